@@ -1,0 +1,132 @@
+// Package agents is the one interface that every agent CLI stands behind, and
+// the events that it speaks. Only the adapters below it know a vendor's wire.
+package agents
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"tasuki/internal/chat"
+)
+
+// ErrSessionLost is returned by Start when the CLI cannot resume the native session.
+var ErrSessionLost = errors.New("the native session is gone")
+
+// A Profile says how to launch a CLI. An empty Name or Command is the adapter's default.
+type Profile struct {
+	Name    string
+	Command string
+	Args    []string // in front of the adapter's own
+	Env     []string // NAME=value, over tasuki's environment
+}
+
+// An Agent is a CLI that can be started. Making one does no I/O.
+type Agent interface {
+	// Info describes the agent, without I/O.
+	Info() Info
+	// Probe asks the CLI, in an empty folder and without a model call, whether it is ready.
+	Probe(ctx context.Context) Readiness
+	// Start launches the CLI and opens or resumes a native session. Cancelling
+	// ctx abandons the start, and means nothing after it. An error is
+	// ErrSessionLost, ctx's or a *chat.Notice, and leaves no process behind.
+	// Calls of emit never overlap, and emit never blocks.
+	Start(ctx context.Context, opts Options, emit func(Event)) (Run, error)
+	// Login runs the vendor's sign-in until it ends or ctx does, and shows each
+	// line that the user needs. A remote user has no browser on this machine.
+	// A line from input, such as a pasted code, goes to the sign-in.
+	Login(ctx context.Context, remote bool, show func(line string), input <-chan string) error
+	// Sessions lists the CLI's own sessions of a folder, newest first.
+	Sessions(ctx context.Context, dir string) ([]NativeSession, error)
+	// Turns reads one of them from its start, and changes nothing.
+	Turns(ctx context.Context, session NativeSession) iter.Seq2[NativeTurn, error]
+}
+
+// Info is what is known of an agent without running it.
+type Info struct {
+	Name         string
+	Command      string   // the program, looked up on PATH
+	Install      string   // the shell command that installs it
+	Tested       string   // the version that the contract suite runs
+	Instructions []string // which of CLAUDE.md and AGENTS.md it loads by itself in a trusted folder
+	MaxChars     int      // the longest prompt that it takes; 0 for no limit
+	Can          Capabilities
+}
+
+// Capabilities declares what a CLI offers. The contract suite proves each one.
+type Capabilities struct {
+	Steer, Compact, Plan, Images, ReadOnly, Login, Import, Tasks bool
+}
+
+// Readiness is the result of a probe.
+type Readiness struct {
+	Path, Version string
+	Problem       *chat.Notice // nil when the agent is ready
+}
+
+// Options holds what is fixed for the life of a run.
+type Options struct {
+	Dir      string
+	Resume   string // the native id, or "" for a new session
+	Trusted  bool   // false turns the project's own settings, hooks and servers off
+	ReadOnly bool   // no file may change, whatever the user's saved rules allow
+	Readable string // a file outside Dir, which may not exist yet, to be readable unasked
+}
+
+// A Run is one live CLI process. Its methods are called one at a time, and
+// return once the CLI has the request; Close alone may be called at any moment,
+// and makes the others return.
+type Run interface {
+	// Send starts a turn. Unless it fails, one TurnEnded names the prompt, or
+	// Exited comes first. An error may be a *chat.Notice.
+	Send(p Prompt) error
+	// Steer adds a prompt to the running turn. Either Delivered names it before
+	// the turn's TurnEnded, or the model never sees it.
+	Steer(p Prompt) error
+	// Interrupt ends the turn and its foreground command, however early it comes.
+	Interrupt() error
+	// Answer settles a request, and never has the CLI store a rule.
+	Answer(requestID string, answer chat.Answer) error
+	// StopTask ends a background task.
+	StopTask(id string) error
+	// Close denies open requests, and returns once the CLI and all its tools are
+	// gone. Nothing is emitted after it has returned.
+	Close()
+}
+
+// PromptKind says how a CLI is to take a prompt.
+type PromptKind int
+
+// The kinds of prompt. Each runs as a turn.
+const (
+	PromptMessage PromptKind = iota // Text is for the model, and stays text
+	PromptCommand                   // Text is "/name arguments", naming one of the CLI's Commands
+	PromptCompact                   // Text is an optional hint
+)
+
+// A Prompt is one thing to send, with the settings that its turn runs under.
+type Prompt struct {
+	ID     string // a UUID, never used before
+	Kind   PromptKind
+	Text   string
+	Images []string // absolute paths
+	Mode   chat.Mode
+	Model  string // "" leaves the CLI's choice, as does an empty Effort
+	Effort string
+}
+
+// A NativeSession is a session in a CLI's own store.
+type NativeSession struct {
+	ID, Dir, Title string
+	Updated        time.Time
+}
+
+// A NativeTurn is one prompt of a NativeSession, with what followed it.
+type NativeTurn struct {
+	ID     string // the Prompt.ID if tasuki sent it; in any case the same at every reading
+	Time   time.Time
+	Prompt string        // as the user wrote it; "" if the CLI began the turn
+	Blocks []*chat.Block // replies, reasoning, tools, and notices of a compaction
+	CutOff bool
+}

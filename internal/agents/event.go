@@ -1,0 +1,115 @@
+package agents
+
+import "tasuki/internal/chat"
+
+// An Event is something that a run reports.
+type Event interface{ event() }
+
+// Opened gives the native session's id: before Start returns, and again if it changes.
+type Opened struct{ NativeID string }
+
+// Models lists what the CLI offers.
+type Models struct{ Offered []Model }
+
+// A Model is one entry of Models.
+type Model struct {
+	ID, Name string
+	Efforts  []string
+}
+
+// ModelInUse names the model that answers.
+type ModelInUse struct{ Model string }
+
+// Commands lists the CLI's own commands and skills, leaving out those that
+// would change permissions or reset its session.
+type Commands struct{ Offered []Command }
+
+// A Command is one entry of Commands. Its name has no slash.
+type Command struct{ Name, Description string }
+
+// TurnStarted opens a turn that the CLI began by itself, after background work.
+type TurnStarted struct{}
+
+// Delivered is proof that the prompt is in the native session and would survive a kill.
+type Delivered struct{ Prompt string }
+
+// Text is the next piece of the main agent's reply or reasoning. Item is the
+// same for all pieces of one block, and unique within the run.
+type Text struct {
+	Item, Delta string
+	Reasoning   bool
+}
+
+// Retracted withdraws an item's text, because its stream is being retried.
+type Retracted struct{ Item string }
+
+// ToolChanged gives the whole state of a call, apart from its Duration. An
+// Output that is not empty replaces what ToolOutput has given.
+type ToolChanged struct {
+	Tool   chat.Tool
+	Output string
+}
+
+// ToolOutput is the next piece of a running call's output.
+type ToolOutput struct{ ID, Delta string }
+
+// Asked opens a request. It always falls inside a turn.
+type Asked struct{ Request chat.Request }
+
+// Withdrawn closes a request that has had no answer.
+type Withdrawn struct{ RequestID string }
+
+// Todos is the whole to-do list.
+type Todos struct{ Items []chat.Todo }
+
+// Tasks is the whole list of background tasks.
+type Tasks struct{ Running []Task }
+
+// A Task is a command or a sub-agent that goes on outside a turn.
+type Task struct{ ID, Title string }
+
+// Used reports tokens, cost and context fill.
+type Used struct{ Usage chat.Usage }
+
+// QuotaChanged reports the account's quota.
+type QuotaChanged struct{ Quota chat.Quota }
+
+// Retrying says that a model call failed and the CLI is trying again.
+type Retrying struct {
+	Attempt int
+	Detail  string
+}
+
+// Noted is a line for the transcript: chat.NoticeCompacted or chat.NoticeFromAgent.
+type Noted struct{ Notice chat.Notice }
+
+// TurnEnded closes a turn, and with it its open requests and calls.
+type TurnEnded struct {
+	Prompt string       // the ID given to Send, or "" after TurnStarted
+	Why    *chat.Notice // nil if it completed, else chat.NoticeInterrupted or the failure
+}
+
+// Exited is the last event of a run whose CLI ended without Close. Why is
+// chat.NoticeCrashed, with the end of its stderr, or chat.NoticeLineTooLong.
+type Exited struct{ Why *chat.Notice }
+
+func (Opened) event()       {}
+func (Models) event()       {}
+func (ModelInUse) event()   {}
+func (Commands) event()     {}
+func (TurnStarted) event()  {}
+func (Delivered) event()    {}
+func (Text) event()         {}
+func (Retracted) event()    {}
+func (ToolChanged) event()  {}
+func (ToolOutput) event()   {}
+func (Asked) event()        {}
+func (Withdrawn) event()    {}
+func (Todos) event()        {}
+func (Tasks) event()        {}
+func (Used) event()         {}
+func (QuotaChanged) event() {}
+func (Retrying) event()     {}
+func (Noted) event()        {}
+func (TurnEnded) event()    {}
+func (Exited) event()       {}

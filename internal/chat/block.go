@@ -1,0 +1,66 @@
+package chat
+
+import (
+	"strings"
+	"time"
+)
+
+// BlockKind says what a transcript block holds.
+type BlockKind string
+
+// The kinds of block, with the fields that each one uses.
+const (
+	BlockUser      BlockKind = "user"      // Segments, Handover
+	BlockReply     BlockKind = "reply"     // Text, in Markdown
+	BlockReasoning BlockKind = "reasoning" // Text
+	BlockTool      BlockKind = "tool"      // Tool; Text is its output
+	BlockDecision  BlockKind = "decision"  // Decision
+	BlockSwitch    BlockKind = "switch"    // Agent carries on from here
+	BlockNotice    BlockKind = "notice"    // Notice
+	BlockOpinion   BlockKind = "opinion"   // Text answers Question; no agent is told of it
+)
+
+// A Block is one entry of a transcript. It is used by pointer.
+type Block struct {
+	ID       int64     `json:"id"` // the seq of the record that began it
+	Kind     BlockKind `json:"kind"`
+	Agent    string    `json:"agent,omitempty"`
+	Time     time.Time `json:"ts,omitzero"`
+	Segments []Segment `json:"segments,omitempty"`
+	Text     string    `json:"text,omitempty"`
+	Question string    `json:"question,omitempty"`
+	Tool     *Tool     `json:"tool,omitempty"`
+	Decision *Decision `json:"decision,omitempty"`
+	Notice   *Notice   `json:"notice,omitempty"`
+	Handover *Handover `json:"handover,omitempty"`
+	Steer    bool      `json:"steer,omitempty"`   // a message sent into a running turn
+	CutOff   bool      `json:"cut_off,omitempty"` // its turn stopped here, unfinished
+
+	// Rev rises with every change, for caches.
+	Rev int `json:"-"`
+
+	stream strings.Builder
+}
+
+// Append adds to Text at a cost that does not grow with its length.
+func (b *Block) Append(text string) {
+	if b.stream.String() != b.Text {
+		b.stream.Reset()
+		b.stream.WriteString(b.Text)
+	}
+	b.stream.WriteString(text)
+	b.Text = b.stream.String()
+}
+
+// A Handover is the size of the handoff that went in front of a message.
+type Handover struct {
+	Messages int  `json:"messages"`
+	Bytes    int  `json:"bytes"`
+	Whole    bool `json:"whole,omitempty"` // from the start, not only what the agent had missed
+}
+
+// AgentTitle is an agent's name as people read it: "claude" is "Claude".
+func AgentTitle(name string) string {
+	first := Head(name, 1)
+	return strings.ToUpper(first) + name[len(first):]
+}

@@ -1,0 +1,70 @@
+package chat
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Status is what a session's badge shows.
+type Status string
+
+// The statuses of a session.
+const (
+	StatusIdle        Status = "idle"
+	StatusRunning     Status = "running"
+	StatusPermission  Status = "permission"
+	StatusQuestion    Status = "question"
+	StatusCompleted   Status = "completed"
+	StatusInterrupted Status = "interrupted"
+	StatusRateLimited Status = "rate_limited"
+	StatusLoginNeeded Status = "login_needed"
+	StatusFailed      Status = "failed"
+	StatusConflict    Status = "conflict"
+	StatusUnreadable  Status = "unreadable" // of a journal; never stored
+)
+
+// Working reports whether a turn is under way.
+func (s Status) Working() bool { return s == StatusRunning || s.Asking() }
+
+// Asking reports whether a turn waits for the user.
+func (s Status) Asking() bool { return s == StatusPermission || s == StatusQuestion }
+
+// Mode says what an agent may do without asking.
+type Mode string
+
+// The modes.
+const (
+	ModeAsk   Mode = "ask"
+	ModeEdits Mode = "edits"
+	ModePlan  Mode = "plan"
+	ModeFull  Mode = "full"
+)
+
+// Modes lists every mode.
+var Modes = []Mode{ModeAsk, ModeEdits, ModePlan, ModeFull}
+
+// ParseMode reads a mode's name in any letter case.
+func ParseMode(name string) (Mode, bool) {
+	mode := Mode(strings.ToLower(strings.TrimSpace(name)))
+	return mode, slices.Contains(Modes, mode)
+}
+
+// Usage is what model calls have used. A zero field was not reported.
+type Usage struct {
+	Input  int64   `json:"input,omitempty"` // tokens since the last report, cached ones included
+	Output int64   `json:"output,omitempty"`
+	Cost   float64 `json:"cost,omitempty"` // US dollars since the last report
+
+	// RunningCost is the native session's total, from a CLI that gives no Cost.
+	RunningCost float64 `json:"running_cost,omitempty"`
+
+	Context int64 `json:"context,omitempty"` // tokens in the context now
+	Window  int64 `json:"window,omitempty"`  // the most that it holds
+}
+
+// A Quota is the fullest of an account's usage windows.
+type Quota struct {
+	Percent int       `json:"percent"`
+	Resets  time.Time `json:"resets,omitzero"`
+}

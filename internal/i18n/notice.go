@@ -1,0 +1,87 @@
+package i18n
+
+import (
+	"strings"
+	"time"
+
+	"tasuki/internal/chat"
+)
+
+var statuses = map[chat.Status]Text{
+	chat.StatusIdle:        {"Idle", "待機中"},
+	chat.StatusRunning:     {"Running", "実行中"},
+	chat.StatusPermission:  {"Permission", "許可待ち"},
+	chat.StatusQuestion:    {"Question", "回答待ち"},
+	chat.StatusCompleted:   {"Completed", "完了"},
+	chat.StatusInterrupted: {"Interrupted", "中断"},
+	chat.StatusRateLimited: {"Rate limited", "利用上限"},
+	chat.StatusLoginNeeded: {"Login needed", "要ログイン"},
+	chat.StatusFailed:      {"Failed", "失敗"},
+	chat.StatusConflict:    {"Conflict", "競合"},
+	chat.StatusUnreadable:  {"Unreadable", "読込不可"},
+}
+
+var step = Text{"Step %d/%d", "手順 %d/%d"}
+
+// Status words a badge. A running session with open to-do items shows its step.
+func Status(status chat.Status, todos []chat.Todo) string {
+	done := 0
+	for _, todo := range todos {
+		if todo.State == chat.TodoDone {
+			done++
+		}
+	}
+	if status == chat.StatusRunning && done < len(todos) {
+		return step.F(done+1, len(todos))
+	}
+	return statuses[status].String()
+}
+
+// In a notice, {agent} stands for the title of the agent.
+var notices = map[chat.NoticeKind]Text{
+	chat.NoticeNotInstalled: {"{agent} is not installed. Install it, or choose another agent.", "{agent} がインストールされていません。インストールするか、別のエージェントを選んでください。"},
+	chat.NoticeLaunchFailed: {"{agent} could not start. Run tasuki doctor, or choose another agent.", "{agent} を起動できませんでした。tasuki doctor で確認するか、別のエージェントを選んでください。"},
+	chat.NoticeLoggedOut:    {"{agent} is not signed in. Sign in with /login.", "{agent} にログインしていません。/login でログインしてください。"},
+	chat.NoticeUsageLimit:   {"{agent} has reached its usage limit. Wait, or choose another agent.", "{agent} が利用上限に達しました。解除を待つか、別のエージェントを選んでください。"},
+	chat.NoticeServerError:  {"{agent}'s server failed. Try again, or choose another agent.", "{agent} のサーバーでエラーが発生しました。再試行するか、別のエージェントを選んでください。"},
+	chat.NoticeOffline:      {"{agent} cannot reach its server. Check the connection and try again.", "{agent} がサーバーに接続できません。ネットワークを確認して再試行してください。"},
+	chat.NoticeOverflow:     {"{agent}'s context is full. Use /compact, or send something shorter.", "{agent} のコンテキストが上限を超えました。/compact で圧縮するか、メッセージを短くしてください。"},
+	chat.NoticeCrashed:      {"{agent} stopped unexpectedly. The next message resumes it.", "{agent} が予期せず終了しました。次のメッセージで再開します。"},
+	chat.NoticeLineTooLong:  {"{agent} sent a line of over 256 MB and was stopped. The next message resumes it.", "{agent} の出力が 1 行 256 MB を超えたため停止しました。次のメッセージで再開します。"},
+	chat.NoticeTurnFailed:   {"{agent} could not finish. Try again, or choose another agent.", "{agent} は処理を完了できませんでした。再試行するか、別のエージェントを選んでください。"},
+	chat.NoticeInterrupted:  {"Interrupted.", "中断しました。"},
+	chat.NoticeCompacted:    {"{agent} compacted its context. The history here is still whole.", "{agent} がコンテキストを圧縮しました。この履歴はすべて残っています。"},
+	chat.NoticeSessionLost:  {"{agent} no longer has its own session, so a new one gets the whole conversation.", "{agent} 側のセッションが見つからないため、新しいセッションに会話全体を引き継ぎます。"},
+	chat.NoticeNoRoom:       {"The message left no room for the handoff. {agent} gets it with the next one.", "メッセージが長く、引き継ぎを添えられませんでした。次のメッセージで {agent} に渡します。"},
+	chat.NoticeFromAgent:    {"{agent}:", "{agent}:"},
+	chat.NoticeForked:       {"Forked from session", "分岐元のセッション:"},
+	chat.NoticeUndone:       {"Files were restored to an earlier state:", "ファイルを以前の状態に戻しました:"},
+	chat.NoticeMerged:       {"Merged into", "マージ先:"},
+	chat.NoticeConflict:     {"The merge has conflicts, and your checkout is unchanged. They are in:", "マージで競合が発生しました。手元の作業ツリーは変更していません。対象:"},
+}
+
+// Resets says when a usage limit ends.
+var Resets = Text{"resets %s", "%s に解除"}
+
+// Notice words a notice about an agent on one line.
+func Notice(agent string, n *chat.Notice) string {
+	line := string(n.Kind)
+	if text, known := notices[n.Kind]; known {
+		line = strings.ReplaceAll(text.String(), "{agent}", chat.AgentTitle(agent))
+	}
+	if !n.Resets.IsZero() {
+		line += " (" + Resets.F(Clock(n.Resets)) + ")"
+	}
+	return strings.Join(append([]string{line}, strings.Fields(n.Detail)...), " ")
+}
+
+var dayAndTime = Text{"Jan 2 15:04", "1月2日 15:04"}
+
+// Clock gives a local time of day, with its date unless that is today.
+func Clock(t time.Time) string {
+	t = t.Local()
+	if t.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return t.Format("15:04")
+	}
+	return t.Format(dayAndTime.String())
+}

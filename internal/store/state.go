@@ -1,0 +1,221 @@
+package store
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"tasuki/internal/chat"
+)
+
+// State is all that a session needs of its past, apart from the transcript.
+// Apply never changes a map or a slice in place, so a copy is a snapshot.
+type State struct {
+	Place
+	Seq     int64                 `json:"seq"`
+	Title   string                `json:"title,omitempty"`
+	Agent   string                `json:"agent"`
+	Mode    chat.Mode             `json:"mode,omitempty"`
+	Status  chat.Status           `json:"status"`
+	Agents  map[string]AgentState `json:"agents,omitempty"`
+	Natives []string              `json:"natives,omitempty"` // every native id that it has had
+	Todos   []chat.Todo           `json:"todos,omitempty"`
+	Pastes  int                   `json:"pastes,omitempty"` // the highest paste number
+	Total   chat.Usage            `json:"total,omitzero"`   // Input, Output and Cost of all agents
+
+	Last    int64 `json:"last,omitempty"`    // the newest block that agents are told of
+	Message int64 `json:"message,omitempty"` // the newest message
+	Begun   bool  `json:"begun,omitempty"`   // an agent has done work on it
+
+	Undone []Span  `json:"undone,omitempty"`
+	Redo   *Undone `json:"redo,omitempty"` // the last undo, until the next message
+}
+
+// AgentState is one agent's part of a State.
+type AgentState struct {
+	Native string `json:"native,omitempty"`
+	Dir    string `json:"dir,omitempty"`
+	Seen   int64  `json:"seen,omitempty"`  // its native session holds every block up to this one
+	Doubt  bool   `json:"doubt,omitempty"` // but may have lost some of them
+
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+	InUse  string `json:"in_use,omitempty"` // the model that last answered
+
+	Context      int64      `json:"context,omitempty"`
+	Window       int64      `json:"window,omitempty"`
+	RunningCost  float64    `json:"running_cost,omitempty"`
+	Quota        chat.Quota `json:"quota,omitzero"`
+	LimitedUntil time.Time  `json:"limited_until,omitzero"`
+}
+
+// A Span is the records from From up to, but not including, To.
+type Span struct {
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
+}
+
+// Undone is an undo with what a redo has to bring back.
+type Undone struct {
+	Undo
+	Todos   []chat.Todo `json:"todos,omitempty"`
+	Message int64       `json:"message,omitempty"`
+}
+
+// Hidden reports whether an undo has taken the record or block back.
+func (s *State) Hidden(seq int64) bool {
+	return slices.ContainsFunc(s.Undone, func(u Span) bool { return u.From <= seq && seq < u.To })
+}
+
+// Owed reports whether the agent lacks part of the conversation.
+func (s *State) Owed(agent string) bool { return s.Agents[agent].Seen < s.Last }
+
+// Apply folds one record into the state.
+func (s *State) Apply(r Record) {
+	switch {
+	case r.Type == TypeState && r.State != nil:
+		*s = *r.State
+	case r.Type == TypeSession && r.Place != nil:
+		s.Place, s.Agent, s.Status = *r.Place, r.Agent, chat.StatusIdle
+	case r.Type == TypeUserInput:
+		s.Last, s.Message, s.Redo = r.Seq, r.Seq, nil
+		s.Begun = s.Begun && r.Steer
+		s.Pastes = max(s.Pastes, chat.LastPaste(r.Segments))
+		if s.Title == "" {
+			s.Title = chat.Title(r.Segments)
+		}
+	case r.Type == TypeSwitch:
+		s.Agent, s.Status = r.Agent, chat.StatusIdle
+	case r.Type == TypeMode:
+		s.Mode = r.Mode
+	case r.Type == TypeTitle:
+		s.Title = r.Text
+	case r.Type == TypeTodos:
+		s.Todos = r.Todos
+	case r.Type == TypeUndo && r.Undo != nil:
+		s.undo(r)
+	case r.Type == TypeRedo && s.Redo != nil:
+		s.redo(r)
+	case r.Agent != "":
+		s.setAgent(r.Agent, s.applyAgent(s.Agents[r.Agent], r))
+	}
+	s.Seq = r.Seq
+}
+
+func (s *State) setAgent(name string, a AgentState) {
+	if s.Agents[name] == a {
+		return
+	}
+	agents := map[string]AgentState{}
+	maps.Copy(agents, s.Agents)
+	agents[name] = a
+	s.Agents = agents
+}
+
+func (s *State) applyAgent(a AgentState, r Record) AgentState {
+	switch r.Type {
+	case TypeTurnStart:
+		s.Status = chat.StatusRunning
+	case TypeTurnEnd:
+		s.Status = r.Status
+		a.Doubt = a.Doubt || r.Status == chat.StatusInterrupted
+		if r.Status == chat.StatusCompleted {
+			a.LimitedUntil = time.Time{}
+		}
+	case TypeDelivered:
+		a.Doubt = a.Doubt && a.Seen > 0 && (r.Handover == nil || !r.Handover.Whole)
+		a.Seen = s.Last
+	case TypeReply, TypeTool, TypeDecision:
+		if r.Ref != 0 {
+			break
+		}
+		if a.Seen == s.Last { // an agent knows its own words
+			a.Seen = r.Seq
+		}
+		s.Last, s.Begun = r.Seq, true
+	case TypeNative:
+		a = a.forget()
+		a.Native, a.Dir = r.ID, r.Text
+		if r.ID != "" && !slices.Contains(s.Natives, r.ID) {
+			s.Natives = append(slices.Clip(s.Natives), r.ID)
+		}
+	case TypeModel:
+		a.Doubt = a.Doubt || r.Model != a.Model
+		a.Model, a.Effort, a.InUse = r.Model, r.Effort, r.Model
+	case TypeNotice:
+		s.applyNotice(&a, r.Notice)
+	case TypeUsage:
+		s.applyUsage(&a, r)
+	default:
+	}
+	return a
+}
+
+// forget drops all that belonged to the native session.
+func (a AgentState) forget() AgentState {
+	a.Native, a.Dir, a.Seen, a.Doubt, a.Context, a.RunningCost = "", "", 0, false, 0, 0
+	return a
+}
+
+func (s *State) applyNotice(a *AgentState, n *chat.Notice) {
+	if n == nil {
+		return
+	}
+	switch n.Kind {
+	case chat.NoticeCompacted, chat.NoticeCrashed, chat.NoticeOverflow:
+		a.Doubt = true
+	case chat.NoticeUsageLimit:
+		a.LimitedUntil = n.Resets
+	case chat.NoticeConflict:
+		s.Status = chat.StatusConflict
+	case chat.NoticeMerged:
+		s.Status = chat.StatusCompleted
+	default:
+	}
+}
+
+func (s *State) applyUsage(a *AgentState, r Record) {
+	if r.Model != "" {
+		a.InUse = r.Model
+	}
+	if r.Quota != nil {
+		a.Quota = *r.Quota
+	}
+	u := r.Usage
+	if u == nil {
+		return
+	}
+	s.Total.Input += u.Input
+	s.Total.Output += u.Output
+	s.Total.Cost += u.Cost + max(u.RunningCost-a.RunningCost, 0)
+	a.RunningCost = max(a.RunningCost, u.RunningCost)
+	if u.Context > 0 {
+		a.Context = u.Context
+	}
+	if u.Window > 0 {
+		a.Window = u.Window
+	}
+}
+
+func (s *State) undo(r Record) {
+	s.Redo = &Undone{Undo: *r.Undo, Todos: s.Todos, Message: s.Message}
+	if !r.Undo.Conversation {
+		return
+	}
+	s.Undone = append(slices.Clip(s.Undone), Span{From: r.Undo.From, To: r.Seq})
+	s.Todos, s.Status, s.Message, s.Last = nil, chat.StatusIdle, 0, r.Undo.From-1
+	for name, a := range s.Agents {
+		// A prompt may be in a native session without proof, so doubt counts as having seen it.
+		if a.Seen >= r.Undo.From || a.Doubt || name == s.Agent {
+			s.setAgent(name, a.forget())
+		}
+	}
+}
+
+func (s *State) redo(r Record) {
+	if s.Redo.Conversation && len(s.Undone) > 0 {
+		s.Undone = s.Undone[:len(s.Undone)-1]
+		s.Todos, s.Message, s.Last = s.Redo.Todos, s.Redo.Message, r.Seq
+	}
+	s.Redo = nil
+}

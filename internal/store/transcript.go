@@ -1,0 +1,109 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+
+	"tasuki/internal/chat"
+)
+
+// A Transcript is the fold of records into blocks, the same for a live session
+// and a reopened one. It keeps undone blocks: State.Hidden says which they are.
+type Transcript struct {
+	Blocks []*chat.Block // by rising ID
+}
+
+// Fold returns the blocks of some records.
+func Fold(records []Record) []*chat.Block {
+	var t Transcript
+	for _, r := range records {
+		t.Apply(r)
+	}
+	return t.Blocks
+}
+
+var blockKinds = map[Type]chat.BlockKind{
+	TypeUserInput: chat.BlockUser,
+	TypeReply:     chat.BlockReply,
+	TypeReasoning: chat.BlockReasoning,
+	TypeTool:      chat.BlockTool,
+	TypeDecision:  chat.BlockDecision,
+	TypeNotice:    chat.BlockNotice,
+	TypeOpinion:   chat.BlockOpinion,
+	TypeSwitch:    chat.BlockSwitch,
+}
+
+// Apply folds one record into the transcript.
+func (t *Transcript) Apply(r Record) {
+	kind, begins := blockKinds[r.Type]
+	switch {
+	case r.lacksBody():
+	case begins && r.Ref == 0:
+		t.Blocks = append(t.Blocks, &chat.Block{
+			ID: r.Seq, Kind: kind, Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer,
+			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice,
+		})
+	case r.Type == TypeText, r.Type == TypeTool, r.Type == TypeRetract:
+		t.amend(r)
+	case r.Type == TypeDelivered && r.Handover != nil:
+		if page := t.lastPage(); len(page) > 0 {
+			page[0].Handover = r.Handover
+			page[0].Rev++
+		}
+	case r.Type == TypeTurnEnd:
+		t.endTurn(r.Status)
+	}
+}
+
+func (r Record) lacksBody() bool {
+	return r.Type == TypeTool && r.Tool == nil ||
+		r.Type == TypeDecision && r.Decision == nil ||
+		r.Type == TypeNotice && r.Notice == nil
+}
+
+func (t *Transcript) amend(r Record) {
+	i, found := slices.BinarySearchFunc(t.Blocks, r.Ref, func(b *chat.Block, id int64) int { return cmp.Compare(b.ID, id) })
+	if !found {
+		return
+	}
+	b := t.Blocks[i]
+	b.Rev++
+	switch r.Type {
+	case TypeRetract:
+		t.Blocks = slices.Delete(t.Blocks, i, i+1)
+	case TypeTool:
+		b.Tool, b.Text = r.Tool, cmp.Or(r.Text, b.Text)
+	default:
+		b.Append(r.Text)
+	}
+}
+
+// lastPage returns the blocks from the message that opened the newest exchange.
+func (t *Transcript) lastPage() []*chat.Block {
+	for i, b := range slices.Backward(t.Blocks) {
+		if b.Kind == chat.BlockUser && !b.Steer {
+			return t.Blocks[i:]
+		}
+	}
+	return t.Blocks
+}
+
+// endTurn stops every call that still runs, and marks where an unfinished turn got to.
+func (t *Transcript) endTurn(status chat.Status) {
+	var last *chat.Block
+	for _, b := range t.lastPage() {
+		if b.Tool != nil && b.Tool.State == chat.ToolRunning {
+			stopped := *b.Tool
+			stopped.State = chat.ToolStopped
+			b.Tool = &stopped
+			b.Rev++
+		}
+		if b.Kind == chat.BlockUser || b.Kind == chat.BlockReply || b.Kind == chat.BlockTool {
+			last = b
+		}
+	}
+	if last != nil && status != chat.StatusCompleted {
+		last.CutOff = true
+		last.Rev++
+	}
+}
