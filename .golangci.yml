@@ -1,0 +1,71 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - exhaustive
+    - gocritic
+    - intrange
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    depguard:
+      # Imports run one way: cmd → cli → tui → history, session → agents, store, workspace → i18n → chat.
+      rules:
+        chat:
+          files: ["**/internal/chat/**"]
+          deny: [{ pkg: tasuki/, desc: chat imports nothing of ours }]
+        i18n:
+          files: ["**/internal/i18n/**"]
+          list-mode: lax
+          allow: [tasuki/internal/chat]
+          deny: [{ pkg: tasuki/, desc: i18n imports only chat }]
+        agents:
+          files: ["**/internal/agents/**", "!$test"]
+          list-mode: lax
+          allow: [tasuki/internal/agents, tasuki/internal/chat, tasuki/internal/i18n]
+          deny: [{ pkg: tasuki/, desc: an adapter knows only the vocabulary }]
+        store-and-workspace:
+          files: ["**/internal/store/**", "**/internal/workspace/**", "!$test"]
+          list-mode: lax
+          allow: [tasuki/internal/chat, tasuki/internal/i18n]
+          deny: [{ pkg: tasuki/, desc: the store and the workspace know only the vocabulary }]
+        session-and-history:
+          files: ["**/internal/session/**", "**/internal/history/**"]
+          deny:
+            - { pkg: tasuki/internal/tui, desc: a front imports the session and not the reverse }
+            - { pkg: tasuki/internal/cli, desc: a front imports the session and not the reverse }
+        tui:
+          files: ["**/internal/tui/**"]
+          deny: [{ pkg: tasuki/internal/cli, desc: the command line starts the screen and not the reverse }]
+        bubble-tea:
+          files: ["!**/internal/tui/**"]
+          deny: [{ pkg: charm.land/, desc: only tui knows Bubble Tea }]
+        vendors:
+          files: ["!**/cmd/**", "!**/internal/agents/**", "!$test"]
+          deny:
+            - { pkg: tasuki/internal/agents/claude, desc: only cmd names an adapter }
+            - { pkg: tasuki/internal/agents/codex, desc: only cmd names an adapter }
+            - { pkg: tasuki/internal/agents/acp, desc: only cmd names an adapter }
+        test-rig:
+          files: ["!**/internal/e2e/**", "!$test"]
+          deny: [{ pkg: tasuki/internal/e2e, desc: the stand-in model stays out of the product }]
+
+formatters:
+  enable: [gofmt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
