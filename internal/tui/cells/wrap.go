@@ -1,0 +1,116 @@
+package cells
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// What Japanese typesetting keeps off the start and the end of a row (JIS X 4051).
+const (
+	neverFirst = "、。，．・：；？！゛゜ヽヾゝゞ々ー）］｝」』】〕〉》〙〗’”…‥〜ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ｡､｣ｰ,.:;?!)]}"
+	neverLast  = "（［｛「『【〔〈《〘〖‘“｢([{"
+)
+
+// A Row is one row of the screen, with what it takes to get its text back unwrapped.
+type Row struct {
+	Lead string // styled indent or gutter, which is no part of the text
+	Text string // styled, with its tabs; no style stays open past its end
+	Tail string // styled decoration after the text
+	Gap  string // what stands between the row above and this: a newline, the spaces at a wrap, or nothing
+	At   int    // about where in its source the row begins, in bytes
+}
+
+// Draw returns the row as the screen shows it.
+func (r Row) Draw(width int) string { return Cut(r.Lead+r.Text+r.Tail, width) }
+
+// Draw returns the rows as the screen shows them.
+func Draw(rows []Row, width int) []string {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = row.Draw(width)
+	}
+	return lines
+}
+
+// Wrap breaks styled text into at least one line, none wider than width.
+func Wrap(styled string, width int) []string { return Draw(Rows(styled, width), width) }
+
+// Rows breaks styled text at newlines, at spaces and between wide characters,
+// and inside a word only if that is wider than a row.
+func Rows(styled string, width int) []Row {
+	var (
+		rows []Row
+		ink  pen
+		at   int
+	)
+	for line := range strings.SplitSeq(styled, "\n") {
+		for gap := "\n"; gap == "\n" || line != ""; {
+			end := rowEnd(line, width)
+			text, rest := line[:end], strings.TrimLeft(line[end:], " ")
+			row := Row{Text: ink.lower() + text, Gap: gap, At: at}
+			ink = ink.after(text)
+			row.Text += ink.lift()
+			rows = append(rows, row)
+			at += len(line) - len(rest)
+			gap, line = line[end:len(line)-len(rest)], rest
+			if line != "" && Fit(line, 0) == len(line) { // only styles are left
+				ink, at, line = ink.after(line), at+len(line), ""
+			}
+		}
+		at++
+	}
+	return rows
+}
+
+// rowEnd returns where the first row of line ends, after one cluster at least.
+func rowEnd(line string, width int) int {
+	var (
+		good, fair int  // the last break between words, and the last that typesetting allows
+		end        int  // of the previous cluster
+		last       rune // the start of that cluster
+		wide, word bool // whether it is wide, and whether the row is more than an indent
+	)
+	for at := 0; at < len(line); {
+		size, w := next(line[at:])
+		if line[at] == esc {
+			at += size
+			continue
+		}
+		r, _ := utf8.DecodeRuneInString(line[at:])
+		between := r == ' ' && last != ' ' || last == '\t' || wide || w > 1 && r != '\t'
+		if word && (between || width < 8) && mayBreak(last, line[at:]) {
+			if fair = end; between {
+				good = end
+			}
+		}
+		if width -= w; width < 0 && end > 0 {
+			switch {
+			case good > 0:
+				return good
+			case fair > 0:
+				return fair
+			}
+			return end
+		}
+		at += size
+		end, last, wide, word = at, r, w > 1 && r != '\t', word || r != ' ' && r != '\t'
+	}
+	return len(line)
+}
+
+// mayBreak reports whether a row may end after last, and the next begin with rest.
+func mayBreak(last rune, rest string) bool {
+	if last == ' ' {
+		return false // the break is before the spaces
+	}
+	spaced := rest[0] == ' '
+	for rest != "" && (rest[0] == ' ' || rest[0] == esc) {
+		size, _ := next(rest)
+		rest = rest[size:]
+	}
+	first, _ := utf8.DecodeRuneInString(rest)
+	if spaced {
+		return first < utf8.RuneSelf || !strings.ContainsRune(neverFirst, first)
+	}
+	return !strings.ContainsRune(neverFirst, first) && !strings.ContainsRune(neverLast, last)
+}
