@@ -27,7 +27,7 @@ const (
 	TypeDecision   Type = "decision"   // Agent, Decision
 	TypeNotice     Type = "notice"     // Agent, Notice
 	TypeTurnEnd    Type = "turn_end"   // Agent, Status
-	TypeOpinion    Type = "opinion"    // Agent, Question, Text
+	TypeOpinion    Type = "opinion"    // Agent, Question, Text; ID is the throwaway native session
 	TypeSwitch     Type = "switch"     // Agent
 	TypeNative     Type = "native"     // Agent, ID, Text (the exact cwd); no ID drops the native session
 	TypeModel      Type = "model"      // Agent, Model, Effort: the user's choice
@@ -35,7 +35,7 @@ const (
 	TypeTitle      Type = "title"      // Text
 	TypeTodos      Type = "todos"      // Todos
 	TypeUsage      Type = "usage"      // Agent, and Usage, Quota or the Model in use
-	TypeCheckpoint Type = "checkpoint" // Agent, Checkpoint, for the turn that began at Ref
+	TypeCheckpoint Type = "checkpoint" // Agent, Checkpoint, for the turn, undo or redo that began at Ref
 	TypeUndo       Type = "undo"       // Undo
 	TypeRedo       Type = "redo"       // the last undo is taken back
 )
@@ -85,15 +85,15 @@ type Place struct {
 }
 
 // A Checkpoint names the state of the files at the start or the end of a turn.
+// An end with no ID means that no tool ran.
 type Checkpoint struct {
 	ID  string `json:"id"`
 	End bool   `json:"end,omitempty"`
 }
 
-// An Undo takes back the turns from the message From on.
+// An Undo takes back the turns from the message From on. What it does to files
+// is a pair of checkpoints, like a turn's.
 type Undo struct {
-	From         int64    `json:"from"`
-	Conversation bool     `json:"conversation,omitempty"`
-	Checkpoint   string   `json:"checkpoint,omitempty"` // the files just before they were restored
-	Paths        []string `json:"paths,omitempty"`
+	From         int64 `json:"from"`
+	Conversation bool  `json:"conversation,omitempty"`
 }

@@ -26,9 +26,10 @@ type State struct {
 	Last    int64 `json:"last,omitempty"`    // the newest block that agents are told of
 	Message int64 `json:"message,omitempty"` // the newest message
 	Begun   bool  `json:"begun,omitempty"`   // an agent has done work on it
+	Open    bool  `json:"open,omitempty"`    // and no turn has completed since
 
-	Undone []Span  `json:"undone,omitempty"`
-	Redo   *Undone `json:"redo,omitempty"` // the last undo, until the next message
+	Undone []Span   `json:"undone,omitempty"`
+	Redo   []Undone `json:"redo,omitempty"` // the undos since the newest message
 }
 
 // AgentState is one agent's part of a State.
@@ -37,6 +38,8 @@ type AgentState struct {
 	Dir    string `json:"dir,omitempty"`
 	Seen   int64  `json:"seen,omitempty"`  // its native session holds every block up to this one
 	Doubt  bool   `json:"doubt,omitempty"` // but may have lost some of them
+
+	Overflows int `json:"overflows,omitempty"` // turns in a row that did not fit its context
 
 	Model  string `json:"model,omitempty"`
 	Effort string `json:"effort,omitempty"`
@@ -58,6 +61,7 @@ type Span struct {
 // Undone is an undo with what a redo has to bring back.
 type Undone struct {
 	Undo
+	Seq     int64       `json:"seq"`
 	Todos   []chat.Todo `json:"todos,omitempty"`
 	Message int64       `json:"message,omitempty"`
 }
@@ -78,7 +82,7 @@ func (s *State) Apply(r Record) {
 	case r.Type == TypeSession && r.Place != nil:
 		s.Place, s.Agent, s.Status = *r.Place, r.Agent, chat.StatusIdle
 	case r.Type == TypeUserInput:
-		s.Last, s.Message, s.Redo = r.Seq, r.Seq, nil
+		s.Last, s.Message, s.Open, s.Redo = r.Seq, r.Seq, true, nil
 		s.Begun = s.Begun && r.Steer
 		s.Pastes = max(s.Pastes, chat.LastPaste(r.Segments))
 		if s.Title == "" {
@@ -94,7 +98,7 @@ func (s *State) Apply(r Record) {
 		s.Todos = r.Todos
 	case r.Type == TypeUndo && r.Undo != nil:
 		s.undo(r)
-	case r.Type == TypeRedo && s.Redo != nil:
+	case r.Type == TypeRedo && len(s.Redo) > 0:
 		s.redo(r)
 	case r.Agent != "":
 		s.setAgent(r.Agent, s.applyAgent(s.Agents[r.Agent], r))
@@ -120,7 +124,7 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 		s.Status = r.Status
 		a.Doubt = a.Doubt || r.Status == chat.StatusInterrupted
 		if r.Status == chat.StatusCompleted {
-			a.LimitedUntil = time.Time{}
+			s.Open, a.LimitedUntil, a.Overflows = false, time.Time{}, 0
 		}
 	case TypeDelivered:
 		a.Doubt = a.Doubt && a.Seen > 0 && (r.Handover == nil || !r.Handover.Whole)
@@ -136,19 +140,25 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 	case TypeNative:
 		a = a.forget()
 		a.Native, a.Dir = r.ID, r.Text
-		if r.ID != "" && !slices.Contains(s.Natives, r.ID) {
-			s.Natives = append(slices.Clip(s.Natives), r.ID)
-		}
+		s.addNative(r.ID)
+	case TypeOpinion:
+		s.addNative(r.ID)
 	case TypeModel:
 		a.Doubt = a.Doubt || r.Model != a.Model
 		a.Model, a.Effort, a.InUse = r.Model, r.Effort, r.Model
 	case TypeNotice:
-		s.applyNotice(&a, r.Notice)
+		s.applyNotice(&a, r)
 	case TypeUsage:
 		s.applyUsage(&a, r)
 	default:
 	}
 	return a
+}
+
+func (s *State) addNative(id string) {
+	if id != "" && !slices.Contains(s.Natives, id) {
+		s.Natives = append(slices.Clip(s.Natives), id)
+	}
 }
 
 // forget drops all that belonged to the native session.
@@ -157,13 +167,20 @@ func (a AgentState) forget() AgentState {
 	return a
 }
 
-func (s *State) applyNotice(a *AgentState, n *chat.Notice) {
+func (s *State) applyNotice(a *AgentState, r Record) {
+	n := r.Notice
 	if n == nil {
 		return
 	}
 	switch n.Kind {
-	case chat.NoticeCompacted, chat.NoticeCrashed, chat.NoticeOverflow:
+	case chat.NoticeNotInstalled, chat.NoticeLaunchFailed, chat.NoticeLoggedOut:
+		s.Status = n.Status()
+	case chat.NoticeCompacted, chat.NoticeCrashed:
 		a.Doubt = true
+	case chat.NoticeOverflow:
+		a.Doubt, a.Overflows = true, a.Overflows+1
+	case chat.NoticeUndone:
+		s.Last = r.Seq
 	case chat.NoticeUsageLimit:
 		a.LimitedUntil = n.Resets
 	case chat.NoticeConflict:
@@ -198,12 +215,12 @@ func (s *State) applyUsage(a *AgentState, r Record) {
 }
 
 func (s *State) undo(r Record) {
-	s.Redo = &Undone{Undo: *r.Undo, Todos: s.Todos, Message: s.Message}
+	s.Redo = append(slices.Clip(s.Redo), Undone{Undo: *r.Undo, Seq: r.Seq, Todos: s.Todos, Message: s.Message})
 	if !r.Undo.Conversation {
 		return
 	}
 	s.Undone = append(slices.Clip(s.Undone), Span{From: r.Undo.From, To: r.Seq})
-	s.Todos, s.Status, s.Message, s.Last = nil, chat.StatusIdle, 0, r.Undo.From-1
+	s.Todos, s.Status, s.Message, s.Open, s.Last = nil, chat.StatusIdle, 0, false, r.Undo.From-1
 	for name, a := range s.Agents {
 		// A prompt may be in a native session without proof, so doubt counts as having seen it.
 		if a.Seen >= r.Undo.From || a.Doubt || name == s.Agent {
@@ -213,9 +230,10 @@ func (s *State) undo(r Record) {
 }
 
 func (s *State) redo(r Record) {
-	if s.Redo.Conversation && len(s.Undone) > 0 {
+	last := s.Redo[len(s.Redo)-1]
+	s.Redo = s.Redo[:len(s.Redo)-1]
+	if last.Conversation && len(s.Undone) > 0 {
 		s.Undone = s.Undone[:len(s.Undone)-1]
-		s.Todos, s.Message, s.Last = s.Redo.Todos, s.Redo.Message, r.Seq
+		s.Todos, s.Message, s.Last = last.Todos, last.Message, r.Seq
 	}
-	s.Redo = nil
 }

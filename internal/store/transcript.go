@@ -11,6 +11,8 @@ import (
 // and a reopened one. It keeps undone blocks: State.Hidden says which they are.
 type Transcript struct {
 	Blocks []*chat.Block // by rising ID
+
+	turnEnded int64
 }
 
 // Fold returns the blocks of some records.
@@ -52,6 +54,7 @@ func (t *Transcript) Apply(r Record) {
 		}
 	case r.Type == TypeTurnEnd:
 		t.endTurn(r.Status)
+		t.turnEnded = r.Seq
 	}
 }
 
@@ -102,7 +105,7 @@ func (t *Transcript) endTurn(status chat.Status) {
 			last = b
 		}
 	}
-	if last != nil && status != chat.StatusCompleted {
+	if last != nil && last.ID > t.turnEnded && status != chat.StatusCompleted {
 		last.CutOff = true
 		last.Rev++
 	}
