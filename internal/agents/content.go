@@ -1,0 +1,76 @@
+package agents
+
+import (
+	"bytes"
+	"encoding/base64"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// RetryLimit is how long a CLI may retry a model call without progress before its turn is ended.
+const RetryLimit = 3 * time.Minute
+
+const (
+	maxOutput = 64 << 10
+	maxDiff   = 1 << 20
+	maxImage  = 20 << 20
+)
+
+// ClipOutput keeps the last 64 KB of a tool's output.
+func ClipOutput(output string) string { return strings.Clone(chat.Tail(output, maxOutput)) }
+
+// Hunks makes a chat.FileChange's Diff from a unified diff: no file headers, and whole lines up to 1 MB.
+func Hunks(diff string) string {
+	if !strings.HasPrefix(diff, "@@") {
+		_, rest, found := strings.Cut(diff, "\n@@")
+		if !found {
+			return ""
+		}
+		diff = "@@" + rest
+	}
+	if len(diff) > maxDiff {
+		return strings.Clone(diff[:strings.LastIndexByte(diff[:maxDiff], '\n')+1])
+	}
+	return diff
+}
+
+// Change describes the edit that turns one text of a file into another.
+func Change(path, before, after string) chat.FileChange {
+	diff := udiff.Unified("a", "b", chat.Normalize(before), chat.Normalize(after))
+	return chat.FileChange{Path: path, Diff: Hunks(diff)}
+}
+
+// ReadImage returns an image file of up to 20 MB in base64, with its media type.
+func ReadImage(path string) (mediaType, data string, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", "", i18n.AgentImageUnreadable.Err(err)
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxImage {
+		return "", "", i18n.AgentImageRefused.Err(path)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", "", i18n.AgentImageUnreadable.Err(err)
+	}
+	// Not http.DetectContentType, which would link all of net/http into the program.
+	switch {
+	case bytes.HasPrefix(content, []byte("\x89PNG")):
+		mediaType = "image/png"
+	case bytes.HasPrefix(content, []byte("\xff\xd8\xff")):
+		mediaType = "image/jpeg"
+	case bytes.HasPrefix(content, []byte("GIF8")):
+		mediaType = "image/gif"
+	case len(content) > 12 && string(content[8:12]) == "WEBP":
+		mediaType = "image/webp"
+	default:
+		return "", "", i18n.AgentImageRefused.Err(path)
+	}
+	return mediaType, base64.StdEncoding.EncodeToString(content), nil
+}

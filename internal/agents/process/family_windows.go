@@ -1,0 +1,60 @@
+package process
+
+import (
+	"log/slog"
+	"os"
+	"os/exec"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// detached keeps the console and its Ctrl+C from a CLI.
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+}
+
+// A family is a CLI and its descendants, in a job that ends when its handle is
+// closed, whether by end or by tasuki's death.
+type family struct {
+	head *os.Process
+	job  windows.Handle
+}
+
+func newFamily(*exec.Cmd) *family { return &family{} }
+
+func (f *family) adopt(head *os.Process) {
+	f.head = head
+	if err := f.enlist(); err != nil {
+		slog.Debug("no job object", "err", err)
+	}
+}
+
+func (f *family) enlist() (err error) {
+	if f.job, err = windows.CreateJobObject(nil, nil); err != nil {
+		return err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return err
+	}
+	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(f.head.Pid))
+	if err != nil {
+		return err
+	}
+	defer windows.CloseHandle(handle)
+	return windows.AssignProcessToJobObject(f.job, handle)
+}
+
+// note has nothing to do: the job keeps its own list.
+func (f *family) note() {}
+
+func (f *family) end() {
+	_ = windows.CloseHandle(f.job)
+	terminate(f.head)
+}
+
+func terminate(p *os.Process) { _ = p.Kill() }

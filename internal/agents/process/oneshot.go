@@ -1,0 +1,67 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"os"
+	"regexp"
+	"strings"
+
+	"tasuki/internal/chat"
+)
+
+// Output runs a command with no input to its end, and returns what it printed
+// even if it failed. An error is ctx's or a *chat.Notice.
+func Output(ctx context.Context, spec Spec) (string, error) {
+	p, err := Start(spec)
+	if err != nil {
+		return "", err
+	}
+	defer context.AfterFunc(ctx, p.Stop)()
+	p.stdin.Close()
+	var lines []string
+	why := p.Read(func(line []byte) { lines = append(lines, string(line)) })
+	output := strings.Join(lines, "\n")
+	switch {
+	case why == nil:
+		return output, ctx.Err()
+	case p.cmd.ProcessState.Success():
+		return output, nil
+	default:
+		return output, AtLaunch(why)
+	}
+}
+
+// Probe finds a CLI, asks for its --version, and then has check look at it.
+// The spec that check gets is set to an empty folder, where no project's hooks can run.
+func Probe(ctx context.Context, spec Spec, check func(Spec) error) (path, version string, problem *chat.Notice) {
+	if path, problem = spec.Path(); problem != nil {
+		return "", "", problem
+	}
+	err := InEmptyFolder(spec, func(spec Spec) error {
+		output, err := Output(ctx, spec.With("--version"))
+		if err != nil {
+			return err
+		}
+		version = regexp.MustCompile(`\d+(\.\d+)+(-[\w.]+)?`).FindString(output)
+		return check(spec)
+	})
+	if err == nil {
+		return path, version, nil
+	}
+	if notice, ok := errors.AsType[*chat.Notice](err); ok {
+		return path, version, notice
+	}
+	return path, version, launchFailed(err)
+}
+
+// InEmptyFolder calls use with the spec set to a folder that lasts for the call.
+func InEmptyFolder(spec Spec, use func(Spec) error) error {
+	dir, err := os.MkdirTemp("", "tasuki-")
+	if err != nil {
+		return launchFailed(err)
+	}
+	defer os.RemoveAll(dir)
+	spec.Dir = dir
+	return use(spec)
+}

@@ -1,0 +1,86 @@
+// Package process runs an agent's CLI as a child that speaks in lines, and sees
+// to it that neither the CLI nor anything it starts outlives its use.
+package process
+
+import (
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/chat"
+)
+
+// A Spec says how to launch a CLI.
+type Spec struct {
+	Command string
+	Args    []string
+	Env     []string      // NAME=value, over tasuki's environment; the last one wins
+	Unset   []string      // names that are not inherited from tasuki's environment
+	Dir     string        // "" is tasuki's own
+	Install string        // the shell command that installs it, for chat.NoticeNotInstalled
+	Grace   time.Duration // how long Stop lets it leave at the end of its input; a second at most
+}
+
+// With returns the spec with more arguments after its own.
+func (s Spec) With(args ...string) Spec {
+	s.Args = slices.Concat(s.Args, args)
+	return s
+}
+
+// Getenv returns a variable as the CLI would see it.
+func (s Spec) Getenv(name string) string {
+	for _, entry := range slices.Backward(s.environ()) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+func (s Spec) environ() []string {
+	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(s.Unset, name)
+	})
+	return append(inherited, s.Env...)
+}
+
+// Path finds the program, or says why it cannot be run.
+func (s Spec) Path() (string, *chat.Notice) {
+	path, err := exec.LookPath(s.Command)
+	switch {
+	case err == nil:
+		return path, nil
+	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
+		return "", &chat.Notice{Kind: chat.NoticeNotInstalled, Detail: s.Install}
+	default:
+		return "", launchFailed(err)
+	}
+}
+
+func (s Spec) command() (*exec.Cmd, error) {
+	path, problem := s.Path()
+	if problem != nil {
+		return nil, problem
+	}
+	// The system's own error for a missing folder would blame the program.
+	if _, err := os.Stat(s.Dir); s.Dir != "" && err != nil {
+		return nil, launchFailed(err)
+	}
+	slog.Debug("launch", "path", path, "args", s.Args, "dir", s.Dir)
+	cmd := exec.Command(path, s.Args...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.Dir, s.environ(), detached()
+	if s.Dir != "" {
+		cmd.Env = append(cmd.Env, "PWD="+s.Dir)
+	}
+	return cmd, nil
+}
+
+func launchFailed(err error) *chat.Notice {
+	return &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
+}
