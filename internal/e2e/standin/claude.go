@@ -1,0 +1,111 @@
+package standin
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tasuki/internal/chat"
+)
+
+// answerClaude answers Claude Code's side calls itself, and the rest by the script.
+func (s *Server) answerClaude(body messagesBody) (Reply, *toolCall) {
+	request, lastCall := s.readClaude(body)
+	if len(body.Tools) == 0 {
+		return Reply{Text: "ok"}, nil
+	}
+	if strings.HasPrefix(request.Prompt, "CRITICAL: Respond with TEXT ONLY") {
+		return Reply{Text: "<summary>The conversation so far.</summary>"}, nil
+	}
+	if next, found := s.follower(lastCall); found {
+		return Reply{}, &next
+	}
+	reply := s.ask(request)
+	if reply.Call == nil {
+		return reply, nil
+	}
+	first := s.chain("toolu", claudeCalls(reply.Call, request)...)
+	return reply, &first
+}
+
+// readClaude also returns the call whose result the request ends with, if any.
+func (s *Server) readClaude(body messagesBody) (request Request, lastCall string) {
+	request = Request{Agent: "claude", Model: body.Model, Effort: body.Output.Effort, System: body.System.text()}
+	var history []string
+	for _, message := range body.Messages {
+		images := 0
+		for _, block := range message.Content {
+			switch {
+			case block.Type == "image":
+				images++
+			case block.Type == "tool_result":
+				lastCall = block.Call
+				if _, hidden := s.follower(block.Call); !hidden {
+					request.Results = append(request.Results, block.Content.text())
+				}
+			case block.Type != "text":
+			case message.Role == "system", strings.HasPrefix(block.Text, "<system-reminder>"):
+				request.System += "\n" + block.Text
+			default:
+				history = append(history, block.Text)
+				if message.Role == "user" {
+					request.Prompt, request.Images, request.Results, lastCall = block.Text, images, nil, ""
+				}
+			}
+		}
+	}
+	request.History = strings.Join(history, "\n")
+	return request, lastCall
+}
+
+func claudeCalls(call Call, request Request) []toolCall {
+	use := func(name string, input object) toolCall { return toolCall{Name: name, Input: input} }
+	switch c := call.(type) {
+	case Run:
+		return []toolCall{use("Bash", object{"command": c.Command, "run_in_background": c.Background})}
+	case Read:
+		return []toolCall{use("Read", object{"file_path": c.Path})}
+	case Write:
+		return []toolCall{use("Write", object{"file_path": c.Path, "content": c.Content})}
+	case Edit:
+		return []toolCall{
+			use("Read", object{"file_path": c.Path}),
+			use("Edit", object{"file_path": c.Path, "old_string": c.Old, "new_string": c.New}),
+		}
+	case Todos:
+		var calls []toolCall
+		for i, item := range c.Items {
+			status := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}[item.State]
+			calls = append(calls,
+				use("TaskCreate", object{"subject": item.Text, "description": item.Text}),
+				use("TaskUpdate", object{"taskId": strconv.Itoa(i + 1), "status": status}))
+		}
+		return calls
+	case Question:
+		return []toolCall{use("AskUserQuestion", object{"questions": claudeQuestions(c.Questions)})}
+	case Plan:
+		files := regexp.MustCompile(`/\S+/plans/[\w-]+\.md`).FindAllString(request.System, -1)
+		calls := []toolCall{use("ExitPlanMode", object{})}
+		if len(files) > 0 {
+			calls = slices.Insert(calls, 0, use("Write", object{"file_path": files[len(files)-1], "content": c.Text}))
+		}
+		return calls
+	case SubAgent:
+		return []toolCall{use("Agent", object{"description": c.Prompt, "prompt": c.Prompt, "run_in_background": c.Background})}
+	default:
+		panic("a call that Claude Code has no tool for")
+	}
+}
+
+func claudeQuestions(questions []chat.Question) []object {
+	var asked []object
+	for _, question := range questions {
+		var options []object
+		for _, option := range question.Options {
+			options = append(options, object{"label": option.Label, "description": option.Detail})
+		}
+		asked = append(asked, object{"question": question.Text, "header": "Question", "multiSelect": question.Multiple, "options": options})
+	}
+	return asked
+}

@@ -1,0 +1,97 @@
+// Package standin is a scripted model on loopback, for the real CLIs to run
+// against with no account. A script knows no vendor: each dialect turns its
+// replies into one vendor's stream and tool names.
+package standin
+
+import (
+	"time"
+
+	"tasuki/internal/chat"
+)
+
+// A Script answers each call of the model. Calls may overlap.
+type Script func(Request) Reply
+
+// A Request is one call of the model, by a CLI's main agent or a sub-agent.
+type Request struct {
+	Agent   string // "claude", "codex", "grok" or "opencode"
+	Model   string
+	Effort  string
+	System  string
+	History string   // every user and assistant text in the request, in order
+	Prompt  string   // the newest user message as it was sent, without what the CLI adds
+	Images  int      // in that message
+	Results []string // of the calls since Prompt; their number is the step within the turn
+}
+
+// A Reply is what the model does next.
+type Reply struct {
+	Reasoning, Text string
+	Chunk           int             // characters in each piece of Text; 0 for one piece
+	Pace            time.Duration   // the pause after each piece
+	Hold            <-chan struct{} // after Text, keeps the stream open until closed or the client leaves
+	Call            Call            // nil ends the turn
+	Fail            Failure
+	QuotaPercent    int
+	InputTokens     int // 0 for DefaultInputTokens
+}
+
+// The usage that a reply reports.
+const (
+	DefaultInputTokens = 100
+	OutputTokens       = 20
+)
+
+// A Failure is a way for a call of the model to go wrong.
+type Failure int
+
+// The failures.
+const (
+	Unauthorized Failure = iota + 1
+	UsageLimit           // until Server.Resets
+	ServerError
+	Overflow
+	BrokenStream // the connection is cut after Text
+)
+
+// A Call is a use of a tool. Paths are absolute.
+type Call interface{ call() }
+
+// Run runs a shell command. With Ask, the CLI asks first even if it thinks the command harmless.
+type Run struct {
+	Command         string
+	Ask, Background bool
+}
+
+// Write makes a file.
+type Write struct{ Path, Content string }
+
+// Edit replaces text in a file.
+type Edit struct{ Path, Old, New string }
+
+// Read reads a file.
+type Read struct{ Path string }
+
+// Todos sets the to-do list.
+type Todos struct{ Items []chat.Todo }
+
+// Question asks the user.
+type Question struct{ Questions []chat.Question }
+
+// Plan offers a plan for approval.
+type Plan struct{ Text string }
+
+// SubAgent starts a sub-agent, whose requests have this Prompt.
+type SubAgent struct {
+	Prompt     string
+	Background bool
+}
+
+func (Run) call()      {}
+func (Write) call()    {}
+func (Edit) call()     {}
+func (Read) call()     {}
+func (Todos) call()    {}
+func (Question) call() {}
+func (Plan) call()     {}
+func (SubAgent) call() {}

@@ -1,0 +1,155 @@
+package standin
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A Server is a running stand-in.
+type Server struct {
+	URL    string    // http://127.0.0.1:PORT
+	Resets time.Time // when its quota and its usage limit end
+
+	http   *httptest.Server
+	script Script
+	ids    atomic.Int64
+
+	mu        sync.Mutex
+	requests  []Request
+	followers map[string]toolCall
+}
+
+// Start serves a script in every dialect.
+func Start(script Script) *Server {
+	s := &Server{Resets: time.Now().Add(2 * time.Hour).Truncate(time.Second), script: script, followers: map[string]toolCall{}}
+	mux := http.NewServeMux()
+	s.routeAnthropic(mux)
+	s.http = httptest.NewServer(mux)
+	s.URL = s.http.URL
+	return s
+}
+
+// Close cuts open streams and stops the server.
+func (s *Server) Close() {
+	s.http.Listener.Close()
+	s.http.CloseClientConnections()
+	s.http.Close()
+}
+
+// Requests returns what the script has been asked so far. A CLI's side calls,
+// such as for a title or a summary, never reach it.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// ask puts a request to the script.
+func (s *Server) ask(request Request) Reply {
+	s.mu.Lock()
+	s.requests = append(s.requests, request)
+	s.mu.Unlock()
+	reply := s.script(request)
+	reply.InputTokens = cmp.Or(reply.InputTokens, DefaultInputTokens)
+	return reply
+}
+
+// id returns a name that no other message or call has, even from an earlier server.
+func (s *Server) id(prefix string) string {
+	return fmt.Sprintf("%s_%x_%d", prefix, time.Now().UnixMicro(), s.ids.Add(1))
+}
+
+// A toolCall is a Call, or a part of one, in a vendor's terms.
+type toolCall struct {
+	ID, Name string
+	Input    any
+}
+
+// chain names the vendor's calls that make up one Call, and returns the first.
+func (s *Server) chain(prefix string, calls ...toolCall) toolCall {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range calls {
+		calls[i].ID = s.id(prefix)
+		if i > 0 {
+			s.followers[calls[i-1].ID] = calls[i]
+		}
+	}
+	return calls[0]
+}
+
+// follower returns the next call of a chain. The result of a call that has one
+// is no part of Request.Results, and is answered without the script.
+func (s *Server) follower(id string) (toolCall, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next, found := s.followers[id]
+	return next, found
+}
+
+// An object is JSON on its way out.
+type object = map[string]any
+
+func encode(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	fmt.Fprint(w, encode(value))
+}
+
+// readJSON decodes a request's body, or refuses the request.
+func readJSON(w http.ResponseWriter, r *http.Request, into any) bool {
+	err := json.NewDecoder(r.Body).Decode(into)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	}
+	return err == nil
+}
+
+// sendEvent sends one server-sent event. Its name may be empty.
+func sendEvent(w http.ResponseWriter, name string, data any) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	if name != "" {
+		fmt.Fprintf(w, "event: %s\n", name)
+	}
+	fmt.Fprintf(w, "data: %s\n\n", encode(data))
+	_ = http.NewResponseController(w).Flush() // a client that has left ends the request's context
+}
+
+// streamText sends Text piece by piece, and then honours Hold and BrokenStream.
+// It does not return if the stream is cut or the client has left.
+func (reply Reply) streamText(r *http.Request, send func(piece string)) {
+	text := []rune(reply.Text)
+	for piece := range slices.Chunk(text, max(cmp.Or(reply.Chunk, len(text)), 1)) {
+		send(string(piece))
+		await(r, time.After(reply.Pace))
+	}
+	if reply.Hold != nil {
+		await(r, reply.Hold)
+	}
+	if reply.Fail == BrokenStream {
+		panic(http.ErrAbortHandler)
+	}
+}
+
+func await[T any](r *http.Request, event <-chan T) {
+	select {
+	case <-event:
+	case <-r.Context().Done():
+		panic(http.ErrAbortHandler)
+	}
+}
