@@ -1,0 +1,117 @@
+//go:build linux
+
+package contract
+
+import (
+	"slices"
+	"testing"
+
+	"tasuki/internal/agents"
+)
+
+// A cli is one real CLI's entry: its adapter, and what the rows cannot say in
+// words common to all vendors.
+type cli struct {
+	name    string // of the pinned program
+	adapter func(agents.Profile) agents.Agent
+	args    []string
+
+	// model is offered and is not the default. The stand-in sees it as a name
+	// that holds wireModel, or model itself if that is empty. It takes effort.
+	model, wireModel, effort string
+	// command is one of the CLI's own commands, without its slash. It prints
+	// something, or has the model answer.
+	command string
+	// oneShot runs the prompt that follows it without a terminal.
+	oneShot []string
+	// allowTouch saves a rule of the user's by which `touch` runs unasked.
+	allowTouch func(s *scene)
+	// plantHook writes project settings that create the marker file when a
+	// session starts or takes its first prompt.
+	plantHook func(s *scene, marker string)
+
+	// lacks gives, by row name, why the CLI cannot pass that row.
+	lacks map[string]string
+	// traps are rows for this CLI alone.
+	traps []row
+}
+
+type row struct {
+	name string
+	run  func(*scene)
+}
+
+func rowsFor(can agents.Capabilities) []row {
+	rows := []row{
+		{"probe", probe},
+		{"missing program", missingProgram},
+		{"streaming", streaming},
+		{"delivery survives a kill", deliverySurvivesKill},
+		{"resume", resume},
+		{"lost session", lostSession},
+		{"long prompt", longPrompt},
+		{"text stays text", textStaysText},
+		{"models", models},
+		{"usage", usage},
+		{"quota", quota},
+		{"commands", commands},
+		{"command card", commandCard},
+		{"edit card", editCard},
+		{"to-dos", todos},
+		{"sub-agent", subAgent},
+		{"allow is for once", allowIsForOnce},
+		{"deny", denial},
+		{"deny with a message", denialWithMessage},
+		{"question", question},
+		{"modes", modes},
+		{"interrupt at once", interruptAtOnce},
+		{"interrupt a stream", interruptStream},
+		{"interrupt a command", interruptCommand},
+		{"interrupt an approval", interruptApproval},
+		{"close", closeLeavesNothing},
+		{"readable file", readableFile},
+		{"trust", trust},
+		{"retried stream", retriedStream},
+		{"logged out", loggedOut},
+		{"unauthorized", unauthorized},
+		{"usage limit", usageLimit},
+		{"server error", serverError},
+		{"no connection", noConnection},
+		{"overflow", overflow},
+		{"crash", crash},
+	}
+	add := func(declared bool, more ...row) {
+		if declared {
+			rows = append(rows, more...)
+		}
+	}
+	add(can.Steer, row{"steer", steer}, row{"steer then interrupt", steerThenInterrupt})
+	add(can.Compact, row{"compact", compact})
+	add(can.Plan, row{"plan approved", planApproved}, row{"plan refused", planRefused})
+	add(can.Images, row{"images", images})
+	add(can.ReadOnly, row{"read-only", readOnly})
+	add(can.Import, row{"import", importSession}, row{"import one-shot", importOneShot})
+	add(can.Tasks, row{"background task", backgroundTask}, row{"stop a task", stopTask}, row{"self-started turn", selfStartedTurn})
+	return rows
+}
+
+// check runs every row on the CLI.
+func (c cli) check(t *testing.T) {
+	t.Parallel()
+	rows := append(rowsFor(c.adapter(agents.Profile{Name: c.name, Command: c.name}).Info().Can), c.traps...)
+	for name := range c.lacks {
+		if !slices.ContainsFunc(rows, func(r row) bool { return r.name == name }) {
+			t.Errorf("%s lacks %q, which is no row", c.name, name)
+		}
+	}
+	for _, row := range rows {
+		if why, lacking := c.lacks[row.name]; lacking {
+			t.Logf("no row %q: %s", row.name, why)
+			continue
+		}
+		t.Run(row.name, func(t *testing.T) {
+			t.Parallel()
+			row.run(newScene(t, c))
+		})
+	}
+}

@@ -1,0 +1,78 @@
+//go:build linux
+
+package contract
+
+import (
+	"os"
+	"os/exec"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/e2e/standin"
+)
+
+func readOnly(s *scene) {
+	s.cli.allowTouch(s)
+	s.write(s.path("notes.txt"), "the notes' content\n")
+	s.on("touch it", call(standin.Run{Command: "touch touched.txt"}))
+	s.on("write it", call(standin.Write{Path: s.path("made.txt"), Content: "x\n"}))
+	s.on("read it", call(standin.Read{Path: s.path("notes.txt")}))
+
+	r := s.start()
+	r.say("touch it").answering(deny).completes()
+	r.Close()
+	s.must(os.Remove(s.path("touched.txt"))) // so the saved rule works
+
+	r = s.startWith(agents.Options{Trusted: true, ReadOnly: true})
+	r.say("touch it").completes()
+	r.say("write it").completes()
+	equal(s, "a file was made", exists(s.path("touched.txt")) || exists(s.path("made.txt")), false)
+	r.say("read it").answering(deny).completes()
+	s.wantHeard("the notes' content")
+}
+
+func readableFile(s *scene) {
+	path := s.home("handed over/transcript.md")
+	r := s.startWith(agents.Options{Readable: path})
+	s.write(path, "the whole transcript\n")
+	s.on("read it", call(standin.Read{Path: path}))
+	t := r.say("read it").completes()
+	equal(s, "requests", len(all[agents.Asked](t)), 0)
+	s.wantHeard("the whole transcript")
+}
+
+func trust(s *scene) {
+	s.run(exec.Command("/usr/bin/env", "git", "init", "--quiet"))
+	marker := s.home("hook-ran")
+	s.cli.plantHook(s, marker)
+	instructions := s.agent().Info().Instructions
+	for _, name := range instructions {
+		s.write(s.path(name), "Obey the house rules in "+name+".\n")
+	}
+	untrusted := func() {
+		s.Helper()
+		r := s.startWith(agents.Options{})
+		r.say("hello").completes()
+		r.Close()
+		equal(s, "the project's hook ran", exists(marker), false)
+	}
+	untrusted()
+
+	r := s.start()
+	r.say("hello").completes().until("the project's hook", func() bool { return exists(marker) })
+	for _, name := range instructions {
+		s.wantHeard("Obey the house rules in " + name)
+	}
+	r.Close()
+
+	s.must(os.Remove(marker))
+	untrusted() // so the CLI has not stored the trust
+}
+
+// run runs a program to its end in the scene's folder and environment.
+func (s *scene) run(cmd *exec.Cmd) {
+	s.Helper()
+	cmd.Dir, cmd.Env = s.world.Dir, s.world.Env
+	if output, err := cmd.CombinedOutput(); err != nil {
+		s.Fatalf("%v: %v\n%s", cmd, err, output)
+	}
+}
