@@ -1,0 +1,66 @@
+package composer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tasuki/internal/chat"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// Edit gives the text of a message for an outside editor, with each chip as its
+// label, and the function that turns the edited text back into segments.
+func Edit(segments []chat.Segment) (text string, restore func(edited string) []chat.Segment) {
+	segments = slices.Clone(segments)
+	parts := standIns(segments)
+	text = strings.Join(parts, "")
+
+	var pairs []string
+	for i, s := range segments {
+		if s.Kind != chat.SegmentText {
+			pairs = append(pairs, chat.Normalize(parts[i]), mark+strconv.Itoa(i)+mark)
+		}
+	}
+	return text, func(edited string) []chat.Segment {
+		edited = chat.Normalize(edited)
+		if !strings.HasPrefix(text, byteOrderMark) {
+			edited = strings.TrimPrefix(edited, byteOrderMark)
+		}
+		if !strings.HasSuffix(text, "\n") {
+			edited = strings.TrimSuffix(edited, "\n")
+		}
+		var restored []chat.Segment
+		for i, part := range strings.Split(strings.NewReplacer(pairs...).Replace(edited), mark) {
+			if i%2 == 1 {
+				index, _ := strconv.Atoi(part)
+				restored = append(restored, segments[index])
+			} else if part != "" {
+				restored = append(restored, chat.Text(part))
+			}
+		}
+		return restored
+	}
+}
+
+// standIns returns the text that stands for each segment. A chip whose label is
+// also elsewhere in the message, typed or on another chip, gets a number in front.
+func standIns(segments []chat.Segment) []string {
+	parts := make([]string, len(segments))
+	for i, s := range segments {
+		parts[i] = s.Label()
+	}
+	whole, n := strings.Join(parts, ""), 0
+	for i, s := range segments {
+		if s.Kind == chat.SegmentText || strings.Count(whole, parts[i]) == 1 {
+			continue
+		}
+		for label := parts[i]; strings.Contains(whole, parts[i]); {
+			n++
+			parts[i] = fmt.Sprintf("%s(%d)%s", label[:1], n, label[1:])
+		}
+	}
+	return parts
+}
