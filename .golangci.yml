@@ -35,12 +35,12 @@ linters:
         agents:
           files: ["**/internal/agents/**", "!$test"]
           list-mode: lax
-          allow: [tasuki/internal/agents, tasuki/internal/chat, tasuki/internal/i18n]
+          allow: [tasuki/internal/agents, tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n]
           deny: [{ pkg: tasuki/, desc: an adapter knows only the vocabulary }]
         store-and-workspace:
           files: ["**/internal/store/**", "**/internal/workspace/**", "!$test"]
           list-mode: lax
-          allow: [tasuki/internal/chat, tasuki/internal/i18n]
+          allow: [tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n]
           deny: [{ pkg: tasuki/, desc: the store and the workspace know only the vocabulary }]
         session-and-history:
           files: ["**/internal/session/**", "**/internal/history/**"]

@@ -1,0 +1,48 @@
+LINT_VERSION    := v2.15.0
+RELEASE_VERSION := v2.17.0
+
+# Development tools and the pinned agent CLIs live outside the checkout.
+TOOLS   := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tasuki-dev/tools
+LINT    := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
+RELEASE := $(TOOLS)/release-$(RELEASE_VERSION)/goreleaser
+
+STATIC := CGO_ENABLED=0
+FLAGS  := -trimpath -ldflags='-s -w'
+
+.PHONY: build install run demo test lint bench picture dist
+
+build:
+	@$(STATIC) go build $(FLAGS) -o bin/tasuki ./cmd/tasuki
+
+install:
+	$(STATIC) go install $(FLAGS) ./cmd/tasuki
+
+run: build
+	@bin/tasuki $(ARGS)
+
+demo: build
+	@go run ./internal/e2e/demo bin/tasuki $(ARGS)
+
+test:
+	go test -race -timeout 20m ./...
+
+lint: $(LINT)
+	go vet ./...
+	GOOS=darwin go vet ./...
+	GOOS=windows go vet ./...
+	$(LINT) run --allow-parallel-runners ./...
+
+bench: build
+	@go run ./internal/e2e/bench $(ARGS) bin/tasuki
+
+picture: build
+	go run ./internal/e2e/picture bin/tasuki docs/screen.svg
+
+dist: $(RELEASE)
+	$(RELEASE) release --snapshot --clean
+
+$(LINT):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(RELEASE):
+	GOBIN=$(@D) go install github.com/goreleaser/goreleaser/v2@$(RELEASE_VERSION)
