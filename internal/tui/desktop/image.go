@@ -1,0 +1,112 @@
+package desktop
+
+import (
+	"bytes"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// MaxImage is the size in bytes of the largest image.
+const MaxImage = chat.MaxPaste
+
+// maxDropped is the length in bytes of the longest path, with every byte escaped.
+const maxDropped = 3 * 4096
+
+// ImagePath reads a paste as the path of an image that was dropped on the
+// terminal: bare, quoted, backslash-escaped, under ~ or a file URL. It does not
+// touch the disk; ReadImage tells whether the file is an image.
+func ImagePath(pasted, dir string) (path string, ok bool) {
+	if len(pasted) > maxDropped {
+		return "", false
+	}
+	path = unquote(strings.TrimSpace(pasted))
+	if strings.Contains(path, "://") {
+		address, err := url.Parse(path)
+		if err != nil || address.Scheme != "file" || address.Host != "" && address.Host != "localhost" {
+			return "", false
+		}
+		path = address.Path
+		if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" {
+			path = rest
+		}
+	}
+	extensions := []string{".png", ".jpg", ".jpeg", ".gif", ".webp"}
+	if strings.Contains(path, "\n") || !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+		return "", false
+	}
+	if rest, atHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); atHome {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, rest), err == nil
+	}
+	if !filepath.IsAbs(path) {
+		return filepath.Join(dir, path), true
+	}
+	return filepath.Clean(path), true
+}
+
+// unquote undoes the quoting that terminals give a dropped path. A bare path may have a space or an apostrophe.
+func unquote(path string) string {
+	last := len(path) - 1
+	if last > 0 && path[0] == '\'' && path[last] == '\'' {
+		return strings.ReplaceAll(path[1:last], `'\''`, "'")
+	}
+	if last > 0 && path[0] == '"' && path[last] == '"' {
+		path = path[1:last]
+	}
+	if runtime.GOOS == "windows" {
+		return path
+	}
+	var bare strings.Builder
+	for i := 0; i < len(path); i++ {
+		if path[i] == '\\' && i+1 < len(path) {
+			i++
+		}
+		bare.WriteByte(path[i])
+	}
+	return bare.String()
+}
+
+// ReadImage returns the content of a PNG, JPEG, GIF or WebP file.
+func ReadImage(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, i18n.DesktopImageUnreadable.Err(err)
+	case !info.Mode().IsRegular():
+		return nil, i18n.DesktopNotAnImage.Err(path)
+	case info.Size() > MaxImage:
+		return nil, i18n.DesktopImageTooLarge.Err(MaxImage >> 20)
+	}
+	image, err := os.ReadFile(path)
+	if err != nil {
+		return nil, i18n.DesktopImageUnreadable.Err(err)
+	}
+	if ImageExt(image) == "" {
+		return nil, i18n.DesktopNotAnImage.Err(path)
+	}
+	return image, nil
+}
+
+// ImageExt returns the extension that suits an image, such as ".png", or "" for anything else.
+func ImageExt(image []byte) string {
+	has := func(at int, magic string) bool { return len(image) > at && bytes.HasPrefix(image[at:], []byte(magic)) }
+	switch {
+	case has(0, "\x89PNG\r\n\x1a\n"):
+		return ".png"
+	case has(0, "\xff\xd8\xff"):
+		return ".jpg"
+	case has(0, "GIF87a"), has(0, "GIF89a"):
+		return ".gif"
+	case has(0, "RIFF") && has(8, "WEBP"):
+		return ".webp"
+	default:
+		return ""
+	}
+}
