@@ -1,0 +1,67 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+
+	"tasuki/internal/i18n"
+)
+
+// sentinel is put into words only when shown, since the language is chosen after init.
+type sentinel struct{ text *i18n.Text }
+
+func (s sentinel) Error() string { return s.text.String() }
+
+// Why a session cannot be had.
+var (
+	ErrNoSession error = sentinel{&i18n.StoreNoSession}
+	ErrInUse     error = sentinel{&i18n.StoreInUse}
+	ErrNewer     error = sentinel{&i18n.StoreNewer}
+	ErrReplaced  error = sentinel{&i18n.StoreReplaced}
+)
+
+// A load has four outcomes: nil, errMissing, *damagedError and *UnreadableError.
+// Only the last forbids writing.
+var errMissing = errors.New("missing")
+
+// An UnreadableError says that a file may well exist, but cannot be read just now.
+type UnreadableError struct {
+	Path  string
+	Cause error
+}
+
+func (e *UnreadableError) Error() string { return i18n.StoreUnreadable.F(e.Path, bare(e.Cause)) }
+
+// IsUnreadable reports whether err is or wraps an UnreadableError.
+func IsUnreadable(err error) bool {
+	_, is := errors.AsType[*UnreadableError](err)
+	return is
+}
+
+// A damagedError says that a file was read, and does not hold what it should.
+type damagedError struct {
+	path  string
+	cause error
+}
+
+func (e *damagedError) Error() string { return i18n.StoreDamaged.F(e.path, e.cause) }
+
+func isDamaged(err error) bool {
+	_, is := errors.AsType[*damagedError](err)
+	return is
+}
+
+func notSaved(path string, err error) error {
+	if err == nil || IsUnreadable(err) {
+		return err
+	}
+	return i18n.StoreNotSaved.Err(path, bare(err))
+}
+
+// bare drops the path from an error, for a message that names it already.
+func bare(err error) error {
+	if inner, is := errors.AsType[*fs.PathError](err); is {
+		return inner.Err
+	}
+	return err
+}

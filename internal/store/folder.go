@@ -1,0 +1,100 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"tasuki/internal/chat"
+)
+
+// What a session's folder holds.
+const (
+	journalFile       = "journal.jsonl"
+	outboxFile        = "outbox.json"
+	lockFile          = "lock"
+	wantedFile        = "wanted"
+	pastesFolder      = "pastes"
+	attachmentsFolder = "attachments"
+)
+
+// A Folder is one session's place on disk, whether or not it exists yet.
+type Folder struct {
+	ID string
+
+	store        *Store
+	outboxUnseen atomic.Bool // the last Outbox failed
+}
+
+// Path returns the path of a name in the folder, or of the folder itself for "".
+func (f *Folder) Path(name string) string {
+	return filepath.Join(f.store.dir, sessionsFolder, f.ID, name)
+}
+
+// Attach keeps an image with the session. The same name and content give the same path.
+func (f *Folder) Attach(name string, data []byte) (string, error) {
+	if name = filepath.Base(name); !filepath.IsLocal(name) || name == "." {
+		name = "image"
+	}
+	path := f.Path(filepath.Join(attachmentsFolder, digest(data)[:16], name))
+	if err := f.store.disk.replace(path, bytes.NewReader(data)); err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+// Attached reads a file that Attach gave the path of. For any other path, and
+// for one that is gone, found is false.
+func (f *Folder) Attached(path string) (data []byte, found bool, err error) {
+	if rel, err := filepath.Rel(f.Path(attachmentsFolder), path); err != nil || !filepath.IsLocal(rel) {
+		return nil, false, nil
+	}
+	data, err = f.store.disk.read(path)
+	if errors.Is(err, errMissing) {
+		return nil, false, nil
+	}
+	return data, err == nil, err
+}
+
+// Delete removes the session, and its text from the index and from input recall.
+// It refuses one that is in use.
+func (f *Folder) Delete() error {
+	if absent(f.Path("")) {
+		return ErrNoSession
+	}
+	lock, err := f.Lock()
+	if err != nil {
+		return err
+	}
+	// The copies go first, so that a failure leaves a session to delete again.
+	if err := f.store.forgetInputs(f.ID); err != nil {
+		return errors.Join(err, lock.release())
+	}
+	return lock.remove()
+}
+
+// vacant reports whether the session is known to hold nothing of the user's. In any doubt it is not.
+func (f *Folder) vacant() bool {
+	page, err := f.page(func(src *source) (Page, error) {
+		if src.info.Size() > pageBytes {
+			return Page{}, errors.ErrUnsupported
+		}
+		return src.tail(true)
+	})
+	if err != nil && !errors.Is(err, ErrNoSession) || page.Damaged > 0 || page.Newer || page.State.Last > 0 ||
+		slices.ContainsFunc(page.Records, func(r Record) bool { return r.Type == TypeOpinion }) {
+		return false
+	}
+	outbox, err := f.readOutbox()
+	if err != nil || outbox.Damaged || !chat.Blank(outbox.Draft) || len(outbox.Queue) > 0 {
+		return false
+	}
+	files, err := os.ReadDir(f.Path(""))
+	return err == nil && !slices.ContainsFunc(files, func(file os.DirEntry) bool {
+		return strings.Contains(file.Name(), damagedSuffix) || strings.Contains(file.Name(), replacedSuffix)
+	})
+}

@@ -1,0 +1,151 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// A Summary is a session's row in a list.
+type Summary struct {
+	ID      string      `json:"id"`
+	Title   string      `json:"title"`
+	Agent   string      `json:"agent"`
+	Status  chat.Status `json:"status"`
+	Dir     string      `json:"dir"`
+	Updated time.Time   `json:"updated"`
+	Todos   []chat.Todo `json:"-"`
+}
+
+// A listing is what is known of a session without opening a file.
+type listing struct {
+	id      string
+	updated time.Time
+	size    int64
+}
+
+// ids returns the sessions of a project, or of all for "", in no order.
+func (s *Store) ids(project string) ([]string, error) {
+	var names []string
+	path := filepath.Join(s.dir, sessionsFolder)
+	err := s.disk.retry(func() error {
+		folder, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) && absent(path) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		defer folder.Close()
+		names, err = folder.Readdirnames(0)
+		return err
+	})
+	if err != nil {
+		return nil, &UnreadableError{path, err}
+	}
+	suffix := ""
+	if project != "" {
+		suffix = projectSuffix(project)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !isID(name) || !strings.HasSuffix(name, suffix) }), nil
+}
+
+// listings returns the sessions of a project, newest first.
+func (s *Store) listings(project string) ([]listing, error) {
+	ids, err := s.ids(project)
+	listings := make([]listing, len(ids))
+	for i, id := range ids {
+		listings[i] = s.Session(id).listing()
+	}
+	slices.SortFunc(listings, func(a, b listing) int { return cmp.Or(b.updated.Compare(a.updated), cmp.Compare(a.id, b.id)) })
+	return listings, err
+}
+
+func (f *Folder) listing() listing {
+	if info, err := os.Lstat(f.Path(journalFile)); err == nil {
+		return listing{f.ID, info.ModTime(), info.Size()}
+	}
+	if info, err := os.Lstat(f.Path("")); err == nil {
+		return listing{id: f.ID, updated: info.ModTime()}
+	}
+	return listing{id: f.ID, updated: time.Now()} // it may be the latest, and must not be passed over
+}
+
+// Updated returns the time that the session is listed by.
+func (f *Folder) Updated() time.Time { return f.listing().updated }
+
+// Resolve returns the one session whose id begins with prefix. An unknown one wraps ErrNoSession.
+func (s *Store) Resolve(prefix string) (string, error) {
+	ids, err := s.ids("")
+	if err != nil {
+		return "", err
+	}
+	start := strings.ToLower(prefix)
+	ids = slices.DeleteFunc(ids, func(id string) bool { return start == "" || !strings.HasPrefix(id, start) })
+	switch slices.Sort(ids); len(ids) {
+	case 0:
+		return "", i18n.StoreUnknownID.Err(ErrNoSession, prefix)
+	case 1:
+		return ids[0], nil
+	default:
+		return "", i18n.StoreAmbiguous.Err(prefix, len(ids), ids[0], ids[1])
+	}
+}
+
+// Latest returns the first session of List, even if it is unreadable, or ErrNoSession.
+func (s *Store) Latest(project string) (string, error) {
+	summaries, err := s.List(project)
+	if err != nil {
+		return "", err
+	}
+	for summary := range summaries {
+		return summary.ID, nil
+	}
+	return "", ErrNoSession
+}
+
+// List yields the sessions of a project, or of all for "", newest first. It reads
+// each one only when its turn comes, and leaves out those that hold nothing.
+func (s *Store) List(project string) (iter.Seq[Summary], error) {
+	listings, err := s.listings(project)
+	return func(yield func(Summary) bool) {
+		for _, l := range listings {
+			if summary, listed := s.summarize(l, project); listed && !yield(summary) {
+				return
+			}
+		}
+	}, err
+}
+
+func (s *Store) summarize(l listing, project string) (summary Summary, listed bool) {
+	f := s.Session(l.id)
+	state, err := f.State()
+	summary = Summary{
+		ID: l.id, Title: state.Title, Agent: state.Agent, Status: cmp.Or(state.Status, chat.StatusIdle),
+		Dir: cmp.Or(state.Project, project), Updated: l.updated, Todos: state.Todos,
+	}
+	switch {
+	case IsUnreadable(err):
+		summary.Status = chat.StatusUnreadable
+	case state.Last == 0 && f.vacant():
+		return summary, false
+	case state.Status.Working() && !f.InUse():
+		summary.Status = chat.StatusInterrupted
+	}
+	if summary.Title == "" {
+		outbox, _ := f.readOutbox() // a title is not worth an error
+		if len(outbox.Queue) > 0 {
+			outbox.Draft = outbox.Queue[0].Segments
+		}
+		summary.Title = chat.Title(outbox.Draft)
+	}
+	return summary, true
+}

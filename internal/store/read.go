@@ -1,0 +1,269 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+
+	"tasuki/internal/chat"
+)
+
+const pageBytes = 64 << 10
+
+// A Page is a stretch of a journal. Its records rise strictly by Seq, and state
+// records are left out of them.
+type Page struct {
+	Records []Record
+	State   State  // after the last record; not set by Older
+	Older   Cursor // zero if there is nothing before the page
+	End     int64  // the offset to give to Since
+	Damaged int    // how many lines were skipped
+	Newer   bool   // a later format version, so read-only
+
+	sinceState int64 // bytes after the last state record
+	torn       bool
+}
+
+// A Cursor names the records before Seq. Offset is a hint, 0 when unknown.
+type Cursor struct{ Seq, Offset int64 }
+
+func (f *Folder) openJournal() (*source, error) {
+	src, err := f.store.disk.open(f.Path(journalFile), os.O_RDONLY)
+	if errors.Is(err, errMissing) {
+		err = ErrNoSession
+	}
+	return src, err
+}
+
+func (f *Folder) page(read func(*source) (Page, error)) (Page, error) {
+	src, err := f.openJournal()
+	if err != nil {
+		return Page{}, err
+	}
+	defer src.Close()
+	return read(src)
+}
+
+// Tail returns the end of the journal: 64 KB or more, from a record that
+// StartsPage. It fails with ErrNoSession or *UnreadableError.
+func (f *Folder) Tail() (Page, error) {
+	return f.page(func(src *source) (Page, error) { return src.tail(false) })
+}
+
+// State returns the state after the last record, reading only back to the last state record.
+func (f *Folder) State() (State, error) {
+	page, err := f.page((*source).state)
+	return page.State, err
+}
+
+// Since returns the whole records that were appended after a page's End. After
+// ErrReplaced, begin again with Tail.
+func (f *Folder) Since(end int64) (Page, error) {
+	return f.page(func(src *source) (Page, error) {
+		if src.info.Size() < end {
+			return Page{}, ErrReplaced
+		}
+		return src.readBack(span{end: src.info.Size(), needState: true, opens: func(e entry) bool { return e.start <= end }, from: end})
+	})
+}
+
+// Older returns the page before a cursor, also from a record that StartsPage.
+func (f *Folder) Older(c Cursor) (Page, error) {
+	if c.Seq == 0 {
+		return Page{}, nil
+	}
+	return f.page(func(src *source) (Page, error) {
+		end, err := src.find(c)
+		if err != nil {
+			return Page{}, err
+		}
+		return src.readBack(span{end: end, opens: opensPage(end)})
+	})
+}
+
+// find returns the offset at which the records before the cursor end.
+func (s *source) find(c Cursor) (int64, error) {
+	envelope := make([]byte, 64)
+	if c.Offset > 0 && c.Offset+int64(len(envelope)) <= s.info.Size() {
+		if _, err := s.ReadAt(envelope, c.Offset); err != nil {
+			return 0, err
+		}
+		if bytes.HasPrefix(envelope, fmt.Appendf(nil, `{"v":%d,"seq":%d,`, Version, c.Seq)) {
+			return c.Offset, nil
+		}
+	}
+	for e, err := range s.backward(s.info.Size()) {
+		if err != nil || e.Seq > 0 && e.Seq < c.Seq {
+			return e.end, err
+		}
+	}
+	return 0, nil
+}
+
+func opensPage(end int64) func(entry) bool {
+	return func(e entry) bool { return e.StartsPage() && end-e.start >= pageBytes }
+}
+
+func (s *source) tail(locked bool) (Page, error) {
+	size := s.info.Size()
+	page, err := s.readBack(span{end: size, opens: opensPage(size), needState: true, locked: locked})
+	if err != nil {
+		return Page{}, err
+	}
+	for header, err := range s.forward(0, page.End, firstRead) {
+		page.Newer = page.Newer || header.V > Version
+		return page, err
+	}
+	return page, nil
+}
+
+func (s *source) state() (Page, error) {
+	return s.readBack(span{end: s.info.Size(), opens: func(entry) bool { return true }, needState: true})
+}
+
+// A span says how far to read back.
+type span struct {
+	end       int64
+	opens     func(entry) bool // whether the page may begin at this entry
+	from      int64            // but never before this offset
+	needState bool
+
+	// locked says that nobody else is writing, so a last line without its newline
+	// is final. It has to count, since the writer's newline will make it a line.
+	locked bool
+}
+
+// readBack reads backwards until it has a page and its state, then folds forwards.
+func (s *source) readBack(want span) (Page, error) {
+	var (
+		page    Page
+		entries []entry
+		start   int64
+		opened  bool
+	)
+	for e, err := range s.backward(want.end) {
+		if err != nil {
+			return Page{}, err
+		}
+		if e.torn && !want.locked {
+			continue
+		}
+		if len(entries) == 0 {
+			page.End, page.torn, page.sinceState = e.end, e.torn, e.end
+		}
+		entries = append(entries, e)
+		if !opened && want.opens(e) {
+			opened, start = true, e.start
+			if start > 0 {
+				page.Older = Cursor{Seq: e.Seq, Offset: start}
+			}
+		}
+		if want.needState && e.Type == TypeState {
+			want.needState, page.sinceState = false, page.End-e.end
+		}
+		if opened && !want.needState {
+			break
+		}
+	}
+	slices.Reverse(entries)
+	page.fold(entries, max(start, want.from))
+	return page, nil
+}
+
+// fold takes the entries from an offset on into the page, and all of them into its state.
+func (p *Page) fold(entries []entry, from int64) {
+	var s sieve
+	for _, after := range append(entries, entry{}) {
+		if after.V > 0 {
+			p.Newer = after.V > Version // a later release writes last
+		}
+		e := s.next(after)
+		if e.Seq > 0 {
+			p.State.Apply(e.Record) // a record of an unknown type still uses up its seq
+		}
+		if e.start < from {
+			continue
+		}
+		if e.damaged {
+			p.Damaged++
+		}
+		if e.visible() {
+			p.Records = append(p.Records, e.Record)
+		}
+	}
+}
+
+// scan yields the sifted entries between two offsets.
+func (s *source) scan(start, end int64) iter.Seq2[entry, error] {
+	return func(yield func(entry, error) bool) {
+		var sv sieve
+		for after, err := range s.forward(start, end, int(min(end-start, streamRead))) {
+			if err != nil {
+				yield(entry{}, err)
+				return
+			}
+			if after.torn {
+				break
+			}
+			if e := sv.next(after); e.end > 0 && !yield(e, nil) {
+				return
+			}
+		}
+		if e := sv.next(entry{}); e.end > 0 {
+			yield(e, nil)
+		}
+	}
+}
+
+// Records yields the journal from its start, in bounded memory, without state records.
+func (f *Folder) Records() iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		src, err := f.openJournal()
+		if err != nil {
+			yield(Record{}, err)
+			return
+		}
+		defer src.Close()
+		for e, err := range src.scan(0, src.info.Size()) {
+			if (err != nil || e.visible()) && !yield(e.Record, err) {
+				return
+			}
+		}
+	}
+}
+
+// Blocks yields the transcript from its start, without undone blocks. It holds
+// one exchange at a time, and does not change a block that it has yielded.
+func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] {
+	return func(yield func(*chat.Block, error) bool) {
+		state, err := f.State()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		var exchange Transcript
+		finish := func() bool {
+			for _, b := range exchange.Blocks {
+				if !state.Hidden(b.ID) && !yield(b, nil) {
+					return false
+				}
+			}
+			exchange.Blocks = nil
+			return true
+		}
+		for r, err := range f.Records() {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if r.StartsPage() && !finish() {
+				return
+			}
+			exchange.Apply(r)
+		}
+		finish()
+	}
+}

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"tasuki/internal/i18n"
+)
+
+// The small files that all windows share.
+const (
+	trustFile  = "trust.json"  // folder → answer
+	grantsFile = "grants.json" // project → grants
+	agentFile  = "agent.json"  // the name of the agent last used
+
+	sharedLockWait = 5 * time.Second
+	sharedLockPoll = 5 * time.Millisecond
+)
+
+// loadShared takes a missing or damaged file for an empty one, which trusts and grants nothing.
+func loadShared[T any](s *Store, name string) (T, error) {
+	value, err := load[T](s.disk, filepath.Join(s.dir, name))
+	if !IsUnreadable(err) {
+		err = nil
+	}
+	return value, err
+}
+
+// locked runs work while no other window is changing the named file.
+func (s *Store) locked(ctx context.Context, name string, work func(path string) error) error {
+	path := filepath.Join(s.dir, name)
+	if err := os.MkdirAll(s.dir, folderMode); err != nil {
+		return notSaved(path, err)
+	}
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, sharedLockPoll); errors.Is(err, context.DeadlineExceeded) {
+		return i18n.StoreNotLocked.Err(path, i18n.StoreBusy.Err())
+	} else if err != nil {
+		return i18n.StoreNotLocked.Err(path, bare(err))
+	}
+	defer lock.Close()
+	return work(path)
+}
+
+// briefly is locked for work that takes a moment, so that a stopped window cannot hang this one.
+func (s *Store) briefly(name string, work func(path string) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), sharedLockWait)
+	defer cancel()
+	return s.locked(ctx, name, work)
+}
+
+// changeEntry changes what a shared file holds for one folder.
+func changeEntry[T any](s *Store, name, dir string, change func(T) T) error {
+	return s.briefly(name, func(path string) error {
+		return rewrite(s.disk, path, func(entries *map[string]T) error {
+			if *entries == nil {
+				*entries = map[string]T{}
+			}
+			key := realPath(dir)
+			(*entries)[key] = change((*entries)[key])
+			return nil
+		})
+	})
+}
+
+// Trust returns the user's answer for exactly this folder. One for a parent says nothing of it.
+func (s *Store) Trust(dir string) (trusted, answered bool, err error) {
+	answers, err := loadShared[map[string]bool](s, trustFile)
+	trusted, answered = answers[realPath(dir)]
+	return trusted, answered, err
+}
+
+// SetTrust records the user's answer for a folder.
+func (s *Store) SetTrust(dir string, trusted bool) error {
+	return changeEntry(s, trustFile, dir, func(bool) bool { return trusted })
+}
+
+// Grants returns what the user always allows in a project, oldest first.
+func (s *Store) Grants(project string) ([]string, error) {
+	grants, err := loadShared[map[string][]string](s, grantsFile)
+	return grants[realPath(project)], err
+}
+
+// AddGrant adds a grant, unless the project has it.
+func (s *Store) AddGrant(project, grant string) error {
+	return changeEntry(s, grantsFile, project, func(grants []string) []string {
+		if slices.Contains(grants, grant) {
+			return grants
+		}
+		return append(grants, grant)
+	})
+}
+
+// RemoveGrant takes a grant back.
+func (s *Store) RemoveGrant(project, grant string) error {
+	return changeEntry(s, grantsFile, project, func(grants []string) []string {
+		return slices.DeleteFunc(grants, func(g string) bool { return g == grant })
+	})
+}
+
+// LastAgent returns the agent last used, or "".
+func (s *Store) LastAgent() string {
+	name, _ := loadShared[string](s, agentFile)
+	return name
+}
+
+// SetLastAgent records the agent last used. It writes only when that changes.
+func (s *Store) SetLastAgent(name string) error {
+	if s.LastAgent() == name {
+		return nil
+	}
+	return s.briefly(agentFile, func(path string) error {
+		return rewrite(s.disk, path, func(stored *string) error {
+			*stored = name
+			return nil
+		})
+	})
+}

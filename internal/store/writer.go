@@ -1,0 +1,232 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const (
+	stateEvery     = 1 << 20 // bytes of journal between state records, at most
+	replacedSuffix = ".replaced-"
+)
+
+// A Writer appends to a journal that has been read. None exists for one that is
+// unreadable or Newer. It is for one goroutine at a time.
+type Writer struct {
+	*Lock
+
+	file  *source
+	end   int64 // where the backlog goes
+	torn  bool  // the journal lacks a last newline
+	named bool  // the journal's name has been synced
+
+	backlog  bytes.Buffer // encoded, and not known to be stored
+	tried    int          // how much of it a failed write may have stored
+	text     Record       // streamed text that can still grow, after the backlog
+	unsynced bool
+	refused  error // why a record could not be encoded
+
+	state      State // after the backlog
+	sinceState int64
+}
+
+// Acquire is Lock and Load in one step, for a caller that gives up if either
+// fails. With ErrNewer the page is still good to show.
+func (f *Folder) Acquire() (*Writer, Page, error) {
+	lock, err := f.Lock()
+	if err != nil {
+		return nil, Page{}, err
+	}
+	w, page, err := lock.Load()
+	if err != nil {
+		lock.Close()
+	}
+	return w, page, err
+}
+
+// Load reads the journal's Tail, creating an empty journal if there is none.
+// After *UnreadableError it can be tried again; with ErrNewer the page is still
+// good to show. It may run beside the lock's other methods.
+func (l *Lock) Load() (*Writer, Page, error) {
+	path, flag := l.Path(journalFile), os.O_RDWR
+	if absent(path) {
+		flag |= os.O_CREATE
+	}
+	file, err := l.store.disk.open(path, flag)
+	if errors.Is(err, errMissing) {
+		err = &UnreadableError{path, os.ErrNotExist}
+	}
+	if err != nil {
+		return nil, Page{}, err
+	}
+	page, err := file.tail(true)
+	if err == nil && page.Newer {
+		err = ErrNewer
+	}
+	if err != nil {
+		file.Close()
+		return nil, page, err
+	}
+	return &Writer{Lock: l, file: file, end: page.End, torn: page.torn, state: page.State, sinceState: page.sinceState}, page, nil
+}
+
+// Add takes a record into memory. The caller has set its Time, and a Seq above every earlier one.
+func (w *Writer) Add(r Record) {
+	if r.Type == TypeText && w.text.Type == TypeText && w.text.Ref == r.Ref {
+		w.text.Seq, w.text.Text = r.Seq, w.text.Text+r.Text
+		return
+	}
+	w.sealText()
+	if r.Type == TypeText {
+		w.text = r
+	} else {
+		w.seal(r)
+	}
+}
+
+func (w *Writer) sealText() {
+	if w.text.Type == TypeText {
+		w.seal(w.text)
+		w.text = Record{}
+	}
+}
+
+// seal encodes a record, and a state record after it when one is due. That
+// carries the same seq, so that the caller's numbering is its own.
+func (w *Writer) seal(r Record) {
+	r.V = Version
+	before := w.backlog.Len()
+	if err := encode(&w.backlog, r); err != nil {
+		w.refused = err
+		return
+	}
+	if r.Type == TypeState {
+		w.sinceState = 0
+		return
+	}
+	w.state.Apply(r)
+	w.sinceState += int64(w.backlog.Len() - before)
+	// The one after the header keeps the session's folder known if the header is damaged.
+	if r.Type == TypeTurnEnd || r.Type == TypeSession || w.sinceState >= stateEvery {
+		w.seal(Record{Seq: r.Seq, Type: TypeState, State: &w.state})
+	}
+}
+
+// Backlog returns about how many bytes wait for Flush.
+func (w *Writer) Backlog() int { return w.backlog.Len() + len(w.text.Text) }
+
+// Flush is the journal's one save path. On failure the backlog stays, and the
+// next Flush writes the same bytes at the same offset: that completes a torn
+// line, repeats no record, and does not trust pages that a failed sync gave up.
+func (w *Writer) Flush(sync bool) error {
+	w.sealText()
+	err := w.write(sync)
+	if err == nil {
+		err, w.refused = w.refused, nil
+	}
+	return notSaved(w.Path(journalFile), err)
+}
+
+func (w *Writer) write(sync bool) error {
+	if w.backlog.Len() == 0 && (!sync || !w.unsynced) {
+		return nil
+	}
+	if err := w.checkFile(); err != nil {
+		return err
+	}
+	if w.torn {
+		if _, err := w.file.WriteAt([]byte("\n"), w.end); err != nil {
+			return err
+		}
+		w.end, w.torn = w.end+1, false
+	}
+	w.tried, w.unsynced = w.backlog.Len(), true
+	if _, err := w.file.WriteAt(w.backlog.Bytes(), w.end); err != nil {
+		return err
+	}
+	if sync {
+		if err := w.sync(); err != nil {
+			return err
+		}
+	}
+	w.end += int64(w.tried)
+	w.backlog, w.tried = bytes.Buffer{}, 0
+	return nil
+}
+
+func (w *Writer) sync() error {
+	if err := w.file.Sync(); err != nil {
+		return err
+	}
+	if !w.named {
+		syncFolder(w.Path(""))
+		syncFolder(filepath.Dir(w.Path("")))
+	}
+	w.unsynced, w.named = false, true
+	return nil
+}
+
+// checkFile notices what another program has done to the journal.
+func (w *Writer) checkFile() error {
+	info, err := os.Stat(w.file.path)
+	if err != nil || !os.SameFile(info, w.file.info) {
+		return w.restore()
+	}
+	if size := info.Size(); size < w.end || size > w.end+int64(w.tried) {
+		// It was edited in place. Carry on after whatever it holds now, and restate what may be gone.
+		w.end, w.tried, w.torn = size, 0, size > 0
+		w.seal(Record{Seq: w.state.Seq, Type: TypeState, State: &w.state})
+	}
+	return nil
+}
+
+// restore copies a journal that was deleted or replaced back from our open
+// handle. A file that has taken its place is kept aside, unless it is unreadable.
+func (w *Writer) restore() error {
+	d, path := w.store.disk, w.file.path
+	if err := w.renew(); err != nil {
+		return err
+	}
+	other, err := d.open(path, os.O_RDONLY)
+	if err == nil {
+		other.Close()
+		err = d.setAside(path, replacedSuffix)
+	}
+	if err != nil && !errors.Is(err, errMissing) {
+		return err
+	}
+	if err := d.replace(path, io.NewSectionReader(w.file, 0, w.end)); err != nil {
+		return err
+	}
+	file, err := d.open(path, os.O_RDWR)
+	if err != nil {
+		return err
+	}
+	w.file.Close()
+	w.file, w.tried = file, 0
+	return nil
+}
+
+// SetUpdated sets the time that the session is listed by, until the next write.
+func (w *Writer) SetUpdated(t time.Time) error {
+	if err := w.Flush(true); err != nil {
+		return err
+	}
+	return notSaved(w.file.path, os.Chtimes(w.file.path, t, t))
+}
+
+// Close flushes, and lets go of the lock whether or not that worked. It removes
+// a session that has no message, no draft and no queue.
+func (w *Writer) Close() error {
+	if w.file == nil {
+		return nil
+	}
+	err := w.Flush(w.state.Last > 0)
+	w.file.Close()
+	w.file = nil
+	return errors.Join(err, w.Lock.Close())
+}
