@@ -1,0 +1,229 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A listing is what a folder holds.
+type listing struct {
+	files   []file   // sorted by path
+	omitted []string // what is there but not listed; a whole folder ends in a slash
+}
+
+func byPath(a, b file) int { return strings.Compare(a.path, b.path) }
+
+// maxWalk is how many entries Files looks at outside git.
+const maxWalk = 100_000
+
+// Files lists the files below dir that git does not ignore, sorted and relative
+// to dir. Outside git it lists the shallowest, leaving out hidden folders and
+// node_modules.
+func Files(ctx context.Context, dir string) ([]string, error) {
+	found, err := scan(ctx, dir, false)
+	if err != nil || len(found.files) == 0 {
+		return walk(ctx, dir)
+	}
+	paths := make([]string, len(found.files))
+	for i, f := range found.files {
+		paths[i] = f.path
+	}
+	return paths, nil
+}
+
+func walk(ctx context.Context, dir string) ([]string, error) {
+	var paths []string
+	for queue, left := []string{""}, maxWalk; len(queue) > 0 && left > 0 && ctx.Err() == nil; queue = queue[1:] {
+		entries, err := os.ReadDir(filepath.Join(dir, queue[0]))
+		if err != nil && queue[0] == "" {
+			return nil, err
+		}
+		for _, entry := range entries[:min(left, len(entries))] {
+			switch name := entry.Name(); {
+			case !entry.IsDir():
+				paths = append(paths, queue[0]+name)
+			case name[0] != '.' && name != "node_modules":
+				queue = append(queue, queue[0]+name+"/")
+			}
+		}
+		left -= len(entries)
+	}
+	slices.Sort(paths)
+	return paths, ctx.Err()
+}
+
+// scan lists dir by the rules of the user's own repository, and those of each
+// repository inside it.
+func scan(ctx context.Context, dir string, withIgnored bool) (listing, error) {
+	var (
+		group   errgroup.Group
+		ignored []string
+		found   listing
+	)
+	if withIgnored {
+		group.Go(func() (err error) {
+			ignored, err = listIgnored(ctx, dir)
+			return err
+		})
+	}
+	group.Go(func() error {
+		listed, err := listFiles(ctx, dir)
+		if err != nil {
+			return err
+		}
+		var nested []string
+		found, nested = examine(ctx, dir, listed)
+		return found.addNested(ctx, dir, nested, withIgnored)
+	})
+	err := group.Wait()
+	found.omitted = append(found.omitted, ignored...)
+	return found, err
+}
+
+// listFiles returns the tracked and untracked paths, which need not exist.
+func listFiles(ctx context.Context, dir string) ([]file, error) {
+	records, err := reader(dir).records(ctx, "ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
+	files := make([]file, len(records))
+	for i, record := range records {
+		if name, untracked := strings.CutPrefix(record, "? "); untracked {
+			files[i] = file{path: strings.TrimSuffix(name, "/")}
+		} else {
+			entry, name, _ := strings.Cut(record, "\t")
+			files[i] = file{path: name, tracked: true, gitlink: strings.Contains(entry, " 160000 ")}
+		}
+	}
+	slices.SortFunc(files, byPath)
+	// A path in conflict is listed once for each side.
+	return slices.CompactFunc(files, func(a, b file) bool { return a.path == b.path }), err
+}
+
+func listIgnored(ctx context.Context, dir string) ([]string, error) {
+	paths, err := reader(dir).records(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	slices.Sort(paths)
+	// A folder that happens to hold only ignored files is listed before them, and is not itself ignored.
+	ignored := paths[:0]
+	for i, name := range paths {
+		if i+1 == len(paths) || !strings.HasSuffix(name, "/") || !strings.HasPrefix(paths[i+1], name) {
+			ignored = append(ignored, name)
+		}
+	}
+	return ignored, err
+}
+
+// examine stamps the listed paths, and sorts out the files and the repositories.
+func examine(ctx context.Context, dir string, listed []file) (found listing, nested []string) {
+	_ = inParallel(ctx, listed, func(f *file) error {
+		var err error
+		if f.stamp, err = lstat(dir + "/" + f.path); err != nil {
+			f.stamp.mode = fs.ModeDir // nothing to list
+		}
+		if errors.Is(err, fs.ErrPermission) {
+			f.stamp.mode = fs.ModeIrregular
+		}
+		return nil
+	})
+	folders := realFolders{dir: dir, known: map[string]bool{"": true}}
+	found.files = listed[:0]
+	for _, f := range listed {
+		switch {
+		case !folders.lead(f.path):
+		case f.stamp.storable():
+			found.files = append(found.files, f)
+		case !f.stamp.mode.IsDir():
+			found.omitted = append(found.omitted, f.path)
+		case exists(filepath.Join(dir, f.path, ".git")):
+			nested = append(nested, f.path)
+		case f.gitlink && f.stamp.modified != 0:
+			found.omitted = append(found.omitted, f.path+"/")
+		}
+	}
+	return found, nested
+}
+
+// addNested takes in submodules and other repositories, as agents edit those too.
+func (l *listing) addNested(ctx context.Context, dir string, nested []string, withIgnored bool) error {
+	inner := make([]listing, len(nested))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range nested {
+		group.Go(func() error {
+			var err error
+			if name != "." {
+				inner[i], err = scan(ctx, filepath.Join(dir, name), withIgnored)
+			}
+			if err != nil {
+				inner[i] = listing{omitted: []string{""}}
+			}
+			return nil
+		})
+	}
+	_ = group.Wait()
+	for i, name := range nested {
+		for _, f := range inner[i].files {
+			f.path = name + "/" + f.path
+			l.files = append(l.files, f)
+		}
+		for _, omitted := range inner[i].omitted {
+			l.omitted = append(l.omitted, name+"/"+omitted)
+		}
+	}
+	if len(nested) > 0 {
+		slices.SortFunc(l.files, byPath)
+		l.files = slices.CompactFunc(l.files, func(a, b file) bool { return a.path == b.path })
+	}
+	return ctx.Err()
+}
+
+// realFolders tells a tracked path from one whose folder has become a link.
+type realFolders struct {
+	dir   string
+	known map[string]bool
+}
+
+// lead reports whether only real folders lead to a path.
+func (r realFolders) lead(name string) bool {
+	folder, _ := path.Split(name)
+	ok, seen := r.known[folder]
+	if !seen {
+		parent := strings.TrimSuffix(folder, "/")
+		st, err := lstat(r.dir + "/" + parent)
+		ok = r.lead(parent) && (st.mode.IsDir() || errors.Is(err, fs.ErrPermission))
+		r.known[folder] = ok
+	}
+	return ok
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// inParallel visits every file, with a share for each core.
+func inParallel(ctx context.Context, files []file, visit func(*file) error) error {
+	const batch = 256
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for share := range slices.Chunk(files, batch) {
+		group.Go(func() error {
+			for i := range share {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := visit(&share[i]); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
