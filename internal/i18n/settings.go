@@ -1,0 +1,20 @@
+package i18n
+
+// What can be wrong in config.toml.
+var (
+	SettingsSyntax     = Text{"this is not valid TOML (%s)", "TOML として正しくありません (%s)"}
+	SettingsUnknownKey = Text{"unknown key %q; did you mean %q?", "%q というキーはありません。%q のことですか?"}
+	SettingsWrongName  = Text{"%s cannot be %q; did you mean %q? It takes: %s", "%s に %q は指定できません。%q のことですか? 指定できる値: %s"}
+	SettingsWrongType  = Text{"%s must be %s", "%s には%sを指定してください"}
+	SettingsFullMode   = Text{`mode cannot be "full" here; choose it for one session with --mode full or /mode`, `設定ファイルでは mode に "full" を指定できません。--mode full か /mode でセッションごとに選んでください`}
+	SettingsNoCommand  = Text{"%s needs a command, or an adapter (%s)", "%s には command か adapter (%s) の指定が必要です"}
+	SettingsAgentName  = Text{"%q cannot name an agent; use letters, digits, - and _, and each name once", "%q はエージェント名に使えません。文字・数字・-・_ を使い、同じ名前は 1 回だけ定義してください"}
+	SettingsEnvName    = Text{"%q cannot name an environment variable", "%q は環境変数の名前に使えません"}
+	SettingsKeyName    = Text{"%q is not the name of a key", "%q はキーの名前として正しくありません"}
+
+	SettingsText   = Text{"text in quotes", "引用符で囲んだ文字列"}
+	SettingsBool   = Text{"true or false", " true か false "}
+	SettingsNumber = Text{"a whole number from %d to %d", " %d から %d までの整数"}
+	SettingsList   = Text{`a list of text, such as ["a", "b"]`, `文字列のリスト (例: ["a", "b"]) `}
+	SettingsTable  = Text{"a table", "テーブル"}
+)

@@ -1,0 +1,185 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// SettingsFile is the name of the user's settings, in the config folder of Dirs.
+const SettingsFile = "config.toml"
+
+// GenericAdapter is the Adapter of an agent that is not built in.
+const GenericAdapter = "acp"
+
+// Notify says how the user is told that a session needs them.
+type Notify string
+
+// The ways to notify.
+const (
+	NotifyAuto Notify = "auto"
+	NotifyBell Notify = "bell"
+	NotifyOff  Notify = "off"
+)
+
+// Settings is config.toml. Names of agents, modes and adapters are in lower case.
+type Settings struct {
+	Agent        string // "" is the one last used
+	Mode         chat.Mode
+	Language     string // "" follows the locale
+	ChipChars    int
+	Mouse        bool
+	Notify       Notify
+	IdleMinutes  int
+	Fallback     []string
+	WorktreeCopy []string
+	Keys         map[string][]string // by action
+	Agents       []AgentSettings     // by name
+}
+
+// AgentSettings is one [agents.NAME] table.
+type AgentSettings struct {
+	Name    string
+	Adapter string // one of Known.Adapters, or GenericAdapter
+	Command string
+	Args    []string
+	Env     []string // NAME=value
+}
+
+// Known holds the names that settings may use, which only the caller knows.
+type Known struct {
+	Adapters []string              // the built-in agents
+	Actions  []string              // what [keys] can bind; nil takes any
+	Key      func(key string) bool // whether there is such a key; nil takes any
+}
+
+// DefaultSettings returns the settings of a user with no config.toml.
+func DefaultSettings() Settings {
+	return Settings{Mode: chat.ModeAsk, ChipChars: 200, Mouse: true, Notify: NotifyAuto, IdleMinutes: 10}
+}
+
+const (
+	maxChipChars   = 1_000_000
+	maxIdleMinutes = 7 * 24 * 60
+)
+
+// LoadSettings reads config.toml, and never writes it. A missing file gives the
+// defaults. The error names every mistake with its line, one a line; the
+// settings that come with it have the default in the place of each.
+func LoadSettings(path string, known Known) (Settings, error) {
+	s := DefaultSettings()
+	data, err := realDisk().read(path)
+	if errors.Is(err, errMissing) {
+		return s, nil
+	} else if err != nil {
+		return s, err
+	}
+	root := parseTOML(path, data)
+	s.Agents = readAgents(root.table("agents"), known.Adapters)
+	agents := slices.Clone(known.Adapters)
+	for _, agent := range s.Agents {
+		if !slices.Contains(agents, agent.Name) {
+			agents = append(agents, agent.Name)
+		}
+	}
+	s.Agent = root.name("agent", agents...)
+	s.Mode = cmp.Or(readMode(root), s.Mode)
+	if language := root.name("language", "auto", string(i18n.English), string(i18n.Japanese)); language != "auto" {
+		s.Language = language
+	}
+	s.ChipChars = root.number("chip_chars", s.ChipChars, 1, maxChipChars)
+	s.Mouse = get(root, "mouse", s.Mouse, i18n.SettingsBool.String)
+	s.Notify = cmp.Or(Notify(root.name("notify", string(NotifyAuto), string(NotifyBell), string(NotifyOff))), s.Notify)
+	s.IdleMinutes = root.number("idle_minutes", s.IdleMinutes, 1, maxIdleMinutes)
+	for _, name := range root.list("fallback") {
+		if name = root.match("fallback", name, agents); name != "" {
+			s.Fallback = append(s.Fallback, name)
+		}
+	}
+	s.WorktreeCopy = root.list("worktree_copy")
+	s.Keys = readKeys(root.table("keys"), known)
+	root.rejectOthers()
+	return s, root.doc.err()
+}
+
+func readMode(root *table) chat.Mode {
+	if name, _ := root.values["mode"].(string); strings.EqualFold(name, string(chat.ModeFull)) {
+		root.fail("mode", i18n.SettingsFullMode)
+		delete(root.values, "mode")
+	}
+	return chat.Mode(root.name("mode", string(chat.ModeAsk), string(chat.ModeEdits), string(chat.ModePlan)))
+}
+
+func readKeys(t *table, known Known) map[string][]string {
+	var bound map[string][]string
+	actions := known.Actions
+	if actions == nil {
+		actions = t.keys()
+	}
+	for _, action := range actions {
+		keys := t.list(action)
+		if keys == nil {
+			continue
+		}
+		if i := slices.IndexFunc(keys, func(key string) bool { return known.Key != nil && !known.Key(key) }); i >= 0 {
+			t.fail(action, i18n.SettingsKeyName, keys[i])
+			continue
+		}
+		if bound == nil {
+			bound = map[string][]string{}
+		}
+		bound[action] = keys
+	}
+	t.rejectOthers()
+	return bound
+}
+
+func readAgents(all *table, builtIn []string) []AgentSettings {
+	agents := map[string]AgentSettings{}
+	for _, key := range all.keys() {
+		t := all.table(key)
+		agent := AgentSettings{
+			Name:    strings.ToLower(key),
+			Adapter: t.name("adapter", append(slices.Clip(builtIn), GenericAdapter)...),
+			Command: t.text("command"),
+			Args:    t.list("args"),
+			Env:     readEnv(t.table("env")),
+		}
+		t.rejectOthers()
+		if agent.Adapter == "" && slices.Contains(builtIn, agent.Name) {
+			agent.Adapter = agent.Name
+		}
+		agent.Adapter = cmp.Or(agent.Adapter, GenericAdapter)
+		_, taken := agents[agent.Name]
+		switch {
+		case taken || key == "" || strings.ContainsFunc(key, notInName):
+			all.fail(key, i18n.SettingsAgentName, key)
+		case agent.Adapter == GenericAdapter && agent.Command == "":
+			all.fail(key, i18n.SettingsNoCommand, all.dotted(key), strings.Join(builtIn, ", "))
+		default:
+			agents[agent.Name] = agent
+		}
+	}
+	return slices.SortedFunc(maps.Values(agents), func(a, b AgentSettings) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func notInName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+}
+
+func readEnv(t *table) (env []string) {
+	for _, name := range t.keys() {
+		if name == "" || strings.ContainsAny(name, "=\x00") {
+			t.fail(name, i18n.SettingsEnvName, name)
+		} else {
+			env = append(env, name+"="+t.text(name))
+		}
+	}
+	return env
+}

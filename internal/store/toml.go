@@ -1,0 +1,216 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"tasuki/internal/i18n"
+)
+
+// A document is a TOML file with the mistakes found in it. It is an error that
+// is put into words when shown, since the file itself may choose the language.
+type document struct {
+	path     string
+	data     []byte
+	mistakes []mistake
+}
+
+type mistake struct {
+	line  int
+	words func() string
+}
+
+func (d *document) err() error {
+	if len(d.mistakes) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(d.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
+	return d
+}
+
+func (d *document) Error() string {
+	lines := make([]string, len(d.mistakes))
+	for i, m := range d.mistakes {
+		lines[i] = fmt.Sprintf("%s:%d: %s", d.path, m.line, m.words())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// line finds the first line that sets the key or a key below it, or else the inline table around it.
+func (d *document) line(key []string) int {
+	var (
+		parser  unstable.Parser
+		section []string
+		around  = 1
+	)
+	for parser.Reset(d.data); parser.NextExpression(); {
+		node, line := parser.Expression(), 0
+		var path []string
+		for parts := node.Key(); parts.Next(); {
+			path, line = append(path, string(parts.Node().Data)), parser.Shape(parts.Node().Raw).Start.Line
+		}
+		if node.Kind == unstable.KeyValue {
+			path = slices.Concat(section, path)
+		} else {
+			section = path
+		}
+		if shared := min(len(path), len(key)); slices.Equal(path[:shared], key[:shared]) {
+			if around = line; shared == len(key) {
+				break
+			}
+		}
+	}
+	return around
+}
+
+// A table hands out the values of a TOML table by type, and notes what is wrong with them.
+type table struct {
+	doc    *document
+	path   []string
+	values map[string]any
+	asked  []string
+}
+
+func parseTOML(path string, data []byte) *table {
+	root := &table{doc: &document{path: path, data: bytes.TrimPrefix(data, []byte(byteOrderMark))}}
+	if err := toml.Unmarshal(root.doc.data, &root.values); err != nil {
+		line := 1
+		if located, is := errors.AsType[*toml.DecodeError](err); is {
+			line, _ = located.Position()
+		}
+		root.values = nil
+		root.doc.mistakes = []mistake{{line, func() string { return i18n.SettingsSyntax.F(strings.TrimPrefix(err.Error(), "toml: ")) }}}
+	}
+	return root
+}
+
+func (t *table) pathTo(key string) []string { return append(slices.Clip(t.path), key) }
+
+func (t *table) dotted(key string) string { return strings.Join(t.pathTo(key), ".") }
+
+func (t *table) keys() []string { return slices.Sorted(maps.Keys(t.values)) }
+
+func (t *table) note(key string, words func() string) {
+	t.doc.mistakes = append(t.doc.mistakes, mistake{t.doc.line(t.pathTo(key)), words})
+}
+
+func (t *table) fail(key string, text i18n.Text, args ...any) {
+	t.note(key, func() string { return text.F(args...) })
+}
+
+func (t *table) mustBe(key string, kind func() string) {
+	t.note(key, func() string { return i18n.SettingsWrongType.F(t.dotted(key), kind()) })
+}
+
+// get returns the key's value, or the fallback if it has none or one of another kind.
+func get[T any](t *table, key string, fallback T, kind func() string) T {
+	t.asked = append(t.asked, key)
+	value, set := t.values[key]
+	if typed, right := value.(T); right {
+		return typed
+	}
+	if set {
+		t.mustBe(key, kind)
+	}
+	return fallback
+}
+
+func (t *table) text(key string) string { return get(t, key, "", i18n.SettingsText.String) }
+
+func (t *table) table(key string) *table {
+	return &table{doc: t.doc, path: t.pathTo(key), values: get[map[string]any](t, key, nil, i18n.SettingsTable.String)}
+}
+
+func (t *table) number(key string, fallback, least, most int) int {
+	kind := func() string { return i18n.SettingsNumber.F(least, most) }
+	n := get(t, key, int64(fallback), kind)
+	if n < int64(least) || n > int64(most) {
+		t.mustBe(key, kind)
+		return fallback
+	}
+	return int(n)
+}
+
+// list returns nil only if the key has no list: an empty one unbinds an action.
+func (t *table) list(key string) []string {
+	items := get[[]any](t, key, nil, i18n.SettingsList.String)
+	if items == nil {
+		return nil
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		var isText bool
+		if texts[i], isText = item.(string); !isText {
+			t.mustBe(key, i18n.SettingsList.String)
+			return nil
+		}
+	}
+	return texts
+}
+
+// name returns which of the names the key holds, in any letter case, or "".
+func (t *table) name(key string, names ...string) string {
+	if value := t.text(key); value != "" {
+		return t.match(key, value, names)
+	}
+	return ""
+}
+
+func (t *table) match(key, value string, names []string) string {
+	if name := strings.ToLower(value); slices.Contains(names, name) {
+		return name
+	}
+	t.fail(key, i18n.SettingsWrongName, t.dotted(key), value, Nearest(value, names), strings.Join(names, ", "))
+	return ""
+}
+
+// rejectOthers notes each key that nothing has asked for.
+func (t *table) rejectOthers() {
+	for _, key := range t.keys() {
+		if !slices.Contains(t.asked, key) {
+			t.fail(key, i18n.SettingsUnknownKey, t.dotted(key), Nearest(key, t.asked))
+		}
+	}
+}
+
+// Nearest returns the name that a mistyped word is the fewest edits from. A name
+// that begins with the word, or that the word begins with, comes first.
+func Nearest(word string, names []string) (nearest string) {
+	word, best := strings.ToLower(word), 0
+	for i, name := range names {
+		distance := editDistance(word, name)
+		if !strings.HasPrefix(name, word) && !strings.HasPrefix(word, name) {
+			distance += 1000
+		}
+		if i == 0 || distance < best {
+			nearest, best = name, distance
+		}
+	}
+	return nearest
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
