@@ -78,6 +78,9 @@ func Pad(styled string, width int) string {
 	return styled + strings.Repeat(" ", max(width-Width(styled), 0))
 }
 
+// Rule is a horizontal line of at most width cells.
+func Rule(width int) string { return strings.Repeat("─", max(width, 0)/Width("─")) }
+
 // Plain returns styled text without its styles.
 func Plain(styled string) string { return Clean(styled) }
 

@@ -17,7 +17,7 @@ type Row struct {
 	Text string // styled, with its tabs; no style stays open past its end
 	Tail string // styled decoration after the text
 	Gap  string // what stands between the row above and this: a newline, the spaces at a wrap, or nothing
-	At   int    // about where in its source the row begins, in bytes
+	At   int    // where the row begins, in a measure that is the same at every width
 }
 
 // Draw returns the row as the screen shows it.
@@ -60,6 +60,34 @@ func Rows(styled string, width int) []Row {
 		at++
 	}
 	return rows
+}
+
+// Indent puts first in front of the first row, and rest in front of the others.
+func Indent(rows []Row, first, rest string) []Row {
+	for i := range rows {
+		rows[i].Lead, first = first+rows[i].Lead, rest
+	}
+	return rows
+}
+
+// Seam returns where to divide the start of a line that is too long to lay out
+// at once: late, and not inside an escape sequence, a word or a cluster.
+func Seam(head string) int {
+	half := len(head) / 2
+	if at := strings.LastIndexByte(head, '\r'); at > half && at < len(head)-1 {
+		return at + 1
+	}
+	seam, spaced := len(head), false
+	for at := 0; at < len(head)-utf8.UTFMax; {
+		if afterSpace := at > half && head[at-1] == ' '; afterSpace || at > half && !spaced {
+			if r, _ := utf8.DecodeRuneInString(head[at:]); afterSpace || !strings.ContainsRune(neverFirst, r) {
+				seam, spaced = at, afterSpace
+			}
+		}
+		size, _ := next(head[at:])
+		at += size
+	}
+	return seam
 }
 
 // rowEnd returns where the first row of line ends, after one cluster at least.

@@ -19,6 +19,24 @@ const (
 	Focus   Style = "38;5;32"
 )
 
+// The styles of Markdown and of code.
+const (
+	Italic    Style = "3"
+	Underline Style = "4"
+	Strike    Style = "9"
+	Code      Style = "38;5;31"
+	Keyword   Style = "38;5;133"
+	String    Style = "38;5;64"
+	Number    Style = "38;5;166"
+	Function  Style = "38;5;32"
+)
+
+// The styles of what a search finds, which differ without colour too.
+const (
+	Match        Style = "4;38;5;172"
+	CurrentMatch Style = "7;38;5;172"
+)
+
 // Paint styles one line of clean text.
 func (s Style) Paint(text string) string {
 	if s == "" || text == "" {

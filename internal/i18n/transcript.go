@@ -1,0 +1,45 @@
+package i18n
+
+import "tasuki/internal/chat"
+
+var toolKinds = map[chat.ToolKind]Text{
+	chat.ToolRun:    {"Run", "実行"},
+	chat.ToolRead:   {"Read", "読込"},
+	chat.ToolEdit:   {"Edit", "編集"},
+	chat.ToolSearch: {"Find", "検索"},
+	chat.ToolFetch:  {"Fetch", "取得"},
+	chat.ToolAgent:  {"Agent", "委任"},
+	chat.ToolOther:  {"Tool", "操作"},
+}
+
+// TranscriptTool is the word on a tool call's card.
+func TranscriptTool(tool *chat.Tool) string {
+	if text, known := toolKinds[tool.Kind]; known && (tool.Kind != chat.ToolOther || tool.Name == "") {
+		return text.String()
+	}
+	return tool.Name
+}
+
+// What the transcript says around messages and tool calls.
+var (
+	TranscriptNewBelow    = Text{"↓ New below", "↓ 新着あり"}
+	TranscriptThinking    = Text{"Thinking", "思考"}
+	TranscriptInterrupted = Text{"interrupted", "中断"}
+	TranscriptDenied      = Text{"denied", "拒否"}
+	TranscriptBackground  = Text{"in background", "バックグラウンド"}
+	TranscriptExit        = Text{"exit %d", "終了コード %d"}
+	TranscriptNoOutput    = Text{"No output", "出力なし"}
+	TranscriptMoreFiles   = Plural{"and %d more file", "and %d more files", "ほか %d 件"}
+	TranscriptSteer       = Text{"mid-turn", "実行中に送信"}
+	TranscriptOpinion     = Text{"second opinion", "セカンドオピニオン"}
+	TranscriptSwitch      = Text{"%s from here", "ここから %s"}
+	TranscriptHandedOver  = Plural{"%d message handed over, %s", "%d messages handed over, %s", "%d 件のメッセージを引き継ぎ（%s）"}
+
+	TranscriptYouDenied    = Text{"You denied: %s", "拒否しました: %s"}
+	TranscriptYouAllowed   = Text{"You allowed: %s", "許可しました: %s"}
+	TranscriptNoAnswer     = Text{"Not answered", "回答なし"}
+	TranscriptSecret       = Text{"Answered in secret", "回答は非表示"}
+	TranscriptPlan         = Text{"Plan", "計画"}
+	TranscriptPlanApproved = Text{"You approved the plan", "計画を承認しました"}
+	TranscriptPlanRejected = Text{"You rejected the plan", "計画を却下しました"}
+)

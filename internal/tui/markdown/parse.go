@@ -1,0 +1,112 @@
+package markdown
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+// The grammar is GitHub's without HTML blocks and link definitions, which both
+// stay visible as text.
+var grammar = sync.OnceValue(func() parser.Parser {
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(inOrder(
+			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
+			parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+			parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+		)...),
+		parser.WithInlineParsers(inOrder(
+			parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewRawHTMLParser(),
+			parser.NewEmphasisParser(parser.WithParseDelimiterFunc(parseEmphasis)),
+		)...),
+		parser.WithExtensions(extension.GFMParser),
+	)
+})
+
+func inOrder[T any](parsers ...T) (ranked []util.PrioritizedValue[T]) {
+	for i, p := range parsers {
+		ranked = append(ranked, util.Prioritized(p, 100*(i+1)))
+	}
+	return ranked
+}
+
+// parseEmphasis lets asterisks open and close next to Japanese, which has no
+// spaces to show which side they belong to: これは**「重要」**です.
+func parseEmphasis(block text.Reader, minimum int, processor parser.DelimiterProcessor, pc parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	run := 0
+	for run < len(line) && line[run] == '*' {
+		run++
+	}
+	before, after := block.PrecedingCharacter(), ' '
+	if run < len(line) {
+		after = util.ToRune(line, run)
+	}
+	if run == 0 || !unspaced(before) && !unspaced(after) {
+		return parser.ParseDelimiterSimple(block, minimum, processor, pc)
+	}
+	d := parser.NewDelimiter(!unicode.IsSpace(after), !unicode.IsSpace(before), run, '*', processor)
+	d.Value = text.NewSingleLineValueFromSegment(segment.WithStop(segment.Start+run), block.Decoder())
+	block.Advance(run)
+	pc.PushDelimiter(d)
+	return d
+}
+
+// unspaced reports whether r is a letter or a mark of Chinese, Japanese or Korean.
+func unspaced(r rune) bool {
+	return r >= '、' && r <= 'ヿ' || r >= '！' && r <= 'ﾟ' || unicode.In(r, unicode.Han, unicode.Hangul)
+}
+
+// A tree is a parsed piece, behind the prelude that reopens its blocks.
+type tree struct {
+	root    ast.Node
+	source  string
+	bytes   []byte
+	prelude int
+}
+
+func (p piece) parse(text string) tree {
+	t := tree{source: p.prelude + text, prelude: len(p.prelude)}
+	t.bytes = []byte(t.source)
+	t.root = grammar().Parse(t.bytes)
+	return t
+}
+
+// resumed reports whether a block began in an earlier piece.
+func (t tree) resumed(n ast.Node) bool { return t.line(n) < t.prelude }
+
+// line returns where the first line of a block starts.
+func (t tree) line(n ast.Node) int { return lineStart(t.source, min(max(n.Pos(), 0), len(t.source))) }
+
+// endsIn reports whether the piece ends inside a code block.
+func (t tree) endsIn(code *ast.CodeBlock) bool {
+	lines := code.Value.Segments()
+	return len(lines) > 0 && lines[len(lines)-1].Stop >= len(t.source)
+}
+
+func (t tree) code(code *ast.CodeBlock) string {
+	source := code.Value.Str(t.bytes)
+	if t.resumed(code) {
+		return strings.TrimPrefix(source, filler)
+	}
+	return source
+}
+
+func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
+
+// blankAbove returns the start of the line above the one that starts at line,
+// if it holds nothing but the given characters.
+func blankAbove(text string, line int, blanks string) (start int, ok bool) {
+	if line == 0 {
+		return 0, false
+	}
+	start = lineStart(text, line-1)
+	return start, strings.Trim(text[start:line-1], blanks) == ""
+}

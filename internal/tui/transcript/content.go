@@ -1,0 +1,156 @@
+package transcript
+
+import (
+	"strings"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/markdown"
+	"tasuki/internal/tui/theme"
+)
+
+const maxPiece = 4096
+
+// content is text in pieces that are drawn one at a time. Only the last piece
+// may change, and only by growing.
+type content interface {
+	Len() int
+	Source(piece int) string // empty if the rows have to be drawn to tell
+	Rows(piece, width int) []cells.Row
+}
+
+// A section is some content of an entry, and how it is set.
+type section struct {
+	content
+	first, lead string      // in front of the first row, and of the others
+	style       theme.Style // if set, replaces the content's styles
+}
+
+func (s section) rows(piece, width int) []cells.Row {
+	first := s.lead
+	if piece == 0 && s.first != "" {
+		first = s.first
+	}
+	rows := s.Rows(piece, width-cells.Width(first))
+	if s.style != "" {
+		for i := range rows {
+			rows[i].Text = s.style.Paint(cells.Plain(rows[i].Text))
+		}
+	}
+	return cells.Indent(rows, first, s.lead)
+}
+
+// drawAll draws the whole of some sections.
+func drawAll(width int, sections ...section) (lines []string) {
+	for _, s := range sections {
+		for piece := range s.Len() {
+			lines = append(lines, cells.Draw(s.rows(piece, width), width)...)
+		}
+	}
+	return lines
+}
+
+// small is content of one piece.
+type small struct{ draw func(width int) []cells.Row }
+
+func (*small) Len() int                        { return 1 }
+func (*small) Source(int) string               { return "" }
+func (s *small) Rows(_, width int) []cells.Row { return s.draw(width) }
+
+// oneRow is a section of one row, which depends on the width.
+func oneRow(draw func(width int) cells.Row) section {
+	return section{content: &small{func(width int) []cells.Row {
+		row := draw(width)
+		row.Gap = "\n"
+		return []cells.Row{row}
+	}}}
+}
+
+func label(styled string) section {
+	return oneRow(func(width int) cells.Row { return cells.Row{Text: cells.Cut(styled, width)} })
+}
+
+// nothing holds a section's place in an entry.
+func nothing() section { return section{content: &plain{}} }
+
+func document(source string) *markdown.Doc {
+	var d markdown.Doc
+	d.Grow(source)
+	return &d
+}
+
+// plain is content that is cut into pieces between lines.
+type plain struct {
+	text   string
+	pieces []stretch // all but the last
+	last   stretch
+	draw   func(s stretch, text string, width int) []cells.Row
+}
+
+// A stretch is a piece of plain text.
+type stretch struct {
+	start int
+	line  int // where its first line starts, which is earlier in a very long line
+}
+
+// verbatim is outside text as it stands.
+func verbatim(text string) *plain {
+	p := &plain{text: text}
+	p.draw = func(s stretch, text string, width int) []cells.Row {
+		if s != p.last && strings.HasSuffix(text, "\r") && p.text[s.start+len(text)] != '\n' {
+			return nil // the next piece writes over this one
+		}
+		return cells.Rows(cells.Clean(text), width)
+	}
+	return p
+}
+
+// note is outside text in one style, hanging from a mark.
+func note(mark, text string, style theme.Style) section {
+	return section{
+		content: verbatim(text), style: style,
+		first: style.Paint(mark), lead: strings.Repeat(" ", cells.Width(mark)),
+	}
+}
+
+// Len also cuts whatever text is new.
+func (p *plain) Len() int {
+	for len(p.text)-p.last.start > maxPiece {
+		head := chat.Head(p.text[p.last.start:], maxPiece)
+		next := p.last
+		if end := strings.LastIndexByte(head, '\n'); end >= 0 {
+			next.start += end + 1
+			next.line = next.start
+		} else {
+			next.start += max(cells.Seam(head), 1)
+		}
+		p.pieces, p.last = append(p.pieces, p.last), next
+	}
+	if p.text == "" {
+		return 0
+	}
+	return len(p.pieces) + 1
+}
+
+func (p *plain) stretch(piece int) stretch {
+	if piece < len(p.pieces) {
+		return p.pieces[piece]
+	}
+	return p.last
+}
+
+func (p *plain) Source(piece int) string {
+	if piece == len(p.pieces) {
+		return p.text[p.last.start:]
+	}
+	return p.text[p.pieces[piece].start:p.stretch(piece+1).start]
+}
+
+func (p *plain) Rows(piece, width int) []cells.Row {
+	s := p.stretch(piece)
+	rows := p.draw(s, strings.TrimSuffix(p.Source(piece), "\n"), width)
+	if len(rows) > 0 && s.line < s.start && p.text[s.start-1] != '\r' {
+		rows[0].Gap = ""
+	}
+	return rows
+}

@@ -1,0 +1,85 @@
+package transcript
+
+import (
+	"fmt"
+	"strings"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/theme"
+)
+
+// Diff draws changes in colour, each under its file's name. People approve what
+// it shows, so controls in it are spelled out and not dropped.
+func Diff(changes []chat.FileChange, width int) []string {
+	return drawAll(width, diffs(changes, "", "", true)...)
+}
+
+func diffs(changes []chat.FileChange, dir, lead string, headed bool) (sections []section) {
+	for i, change := range changes {
+		if headed {
+			text := theme.Bold.Paint(strings.ReplaceAll(cells.Reveal(relative(change.Path, dir)), "\n", `\n`))
+			if counts := counts(change); counts != "" {
+				text += "  " + counts
+			}
+			if i > 0 {
+				text = "\n" + text
+			}
+			heading := &small{func(width int) []cells.Row { return cells.Rows(text, width) }}
+			sections = append(sections, section{content: heading, lead: lead})
+		}
+		sections = append(sections, section{content: hunks(change.Diff), lead: lead})
+	}
+	return sections
+}
+
+// counts is "+3 −1", or nothing if no line changes.
+func counts(changes ...chat.FileChange) string {
+	added, removed := 0, 0
+	for _, change := range changes {
+		plus, minus := change.Counts()
+		added, removed = added+plus, removed+minus
+	}
+	if added+removed == 0 {
+		return ""
+	}
+	return theme.Good.Paint(fmt.Sprintf("+%d", added)) + " " + theme.Bad.Paint(fmt.Sprintf("−%d", removed))
+}
+
+// hunks keeps each line's sign in the gutter, so that a copy is plain code.
+func hunks(diff string) *plain {
+	return &plain{text: diff, draw: func(s stretch, text string, width int) (rows []cells.Row) {
+		at := s.start
+		for line := range strings.SplitSeq(text, "\n") {
+			kind, size := diff[at], len(line)
+			if at == s.start {
+				kind = diff[s.line]
+			}
+			style, signed := theme.Dim, true
+			switch kind {
+			case '+':
+				style = theme.Good
+			case '-':
+				style = theme.Bad
+			case ' ':
+				style = ""
+			default:
+				signed = false
+			}
+			sign := ""
+			if signed {
+				sign = style.Paint(string(kind) + " ")
+				if at > s.start || s.line == s.start {
+					line = line[1:]
+				}
+			}
+			wrapped := cells.Rows(style.Paint(cells.Reveal(strings.TrimSuffix(line, "\r"))), width-cells.Width(sign))
+			for i := range wrapped {
+				wrapped[i].At = at + min(wrapped[i].At, size)
+			}
+			rows = append(rows, cells.Indent(wrapped, sign, sign)...)
+			at += size + 1
+		}
+		return rows
+	}}
+}

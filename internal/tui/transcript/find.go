@@ -1,0 +1,202 @@
+package transcript
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/theme"
+)
+
+type search struct {
+	query string // folded
+	sieve string // its skeleton
+	peek  int64  // the block that is open only to show the match
+
+	current hit
+	found   string // the query that current is a match of
+}
+
+// A hit names the nth match in a piece, at any width.
+type hit struct {
+	piece pieceID
+	n     int
+}
+
+// A match is the part of a hit that is on one row.
+type match struct{ n, row, from, to int }
+
+// Find shows the next match of query, or the previous one, among the loaded
+// blocks. It ignores case and width forms, and opens a folded block for as long
+// as the match is in it. It does not wrap round: with no further match it reports
+// false and stays where it is. An empty query ends the search.
+func (m *Model) Find(query string, backward bool) bool {
+	s := &m.search
+	s.query, s.sieve = fold(query), skeleton(query)
+	if s.query == "" {
+		if s.peek != none {
+			m.opened[s.peek] = true
+		}
+		*s = search{peek: none}
+		return false
+	}
+	view := m.window()
+	if len(view) == 0 {
+		return false
+	}
+	direction, start := down, view[0].place
+	if backward {
+		direction, start = up, view[len(view)-1].place
+	}
+	ahead := func(found match) bool { return (found.row-start.row)*direction >= 0 }
+	if s.found != "" && slices.ContainsFunc(view, func(l line) bool { return l.place.pieceID == s.current.piece }) {
+		start.pieceID = s.current.piece
+		ahead = func(found match) bool {
+			return (found.n-s.current.n)*direction > 0 || found.n == s.current.n && s.found != s.query
+		}
+	}
+	peek := s.peek
+	for id, found := range m.allMatches(start.pieceID, direction) {
+		if id != start.pieceID || ahead(found) {
+			m.showMatch(id, found)
+			return true
+		}
+	}
+	s.peek = peek
+	return false
+}
+
+// allMatches walks the matches from a piece on, opening each block in turn.
+func (m *Model) allMatches(from pieceID, direction int) iter.Seq2[pieceID, match] {
+	return func(yield func(pieceID, match) bool) {
+		for slot := range m.slots(from.block, direction) {
+			b := m.order.at(slot)
+			if b.Kind == chat.BlockReply && !m.mayMatch(b.Text) {
+				continue
+			}
+			m.search.peek = b.ID
+			e := m.entry(slot)
+			for id := range e.piecesFrom(from, direction) {
+				if source := e.sections[id.section].Source(id.piece); source != "" && !m.mayMatch(source) {
+					continue
+				}
+				found := m.matchesIn(m.rows(e, id))
+				found = slices.CompactFunc(found, func(a, b match) bool { return a.n == b.n })
+				for i := range along(edge(id.block, direction).row, len(found), direction) {
+					if !yield(id, found[i]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// mayMatch rules a source out without drawing it.
+func (m *Model) mayMatch(source string) bool {
+	return strings.Contains(skeleton(cells.Clean(source)), m.search.sieve)
+}
+
+func (m *Model) showMatch(id pieceID, found match) {
+	m.search.current, m.search.found = hit{id, found.n}, m.search.query
+	if id.section <= headSection {
+		m.search.peek = none
+	}
+	at, view := place{id, found.row}, m.window()
+	// The last row may be covered by the mark for what is new.
+	if i := slices.IndexFunc(view, func(l line) bool { return l.place == at }); i < 0 || i == m.height-1 {
+		m.scrollTo(at, -m.height/3)
+	}
+}
+
+// matches returns the matches in the piece that a place is in.
+func (m *Model) matches(at place) []match {
+	slot, ok := m.order.find(at.block)
+	if m.search.query == "" || !ok {
+		return nil
+	}
+	return m.matchesIn(m.rows(m.entry(slot), at.pieceID))
+}
+
+// matchesIn looks for the query in the text of rows, across their wraps.
+func (m *Model) matchesIn(rows []cells.Row) (found []match) {
+	var folded []byte
+	var origins []match // of each byte of folded
+	for y, row := range rows {
+		for i, r := range row.Gap + cells.Plain(row.Text) {
+			from := i - len(row.Gap)
+			for folded = appendFolded(folded, r); len(origins) < len(folded); {
+				origins = append(origins, match{row: y, from: max(from, 0), to: max(from+utf8.RuneLen(r), 0)})
+			}
+		}
+	}
+	text := string(folded)
+	for at, n := 0, 0; ; {
+		i := strings.Index(text[at:], m.search.query)
+		if i < 0 {
+			return found
+		}
+		start := at + i
+		at = start + len(m.search.query)
+		if next, _ := utf8.DecodeRuneInString(text[at:]); next == '\u3099' || next == '\u309a' {
+			continue // カ is not the start of ガ
+		}
+		for _, o := range origins[start:at] {
+			if last := len(found) - 1; last >= 0 && found[last].n == n && found[last].row == o.row {
+				found[last].to = o.to
+			} else {
+				found = append(found, match{n, o.row, o.from, o.to})
+			}
+		}
+		n++
+	}
+}
+
+func (m *Model) markMatches(l line, found []match) cells.Row {
+	for _, f := range found {
+		if f.row == l.place.row {
+			style := theme.Match
+			if m.search.found == m.search.query && m.search.current == (hit{l.place.pieceID, f.n}) {
+				style = theme.CurrentMatch
+			}
+			l.Text = cells.Mark(l.Text, f.from, f.to, string(style))
+		}
+	}
+	return l.Row
+}
+
+// appendFolded appends r in lower case and in its compatibility decomposition,
+// where Ａ is a, and ｶﾞ and ガ are the same.
+func appendFolded(folded []byte, r rune) []byte {
+	if r >= utf8.RuneSelf {
+		var buf [utf8.UTFMax]byte
+		if parts := norm.NFKD.Properties(utf8.AppendRune(buf[:0], r)).Decomposition(); parts != nil {
+			for _, part := range string(parts) {
+				folded = utf8.AppendRune(folded, unicode.ToLower(part))
+			}
+			return folded
+		}
+	}
+	return utf8.AppendRune(folded, unicode.ToLower(r))
+}
+
+func fold(text string) string {
+	folded := make([]byte, 0, len(text))
+	for _, r := range text {
+		folded = appendFolded(folded, r)
+	}
+	return string(folded)
+}
+
+// skeleton is text folded, and without the spaces and punctuation that Markdown adds and drops.
+func skeleton(text string) string {
+	return string(slices.DeleteFunc([]byte(fold(text)), func(c byte) bool {
+		return c < utf8.RuneSelf && (c < 'a' || c > 'z') && (c < '0' || c > '9')
+	}))
+}

@@ -1,0 +1,31 @@
+package transcript
+
+// recent is a cache that keeps what was used lately: at least its limit in
+// weight, and at most twice that.
+type recent[K comparable, V any] struct {
+	limit, weight int
+	young, old    map[K]weighed[V]
+}
+
+type weighed[V any] struct {
+	value  V
+	weight int
+}
+
+func (c *recent[K, V]) get(key K) (V, bool) {
+	w, ok := c.young[key]
+	if !ok {
+		if w, ok = c.old[key]; ok {
+			c.put(key, w.value, w.weight)
+		}
+	}
+	return w.value, ok
+}
+
+func (c *recent[K, V]) put(key K, value V, weight int) {
+	if c.young == nil || c.weight >= c.limit {
+		c.young, c.old, c.weight = map[K]weighed[V]{}, c.young, 0
+	}
+	c.weight += weight - c.young[key].weight
+	c.young[key] = weighed[V]{value, weight}
+}

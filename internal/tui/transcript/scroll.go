@@ -1,0 +1,229 @@
+package transcript
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+
+	"tasuki/internal/tui/cells"
+)
+
+const (
+	down = 1
+	up   = -1
+
+	far = math.MaxInt32 // past the last section, piece or row
+)
+
+// A pieceID names a piece, whatever is added or removed around its block.
+type pieceID struct {
+	block          int64
+	section, piece int
+}
+
+// A place is a row of the conversation at the present width.
+type place struct {
+	pieceID
+	row int
+}
+
+// A line is a row in its place.
+type line struct {
+	place place
+	cells.Row
+}
+
+// An anchor holds the top of the view. It stays as it is through a resize, so
+// going back to a width goes back to the very row.
+type anchor struct {
+	place     place
+	width, at int
+}
+
+// drawn is a piece's rows, and what they were drawn from.
+type drawn struct {
+	rows        []cells.Row
+	from        content
+	width, size int
+	last        bool
+}
+
+func (m *Model) rows(e *entry, id pieceID) []cells.Row {
+	s := e.sections[id.section]
+	if id.section == headSection && running(e.block) {
+		return s.rows(id.piece, m.width-margins)
+	}
+	d, _ := m.pieces.get(id)
+	size, last := len(s.Source(id.piece)), id.piece == s.Len()-1
+	if d.from != s.content || d.width != m.width || d.size != size || d.last != last {
+		d = drawn{s.rows(id.piece, m.width-margins), s.content, m.width, size, last}
+		m.pieces.put(id, d, len(d.rows)+1)
+	}
+	return d.rows
+}
+
+// along yields the indexes of n things, in a direction, from the given one or the nearest.
+func along(from, n, direction int) iter.Seq[int] {
+	if direction == up {
+		from = min(from, n-1)
+	}
+	return func(yield func(int) bool) {
+		for i := from; i >= 0 && i < n && yield(i); i += direction {
+		}
+	}
+}
+
+// edge is where a walk in a direction enters a block.
+func edge(block int64, direction int) place {
+	if direction == up {
+		return place{pieceID{block, far, far}, far}
+	}
+	return place{pieceID{block: block}, 0}
+}
+
+// slots yields the slots from a block's on. If the block is gone, its neighbour's is first.
+func (m *Model) slots(from int64, direction int) iter.Seq[int] {
+	slot, ok := m.order.find(from)
+	if !ok && direction == up {
+		slot--
+	}
+	return along(slot, m.order.len(), direction)
+}
+
+// piecesFrom yields an entry's pieces from the given one on, or all if that is another block's.
+func (e *entry) piecesFrom(from pieceID, direction int) iter.Seq[pieceID] {
+	start := edge(e.block.ID, direction).pieceID
+	if from.block != start.block {
+		from = start
+	}
+	return func(yield func(pieceID) bool) {
+		for section := range along(from.section, len(e.sections), direction) {
+			piece := start.piece
+			if section == from.section {
+				piece = from.piece
+			}
+			for piece := range along(piece, e.sections[section].Len(), direction) {
+				if !yield(pieceID{start.block, section, piece}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// lines walks the conversation from a place, that place included, drawing as it goes.
+func (m *Model) lines(from place, direction int) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		for slot := range m.slots(from.block, direction) {
+			e := m.entry(slot)
+			for id := range e.piecesFrom(from.pieceID, direction) {
+				rows, first := m.rows(e, id), edge(id.block, direction).row
+				if id == from.pieceID {
+					first = from.row
+				}
+				for row := range along(first, len(rows), direction) {
+					if !yield(line{place{id, row}, rows[row]}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// take returns at most n lines of a walk.
+func (m *Model) take(from place, direction, n int) []line {
+	taken := make([]line, 0, min(max(n, 0), m.height+1))
+	if n > 0 {
+		for l := range m.lines(from, direction) {
+			if taken = append(taken, l); len(taken) == n {
+				break
+			}
+		}
+	}
+	return taken
+}
+
+func (m *Model) compare(a, b place) int {
+	slotA, _ := m.order.find(a.block)
+	slotB, _ := m.order.find(b.block)
+	return cmp.Or(slotA-slotB, a.section-b.section, a.piece-b.piece, a.row-b.row)
+}
+
+// window returns the lines in view. Once the end is among them, the view follows it.
+func (m *Model) window() []line {
+	if m.top != nil {
+		if lines := m.take(m.anchored(), down, m.height+1); len(lines) > m.height {
+			return lines[:m.height]
+		}
+		m.top = nil
+	}
+	m.read = m.ending()
+	lines := m.take(edge(math.MaxInt64, up), up, m.height)
+	slices.Reverse(lines)
+	return lines
+}
+
+// anchored returns the place of the top row at the present width.
+func (m *Model) anchored() place {
+	top := m.top.place
+	if m.top.width == m.width {
+		return top
+	}
+	top.row = far
+	for l := range m.lines(top, up) {
+		if l.place.pieceID != top.pieceID {
+			break
+		}
+		if top.row = l.place.row; l.At <= m.top.at {
+			break
+		}
+	}
+	return top
+}
+
+// scrollTo puts at the top the line that lies some rows from a place, or the nearest.
+func (m *Model) scrollTo(from place, rows int) {
+	direction := down
+	if rows < 0 {
+		direction, rows = up, -rows
+	}
+	for l := range m.lines(from, direction) {
+		m.top = &anchor{l.place, m.width, l.At}
+		if rows--; rows < 0 {
+			break
+		}
+	}
+}
+
+// Scroll moves the view down by rows, or up if that is negative.
+func (m *Model) Scroll(rows int) {
+	if lines := m.window(); len(lines) > 0 {
+		m.scrollTo(lines[0].place, rows)
+		m.window()
+	}
+}
+
+// Top goes to the start of the loaded blocks.
+func (m *Model) Top() {
+	m.window()
+	m.scrollTo(edge(none, down), 0)
+}
+
+// Bottom goes to the end, and follows it.
+func (m *Model) Bottom() { m.top = nil }
+
+// Following reports whether the end is in view.
+func (m *Model) Following() bool {
+	if m.top != nil {
+		m.window()
+	}
+	return m.top == nil
+}
+
+// NearTop reports whether less than a screen lies above the view: it is time to load an older page.
+func (m *Model) NearTop() bool {
+	lines := m.window()
+	return len(lines) == 0 || len(m.take(lines[0].place, up, m.height+1)) <= m.height
+}
