@@ -50,7 +50,7 @@ func (t *terminal) cells(y int) []Cell {
 		c := t.cellAt(x, y)
 		has := func(attribute uint8) bool { return c.Style.Attrs&attribute != 0 }
 		row = append(row, Cell{
-			X: x, Y: y, Text: c.Content, Width: c.Width, Fg: c.Style.Fg, Bg: c.Style.Bg, Link: c.Link.URL,
+			X: x, Y: y, Text: c.Content, Width: c.Width, Fg: c.Style.Fg, Bg: c.Style.Bg, Link: undisguise(c.Link.URL),
 			Bold: has(uv.AttrBold), Dim: has(uv.AttrFaint), Italic: has(uv.AttrItalic), Reverse: has(uv.AttrReverse),
 			Strike: has(uv.AttrStrikethrough), Underline: c.Style.Underline != uv.UnderlineNone,
 		})

@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
@@ -21,6 +22,7 @@ const maxAnswers = 1024
 type terminal struct {
 	emulator *vt.Emulator
 	output   []byte
+	inOSC    bool
 
 	modes            map[ansi.Mode]bool
 	keyboard         map[bool][]int // the stacks of Kitty flags, by whether the alternate screen is on
@@ -55,6 +57,13 @@ func newTerminal(cols, rows int, options []Option, program io.Writer) *terminal 
 	e.RegisterCsiHandler(ansi.Command('>', 0, 'm'), func(params ansi.Params) bool {
 		t.otherKeys = param(params, 0, 0) == 4 && param(params, 1, 0) > 0
 		return true
+	})
+	// A frame drawn for the size before a resize may set margins outside the screen, on which the emulator panics.
+	e.RegisterCsiHandler('r', func(params ansi.Params) bool {
+		if param(params, 1, 0) > e.Height() {
+			params[1] = ansi.Param(e.Height())
+		}
+		return false
 	})
 	t.handleTitleAndClipboard()
 	return t
@@ -118,7 +127,7 @@ func (t *terminal) handleTitleAndClipboard() {
 	for _, command := range []int{0, 2} {
 		t.emulator.RegisterOscHandler(command, func(data []byte) bool {
 			_, title, _ := bytes.Cut(data, []byte(";"))
-			t.title = string(title)
+			t.title = undisguise(string(title))
 			return true
 		})
 	}
@@ -130,8 +139,26 @@ func (t *terminal) handleTitleAndClipboard() {
 	})
 }
 
+// The emulator ends an OSC string at the byte 0x9c even inside a character such
+// as 作, so there it is given one that UTF-8 never has.
+const terminator, disguise = "\x9c", "\xff"
+
+func undisguise(text string) string { return strings.ReplaceAll(text, disguise, terminator) }
+
+// show takes the program's output, which it may change.
 func (t *terminal) show(output []byte) {
+	from := len(t.output)
 	t.output = append(t.output, output...)
+	for i, b := range output {
+		switch {
+		case b == ']' && from+i > 0 && t.output[from+i-1] == ansi.ESC:
+			t.inOSC = true
+		case b == ansi.ESC, b == ansi.BEL:
+			t.inOSC = false
+		case b == terminator[0] && t.inOSC:
+			output[i] = disguise[0]
+		}
+	}
 	_, _ = t.emulator.Write(output)
 }
 

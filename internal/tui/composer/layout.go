@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
@@ -67,30 +68,39 @@ func (l *layout) rowAt(at int) row {
 	return row{l.starts[next-1], l.starts[next]}
 }
 
-// wrap returns the end of the row that begins at start. A row breaks after white
-// space, beside a chip or a wide character, or else where it is full.
+// wrap returns the end of the row that begins at start.
 func (l *layout) wrap(start int) int {
-	soft := start
+	soft, last := start, glyph{}
 	for g := range l.glyphs(row{start, len(l.text) + 1}) {
-		room, apart := l.width-1, g.width > 1
+		room := l.width - 1
 		if g.blank {
 			room = l.width
-		} else if apart {
+		}
+		if g.start > start && l.mayBreak(last, g) {
 			soft = g.start
 		}
-		switch {
-		case g.start > start && g.x+g.width > room:
-			if soft == start || g.blank {
-				return g.start
-			}
+		switch overflows := g.start > start && g.x+g.width > room; {
+		case overflows && soft > start && !g.blank:
 			return soft
+		case overflows:
+			return g.start
 		case g.endsLine:
 			return g.end
-		case g.blank, apart:
-			soft = g.end
 		}
+		last = g
 	}
 	return len(l.text) + 1
+}
+
+// mayBreak is true after white space, and beside a chip or a wide character
+// unless that would part an opening bracket or closing punctuation from its text.
+func (l *layout) mayBreak(before, after glyph) bool {
+	if before.blank || before.width == 1 && after.width == 1 {
+		return before.blank
+	}
+	opening, _ := utf8.DecodeRuneInString(l.text[before.start:])
+	closing, _ := utf8.DecodeRuneInString(l.text[after.start:])
+	return !unicode.Is(unicode.Ps, opening) && !unicode.In(closing, unicode.Pe, unicode.Po)
 }
 
 // glyphAt returns the glyph that holds an offset.

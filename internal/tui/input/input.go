@@ -55,8 +55,12 @@ func (r *Reader) Read(p []byte) (int, error) {
 	defer r.reading.Unlock()
 	s := &r.scanner
 	for range maxReads {
-		// Half, to leave room for stand-ins and for what the last read held back.
-		n, err := r.File.Read(p[:(len(p)+1)/2])
+		// Among keys, leave room for stand-ins and for what the last read held back.
+		room := (len(p) + 1) / 2
+		if s.state == bracketed {
+			room = max(room, len(p)-len(standIn))
+		}
+		n, err := r.File.Read(p[:room])
 		if err != nil {
 			return 0, err
 		}

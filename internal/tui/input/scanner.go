@@ -10,6 +10,7 @@ import (
 const (
 	pasteStart = "\x1b[200~"
 	pasteEnd   = "\x1b[201~"
+	standIn    = pasteStart + pasteEnd
 	// escapeKey is Esc in a form that Bubble Tea need not wait on a second time.
 	escapeKey = "\x1b[27u"
 )
@@ -145,7 +146,7 @@ func (s *scanner) finish() {
 
 func (s *scanner) deliver(paste PasteMsg) {
 	s.pastes = append(s.pastes, paste)
-	s.keys.WriteString(pasteStart + pasteEnd)
+	s.keys.WriteString(standIn)
 }
 
 func (s *scanner) endBurst() {

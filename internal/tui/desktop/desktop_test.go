@@ -1,0 +1,242 @@
+//go:build unix
+
+package desktop_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/desktop"
+)
+
+const png = "\x89PNG\r\n\x1a\npixels"
+
+// bare clears what tells of a desktop, and sets each NAME=value.
+func bare(t *testing.T, variables ...string) {
+	for _, name := range strings.Fields("DISPLAY WAYLAND_DISPLAY WSL_DISTRO_NAME TMUX TERM TERM_PROGRAM LC_TERMINAL VISUAL EDITOR SHELL") {
+		t.Setenv(name, "")
+	}
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+}
+
+func write(t *testing.T, dir, name, content string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, []byte(content), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// programs makes the only folder on PATH, with a shell script for each name.
+func programs(t *testing.T, scripts map[string]string) (dir string) {
+	dir = t.TempDir()
+	for name, script := range scripts {
+		write(t, dir, name, "#!/bin/sh\nPATH=/usr/bin:/bin; cd "+dir+"\n"+script)
+	}
+	t.Setenv("PATH", dir)
+	return dir
+}
+
+func fifo(t *testing.T, dir, name string) string {
+	path := filepath.Join(dir, name)
+	if err := syscall.Mkfifo(path, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestCopy(t *testing.T) {
+	const text = "日本語\n\t$(x)"
+	bare(t, "TMUX=on", "WAYLAND_DISPLAY=on", "DISPLAY=on")
+	dir := programs(t, map[string]string{"tmux": `{ echo "$@"; cat; } >tmux.got`, "wl-copy": "exit 1", "xsel": `{ echo "$@"; cat; } >xsel.got`})
+	if err := desktop.Copy(t.Context(), text); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"tmux.got": "load-buffer -w -\n" + text, "xsel.got": "--clipboard --input\n" + text} {
+		if got, _ := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
+			t.Errorf("%s is %q, want %q", name, got, want)
+		}
+	}
+
+	programs(t, map[string]string{"xclip": "exit 1"})
+	if err := desktop.Copy(t.Context(), text); err == nil || !strings.Contains(err.Error(), "xclip") {
+		t.Errorf("a failed copy gave %v", err)
+	}
+	programs(t, nil)
+	if err := desktop.Copy(t.Context(), text); err != nil {
+		t.Errorf("with no program, got %v", err)
+	}
+}
+
+func TestClipboardImage(t *testing.T) {
+	const printPNG = `printf '\211PNG\r\n\032\npixels'`
+	missing, none := i18n.DesktopNeedsProgram.F("xclip"), i18n.DesktopNoClipboard.String()
+	if runtime.GOOS == "darwin" {
+		missing = i18n.DesktopNeedsProgram.F("osascript")
+		none = missing
+	}
+	for _, c := range []struct{ desktop, program, script, want string }{
+		{"WAYLAND_DISPLAY=on", "wl-paste", printPNG, png},
+		{"DISPLAY=on", "xclip", printPNG, png},
+		{"WSL_DISTRO_NAME=on", "powershell.exe", "echo 89504E470D0A1A0A706978656C73", png},
+		{"DISPLAY=on", "xclip", "echo text", i18n.DesktopNoImage.String()},
+		{"DISPLAY=on", "xclip", "exit 1", i18n.DesktopNoImage.String()},
+		{"DISPLAY=on", "xsel", "", missing},
+		{"DISPLAY=", "xclip", printPNG, none},
+	} {
+		bare(t, c.desktop)
+		programs(t, map[string]string{c.program: c.script})
+		got, err := desktop.ClipboardImage(t.Context())
+		if err != nil {
+			got = []byte(err.Error())
+		}
+		if string(got) != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestImagePath(t *testing.T) {
+	t.Setenv("HOME", "/home/me")
+	for pasted, want := range map[string]string{
+		"/a/b c.png ":                "/a/b c.png",
+		`/a/b\ \(1\).PNG`:            "/a/b (1).PNG",
+		`'/a/it'\''s.jpg' `:          "/a/it's.jpg",
+		`"/a/it's.gif"`:              "/a/it's.gif",
+		"~/画像.webp\n":                "/home/me/画像.webp",
+		"shots/a.png":                "/dir/shots/a.png",
+		"file:///a/b%20c.png":        "/a/b c.png",
+		"file://localhost/a.png":     "/a.png",
+		"file://elsewhere/a.png":     "",
+		"https://example.test/a.png": "",
+		"/a.png\n/b.png":             "",
+		"/a.txt":                     "",
+		"'":                          "",
+		"":                           "",
+	} {
+		if got, ok := desktop.ImagePath(pasted, "/dir"); got != want || ok != (want != "") {
+			t.Errorf("%q: got %q %v, want %q", pasted, got, ok, want)
+		}
+	}
+}
+
+func TestReadImage(t *testing.T) {
+	dir := t.TempDir()
+	if got, err := desktop.ReadImage(write(t, dir, "a.png", png)); err != nil || string(got) != png {
+		t.Errorf("got %q, %v", got, err)
+	}
+	large := write(t, dir, "large.png", png)
+	if err := os.Truncate(large, desktop.MaxImage+1); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{
+		large:                             "over 32 MB",
+		write(t, dir, "text.png", "RIFF"): "is not a PNG",
+		fifo(t, dir, "pipe.png"):          "is not a PNG",
+		filepath.Join(dir, "gone.png"):    "no such file",
+	} {
+		if _, err := desktop.ReadImage(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", path, err, want)
+		}
+	}
+}
+
+func TestEditor(t *testing.T) {
+	const path = "/a b/$(x).md"
+	dir := programs(t, map[string]string{"vi": `printf '<%s>' vi "$@"`, "my editor": `printf '<%s>' mine "$@"`})
+	for _, c := range []struct{ visual, editor, want string }{
+		{"", "", "<vi>"},
+		{"", "vi -c 'set tw=0'", "<vi><-c><set tw=0>"},
+		{dir + "/my editor", "vi", "<mine>"},
+		{"'my editor' --wait", "vi", "<mine><--wait>"},
+	} {
+		bare(t, "VISUAL="+c.visual, "EDITOR="+c.editor)
+		if got, err := desktop.Editor(path).Output(); string(got) != c.want+"<"+path+">" {
+			t.Errorf("%+v: got %q, %v", c, got, err)
+		}
+	}
+}
+
+func TestShell(t *testing.T) {
+	bare(t)
+	dir := t.TempDir()
+	write(t, dir, "here", "")
+	output, exit, err := desktop.Shell(t.Context(), dir, `ls; cat; (: </dev/tty) 2>/dev/null || printf 'no terminal\r\n' >&2; exit 3`)
+	if output != "here\nno terminal\n" || exit != 3 || err != nil {
+		t.Errorf("got %q, %d, %v", output, exit, err)
+	}
+	output, exit, err = desktop.Shell(t.Context(), dir, "head -c 40000000 /dev/zero")
+	if len(output) != chat.MaxPaste || exit != 0 || err == nil {
+		t.Errorf("got %d bytes, %d, %v", len(output), exit, err)
+	}
+	if _, _, err = desktop.Shell(t.Context(), filepath.Join(dir, "gone"), "ls"); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("in a missing folder, got %v", err)
+	}
+}
+
+func TestShellDoesNotWaitForABackgroundChild(t *testing.T) {
+	bare(t)
+	dir := t.TempDir()
+	gate := fifo(t, dir, "gate")
+	if output, exit, err := desktop.Shell(t.Context(), dir, "cat gate & echo done"); output != "done\n" || exit != 0 || err != nil {
+		t.Errorf("got %q, %d, %v", output, exit, err)
+	}
+	if err := os.WriteFile(gate, nil, 0); err != nil { // lets the child go
+		t.Error(err)
+	}
+}
+
+func TestCancellingEndsTheShellsChildren(t *testing.T) {
+	bare(t)
+	dir := t.TempDir()
+	path := fifo(t, dir, "held")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	result := make(chan error)
+	go func() {
+		_, _, err := desktop.Shell(ctx, dir, "trap '' TERM; sleep 1000 >held & wait")
+		result <- err
+	}()
+	held, err := os.Open(path) // returns once the child runs
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	cancel()
+	if _, err := io.ReadAll(held); err != nil { // returns once it is gone
+		t.Error(err)
+	}
+	if err := <-result; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNotification(t *testing.T) {
+	const osc = "\x1b]9;4,1: done now\a"
+	for _, c := range []struct{ method, terminal, want string }{
+		{"off", "TERM=xterm-kitty", ""},
+		{"bell", "TERM=xterm-kitty", "\a"},
+		{"auto", "TERM=xterm-256color", "\a"},
+		{"auto", "TERM=xterm-kitty", osc},
+		{"auto", "TERM_PROGRAM=iTerm.app", osc},
+		{"auto", "TMUX=on", "\x1bPtmux;\x1b" + osc + "\x1b\\\a"},
+	} {
+		bare(t, c.terminal)
+		if got := desktop.Notification(c.method, "4;1", "done\a\x1b]52;c;eA==\a\nnow"); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
