@@ -104,9 +104,6 @@ func (c *Checkpoints) open(ctx context.Context) (map[objectID]bool, error) {
 	}
 	// With no commit yet this fails, and everything is copied.
 	records, _ := user.records(ctx, "ls-tree", "-r", "-z", "HEAD")
-	if len(records) == 0 && user.do(ctx, "check-ignore", "--quiet", ".") == nil {
-		return nil, ErrNoRepository
-	}
 	format, lender, _ := strings.Cut(out, "\n")
 	if format != "sha1" || strings.Contains(lender, "\n") {
 		return nil, c.store.create("")
@@ -224,7 +221,7 @@ func (s *snapshot) find(path string) (file, bool) {
 	if s == nil {
 		return file{}, false
 	}
-	i, ok := slices.BinarySearchFunc(s.files, path, func(f file, path string) int { return strings.Compare(f.path, path) })
+	i, ok := slices.BinarySearchFunc(s.files, file{path: path}, byPath)
 	if !ok {
 		return file{}, false
 	}

@@ -20,7 +20,7 @@ type stamp struct {
 type file struct {
 	path    string // relative to the folder, with slashes
 	tracked bool
-	gitlink bool // a submodule; only while scanning
+	gitlink bool // a submodule
 	stamp   stamp
 
 	// These are filled in by a checkpoint.

@@ -106,7 +106,7 @@ func (w Worktree) Merge(ctx context.Context, message string) (conflicts []string
 		return conflicts, err
 	}
 	// Stopping git in the middle would leave the user's checkout half changed.
-	if err := c.advance(context.WithoutCancel(ctx), w.Base, result); err != nil {
+	if err := w.advance(context.WithoutCancel(ctx), result); err != nil {
 		return nil, i18n.WorktreeNotAdvanced.Err(w.Base, w.Branch, err)
 	}
 	return nil, nil
@@ -202,25 +202,38 @@ func (c checkout) join(ctx context.Context, message string) (result string, conf
 	return result, nil, err
 }
 
-// advance fast-forwards a branch. Git refuses if that would overwrite
-// uncommitted work, or if the branch has moved or is being merged or rebased.
-func (c checkout) advance(ctx context.Context, branch, commit string) error {
-	records, err := c.records(ctx, "worktree", "list", "--porcelain", "-z")
-	if exited(err, usageError) {
-		return i18n.WorktreeOldGit.Err()
-	}
+// advance fast-forwards Base. Git refuses if that would overwrite uncommitted
+// work, or if the branch has moved or is being merged or rebased.
+func (w Worktree) advance(ctx context.Context, commit string) error {
+	folder, err := w.baseCheckout(ctx)
 	if err != nil {
 		return err
+	}
+	if folder == "" {
+		return writer(w.Project).with("-c", "protocol.file.allow=always").
+			do(ctx, "fetch", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", ".", commit+":"+heads+w.Base)
+	}
+	return writer(folder).with("-c", "branch."+w.Base+".mergeOptions=").
+		do(ctx, "merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit)
+}
+
+// baseCheckout returns a folder that has Base checked out, or "".
+func (w Worktree) baseCheckout(ctx context.Context) (string, error) {
+	// Git lists the checkout of a submodule by its git directory, so the project comes first.
+	if branch, err := reader(w.Project).branch(ctx); branch == w.Base || err != nil {
+		return w.Project, err
+	}
+	records, err := reader(w.Project).records(ctx, "worktree", "list", "--porcelain", "-z")
+	if exited(err, usageError) {
+		return "", i18n.WorktreeOldGit.Err()
 	}
 	var folder string
 	for _, record := range records {
 		if path, ok := strings.CutPrefix(record, "worktree "); ok {
 			folder = path
-		} else if record == "branch "+heads+branch {
-			return writer(folder).with("-c", "branch."+branch+".mergeOptions=").
-				do(ctx, "merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit)
+		} else if record == "branch "+heads+w.Base {
+			return folder, nil
 		}
 	}
-	return c.with("-c", "protocol.file.allow=always").
-		do(ctx, "fetch", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", ".", commit+":"+heads+branch)
+	return "", err
 }

@@ -101,6 +101,9 @@ func listFiles(ctx context.Context, dir string) ([]file, error) {
 			files[i] = file{path: name, tracked: true, gitlink: strings.Contains(entry, " 160000 ")}
 		}
 	}
+	if len(files) > 0 && files[0].path == "./" {
+		return nil, ErrNoRepository // a submodule that is not set up, as seen by the repository around it
+	}
 	slices.SortFunc(files, byPath)
 	// A path in conflict is listed once for each side.
 	return slices.CompactFunc(files, func(a, b file) bool { return a.path == b.path }), err
@@ -108,6 +111,10 @@ func listFiles(ctx context.Context, dir string) ([]file, error) {
 
 func listIgnored(ctx context.Context, dir string) ([]string, error) {
 	paths, err := reader(dir).records(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	// Git names an ignored folder from just inside it, and fails from deeper down.
+	if slices.Equal(paths, []string{"./"}) || err != nil && reader(dir).do(ctx, "check-ignore", "--quiet", ".") == nil {
+		return nil, ErrNoRepository
+	}
 	slices.Sort(paths)
 	// A folder that happens to hold only ignored files is listed before them, and is not itself ignored.
 	ignored := paths[:0]
@@ -123,30 +130,33 @@ func listIgnored(ctx context.Context, dir string) ([]string, error) {
 func examine(ctx context.Context, dir string, listed []file) (found listing, nested []string) {
 	_ = inParallel(ctx, listed, func(f *file) error {
 		var err error
-		if f.stamp, err = lstat(dir + "/" + f.path); err != nil {
-			f.stamp.mode = fs.ModeDir // nothing to list
-		}
-		if errors.Is(err, fs.ErrPermission) {
+		if f.stamp, err = lstat(dir + "/" + f.path); errors.Is(err, fs.ErrPermission) {
 			f.stamp.mode = fs.ModeIrregular
 		}
 		return nil
 	})
 	folders := realFolders{dir: dir, known: map[string]bool{"": true}}
 	found.files = listed[:0]
-	for _, f := range listed {
+	for i, f := range listed {
 		switch {
-		case !folders.lead(f.path):
+		case f.stamp == stamp{}, !folders.lead(f.path):
 		case f.stamp.storable():
 			found.files = append(found.files, f)
 		case !f.stamp.mode.IsDir():
 			found.omitted = append(found.omitted, f.path)
 		case exists(filepath.Join(dir, f.path, ".git")):
 			nested = append(nested, f.path)
-		case f.gitlink && f.stamp.modified != 0:
+		case !holdsListed(listed[i:], f.path+"/"):
+			// Git is silent about a submodule that is not set up, and about an ignored folder where it tracks a file.
 			found.omitted = append(found.omitted, f.path+"/")
 		}
 	}
 	return found, nested
+}
+
+func holdsListed(listed []file, folder string) bool {
+	i, _ := slices.BinarySearchFunc(listed, file{path: folder}, byPath)
+	return i < len(listed) && strings.HasPrefix(listed[i].path, folder)
 }
 
 // addNested takes in submodules and other repositories, as agents edit those too.
@@ -157,10 +167,7 @@ func (l *listing) addNested(ctx context.Context, dir string, nested []string, wi
 	for i, name := range nested {
 		group.Go(func() error {
 			var err error
-			if name != "." {
-				inner[i], err = scan(ctx, filepath.Join(dir, name), withIgnored)
-			}
-			if err != nil {
+			if inner[i], err = scan(ctx, filepath.Join(dir, name), withIgnored); err != nil {
 				inner[i] = listing{omitted: []string{""}}
 			}
 			return nil

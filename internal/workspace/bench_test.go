@@ -1,0 +1,73 @@
+//go:build unix
+
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// largeRepository commits files of about 4 KB, 20 to a folder.
+func largeRepository(b *testing.B, files int) string {
+	repo := repository(b, "git config gc.auto 0; echo '*.o' >.gitignore")
+	for i := range files {
+		path := fmt.Sprintf("%s/pkg%d/sub%d/file%d.go", repo, i/400, i/20, i)
+		text := strings.Repeat(fmt.Sprintf("func line%d() { return something }\n", i), 110)
+		check(b, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)))
+	}
+	sh(b, repo, "commit")
+	return repo
+}
+
+func BenchmarkCheckpoints(b *testing.B) {
+	for _, files := range []int{20, 10_000} {
+		repo := largeRepository(b, files)
+		run := func(name string, step func(s session)) {
+			b.Run(fmt.Sprintf("%s/%d", name, files), func(b *testing.B) {
+				s := newSession(b, repo)
+				s.checkpoint()
+				for b.Loop() {
+					step(s)
+				}
+			})
+		}
+		edits := 0
+		edit := func(s session) {
+			edits++
+			check(s.t, os.WriteFile(repo+"/pkg0/sub0/file0.go", fmt.Append(nil, edits), 0o644))
+		}
+		run("first", func(session) { newSession(b, repo).checkpoint() })
+		run("reopened", func(s session) { s.last = nil; s.checkpoint() })
+		run("warm", func(s session) { s.checkpoint() })
+		run("edited", func(s session) { edit(s); s.checkpoint() })
+		run("turn and undo", func(s session) {
+			before := s.checkpoint()
+			edit(s)
+			s.undo(false, Turn{Before: before, After: s.checkpoint()})
+		})
+		sh(b, repo, "git update-ref -d HEAD")
+		run("first with no commit", func(session) { newSession(b, repo).checkpoint() })
+	}
+}
+
+func BenchmarkDiffOf10000Lines(b *testing.B) {
+	s := newSession(b, repository(b, "seq 10000 >a; commit"))
+	turn := s.turn("grok", "seq 1 2 20000 >a")
+	for b.Loop() {
+		_, err := s.Diff(ctx, []Turn{turn})
+		check(b, err)
+	}
+}
+
+func BenchmarkFilesOf100000(b *testing.B) {
+	repo := repository(b, "for d in $(seq 1000); do mkdir $d; (cd $d; touch $(seq 100)); done; git add -A")
+	for b.Loop() {
+		files, err := Files(ctx, repo)
+		check(b, err)
+		equal(b, "files", len(files), 100_000)
+	}
+}

@@ -1,0 +1,73 @@
+//go:build unix
+
+package workspace
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// scramble makes a few changes to dir, clearing whatever is in their way.
+func scramble(t *rapid.T, dir string) {
+	name := rapid.SampledFrom([]string{"a", "a.b", "a b", "-c", "日本"})
+	for range rapid.IntRange(1, 5).Draw(t, "changes") {
+		path := dir
+		for _, part := range rapid.SliceOfN(name, 1, 3).Draw(t, "path") {
+			if info, err := os.Lstat(path); err != nil || !info.IsDir() {
+				_ = os.Remove(path)
+				check(t, os.Mkdir(path, 0o755))
+			}
+			path = filepath.Join(path, part)
+		}
+		check(t, os.RemoveAll(path))
+		switch mode := rapid.SampledFrom([]os.FileMode{0o644, 0o755, os.ModeSymlink, 0}).Draw(t, "mode"); mode {
+		case 0:
+		case os.ModeSymlink:
+			check(t, os.Symlink(name.Draw(t, "target"), path))
+		default:
+			pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"x", "\n", "\r\n", "\x00", "\xff"}), 0, 4).Draw(t, "content")
+			check(t, os.WriteFile(path, []byte(strings.Join(pieces, "")), mode))
+		}
+	}
+}
+
+func TestUndoThenRedoRestoresEveryByte(outer *testing.T) {
+	// A fixed seed and a short run, unless the command line says otherwise.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "30"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
+			check(outer, flag.Set(name, value))
+		}
+	}
+	rapid.Check(outer, func(t *rapid.T) {
+		s := newSession(outer, repository(outer, "git config core.autocrlf true"))
+		s.t = t
+		scramble(t, s.dir)
+		sh(t, s.dir, rapid.SampledFrom([]string{"", "git add -A", "commit || true"}).Draw(t, "git"))
+		var turns []Turn
+		var states []map[string]string
+		for range rapid.IntRange(1, 3).Draw(t, "turns") {
+			states = append(states, contents(t, s.dir))
+			before := s.checkpoint()
+			scramble(t, s.dir)
+			turns = append(turns, Turn{Before: before, After: s.checkpoint()})
+		}
+		userEdits := rapid.Bool().Draw(t, "user edits")
+		if userEdits {
+			scramble(t, s.dir)
+		}
+		latest := contents(t, s.dir)
+
+		back := rapid.IntRange(0, len(turns)-1).Draw(t, "back to")
+		redo := s.undo(rapid.Bool().Draw(t, "include edited"), turns[back:]...)
+		if !userEdits {
+			sameContents(t, "undone", contents(t, s.dir), states[back])
+		}
+		s.undo(false, redo)
+		sameContents(t, "redone", contents(t, s.dir), latest)
+	})
+}
