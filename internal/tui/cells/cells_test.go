@@ -101,15 +101,16 @@ func TestCutPadAndMark(t *testing.T) {
 
 func TestWrap(t *testing.T) {
 	for text, want := range map[string][]string{
-		"":                        {""},
-		"one two three\n\nfour":   {"one two", "three", "", "four"},
-		"  abcdefghijk":           {"  abcdef", "ghijk"},
-		"go test ./...":           {"go test", "./..."},
-		"これです。次へ":                 {"これで", "す。次へ"},
-		"これは「重要」":                 {"これは", "「重要」"},
-		"abcdefgh。":               {"abcdefg", "h。"},
-		"a Goで書く":                 {"a Goで書", "く"},
-		"\x1b[1mbold words\x1b[m": {"\x1b[1mbold\x1b[m", "\x1b[1mwords\x1b[m"},
+		"":                           {""},
+		"one two three\n\nfour":      {"one two", "three", "", "four"},
+		"  abcdefghijk":              {"  abcdef", "ghijk"},
+		"go test ./...":              {"go test", "./..."},
+		"これです。次へ":                    {"これで", "す。次へ"},
+		"これは「重要」":                    {"これは", "「重要」"},
+		"abcdefgh。":                  {"abcdefg", "h。"},
+		"\x1b[1mone two\x1b[m three": {"\x1b[1mone two\x1b[m", "three"},
+		"a Goで書く":                    {"a Goで書", "く"},
+		"\x1b[1mbold words\x1b[m":    {"\x1b[1mbold\x1b[m", "\x1b[1mwords\x1b[m"},
 	} {
 		if got := cells.Wrap(text, 8); !slices.Equal(got, want) {
 			t.Errorf("Wrap(%q) = %q, want %q", text, got, want)

@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
@@ -46,16 +47,10 @@ func Rows(styled string, width int) []Row {
 	for line := range strings.SplitSeq(styled, "\n") {
 		for gap := "\n"; gap == "\n" || line != ""; {
 			end := rowEnd(line, width)
-			text, rest := line[:end], strings.TrimLeft(line[end:], " ")
-			row := Row{Text: ink.lower() + text, Gap: gap, At: at}
-			ink = ink.after(text)
-			row.Text += ink.lift()
-			rows = append(rows, row)
-			at += len(line) - len(rest)
-			gap, line = line[end:len(line)-len(rest)], rest
-			if line != "" && Fit(line, 0) == len(line) { // only styles are left
-				ink, at, line = ink.after(line), at+len(line), ""
-			}
+			text, skipped := line[:end], line[end:end+blankLen(line[end:])]
+			rows = append(rows, Row{Text: ink.lower() + text + ink.after(text).lift(), Gap: gap, At: at})
+			end += len(skipped)
+			ink, gap, at, line = ink.after(line[:end]), Plain(skipped), at+end, line[end:]
 		}
 		at++
 	}
@@ -71,7 +66,7 @@ func Indent(rows []Row, first, rest string) []Row {
 }
 
 // Seam returns where to divide the start of a line that is too long to lay out
-// at once: late, and not inside an escape sequence, a word or a cluster.
+// at once: late, before spaces if it can, and not inside a sequence or a cluster.
 func Seam(head string) int {
 	half := len(head) / 2
 	if at := strings.LastIndexByte(head, '\r'); at > half && at < len(head)-1 {
@@ -79,9 +74,11 @@ func Seam(head string) int {
 	}
 	seam, spaced := len(head), false
 	for at := 0; at < len(head)-utf8.UTFMax; {
-		if afterSpace := at > half && head[at-1] == ' '; afterSpace || at > half && !spaced {
-			if r, _ := utf8.DecodeRuneInString(head[at:]); afterSpace || !strings.ContainsRune(neverFirst, r) {
-				seam, spaced = at, afterSpace
+		if at > half {
+			if r, _ := utf8.DecodeRuneInString(head[at:]); r == ' ' && head[at-1] != ' ' {
+				seam, spaced = at, true
+			} else if !spaced && !strings.ContainsRune(neverFirst, r) {
+				seam = at
 			}
 		}
 		size, _ := next(head[at:])
@@ -90,13 +87,19 @@ func Seam(head string) int {
 	return seam
 }
 
+// AfterSeam divides the rest of such a line into the Gap of its first row, and its text.
+func AfterSeam(rest string) (gap, text string) {
+	text = strings.TrimLeft(rest, " ")
+	return rest[:len(rest)-len(text)], text
+}
+
 // rowEnd returns where the first row of line ends, after one cluster at least.
 func rowEnd(line string, width int) int {
 	var (
-		good, fair int  // the last break between words, and the last that typesetting allows
-		end        int  // of the previous cluster
-		last       rune // the start of that cluster
-		wide, word bool // whether it is wide, and whether the row is more than an indent
+		good        int  // the last place where the row may end
+		before, end int  // the ends of the last two clusters
+		last        rune // the start of the last one
+		wide, word  bool // whether it is wide, and whether the row is more than an indent
 	)
 	for at := 0; at < len(line); {
 		size, w := next(line[at:])
@@ -106,24 +109,28 @@ func rowEnd(line string, width int) int {
 		}
 		r, _ := utf8.DecodeRuneInString(line[at:])
 		between := r == ' ' && last != ' ' || last == '\t' || wide || w > 1 && r != '\t'
-		if word && (between || width < 8) && mayBreak(last, line[at:]) {
-			if fair = end; between {
-				good = end
-			}
+		if word && between && mayBreak(last, line[at:]) {
+			good = end
 		}
 		if width -= w; width < 0 && end > 0 {
-			switch {
-			case good > 0:
-				return good
-			case fair > 0:
-				return fair
+			if good == 0 && word && !mayBreak(last, line[at:]) {
+				good = before // take one cluster down, to keep a full stop company
 			}
-			return end
+			return cmp.Or(good, end)
 		}
 		at += size
-		end, last, wide, word = at, r, w > 1 && r != '\t', word || r != ' ' && r != '\t'
+		before, end, last, wide, word = end, at, r, w > 1 && r != '\t', word || r != ' ' && r != '\t'
 	}
 	return len(line)
+}
+
+// blankLen measures the spaces and escape sequences that styled starts with.
+func blankLen(styled string) (n int) {
+	for n < len(styled) && (styled[n] == ' ' || styled[n] == esc) {
+		size, _ := next(styled[n:])
+		n += size
+	}
+	return n
 }
 
 // mayBreak reports whether a row may end after last, and the next begin with rest.
@@ -131,13 +138,8 @@ func mayBreak(last rune, rest string) bool {
 	if last == ' ' {
 		return false // the break is before the spaces
 	}
-	spaced := rest[0] == ' '
-	for rest != "" && (rest[0] == ' ' || rest[0] == esc) {
-		size, _ := next(rest)
-		rest = rest[size:]
-	}
-	first, _ := utf8.DecodeRuneInString(rest)
-	if spaced {
+	first, _ := utf8.DecodeRuneInString(rest[blankLen(rest):])
+	if rest[0] == ' ' {
 		return first < utf8.RuneSelf || !strings.ContainsRune(neverFirst, first)
 	}
 	return !strings.ContainsRune(neverFirst, first) && !strings.ContainsRune(neverLast, last)

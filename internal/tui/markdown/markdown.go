@@ -56,11 +56,14 @@ func (d *Doc) Source(i int) string {
 
 // Rows draws piece i.
 func (d *Doc) Rows(i, width int) []cells.Row {
-	p := d.piece(i)
-	r := renderer{tree: p.parse(cells.Clean(d.Source(i))), piece: p, last: i == len(d.done)}
+	p, gap, text := d.piece(i), "", d.Source(i)
+	if p.midLine() {
+		gap, text = cells.AfterSeam(text)
+	}
+	r := renderer{tree: p.parse(cells.Clean(text)), piece: p, last: i == len(d.done)}
 	rows := r.children(r.root, width, 0)
 	if p.midLine() && len(rows) > 0 {
-		rows[0].Gap = ""
+		rows[0].Gap = gap
 	}
 	return rows
 }

@@ -83,7 +83,13 @@ func (p piece) parse(text string) tree {
 func (t tree) resumed(n ast.Node) bool { return t.line(n) < t.prelude }
 
 // line returns where the first line of a block starts.
-func (t tree) line(n ast.Node) int { return lineStart(t.source, min(max(n.Pos(), 0), len(t.source))) }
+func (t tree) line(n ast.Node) int {
+	at := n.Pos()
+	if p, ok := n.(*ast.Paragraph); ok && len(p.Source()) > 0 {
+		at = p.Source()[0].Start // goldmark gives a paragraph of one line no Pos
+	}
+	return lineStart(t.source, min(max(at, 0), len(t.source)))
+}
 
 // endsIn reports whether the piece ends inside a code block.
 func (t tree) endsIn(code *ast.CodeBlock) bool {

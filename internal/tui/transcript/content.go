@@ -89,20 +89,19 @@ type plain struct {
 
 // A stretch is a piece of plain text.
 type stretch struct {
-	start int
-	line  int // where its first line starts, which is earlier in a very long line
+	start       int
+	line        int  // where its first line starts, which is earlier in a very long line
+	overwritten bool // it ends in a carriage return, and its line goes on
 }
 
 // verbatim is outside text as it stands.
 func verbatim(text string) *plain {
-	p := &plain{text: text}
-	p.draw = func(s stretch, text string, width int) []cells.Row {
-		if s != p.last && strings.HasSuffix(text, "\r") && p.text[s.start+len(text)] != '\n' {
-			return nil // the next piece writes over this one
+	return &plain{text: text, draw: func(s stretch, text string, width int) []cells.Row {
+		if s.overwritten {
+			return nil
 		}
 		return cells.Rows(cells.Clean(text), width)
-	}
-	return p
+	}}
 }
 
 // note is outside text in one style, hanging from a mark.
@@ -123,6 +122,7 @@ func (p *plain) Len() int {
 			next.line = next.start
 		} else {
 			next.start += max(cells.Seam(head), 1)
+			p.last.overwritten = p.text[next.start-1] == '\r' && p.text[next.start] != '\n'
 		}
 		p.pieces, p.last = append(p.pieces, p.last), next
 	}
@@ -147,10 +147,14 @@ func (p *plain) Source(piece int) string {
 }
 
 func (p *plain) Rows(piece, width int) []cells.Row {
-	s := p.stretch(piece)
-	rows := p.draw(s, strings.TrimSuffix(p.Source(piece), "\n"), width)
-	if len(rows) > 0 && s.line < s.start && p.text[s.start-1] != '\r' {
-		rows[0].Gap = ""
+	s, text := p.stretch(piece), strings.TrimSuffix(p.Source(piece), "\n")
+	if s.line == s.start || p.text[s.start-1] == '\r' {
+		return p.draw(s, text, width)
+	}
+	gap, text := cells.AfterSeam(text)
+	rows := p.draw(s, text, width)
+	if len(rows) > 0 {
+		rows[0].Gap = gap
 	}
 	return rows
 }

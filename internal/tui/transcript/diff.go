@@ -49,37 +49,32 @@ func counts(changes ...chat.FileChange) string {
 // hunks keeps each line's sign in the gutter, so that a copy is plain code.
 func hunks(diff string) *plain {
 	return &plain{text: diff, draw: func(s stretch, text string, width int) (rows []cells.Row) {
-		at := s.start
+		if s.line < s.start {
+			text = diff[s.line:s.line+1] + text // the rest of a long line has that line's sign
+		}
+		at := 0
 		for line := range strings.SplitSeq(text, "\n") {
-			kind, size := diff[at], len(line)
-			if at == s.start {
-				kind = diff[s.line]
+			sign, code, style := signOf(line)
+			code = cells.Reveal(strings.TrimSuffix(code, "\r"))
+			for _, row := range cells.Rows(style.Paint(code), width-cells.Width(sign)) {
+				row.Lead, row.At = style.Paint(sign), at+min(row.At, len(line))
+				rows = append(rows, row)
 			}
-			style, signed := theme.Dim, true
-			switch kind {
-			case '+':
-				style = theme.Good
-			case '-':
-				style = theme.Bad
-			case ' ':
-				style = ""
-			default:
-				signed = false
-			}
-			sign := ""
-			if signed {
-				sign = style.Paint(string(kind) + " ")
-				if at > s.start || s.line == s.start {
-					line = line[1:]
-				}
-			}
-			wrapped := cells.Rows(style.Paint(cells.Reveal(strings.TrimSuffix(line, "\r"))), width-cells.Width(sign))
-			for i := range wrapped {
-				wrapped[i].At = at + min(wrapped[i].At, size)
-			}
-			rows = append(rows, cells.Indent(wrapped, sign, sign)...)
-			at += size + 1
+			at += len(line) + 1
 		}
 		return rows
 	}}
+}
+
+func signOf(line string) (sign, code string, style theme.Style) {
+	switch chat.Head(line, 1) {
+	case "+":
+		return "+ ", line[1:], theme.Good
+	case "-":
+		return "- ", line[1:], theme.Bad
+	case " ":
+		return "  ", line[1:], ""
+	default:
+		return "", line, theme.Dim
+	}
 }

@@ -1,0 +1,219 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/theme"
+)
+
+// screen drops all colour, so this is also the look under NO_COLOR.
+func TestEveryKindOfBlock(t *testing.T) {
+	m := open(72, 50, everyKind()...)
+	wantScreen(t, m, `
+ ❯ Why does this fail? [Clipboard #1 | 20 chars, 2 lines]   Mar 4 12:00
+
+ Claude
+ ∴ Thinking  Checking the sums
+
+ The total is rounded before tax is added.
+ ✓ Edit  invoice.go  +1 −1
+ ✗ Run   go test ./...  exit 1  1m 15s
+ ⊘ Run   rm -r old  denied
+
+ ⊘ You denied: rm -r old
+   ❯ Keep it.
+
+ ? Which rate?
+   ❯ 8%, 10%
+ ? Token?
+   ❯ Answered in secret
+
+ Plan
+ ┆ 1. Round last
+ ✓ You approved the plan · edits
+
+ First I
+ ■ interrupted
+
+ ! Claude is not signed in. Sign in with /login.
+
+ Codex · second opinion
+ ┆ Is it right?
+ ┆ Yes.
+
+ ─── Codex from here · 6 messages handed over, 3.1 KB ─────────────────
+
+ ❯ Finish it.
+
+ Codex
+ ⠹ Run   go test ./...  4s`)
+}
+
+func TestOpenInJapaneseAtFortyColumns(t *testing.T) {
+	i18n.Use("ja")
+	defer i18n.Use("en")
+	m := open(40, 30, everyKind()[:6]...)
+	m.ToggleAll()
+	wantScreen(t, m, `
+ ❯ Why does this fail?     3月4日 12:00
+   [Clipboard #1 | 20 chars, 2 lines]
+
+ Claude
+ ∴ 思考
+   │ Checking the sums
+   │
+   │ Tax comes last.
+
+ The total is rounded before tax is
+ added.
+ ✓ 編集  invoice.go  +1 −1
+   │ @@ -1,2 +1,2 @@
+   │   func total() {
+   │ -     return 1
+   │ +     return 2
+ ✗ 実行  go test ./...  終了コード 1
+   │ FAIL
+ ⊘ 実行  rm -r old  拒否
+   │ 出力なし`)
+}
+
+func TestTheDividerGetsItsFiguresLater(t *testing.T) {
+	message := user("Go on.")
+	m := open(50, 5, &chat.Block{Kind: chat.BlockSwitch, Agent: "codex"}, message)
+	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n\n ❯ Go on.")
+	message.Handover = &chat.Handover{Messages: 1, Bytes: 20}
+	message.Rev++
+	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n     1 message handed over, 0.1 KB\n\n ❯ Go on.")
+}
+
+func TestSubAgentsCallsGoUnderTheirParent(t *testing.T) {
+	call := func(kind chat.ToolKind, id, parent string) *chat.Block {
+		return called(chat.Tool{ID: id, Parent: parent, Kind: kind, Target: id, State: chat.ToolDone}, "")
+	}
+	blocks := numbered(1,
+		call(chat.ToolAgent, "a", ""), call(chat.ToolAgent, "b", ""), call(chat.ToolAgent, "a1", "a"), call(chat.ToolRead, "b1", "b"),
+		call(chat.ToolRead, "a11", "a1"), call(chat.ToolRead, "a2", "a"), call(chat.ToolRead, "a12", "a1"), call(chat.ToolRead, "lost", "gone"))
+	m := open(40, 10)
+	for n := range blocks {
+		m.SetBlocks(blocks[:n+1])
+		screen(m)
+	}
+	wantScreen(t, m, `
+ Claude
+ ✓ Agent a
+   ✓ Agent a1
+     ✓ Read  a11
+     ✓ Read  a12
+   ✓ Read  a2
+ ✓ Agent b
+   ✓ Read  b1
+ ✓ Read  lost`)
+}
+
+func TestLongTargets(t *testing.T) {
+	path := called(chat.Tool{Kind: chat.ToolRead, Target: "/shop/internal/billing/reports/monthly/total.go", State: chat.ToolDone}, "x")
+	m := open(40, 10, path, ran("cat <<EOF\nhello\nEOF", "hello"))
+	m.FocusStep(-1)
+	m.Toggle()
+	wantScreen(t, m, `
+ Claude
+ ✓ Read  …/reports/monthly/total.go
+▌✓ Run   cat <<EOF hello EOF
+▌  │ cat <<EOF
+▌  │ hello
+▌  │ EOF
+▌  │ hello`)
+}
+
+func TestOnlyAVisibleRunningCardAnimates(t *testing.T) {
+	card := called(chat.Tool{Kind: chat.ToolRun, Target: "make", State: chat.ToolRunning}, "")
+	m := open(40, 5, said(repeat("line %d\n", 1, 20)), card)
+	if !m.Animating() || slices.Equal(m.View(noon), m.View(noon.Add(SpinnerFrame))) {
+		t.Error("a running card stands still")
+	}
+	if m.Top(); m.Animating() {
+		t.Error("a card out of view animates")
+	}
+	m.Bottom()
+	card.Tool, card.Rev = &chat.Tool{Kind: chat.ToolRun, Target: "make", State: chat.ToolStopped}, 1
+	if locate(t, m, "■ Run   make  interrupted"); m.Animating() {
+		t.Error("a stopped card animates")
+	}
+}
+
+func TestControlCodesInOutput(t *testing.T) {
+	card := ran("make", "")
+	m := open(40, 5, card)
+	m.ToggleAll()
+	for _, step := range []struct{ chunk, want string }{
+		{"\x1b[2J10%\x1b]0;ti", "10%"}, {"tle\a\r", "10%"}, {"90%", "90%"}, {repeat("\r%d of many", 1, 5000), "5000 of many"},
+	} {
+		stream(card, step.chunk)
+		wantScreen(t, m, "\n Claude\n ✓ Run   make\n   │ "+step.want)
+	}
+}
+
+func TestTextThatIsReplacedIsDrawnAnew(t *testing.T) {
+	reply := said("one\n\ntwo\n\nthree")
+	m := open(40, 9, reply)
+	screen(m)
+	reply.Text, reply.Rev = "uno\n\ndos\n\ntres!", 1
+	wantScreen(t, m, "\n Claude\n uno\n\n dos\n\n tres!")
+}
+
+func TestMessageKeepsChipsInPlace(t *testing.T) {
+	got := Message([]chat.Segment{chat.Text("見て🙂"), chat.Paste(2, "a\nb"), chat.Text("です [Clipboard]")}, 80)
+	if want := "見て🙂" + theme.Chip.Paint("[Clipboard #2 | 3 chars, 2 lines]") + "です [Clipboard]"; !slices.Equal(got, []string{want}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAHugeChipIsCountedOnce(t *testing.T) {
+	message := user("", chat.Paste(1, strings.Repeat("x", slowToCount)))
+	m := open(80, 5, message)
+	screen(m)
+	message.Segments[1].Text += "a recount would see this"
+	message.Rev++
+	m.SetSize(70, 5)
+	locate(t, m, "| 65536 chars")
+}
+
+func TestDiffHidesNothing(t *testing.T) {
+	got := Diff([]chat.FileChange{{Path: "a.go", Diff: "@@ -1 +1 @@\n-old\r\n+evil()\rgood()\n"}, {Path: "b\x1b[8m"}}, 40)
+	want := []string{
+		theme.Bold.Paint("a.go") + "  " + theme.Good.Paint("+1") + " " + theme.Bad.Paint("−1"),
+		theme.Dim.Paint("@@ -1 +1 @@"),
+		theme.Bad.Paint("- ") + theme.Bad.Paint("old"),
+		theme.Good.Paint("+ ") + theme.Good.Paint(`evil()\x0dgood()`),
+		"",
+		theme.Bold.Paint(`b\x1b[8m`),
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	for _, line := range Diff([]chat.FileChange{{Diff: "@@\n+" + strings.Repeat("-", 10_000)}}, 40)[2:] {
+		if !strings.HasPrefix(cells.Plain(line), "+ -") {
+			t.Fatalf("a long added line goes on as %q", line)
+		}
+	}
+}
+
+func TestCard(t *testing.T) {
+	exit := 2
+	for want, tool := range map[string]chat.Tool{
+		"▸ Run   a b":               {Kind: chat.ToolRun, Target: "a\x1b[2J\nb", State: chat.ToolRunning},
+		"✗ Run   a  exit 2  0.3s":   {Kind: chat.ToolRun, Target: "a", State: chat.ToolFailed, Exit: &exit, Duration: 340 * time.Millisecond},
+		"◌ mcp_db a  in background": {Kind: chat.ToolOther, Name: "mcp_db", Target: "a", State: chat.ToolBackground},
+		"✓ Edit  a and 1 more file": {Kind: chat.ToolEdit, State: chat.ToolDone, Changes: []chat.FileChange{{Path: "a"}, {Path: "b"}}},
+	} {
+		if got := Card(called(tool, "")); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
