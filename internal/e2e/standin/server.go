@@ -31,6 +31,7 @@ func Start(script Script) *Server {
 	s := &Server{Resets: time.Now().Add(2 * time.Hour).Truncate(time.Second), script: script, followers: map[string]toolCall{}}
 	mux := http.NewServeMux()
 	s.routeAnthropic(mux)
+	mux.HandleFunc("POST /v1/responses", s.serveCodex)
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL
 	return s

@@ -1,0 +1,190 @@
+package standin
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tasuki/internal/chat"
+)
+
+// A codexTurn is what Codex says of a request in its x-codex-turn-metadata header.
+type codexTurn struct {
+	Kind    string `json:"request_kind"`
+	Sandbox string `json:"sandbox_mode"`
+}
+
+func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
+	var body responsesBody
+	var turn codexTurn
+	if !readJSON(w, r, &body) {
+		return
+	}
+	if json.Unmarshal([]byte(r.Header.Get("x-codex-turn-metadata")), &turn) != nil || turn.Kind != "turn" {
+		s.streamResponse(w, r, body.Model, Reply{Text: "The conversation so far."}, nil)
+		return
+	}
+	reply := s.ask(readCodex(body))
+	s.setCodexLimit(w.Header(), reply)
+	if s.failCodex(w, reply.Fail) {
+		return
+	}
+	var call *toolCall
+	switch c := reply.Call.(type) {
+	case nil:
+	case Plan:
+		reply.Text += "\n<proposed_plan>\n" + c.Text + "\n</proposed_plan>"
+	default:
+		call = &toolCall{ID: s.id("call")}
+		call.Name, call.Input = codexCall(c, body, turn)
+	}
+	s.streamResponse(w, r, body.Model, reply, call)
+}
+
+// codexAdditions begin what Codex itself writes in the user's name.
+var codexAdditions = []string{
+	"<environment_context>", "# AGENTS.md instructions", "<skill>", "<turn_aborted>", "<subagent_notification>",
+	"<user_action>", "<image", "</image>", "Another language model started",
+}
+
+func readCodex(body responsesBody) Request {
+	request := Request{Agent: "codex", Model: body.Model, Effort: body.Reasoning.Effort, System: body.Instructions}
+	var history []string
+	for _, item := range body.Input {
+		var said responsesContent
+		for _, part := range item.Content {
+			added := slices.ContainsFunc(codexAdditions, func(start string) bool { return strings.HasPrefix(part.Text, start) })
+			if added || item.Role == "developer" {
+				request.System += "\n" + part.Text
+			} else {
+				said = append(said, part)
+			}
+		}
+		switch text := said.text(); {
+		case strings.HasSuffix(item.Type, "_call_output"):
+			request.Results = append(request.Results, item.Output.text())
+		case len(said) == 0:
+		case item.Type == "agent_message" && strings.Contains(text, "NEW_TASK"):
+			request.Prompt, request.Results = said[len(said)-1].Encrypted, nil
+		case item.Role == "user" && text == "Implement the plan.": // Codex's way of approving a Plan
+			request.Results = append(request.Results, text)
+		case item.Role == "user":
+			request.Prompt, request.Images, request.Results = text, said.images(), nil
+			fallthrough
+		case item.Role == "assistant":
+			history = append(history, text)
+		}
+	}
+	request.History = strings.Join(history, "\n")
+	return request
+}
+
+func codexCall(call Call, body responsesBody, turn codexTurn) (name string, input any) {
+	// The newer models list no tools here, and have their own for some jobs.
+	newer := len(body.Tools) == 0
+	switch c := call.(type) {
+	case Run:
+		input := object{"cmd": c.Command, "yield_time_ms": 30_000}
+		if c.Background {
+			input["yield_time_ms"] = 250
+		}
+		if c.Ask && turn.Sandbox != "danger-full-access" {
+			input["sandbox_permissions"], input["justification"] = "require_escalated", "It has to run outside the sandbox."
+		}
+		return "exec_command", input
+	case Read:
+		return "exec_command", object{"cmd": "cat '" + c.Path + "'"}
+	case Write:
+		return "apply_patch", fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n%s*** End Patch\n", c.Path, patchLines("+", c.Content))
+	case Edit:
+		return "apply_patch", fmt.Sprintf("*** Begin Patch\n*** Update File: %s\n@@\n%s*** End Patch\n", c.Path, c.hunk())
+	case Todos:
+		var plan []object
+		for _, item := range c.Items {
+			status := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}[item.State]
+			plan = append(plan, object{"step": item.Text, "status": status})
+		}
+		return "update_plan", object{"plan": plan}
+	case Question:
+		if newer {
+			return "request_user_input_async", object{"questions": asyncQuestions(c.Questions)}
+		}
+		questions := claudeQuestions(c.Questions) // the same shape, but for the id
+		for i, question := range questions {
+			question["id"] = "q" + strconv.Itoa(i)
+			delete(question, "multiSelect")
+		}
+		return "request_user_input", object{"questions": questions}
+	case SubAgent:
+		if newer {
+			return "collaboration.spawn_agent", object{"task_name": "errand", "message": c.Prompt}
+		}
+		return "multi_agent_v1.spawn_agent", object{"message": c.Prompt}
+	default:
+		panic("a call that Codex has no tool for")
+	}
+}
+
+func asyncQuestions(questions []chat.Question) (asked []object) {
+	for _, question := range questions {
+		var labels []string
+		for _, option := range question.Options {
+			labels = append(labels, option.Label)
+		}
+		asked = append(asked, object{"title": question.Text, "options": labels})
+	}
+	return asked
+}
+
+// hunk widens the edit to the whole lines that a patch needs.
+func (e Edit) hunk() string {
+	content, _ := os.ReadFile(e.Path) // without the text, the patch fails as an edit would
+	head, tail, found := strings.Cut(string(content), e.Old)
+	head = head[strings.LastIndexByte(head, '\n')+1:]
+	tail, _, _ = strings.Cut(tail, "\n")
+	if !found {
+		head = ""
+	}
+	return patchLines("-", head+e.Old+tail) + patchLines("+", head+e.New+tail)
+}
+
+func patchLines(sign, text string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(text) {
+		lines.WriteString(sign + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	return lines.String()
+}
+
+func (s *Server) setCodexLimit(header http.Header, reply Reply) {
+	if reply.Fail == UsageLimit {
+		reply.QuotaPercent = 100
+	}
+	if reply.QuotaPercent > 0 {
+		header.Set("x-codex-primary-used-percent", strconv.Itoa(reply.QuotaPercent))
+		header.Set("x-codex-primary-window-minutes", "300")
+		header.Set("x-codex-primary-reset-at", strconv.FormatInt(s.Resets.Unix(), 10))
+	}
+}
+
+// failCodex reports whether it has answered with the failure.
+func (s *Server) failCodex(w http.ResponseWriter, failure Failure) bool {
+	switch failure {
+	case Unauthorized:
+		writeJSON(w, http.StatusUnauthorized, object{"error": object{"code": "invalid_api_key", "message": "Incorrect API key provided."}})
+	case UsageLimit:
+		writeJSON(w, http.StatusTooManyRequests, object{"error": object{"type": "usage_limit_reached", "plan_type": "plus", "resets_at": s.Resets.Unix()}})
+	case ServerError:
+		writeJSON(w, http.StatusInternalServerError, object{"error": object{"type": "server_error", "message": "internal server error"}})
+	case Overflow:
+		tooLong := object{"code": "context_length_exceeded", "message": "Your input exceeds the context window of this model."}
+		sendEvent(w, "response.failed", object{"type": "response.failed", "response": object{"error": tooLong}})
+	default:
+		return false
+	}
+	return true
+}
