@@ -5,7 +5,7 @@ var grok = cli{
 	pin:    "@xai-official/grok@1.0.41",
 	binary: "@xai-official/grok-*/bin/grok*.br",
 	setUp: func(w *World) error {
-		w.Setenv("GROK_XAI_API_BASE_URL="+w.modelURL+"/v1", "GROK_CLI_CHAT_PROXY_BASE_URL="+w.modelURL+"/v1",
+		w.Setenv("GROK_XAI_API_BASE_URL="+w.modelURL+"/grok/v1", "GROK_CLI_CHAT_PROXY_BASE_URL="+w.modelURL+"/grok/v1",
 			"XAI_API_KEY=xai-made-up", "GROK_TELEMETRY_ENABLED=false", "GROK_DISABLE_AUTOUPDATER=1")
 		return nil
 	},

@@ -10,7 +10,10 @@ const opencodeConfig = `{
   "provider": {"standin": {
     "npm": "@ai-sdk/openai-compatible",
     "options": {"baseURL": "%s/v1", "apiKey": "made-up"},
-    "models": {"scripted": {"limit": {"context": 1000000, "output": 32000}}}
+    "models": {
+      "scripted": {"limit": {"context": 1000000, "output": 32000}, "modalities": {"input": ["text", "image"], "output": ["text"]}},
+      "thoughtful": {"limit": {"context": 1000000, "output": 32000}, "reasoning": true}
+    }
   }}
 }
 `

@@ -32,6 +32,9 @@ func Start(script Script) *Server {
 	mux := http.NewServeMux()
 	s.routeAnthropic(mux)
 	mux.HandleFunc("POST /v1/responses", s.serveCodex)
+	mux.HandleFunc("GET /grok/v1/models", serveGrokModels)
+	mux.HandleFunc("POST /grok/v1/responses", s.serveGrok)
+	mux.HandleFunc("POST /v1/chat/completions", s.serveOpencode)
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL
 	return s

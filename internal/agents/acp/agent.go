@@ -1,0 +1,56 @@
+// Package acp drives any agent that speaks version 1 of the Agent Client
+// Protocol on its standard input and output. What one agent adds to the
+// specification is a Dialect, in a package of its own.
+package acp
+
+import (
+	"context"
+	"iter"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+type agent struct{ profile agents.Profile }
+
+// New returns the agent that the profile's command and arguments launch.
+func New(profile agents.Profile) agents.Agent { return agent{profile} }
+
+func (a agent) Info() agents.Info {
+	return a.profile.Describe(agents.Info{Name: "acp", Can: agents.Capabilities{Images: true}})
+}
+
+func (a agent) Probe(ctx context.Context) agents.Readiness {
+	ready, _ := Probe(ctx, a.profile.Spec(a.Info()))
+	return ready
+}
+
+func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
+	spec := a.profile.Spec(a.Info())
+	if _, problem := spec.Path(); problem != nil {
+		return nil, problem
+	}
+	// The protocol cannot promise either, and to start would break tasuki's promise.
+	if opts.ReadOnly {
+		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: i18n.ACPNoReadOnly.String()}
+	}
+	if !opts.Trusted {
+		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: i18n.ACPNeedsTrust.String()}
+	}
+	s := NewSession(opts.Dir, Dialect{}, emit)
+	if err := s.Start(ctx, spec, opts); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (a agent) Login(context.Context, bool, func(string), <-chan string) error {
+	return i18n.ACPOwnLogin.Err(a.Info().Command)
+}
+
+func (agent) Sessions(context.Context, string) ([]agents.NativeSession, error) { return nil, nil }
+
+func (agent) Turns(context.Context, agents.NativeSession) iter.Seq2[agents.NativeTurn, error] {
+	return func(func(agents.NativeTurn, error) bool) {}
+}

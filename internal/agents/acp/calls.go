@@ -1,0 +1,172 @@
+package acp
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+// A Call is what the updates so far have said of one tool call.
+type Call struct {
+	chat.Tool
+	Title     string
+	Input     json.RawMessage
+	Output    string
+	Edits     []Edit
+	Locations []string
+	Hidden    bool // it has no card
+
+	kind      string // the protocol's
+	denied    bool
+	previewed bool // Changes came from the files themselves, and beat any later fragment
+	shown     agents.ToolChanged
+}
+
+// input has the members of rawInput that agents agree on. The protocol leaves it free.
+type input struct {
+	Command, Description, Cwd, Workdir, Pattern, Query, URL string
+}
+
+func (c *Call) input() (in input) {
+	_ = jsonrpc.Decode(c.Input, &in) // any JSON is allowed, and none
+	return in
+}
+
+// Call returns a call of the current turn or in the background, or nil.
+func (d *Decoder) Call(id string) *Call { return d.calls[id] }
+
+// Merge folds an update into its call.
+func (d *Decoder) Merge(u *Update) *Call {
+	c := d.calls[u.ToolCallID]
+	if c == nil {
+		c = &Call{Tool: chat.Tool{ID: u.ToolCallID, State: chat.ToolRunning}}
+		if d.calls == nil {
+			d.calls = map[string]*Call{}
+		}
+		d.calls[c.ID] = c
+	}
+	c.merge(u, d.Dir)
+	return c
+}
+
+// Show emits what has changed in a call since it was last shown.
+func (d *Decoder) Show(c *Call) {
+	if c.Hidden || c.ID == "" {
+		return
+	}
+	if c.shown.Tool.ID == "" && c.Parent == "" {
+		d.Break()
+	}
+	now := agents.ToolChanged{Tool: c.Tool, Output: agents.ClipOutput(c.Output)}
+	// Each update carries the whole output, which would cost the journal its square.
+	delta, grew := strings.CutPrefix(now.Output, c.shown.Output)
+	switch {
+	case !grew || !reflect.DeepEqual(now.Tool, c.shown.Tool):
+		d.Emit(now)
+	case delta != "":
+		d.Emit(agents.ToolOutput{ID: c.ID, Delta: delta})
+	}
+	c.shown, c.Output = now, now.Output
+}
+
+// EndTurn forgets the calls that cannot change any more.
+func (d *Decoder) EndTurn() {
+	d.Break()
+	maps.DeleteFunc(d.calls, func(_ string, c *Call) bool { return !d.inBackground(c) })
+}
+
+func (d *Decoder) inBackground(c *Call) bool {
+	parent := d.calls[c.Parent]
+	return c.State == chat.ToolBackground || parent != nil && parent.State == chat.ToolBackground
+}
+
+func (c *Call) merge(u *Update, dir string) {
+	c.Name = cmp.Or(u.Name, c.Name, u.Title)
+	c.Title = cmp.Or(u.Title, c.Title)
+	c.kind = cmp.Or(u.Kind, c.kind)
+	c.Kind = toolKind(c.kind)
+	if u.RawInput != nil {
+		c.Input = *u.RawInput
+	}
+	if len(u.Locations) > 0 {
+		c.Locations = nil
+		for _, location := range u.Locations {
+			c.Locations = append(c.Locations, absolute(dir, location.Path))
+		}
+	}
+	if u.Content != nil {
+		c.Output = u.Content.Text()
+	}
+	if edits := editsIn(u.Content, dir); edits != nil {
+		c.Edits = edits
+		if !c.previewed {
+			c.Changes = changes(edits)
+		}
+	}
+	c.Target = c.target()
+	if u.Status == "completed" || u.Status == "failed" {
+		c.finish(u)
+	}
+}
+
+func (c *Call) target() string {
+	in, path := c.input(), ""
+	if len(c.Edits) > 0 {
+		path = c.Edits[0].Path
+	} else if len(c.Locations) > 0 {
+		path = c.Locations[0]
+	}
+	switch c.Kind {
+	case chat.ToolRun:
+		return cmp.Or(in.Command, c.Title)
+	case chat.ToolRead, chat.ToolEdit:
+		return cmp.Or(path, c.Title)
+	default:
+		return cmp.Or(in.Pattern, in.Query, in.URL, c.Title)
+	}
+}
+
+func (c *Call) finish(u *Update) {
+	if c.Kind == chat.ToolRun && u.RawOutput != nil {
+		var raw struct {
+			Snake    *int `json:"exit_code"`
+			ExitCode *int
+			Metadata struct{ Exit *int }
+		}
+		_ = jsonrpc.Decode(*u.RawOutput, &raw) // it is JSON, of any shape
+		c.Exit = cmp.Or(raw.Snake, raw.ExitCode, raw.Metadata.Exit)
+	}
+	switch {
+	case c.State == chat.ToolBackground:
+		c.Exit = nil // only its launch is over
+	case u.Status == "failed" && c.denied:
+		c.State, c.Output = chat.ToolDenied, ""
+	case u.Status == "failed", c.Exit != nil && *c.Exit != 0:
+		c.State = chat.ToolFailed
+	default:
+		c.State = chat.ToolDone
+	}
+}
+
+func toolKind(kind string) chat.ToolKind {
+	switch kind {
+	case "execute":
+		return chat.ToolRun
+	case "read":
+		return chat.ToolRead
+	case "edit", "delete":
+		return chat.ToolEdit
+	case "search":
+		return chat.ToolSearch
+	case "fetch":
+		return chat.ToolFetch
+	default:
+		return chat.ToolOther
+	}
+}

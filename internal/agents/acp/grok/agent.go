@@ -1,0 +1,107 @@
+// Package grok drives xAI's Grok CLI: the Agent Client Protocol of package acp,
+// with Grok's own additions to it.
+package grok
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"path/filepath"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/acp"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/process"
+	"tasuki/internal/chat"
+)
+
+type agent struct{ profile agents.Profile }
+
+// New returns Grok, launched as the profile says.
+func New(profile agents.Profile) agents.Agent { return agent{profile} }
+
+func (a agent) Info() agents.Info {
+	return a.profile.Describe(agents.Info{
+		Name:         "grok",
+		Command:      "grok",
+		Install:      "npm install -g @xai-official/grok",
+		Tested:       "1.0.41",
+		Instructions: []string{"AGENTS.md", "CLAUDE.md"},
+		Can:          agents.Capabilities{Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true},
+	})
+}
+
+func (a agent) spec() process.Spec {
+	spec := a.profile.Spec(a.Info())
+	if spec.Getenv("GROK_HOME") == "" {
+		spec.Env = append(spec.Env, "GROK_HOME="+a.home()) // Grok would take an empty one for the project folder
+	}
+	return spec
+}
+
+// home is the folder that holds Grok's settings and sessions.
+func (a agent) home() string {
+	spec := a.profile.Spec(a.Info())
+	return cmp.Or(spec.Getenv("GROK_HOME"), filepath.Join(cmp.Or(spec.Getenv("HOME"), spec.Getenv("USERPROFILE")), ".grok"))
+}
+
+func (a agent) server(trusted bool) process.Spec {
+	// A leader is a shared process, which would outlive tasuki and ignore these variables.
+	spec := a.spec().With("agent", "--no-leader", "stdio")
+	// With its gate off, Grok loads the project's settings and stores no trust of its own.
+	gate := "GROK_FOLDER_TRUST=1"
+	if trusted {
+		gate = "GROK_FOLDER_TRUST=0"
+	}
+	// The turn summary is a second call of the model, for a line that only Grok's own screen shows.
+	spec.Env = append(spec.Env, gate, "GROK_TURN_SUMMARY=0", "GROK_DISABLE_AUTOUPDATER=1")
+	return spec
+}
+
+func (a agent) Probe(ctx context.Context) agents.Readiness {
+	ready, meta := acp.Probe(ctx, a.server(false))
+	hello := readGreeting(meta)
+	ready.Version = hello.AgentVersion
+	if ready.Problem == nil && hello.DefaultAuthMethodID == "" {
+		ready.Problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
+	}
+	return ready
+}
+
+func readGreeting(meta json.RawMessage) (hello greeting) {
+	_ = jsonrpc.Decode(meta, &hello) // without it, nothing is known
+	return hello
+}
+
+// readOnly is the only way to hold Grok to reading: its flags for that do
+// nothing over ACP. One unknown name in Tools would bring every tool back.
+var readOnly = agentProfile{
+	Name:        "tasuki-read-only",
+	Description: "Reads the project and changes nothing.",
+	Tools:       []string{"read_file", "grep", "list_dir"},
+	Disallowed:  []string{"search_tool", "use_tool"},
+}
+
+const defaultProfile = "grok-build-plan"
+
+func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
+	var meta sessionMeta
+	if opts.ReadOnly {
+		meta.Profile = readOnly
+	} else if opts.Resume != "" && readSummary(sessionFolder(a.home(), opts.Resume)).Agent == readOnly.Name {
+		meta.Profile = defaultProfile // a session keeps its profile
+	}
+	r := newRun(a.home(), opts.Dir, meta, emit)
+	if err := r.Start(ctx, a.server(opts.Trusted), opts); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (a agent) Login(ctx context.Context, remote bool, show func(line string), input <-chan string) error {
+	spec := a.spec().With("login")
+	if remote {
+		spec = spec.With("--device-auth")
+	}
+	return process.Login(ctx, spec, show, input)
+}

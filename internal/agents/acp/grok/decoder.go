@@ -1,0 +1,144 @@
+package grok
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/acp"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+// A decoder turns Grok's updates, live or stored, into the events of a transcript.
+type decoder struct {
+	*acp.Decoder
+
+	stream     int64
+	unfinished []string // the items of a call of the model that has not ended
+	retried    bool
+
+	spawning []*acp.Call // calls whose sub-agent has not appeared yet
+	tasks    []task
+	listed   []agents.Task
+}
+
+// decode takes an update of the main session.
+func (d *decoder) decode(n *notification) {
+	switch u := &n.Update; u.Variant {
+	case acp.UpdateReplyChunk, acp.UpdateThought:
+		d.chunk(n)
+	case acp.UpdatePlan:
+		// The copy that closes a turn has no prompt, and shows unfinished items as done.
+		if n.Meta.PromptID != "" {
+			d.Decode(&u.Update)
+		}
+	case updateRetry:
+		d.retried = true
+	case acp.UpdateCall, updateCallEnded, updateTurnEnded:
+		d.unfinished, d.retried = nil, false
+		d.decodeWork(n)
+	case updateCompacted:
+		d.Note(chat.Notice{Kind: chat.NoticeCompacted})
+	case updateImageDropped:
+		d.Note(chat.Notice{Kind: chat.NoticeFromAgent, Detail: strings.Join(u.Notes, "\n")})
+	case acp.UpdateUsage, acp.UpdateNotice:
+		d.Decode(&u.Update)
+	default:
+		d.decodeWork(n)
+	}
+}
+
+// chunk retracts a broken stream only when its successor begins, since its last
+// piece can come after the news of the retry.
+func (d *decoder) chunk(n *notification) {
+	if n.Meta.Stream != d.stream {
+		for _, item := range d.unfinished {
+			if d.retried {
+				d.Emit(agents.Retracted{Item: item})
+			}
+		}
+		d.stream, d.unfinished = n.Meta.Stream, nil
+		d.Break()
+	}
+	item := d.Chunk(&n.Update.Update)
+	if count := len(d.unfinished); item != "" && (count == 0 || d.unfinished[count-1] != item) {
+		d.unfinished = append(d.unfinished, item)
+	}
+}
+
+// decodeWork takes what the main session and its sub-agents have in common: tools and tasks.
+func (d *decoder) decodeWork(n *notification) {
+	switch u := &n.Update; u.Variant {
+	case acp.UpdateCall:
+		d.tool(n)
+	case acp.UpdateCallChange:
+		if d.Call(u.ToolCallID) != nil { // a command's output can outlast its turn
+			d.tool(n)
+		}
+	case updateBackgrounded:
+		d.backgrounded(n)
+	case updateSpawned:
+		d.spawned(n)
+	case updateTaskEnded:
+		d.taskEnded(u)
+	case updateSubagentEnded:
+		d.subagentEnded(u)
+	default:
+	}
+}
+
+const spawnTool = "spawn_subagent"
+
+// toolKinds gives the kind that Grok leaves out of a call's first update.
+var toolKinds = map[string]string{
+	"run_terminal_command": "execute", "read_file": "read", "list_dir": "read", "search_replace": "edit",
+	"write": "edit", "grep": "search", "web_search": "search", "web_fetch": "fetch",
+}
+
+func (d *decoder) tool(n *notification) {
+	u := &n.Update
+	wasRunning := true
+	if c := d.Call(u.ToolCallID); c != nil {
+		wasRunning = c.State == chat.ToolRunning
+	}
+	var output toolOutput
+	if u.RawOutput != nil && (u.Status == "completed" || u.Status == "failed") {
+		_ = jsonrpc.Decode(*u.RawOutput, &output) // it is JSON, of any shape
+	}
+	u.Name = u.Meta.Tool.Name
+	u.Kind = cmp.Or(toolKinds[u.Name], u.Kind)
+	if u.Status == "" && u.Kind == "execute" || output.Type == "BackgroundTaskStarted" {
+		u.Content = nil // words about the command, and not its output
+	}
+
+	c := d.Merge(&u.Update)
+	in := inputOf(c)
+	if u.Variant == acp.UpdateCall {
+		c.Parent, c.Hidden = d.parentOf(n.SessionID), hasOwnEvent(c.Name, in.Path, n.SessionID)
+	}
+	switch {
+	case c.Name == spawnTool:
+		d.spawn(c, u, output, wasRunning)
+	case c.Kind == chat.ToolEdit && len(c.Edits) == 0:
+		c.Target = in.Path
+	}
+	d.Show(c)
+	d.listTasks()
+}
+
+func inputOf(c *acp.Call) (in toolInput) {
+	_ = jsonrpc.Decode(c.Input, &in) // the model may have sent anything
+	return in
+}
+
+// hasOwnEvent reports whether a call is shown as a to-do list, a question or a plan, and needs no card.
+func hasOwnEvent(tool, path, session string) bool {
+	switch tool {
+	case "todo_write", "ask_user_question", "exit_plan_mode":
+		return true
+	default:
+		return filepath.Base(path) == "plan.md" && filepath.Base(filepath.Dir(path)) == session
+	}
+}

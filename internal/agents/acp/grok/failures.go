@@ -1,0 +1,66 @@
+package grok
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/acp"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+// trouble is a run of failed calls of the model.
+type trouble struct {
+	since    time.Time
+	attempts int // Grok's own count starts again with each of its outer rounds
+	kind     chat.NoticeKind
+}
+
+var errorTypes = map[string]chat.NoticeKind{
+	"auth":           chat.NoticeLoggedOut,
+	"rate_limited":   chat.NoticeUsageLimit,
+	"context_length": chat.NoticeOverflow,
+	"http":           chat.NoticeOffline,
+}
+
+// retrying takes the news of a failed call. Left alone, Grok would go on for some twenty minutes.
+func (r *run) retrying(u *update) {
+	t := &r.trouble
+	t.kind = cmp.Or(errorTypes[u.ErrorType], t.kind)
+	if u.Type != "retrying" {
+		return
+	}
+	t.since = cmp.Or(t.since, time.Now())
+	t.attempts++
+	if detail := firstParagraph(u.Reason); time.Since(t.since) > agents.RetryLimit {
+		r.Abort(&chat.Notice{Kind: cmp.Or(t.kind, chat.NoticeServerError), Detail: detail})
+	} else {
+		r.Emit(agents.Retrying{Attempt: t.attempts, Detail: detail})
+	}
+}
+
+// failure explains a prompt's error, whose data is a string or an object.
+func (r *run) failure(refusal *jsonrpc.Error) *chat.Notice {
+	var data struct {
+		Status int `json:"http_status"`
+	}
+	_ = jsonrpc.Decode(refusal.Data, &data) // without a status, the last failed call tells
+	kind := cmp.Or(r.failed, chat.NoticeTurnFailed)
+	switch {
+	case refusal.Code == acp.CodeAuthRequired, data.Status == 401:
+		kind = chat.NoticeLoggedOut
+	case refusal.Code == codeRateLimited, data.Status == 402:
+		kind = chat.NoticeUsageLimit
+	case data.Status >= 500 && kind != chat.NoticeOverflow:
+		kind = chat.NoticeServerError
+	}
+	return &chat.Notice{Kind: kind, Detail: firstParagraph(strings.TrimPrefix(acp.Detail(refusal), "Internal error: "))}
+}
+
+// firstParagraph leaves out the table of settings that Grok adds to an error.
+func firstParagraph(text string) string {
+	first, _, _ := strings.Cut(text, "\n\n")
+	return first
+}

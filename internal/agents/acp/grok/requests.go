@@ -1,0 +1,117 @@
+package grok
+
+import (
+	"cmp"
+	"strings"
+
+	"tasuki/internal/agents/acp"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+// plainDenial stands in for the user's words, without which Grok would end the turn.
+const plainDenial = "I denied that tool call. Do not try it again; go on without it, or tell me what you need."
+
+var cancelled = outcome{Outcome: "cancelled"}
+
+func (r *run) request(m jsonrpc.Message) bool {
+	switch m.Method {
+	case acp.MethodPermission:
+		r.permission(m)
+	case methodQuestion:
+		r.question(m)
+	case methodExitPlan:
+		r.plan(m)
+	default:
+		return false
+	}
+	return true
+}
+
+// permission waits for the diff of an edit, since a sub-agent's request can overtake it.
+func (r *run) permission(m jsonrpc.Message) {
+	var params struct{ ToolCall struct{ ToolCallID string } }
+	_ = m.Decode(&params) // Permit deals with a bad request
+	if c := r.Call(params.ToolCall.ToolCallID); c != nil && c.Kind == chat.ToolEdit && c.Title == c.Name {
+		r.parked[c.ID] = m
+		return
+	}
+	r.Permit(m, revise)
+}
+
+func (r *run) unpark(u *update) {
+	if m, found := r.parked[u.ToolCallID]; found {
+		delete(r.parked, u.ToolCallID)
+		r.Permit(m, revise)
+	}
+}
+
+func revise(c *acp.Call) {
+	in := inputOf(c)
+	c.Name = cmp.Or(in.MCPTool, c.Name) // so that a grant covers one server's tool, not all
+	if c.Kind != chat.ToolEdit {
+		return
+	}
+	// Grok announces the path as it is written, inside the project, and then
+	// strips quotes and expands "~". Such an edit must not pass for one inside.
+	if len(c.Edits) != 1 || strings.HasPrefix(in.Path, "~") || strings.ContainsAny(in.Path, `"'`+"`") || strings.TrimSpace(in.Path) != in.Path {
+		c.Kind = chat.ToolOther
+		return
+	}
+	edit := c.Edits[0]
+	edit.Everywhere = in.ReplaceAll
+	c.Edits, c.Locations = []acp.Edit{edit}, nil
+}
+
+func (r *run) denial(message string) any {
+	return denialMeta{Message: inert(cmp.Or(strings.TrimSpace(message), plainDenial), r.Dir)}
+}
+
+func (r *run) question(m jsonrpc.Message) {
+	var params questionParams
+	if m.Decode(&params) != nil || len(params.Questions) == 0 {
+		_ = r.Conn.Reply(m.ID, cancelled)
+		return
+	}
+	request := chat.Request{Kind: chat.RequestQuestion}
+	for _, asked := range params.Questions {
+		question := chat.Question{Text: asked.Question, Multiple: asked.MultiSelect}
+		for _, option := range asked.Options {
+			question.Options = append(question.Options, chat.Option{Label: option.Label, Detail: option.Description})
+		}
+		request.Questions = append(request.Questions, question)
+	}
+	r.Ask(m, acp.Pending{Request: request, Call: params.ToolCallID, Cancelled: cancelled, Result: func(answer chat.Answer) any {
+		return replies(request.Questions, answer)
+	}})
+}
+
+func replies(questions []chat.Question, answer chat.Answer) outcome {
+	if !answer.Allow || len(answer.Replies) == 0 {
+		return cancelled
+	}
+	result := outcome{Outcome: "accepted", Answers: map[string][]string{}, Annotations: map[string]annotation{}}
+	for i, reply := range answer.Replies[:min(len(answer.Replies), len(questions))] {
+		text := questions[i].Text
+		result.Answers[text] = reply.Labels
+		if len(reply.Labels) == 0 {
+			result.Answers[text] = []string{"Other"}
+		}
+		if reply.Text != "" {
+			result.Annotations[text] = annotation{Notes: reply.Text}
+		}
+	}
+	return result
+}
+
+func (r *run) plan(m jsonrpc.Message) {
+	var params planParams
+	_ = m.Decode(&params) // an empty plan is still the user's to judge
+	request := chat.Request{Kind: chat.RequestPlan, Detail: params.PlanContent}
+	r.Ask(m, acp.Pending{Request: request, Call: params.ToolCallID, Cancelled: cancelled, Result: func(answer chat.Answer) any {
+		if answer.Allow {
+			return outcome{Outcome: "approved"}
+		}
+		return outcome{Outcome: cancelled.Outcome, Feedback: answer.Message}
+	}})
+}

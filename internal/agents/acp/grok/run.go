@@ -1,0 +1,184 @@
+package grok
+
+import (
+	"cmp"
+	"encoding/json"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/acp"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+// A run is an ACP session that follows Grok's own news of its turns.
+type run struct {
+	*acp.Session
+	decoder decoder
+	home    string
+	windows map[string]int64 // by model
+
+	sent    string // the id of our newest prompt
+	running string // the id of the prompt that Grok is working on, ours or its own
+	trouble trouble
+	failed  chat.NoticeKind // why our newest prompt's calls failed, if Grok has said
+	steers  steers
+	parked  map[string]jsonrpc.Message // requests that came ahead of their call's diff
+}
+
+func newRun(home, dir string, meta sessionMeta, emit func(agents.Event)) *run {
+	r := &run{home: home, windows: map[string]int64{}, parked: map[string]jsonrpc.Message{}}
+	r.Session = acp.NewSession(dir, acp.Dialect{
+		Modes:       []string{"default", "plan"},
+		Images:      true,
+		SessionMeta: meta,
+		CancelMeta:  cancelMeta{Subagents: false},
+		Greeted:     r.greeted,
+		Handle:      r.handle,
+		Prompt:      r.prompt,
+		Failure:     r.failure,
+		Denial:      r.denial,
+	}, emit)
+	r.decoder.Decoder = &r.Decoder
+	return r
+}
+
+func (r *run) greeted(meta json.RawMessage) {
+	for _, model := range readGreeting(meta).ModelState.AvailableModels {
+		r.windows[model.ModelID] = model.Meta.TotalContextTokens
+		for _, effort := range model.Meta.ReasoningEfforts {
+			r.Efforts[model.ModelID] = append(r.Efforts[model.ModelID], effort.ID)
+		}
+	}
+}
+
+func (r *run) prompt(p agents.Prompt) (text string, meta any) {
+	switch p.Kind {
+	case agents.PromptMessage:
+		text = inert(p.Text, r.Dir)
+	case agents.PromptCommand:
+		text = p.Text
+	case agents.PromptCompact:
+		text = strings.TrimSpace("/compact " + p.Text)
+	}
+	r.sent, r.failed = p.ID, ""
+	return text, promptMeta{PromptID: p.ID, Verbatim: true}
+}
+
+// tell makes a call whose effect comes back as updates.
+func (r *run) tell(method string, params sessionParams) error {
+	return r.Conn.Go(method, params, func(_ json.RawMessage, err error) {
+		if err != nil {
+			slog.Debug("grok: call failed", "method", method, "error", err)
+		}
+	})
+}
+
+func (r *run) handle(m jsonrpc.Message) bool {
+	if m.IsRequest() {
+		return r.request(m)
+	}
+	switch m.Method {
+	case acp.MethodUpdate, methodUpdate, methodBackgrounded, methodTaskCompleted:
+		var n notification
+		if m.Decode(&n) == nil {
+			r.notified(&n)
+		}
+	case methodQueue:
+		var queue struct{ SessionID, RunningPromptID string }
+		if m.Decode(&queue) == nil && queue.SessionID == r.ID && queue.RunningPromptID != "" {
+			r.running = queue.RunningPromptID
+			r.Busy(r.running != r.sent, nil)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// notified takes an update. Those of sub-agents come on the same pipe, under their own sessions.
+func (r *run) notified(n *notification) {
+	u := &n.Update
+	if n.SessionID == r.ID {
+		r.prove(n)
+		r.decoder.decode(n)
+		r.follow(u)
+	} else if r.decoder.parentOf(n.SessionID) != "" || u.Variant != acp.UpdateCall {
+		r.decoder.decodeWork(n)
+	}
+	r.unpark(u)
+	r.Ended(&u.Update)
+}
+
+// prove looks for signs that the model has been called. Grok's own receipts
+// for a prompt and for a steer both come before it has stored them.
+func (r *run) prove(n *notification) {
+	switch n.Update.Variant {
+	case acp.UpdateReplyChunk, acp.UpdateThought, acp.UpdateCall:
+		if n.Meta.PromptID == r.sent {
+			r.Delivered()
+		}
+		if n.Meta.Stream != r.decoder.stream {
+			r.deliverStoredSteers()
+		}
+	case updateRetry:
+		if r.running == r.sent {
+			r.Delivered()
+		}
+	default:
+	}
+}
+
+// unlisted are commands that are tasuki's own, print nothing over ACP, or change what is trusted.
+var unlisted = []string{"compact", "context", "hooks-trust", "hooks-untrust", "hooks-add", "hooks-remove"}
+
+// follow takes what an update says of the session itself.
+func (r *run) follow(u *update) {
+	switch u.Variant {
+	case acp.UpdateCommands:
+		u.AvailableCommands = slices.DeleteFunc(u.AvailableCommands, func(c struct{ Name, Description string }) bool {
+			return slices.Contains(unlisted, c.Name)
+		})
+		r.Update(&u.Update)
+	case acp.UpdateMode, acp.UpdateConfig:
+		r.Update(&u.Update)
+	case updateRetry:
+		r.retrying(u)
+	case updateCallEnded:
+		r.trouble = trouble{}
+		r.used(chat.Usage{Context: u.Usage.Fresh + u.Usage.Cached + u.Usage.Stored + u.Usage.Output})
+	case updateCompacted:
+		r.used(chat.Usage{Context: u.TokensAfter})
+	case updateTurnEnded:
+		r.turnEnded(u)
+	default:
+	}
+}
+
+func (r *run) used(usage chat.Usage) {
+	if usage != (chat.Usage{}) {
+		usage.Window = r.windows[r.Model()]
+		r.Emit(agents.Used{Usage: usage})
+	}
+}
+
+func (r *run) turnEnded(u *update) {
+	r.used(chat.Usage{Input: u.Usage.InputTokens, Output: u.Usage.OutputTokens, Cost: float64(u.Usage.CostUsdTicks) / ticksPerDollar})
+	r.settleSteers(u.StopReason == "cancelled")
+	kind := r.trouble.kind
+	r.trouble = trouble{}
+	if u.PromptID == r.sent {
+		r.failed = kind
+	}
+	if u.PromptID != r.running {
+		return
+	}
+	var why *chat.Notice
+	if u.StopReason == "error" || u.StopReason == "rate_limit" {
+		why = &chat.Notice{Kind: cmp.Or(kind, chat.NoticeTurnFailed), Detail: firstParagraph(u.Result)}
+	}
+	r.running = ""
+	r.Busy(false, why)
+}

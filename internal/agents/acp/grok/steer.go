@@ -1,0 +1,79 @@
+package grok
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"tasuki/internal/agents"
+)
+
+// maxSteer is below the size at which any version of Grok cuts a message that is not verbatim.
+const maxSteer = 20_000
+
+// steers are the messages that Grok holds for its next call of the model. It
+// does not say when it takes them, but it writes that in its transcript.
+type steers struct {
+	waiting []string // ids, oldest first
+	path    string   // of the transcript
+	offset  int64    // where it ended when the first of them was sent
+	seen    int      // how many have been found since
+}
+
+// Steer implements agents.Run. What Grok could not take whole, or would run as a
+// turn of its own, is left undelivered, so that it goes as an ordinary prompt.
+func (r *run) Steer(p agents.Prompt) error {
+	r.Lock()
+	defer r.Unlock()
+	if r.running == "" || r.Stopping() || len(p.Images) > 0 || len(p.Text) > maxSteer {
+		return nil
+	}
+	if len(r.steers.waiting) == 0 {
+		r.steers = steers{path: filepath.Join(sessionFolder(r.home, r.ID), transcriptFile)}
+		if info, err := os.Stat(r.steers.path); err == nil {
+			r.steers.offset = info.Size()
+		}
+	}
+	r.steers.waiting = append(r.steers.waiting, p.ID)
+	return r.tell(methodInterject, sessionParams{SessionID: r.ID, Text: inert(p.Text, r.Dir)})
+}
+
+func (r *run) deliverStoredSteers() {
+	if len(r.steers.waiting) == 0 {
+		return
+	}
+	file, err := os.Open(r.steers.path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	if _, err := file.Seek(r.steers.offset, io.SeekStart); err != nil {
+		return
+	}
+	stored := 0
+	for entry, err := range entries(file) {
+		if err == nil && entry.Params.Update.Meta.Interjection {
+			stored++
+		}
+	}
+	r.deliverSteers(stored - r.steers.seen)
+}
+
+// settleSteers takes the end of Grok's turn. A cancellation drops what it still
+// holds; after any other end it gives that to the model in a turn of its own.
+func (r *run) settleSteers(cancelled bool) {
+	if cancelled {
+		r.deliverStoredSteers()
+	} else {
+		r.deliverSteers(len(r.steers.waiting))
+	}
+	r.steers = steers{}
+}
+
+func (r *run) deliverSteers(count int) {
+	s := &r.steers
+	for ; count > 0 && len(s.waiting) > 0; count-- {
+		r.Emit(agents.Delivered{Prompt: s.waiting[0]})
+		s.waiting, s.seen = s.waiting[1:], s.seen+1
+	}
+}

@@ -1,0 +1,172 @@
+package grok
+
+import "tasuki/internal/agents/acp"
+
+// Grok's own methods.
+const (
+	methodUpdate        = "_x.ai/session_notification"
+	methodBackgrounded  = "_x.ai/task_backgrounded"
+	methodTaskCompleted = "_x.ai/task_completed"
+	methodQueue         = "_x.ai/queue/changed"
+	methodQuestion      = "_x.ai/ask_user_question"
+	methodExitPlan      = "_x.ai/exit_plan_mode"
+	methodInterject     = "_x.ai/interject"
+	methodKillTask      = "_x.ai/task/kill"
+	methodKillSubagent  = "_x.ai/subagent/cancel"
+)
+
+// Grok's own kinds of update.
+const (
+	updateCallEnded     acp.UpdateKind = "response_completed" // of one call of the model
+	updateTurnEnded     acp.UpdateKind = "turn_completed"
+	updateRetry         acp.UpdateKind = "retry_state"
+	updateCompacted     acp.UpdateKind = "auto_compact_completed"
+	updateImageDropped  acp.UpdateKind = "image_dropped"
+	updateBackgrounded  acp.UpdateKind = "task_backgrounded"
+	updateTaskEnded     acp.UpdateKind = "task_completed"
+	updateSpawned       acp.UpdateKind = "subagent_spawned"
+	updateSubagentEnded acp.UpdateKind = "subagent_finished"
+	updateRewound       acp.UpdateKind = "rewind_marker"
+)
+
+const (
+	codeRateLimited = -32003
+	ticksPerDollar  = 1e10
+)
+
+type greeting struct {
+	AgentVersion, DefaultAuthMethodID string
+	ModelState                        struct {
+		AvailableModels []struct {
+			ModelID string
+			Meta    struct {
+				TotalContextTokens int64
+				ReasoningEfforts   []struct{ ID string }
+			} `json:"_meta"`
+		}
+	}
+}
+
+// sessionMeta states both modes as off, since otherwise the user's own setting would stop Grok asking.
+type sessionMeta struct {
+	AlwaysApprove bool `json:"yoloMode"`
+	Auto          bool `json:"autoMode"`
+	Profile       any  `json:"agentProfile,omitempty"` // an agentProfile, or the name of one
+}
+
+type agentProfile struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Tools       []string `json:"tools"`
+	Disallowed  []string `json:"disallowedTools"`
+}
+
+type promptMeta struct {
+	PromptID string `json:"promptId,omitempty"`
+	Verbatim bool   `json:"verbatim"` // no wrapper, and no cut at 100,000 bytes
+}
+
+type cancelMeta struct {
+	Subagents bool `json:"cancelSubagents"`
+}
+
+type denialMeta struct {
+	Message string `json:"followup_message"`
+}
+
+// sessionParams serves Grok's own methods that name a session.
+type sessionParams struct {
+	SessionID  string `json:"sessionId"`
+	Text       string `json:"text,omitempty"`
+	TaskID     string `json:"taskId,omitempty"`
+	SubagentID string `json:"subagentId,omitempty"`
+}
+
+// A notification is an update of either family, live or stored.
+type notification struct {
+	SessionID string
+	Update    update
+	Meta      struct {
+		PromptID string
+		Stream   int64 `json:"streamStartMs"` // tells one call of the model from the next
+	} `json:"_meta"`
+}
+
+type update struct {
+	acp.Update
+	Meta struct {
+		Tool struct{ Name string } `json:"x.ai/tool"`
+
+		PromptIndex  *int
+		Interjection bool
+		Command      bool `json:"hostTurn"`
+		Synthetic    bool `json:"hideFromScrollback"`
+	} `json:"_meta"`
+
+	PromptID    string `json:"prompt_id"`
+	StopReason  string `json:"stop_reason"`
+	Result      string `json:"agent_result"`
+	Usage       usage
+	TokensAfter int64 `json:"tokens_after"`
+	RewindTo    int   `json:"target_prompt_index"`
+	Notes       []string
+
+	Type, Reason string // of a retry
+	ErrorType    string `json:"error_type"`
+
+	CallID     string `json:"tool_call_id"`
+	TaskID     string `json:"task_id"`
+	SubagentID string `json:"subagent_id"`
+	Child      string `json:"child_session_id"`
+	Command    string
+	Output     string
+	Task       struct {
+		ID     string `json:"task_id"`
+		Output string
+		Exit   *int `json:"exit_code"`
+		Killed bool `json:"explicitly_killed"`
+	} `json:"task_snapshot"`
+}
+
+// usage is spelt one way for a turn, and another for a call, whose input leaves the cache out.
+type usage struct {
+	InputTokens, OutputTokens, CostUsdTicks int64
+
+	Fresh  int64 `json:"input_tokens"`
+	Cached int64 `json:"cache_read_input_tokens"`
+	Stored int64 `json:"cache_creation_input_tokens"`
+	Output int64 `json:"output_tokens"`
+}
+
+// toolInput has the arguments of Grok's tools that bear on a card or a request.
+type toolInput struct {
+	Path        string `json:"file_path"`
+	ReplaceAll  bool   `json:"replace_all"`
+	MCPTool     string `json:"tool_name"`
+	Description string
+}
+
+type toolOutput struct{ Type, Output string }
+
+type questionParams struct {
+	ToolCallID string
+	Questions  []struct {
+		Question    string
+		MultiSelect bool
+		Options     []struct{ Label, Description string }
+	}
+}
+
+type planParams struct{ ToolCallID, PlanContent string }
+
+// An outcome answers a question or a plan.
+type outcome struct {
+	Outcome     string                `json:"outcome"`
+	Answers     map[string][]string   `json:"answers,omitempty"`
+	Annotations map[string]annotation `json:"annotations,omitempty"`
+	Feedback    string                `json:"feedback,omitempty"`
+}
+
+type annotation struct {
+	Notes string `json:"notes"`
+}

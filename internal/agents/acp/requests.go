@@ -1,0 +1,168 @@
+package acp
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+// A Pending is a request that an agent waits on, with the ways to settle it.
+type Pending struct {
+	Request   chat.Request
+	Call      string // the tool call whose end makes it moot
+	Result    func(chat.Answer) any
+	Cancelled any // the result when its turn is cancelled
+}
+
+type request struct {
+	Pending
+	wireID json.RawMessage
+}
+
+// Ask puts the request that a message makes to the user.
+func (s *Session) Ask(m jsonrpc.Message, pending Pending) {
+	if s.ID == "" || s.over || s.Stopping() {
+		_ = s.Conn.Reply(m.ID, pending.Cancelled)
+		return
+	}
+	s.enterTurn()
+	s.asked++
+	pending.Request.ID = strconv.Itoa(s.asked)
+	s.requests[pending.Request.ID] = &request{pending, m.ID}
+	s.Emit(agents.Asked{Request: pending.Request})
+}
+
+// Answer implements agents.Run. An answer that comes too late does nothing.
+func (s *Session) Answer(requestID string, answer chat.Answer) error {
+	s.Lock()
+	defer s.Unlock()
+	r := s.requests[requestID]
+	if r == nil {
+		return nil
+	}
+	delete(s.requests, requestID)
+	defer s.settle()
+	return s.Conn.Reply(r.wireID, r.Result(answer))
+}
+
+func (s *Session) withdraw(id string) {
+	_ = s.Conn.Reply(s.requests[id].wireID, s.requests[id].Cancelled)
+	delete(s.requests, id)
+	s.Emit(agents.Withdrawn{RequestID: id})
+}
+
+// Withdraw closes the open requests that are moot.
+func (s *Session) Withdraw(moot func(Pending) bool) {
+	s.withdrawIf(func(r *request) bool { return moot(r.Pending) })
+}
+
+func (s *Session) withdrawIf(moot func(*request) bool) {
+	for id, r := range s.requests {
+		if moot(r) {
+			s.withdraw(id)
+		}
+	}
+	s.settle()
+}
+
+func (s *Session) withdrawn(m jsonrpc.Message) {
+	var params struct{ RequestID json.RawMessage }
+	if m.Decode(&params) == nil {
+		s.withdrawIf(func(r *request) bool { return bytes.Equal(r.wireID, params.RequestID) })
+	}
+}
+
+// Ended withdraws a call's requests if the update ends it, as when one has timed out.
+func (s *Session) Ended(u *Update) {
+	if u.ToolCallID != "" && (u.Status == "completed" || u.Status == "failed") {
+		s.Withdraw(func(p Pending) bool { return p.Call == u.ToolCallID })
+	}
+}
+
+// Permit asks for a permission. Unless it is nil, revise may correct the call before it is described.
+func (s *Session) Permit(m jsonrpc.Message, revise func(*Call)) {
+	var params permissionParams
+	_ = m.Decode(&params) // with no options, every answer is "cancelled"
+
+	// The request is described from a copy, since it may be about only a part of the call.
+	card, subject := s.Call(params.ToolCall.ToolCallID), Call{}
+	if card != nil {
+		subject = *card
+	}
+	subject.merge(&params.ToolCall, s.Dir)
+	if revise != nil {
+		revise(&subject)
+	}
+	asked := subject.request(s.Dir)
+	if card != nil && asked.Kind == chat.RequestEdit {
+		card.Changes, card.previewed = asked.Changes, true
+		s.Show(card)
+	}
+	s.Ask(m, Pending{Request: asked, Call: params.ToolCall.ToolCallID, Cancelled: params.choose(""), Result: func(answer chat.Answer) any {
+		if answer.Allow {
+			return params.choose("allow_once")
+		}
+		if card != nil {
+			card.denied, card.State, card.Output = true, chat.ToolDenied, ""
+			s.Show(card)
+		}
+		result := params.choose("reject_once")
+		if s.dialect.Denial != nil {
+			result.Meta = s.dialect.Denial(answer.Message)
+		} else if answer.Message != "" {
+			s.turn.messages = append(s.turn.messages, answer.Message)
+		}
+		return result
+	}})
+}
+
+// choose picks an option by its kind. Without one, the outcome is "cancelled":
+// any other option would have the agent store a rule.
+func (p permissionParams) choose(kind string) (result permissionResult) {
+	result.Outcome.Outcome = "cancelled"
+	for _, option := range p.Options {
+		if kind != "" && option.Kind == kind {
+			result.Outcome.Outcome, result.Outcome.OptionID = "selected", option.OptionID
+			break
+		}
+	}
+	return result
+}
+
+// request describes a call as a command or an edit only if the agent has said
+// exactly what it would run or touch, since tasuki may allow those unseen. A title never counts.
+func (c *Call) request(dir string) chat.Request {
+	in := c.input()
+	switch {
+	case c.Kind == chat.ToolRun && in.Command != "":
+		return chat.Request{Kind: chat.RequestCommand, Command: in.Command, Dir: absolute(dir, cmp.Or(in.Workdir, in.Cwd, dir)), Detail: in.Description}
+	case c.Kind == chat.ToolEdit && len(c.Edits)+len(c.Locations) > 0:
+		return chat.Request{Kind: chat.RequestEdit, Changes: c.preview()}
+	case c.kind == "switch_mode" && c.Output != "":
+		return chat.Request{Kind: chat.RequestPlan, Detail: c.Output}
+	}
+	var arguments bytes.Buffer
+	if json.Indent(&arguments, c.Input, "", "  ") != nil || arguments.String() == "{}" {
+		return chat.Request{Kind: chat.RequestTool, Name: c.Name, Detail: c.Title}
+	}
+	return chat.Request{Kind: chat.RequestTool, Name: c.Name, Detail: c.Title + "\n" + arguments.String()}
+}
+
+func (c *Call) preview() []chat.FileChange {
+	var changes []chat.FileChange
+	for _, edit := range c.Edits {
+		changes = append(changes, edit.preview())
+	}
+	for _, path := range c.Locations {
+		if !slices.ContainsFunc(changes, func(change chat.FileChange) bool { return change.Path == path }) {
+			changes = append(changes, chat.FileChange{Path: path})
+		}
+	}
+	return changes
+}

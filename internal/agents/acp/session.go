@@ -1,0 +1,168 @@
+package acp
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+// A Dialect is where one agent departs from the specification. The zero value
+// is the specification. Its functions run with the session's lock held.
+type Dialect struct {
+	Modes  []string // that the agent has and does not advertise; the first is its default
+	Images bool     // it takes images, whatever it advertises
+
+	SessionMeta, CancelMeta any // "_meta" on opening a session, and on cancelling a turn
+
+	// Greeted is given the "_meta" of the answer to initialize.
+	Greeted func(meta json.RawMessage)
+	// Handle sees each message once the session is open, and reports whether it has dealt with it.
+	Handle func(jsonrpc.Message) bool
+	// Prompt words a prompt, and gives its "_meta".
+	Prompt func(agents.Prompt) (text string, meta any)
+	// Failure explains a prompt's error.
+	Failure func(*jsonrpc.Error) *chat.Notice
+	// Denial gives the "_meta" with which a refusal carries the user's message, or lack of one.
+	Denial func(message string) any
+}
+
+// A Session is an agents.Run over one connection. Its exported methods other
+// than those of Run are for a Dialect's functions, and need the lock that those hold.
+type Session struct {
+	sync.Mutex
+	Decoder
+	Conn    *jsonrpc.Conn // its writes never block
+	ID      string
+	Efforts map[string][]string // by model, as far as they are known
+
+	dialect Dialect
+	link    *link
+	hello   greeting
+	open    bool // Start has succeeded
+	over    bool // nothing more is emitted
+
+	settings settings
+	commands []agents.Command
+	turn     *turn
+	busy     bool
+	requests map[string]*request
+	asked    int
+}
+
+// NewSession makes a session that is not yet connected.
+func NewSession(dir string, dialect Dialect, emit func(agents.Event)) *Session {
+	s := &Session{dialect: dialect, link: newLink(), Efforts: map[string][]string{}, requests: map[string]*request{}}
+	s.Conn = jsonrpc.New(s.link.post, s.handle)
+	s.Decoder = Decoder{Dir: dir, Emit: func(event agents.Event) {
+		if !s.over {
+			emit(event)
+		}
+	}}
+	return s
+}
+
+// Receive takes one line from the agent. It takes the lock itself.
+func (s *Session) Receive(line []byte) {
+	s.Lock()
+	defer s.Unlock()
+	s.Conn.Receive(line)
+}
+
+func (s *Session) handle(m jsonrpc.Message) {
+	if s.ID != "" && s.dialect.Handle != nil && s.dialect.Handle(m) {
+		return
+	}
+	switch {
+	case m.Method == MethodPermission && m.IsRequest():
+		s.Permit(m, nil)
+	case m.IsRequest():
+		_ = s.Conn.Refuse(m)
+	case m.Method == MethodUpdate:
+		var params struct {
+			SessionID string
+			Update    Update
+		}
+		if m.Decode(&params) == nil && (s.ID == "" || params.SessionID == s.ID) {
+			s.Update(&params.Update)
+		}
+	case m.Method == methodWithdraw:
+		s.withdrawn(m)
+	}
+}
+
+// Update takes an update of this session.
+func (s *Session) Update(u *Update) {
+	switch u.Variant {
+	case UpdateCommands:
+		s.offerCommands(u)
+	case UpdateMode:
+		s.settings.mode.current = u.CurrentModeID
+	case UpdateConfig:
+		s.configure(u.ConfigOptions)
+	default:
+		if s.ID == "" {
+			return // session/load is replaying what the journal already has
+		}
+		if u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall {
+			s.Delivered()
+		}
+		s.Decode(u)
+		s.Ended(u)
+	}
+}
+
+// call waits for the answer to a request, which is applied in its place among
+// the agent's other messages. It takes the lock itself.
+func (s *Session) call(ctx context.Context, method string, params any, apply func(result json.RawMessage)) error {
+	done := make(chan error, 1)
+	err := s.Conn.Go(method, params, func(result json.RawMessage, err error) {
+		if err == nil && apply != nil {
+			apply(result)
+		}
+		done <- err
+	})
+	if err != nil {
+		return err
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// closeLimit is how long an agent has to end its own tools.
+const closeLimit = 500 * time.Millisecond
+
+// Close implements agents.Run.
+func (s *Session) Close() {
+	s.Lock()
+	polite := s.open && !s.over && s.hello.Can.Session.Close != nil
+	params := sessionParams{SessionID: s.ID}
+	s.over = true
+	s.Abort(&chat.Notice{Kind: chat.NoticeInterrupted})
+	s.Unlock()
+	if polite {
+		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+		defer cancel()
+		_ = s.call(ctx, "session/close", params, nil) // stop ends whatever is left
+	}
+	s.link.stop()
+}
+
+// disconnected takes the end of the connection.
+func (s *Session) disconnected(why *chat.Notice) {
+	s.Lock()
+	defer s.Unlock()
+	if s.open {
+		s.Emit(agents.Exited{Why: why})
+	}
+	s.over = true
+	s.Conn.End(why)
+}

@@ -1,0 +1,177 @@
+package acp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// planMode is the id that agents give their plan mode. The protocol names none.
+const planMode = "plan"
+
+// A setting is a config option or, if it has no id, a mode or model of the older kind.
+type setting struct {
+	id, current string
+	choices     []choice
+}
+
+func (s setting) values() []string {
+	var values []string
+	for _, choice := range s.choices {
+		values = append(values, choice.Value)
+	}
+	return values
+}
+
+type settings struct {
+	model, effort, mode setting
+	workMode            string // the mode for all but planning
+	announced           string // the model in use
+}
+
+func (s *Session) adopt(session opened, resumed bool) {
+	model, mode := &s.settings.model, &s.settings.mode
+	model.current = session.Models.CurrentModelID
+	for _, offered := range session.Models.AvailableModels {
+		model.choices = append(model.choices, choice{Value: offered.ModelID, Name: offered.Name})
+	}
+	mode.current = session.Modes.CurrentModeID
+	for _, offered := range session.Modes.AvailableModes {
+		mode.choices = append(mode.choices, choice{Value: offered.ID})
+	}
+	for _, id := range s.dialect.Modes {
+		mode.choices = append(mode.choices, choice{Value: id})
+		if !resumed {
+			mode.current = cmp.Or(mode.current, id)
+		}
+	}
+	s.configure(session.ConfigOptions)
+	for _, id := range append([]string{mode.current}, mode.values()...) {
+		if id != planMode {
+			s.settings.workMode = cmp.Or(s.settings.workMode, id)
+		}
+	}
+}
+
+// configure takes the whole list of config options. Of two in one category, the first counts.
+func (s *Session) configure(options []configOption) {
+	set := &s.settings
+	set.effort = setting{}
+	byCategory := map[string]*setting{"model": &set.model, "thought_level": &set.effort, "mode": &set.mode}
+	for _, option := range slices.Backward(options) {
+		if target := byCategory[cmp.Or(option.Category, option.ID)]; target != nil && option.Type == "select" {
+			*target = setting{id: option.ID, current: option.CurrentValue, choices: ungroup(option.Options)}
+		}
+	}
+	s.Efforts[set.model.current] = set.effort.values()
+
+	var offered []agents.Model
+	for _, choice := range set.model.choices {
+		offered = append(offered, agents.Model{ID: choice.Value, Name: cmp.Or(choice.Name, choice.Value), Efforts: s.Efforts[choice.Value]})
+	}
+	if offered != nil {
+		s.Emit(agents.Models{Offered: offered})
+	}
+	s.announceModel()
+}
+
+func (s *Session) announceModel() {
+	if set := &s.settings; set.announced != set.model.current {
+		set.announced = set.model.current
+		s.Emit(agents.ModelInUse{Model: set.announced})
+	}
+}
+
+// Model returns the id of the model in use.
+func (s *Session) Model() string { return s.settings.model.current }
+
+func ungroup(choices []choice) []choice {
+	var flat []choice
+	for _, choice := range choices {
+		if choice.Options == nil {
+			flat = append(flat, choice)
+		}
+		flat = append(flat, choice.Options...)
+	}
+	return flat
+}
+
+// apply brings the agent's settings to the prompt's. The model goes first, as
+// it decides the efforts. It takes the lock itself.
+func (s *Session) apply(p agents.Prompt) error {
+	set := &s.settings
+	s.Lock()
+	mode := set.workMode
+	if p.Mode == chat.ModePlan && slices.Contains(set.mode.values(), planMode) {
+		mode = planMode
+	}
+	s.Unlock()
+	if err := s.change(&set.model, p.Model); err != nil {
+		return err
+	}
+	if err := s.change(&set.effort, p.Effort); err != nil {
+		return err
+	}
+	return s.change(&set.mode, mode)
+}
+
+func (s *Session) change(target *setting, value string) error {
+	s.Lock()
+	was, params := *target, sessionParams{SessionID: s.ID}
+	s.Unlock()
+	var method string
+	switch {
+	case value == "" || value == was.current:
+		return nil
+	case was.id != "":
+		method, params.ConfigID, params.Value = "session/set_config_option", was.id, value
+	case target == &s.settings.model:
+		method, params.ModelID = "session/set_model", value
+	case target == &s.settings.mode:
+		method, params.ModeID = "session/set_mode", value
+	default:
+		return nil // the model has no efforts
+	}
+	ctx, cancel := withAnswerLimit(context.Background(), chat.NoticeTurnFailed)
+	defer cancel()
+	err := s.call(ctx, method, params, func(result json.RawMessage) {
+		target.current = value
+		var answer opened
+		if jsonrpc.Decode(result, &answer) == nil && answer.ConfigOptions != nil {
+			s.configure(answer.ConfigOptions)
+		}
+		s.announceModel()
+	})
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		return &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPSettingRefused.F(value, Detail(refusal))}
+	}
+	return err
+}
+
+// withheld has the names that agents give to commands which change permissions,
+// the sign-in or the session behind tasuki's back.
+var withheld = []string{
+	"always-approve", "approvals", "auto", "clear", "exit", "fork", "login", "logout", "mode", "new",
+	"permissions", "quit", "reset", "restore", "resume", "rewind", "undo", "yolo",
+}
+
+func (s *Session) offerCommands(u *Update) {
+	var offered []agents.Command
+	for _, command := range u.AvailableCommands {
+		if name := strings.TrimPrefix(command.Name, "/"); name != "" && !slices.Contains(withheld, strings.ToLower(name)) {
+			offered = append(offered, agents.Command{Name: name, Description: command.Description})
+		}
+	}
+	if !slices.Equal(offered, s.commands) {
+		s.commands = offered
+		s.Emit(agents.Commands{Offered: offered})
+	}
+}

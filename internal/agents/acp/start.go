@@ -1,0 +1,158 @@
+package acp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/process"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// answerLimit is how long an agent has to start, or to take a setting.
+const answerLimit = 2 * time.Minute
+
+func withAnswerLimit(ctx context.Context, kind chat.NoticeKind) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, answerLimit, &chat.Notice{Kind: kind, Detail: i18n.ACPNoAnswer.F(int(answerLimit.Seconds()))})
+}
+
+// Probe launches an agent in an empty folder and greets it. It opens no session,
+// which would stay in the agent's own list. It also returns the greeting's "_meta".
+func Probe(ctx context.Context, spec process.Spec) (ready agents.Readiness, meta json.RawMessage) {
+	if ready.Path, ready.Problem = spec.Path(); ready.Problem != nil {
+		return ready, nil
+	}
+	ctx, cancel := withAnswerLimit(ctx, chat.NoticeLaunchFailed)
+	defer cancel()
+	s := NewSession("", Dialect{}, func(agents.Event) {})
+	err := process.InEmptyFolder(spec, func(spec process.Spec) error {
+		defer s.Close()
+		return s.greet(ctx, spec)
+	})
+	if err != nil {
+		ready.Problem = s.launchProblem(err)
+	}
+	ready.Version = s.hello.Info.Version
+	return ready, s.hello.Meta
+}
+
+// Start launches the agent, and opens or resumes a session as agents.Agent.Start does.
+func (s *Session) Start(ctx context.Context, spec process.Spec, opts agents.Options) error {
+	limited, cancel := withAnswerLimit(ctx, chat.NoticeLaunchFailed)
+	defer cancel()
+	spec.Dir = opts.Dir
+	err := s.greet(limited, spec)
+	if err == nil {
+		err = s.openSession(limited, opts)
+	}
+	if err == nil {
+		return nil
+	}
+	s.Close()
+	if ctx.Err() != nil || errors.Is(err, agents.ErrSessionLost) {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return s.launchProblem(err)
+}
+
+func (s *Session) launchProblem(err error) *chat.Notice {
+	if notice, ok := errors.AsType[*chat.Notice](process.AtLaunch(err)); ok {
+		return notice
+	}
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		return s.explain(refusal, chat.NoticeLaunchFailed)
+	}
+	return &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
+}
+
+// explain words an error. The protocol tells only one cause from the others.
+func (s *Session) explain(refusal *jsonrpc.Error, kind chat.NoticeKind) *chat.Notice {
+	if refusal.Code == CodeAuthRequired {
+		notice := &chat.Notice{Kind: chat.NoticeLoggedOut, Detail: refusal.Message}
+		if methods := s.hello.AuthMethods; len(methods) == 1 {
+			notice.Detail = cmp.Or(methods[0].Description, notice.Detail)
+		}
+		return notice
+	}
+	return &chat.Notice{Kind: kind, Detail: Detail(refusal)}
+}
+
+// Detail is an error's message, with whatever words its data holds.
+func Detail(refusal *jsonrpc.Error) string {
+	var text string
+	var object struct{ Message, Details string }
+	_ = jsonrpc.Decode(refusal.Data, &text) // data is optional, and of any shape
+	_ = jsonrpc.Decode(refusal.Data, &object)
+	if more := cmp.Or(text, object.Message, object.Details); !strings.Contains(refusal.Message, more) {
+		return refusal.Message + ": " + more
+	}
+	return refusal.Message
+}
+
+func (s *Session) greet(ctx context.Context, spec process.Spec) error {
+	if err := s.link.start(spec, s.Receive, s.disconnected); err != nil {
+		return err
+	}
+	params := initializeParams{ProtocolVersion: protocolVersion, Info: implementation{Name: "tasuki", Version: "1"}}
+	err := s.call(ctx, "initialize", params, func(result json.RawMessage) {
+		_ = jsonrpc.Decode(result, &s.hello) // the version is checked below
+		if s.dialect.Greeted != nil {
+			s.dialect.Greeted(s.hello.Meta)
+		}
+	})
+	if err == nil && s.hello.ProtocolVersion != protocolVersion {
+		return i18n.ACPWrongVersion.Err(s.hello.ProtocolVersion, protocolVersion)
+	}
+	return err
+}
+
+func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
+	var method string
+	switch can := s.hello.Can; {
+	case opts.Resume == "":
+		method = "session/new"
+	case can.Session.Resume != nil:
+		method = "session/resume"
+	case can.Load:
+		method = "session/load"
+	default:
+		return agents.ErrSessionLost
+	}
+	params := openParams{SessionID: opts.Resume, Cwd: opts.Dir, Servers: []struct{}{}, Meta: s.dialect.SessionMeta}
+	if folder := filepath.Dir(opts.Readable); opts.Readable != "" && s.hello.Can.Session.AdditionalDirectories != nil {
+		if _, err := os.Stat(folder); err == nil {
+			params.Additional = []string{folder}
+		}
+	}
+	var id string
+	err := s.call(ctx, method, params, func(result json.RawMessage) {
+		var session opened
+		_ = jsonrpc.Decode(result, &session) // a resume may be answered with null
+		if id = cmp.Or(session.SessionID, opts.Resume); id != "" {
+			s.Opened(id)
+			s.adopt(session, opts.Resume != "")
+		}
+	})
+	// Agents share no code for an unknown session. Any other cause will stop a new one too.
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && opts.Resume != "" && refusal.Code != CodeAuthRequired {
+		return agents.ErrSessionLost
+	}
+	if err == nil && id == "" {
+		return i18n.ACPNoSession.Err()
+	}
+	return err
+}
+
+// Opened names the session, whose updates count from here on.
+func (s *Session) Opened(id string) {
+	s.ID, s.open = id, true
+	s.Emit(agents.Opened{NativeID: id})
+}

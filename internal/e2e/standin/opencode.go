@@ -1,0 +1,96 @@
+package standin
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// A completionsBody is a request to the Chat Completions API.
+type completionsBody struct {
+	Model    string
+	Effort   string `json:"reasoning_effort"`
+	Tools    []json.RawMessage
+	Messages []struct {
+		Role    string
+		Content responsesContent
+	}
+}
+
+func (s *Server) serveOpencode(w http.ResponseWriter, r *http.Request) {
+	var body completionsBody
+	if !readJSON(w, r, &body) {
+		return
+	}
+	reply := Reply{Text: "A scripted session"} // without tools, it wants a title or a summary
+	if len(body.Tools) > 0 {
+		reply = s.ask(readOpencode(body))
+	}
+	if failPlainly(w, reply.Fail) {
+		return
+	}
+	send := func(delta object) { sendEvent(w, "", object{"choices": []object{{"index": 0, "delta": delta}}}) }
+	send(object{"role": "assistant", "reasoning_content": reply.Reasoning})
+	reply.streamText(r, func(piece string) { send(object{"content": piece}) })
+	finish := "stop"
+	if reply.Call != nil {
+		name, input := opencodeCall(reply.Call)
+		function := object{"name": name, "arguments": encode(input)}
+		send(object{"tool_calls": []object{{"index": 0, "id": s.id("call"), "type": "function", "function": function}}})
+		finish = "tool_calls"
+	}
+	sendEvent(w, "", object{
+		"choices": []object{{"index": 0, "delta": object{}, "finish_reason": finish}},
+		"usage":   object{"prompt_tokens": reply.InputTokens, "completion_tokens": OutputTokens, "total_tokens": reply.InputTokens + OutputTokens},
+	})
+	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func readOpencode(body completionsBody) Request {
+	request := Request{Agent: "opencode", Model: body.Model, Effort: body.Effort}
+	var history []string
+	for _, message := range body.Messages {
+		said, images := "", 0
+		for _, part := range message.Content {
+			switch {
+			case part.Type == "image_url":
+				images++
+			case message.Role == "system", strings.HasPrefix(part.Text, "<system-reminder>"):
+				request.System += "\n" + part.Text
+			default:
+				said += part.Text
+			}
+		}
+		switch message.Role {
+		case "tool":
+			request.Results = append(request.Results, said)
+		case "user":
+			request.Prompt, request.Images, request.Results = said, images, nil
+			fallthrough
+		case "assistant":
+			history = append(history, said)
+		}
+	}
+	request.History = strings.Join(history, "\n")
+	return request
+}
+
+func opencodeCall(call Call) (name string, input object) {
+	switch c := call.(type) {
+	case Run:
+		return "bash", object{"command": c.Command, "description": "Run the command"}
+	case Read:
+		return "read", object{"filePath": c.Path}
+	case Write:
+		return "write", object{"filePath": c.Path, "content": c.Content}
+	case Edit:
+		return "edit", object{"filePath": c.Path, "oldString": c.Old, "newString": c.New}
+	case Todos:
+		return "todowrite", object{"todos": c.list()}
+	case SubAgent:
+		return "task", object{"prompt": c.Prompt, "description": c.Prompt, "subagent_type": "general"}
+	default:
+		panic("a call that opencode has no tool for over ACP")
+	}
+}
