@@ -79,7 +79,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 	return copy(p, s.keys.Next(len(p))), nil
 }
 
-// Filter, for tea.WithFilter, gives the model a PasteMsg for each paste.
+// Filter is for tea.WithFilter, and gives the model a PasteMsg for each paste.
 func (r *Reader) Filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	switch msg := msg.(type) {
 	case tea.PasteStartMsg, tea.PasteEndMsg:

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"tasuki/internal/chat"
@@ -54,10 +55,10 @@ func (s *scanner) feed(read []byte, now time.Time) {
 	s.lastRead = now
 	data := read
 	if len(s.held) > 0 {
-		data, s.held = append(s.held, read...), nil
+		data, s.held = slices.Concat(s.held, read), nil
 	}
 	if n := len(s.lapsed); n > 0 && bytes.HasPrefix(read, []byte(pasteStart[n:])) {
-		data = append(s.lapsed, read...)
+		data = slices.Concat(s.lapsed, read)
 	}
 	s.lapsed = nil
 

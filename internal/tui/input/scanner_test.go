@@ -71,7 +71,7 @@ func TestScanner(t *testing.T) {
 		"the largest":                {[]any{pasteStart, huge, pasteEnd}, "‹" + huge + "›"},
 		"too large, at once":         {[]any{pasteStart, huge, "x"}, "‹too large›"},
 		"too large, the rest":        {[]any{pasteStart, huge, "x", "a\rb" + pasteEnd + "c"}, "‹too large›c"},
-		"too large, unmarked":        {[]any{huge, "x\r", moment, "a\r", pause, "c"}, "‹too large›c"},
+		"too large, unmarked":        {[]any{long, huge, "x\r", moment, "a\r", pause, "c"}, "‹too large›c"},
 		"a burst":                    {[]any{"one\rtwo\rthree"}, "‹one\ntwo\nthree›"},
 		"a burst with colours":       {[]any{"\x1b[31mone\x1b[m\rtwo\r"}, "‹\x1b[31mone\x1b[m\ntwo\n›"},
 		"a burst in several reads":   {[]any{"one\r", moment, "two\r", 50 * moment, "three", moment, "\r"}, "‹one\ntwo\nthree\n›"},

@@ -42,11 +42,14 @@ func hasLines(data []byte) bool {
 // isText reports whether data has no editing key or terminal report in it. Colour codes are text.
 func isText(data []byte) bool {
 	for i, b := range data {
+		if b >= ' ' && b != '\x7f' {
+			continue
+		}
 		if rest, isCSI := bytes.CutPrefix(data[i:], []byte("\x1b[")); isCSI {
 			if rest = bytes.TrimLeft(rest, "0123456789;:"); len(rest) > 0 && rest[0] != 'm' && rest[0] != 'K' {
 				return false
 			}
-		} else if b == '\x7f' || b < ' ' && !strings.ContainsRune("\t\f\r\n", rune(b)) {
+		} else if !strings.ContainsRune("\t\f\r\n", rune(b)) {
 			return false
 		}
 	}
