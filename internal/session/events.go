@@ -1,0 +1,159 @@
+package session
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/store"
+)
+
+// maxLiveOutput is how much of a running tool's output is shown and kept. Its
+// end arrives with the result.
+const maxLiveOutput = 64 << 10
+
+// A card is a tool call of this exchange.
+type card struct {
+	seq     int64
+	tool    chat.Tool
+	started time.Time
+	output  int
+}
+
+// event turns what the run reports into records. Asked has a way of its own.
+func (m *machine) event(event agents.Event) {
+	switch e := event.(type) {
+	case agents.Opened:
+		m.run.native = e.NativeID
+		if m.turn != nil {
+			m.saveNative()
+		}
+	case agents.Models:
+		m.run.models = e.Offered
+	case agents.Commands:
+		m.run.commands = e.Offered
+	case agents.Tasks:
+		m.run.tasks = e.Running
+		m.armIdle()
+	case agents.TurnStarted:
+		m.selfStarted()
+	case agents.Delivered:
+		m.delivered(e.Prompt)
+	case agents.Text:
+		m.text(e)
+	case agents.Retracted:
+		if seq := m.run.items[e.Item]; seq != 0 {
+			delete(m.run.items, e.Item)
+			m.record(store.Record{Type: store.TypeRetract, Ref: seq})
+		}
+	case agents.ToolChanged:
+		m.toolChanged(e.Tool, e.Output)
+	case agents.ToolOutput:
+		if c := m.run.cards[e.ID]; c != nil && c.output < maxLiveOutput {
+			delta := chat.Head(e.Delta, maxLiveOutput)
+			c.output += len(delta)
+			m.record(store.Record{Type: store.TypeText, Ref: c.seq, Text: delta})
+		}
+	case agents.Withdrawn:
+		m.closeRequest(e.RequestID)
+	case agents.Retrying:
+		m.retrying(&e)
+	case agents.TurnEnded:
+		m.turnEnded(e)
+	case agents.Exited:
+		m.exited(e.Why)
+	default:
+		m.report(event)
+	}
+}
+
+// report handles the events that only need writing down.
+func (m *machine) report(event agents.Event) {
+	switch e := event.(type) {
+	case agents.ModelInUse:
+		if e.Model != m.agent().InUse {
+			m.recordAgent(store.Record{Type: store.TypeUsage, Model: e.Model})
+		}
+	case agents.Used:
+		m.recordAgent(store.Record{Type: store.TypeUsage, Usage: &e.Usage})
+	case agents.QuotaChanged:
+		if old := m.agent().Quota; e.Quota.Percent != old.Percent || !e.Quota.Resets.Equal(old.Resets) {
+			m.recordAgent(store.Record{Type: store.TypeUsage, Quota: &e.Quota})
+		}
+	case agents.Todos:
+		if !slices.Equal(e.Items, m.state.Todos) {
+			m.record(store.Record{Type: store.TypeTodos, Todos: e.Items})
+		}
+	case agents.Noted:
+		m.notice(e.Notice)
+	}
+}
+
+func (m *machine) selfStarted() {
+	if m.turn != nil {
+		return
+	}
+	informed := !m.state.Owed(m.state.Agent)
+	m.openTurn("")
+	m.turn.informed = informed
+	m.do(takeCheckpoint{agent: m.state.Agent, turn: m.turn.seq})
+}
+
+func (m *machine) retrying(e *agents.Retrying) {
+	if m.turn != nil {
+		m.turn.retrying = e
+	}
+}
+
+func (m *machine) text(e agents.Text) {
+	if e.Delta == "" {
+		return
+	}
+	m.retrying(nil)
+	if seq := m.run.items[e.Item]; seq != 0 {
+		m.record(store.Record{Type: store.TypeText, Ref: seq, Text: e.Delta})
+		return
+	}
+	r := store.Record{Type: store.TypeReply, Text: e.Delta}
+	if e.Reasoning {
+		r.Type = store.TypeReasoning
+	}
+	if m.run.items == nil {
+		m.run.items = map[string]int64{}
+	}
+	m.run.items[e.Item] = m.recordAgent(r)
+}
+
+func (m *machine) toolChanged(tool chat.Tool, output string) {
+	m.retrying(nil)
+	if m.turn != nil {
+		m.turn.usedTools = true
+	} else if tool.State == chat.ToolRunning {
+		tool.State = chat.ToolBackground // no card spins outside a turn
+	}
+	c := m.run.cards[tool.ID]
+	if c == nil {
+		if m.run.cards == nil {
+			m.run.cards = map[string]*card{}
+		}
+		c = &card{started: m.now()}
+		m.run.cards[tool.ID] = c
+	}
+	if tool.State != chat.ToolRunning && tool.State != chat.ToolBackground {
+		tool.Duration = cmp.Or(c.tool.Duration, m.now().Sub(c.started))
+	}
+	c.tool = tool
+	c.seq = cmp.Or(c.seq, m.recordAgent(store.Record{Type: store.TypeTool, Ref: c.seq, Tool: &tool, Text: output}))
+}
+
+func (m *machine) stopBackgroundCards() {
+	for _, id := range slices.Sorted(maps.Keys(m.run.cards)) {
+		if tool := m.run.cards[id].tool; tool.State == chat.ToolBackground {
+			tool.State = chat.ToolStopped
+			m.toolChanged(tool, "")
+		}
+	}
+}

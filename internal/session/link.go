@@ -1,0 +1,125 @@
+package session
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/crash"
+	"tasuki/internal/workspace"
+)
+
+// A link is the runner's end of one run. Its goroutine makes the calls that may
+// block, in order, so that the session never waits for a CLI.
+type link struct {
+	agent   string
+	epoch   int
+	ctx     context.Context
+	stop    context.CancelFunc
+	jobs    *mailbox[func(agents.Run)]
+	gone    chan struct{}      // closed once the CLI and its tools have exited
+	abandon context.CancelFunc // gives up a prompt that has not been sent yet
+}
+
+type startRun struct {
+	agent   string
+	epoch   int
+	options agents.Options
+}
+
+func (e startRun) run(s *Session) {
+	l := &link{agent: e.agent, epoch: e.epoch, jobs: newMailbox[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {}}
+	l.ctx, l.stop = context.WithCancel(context.Background())
+	previous := s.lastLinks[e.agent]
+	s.link, s.lastLinks[e.agent] = l, l
+	e.options.Readable = s.transcriptPath()
+	s.warmCheckpoints()
+
+	place := s.m.state.Place
+	emit := func(event agents.Event) {
+		apply := func(m *machine) { m.event(event) }
+		if asked, ok := event.(agents.Asked); ok {
+			apply = func(m *machine) { m.asked(withRealPaths(asked.Request), s.setting(place)) }
+		}
+		s.report(l, apply)
+	}
+	crash.Go(func() {
+		defer close(l.gone)
+		if previous != nil {
+			<-previous.gone // two processes must never share a native session
+		}
+		run, err := s.manager.Roster.start(l.ctx, e.agent, e.options, emit)
+		s.report(l, func(m *machine) { m.started(err) })
+		if err == nil {
+			l.serve(run)
+		}
+	})
+}
+
+func (l *link) serve(run agents.Run) {
+	closed := make(chan struct{})
+	context.AfterFunc(l.ctx, func() {
+		run.Close()
+		close(closed)
+	})
+	l.jobs.serve(l.ctx.Done(), func(job func(agents.Run)) {
+		if l.ctx.Err() == nil {
+			job(run)
+		}
+	})
+	<-closed
+}
+
+// report passes something from a run through the gate.
+func (s *Session) report(l *link, apply func(*machine)) {
+	s.inbox.put(func() { s.m.gate(l.epoch, apply) })
+}
+
+// call makes a call whose failure needs no answer: a CLI that is gone reports that itself.
+func (s *Session) call(call func(agents.Run) error) {
+	s.link.jobs.put(func(run agents.Run) {
+		if err := call(run); err != nil {
+			slog.Debug("call to a run failed", "error", err)
+		}
+	})
+}
+
+type stopRun struct{}
+
+func (stopRun) run(s *Session) { s.link.stop() }
+
+type interruptRun struct{}
+
+func (interruptRun) run(s *Session) {
+	s.link.abandon()
+	s.call(agents.Run.Interrupt)
+}
+
+type sendAnswer struct {
+	id     string
+	answer chat.Answer
+}
+
+func (e sendAnswer) run(s *Session) {
+	s.call(func(run agents.Run) error { return run.Answer(e.id, e.answer) })
+}
+
+type stopTask struct{ id string }
+
+func (e stopTask) run(s *Session) {
+	s.call(func(run agents.Run) error { return run.StopTask(e.id) })
+}
+
+// withRealPaths resolves symbolic links, so that the policy and the user judge where a change really goes.
+func withRealPaths(request chat.Request) chat.Request {
+	if request.Dir != "" {
+		request.Dir = workspace.RealPath(request.Dir)
+	}
+	request.Changes = slices.Clone(request.Changes)
+	for i, change := range request.Changes {
+		request.Changes[i].Path = workspace.RealPath(change.Path)
+	}
+	return request
+}
