@@ -1,0 +1,152 @@
+package codex
+
+import (
+	"slices"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+// A call is a tool call that has begun.
+//
+// Codex has no background commands as such. It waits some seconds for any
+// command, then lets the model go on, and leaves it running even at an interrupt.
+type call struct {
+	chat.Tool
+	thread  *thread
+	leftOn  bool   // the model has gone on without waiting for it
+	checked bool   // Codex has been asked whether it is still running
+	process string // Codex's name for it, if it was
+	stopped bool   // by us
+}
+
+func (c *conversation) report(call *call, state chat.ToolState, output string) {
+	call.State = state
+	c.emit(agents.ToolChanged{Tool: call.Tool, Output: output})
+}
+
+func (c *conversation) toolChanged(th *thread, it item, ended bool) {
+	tool, output, ok := it.tool(ended)
+	if !ok {
+		return
+	}
+	if th.card != nil {
+		tool.Parent = th.card.ID
+	}
+	current := c.calls[it.ID]
+	if current == nil {
+		current = &call{thread: th}
+		c.calls[it.ID] = current
+	}
+	current.Tool = tool
+	if ended {
+		delete(c.calls, it.ID)
+		if current.stopped {
+			current.Exit, tool.State = nil, chat.ToolStopped
+		}
+		if tool.Kind == chat.ToolAgent && c.adopt(current, it) {
+			tool.State = chat.ToolRunning
+		}
+	}
+	c.report(current, tool.State, output)
+	if at := slices.IndexFunc(c.tasks, func(task agents.Task) bool { return task.ID == it.ID }); ended && at >= 0 {
+		c.setTasks(slices.Concat(c.tasks[:at], c.tasks[at+1:]))
+	}
+}
+
+func (c *conversation) toolPrinted(id, delta string) {
+	if c.calls[id] != nil {
+		c.emit(agents.ToolOutput{ID: id, Delta: delta})
+	}
+}
+
+// adopt ties a new sub-agent to the call that made it, and reports whether it is still at work.
+func (c *conversation) adopt(card *call, spawn item) bool {
+	id := spawn.AgentThreadID
+	if len(spawn.ReceiverThreadIDs) > 0 {
+		id = spawn.ReceiverThreadIDs[0]
+	}
+	child := c.thread(id)
+	if child == c.main {
+		return false
+	}
+	child.card, child.busy = card, !child.rested
+	return child.busy
+}
+
+func (c *conversation) subAgentEnded(th *thread, ended nativeTurn) {
+	th.rested = true
+	if th.card == nil {
+		return
+	}
+	output := ended.Error.Message
+	for _, it := range ended.Items {
+		if it.Type == itemAgentMessage {
+			output = it.Text
+		}
+	}
+	c.report(th.card, item{Status: ended.Status}.state(true), agents.ClipOutput(output))
+}
+
+// stepEnded notes that the model has the results of its calls, finished or not.
+func (c *conversation) stepEnded(th *thread) {
+	for _, call := range c.calls {
+		call.leftOn = call.leftOn || call.thread == th && c.turn != nil && c.turn.why == nil
+	}
+}
+
+// commandPolled notes that the model is waiting for a command again.
+func (c *conversation) commandPolled(id string) {
+	if call := c.calls[id]; call != nil {
+		call.leftOn = false
+	}
+}
+
+// sortOutCommands deals with commands that are open as the turn ends: each
+// becomes a task, unless the turn was cut off while the model waited for it.
+func (c *conversation) sortOutCommands() {
+	type terminal struct{ ItemID, ProcessID string }
+	for id, call := range c.calls {
+		if call.Kind != chat.ToolRun || call.checked {
+			continue
+		}
+		call.checked = true
+		// A dead CLI reports itself.
+		_ = askInTurn(c, "thread/backgroundTerminals/list", listParams{ThreadID: call.thread.id, Limit: 1000}, func(running page[terminal], _ error) {
+			at := slices.IndexFunc(running.Data, func(t terminal) bool { return t.ItemID == id })
+			if at < 0 || c.calls[id] == nil {
+				return
+			}
+			call.process = running.Data[at].ProcessID
+			if c.turn.why != nil && !call.leftOn {
+				_ = askInTurn(c, terminate, call.stop(), ignore)
+				return
+			}
+			c.report(call, chat.ToolBackground, "")
+			c.setTasks(slices.Concat(c.tasks, []agents.Task{{ID: id, Title: call.Target}}))
+		})
+	}
+}
+
+const terminate = "thread/backgroundTerminals/terminate"
+
+// stop marks a command as ended by us, and returns the params that end it.
+func (call *call) stop() target {
+	call.stopped = true
+	return target{ThreadID: call.thread.id, ProcessID: call.process}
+}
+
+func (c *conversation) StopTask(id string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	call := c.calls[id]
+	if call == nil || call.process == "" {
+		return nil
+	}
+	return ask(c, terminate, call.stop(), ignore)
+}
+
+func (c *conversation) setTasks(tasks []agents.Task) {
+	c.tasks = tasks
+	c.emit(agents.Tasks{Running: tasks})
+}

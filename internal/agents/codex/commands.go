@@ -1,0 +1,105 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// reviewCommand is the one command that the app-server has; the rest belong to Codex's own screen.
+const reviewCommand = "review"
+
+type skillList struct {
+	Skills []struct {
+		Name, Description, ShortDescription, Path, Scope string
+		Enabled                                          bool
+	}
+}
+
+func (c *conversation) offerCommands(lists page[skillList]) {
+	offered := []agents.Command{{Name: reviewCommand, Description: i18n.CodexReview.String()}}
+	c.skills = map[string]string{}
+	for _, list := range lists.Data {
+		for _, skill := range list.Skills {
+			if _, taken := c.skills[skill.Name]; taken || !skill.Enabled {
+				continue
+			}
+			c.skills[skill.Name] = skill.Path
+			if skill.Name != reviewCommand && (c.opts.Trusted || skill.Scope != "repo") {
+				offered = append(offered, agents.Command{Name: skill.Name, Description: cmp.Or(skill.ShortDescription, skill.Description)})
+			}
+		}
+	}
+	c.emit(agents.Commands{Offered: offered})
+}
+
+func (c *conversation) listSkills() error {
+	return ask(c, "skills/list", struct{}{}, func(lists page[skillList], err error) {
+		if err == nil {
+			c.offerCommands(lists)
+		}
+	})
+}
+
+func (c *conversation) startsWithSkill(text string) bool {
+	for name := range c.skills {
+		if strings.HasPrefix(text, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func splitCommand(text string) (name, arguments string) {
+	name = strings.TrimPrefix(text, "/")
+	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
+		return name[:end], strings.TrimSpace(name[end:])
+	}
+	return name, ""
+}
+
+func (c *conversation) review(p agents.Prompt, instructions string) error {
+	params := reviewParams{ThreadID: c.main.id}
+	params.Target.Type = "uncommittedChanges"
+	if instructions != "" {
+		params.Target.Type, params.Target.Instructions = "custom", instructions
+	}
+	p.Mode = chat.ModeAsk // the reviewer never asks, so it has to stay in the sandbox
+	c.begin(p)
+	return c.perform("review/start", params)
+}
+
+func (c *conversation) compact(p agents.Prompt) error {
+	c.begin(p)
+	params := target{ThreadID: c.main.id}
+	if p.Text == "" {
+		return c.perform("thread/compact/start", params)
+	}
+	// The method takes no hint, but the summary is written with this in view, and then replaces it.
+	hint := modelMessage{Type: "message", Role: "developer", Content: []input{{Type: "input_text", Text: "For the summary that follows, the user asks: " + p.Text}}}
+	return askInTurn(c, "thread/inject_items", injectParams{c.main.id, []modelMessage{hint}}, func(_ struct{}, err error) {
+		c.failIfRefused(cmp.Or(err, c.perform("thread/compact/start", params)))
+	})
+}
+
+// perform starts a turn by a method that takes no settings, and so sets them first.
+func (c *conversation) perform(method string, params any) error {
+	t := c.turn
+	return askInTurn(c, "thread/settings/update", c.settings(t.prompt), func(_ struct{}, err error) {
+		if c.failIfRefused(err); t.why != nil {
+			return
+		}
+		t.awaited = anyTurn
+		c.failIfRefused(askInTurn(c, method, params, func(_ struct{}, err error) {
+			if c.failIfRefused(err); err != nil {
+				t.awaited = ""
+				return
+			}
+			c.emit(agents.Delivered{Prompt: t.prompt.ID})
+		}))
+	})
+}

@@ -1,0 +1,101 @@
+package codex
+
+import (
+	"encoding/json"
+	"strconv"
+	"sync"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+)
+
+// A conversation turns one connection's messages into events, and a run's
+// methods into messages. It knows no process. Whatever enters it takes mu.
+type conversation struct {
+	conn *jsonrpc.Conn
+	opts agents.Options
+
+	mu            sync.Mutex
+	emit          func(agents.Event)
+	main          *thread
+	others        map[string]*thread // sub-agents, by thread id
+	turn          *turn              // nil when idle
+	texts         map[string]*text   // the blocks being streamed, by item id
+	calls         map[string]*call   // the tool calls that have not ended, by item id
+	requests      map[string]request // by the id that Asked gave
+	tasks         []agents.Task
+	skills        map[string]string // the path of each, by name
+	model, effort string            // Codex's own choice
+	modelInUse    string
+	quotaResets   time.Time
+	serial        int
+}
+
+// A thread is the main agent or a sub-agent.
+type thread struct {
+	id     string
+	active string  // Codex's running turn
+	spent  *tokens // its running total, once known
+	card   *call   // the call that made a sub-agent
+	busy   bool    // a sub-agent has work, which may not have started yet
+	rested bool    // it has ended a turn
+}
+
+func newConversation(opts agents.Options, emit func(agents.Event)) *conversation {
+	return &conversation{
+		opts: opts, emit: emit, main: &thread{id: opts.Resume},
+		others: map[string]*thread{}, texts: map[string]*text{}, calls: map[string]*call{}, requests: map[string]request{},
+	}
+}
+
+func (c *conversation) thread(id string) *thread {
+	if id == c.main.id || id == "" {
+		return c.main
+	}
+	if c.others[id] == nil {
+		c.others[id] = &thread{id: id}
+	}
+	return c.others[id]
+}
+
+func (c *conversation) newID(kind string) string {
+	c.serial++
+	return kind + "-" + strconv.Itoa(c.serial)
+}
+
+// silence ends the events.
+func (c *conversation) silence() {
+	c.emit = func(agents.Event) {}
+	c.progress()
+}
+
+// ask sends a request. Its reply or refusal is handled like any other message;
+// if the connection ends first, Exited says all that there is to say.
+func ask[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
+	return c.conn.Go(method, params, func(result json.RawMessage, err error) {
+		if err != nil && !refused(err) {
+			return
+		}
+		var reply Reply
+		if err == nil {
+			err = jsonrpc.Decode(result, &reply)
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		then(reply, err)
+		c.settle()
+	})
+}
+
+// askInTurn is ask, with the turn kept open until the reply.
+func askInTurn[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
+	t := c.turn
+	t.waiting++
+	return ask(c, method, params, func(reply Reply, err error) {
+		t.waiting--
+		then(reply, err)
+	})
+}
+
+func ignore(struct{}, error) {}

@@ -1,0 +1,172 @@
+package codex
+
+import (
+	"cmp"
+	"log/slog"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+)
+
+func (c *conversation) handle(m jsonrpc.Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	handle := c.notified
+	if m.IsRequest() {
+		handle = c.requested
+	}
+	if err := handle(m); err != nil {
+		slog.Debug("codex: message not handled", "method", m.Method, "error", err)
+	}
+	c.settle()
+}
+
+func (c *conversation) notified(m jsonrpc.Message) error {
+	var n notification
+	if err := m.Decode(&n); err != nil {
+		return err
+	}
+	th := c.thread(n.ThreadID)
+	switch m.Method {
+	case "turn/started":
+		c.turnStarted(th, n.Turn.ID)
+	case "turn/completed":
+		c.turnCompleted(th, n.Turn)
+	case "item/started":
+		c.toolChanged(th, n.Item, false)
+	case "item/completed":
+		c.toolChanged(th, n.Item, true)
+	case "item/commandExecution/outputDelta":
+		c.toolPrinted(n.ItemID, n.Delta)
+	case "item/commandExecution/terminalInteraction":
+		c.commandPolled(n.ItemID)
+	case "thread/tokenUsage/updated":
+		c.stepEnded(th)
+		c.countTokens(th, n.TokenUsage)
+	case "account/rateLimits/updated":
+		c.reportQuota(n.RateLimits)
+	case "serverRequest/resolved":
+		c.withdraw(func(r request) bool { return r.wireID != "" && r.wireID == string(n.RequestID) })
+	case "error":
+		if n.WillRetry {
+			c.retrying(th, n.Error)
+		}
+	case "warning":
+		c.warn(n.Message)
+	case "mcpServer/startupStatus/updated":
+		var startup struct{ Error string }
+		_ = m.Decode(&startup) // it has been decoded once
+		c.warn(startup.Error)
+	case "skills/changed":
+		return c.listSkills()
+	}
+	if strings.HasPrefix(m.Method, "item/") && (th == c.main || c.main.active == "") {
+		c.progress()
+	}
+	if th == c.main {
+		c.spoke(m.Method, &n)
+	}
+	return nil
+}
+
+// spoke handles what is shown of the main agent alone.
+func (c *conversation) spoke(method string, n *notification) {
+	switch method {
+	case "item/agentMessage/delta":
+		c.stream(n.ItemID, n.Delta, false, 0)
+	case "item/reasoning/summaryTextDelta", "item/reasoning/textDelta":
+		c.stream(n.ItemID, n.Delta, true, n.SummaryIndex)
+	case "item/completed":
+		c.completed(n.Item)
+	case "turn/plan/updated":
+		states := map[string]chat.TodoState{"inProgress": chat.TodoActive, "completed": chat.TodoDone}
+		todos := make([]chat.Todo, len(n.Plan))
+		for i, step := range n.Plan {
+			todos[i] = chat.Todo{Text: step.Step, State: cmp.Or(states[step.Status], chat.TodoPending)}
+		}
+		c.emit(agents.Todos{Items: todos})
+	case "model/rerouted":
+		c.nameModel(n.ToModel)
+	}
+}
+
+func (c *conversation) completed(it item) {
+	switch it.Type {
+	case itemUserMessage:
+		clear(c.texts) // a steer leaves the block that it cuts without an end
+		if it.ClientID != "" && !strings.HasPrefix(it.ClientID, followUpPrefix) {
+			c.emit(agents.Delivered{Prompt: it.ClientID})
+		}
+	case itemAgentMessage, itemReasoning:
+		if len(it.Questions) > 0 {
+			c.askAside(it)
+		} else if c.texts[it.ID] == nil {
+			c.stream(it.ID, it.words(), it.Type == itemReasoning, 0)
+		}
+		delete(c.texts, it.ID)
+	case itemPlan:
+		if c.turn != nil {
+			c.turn.plan = strings.TrimSpace(it.Text)
+		}
+	case itemCompaction:
+		c.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
+	default:
+	}
+}
+
+// words returns the text of a message, a plan or reasoning.
+func (it item) words() string {
+	switch it.Type {
+	case itemUserMessage:
+		var parts []input
+		_ = jsonrpc.Decode(it.Content, &parts) // no content is no text
+		return joinText(parts, "")
+	case itemReasoning:
+		parts := it.Summary
+		if len(parts) == 0 {
+			_ = jsonrpc.Decode(it.Content, &parts)
+		}
+		return strings.Join(parts, "\n\n")
+	default:
+		return it.Text
+	}
+}
+
+func joinText(parts []input, separator string) string {
+	var texts []string
+	for _, part := range parts {
+		if part.Type == "text" {
+			texts = append(texts, part.Text)
+		}
+	}
+	return strings.Join(texts, separator)
+}
+
+// A text is a block that is being streamed. It has an id of ours, as a provider may repeat its own.
+type text struct {
+	item string
+	part int
+}
+
+func (c *conversation) stream(id, delta string, reasoning bool, part int) {
+	if delta == "" {
+		return
+	}
+	block := c.texts[id]
+	if block == nil {
+		block = &text{item: c.newID("text"), part: part}
+		c.texts[id] = block
+	}
+	if part != block.part {
+		block.part, delta = part, "\n\n"+delta
+	}
+	c.emit(agents.Text{Item: block.item, Delta: delta, Reasoning: reasoning})
+}
+
+func (c *conversation) warn(message string) {
+	if message != "" {
+		c.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeFromAgent, Detail: message}})
+	}
+}

@@ -1,0 +1,96 @@
+package codex
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/shell"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+// tool describes an item that is a tool call, and reports whether it is one.
+func (it item) tool(ended bool) (tool chat.Tool, output string, ok bool) {
+	tool = chat.Tool{ID: it.ID, Kind: chat.ToolOther, Name: string(it.Type), State: it.state(ended)}
+	switch it.Type {
+	case itemCommand:
+		tool.Kind, tool.Target, tool.Exit, output = chat.ToolRun, unwrapShell(it.Command), it.ExitCode, it.AggregatedOutput
+	case itemFileChange:
+		tool.Kind, tool.Changes = chat.ToolEdit, changes(it.Changes)
+		if len(tool.Changes) > 0 {
+			tool.Target = tool.Changes[0].Path
+		}
+	case itemMCPCall:
+		tool.Name, tool.Target = it.Server+"."+it.Tool, chat.Head(string(it.Arguments), 1<<10)
+		output = cmp.Or(it.Error.Message, joinText(it.Result.Content, "\n"))
+	case itemWebSearch:
+		tool.Kind, tool.Target = chat.ToolFetch, it.Query
+	case itemImageView:
+		tool.Kind, tool.Target = chat.ToolRead, it.Path
+	case itemImageMaking, itemSleep:
+		tool.Target = it.SavedPath
+	case itemAgentCall:
+		tool.Name, tool.Target = it.Tool, it.Prompt
+		if it.Tool == "spawnAgent" {
+			tool.Kind = chat.ToolAgent
+		}
+	case itemAgentNews:
+		tool.Kind, tool.Target = chat.ToolAgent, path.Base(it.AgentPath)
+		return tool, "", it.Kind == "started"
+	default:
+		return chat.Tool{}, "", false
+	}
+	return tool, agents.ClipOutput(output), true
+}
+
+func (it item) state(ended bool) chat.ToolState {
+	switch {
+	case !ended:
+		return chat.ToolRunning
+	case it.Status == statusDeclined:
+		return chat.ToolDenied
+	case it.Status == statusFailed:
+		return chat.ToolFailed
+	case it.Status == statusInProgress, it.Status == statusInterrupted:
+		return chat.ToolStopped
+	default:
+		return chat.ToolDone
+	}
+}
+
+// changes names every path that a patch touches, the destination of a move too.
+func changes(patch []fileChange) (all []chat.FileChange) {
+	for _, change := range patch {
+		// For a file that is added or deleted, the "diff" is its content.
+		switch to := change.Kind.MovePath; {
+		case change.Kind.Type == "add":
+			all = append(all, agents.Change(change.Path, "", change.Diff))
+		case change.Kind.Type == "delete":
+			all = append(all, agents.Change(change.Path, change.Diff, ""))
+		case to != "":
+			diff := strings.TrimSuffix(change.Diff, "\n\nMoved to: "+to)
+			all = append(all, chat.FileChange{Path: change.Path}, chat.FileChange{Path: to, Diff: agents.Hunks(diff)})
+		default:
+			all = append(all, chat.FileChange{Path: change.Path, Diff: agents.Hunks(change.Diff)})
+		}
+	}
+	return all
+}
+
+// unwrapShell returns the line inside `/bin/bash -lc LINE`. The model can name
+// the shell, so any but the system's and the user's stays in view.
+func unwrapShell(command string) string {
+	argv, err := shell.Fields(command, func(name string) string { return "" })
+	if err != nil || len(argv) != 3 || argv[1] != "-lc" && argv[1] != "-c" {
+		return command
+	}
+	dir, name := path.Split(argv[0])
+	if !slices.Contains([]string{"sh", "bash", "zsh"}, name) || dir != "/bin/" && dir != "/usr/bin/" && argv[0] != os.Getenv("SHELL") {
+		return command
+	}
+	return argv[2]
+}

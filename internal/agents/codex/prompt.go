@@ -1,0 +1,128 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// followUpPrefix begins the id of a message that carries an answer, and is no prompt of the user's.
+const followUpPrefix = "tasuki-follow-up"
+
+func (c *conversation) Send(p agents.Prompt) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	name, arguments := splitCommand(p.Text)
+	switch {
+	case p.Kind == agents.PromptCompact:
+		return c.compact(p)
+	case p.Kind == agents.PromptCommand && name == reviewCommand:
+		return c.review(p, arguments)
+	}
+	content, err := c.content(p)
+	if err != nil {
+		return err
+	}
+	c.begin(p)
+	return c.say(p.ID, content, c.failIfRefused)
+}
+
+func (c *conversation) Steer(p agents.Prompt) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	content, err := c.content(p)
+	if err != nil || c.turn == nil {
+		return err
+	}
+	c.turn.prompt.Mode = cmp.Or(p.Mode, c.turn.prompt.Mode)
+	c.withdraw(func(r request) bool { return r.kind == chat.RequestPlan })
+	return c.say(p.ID, content, func(error) {})
+}
+
+// followUp tells the model something within the turn, and calls then once Codex has it.
+func (c *conversation) followUp(message string, then func(error)) error {
+	return c.say(c.newID(followUpPrefix), c.literal(message), then)
+}
+
+// say adds a message to the turn. Codex takes turn/start as a steer while it is
+// working, so there is no moment at which the message would be too late.
+func (c *conversation) say(id string, content []input, then func(error)) error {
+	t := c.turn
+	if t.why != nil {
+		return nil
+	}
+	params := turnParams{settings: c.settings(t.prompt), ClientID: id, Input: content}
+	return askInTurn(c, "turn/start", params, func(reply struct{ Turn nativeTurn }, err error) {
+		if err == nil {
+			t.await(reply.Turn.ID)
+			c.nameModel(params.Collaboration.Settings.Model)
+		}
+		then(err)
+	})
+}
+
+func (c *conversation) failIfRefused(err error) {
+	if err != nil {
+		c.abort(&chat.Notice{Kind: chat.NoticeTurnFailed, Detail: err.Error()})
+	}
+}
+
+// settings states everything, since Codex keeps some of it across turns and resumes.
+func (c *conversation) settings(p agents.Prompt) settings {
+	s := settings{ThreadID: c.main.id, Approval: "on-request", Sandbox: tagged{"readOnly"}, Summary: "auto"}
+	s.Collaboration.Mode = "default"
+	switch {
+	case c.opts.ReadOnly:
+		s.Approval, s.Sandbox = "never", tagged{} // a sandbox would replace the thread's profile
+	case p.Mode == chat.ModeFull:
+		s.Approval, s.Sandbox = "untrusted", tagged{"dangerFullAccess"}
+	case p.Mode == chat.ModePlan:
+		s.Collaboration.Mode = "plan"
+	}
+	choice := &s.Collaboration.Settings
+	choice.Model, choice.Effort = cmp.Or(p.Model, c.model), p.Effort
+	if choice.Model == c.model {
+		choice.Effort = cmp.Or(p.Effort, c.effort)
+	}
+	return s
+}
+
+func (c *conversation) content(p agents.Prompt) ([]input, error) {
+	content := c.literal(p.Text)
+	if p.Kind == agents.PromptCommand {
+		name, arguments := splitCommand(p.Text)
+		path, known := c.skills[name]
+		if !known {
+			return nil, i18n.CodexNoCommand.Err(name)
+		}
+		content = []input{{Type: "text", Text: strings.TrimSpace("$" + name + " " + arguments)}, {Type: "skill", Name: name, Path: path}}
+	}
+	for _, path := range p.Images {
+		// Given a path, Codex would tell only the model that the file is missing.
+		mediaType, data, err := agents.ReadImage(path)
+		if err != nil {
+			return nil, err
+		}
+		content = append(content, input{Type: "image", URL: "data:" + mediaType + ";base64," + data})
+	}
+	return content, nil
+}
+
+// literal keeps text from attaching a skill. Codex looks for $name in each part
+// of a message, so a part ends between the two, and no byte changes.
+func (c *conversation) literal(text string) (parts []input) {
+	from, at := 0, 0
+	for piece := range strings.SplitAfterSeq(text, "$") {
+		if at > 0 && c.startsWithSkill(piece) {
+			parts, from = append(parts, input{Type: "text", Text: text[from:at]}), at
+		}
+		at += len(piece)
+	}
+	if from < len(text) {
+		parts = append(parts, input{Type: "text", Text: text[from:]})
+	}
+	return parts
+}

@@ -1,0 +1,201 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// A request is something that the user has been asked.
+type request struct {
+	kind   chat.RequestKind
+	wireID string // empty if Codex does not wait for the answer
+	answer func(chat.Answer) error
+}
+
+func (c *conversation) put(asked chat.Request, wireID string, answer func(chat.Answer) error) {
+	c.ensureTurn()
+	if c.turn.why != nil {
+		return // the interrupt on its way cancels it
+	}
+	asked.ID = c.newID("request")
+	c.requests[asked.ID] = request{asked.Kind, wireID, answer}
+	c.emit(agents.Asked{Request: asked})
+}
+
+func (c *conversation) withdraw(match func(request) bool) {
+	for id, r := range c.requests {
+		if match(r) {
+			delete(c.requests, id)
+			c.emit(agents.Withdrawn{RequestID: id})
+		}
+	}
+}
+
+func (c *conversation) Answer(requestID string, answer chat.Answer) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r, open := c.requests[requestID]
+	if !open {
+		return nil
+	}
+	delete(c.requests, requestID)
+	defer c.settle()
+	return r.answer(answer)
+}
+
+func (c *conversation) requested(m jsonrpc.Message) error {
+	var params serverRequest
+	if m.Decode(&params) != nil {
+		return c.conn.Refuse(m)
+	}
+	var asked chat.Request
+	var reply func(chat.Answer) any
+	switch m.Method {
+	case "item/commandExecution/requestApproval":
+		asked, reply = params.command(), decide
+	case "item/fileChange/requestApproval":
+		asked, reply = params.edit(c.calls[params.ItemID]), decide
+	case "item/tool/requestUserInput":
+		asked, reply = params.questions(), params.answers
+	case "item/permissions/requestApproval":
+		asked, reply = toolRequest("request_permissions", params.Reason, string(params.Permissions)), params.grant
+	case "mcpServer/elicitation/request":
+		if params.Mode != "form" || len(params.RequestedSchema.Properties) > 0 {
+			c.warn(i18n.CodexFormDeclined.F(params.ServerName, strings.TrimSpace(params.Message+" "+params.URL)))
+			return c.conn.Reply(m.ID, confirm(chat.Answer{}))
+		}
+		asked, reply = toolRequest(params.ServerName, params.Message, string(params.Meta.Params)), confirm
+	default:
+		return c.conn.Refuse(m)
+	}
+	c.put(asked, string(m.ID), func(answer chat.Answer) error {
+		if answer.Allow || answer.Message == "" {
+			return c.conn.Reply(m.ID, reply(answer))
+		}
+		// A denial has no room for words. They go first, so that the model reads both together.
+		return c.followUp(answer.Message, func(error) { _ = c.conn.Reply(m.ID, reply(answer)) })
+	})
+	return nil
+}
+
+func toolRequest(name string, details ...string) chat.Request {
+	details = slices.DeleteFunc(details, func(detail string) bool { return detail == "" })
+	return chat.Request{Kind: chat.RequestTool, Name: name, Detail: strings.Join(details, "\n")}
+}
+
+// command keeps what is not simply a command to run from matching a grant for one.
+func (r serverRequest) command() chat.Request {
+	switch {
+	case r.Network != nil:
+		return toolRequest("network", r.Network.Host, r.Reason)
+	case r.Command == "" || r.Kind != "" && r.Kind != "command":
+		return toolRequest(cmp.Or(r.Kind, "command"), r.Command, r.Reason)
+	default:
+		return chat.Request{Kind: chat.RequestCommand, Command: unwrapShell(r.Command), Dir: r.Cwd, Detail: r.Reason}
+	}
+}
+
+// edit takes the changes from the call, as the request has none.
+func (r serverRequest) edit(patch *call) chat.Request {
+	if patch == nil || len(patch.Changes) == 0 {
+		return toolRequest("apply_patch", r.Reason)
+	}
+	return chat.Request{Kind: chat.RequestEdit, Changes: patch.Changes, Detail: r.Reason}
+}
+
+func verdict(answer chat.Answer) string {
+	if answer.Allow {
+		return "accept"
+	}
+	return "decline"
+}
+
+func decide(answer chat.Answer) any  { return decisionReply{Decision: verdict(answer)} }
+func confirm(answer chat.Answer) any { return elicitationReply{Action: verdict(answer)} }
+
+func (r serverRequest) grant(answer chat.Answer) any {
+	if !answer.Allow {
+		r.Permissions = json.RawMessage("{}")
+	}
+	return permissionsReply{Permissions: r.Permissions, Scope: "turn"}
+}
+
+func (r serverRequest) questions() chat.Request {
+	asked := chat.Request{Kind: chat.RequestQuestion}
+	for _, q := range r.Questions {
+		question := chat.Question{Text: q.Question, Secret: q.IsSecret}
+		for _, option := range q.Options {
+			question.Options = append(question.Options, chat.Option{Label: option.Label, Detail: option.Description})
+		}
+		asked.Questions = append(asked.Questions, question)
+	}
+	return asked
+}
+
+func (r serverRequest) answers(answer chat.Answer) any {
+	reply := questionsReply{Answers: map[string]questionReply{}}
+	for i, q := range r.Questions {
+		if said := replyTo(answer, i); len(said) > 0 {
+			reply.Answers[q.ID] = questionReply{Answers: said}
+		}
+	}
+	return reply
+}
+
+// replyTo returns the labels chosen and the text typed for one question.
+func replyTo(answer chat.Answer, question int) []string {
+	if !answer.Allow || question >= len(answer.Replies) {
+		return nil
+	}
+	reply := answer.Replies[question]
+	if reply.Text == "" {
+		return reply.Labels
+	}
+	return append(slices.Clip(reply.Labels), reply.Text)
+}
+
+// askAside puts the questions that a model asks without waiting. The answer is a message.
+func (c *conversation) askAside(it item) {
+	asked := chat.Request{Kind: chat.RequestQuestion}
+	for _, q := range it.Questions {
+		question := chat.Question{Text: q.Title}
+		for _, label := range q.Options {
+			question.Options = append(question.Options, chat.Option{Label: label})
+		}
+		asked.Questions = append(asked.Questions, question)
+	}
+	c.put(asked, "", func(answer chat.Answer) error {
+		var lines []string
+		for i, question := range asked.Questions {
+			if said := replyTo(answer, i); len(said) > 0 {
+				lines = append(lines, "> "+question.Text+"\n"+strings.Join(said, ", "))
+			}
+		}
+		return c.carryOn(cmp.Or(strings.Join(lines, "\n\n"), answer.Message))
+	})
+}
+
+// proposePlan asks about the plan that ended a turn of Codex's, as its own screen does.
+func (c *conversation) proposePlan(plan string) {
+	c.put(chat.Request{Kind: chat.RequestPlan, Detail: plan}, "", func(answer chat.Answer) error {
+		if !answer.Allow {
+			return c.carryOn(answer.Message)
+		}
+		c.turn.prompt.Mode = cmp.Or(answer.Mode, chat.ModeAsk)
+		return c.carryOn("Implement the plan.")
+	})
+}
+
+func (c *conversation) carryOn(message string) error {
+	if message == "" {
+		return nil
+	}
+	return c.followUp(message, c.failIfRefused)
+}

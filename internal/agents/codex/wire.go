@@ -1,0 +1,285 @@
+package codex
+
+import "encoding/json"
+
+// The parts of the protocol that we use. `codex app-server generate-json-schema
+// --experimental` prints the whole. A type that is only read has no tags.
+
+type initializeParams struct {
+	ClientInfo struct {
+		Name    string `json:"name"`
+		Version string `json:"version"`
+	} `json:"clientInfo"`
+	Capabilities struct {
+		Experimental bool `json:"experimentalApi"`
+	} `json:"capabilities"`
+}
+
+// threadParams are those of thread/start and thread/resume.
+type threadParams struct {
+	ThreadID     string       `json:"threadId,omitempty"`
+	ExcludeTurns bool         `json:"excludeTurns,omitempty"`
+	Cwd          string       `json:"cwd,omitempty"`
+	Approval     string       `json:"approvalPolicy"`
+	Reviewer     string       `json:"approvalsReviewer"`
+	Sandbox      string       `json:"sandbox,omitempty"`
+	Config       threadConfig `json:"config"`
+}
+
+// A threadConfig overrides keys of config.toml for one thread, and is never saved.
+type threadConfig struct {
+	Todos        bool                 `json:"tools.update_plan.enabled"`
+	Questions    bool                 `json:"features.default_mode_request_user_input"`
+	NoAdvisories bool                 `json:"suppress_unstable_features_warning"`
+	Projects     map[string]project   `json:"projects,omitempty"`
+	Profile      string               `json:"default_permissions,omitempty"`
+	Profiles     map[string]profile   `json:"permissions,omitempty"`
+	Servers      map[string]mcpServer `json:"mcp_servers,omitempty"`
+	Apps         *bool                `json:"features.apps,omitempty"`
+	Plugins      *bool                `json:"features.plugins,omitempty"`
+	Hooks        *bool                `json:"features.hooks,omitempty"`
+}
+
+type project struct {
+	Trust string `json:"trust_level"`
+}
+
+type profile struct {
+	Filesystem map[string]string `json:"filesystem"`
+}
+
+type mcpServer struct {
+	Enabled bool `json:"enabled"`
+}
+
+// settings stick to a thread, from turn/start or thread/settings/update.
+type settings struct {
+	ThreadID string `json:"threadId"`
+	Approval string `json:"approvalPolicy"`
+	Sandbox  tagged `json:"sandboxPolicy,omitzero"`
+	Summary  string `json:"summary"`
+	// The model and the effort go here, since a mode overrides the plain fields for them.
+	Collaboration struct {
+		Mode     string `json:"mode"`
+		Settings struct {
+			Model  string `json:"model"`
+			Effort string `json:"reasoning_effort,omitempty"`
+		} `json:"settings"`
+	} `json:"collaborationMode"`
+}
+
+type tagged struct {
+	Type string `json:"type"`
+}
+
+type turnParams struct {
+	settings
+	ClientID string  `json:"clientUserMessageId"`
+	Input    []input `json:"input"`
+}
+
+type input struct {
+	Type string `json:"type"`
+	Text string `json:"text,omitempty"`
+	URL  string `json:"url,omitempty"`
+	Name string `json:"name,omitempty"`
+	Path string `json:"path,omitempty"`
+}
+
+// A target names a thread, or a turn or a process of one.
+type target struct {
+	ThreadID  string `json:"threadId"`
+	TurnID    string `json:"turnId,omitempty"`
+	ProcessID string `json:"processId,omitempty"`
+}
+
+type reviewParams struct {
+	ThreadID string `json:"threadId"`
+	Target   struct {
+		Type         string `json:"type"`
+		Instructions string `json:"instructions,omitempty"`
+	} `json:"target"`
+}
+
+type injectParams struct {
+	ThreadID string         `json:"threadId"`
+	Items    []modelMessage `json:"items"`
+}
+
+type modelMessage struct {
+	Type    string  `json:"type"`
+	Role    string  `json:"role"`
+	Content []input `json:"content"`
+}
+
+// listParams are those of every method that gives pages.
+type listParams struct {
+	Cursor    string   `json:"cursor,omitempty"`
+	Limit     int      `json:"limit,omitempty"`
+	ThreadID  string   `json:"threadId,omitempty"`
+	View      string   `json:"itemsView,omitempty"`
+	Direction string   `json:"sortDirection,omitempty"`
+	SortKey   string   `json:"sortKey,omitempty"`
+	Cwd       []string `json:"cwd,omitempty"`
+	Sources   []string `json:"sourceKinds,omitempty"`
+	Providers []string `json:"modelProviders,omitzero"`
+}
+
+type page[T any] struct {
+	Data       []T
+	NextCursor string
+}
+
+// A notification has the fields of every one that we read.
+type notification struct {
+	ThreadID, ItemID string
+	Turn             nativeTurn
+	Item             item
+	Delta            string
+	SummaryIndex     int
+	RequestID        json.RawMessage
+	Plan             []struct{ Step, Status string }
+	RateLimits       rateLimits
+	TokenUsage       tokenUsage
+	Error            turnError
+	WillRetry        bool
+	Message, ToModel string
+}
+
+type status string
+
+const (
+	statusInProgress  status = "inProgress"
+	statusCompleted   status = "completed"
+	statusFailed      status = "failed"
+	statusDeclined    status = "declined"
+	statusInterrupted status = "interrupted"
+)
+
+type nativeTurn struct {
+	ID        string
+	Status    status
+	Error     turnError
+	StartedAt int64
+	Items     []item
+}
+
+type turnError struct {
+	Message, AdditionalDetails string
+	CodexErrorInfo             json.RawMessage // a name, or an object with one key
+}
+
+type itemType string
+
+const (
+	itemUserMessage  itemType = "userMessage"
+	itemAgentMessage itemType = "agentMessage"
+	itemReasoning    itemType = "reasoning"
+	itemPlan         itemType = "plan"
+	itemCompaction   itemType = "contextCompaction"
+	itemReview       itemType = "enteredReviewMode"
+	itemCommand      itemType = "commandExecution"
+	itemFileChange   itemType = "fileChange"
+	itemMCPCall      itemType = "mcpToolCall"
+	itemWebSearch    itemType = "webSearch"
+	itemImageView    itemType = "imageView"
+	itemImageMaking  itemType = "imageGeneration"
+	itemSleep        itemType = "sleep"
+	itemAgentCall    itemType = "collabAgentToolCall" // how older models direct sub-agents
+	itemAgentNews    itemType = "subAgentActivity"    // and how newer ones do
+)
+
+// An item is one entry of a turn, live or stored, with the fields of every type.
+type item struct {
+	Type     itemType
+	ID       string
+	Status   status
+	ClientID string
+	Content  json.RawMessage // []input in a user's message, []string in reasoning
+
+	Text      string
+	Summary   []string
+	Questions []struct {
+		Title   string
+		Options []string
+	}
+
+	Command, AggregatedOutput string
+	ExitCode                  *int
+	DurationMs                int64
+	Changes                   []fileChange
+
+	Server, Tool string
+	Arguments    json.RawMessage
+	Result       struct{ Content []input }
+	Error        struct{ Message string }
+
+	Query, Path, SavedPath string
+
+	Prompt                         string
+	ReceiverThreadIDs              []string
+	Kind, AgentThreadID, AgentPath string
+}
+
+type fileChange struct {
+	Path, Diff string
+	Kind       struct {
+		Type     string
+		MovePath string `json:"move_path"`
+	}
+}
+
+type tokenUsage struct {
+	Total, Last        tokens
+	ModelContextWindow int64
+}
+
+type tokens struct{ TotalTokens, InputTokens, OutputTokens int64 }
+
+type rateLimits struct{ Primary, Secondary *rateWindow }
+
+type rateWindow struct {
+	UsedPercent float64
+	ResetsAt    int64
+}
+
+// A serverRequest has the fields of every request that we answer.
+type serverRequest struct {
+	ItemID, Reason     string
+	Kind, Command, Cwd string
+	Network            *struct{ Host string } `json:"networkApprovalContext"`
+	Permissions        json.RawMessage
+	Questions          []struct {
+		ID, Question string
+		IsSecret     bool
+		Options      []struct{ Label, Description string }
+	}
+
+	ServerName, Mode, Message, URL string
+	RequestedSchema                struct{ Properties map[string]json.RawMessage }
+	Meta                           struct {
+		Params json.RawMessage `json:"tool_params"`
+	} `json:"_meta"`
+}
+
+type decisionReply struct {
+	Decision string `json:"decision"`
+}
+
+type elicitationReply struct {
+	Action  string   `json:"action"`
+	Content struct{} `json:"content"`
+}
+
+type permissionsReply struct {
+	Permissions json.RawMessage `json:"permissions"`
+	Scope       string          `json:"scope"`
+}
+
+type questionsReply struct {
+	Answers map[string]questionReply `json:"answers"`
+}
+
+type questionReply struct {
+	Answers []string `json:"answers"`
+}

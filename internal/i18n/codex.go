@@ -1,0 +1,8 @@
+package i18n
+
+// What the Codex adapter has to say.
+var (
+	CodexReview       = Text{"Review the uncommitted changes, or what you describe", "未コミットの変更、または指定した内容をレビューする"}
+	CodexNoCommand    = Text{"there is no command or skill named /%s", "/%s というコマンドやスキルはありません"}
+	CodexFormDeclined = Text{"The MCP server %s asked for input that tasuki cannot collect, and was declined: %s", "MCP サーバー %s が求めた入力には tasuki が対応していないため、断りました: %s"}
+)
