@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"unicode/utf8"
+
+	"tasuki/internal/chat"
 )
 
 // What Japanese typesetting keeps off the start and the end of a row (JIS X 4051).
@@ -72,7 +74,7 @@ func Seam(head string) int {
 	if at := strings.LastIndexByte(head, '\r'); at > half && at < len(head)-1 {
 		return at + 1
 	}
-	seam, spaced := len(head), false
+	seam, spaced := max(len(chat.Head(head, len(head)-1)), half), false
 	for at := 0; at < len(head)-utf8.UTFMax; {
 		if at > half {
 			if r, _ := utf8.DecodeRuneInString(head[at:]); r == ' ' && head[at-1] != ' ' {

@@ -89,7 +89,7 @@ func CodeBlocks(source string) []string {
 	)
 	d.Grow(source)
 	for i := range d.Len() {
-		t := d.piece(i).parse(d.Source(i))
+		t := d.piece(i).blocks(d.Source(i))
 		for _, code := range codeIn(t.root) {
 			text := t.code(code)
 			if i < len(d.done) && d.piece(i+1).midLine() && t.endsIn(code) {

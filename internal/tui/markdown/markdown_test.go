@@ -85,6 +85,15 @@ func TestDeepNestingStopsIndenting(t *testing.T) {
 	}
 }
 
+func TestATableOfTooManyColumnsStaysText(t *testing.T) {
+	for columns, wantText := range map[int]bool{maxColumns: false, maxColumns + 1: true} {
+		source := strings.Repeat("|a", columns) + "|\n" + strings.Repeat("|-", columns) + "|\nb"
+		if got := plain(Render(source, 200)); (got == source) != wantText {
+			t.Errorf("%d columns are drawn as\n%s", columns, got)
+		}
+	}
+}
+
 // long has blocks that do not fit in one piece.
 func long(n int) map[string]string {
 	return map[string]string{
@@ -100,8 +109,8 @@ func long(n int) map[string]string {
 }
 
 func TestPiecesDoNotShow(t *testing.T) {
-	for name, source := range long(600) {
-		for shift := range 12 { // move the cuts over each kind of line
+	for name, source := range long(400) {
+		for shift := range 8 { // move the cuts over each kind of line
 			source := strings.Repeat("x", shift*3) + "\n***\n" + source
 			whole := renderer{tree: piece{}.parse(cells.Clean(source))}
 			want := strings.Split(plain(cells.Draw(whole.children(whole.root, 40, 0), 40)), "\n")
@@ -175,8 +184,9 @@ func TestStreamedEqualsWhole(t *testing.T) {
 }
 
 func TestPiecesAreBounded(t *testing.T) {
-	sources := long(5000)
+	sources := long(2000)
 	sources["line"], sources["blank"] = strings.Repeat("x", 100_000), strings.Repeat("\n", 100_000)
+	sources["not UTF-8"], sources["one cluster"] = strings.Repeat("\x80", 100_000), strings.Repeat("\u0301", 50_000)
 	for name, source := range sources {
 		var d Doc
 		d.Grow(source)

@@ -12,23 +12,36 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 )
 
+// A table of more columns stays text: short rows are filled with empty cells,
+// so a few kilobytes could make a million.
+const maxColumns = 40
+
 // The grammar is GitHub's without HTML blocks and link definitions, which both
 // stay visible as text.
-var grammar = sync.OnceValue(func() parser.Parser {
-	return parser.New(
-		parser.WithDefaultParsers(false),
-		parser.WithBlockParsers(inOrder(
-			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
-			parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
-			parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
-		)...),
+var (
+	outline       = sync.OnceValue(func() parser.Parser { return blockParser() })
+	withTables    = sync.OnceValue(func() parser.Parser { return fullParser(extension.NewTableParser()) })
+	withoutTables = sync.OnceValue(func() parser.Parser { return fullParser() })
+)
+
+func fullParser(more ...parser.Extension) parser.Parser {
+	return blockParser(
 		parser.WithInlineParsers(inOrder(
 			parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewRawHTMLParser(),
 			parser.NewEmphasisParser(parser.WithParseDelimiterFunc(parseEmphasis)),
 		)...),
-		parser.WithExtensions(extension.GFMParser),
+		parser.WithExtensions(extension.NewLinkifyParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser()),
+		parser.WithExtensions(more...),
 	)
-})
+}
+
+func blockParser(more ...parser.Option) parser.Parser {
+	return parser.New(append(more, parser.WithDefaultParsers(false), parser.WithBlockParsers(inOrder(
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
+		parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+		parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+	)...))...)
+}
 
 func inOrder[T any](parsers ...T) (ranked []util.PrioritizedValue[T]) {
 	for i, p := range parsers {
@@ -73,9 +86,21 @@ type tree struct {
 }
 
 func (p piece) parse(text string) tree {
+	for line := range strings.Lines(text) {
+		if strings.Count(line, "|") > maxColumns+1 && strings.Trim(line, "|-:> \t\n") == "" {
+			return p.parseWith(withoutTables(), text)
+		}
+	}
+	return p.parseWith(withTables(), text)
+}
+
+// blocks is parse without tables and inline markup, which is quicker.
+func (p piece) blocks(text string) tree { return p.parseWith(outline(), text) }
+
+func (p piece) parseWith(grammar parser.Parser, text string) tree {
 	t := tree{source: p.prelude + text, prelude: len(p.prelude)}
 	t.bytes = []byte(t.source)
-	t.root = grammar().Parse(t.bytes)
+	t.root = grammar.Parse(t.bytes)
 	return t
 }
 

@@ -35,10 +35,10 @@ func (p piece) midLine() bool { return strings.HasSuffix(p.prelude, filler) }
 // split returns the pieces that are certain to follow p, whose text starts rest.
 // It cuts at each blank line between top-level blocks, and failing that by size.
 func (p piece) split(rest string) (next []piece) {
-	raw := chat.Head(rest, maxPiece)
+	raw := rest[:min(len(rest), maxPiece)]
 	clean := cells.Clean(raw)
 	if strings.Contains(clean, "\n\n") {
-		t := p.parse(clean[:lineStart(clean, len(clean))])
+		t := p.blocks(clean[:lineStart(clean, len(clean))])
 		for n := range t.root.Children() {
 			if at, ok := blankAbove(t.source, t.line(n), ""); ok && at > t.prelude && n.PreviousSibling() != nil {
 				next = append(next, piece{start: p.start + sameLine(raw, clean, at-t.prelude)})

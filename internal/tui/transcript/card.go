@@ -126,7 +126,7 @@ func (c card) row(width int, now time.Time) cells.Row {
 	}
 	room -= cells.Width(row.Tail)
 	if row.Text = cells.Cut(c.target, room); row.Text != c.target && (c.tool.Kind == chat.ToolRead || c.tool.Kind == chat.ToolEdit) {
-		row.Text = cutFolders(c.target, room)
+		row.Text = cutFolders(chat.Tail(c.target, 1024), room)
 	}
 	return row
 }

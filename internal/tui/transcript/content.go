@@ -3,7 +3,6 @@ package transcript
 import (
 	"strings"
 
-	"tasuki/internal/chat"
 	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/markdown"
 	"tasuki/internal/tui/theme"
@@ -115,13 +114,13 @@ func note(mark, text string, style theme.Style) section {
 // Len also cuts whatever text is new.
 func (p *plain) Len() int {
 	for len(p.text)-p.last.start > maxPiece {
-		head := chat.Head(p.text[p.last.start:], maxPiece)
+		head := p.text[p.last.start:][:maxPiece]
 		next := p.last
 		if end := strings.LastIndexByte(head, '\n'); end >= 0 {
 			next.start += end + 1
 			next.line = next.start
 		} else {
-			next.start += max(cells.Seam(head), 1)
+			next.start += cells.Seam(head)
 			p.last.overwritten = p.text[next.start-1] == '\r' && p.text[next.start] != '\n'
 		}
 		p.pieces, p.last = append(p.pieces, p.last), next

@@ -107,6 +107,7 @@ func TestAnyTranscriptIsSafeAtAnySize(t *testing.T) {
 func FuzzView(f *testing.F) {
 	f.Add(strings.Join(awkward, ""), uint8(40))
 	f.Add("1. a\n   > ```\n   > b\n\n|a|\n|-|\n|[b](http://c)|", uint8(3))
+	f.Add("\x80", uint8(80))
 	f.Fuzz(func(t *testing.T, text string, width uint8) {
 		blocks := filled(text)
 		// Repeated, the text crosses from one piece into the next.

@@ -69,7 +69,8 @@ func along(from, n, direction int) iter.Seq[int] {
 		from = min(from, n-1)
 	}
 	return func(yield func(int) bool) {
-		for i := from; i >= 0 && i < n && yield(i); i += direction {
+		for i := from; i >= 0 && i < n && yield(i); {
+			i += direction
 		}
 	}
 }
