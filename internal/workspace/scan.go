@@ -146,9 +146,10 @@ func examine(ctx context.Context, dir string, listed []file) (found listing, nes
 			found.omitted = append(found.omitted, f.path)
 		case exists(filepath.Join(dir, f.path, ".git")):
 			nested = append(nested, f.path)
-		case !holdsListed(listed[i:], f.path+"/"):
-			// Git is silent about a submodule that is not set up, and about an ignored folder where it tracks a file.
+		case f.gitlink: // not set up
 			found.omitted = append(found.omitted, f.path+"/")
+		case !holdsListed(listed[i:], f.path+"/"): // git is silent about an ignored folder where it tracks a file
+			found.omitted = append(found.omitted, filesBelow(dir, f.path)...)
 		}
 	}
 	return found, nested
@@ -207,6 +208,17 @@ func (r realFolders) lead(name string) bool {
 		r.known[folder] = ok
 	}
 	return ok
+}
+
+// filesBelow returns all that is not a folder below a path of dir, ignored or not.
+func filesBelow(dir, folder string) (paths []string) {
+	_ = fs.WalkDir(os.DirFS(dir), folder, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			paths = append(paths, name)
+		}
+		return nil
+	})
+	return paths
 }
 
 func exists(path string) bool {

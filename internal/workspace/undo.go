@@ -3,9 +3,7 @@ package workspace
 import (
 	"context"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -128,7 +126,7 @@ func deletions(steps []Step) map[string]Step {
 
 // obstacles returns the files and links that stand where a step needs a
 // folder, or at and below the path that it recreates.
-func (c *Checkpoints) obstacles(step Step) (paths []string) {
+func (c *Checkpoints) obstacles(step Step) []string {
 	if step.Action != Recreate {
 		return nil
 	}
@@ -144,13 +142,7 @@ func (c *Checkpoints) obstacles(step Step) (paths []string) {
 			return []string{c.spelling(step.Path[:i])}
 		}
 	}
-	_ = fs.WalkDir(os.DirFS(c.dir), step.Path, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			paths = append(paths, name)
-		}
-		return nil
-	})
-	return paths
+	return filesBelow(c.dir, step.Path)
 }
 
 // spelling returns the recorded name of a file, which on some file systems

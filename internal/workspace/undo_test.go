@@ -41,6 +41,7 @@ func TestUndoAndRedoInRealRepositories(t *testing.T) {
 		"untracked subfolder": {oneCommit + "echo '*.o' >.gitignore; mkdir -p x/y; echo 1 >x/y/z.o", "x/y", "echo 1 >d"},
 		"emptied subfolder":   {oneCommit + "mkdir x", "x", "echo 1 >d"},
 		"file to folder":      {oneCommit, "", "rm a; mkdir -p a/x a/empty; echo 1 >a/x/y; rm -r sub; echo 1 >sub"},
+		"an empty folder":     {oneCommit + "rm a; mkdir -p a/x", "", "echo 1 >a/y"},
 		"folder to link":      {oneCommit + "mkdir ../out; echo out >../out/c", "", "rm -r sub; ln -s ../out sub"},
 		"tracked yet ignored": {oneCommit + "echo a >.gitignore", "", changeFiles},
 		"large and tracked":   {oneCommit + "head -c 11000000 /dev/zero >big; commit", "", "rm big"},
