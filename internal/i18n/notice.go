@@ -1,6 +1,7 @@
 package i18n
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -73,6 +74,36 @@ func Notice(agent string, n *chat.Notice) string {
 		line += " (" + Resets.F(Clock(n.Resets)) + ")"
 	}
 	return strings.Join(append([]string{line}, strings.Fields(n.Detail)...), " ")
+}
+
+// Describe words an error about an agent, which may be a notice.
+func Describe(agent string, err error) string {
+	if notice, ok := errors.AsType[*chat.Notice](err); ok {
+		return Notice(agent, notice)
+	}
+	return err.Error()
+}
+
+// Lengths of time, short enough for a column.
+var (
+	justNow = Text{"now", "今"}
+	Minutes = Text{"%dm", "%d分"}
+	Hours   = Text{"%dh", "%d時間"}
+	days    = Text{"%dd", "%d日"}
+)
+
+// Ago words an age by its largest unit.
+func Ago(age time.Duration) string {
+	switch {
+	case age < time.Minute:
+		return justNow.String()
+	case age < time.Hour:
+		return Minutes.F(int(age.Minutes()))
+	case age < 24*time.Hour:
+		return Hours.F(int(age.Hours()))
+	default:
+		return days.F(int(age.Hours() / 24))
+	}
 }
 
 var dayAndTime = Text{"Jan 2 15:04", "1月2日 15:04"}

@@ -2,20 +2,21 @@ package i18n
 
 // What a session says when it cannot do something.
 var (
-	SessionUnknownAgent     = Text{"there is no agent %q; choose one of: %s", "エージェント %q はありません。次から選んでください: %s"}
-	SessionTooLarge         = Text{"the message has %d characters, and %s takes at most %d; shorten it or choose another agent", "メッセージは %d 文字ですが、%s の上限は %d 文字です。短くするか、別のエージェントを選んでください"}
-	SessionNoImages         = Text{"%s takes no images; remove the image or choose another agent", "%s は画像に対応していません。画像を外すか、別のエージェントを選んでください"}
-	SessionBusy             = Text{"the agent is working; wait for it, or interrupt it first", "エージェントが作業中です。終わるのを待つか、先に中断してください"}
-	SessionNoCompact        = Text{"%s cannot compact its context on request", "%s はコンテキストの手動圧縮に対応していません"}
-	SessionNothingToCompact = Text{"%s has nothing to compact yet", "%s には、まだ圧縮する内容がありません"}
-	SessionNotLoaded        = Text{"the history has not been read yet", "履歴をまだ読み込めていません"}
-	SessionOutboxDamaged    = Text{"the saved draft and queue were damaged; the file is kept in the session's folder", "保存済みの下書きと送信待ちが破損していました。ファイルはセッションのフォルダに残しています"}
-	SessionNobodyToAsk      = Text{"no other agent is ready to give a second opinion", "意見を聞けるエージェントがほかにいません"}
-	SessionNotReadOnly      = Text{"%s cannot be kept from changing files, so it gives no second opinions", "%s は読み取り専用で実行できないため、意見を聞けません"}
-	SessionStillAsking      = Text{"%s is still working on the last question", "%s は前の質問に回答中です"}
-	SessionNothingToReview  = Text{"there are no changes to review; add a question", "レビューする変更がありません。質問を添えてください"}
-	SessionNoCheckpoint     = Text{"this turn's changes to files cannot be undone: %w", "このターンのファイル変更は元に戻せません: %w"}
-	SessionNothingToRedo    = Text{"there is no undo to take back", "やり直せる操作がありません"}
-	SessionPlanStale        = Text{"the conversation has moved on; try again", "会話が先に進みました。もう一度実行してください"}
-	SessionNoWorktree       = Text{"this session has no worktree; start one with --worktree or /new", "このセッションにはワークツリーがありません。--worktree か /new で作成できます"}
+	SessionUnknownAgent      = Text{"there is no agent %q; choose one of: %s", "エージェント %q はありません。次から選んでください: %s"}
+	SessionTooLarge          = Text{"the message has %d characters, and %s takes at most %d; shorten it or choose another agent", "メッセージは %d 文字ですが、%s の上限は %d 文字です。短くするか、別のエージェントを選んでください"}
+	SessionNoImages          = Text{"%s takes no images; remove the image or choose another agent", "%s は画像に対応していません。画像を外すか、別のエージェントを選んでください"}
+	SessionBusy              = Text{"the agent is working; wait for it, or interrupt it first", "エージェントが作業中です。終わるのを待つか、先に中断してください"}
+	SessionNoCompact         = Text{"%s cannot compact its context on request", "%s はコンテキストの手動圧縮に対応していません"}
+	SessionNothingToCompact  = Text{"%s has nothing to compact yet", "%s には、まだ圧縮する内容がありません"}
+	SessionNotLoaded         = Text{"the history has not been read yet", "履歴をまだ読み込めていません"}
+	SessionOutboxDamaged     = Text{"the saved draft and queue were damaged; the file is kept in the session's folder", "保存済みの下書きと送信待ちが破損していました。ファイルはセッションのフォルダに残しています"}
+	SessionNobodyToAsk       = Text{"no other agent is ready to give a second opinion", "意見を聞けるエージェントがほかにいません"}
+	SessionNotReadOnly       = Text{"%s cannot be kept from changing files, so it gives no second opinions", "%s は読み取り専用で実行できないため、意見を聞けません"}
+	SessionStillAsking       = Text{"%s is still working on the last question", "%s は前の質問に回答中です"}
+	SessionNothingToReview   = Text{"there are no changes to review; add a question", "レビューする変更がありません。質問を添えてください"}
+	SessionNoCheckpoint      = Text{"this turn's changes to files cannot be undone: %w", "このターンのファイル変更は元に戻せません: %w"}
+	SessionNothingToRedo     = Text{"there is no undo to take back", "やり直せる操作がありません"}
+	SessionPlanStale         = Text{"the conversation has moved on; try again", "会話が先に進みました。もう一度実行してください"}
+	SessionWorktreeUntrusted = Text{"a worktree needs a trusted folder; add --trust, or trust it in /permissions", "ワークツリーの作成にはフォルダの信頼が必要です。--trust を付けるか、/permissions で信頼してください"}
+	SessionNoWorktree        = Text{"this session has no worktree; start one with --worktree or /new worktree", "このセッションにはワークツリーがありません。--worktree か /new worktree で作成できます"}
 )

@@ -87,12 +87,23 @@ func (s *Session) Wait() { s.command((*machine).wait) }
 func (s *Session) Decline() { s.tell(func(m *machine) { m.offer = nil }) }
 
 // Answer settles a request.
-func (s *Session) Answer(id string, answer chat.Answer, scope Scope) {
-	s.command(func(m *machine) { m.answer(id, answer, scope) })
+func (s *Session) Answer(request Request, answer chat.Answer, scope Scope) {
+	s.ifOpen(request, func(m *machine) { m.answer(request.ID, answer, scope) })
 }
 
 // HandPlan approves a plan for another agent to carry out.
-func (s *Session) HandPlan(id, agent string) { s.command(func(m *machine) { m.handPlan(id, agent) }) }
+func (s *Session) HandPlan(plan Request, agent string) {
+	s.ifOpen(plan, func(m *machine) { m.handPlan(plan.ID, agent) })
+}
+
+// ifOpen keeps a late answer from settling a later run's request of the same id.
+func (s *Session) ifOpen(request Request, change func(*machine)) {
+	s.tell(func(m *machine) {
+		if slices.ContainsFunc(m.requests, func(open Request) bool { return open.Number == request.Number }) {
+			change(m)
+		}
+	})
+}
 
 // Revoke withdraws a grant, of this session or of its project.
 func (s *Session) Revoke(grant string) {

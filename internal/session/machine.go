@@ -33,13 +33,14 @@ type machine struct {
 	closing bool
 	sent    []string // the ids of the last messages before this opening
 
-	requests []Request
-	grants   policy.Grants
-	offer    *Offer
-	seeking  bool // for an agent to carry on after a limit
-	asking   []string
-	failure  *chat.Notice
-	failedAt int64 // the record of the last failed start
+	requests  []Request
+	requested int
+	grants    policy.Grants
+	offer     *Offer
+	seeking   bool // for an agent to carry on after a limit
+	asking    []string
+	failure   *chat.Notice
+	failedAt  int64 // the record of the last failed start
 }
 
 // rules are what a machine is told once.

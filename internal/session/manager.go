@@ -15,6 +15,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
+	"tasuki/internal/i18n"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
 )
@@ -49,6 +50,9 @@ func (g *Manager) New(options Options) *Session {
 
 // NewWorktree opens a new session with a branch and a folder of its own.
 func (g *Manager) NewWorktree(ctx context.Context, options Options) (*Session, error) {
+	if trusted, _, _ := g.Store.Trust(g.Project); !trusted && !options.Trust {
+		return nil, i18n.SessionWorktreeUntrusted.Err() // a checkout runs the repository's filters
+	}
 	id := store.NewID(g.Project)
 	w, err := workspace.AddWorktree(ctx, g.Project, filepath.Join(g.Store.Dir(), "worktrees", id), id, g.Settings.WorktreeCopy)
 	if err != nil {
@@ -62,10 +66,9 @@ func (g *Manager) begin(id string, place store.Place, options Options) *Session 
 	s.m.access, s.journal.outboxRead = Writing, true
 	s.m.record(store.Record{Type: store.TypeSession, Place: &place, Agent: s.m.state.Agent})
 	s.m.setMode(cmp.Or(options.Mode, g.Settings.Mode))
-	s.start(func() {
-		s.loadTrust()
-		s.apply(options)
-	})
+	s.loadTrust() // here, so that the first frame knows whether to ask
+	s.apply(options)
+	s.start(func() {})
 	return s
 }
 

@@ -93,10 +93,8 @@ func (e askOpinion) run(s *Session) {
 				return
 			}
 			m.asking = slices.DeleteFunc(m.asking, func(name string) bool { return name == agent })
-			if notice, ok := errors.AsType[*chat.Notice](err); ok {
-				m.alert(errors.New(i18n.Notice(agent, notice)))
-			} else if err != nil {
-				m.alert(err)
+			if err != nil {
+				m.alert(errors.New(i18n.Describe(agent, err)))
 			} else {
 				m.record(answer)
 			}

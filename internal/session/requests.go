@@ -35,7 +35,8 @@ func (m *machine) asked(request chat.Request, in setting) {
 		return
 	}
 	m.turn.usedTools, m.turn.setting = true, in
-	m.requests = append(m.requests, Request{Request: request, Offer: policy.Offer(in.dir, request)})
+	m.requested++
+	m.requests = append(m.requests, Request{Request: request, Offer: policy.Offer(in.dir, request), Number: m.requested})
 	m.reconsider()
 }
 

@@ -80,7 +80,8 @@ type Queued struct {
 // A Request waits for the user. Offer is what a lasting allow would grant.
 type Request struct {
 	chat.Request
-	Offer policy.Grants
+	Offer  policy.Grants
+	Number int // counts up through the session, whereas a CLI's ids start again with each run
 }
 
 // An Offer is the way on from a usage limit.

@@ -1,0 +1,163 @@
+package i18n
+
+import "tasuki/internal/chat"
+
+// Words that several dialogs share.
+var (
+	Cancel       = Text{"Cancel", "キャンセル"}
+	TypeToSearch = Text{"type to search", "入力して検索"}
+	NothingFound = Text{"Nothing found.", "見つかりません。"}
+	Earlier      = Text{"Earlier messages…", "さらに前のメッセージ…"}
+)
+
+// Trust, approvals, questions and plans.
+var (
+	TrustTitle  = Text{"Trust this folder?", "このフォルダを信頼しますか？"}
+	TrustBody   = Text{"Agents run a trusted folder's own hooks, servers and settings without asking.", "信頼すると、フォルダ内のフック・サーバー・設定をエージェントが確認なしで使います。"}
+	TrustYes    = Text{"Trust this folder", "このフォルダを信頼する"}
+	TrustNo     = Text{"Go on with its settings off", "フォルダの設定を無効にして続ける"}
+	TrustRevoke = Text{"Stop trusting this folder", "このフォルダの信頼を取り消す"}
+
+	WantsToRun      = Text{"%s wants to run a command", "%s がコマンドの実行を求めています"}
+	WantsToEdit     = Text{"%s wants to change files", "%s がファイルの変更を求めています"}
+	WantsToUse      = Text{"%s wants to use %s", "%s が %s の使用を求めています"}
+	InFolder        = Text{"in %s", "場所: %s"}
+	AllowOnce       = Text{"Allow once", "今回だけ許可"}
+	AllowSession    = Text{"Allow for this session", "このセッション中は許可"}
+	AllowProject    = Text{"Always allow in this project", "このプロジェクトで常に許可"}
+	WouldGrant      = Text{"A lasting allow covers", "継続して許可する範囲"}
+	GrantEdits      = Text{"edits in this folder", "フォルダ内の編集"}
+	Deny            = Text{"Deny", "拒否"}
+	DenyWithMessage = Text{"Deny with a message…", "理由を伝えて拒否…"}
+	DenyTitle       = Text{"Tell %s what to do instead", "%s に代わりの指示を伝える"}
+
+	QuestionTitle = Text{"%s asks", "%s からの質問"}
+	QuestionDone  = Text{"Send these", "この内容で回答"}
+	QuestionOther = Text{"Type an answer…", "回答を入力…"}
+
+	PlanTitle        = Text{"%s's plan", "%s の計画"}
+	PlanApprove      = Text{"Approve", "承認する"}
+	PlanApproveEdits = Text{"Approve, and allow edits", "承認して編集も許可する"}
+	PlanHand         = Text{"Approve for another agent…", "承認して別のエージェントに任せる…"}
+	PlanHandTitle    = Text{"Who carries it out?", "どのエージェントに任せますか？"}
+	PlanRevise       = Text{"Ask for changes…", "修正を求める…"}
+
+	PermissionsTitle = Text{"Permissions", "許可の一覧"}
+	PermissionsNote  = Text{"These grants hold for every agent. Choose one to revoke it.", "許可はすべてのエージェントに共通です。選ぶと取り消します。"}
+	GrantForSession  = Text{"this session", "このセッション"}
+	GrantForProject  = Text{"this project", "このプロジェクト"}
+)
+
+// Agents, models and modes.
+var (
+	AgentsTitle     = Text{"Switch agent", "エージェントの切り替え"}
+	AgentsNote      = Text{"The conversation goes to the new agent.", "会話は新しいエージェントに渡されます。"}
+	AgentChecking   = Text{"…", "…"}
+	AgentReady      = Text{"Ready", "利用可能"}
+	AgentInUse      = Text{"in use", "使用中"}
+	AgentMissing    = Text{"Not installed", "未インストール"}
+	AgentSignIn     = Text{"%s to sign in", "%s でログイン"}
+	AskTitle        = Text{"Who reviews the changes?", "変更のレビューを頼む相手"}
+	HandoffTitle    = Text{"Handoff to %s", "%s への引き継ぎ"}
+	HandoffSize     = Plural{"%d message, %.1f KB", "%d messages, %.1f KB", "%d 件、%.1f KB"}
+	HandoffNone     = Text{"Nothing to hand over.", "引き継ぐ内容はありません。"}
+	SwitchEndsTasks = Text{"Switching ends these background tasks:", "切り替えると、次のバックグラウンドタスクを終了します:"}
+	SwitchYes       = Text{"End them and switch", "終了して切り替える"}
+
+	OfferTitle    = Text{"%s is at its usage limit", "%s が利用上限に達しました"}
+	OfferContinue = Text{"Continue with %s", "%s で続ける"}
+	OfferWait     = Text{"Wait, and go on at %s", "%s まで待って続ける"}
+
+	LoginTitle       = Text{"Sign in to %s", "%s にログイン"}
+	LoginField       = Text{"paste a code here if it asks for one", "コードを求められたらここに貼り付け"}
+	LoginDone        = Text{"Signed in to %s.", "%s にログインしました。"}
+	LoginFailed      = Text{"Signing in to %s failed: %s", "%s にログインできませんでした: %s"}
+	LoginUnsupported = Text{"tasuki cannot sign in to %s; use its own command", "%s には tasuki からログインできません。その CLI のコマンドを使ってください"}
+
+	ModelTitle    = Text{"%s's model", "%s のモデル"}
+	ModelNone     = Text{"%s has listed no models yet.", "%s からモデルの一覧をまだ受け取っていません。"}
+	EffortTitle   = Text{"Reasoning effort", "推論の深さ"}
+	EffortDefault = Text{"As it is", "変更しない"}
+
+	ModeTitle   = Text{"Mode", "モード"}
+	ModeUnknown = Text{"there is no mode %q; choose ask, edits, plan or full", "モード %q はありません。ask、edits、plan、full から選んでください"}
+	ModeNoPlan  = Text{"%s has no plan mode of its own; tasuki denies the edits that it asks for.", "%s には計画モードがないため、求められた編集を tasuki が拒否します。"}
+	ModeHelp    = map[chat.Mode]Text{
+		chat.ModeAsk:   {"ask before edits and commands", "編集とコマンドの前に確認する"},
+		chat.ModeEdits: {"allow edits in this folder", "フォルダ内の編集は確認しない"},
+		chat.ModePlan:  {"plan first, and change nothing", "変更せず、まず計画を立てる"},
+		chat.ModeFull:  {"allow everything", "すべて確認なしで許可する"},
+	}
+
+	TasksTitle       = Text{"Background tasks", "バックグラウンドタスク"}
+	TasksNone        = Text{"None is running.", "実行中のタスクはありません。"}
+	TasksUnsupported = Text{"%s does not report background tasks.", "%s はバックグラウンドタスクを報告しません。"}
+
+	UsageTitle   = Text{"Usage", "使用量"}
+	UsageTokens  = Text{"Tokens: %d in, %d out", "トークン: 入力 %d、出力 %d"}
+	UsageCost    = Text{"Cost, where reported: $%.2f", "費用 (報告された分): $%.2f"}
+	UsageContext = Text{"context %d of %d", "コンテキスト %d / %d"}
+	UsageQuota   = Text{"%d%% of quota", "利用枠 %d%%"}
+)
+
+// Sessions and the transcript.
+var (
+	SessionsHere       = Text{"Sessions in this folder", "このフォルダのセッション"}
+	SessionsEverywhere = Text{"Sessions in all folders", "すべてのフォルダのセッション"}
+	RenameTitle        = Text{"Rename the session", "セッションの名前を変更"}
+	DeleteTitle        = Text{"Delete this session for good?", "このセッションを完全に削除しますか？"}
+	DeleteUnmerged     = Text{"Its worktree goes too, with this work that is not merged:", "ワークツリーと、マージしていない次の作業も削除します:"}
+	DeleteYes          = Text{"Delete", "削除する"}
+	ForkTitle          = Text{"Fork after which message?", "どのメッセージから分岐しますか？"}
+	ImportTitle        = Text{"Import a CLI's own session", "各 CLI のセッションを取り込む"}
+	ImportLooking      = Text{"Looking…", "探しています…"}
+	ImportAgain        = Text{"imported", "取り込み済み"}
+	Importing          = Text{"Importing…", "取り込んでいます…"}
+
+	QuitTitle = Text{"Leave tasuki?", "tasuki を終了しますか？"}
+	QuitBody  = Text{"Leaving stops this work:", "終了すると、次の作業を中断します:"}
+	QuitYes   = Text{"Stop it and leave", "中断して終了する"}
+
+	InputsTitle = Text{"Earlier input", "入力履歴"}
+	QueueTitle  = Text{"Waiting messages", "送信待ちのメッセージ"}
+	QueueEmpty  = Text{"No message is waiting.", "送信待ちのメッセージはありません。"}
+	FindTitle   = Text{"Find in the conversation", "会話内を検索"}
+	FindNoMore  = Text{"No more matches.", "これ以上見つかりません。"}
+	CopyTitle   = Text{"Copy", "コピー"}
+	CopyCode    = Text{"code", "コード"}
+
+	HelpTitle    = Text{"Help", "ヘルプ"}
+	HelpCommands = Text{"Commands", "コマンド"}
+	HelpShell    = Text{"Run it in your shell, and put its output in the draft", "シェルで実行し、出力を下書きに入れる"}
+	HelpFile     = Text{"Name a file of the project", "プロジェクト内のファイルを指定する"}
+)
+
+// Changes to files.
+var (
+	DiffTurn     = Text{"Changes in the last turn", "直前のターンの変更"}
+	DiffSession  = Text{"Changes in this session", "このセッションの変更"}
+	DiffBinary   = Text{"binary, or too large to compare", "バイナリ、または比較するには大きすぎます"}
+	NoChanges    = Text{"No file has changed.", "ファイルの変更はありません。"}
+	FolderShared = Text{"Another session worked in this folder at the same time, and their changes cannot be told apart.", "別のセッションも同時にこのフォルダで作業していたため、どちらの変更か区別できません。"}
+
+	UndoTitle        = Text{"Undo from this message on", "このメッセージ以降を元に戻す"}
+	UndoPickTitle    = Text{"Go back to before which message?", "どのメッセージの前に戻りますか？"}
+	UndoBoth         = Text{"Undo files and conversation", "ファイルと会話を戻す"}
+	UndoFiles        = Text{"Undo the files only", "ファイルだけ戻す"}
+	UndoConversation = Text{"Undo the conversation only", "会話だけ戻す"}
+	UndoEarlier      = Text{"Go back further…", "さらに前に戻る…"}
+	UndoRestore      = Text{"restore", "戻す"}
+	UndoDelete       = Text{"delete", "削除"}
+	UndoRecreate     = Text{"recreate", "復元"}
+	UndoEdited       = Text{"also edited since", "その後も編集あり"}
+	UndoSkipped      = Text{"Left alone, being untracked and over 10 MB: %s", "未追跡で 10 MB を超えるため対象外: %s"}
+	UndoBlocked      = Text{"Not put back, since another file is in the way: %s", "別のファイルがあるため戻せません: %s"}
+	UndoNoRepository = Text{"This folder is not in a git repository, so files cannot be undone.", "git リポジトリの外のため、ファイルは元に戻せません。"}
+	UndoNoFiles      = Text{"Files cannot be undone: %v", "ファイルは元に戻せません: %v"}
+	UndoEditedTitle  = Text{"These were also edited since", "その後も編集されたファイル"}
+	UndoLeaveEdited  = Text{"Leave them as they are", "そのままにする"}
+	UndoTakeEdited   = Text{"Undo them too", "これらも戻す"}
+	RedoTitle        = Text{"Take the last undo back", "直前の「元に戻す」を取り消す"}
+	RedoYes          = Text{"Redo", "やり直す"}
+	MergeInto        = Text{"Merge into %s", "%s にマージする"}
+)

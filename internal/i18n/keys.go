@@ -1,0 +1,114 @@
+package i18n
+
+// What each slash command does.
+var (
+	CommandAgent       = Text{"Hand the conversation to another agent", "会話を別のエージェントに引き継ぐ"}
+	CommandAsk         = Text{"Get a second opinion, or a review of the changes", "別のエージェントに意見やレビューを求める"}
+	CommandHandoff     = Text{"Show exactly what an agent would be handed", "引き継ぐ内容をそのまま表示する"}
+	CommandModel       = Text{"Choose the model and its reasoning effort", "モデルと推論の深さを選ぶ"}
+	CommandMode        = Text{"Choose what agents may do without asking", "確認なしで許可する範囲を選ぶ"}
+	CommandPermissions = Text{"List and revoke grants and trust", "許可と信頼を確認・取り消しする"}
+	CommandLogin       = Text{"Sign in to an agent", "エージェントにログインする"}
+	CommandSessions    = Text{"Find, open, rename or delete a session", "セッションの検索・再開・名前変更・削除"}
+	CommandNew         = Text{"Start a new session", "新しいセッションを始める"}
+	CommandWorktree    = Text{"Start one with its own branch and folder", "専用のブランチとフォルダで始める"}
+	CommandRename      = Text{"Give the session a title", "セッションに名前を付ける"}
+	CommandFork        = Text{"Branch the session from its latest message", "最新のメッセージから分岐する"}
+	CommandForkChoose  = Text{"Branch it from an earlier message", "メッセージを選んで分岐する"}
+	CommandCompact     = Text{"Have the agent compact its own context", "エージェントのコンテキストを圧縮する"}
+	CommandDiff        = Text{"Show what the last turn changed", "直前のターンの変更を表示する"}
+	CommandDiffSession = Text{"Show what the whole session changed", "セッション全体の変更を表示する"}
+	CommandUndo        = Text{"Take back turns: files, conversation or both", "ファイルや会話を元に戻す"}
+	CommandRedo        = Text{"Take the last undo back", "元に戻した操作をやり直す"}
+	CommandMerge       = Text{"Merge the worktree into the branch it came from", "ワークツリーを元のブランチにマージする"}
+	CommandCopy        = Text{"Copy the last reply", "直前の返答をコピーする"}
+	CommandCopyChoose  = Text{"Copy a chosen message or code block", "メッセージやコードを選んでコピーする"}
+	CommandFind        = Text{"Search the conversation", "会話内を検索する"}
+	CommandTasks       = Text{"List and stop background tasks", "バックグラウンドタスクを確認・停止する"}
+	CommandUsage       = Text{"Show tokens, cost, context and quota", "トークン・費用・利用枠を表示する"}
+	CommandExport      = Text{"Write the conversation to a .md or .json file", "会話を .md か .json に書き出す"}
+	CommandImport      = Text{"Bring in a CLI's own session", "各 CLI のセッションを取り込む"}
+	CommandHelp        = Text{"List the commands and keys", "コマンドとキーの一覧を表示する"}
+	CommandExit        = Text{"Leave", "終了する"}
+	CommandOwn         = Text{"%s's own commands and skills", "%s 独自のコマンドとスキル"}
+	CommandExtra       = Text{"the command does not take %q; see /help", "このコマンドに %q は指定できません。/help を参照してください"}
+)
+
+// What each key does.
+var (
+	KeysChat       = Text{"In the chat", "チャット"}
+	KeysTranscript = Text{"In the transcript", "会話の閲覧中"}
+	KeysDialog     = Text{"In a dialog or menu", "ダイアログとメニュー"}
+	KeysText       = Text{"In text", "文字の編集"}
+	KeysAnywhere   = Text{"Anywhere", "共通"}
+
+	KeySend            = Text{"Send, or queue during a turn; on an empty draft, send what is held or go on", "送信 (作業中は予約)。下書きが空なら保留分の送信や続行"}
+	KeySteer           = Text{"Send into the running turn", "作業中のターンに今すぐ送る"}
+	KeyInterrupt       = Text{"Interrupt the turn and hold the queue", "ターンを中断し、予約を保留する"}
+	KeyAnswer          = Text{"Move to the request that is waiting", "応答待ちの確認に移る"}
+	KeyUp              = Text{"Row up, or recall earlier input", "上の行へ、または入力履歴をさかのぼる"}
+	KeyDown            = Text{"Row down, or recall later input", "下の行へ、または入力履歴を進む"}
+	KeySearchInput     = Text{"Search earlier input", "入力履歴を検索する"}
+	KeyEditor          = Text{"Edit the draft in $EDITOR", "下書きを $EDITOR で編集する"}
+	KeyChip            = Text{"Open the chip at the cursor; with none, open or fold all cards", "カーソル位置の貼り付けを開く。なければ全カードを開閉する"}
+	KeyPasteImage      = Text{"Attach the image on the clipboard", "クリップボードの画像を添付する"}
+	KeyQueue           = Text{"Edit or remove waiting messages", "送信待ちのメッセージを編集・取り消しする"}
+	KeyBrowse          = Text{"Move into the transcript", "会話の閲覧に移る"}
+	KeyPreviousMessage = Text{"Jump to the previous message", "前のメッセージへ移る"}
+	KeyNextMessage     = Text{"Jump to the next message", "次のメッセージへ移る"}
+	KeyFind            = Text{"Search the conversation (empty draft)", "会話内を検索する (下書きが空のとき)"}
+	KeyTop             = Text{"Go to the start of the conversation (empty draft)", "会話の先頭へ (下書きが空のとき)"}
+	KeyBottom          = Text{"Go to its end (empty draft)", "会話の末尾へ (下書きが空のとき)"}
+	KeyQuit            = Text{"Twice: leave (empty draft)", "2 回で終了する (下書きが空のとき)"}
+	KeyTakeOver        = Text{"Take the session over from another window", "別のウィンドウからセッションを引き取る"}
+	KeyPass            = Text{"Pass a second opinion to the main agent", "意見を担当のエージェントに渡す"}
+
+	KeyPreviousBlock = Text{"Previous block", "前の項目へ"}
+	KeyNextBlock     = Text{"Next block", "次の項目へ"}
+	KeyExpand        = Text{"Open or fold a card, reasoning or chips", "カード・思考・貼り付けを開閉する"}
+	KeyCopy          = Text{"Copy the block as its source", "項目を元のテキストでコピーする"}
+	KeyLeave         = Text{"Back to the draft", "下書きに戻る"}
+
+	KeyAccept   = Text{"Choose", "決定する"}
+	KeyClose    = Text{"Close; at a request, deny", "閉じる。確認では拒否する"}
+	KeyPrevious = Text{"Previous row", "前の行へ"}
+	KeyNext     = Text{"Next row", "次の行へ"}
+	KeyComplete = Text{"Complete, or the dialog's second action", "補完、またはそのダイアログの第 2 の操作"}
+	KeyToggle   = Text{"Tick one of several choices", "複数選択の項目を選ぶ"}
+	KeyPreview  = Text{"In /agent: show the handoff", "/agent で引き継ぐ内容を見る"}
+	KeyLogin    = Text{"In /agent: sign in", "/agent でログインする"}
+	KeyRename   = Text{"In /sessions: rename", "/sessions で名前を変更する"}
+	KeyDelete   = Text{"Delete a session or a waiting message", "セッションや送信待ちのメッセージを削除する"}
+	KeyUnchip   = Text{"Turn an open chip into plain text", "開いた貼り付けを通常のテキストにする"}
+
+	KeyNewline      = Text{"New line", "改行する"}
+	KeyLeft         = Text{"Character left", "1 文字左へ"}
+	KeyRight        = Text{"Character right", "1 文字右へ"}
+	KeyLineUp       = Text{"Row up", "上の行へ"}
+	KeyLineDown     = Text{"Row down", "下の行へ"}
+	KeyWordLeft     = Text{"Word left", "1 語左へ"}
+	KeyWordRight    = Text{"Word right", "1 語右へ"}
+	KeyLineStart    = Text{"Start of the line", "行頭へ"}
+	KeyLineEnd      = Text{"End of the line", "行末へ"}
+	KeyTextStart    = Text{"Start of the text", "文頭へ"}
+	KeyTextEnd      = Text{"End of the text", "文末へ"}
+	KeyBackspace    = Text{"Delete the character or chip before", "前の文字や貼り付けを削除する"}
+	KeyDeleteChar   = Text{"Delete the one after", "次の文字や貼り付けを削除する"}
+	KeyCutWordLeft  = Text{"Cut the word before", "前の語を切り取る"}
+	KeyCutWordRight = Text{"Cut the word after", "次の語を切り取る"}
+	KeyCutToStart   = Text{"Cut to the start of the line", "行頭まで切り取る"}
+	KeyCutToEnd     = Text{"Cut to the end of the line", "行末まで切り取る"}
+	KeyYank         = Text{"Put back what was cut", "切り取った内容を貼り付ける"}
+	KeyUndo         = Text{"Undo an edit", "編集を元に戻す"}
+	KeyRedo         = Text{"Redo an edit", "編集をやり直す"}
+
+	KeyCancel     = Text{"Interrupt; else clear the draft; else, twice, leave", "中断。なければ下書きを消去。空なら 2 回で終了"}
+	KeyWaiting    = Text{"Go to a session that waits, or the next open one", "応答待ちのセッション、または次のセッションへ移る"}
+	KeyPageUp     = Text{"Scroll up a page", "1 画面上へ"}
+	KeyPageDown   = Text{"Scroll down a page", "1 画面下へ"}
+	KeyScrollUp   = Text{"Scroll up a row", "1 行上へ"}
+	KeyScrollDown = Text{"Scroll down a row", "1 行下へ"}
+	KeyMode       = Text{"Cycle ask, edits and plan", "ask、edits、plan を順に切り替える"}
+	KeyRedraw     = Text{"Draw the screen anew", "画面を描き直す"}
+	KeySuspend    = Text{"Suspend tasuki", "tasuki を一時停止する"}
+)

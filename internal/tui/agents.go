@@ -1,0 +1,200 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/handoff"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/theme"
+)
+
+// agentName checks a name that the user has typed; none stands for the agent in use.
+func (c *chatView) agentName(typed string) (string, error) {
+	if typed == "" {
+		return c.State.Agent, nil
+	}
+	a, err := c.manager.Roster.Find(plainForm(typed))
+	if err != nil {
+		return "", err
+	}
+	return a.Info().Name, nil
+}
+
+func (c *chatView) chooseAgent(typed string) error {
+	name, err := c.agentName(typed)
+	if typed == "" {
+		c.pickAgent(i18n.AgentsTitle, c.switchTo)
+	} else if err == nil {
+		c.switchTo(name)
+	}
+	return err
+}
+
+func (c *chatView) switchTo(agent string) {
+	if tasks := c.taskTitles(); len(tasks) > 0 && agent != c.State.Agent {
+		c.confirm(i18n.AgentsTitle.String(), i18n.SwitchEndsTasks.String()+"\n"+strings.Join(tasks, "\n"),
+			i18n.SwitchYes, func() { c.session.Switch(agent) })
+		return
+	}
+	c.session.Switch(agent)
+	c.scrollback.Bottom()
+}
+
+// pickAgent lists the agents with their states, which arrive as each is probed.
+func (c *chatView) pickAgent(heading i18n.Text, pick func(agent string)) {
+	d := c.open(&dialog.Dialog{Title: heading.String()})
+	names := c.manager.Roster.Names()
+	for i, name := range names {
+		item := c.choice(c.agentRow(name, i18n.AgentChecking.String(), ""), func() { pick(name) })
+		item.Key = name
+		d.Items = append(d.Items, item)
+		c.async(func() func() {
+			problem := c.manager.Roster.Probe(c.ctx, name)
+			return func() { d.Items[i].Text = c.probedRow(name, problem) }
+		})
+	}
+	d.Select(names[(slices.Index(names, c.State.Agent)+1)%len(names)])
+	d.Actions = []dialog.Action{
+		{Name: keyPreview, Hint: i18n.HintPreview, Run: func() { c.previewHandoff(d.Selected().Key) }},
+		{Name: keyLogin, Run: func() {
+			if err := c.login(d.Selected().Key); err != nil {
+				c.fail(err)
+			} else {
+				c.close(d)
+			}
+		}},
+	}
+	sizes := map[string]string{}
+	d.OnMove = func() {
+		name := d.Selected().Key
+		size, known := sizes[name]
+		if d.Note = i18n.AgentsNote.String() + "\n" + size; known {
+			return
+		}
+		sizes[name] = ""
+		c.async(func() func() {
+			h, _ := c.session.Preview(c.ctx, name) // the preview itself reports an error
+			return func() {
+				sizes[name] = handoffSize(h)
+				d.OnMove()
+			}
+		})
+	}
+	d.OnMove()
+}
+
+func handoffSize(h handoff.Handoff) string {
+	if h.Text == "" {
+		return i18n.HandoffNone.String()
+	}
+	return i18n.HandoffSize.F(h.Messages, float64(h.Bytes)/1000)
+}
+
+func (c *chatView) agentRow(name, state, detail string) string {
+	column := 0
+	for _, name := range c.accents {
+		column = max(column, cells.Width(title(name)))
+	}
+	if name == c.State.Agent {
+		detail = strings.TrimSuffix(i18n.AgentInUse.String()+" · "+detail, " · ")
+	}
+	return c.accents.Of(name).Paint(cells.Pad(title(name), column)) + "  " + cells.Pad(state, max(badgeWidth, cells.Width(state))) + " " + theme.Dim.Paint(detail)
+}
+
+func (c *chatView) probedRow(name string, problem *chat.Notice) string {
+	if until := c.State.Agents[name].LimitedUntil; until.After(time.Now()) {
+		problem = &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: until}
+	} else if name == c.State.Agent && c.Status == chat.StatusLoginNeeded {
+		problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
+	}
+	switch {
+	case problem == nil:
+		return c.agentRow(name, i18n.AgentReady.String(), "")
+	case problem.Kind == chat.NoticeNotInstalled:
+		return c.agentRow(name, i18n.AgentMissing.String(), cells.Line(problem.Detail))
+	case problem.Kind == chat.NoticeUsageLimit:
+		return c.agentRow(name, badge(problem.Status(), nil), timeLeft(problem.Resets))
+	case problem.Kind == chat.NoticeLoggedOut:
+		return c.agentRow(name, badge(problem.Status(), nil), i18n.AgentSignIn.F(c.key(keyLogin)))
+	default:
+		return c.agentRow(name, badge(problem.Status(), nil), cells.Line(problem.Detail))
+	}
+}
+
+func timeLeft(until time.Time) string {
+	minutes := int(time.Until(until).Minutes()) + 1
+	if minutes < 60 {
+		return i18n.Minutes.F(minutes)
+	}
+	return i18n.Hours.F(minutes/60) + " " + i18n.Minutes.F(minutes%60)
+}
+
+// showHandoff shows what the named agent would be told or, with no name, the next one that is owed anything.
+func (c *chatView) showHandoff(typed string) error {
+	name, err := c.agentName(typed)
+	if names := c.manager.Roster.Names(); typed == "" && !c.State.Owed(name) {
+		name = names[(slices.Index(names, name)+1)%len(names)]
+	}
+	if err == nil {
+		c.previewHandoff(name)
+	}
+	return err
+}
+
+func (c *chatView) previewHandoff(agent string) {
+	fetch(c, func(ctx context.Context) (handoff.Handoff, error) { return c.session.Preview(ctx, agent) }, func(h handoff.Handoff) {
+		if h.Text == "" {
+			c.say(handoffSize(h))
+			return
+		}
+		c.read(fmt.Sprintf("%s · %s", i18n.HandoffTitle.F(title(agent)), handoffSize(h)), h.Text)
+	})
+}
+
+func (c *chatView) ask(arguments []chat.Segment) error {
+	typed, question := firstWord(arguments)
+	if typed == "all" {
+		c.session.Ask(nil, question)
+		return nil
+	}
+	name, err := c.agentName(typed)
+	if typed == "" {
+		c.pickAgent(i18n.AskTitle, func(name string) { c.session.Ask([]string{name}, question) })
+	} else if err == nil {
+		c.session.Ask([]string{name}, question)
+	}
+	return err
+}
+
+// opinion returns the second opinion that one key would pass on: the one in focus, or one since the last message.
+func (c *chatView) opinion() *chat.Block {
+	b := c.scrollback.Focused()
+	if b == nil {
+		if b = c.scrollback.last(chat.BlockOpinion); b != nil && b.ID < c.State.Message {
+			return nil
+		}
+	}
+	if b == nil || b.Kind != chat.BlockOpinion || b.ID == c.passed {
+		return nil
+	}
+	return b
+}
+
+func (c *chatView) passOpinion() {
+	b := c.opinion()
+	segments := []chat.Segment{chat.Text(i18n.PassOpinion.F(title(b.Agent))), chat.Paste(c.nextPaste(), b.Text)}
+	if !c.draft.Empty() {
+		segments = slices.Concat(c.draft.Segments(), []chat.Segment{chat.Text("\n")}, segments)
+	}
+	c.passed = b.ID
+	c.stopBrowsing()
+	c.draft.Set(segments)
+	c.submit(c.session.Send)
+}

@@ -1,0 +1,188 @@
+package tui
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"tasuki/internal/session"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/input"
+	"tasuki/internal/tui/theme"
+)
+
+// app is the root model: the size, the dialog stack and one chat view for each session.
+type app struct {
+	ctx      context.Context
+	stop     context.CancelFunc
+	manager  *session.Manager
+	input    *input.Reader
+	bindings []binding
+	accents  theme.Accents
+	colors   colorprofile.Profile
+	workers  sync.WaitGroup // they run programs, which must end before tasuki does
+
+	width, height int
+	blurred       bool
+	chats         []*chatView
+	chat          *chatView // the one in view
+	dialogs       []*dialog.Dialog
+
+	commands  []tea.Cmd // for the end of this Update
+	awaited   int       // how many results the keyboard is waiting for
+	typeahead []tea.Msg
+	redrawAt  time.Time
+	frame     tea.View
+	layout    layout
+}
+
+// A resultMsg brings the result of a command back to Update.
+type resultMsg func()
+
+func newApp(ctx context.Context, manager *session.Manager, reader *input.Reader) *app {
+	a := &app{manager: manager, input: reader, accents: manager.Roster.Names(), bindings: rebind(manager.Settings.Keys)}
+	a.ctx, a.stop = context.WithCancel(ctx)
+	a.frame = a.blankView()
+	return a
+}
+
+func (a *app) Init() tea.Cmd { return a.takeCommands() }
+
+func (a *app) View() tea.View { return a.frame }
+
+func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	a.route(msg)
+	for a.awaited == 0 && len(a.typeahead) > 0 {
+		msg, a.typeahead = a.typeahead[0], a.typeahead[1:]
+		a.route(msg)
+	}
+	a.frame = a.draw(time.Now())
+	return a, a.takeCommands()
+}
+
+func (a *app) route(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case resultMsg:
+		msg()
+	case tea.KeyPressMsg, input.PasteMsg:
+		if a.awaited > 0 {
+			a.typeahead = append(a.typeahead, msg)
+		} else {
+			a.chat.handleInput(msg)
+		}
+	case tea.MouseMsg:
+		a.chat.handleMouse(msg)
+	case tea.WindowSizeMsg:
+		a.width, a.height = msg.Width, msg.Height
+	case tea.ColorProfileMsg:
+		a.colors = msg.Profile
+	case tea.FocusMsg:
+		a.blurred = false
+	case tea.BlurMsg:
+		a.blurred = true
+	}
+}
+
+func (a *app) run(command tea.Cmd) { a.commands = append(a.commands, command) }
+
+func (a *app) takeCommands() tea.Cmd {
+	batch := tea.Batch(a.commands...)
+	a.commands = nil
+	return batch
+}
+
+// async does work off the drawing path, and then runs the closure that it returns in Update.
+func (a *app) async(work func() func()) {
+	a.run(func() tea.Msg {
+		if then := work(); then != nil {
+			return resultMsg(then)
+		}
+		return nil
+	})
+}
+
+// maxAwait is how long keys wait for a result before they go on without it.
+const maxAwait = time.Second
+
+// await is async for quick work whose result the next keys depend on. They wait for it, in order.
+func (a *app) await(work func() func()) {
+	a.awaited++
+	waiting := true
+	release := func() {
+		if waiting {
+			waiting = false
+			a.awaited--
+		}
+	}
+	a.after(maxAwait, release)
+	a.async(func() func() {
+		then := work()
+		return func() {
+			release()
+			if then != nil {
+				then()
+			}
+		}
+	})
+}
+
+func (a *app) after(delay time.Duration, then func()) {
+	a.run(tea.Tick(delay, func(time.Time) tea.Msg { return resultMsg(then) }))
+}
+
+// redrawBy makes sure of a frame no later than at. Nothing else wakes an idle screen.
+func (a *app) redrawBy(at, now time.Time) {
+	if a.redrawAt.After(now) && !a.redrawAt.After(at) {
+		return
+	}
+	a.redrawAt = at
+	a.after(at.Sub(now), func() {})
+}
+
+// open puts a dialog in front.
+func (a *app) open(d *dialog.Dialog) *dialog.Dialog {
+	if d.Border == "" {
+		d.Border = theme.Focus
+	}
+	a.dialogs = append(a.dialogs, d)
+	return d
+}
+
+func (a *app) close(d *dialog.Dialog) {
+	a.dialogs = slices.DeleteFunc(a.dialogs, func(open *dialog.Dialog) bool { return open == d })
+}
+
+// live keeps a dialog up to date with the sessions.
+func (a *app) live(d *dialog.Dialog, fill func()) {
+	d.OnUpdate = fill
+	fill()
+}
+
+// choice is an item that closes the dialog in front before it runs.
+func (a *app) choice(text string, run func()) dialog.Item {
+	return dialog.Item{Key: text, Text: text, Run: func() {
+		a.close(a.modal())
+		if run != nil {
+			run()
+		}
+	}}
+}
+
+// modal returns the dialog in front, or nil.
+func (a *app) modal() *dialog.Dialog {
+	if len(a.dialogs) == 0 {
+		return nil
+	}
+	return a.dialogs[len(a.dialogs)-1]
+}
+
+// colorWriter is stdout with the screen's own reduction of colours.
+func colorWriter(a *app) io.Writer {
+	return &colorprofile.Writer{Forward: os.Stdout, Profile: a.colors}
+}

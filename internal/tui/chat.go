@@ -1,0 +1,185 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/session"
+	"tasuki/internal/store"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/theme"
+	"tasuki/internal/workspace"
+)
+
+// While text streams, a session is heard at most this often.
+const (
+	streamInterval = 33 * time.Millisecond
+	hiddenInterval = 250 * time.Millisecond
+)
+
+// A chatView is one session on the screen.
+type chatView struct {
+	*app
+	session *session.Session
+	session.Snapshot
+
+	scrollback scrollback
+	draft      draft
+	menu       *menu
+	panel      panel
+
+	branch      string
+	flash       string        // a line that the next key clears
+	began       time.Time     // of the turn
+	unseen      bool          // a turn has ended out of view
+	missing     []agents.Info // every agent, when none is installed
+	cancelShell context.CancelFunc
+	passed      int64 // the last second opinion that was passed on
+	queueRows   []string
+}
+
+// adopt brings a session into view.
+func (a *app) adopt(s *session.Session) {
+	c := &chatView{app: a, session: s, Snapshot: s.First}
+	c.draft.Model = composer.New()
+	c.scrollback.reset(c, store.Page{})
+	c.panel.follow(c)
+	c.queueRows = queueRows(c.Queue)
+	a.chats = append(a.chats, c)
+	a.show(c)
+	c.listen(0)
+	c.findAgents()
+	c.findBranch()
+}
+
+// show turns to an open session, and closes the one in view if nothing was done in it.
+func (a *app) show(c *chatView) {
+	if left := a.chat; left != nil && left != c && left.State.Last == 0 && len(left.Queue) == 0 && left.draft.Empty() && left.State.Branch == "" {
+		a.release(left)
+		a.async(func() func() { return c.report(a.manager.Close(left.session)) })
+	}
+	a.chat, c.unseen = c, false
+	if len(a.chats) > 1 {
+		c.panel.yieldKeyboard(time.Now())
+	}
+}
+
+func (a *app) release(c *chatView) {
+	a.chats = slices.DeleteFunc(a.chats, func(open *chatView) bool { return open == c })
+}
+
+// listen waits for the session's next update, and lets deltas gather for pause first.
+func (c *chatView) listen(pause time.Duration) {
+	c.async(func() func() {
+		time.Sleep(pause)
+		update, open := c.session.Next()
+		if !open {
+			return nil
+		}
+		return func() { c.receive(update) }
+	})
+}
+
+func (c *chatView) receive(u session.Update) {
+	before := c.Snapshot
+	c.Snapshot = u.Snapshot
+	if u.Page != nil {
+		c.scrollback.reset(c, *u.Page)
+	}
+	c.scrollback.apply(c, u.Records)
+	if before.Access == session.Writing && c.Access == session.Following {
+		c.draft.Set(nil) // it has gone to the other window with the session
+	}
+	c.draft.restore(c, u.Draft)
+	c.panel.follow(c)
+	for _, err := range u.Alerts {
+		c.fail(err)
+	}
+	if !slices.EqualFunc(c.Queue, before.Queue, func(a, b session.Queued) bool { return a.ID == b.ID && a.Held == b.Held }) {
+		c.queueRows = queueRows(c.Queue)
+	}
+	streaming := slices.ContainsFunc(u.Records, func(r store.Record) bool { return r.Type == store.TypeText })
+	if d := c.modal(); d != nil && d.OnUpdate != nil && (!streaming || c.Status != before.Status) {
+		d.OnUpdate()
+	}
+	if len(c.Commands) != len(before.Commands) {
+		c.refreshMenu()
+	}
+	if c.Status.Working() && !before.Status.Working() {
+		c.began = time.Now()
+	}
+	if u.Page != nil || before.Status.Working() && !c.Status.Working() {
+		c.findBranch()
+	}
+	c.notify(before, u.Records)
+
+	var pause time.Duration
+	if streaming {
+		if pause = streamInterval; c != c.chat {
+			pause = hiddenInterval
+		}
+	}
+	c.listen(pause)
+}
+
+func (c *chatView) findBranch() {
+	dir := c.State.Dir
+	c.async(func() func() {
+		branch := workspace.Branch(c.ctx, dir)
+		return func() { c.branch = cells.Line(branch) }
+	})
+}
+
+func (c *chatView) findAgents() {
+	roster := c.manager.Roster
+	c.async(func() func() {
+		if slices.ContainsFunc(roster.Names(), roster.Installed) {
+			return nil
+		}
+		return func() {
+			for _, a := range roster.Agents {
+				c.missing = append(c.missing, a.Info())
+			}
+		}
+	})
+}
+
+// info describes the agent in use.
+func (c *chatView) info() agents.Info {
+	if a, err := c.manager.Roster.Find(c.State.Agent); err == nil {
+		return a.Info()
+	}
+	return agents.Info{Name: c.State.Agent}
+}
+
+func (c *chatView) agentTitle() string { return title(c.State.Agent) }
+
+func title(agent string) string { return cells.Line(chat.AgentTitle(agent)) }
+
+// say shows a line until the next key.
+func (c *chatView) say(text string) { c.flash = theme.Dim.Paint(cells.Line(text)) }
+
+func (c *chatView) fail(err error) { c.flash = theme.Bad.Paint(cells.Line(err.Error())) }
+
+// report is the closure for async work whose only result is an error.
+func (c *chatView) report(err error) func() {
+	if err == nil {
+		return nil
+	}
+	return func() { c.fail(err) }
+}
+
+// fetch runs work that takes a while, and hands its result to then, or shows its error.
+func fetch[T any](c *chatView, work func(context.Context) (T, error), then func(T)) {
+	c.await(func() func() {
+		result, err := work(c.ctx)
+		if err != nil {
+			return c.report(err)
+		}
+		return func() { then(result) }
+	})
+}

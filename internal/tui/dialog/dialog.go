@@ -1,0 +1,183 @@
+// Package dialog is the one box that every dialog is made of: a body that
+// scrolls, a field, a list and a note, each of them optional. It handles no
+// keys and does no I/O; its owner calls its methods and supplies its callbacks.
+package dialog
+
+import (
+	"slices"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/theme"
+)
+
+// A Dialog is a box with a title. All its text is clean, and may be styled.
+type Dialog struct {
+	Title  string
+	Border theme.Style
+	Tall   bool // it takes all the height, so that it stays still while its content changes
+
+	Body func(width int) []string // asked once for each width, until Refresh
+
+	Field       *composer.Model
+	Placeholder string
+	Multiline   bool              // the field takes the height that is left
+	Secret      bool              // the field shows no text
+	OnChange    func(text string) // the field was edited
+	OnSubmit    func(text string) // Enter, when there are no items
+
+	Items  []Item
+	Empty  string // stands for the list while it has no items
+	Note   string
+	OnMove func() // another item was selected
+
+	Actions  []Action
+	OnClose  func() // it was closed without a choice
+	OnUpdate func() // a session has changed
+
+	selected, firstItem int
+	scroll              int
+	body                []string
+	bodyWidth           int
+	fieldRev            int
+	drawn               struct{ bodyRows, itemsTop, itemRows int }
+}
+
+// An Item is one row of the list.
+type Item struct {
+	Key   string // tells items apart when the list is replaced
+	Text  string
+	Aside string // at the right, where there is room
+	Run   func()
+}
+
+// An Action is a key of the dialog's own, by the name of its binding.
+type Action struct {
+	Name string
+	Hint i18n.Text
+	Run  func()
+}
+
+// Refresh has the body drawn anew.
+func (d *Dialog) Refresh() { d.bodyWidth = 0 }
+
+// SetItems replaces the list, and keeps the selection on its item if that is still there.
+func (d *Dialog) SetItems(items []Item) {
+	key := d.Selected().Key
+	d.Items, d.selected = items, 0
+	d.Select(key)
+}
+
+// Remove takes the item with that key off the list.
+func (d *Dialog) Remove(key string) {
+	d.Items = slices.DeleteFunc(d.Items, func(item Item) bool { return item.Key == key })
+	d.selected = max(min(d.selected, len(d.Items)-1), 0)
+}
+
+// Overflows reports whether part of the body was out of the last View.
+func (d *Dialog) Overflows() bool { return len(d.body) > d.drawn.bodyRows }
+
+// Select moves to the item with that key, if there is one.
+func (d *Dialog) Select(key string) {
+	for i, item := range d.Items {
+		if key != "" && item.Key == key {
+			d.selected = i
+		}
+	}
+}
+
+// Selected returns the item under the cursor, or the zero Item.
+func (d *Dialog) Selected() Item {
+	if d.selected >= len(d.Items) {
+		return Item{}
+	}
+	return d.Items[d.selected]
+}
+
+// Move steps through the list, or else the field's rows or the body.
+func (d *Dialog) Move(delta int) {
+	switch {
+	case len(d.Items) > 0:
+		d.moveTo(max(min(d.selected+delta, len(d.Items)-1), 0))
+	case d.Multiline:
+		for range max(delta, 0) {
+			d.Field.Down()
+		}
+		for range max(-delta, 0) {
+			d.Field.Up()
+		}
+	default:
+		d.scroll += delta
+	}
+}
+
+// Scroll moves the body by rows if it is cut, and otherwise is Move.
+func (d *Dialog) Scroll(rows int) {
+	if d.Overflows() {
+		d.scroll += rows
+	} else if d.Body == nil {
+		d.Move(rows)
+	}
+}
+
+// Page is Scroll by what is in view.
+func (d *Dialog) Page(direction int) {
+	rows := d.drawn.itemRows
+	if d.Body != nil {
+		rows = d.drawn.bodyRows - 1
+	}
+	d.Scroll(direction * max(rows, 1))
+}
+
+// Click selects the item on a row of the last View. It reports whether that item was selected already.
+func (d *Dialog) Click(row int) (again bool) {
+	row -= d.drawn.itemsTop
+	if row < 0 || row >= d.drawn.itemRows || d.firstItem+row >= len(d.Items) {
+		return false
+	}
+	again = d.selected == d.firstItem+row
+	d.moveTo(d.firstItem + row)
+	return again
+}
+
+func (d *Dialog) moveTo(item int) {
+	if d.selected = item; d.OnMove != nil {
+		d.OnMove()
+	}
+}
+
+// Text returns what the field holds.
+func (d *Dialog) Text() string {
+	if d.Field == nil {
+		return ""
+	}
+	return chat.Flatten(d.Field.Segments())
+}
+
+// Accept runs the selected item, or submits the field.
+func (d *Dialog) Accept() {
+	if run := d.Selected().Run; run != nil {
+		run()
+	} else if d.OnSubmit != nil {
+		d.OnSubmit(d.Text())
+	}
+}
+
+// Edited calls OnChange if the field has changed since the last call.
+func (d *Dialog) Edited() {
+	if d.OnChange != nil && d.Field.Rev() != d.fieldRev {
+		d.fieldRev = d.Field.Rev()
+		d.OnChange(d.Text())
+	}
+}
+
+// Action returns the dialog's action of that name, or nil.
+func (d *Dialog) Action(name string) func() {
+	for _, a := range d.Actions {
+		if a.Name == name {
+			return a.Run
+		}
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/crash"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session"
+	"tasuki/internal/store"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/desktop"
+)
+
+// A draft is the message being written.
+type draft struct {
+	*composer.Model
+	savedRev int
+	typedAt  time.Time
+	pastes   int  // the highest paste number given out here
+	quitting bool // one more Ctrl+C leaves
+	recall   recall
+}
+
+// restore puts segments that the session gives back in front of the draft.
+func (d *draft) restore(c *chatView, segments []chat.Segment) {
+	if len(segments) > 0 {
+		d.Set(slices.Concat(segments, d.Segments()))
+		d.savedRev = d.Rev()
+		c.session.SetDraft(d.Segments(), false)
+	}
+}
+
+// draftEdited passes a change of the draft on to the session and the menu.
+func (c *chatView) draftEdited() {
+	if c.draft.Rev() == c.draft.savedRev {
+		return
+	}
+	c.draft.savedRev, c.draft.typedAt = c.draft.Rev(), time.Now()
+	segments := c.draft.Segments()
+	name, _, isCommand := splitCommand(segments)
+	if isCommand && (c.menu != nil || name == "") && len(segments) == 1 && !strings.Contains(segments[0].Text, " ") {
+		c.session.SetDraft(nil, false) // the start of a command is not worth a session
+	} else {
+		c.session.SetDraft(segments, !isCommand && !chat.Blank(segments))
+	}
+	c.refreshMenu()
+}
+
+// nextPaste numbers a new chip.
+func (c *chatView) nextPaste() int {
+	c.draft.pastes = max(c.draft.pastes, c.State.Pastes, chat.LastPaste(c.draft.Segments()))
+	for _, q := range c.Queue {
+		c.draft.pastes = max(c.draft.pastes, chat.LastPaste(q.Segments))
+	}
+	c.draft.pastes++
+	return c.draft.pastes
+}
+
+// clearDraft empties the draft, which Up brings back.
+func (c *chatView) clearDraft() {
+	if segments := c.draft.Segments(); !chat.Blank(segments) {
+		c.draft.pastes = max(c.draft.pastes, chat.LastPaste(segments))
+		c.manager.Remember(c.session.Folder.ID, segments)
+	}
+	c.draft.Set(nil)
+	c.draft.recall = recall{}
+}
+
+// submit is Enter: it runs the draft as a command, or sends it.
+func (c *chatView) submit(send func([]chat.Segment)) {
+	segments := c.draft.Segments()
+	if chat.Blank(segments) {
+		c.carryOn()
+		return
+	}
+	var err error
+	if run := c.findCommand(segments); run != nil {
+		c.draft.Set(nil)
+		if err = run(); err != nil {
+			c.draft.Set(segments)
+		}
+	} else if line, isShell := shellLine(segments); isShell {
+		c.clearDraft()
+		c.runShell(line)
+	} else if err = c.sendable(segments); err == nil {
+		send(segments)
+		c.clearDraft()
+		c.scrollback.Bottom()
+	}
+	if err != nil {
+		c.fail(err)
+	}
+}
+
+func (c *chatView) sendable(segments []chat.Segment) error {
+	switch c.Access {
+	case session.Following:
+		return store.ErrInUse
+	case session.ReadOnly:
+		return store.ErrNewer
+	default:
+		return session.Fits(c.info(), segments)
+	}
+}
+
+func (c *chatView) steer() {
+	if c.Status.Working() && !c.info().Can.Steer && !c.draft.Empty() {
+		c.say(i18n.ScreenNoSteer.F(c.agentTitle()))
+	}
+	c.submit(c.session.Steer)
+}
+
+// carryOn is Enter on an empty draft.
+func (c *chatView) carryOn() {
+	switch {
+	case c.panel.Dialog != nil:
+	case c.Status == chat.StatusConflict:
+		c.async(func() func() { return c.report(c.session.Resolve(c.ctx)) })
+	case len(c.Queue) > 0 || c.State.Open && !c.Status.Working():
+		c.session.Resume()
+	case !c.Status.Working():
+		c.say(i18n.ScreenEmptyDraft.String())
+	}
+	c.scrollback.Bottom()
+}
+
+// shellLine returns the command of a draft that is a typed "!command".
+func shellLine(segments []chat.Segment) (string, bool) {
+	line, found := strings.CutPrefix(segments[0].Text, "!")
+	if !found || segments[0].Kind != chat.SegmentText {
+		return "", false
+	}
+	line += chat.Flatten(segments[1:])
+	return line, strings.TrimSpace(line) != ""
+}
+
+// runShell runs a line in the user's shell, and puts its output in the draft as a chip.
+func (c *chatView) runShell(line string) {
+	if c.cancelShell != nil {
+		c.cancelShell()
+	}
+	ctx, cancel := context.WithCancel(c.ctx)
+	c.cancelShell = cancel
+	dir := c.State.Dir
+	c.workers.Add(1)
+	done := make(chan func(), 1)
+	c.async(func() func() { return <-done })
+	crash.Go(func() {
+		defer c.workers.Done()
+		defer cancel()
+		output, exit, err := desktop.Shell(ctx, dir, line)
+		done <- func() {
+			c.cancelShell = nil
+			if err != nil && output == "" {
+				c.fail(err)
+				return
+			}
+			if exit != 0 || output == "" {
+				c.say(i18n.ScreenShellExit.F(exit))
+			}
+			if output != "" {
+				c.draft.Insert(chat.Paste(c.nextPaste(), chat.Normalize(output)))
+				c.draftEdited()
+			}
+		}
+	})
+}

@@ -1,0 +1,220 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"tasuki/internal/i18n"
+	"tasuki/internal/session"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/input"
+)
+
+const wheelRows = 3
+
+// focused returns the dialog that has the keyboard, or nil if the chat has it.
+func (c *chatView) focused() *dialog.Dialog {
+	switch {
+	case c.modal() != nil:
+		return c.modal()
+	case c.panel.focused:
+		return c.panel.Dialog
+	case c.menu != nil && len(c.menu.Items) > 0:
+		return c.menu.Dialog
+	default:
+		return nil
+	}
+}
+
+func (c *chatView) scopes() []scope {
+	switch {
+	case c.modal() != nil && c.modal().Field != nil:
+		return []scope{inDialog, inText, anywhere}
+	case c.modal() != nil, c.panel.focused:
+		return []scope{inDialog, anywhere}
+	case c.focused() != nil:
+		return []scope{inDialog, inChat, inText, anywhere}
+	case c.scrollback.browsing:
+		return []scope{inTranscript, inChat, inText, anywhere}
+	default:
+		return []scope{inChat, inText, anywhere}
+	}
+}
+
+// editor returns the text that keys edit: a dialog's field, or the draft.
+func (c *chatView) editor() *composer.Model {
+	if d := c.modal(); d != nil {
+		return d.Field
+	}
+	return c.draft.Model
+}
+
+func (c *chatView) handleInput(msg tea.Msg) {
+	quitting := c.draft.quitting
+	c.flash = ""
+	switch msg := msg.(type) {
+	case input.PasteMsg:
+		c.paste(msg)
+	case tea.KeyPressMsg:
+		if !c.runBinding(msg.String()) && msg.Text != "" && c.takeText() {
+			c.editor().Type(msg.Text)
+		}
+	}
+	c.draft.quitting = c.draft.quitting && !quitting
+	if d := c.modal(); d != nil {
+		d.Edited()
+	}
+	c.draftEdited()
+}
+
+func (c *chatView) runBinding(key string) bool {
+	for _, scope := range c.scopes() {
+		for _, b := range c.bindings {
+			if b.scope == scope && slices.Contains(b.keys, key) && (b.when == nil || b.when(c)) {
+				b.run(c)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// takeText readies the editor for text, if there is one. Text takes the keyboard
+// from a request, since what an IME is composing cannot be seen before it arrives.
+func (c *chatView) takeText() bool {
+	if d := c.modal(); d != nil {
+		return d.Field != nil
+	}
+	c.panel.focused, c.draft.typedAt = false, time.Now()
+	c.stopBrowsing()
+	return true
+}
+
+// dismiss is Esc in a dialog.
+func (c *chatView) dismiss() {
+	d := c.focused()
+	c.close(d)
+	if d.OnClose != nil {
+		d.OnClose()
+	}
+}
+
+// cancel is Ctrl+C: it stops the nearest thing that can be stopped.
+func (c *chatView) cancel() {
+	switch {
+	case c.modal() != nil:
+		c.dismiss()
+	case c.stoppable():
+		c.interrupt()
+	case !c.draft.Empty():
+		c.clearDraft()
+	default:
+		c.session.Interrupt() // a start that nothing waits on
+		c.quitTwice()
+	}
+}
+
+func (c *chatView) stoppable() bool {
+	return c.Status.Working() || c.Busy && c.Trust != session.Unanswered || len(c.Asking) > 0 || c.cancelShell != nil
+}
+
+func (c *chatView) interrupt() {
+	if c.cancelShell != nil {
+		c.cancelShell()
+		return
+	}
+	c.session.Interrupt()
+	if !c.stoppable() {
+		c.scrollback.Bottom()
+	}
+}
+
+func (c *chatView) quitTwice() {
+	if c.draft.quitting {
+		c.quit()
+		return
+	}
+	c.draft.quitting = true
+	c.say(i18n.ScreenPressAgain.String())
+}
+
+// quit leaves, asking first if that would end work.
+func (c *chatView) quit() {
+	var work []string
+	for _, open := range c.chats {
+		if open.Status.Working() && open.Access == session.Writing {
+			work = append(work, open.agentTitle()+": "+open.sessionTitle())
+		}
+		work = append(work, open.taskTitles()...)
+	}
+	leave := func() { c.run(tea.Quit) }
+	if len(work) == 0 {
+		leave()
+		return
+	}
+	c.confirm(i18n.QuitTitle.String(), i18n.QuitBody.String()+"\n"+strings.Join(work, "\n"), i18n.QuitYes, leave)
+}
+
+// scrolled returns the dialog that scrolling applies to, or nil for the transcript.
+func (c *chatView) scrolled() *dialog.Dialog {
+	if d := c.focused(); d != nil && (d.Body != nil || len(d.Items) > 0 || d.Multiline) {
+		return d
+	}
+	return nil
+}
+
+func (c *chatView) scroll(rows int) {
+	if d := c.scrolled(); d != nil {
+		d.Scroll(rows)
+		return
+	}
+	c.scrollback.loading = false
+	c.scrollback.Scroll(rows)
+}
+
+func (c *chatView) page(direction int) {
+	if d := c.scrolled(); d != nil && !d.Multiline {
+		d.Page(direction)
+		return
+	}
+	c.scroll(direction * max(c.height/2, c.layout.transcript.rows-2))
+}
+
+func (c *chatView) redraw()  { c.run(tea.ClearScreen) }
+func (c *chatView) suspend() { c.run(tea.Suspend) }
+
+func (c *chatView) handleMouse(msg tea.MouseMsg) {
+	mouse := msg.Mouse()
+	x, y := mouse.X, mouse.Y-c.layout.transcript.top
+	overDialog := c.layout.dialog.holds(mouse.Y)
+	switch msg.(type) {
+	case tea.MouseWheelMsg:
+		rows := map[tea.MouseButton]int{tea.MouseWheelUp: -wheelRows, tea.MouseWheelDown: wheelRows}[mouse.Button]
+		if overDialog {
+			c.layout.shown.Scroll(rows)
+		} else {
+			c.scrollback.Scroll(rows)
+		}
+	case tea.MouseClickMsg:
+		if mouse.Button != tea.MouseLeft {
+			return
+		}
+		// A click never answers a request: only Enter grants.
+		if d := c.layout.shown; overDialog && d.Click(mouse.Y-c.layout.dialog.top) && d != c.panel.Dialog {
+			d.Accept()
+			c.draftEdited()
+		} else if c.layout.transcript.holds(mouse.Y) {
+			c.scrollback.Press(x, y)
+		}
+	case tea.MouseMotionMsg:
+		c.scrollback.Drag(x, y)
+	case tea.MouseReleaseMsg:
+		if selected, _ := c.scrollback.Release(); selected != "" {
+			c.copy(selected)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"tasuki/internal/crash"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/dialog"
+)
+
+// login runs the vendor's own sign-in in a dialog. Closing the dialog ends it.
+func (c *chatView) login(typed string) error {
+	name, err := c.agentName(typed)
+	if err != nil {
+		return err
+	}
+	agent, err := c.manager.Roster.Find(name)
+	if err != nil {
+		return err
+	}
+	if !agent.Info().Can.Login {
+		return i18n.LoginUnsupported.Err(title(name))
+	}
+
+	ctx, cancel := context.WithCancel(c.ctx)
+	lines, input := make(chan string), make(chan string, 1)
+	text, url := "", ""
+	d := c.open(&dialog.Dialog{
+		Title: i18n.LoginTitle.F(title(name)), OnClose: cancel,
+		Field: composer.New(), Placeholder: i18n.LoginField.String(),
+		Body: func(width int) []string { return cells.Wrap(strings.TrimSpace(text), width) },
+		Actions: []dialog.Action{
+			{Name: keyAccept, Hint: i18n.HintSendCode},
+			{Name: keyComplete, Hint: i18n.HintCopyURL, Run: func() { c.copy(url) }},
+			{Name: keyClose, Hint: i18n.HintCancel},
+		},
+	})
+	d.OnSubmit = func(code string) {
+		select {
+		case input <- code:
+			d.Field.Set(nil)
+		default:
+		}
+	}
+
+	var result error
+	c.workers.Add(1)
+	crash.Go(func() {
+		defer c.workers.Done()
+		defer close(lines)
+		remote := os.Getenv("SSH_CONNECTION")+os.Getenv("SSH_TTY") != ""
+		result = agent.Login(ctx, remote, func(line string) {
+			select {
+			case lines <- line:
+			case <-ctx.Done():
+			}
+		}, input)
+	})
+	stream(c.app, lines, func(line string) {
+		line = cells.Clean(line)
+		if _, rest, found := strings.Cut(line, "https://"); found {
+			url = "https://" + strings.Fields(rest + " /")[0]
+			line = strings.Replace(line, url, cells.Link(url, url), 1)
+		}
+		text += line + "\n"
+		d.Refresh()
+	}, func() {
+		defer cancel()
+		c.close(d)
+		if result == nil {
+			c.session.LoggedIn(name)
+			c.say(i18n.LoginDone.F(title(name)))
+		} else if ctx.Err() == nil {
+			c.fail(i18n.LoginFailed.Err(title(name), i18n.Describe(name, result)))
+		}
+	})
+	return nil
+}
+
+// stream hands each value from a channel to Update, and then calls done.
+func stream[T any](a *app, values <-chan T, each func(T), done func()) {
+	a.async(func() func() {
+		value, open := <-values
+		if !open {
+			return done
+		}
+		return func() {
+			each(value)
+			stream(a, values, each, done)
+		}
+	})
+}

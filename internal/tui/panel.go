@@ -1,0 +1,127 @@
+package tui
+
+import (
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/theme"
+)
+
+const (
+	// typingPause is how long after typing a request leaves the keyboard alone.
+	typingPause = time.Second
+	// answerPause keeps a repeated Enter from answering the next request too.
+	answerPause = 300 * time.Millisecond
+)
+
+// A panel is a dialog that the session opens by itself: the trust question, a request,
+// or the offer after a usage limit. It shows at once, but has to wait for the keyboard.
+type panel struct {
+	*dialog.Dialog
+	subject   any // what it is about: a request, the offer or the folder
+	focused   bool
+	notBefore time.Time
+}
+
+// follow keeps the panel on what the session has waited for longest.
+func (p *panel) follow(c *chatView) {
+	var subject any
+	var build func() *dialog.Dialog
+	if offer := c.Offer; offer != nil && !offer.Waiting {
+		subject, build = offer, func() *dialog.Dialog { return c.offerPanel(*offer) }
+	}
+	if len(c.Requests) > 0 {
+		subject, build = c.Requests[0].Number, func() *dialog.Dialog { return c.requestPanel(c.Requests[0]) }
+	}
+	if c.Trust == session.Unanswered && c.Access == session.Writing {
+		subject, build = c.State.Project, c.trustPanel
+	}
+	if subject == p.subject {
+		return
+	}
+	if p.Dialog != nil { // an Enter that was meant for the last one must not answer this
+		p.yieldKeyboard(time.Now())
+	}
+	p.subject, p.Dialog = subject, nil
+	if build != nil {
+		p.Dialog = build()
+		p.Border = theme.Warning
+	}
+}
+
+// focus gives the panel the keyboard if the user is not using it, and says how to draw it.
+func (p *panel) focus(c *chatView, now time.Time) dialog.Focus {
+	from := c.draft.typedAt.Add(typingPause)
+	if p.notBefore.After(from) {
+		from = p.notBefore
+	}
+	switch {
+	case p.focused:
+	case !c.draft.Empty() || c.scrollback.browsing:
+		return dialog.Waiting
+	case now.Before(from):
+		c.redrawBy(from, now)
+		return dialog.Arriving
+	default:
+		p.focused = true
+	}
+	return dialog.Focused
+}
+
+// yieldKeyboard makes the panel wait for the keyboard again, after it was out of sight or answered.
+func (p *panel) yieldKeyboard(now time.Time) { p.focused, p.notBefore = false, now.Add(answerPause) }
+
+// closingPanel is an answer that closes the panel at once, ahead of the session's update.
+func (c *chatView) closingPanel(answer func()) func() {
+	subject := c.panel.subject
+	return func() {
+		answer()
+		if c.panel.subject == subject {
+			c.panel.Dialog = nil
+			c.panel.yieldKeyboard(time.Now())
+		}
+	}
+}
+
+func (c *chatView) offerPanel(offer session.Offer) *dialog.Dialog {
+	then := c.closingPanel
+	d := &dialog.Dialog{Title: i18n.OfferTitle.F(c.agentTitle()), OnClose: then(c.session.Decline)}
+	if offer.Next != "" {
+		d.Items = append(d.Items, dialog.Item{
+			Text: i18n.OfferContinue.F(title(offer.Next)), Run: then(func() { c.session.Switch(offer.Next) }),
+		})
+		d.Note = i18n.AgentsNote.String()
+	}
+	d.Items = append(d.Items, dialog.Item{Text: i18n.OfferWait.F(i18n.Clock(offer.Resets)), Run: then(c.session.Wait)})
+	return d
+}
+
+// trustPanel asks about the session's folder. No agent starts before the answer.
+func (c *chatView) trustPanel() *dialog.Dialog {
+	return &dialog.Dialog{
+		Title: i18n.TrustTitle.String(),
+		Body:  paragraphs(theme.Bold.Paint(shortPath(c.State.Project)) + "\n" + i18n.TrustBody.String()),
+		Items: []dialog.Item{
+			{Text: i18n.TrustYes.String(), Run: c.closingPanel(func() { c.session.SetTrust(true) })},
+			{Text: i18n.TrustNo.String(), Run: c.closingPanel(func() { c.session.SetTrust(false) })},
+		},
+		OnClose: c.quit,
+	}
+}
+
+// paragraphs is a body of clean text.
+func paragraphs(text string) func(int) []string {
+	return func(width int) []string { return cells.Wrap(text, width) }
+}
+
+// confirm asks before something that cannot be taken back. The body is outside text.
+func (c *chatView) confirm(title, body string, yes i18n.Text, then func()) {
+	c.open(&dialog.Dialog{
+		Title: title, Body: paragraphs(cells.Clean(chat.Head(body, maxSearched))),
+		Items: []dialog.Item{c.choice(yes.String(), then), c.choice(i18n.Cancel.String(), nil)},
+	})
+}

@@ -1,0 +1,141 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/desktop"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/input"
+)
+
+func (c *chatView) paste(msg input.PasteMsg) {
+	switch {
+	case msg.TooLarge:
+		c.fail(i18n.ScreenPasteTooLarge.Err(chat.MaxPaste >> 20))
+	case msg.Text == "" || !c.takeText():
+	case c.modal() != nil && c.modal().Multiline:
+		c.editor().Type(msg.Text)
+	case c.modal() != nil:
+		c.editor().Type(strings.Join(strings.Fields(msg.Text), " "))
+	default:
+		c.pasteInDraft(msg.Text)
+	}
+}
+
+func (c *chatView) pasteInDraft(text string) {
+	asText := func() {
+		// As a chip, pasted text that starts with ! cannot pass for a typed shell command.
+		if chat.NeedsChip(text, c.manager.Settings.ChipChars) || strings.HasPrefix(text, "!") {
+			c.draft.Insert(chat.Paste(c.nextPaste(), text))
+		} else {
+			c.draft.Type(text)
+		}
+		c.draftEdited()
+	}
+	path, isImage := desktop.ImagePath(text, c.State.Dir)
+	if !isImage {
+		asText()
+		return
+	}
+	c.await(func() func() {
+		data, err := desktop.ReadImage(path)
+		if err != nil {
+			return asText
+		}
+		return c.attach(filepath.Base(path), data)
+	})
+}
+
+func (c *chatView) pasteImage() {
+	c.await(func() func() {
+		data, err := desktop.ClipboardImage(c.ctx)
+		if err != nil {
+			return c.report(err)
+		}
+		return c.attach("clipboard.png", data)
+	})
+}
+
+// attach keeps an image with the session, off the drawing path, and then adds its chip.
+func (c *chatView) attach(name string, data []byte) func() {
+	path, err := c.session.Folder.Attach(name, data)
+	if err != nil {
+		return c.report(err)
+	}
+	return func() {
+		c.draft.Insert(chat.Segment{Kind: chat.SegmentImage, Path: path})
+		c.draftEdited()
+	}
+}
+
+// openChip opens the paste at the cursor. With none there, it opens or folds every tool card.
+func (c *chatView) openChip() {
+	chip, found := c.draft.Chip()
+	if !found || chip.Kind != chat.SegmentPaste {
+		c.scrollback.ToggleAll()
+		return
+	}
+	d := &dialog.Dialog{Title: chip.Label(), Tall: true, Multiline: true, Field: composer.New(chat.Text(chip.Text))}
+	d.Field.Top()
+	keep := func(edited chat.Segment) {
+		c.close(d)
+		if edited.Text == "" {
+			edited = chat.Text("")
+		}
+		c.draft.ReplaceChip(edited)
+	}
+	d.OnSubmit = func(text string) { keep(chat.Paste(chip.N, text)) }
+	d.Actions = []dialog.Action{
+		{Name: keyAccept, Hint: i18n.HintSave},
+		{Name: keyUnchip, Hint: i18n.HintAsText, Run: func() { keep(chat.Text(d.Text())) }},
+		{Name: keyNewline, Hint: i18n.HintNewline},
+	}
+	c.open(d)
+}
+
+// read shows plain text of any size.
+func (c *chatView) read(title, text string) {
+	d := c.open(&dialog.Dialog{Title: title, Tall: true, Body: func(width int) []string {
+		return cells.Wrap(cells.Clean(text), width)
+	}})
+	d.OnSubmit = func(string) { c.close(d) }
+	d.Actions = []dialog.Action{{Name: keyComplete, Hint: i18n.HintCopy, Run: func() { c.copy(text) }}}
+}
+
+// editDraft hands the draft to $EDITOR.
+func (c *chatView) editDraft() {
+	text, restore := composer.Edit(c.draft.Segments())
+	fetch(c, func(context.Context) (string, error) {
+		file, err := os.CreateTemp("", "tasuki-*.md")
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		_, err = file.WriteString(text)
+		return file.Name(), err
+	}, func(path string) {
+		c.run(c.input.Exec(desktop.Editor(path), func(editorErr error) tea.Msg {
+			edited, err := os.ReadFile(path)
+			_ = os.Remove(path) // a stray temporary file harms nothing
+			return resultMsg(func() {
+				if editorErr != nil {
+					c.fail(i18n.ScreenEditorFailed.Err(editorErr))
+				} else if err != nil {
+					c.fail(err)
+				} else {
+					c.draft.Set(restore(string(edited)))
+					c.draftEdited()
+				}
+			})
+		}))
+	})
+}

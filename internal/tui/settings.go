@@ -1,0 +1,165 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/theme"
+)
+
+// This file has the dialogs for how a session runs: its mode, model, permissions, tasks and usage.
+
+func (c *chatView) mode() chat.Mode { return cmp.Or(c.State.Mode, chat.ModeAsk) }
+
+func (c *chatView) setMode(mode chat.Mode) {
+	c.State.Mode = mode // so that a quick second key steps on from here
+	c.session.SetMode(mode)
+	if mode == chat.ModePlan && !c.info().Can.Plan {
+		c.say(i18n.ModeNoPlan.F(c.agentTitle()))
+	}
+}
+
+// cycleMode never arrives at full, which is entered only by name.
+func (c *chatView) cycleMode() {
+	cycle := []chat.Mode{chat.ModeAsk, chat.ModeEdits, chat.ModePlan}
+	c.setMode(cycle[(slices.Index(cycle, c.mode())+1)%len(cycle)])
+}
+
+func (c *chatView) chooseMode(typed string) error {
+	if mode, ok := chat.ParseMode(plainForm(typed)); ok {
+		c.setMode(mode)
+		return nil
+	} else if typed != "" {
+		return i18n.ModeUnknown.Err(typed)
+	}
+	d := &dialog.Dialog{Title: i18n.ModeTitle.String()}
+	for _, mode := range chat.Modes {
+		item := c.choice(fmt.Sprintf("%-6s %s", mode, theme.Dim.Paint(i18n.ModeHelp[mode].String())), func() { c.setMode(mode) })
+		item.Key = string(mode)
+		d.Items = append(d.Items, item)
+	}
+	c.open(d).Select(string(c.mode()))
+	return nil
+}
+
+func (c *chatView) chooseModel(typed string) error {
+	if typed != "" {
+		model, effort, _ := strings.Cut(typed, " ")
+		c.session.SetModel(model, strings.TrimSpace(effort))
+		return nil
+	}
+	c.session.Warm()
+	d := c.open(&dialog.Dialog{Title: i18n.ModelTitle.F(c.agentTitle())})
+	c.live(d, func() {
+		d.Empty = i18n.ModelNone.F(c.agentTitle())
+		var items []dialog.Item
+		for _, model := range c.Models {
+			item := c.choice(cells.Line(cmp.Or(model.Name, model.ID)), func() { c.chooseEffort(model) })
+			item.Key, item.Aside = model.ID, cells.Line(model.ID)
+			items = append(items, item)
+		}
+		first := len(d.Items) == 0
+		if d.SetItems(items); first {
+			a := c.State.Agents[c.State.Agent]
+			d.Select(cmp.Or(a.Model, a.InUse))
+		}
+	})
+	return nil
+}
+
+func (c *chatView) chooseEffort(model agents.Model) {
+	if len(model.Efforts) == 0 {
+		c.session.SetModel(model.ID, "")
+		return
+	}
+	d := &dialog.Dialog{Title: i18n.EffortTitle.String()}
+	d.Items = []dialog.Item{c.choice(i18n.EffortDefault.String(), func() { c.session.SetModel(model.ID, "") })}
+	for _, effort := range model.Efforts {
+		d.Items = append(d.Items, c.choice(cells.Line(effort), func() { c.session.SetModel(model.ID, effort) }))
+	}
+	c.open(d).Select(c.State.Agents[c.State.Agent].Effort)
+}
+
+func (c *chatView) openPermissions() {
+	project := c.State.Project
+	fetch(c, func(context.Context) ([]string, error) { return c.manager.Store.Grants(project) }, func(lasting []string) {
+		d := c.open(&dialog.Dialog{Title: i18n.PermissionsTitle.String(), Note: i18n.PermissionsNote.String()})
+		for _, grant := range slices.Concat(lasting, c.Grants) {
+			scope := i18n.GrantForSession
+			if slices.Contains(lasting, grant) {
+				scope = i18n.GrantForProject
+			}
+			d.Items = append(d.Items, dialog.Item{Key: grant, Text: grantName(grant), Aside: scope.String(), Run: func() {
+				c.session.Revoke(grant)
+				d.Remove(grant)
+			}})
+		}
+		trusted, text := c.Trust == session.Trusted, i18n.TrustYes
+		if trusted {
+			text = i18n.TrustRevoke
+		}
+		d.Items = append(d.Items, c.choice(text.String(), func() { c.session.SetTrust(!trusted) }))
+	})
+}
+
+func (c *chatView) taskTitles() []string {
+	var titles []string
+	for _, task := range c.Tasks {
+		titles = append(titles, c.agentTitle()+": "+cells.Line(task.Title))
+	}
+	return titles
+}
+
+func (c *chatView) openTasks() {
+	d := c.open(&dialog.Dialog{Title: i18n.TasksTitle.String(), Empty: i18n.TasksNone.String()})
+	if !c.info().Can.Tasks {
+		d.Empty = i18n.TasksUnsupported.F(c.agentTitle())
+	}
+	d.Actions = []dialog.Action{{Name: keyAccept, Hint: i18n.HintStop}}
+	c.live(d, func() {
+		var items []dialog.Item
+		for _, task := range c.Tasks {
+			items = append(items, dialog.Item{Key: task.ID, Text: cells.Line(task.Title), Run: func() { c.session.StopTask(task.ID) }})
+		}
+		d.SetItems(items)
+	})
+}
+
+func (c *chatView) showUsage() {
+	total := c.State.Total
+	lines := []string{i18n.UsageTokens.F(total.Input, total.Output)}
+	if total.Cost > 0 {
+		lines = append(lines, i18n.UsageCost.F(total.Cost))
+	}
+	for _, name := range c.accents {
+		a := c.State.Agents[name]
+		var facts []string
+		if a.Window > 0 {
+			facts = append(facts, i18n.UsageContext.F(a.Context, a.Window))
+		}
+		if a.Quota.Percent > 0 {
+			facts = append(facts, quota(a.Quota))
+		}
+		if len(facts) > 0 {
+			lines = append(lines, c.accents.Of(name).Paint(title(name))+"  "+strings.Join(facts, " · "))
+		}
+	}
+	c.open(&dialog.Dialog{Title: i18n.UsageTitle.String(), Body: paragraphs(strings.Join(lines, "\n"))})
+}
+
+func quota(q chat.Quota) string {
+	text := i18n.UsageQuota.F(q.Percent)
+	if !q.Resets.IsZero() {
+		text += ", " + i18n.Resets.F(i18n.Clock(q.Resets))
+	}
+	return text
+}
