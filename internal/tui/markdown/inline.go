@@ -43,7 +43,13 @@ func (t tree) spans(out *strings.Builder, parent ast.Node, style theme.Style, in
 		case *ast.Strong:
 			t.spans(out, n, with(style, theme.Bold), inLink)
 		case *gfm.Strikethrough:
-			t.spans(out, n, with(style, theme.Strike), inLink)
+			if strings.HasPrefix(t.source[max(n.Pos(), 0):], "~~") {
+				t.spans(out, n, with(style, theme.Strike), inLink)
+			} else { // a single tilde is a range or a home folder
+				write("~", style)
+				t.spans(out, n, style, inLink)
+				write("~", style)
+			}
 		case *ast.AutoLink:
 			label := with(style, theme.Underline).Paint(cells.Clean(n.Label.Value(t.bytes)))
 			out.WriteString(hyperlink(n.Destination.Value(t.bytes), label, inLink))

@@ -54,6 +54,7 @@ func TestStyles(t *testing.T) {
 	for source, want := range map[string]string{
 		"これは**「重要」**です":             "これは" + theme.Bold.Paint("「重要」") + "です",
 		"**注意：**Goでは**`x`**を":       theme.Bold.Paint("注意：") + "Goでは" + theme.Bold.And(theme.Code).Paint("x") + "を",
+		"1~3件、5~7件":                 "1~3件、5~7件",
 		"*a* ~~b~~":                 theme.Italic.Paint("a") + " " + theme.Strike.Paint("b"),
 		"[a](https://a.test/日)":     cells.Link("https://a.test/%E6%97%A5", under("a")+" "+theme.Dim.Paint("(https://a.test/日)")),
 		"at https://a.test/x.":      "at " + cells.Link("https://a.test/x", under("https://a.test/x")) + ".",

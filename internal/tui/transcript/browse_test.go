@@ -131,6 +131,25 @@ func TestAClickOpensACardInPlace(t *testing.T) {
 	}
 }
 
+func TestAClickOpensThePastesOfAMessage(t *testing.T) {
+	m := open(50, 8, user("see ", chat.Paste(3, "a\n\tb")))
+	m.Press(locate(t, m, "Clipboard"))
+	m.Release()
+	wantScreen(t, m, `
+ ❯ see [Clipboard #3 | 4 chars, 2 lines]
+   [Clipboard #3 | 4 chars, 2 lines]
+   │ a
+   │     b`)
+}
+
+func TestASearchLeavesOnlyItsLastBlockOpen(t *testing.T) {
+	m := open(50, 8, ran("one", "abc"), ran("two", "ab"))
+	for _, query := range []string{"ab", "", "abc", ""} {
+		m.Find(query, true)
+	}
+	wantScreen(t, m, "\n Claude\n ✓ Run   one\n   │ abc\n ✓ Run   two")
+}
+
 func TestDraggingGivesCleanText(t *testing.T) {
 	command := "FROM " + repeat("--flag%02d  ", 1, 10) + strings.Repeat("x", 93) + "TO"
 	for _, c := range []struct {

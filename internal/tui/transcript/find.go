@@ -21,6 +21,17 @@ type search struct {
 
 	current hit
 	found   string // the query that current is a match of
+
+	// After a miss, the same search backwards need only read what was loaded since.
+	missed attempt
+	oldest int64
+}
+
+// An attempt is a search, and where it starts.
+type attempt struct {
+	query    string
+	start    place
+	backward bool
 }
 
 // A hit names the nth match in a piece, at any width.
@@ -33,17 +44,14 @@ type hit struct {
 type match struct{ n, row, from, to int }
 
 // Find shows the next match of query, or the previous one, among the loaded
-// blocks. It ignores case and width forms, and opens a folded block for as long
-// as the match is in it. It does not wrap round: with no further match it reports
+// blocks. It ignores case and width forms, and opens a folded block until the
+// next match is shown. It does not wrap round: with no further match it reports
 // false and stays where it is. An empty query ends the search.
 func (m *Model) Find(query string, backward bool) bool {
 	s := &m.search
 	s.query, s.sieve = fold(query), skeleton(query)
 	if s.query == "" {
-		if s.peek != none {
-			m.opened[s.peek] = true
-		}
-		*s = search{peek: none}
+		*s = search{peek: s.peek}
 		return false
 	}
 	view := m.window()
@@ -61,14 +69,17 @@ func (m *Model) Find(query string, backward bool) bool {
 			return (found.n-s.current.n)*direction > 0 || found.n == s.current.n && s.found != s.query
 		}
 	}
-	peek := s.peek
+	peek, this := s.peek, attempt{s.query, start, backward}
+	if backward && this == s.missed {
+		start = edge(s.oldest, down)
+	}
 	for id, found := range m.allMatches(start.pieceID, direction) {
 		if id != start.pieceID || ahead(found) {
 			m.showMatch(id, found)
 			return true
 		}
 	}
-	s.peek = peek
+	s.peek, s.missed, s.oldest = peek, this, m.order.at(0).ID
 	return false
 }
 
@@ -104,7 +115,7 @@ func (m *Model) mayMatch(source string) bool {
 }
 
 func (m *Model) showMatch(id pieceID, found match) {
-	m.search.current, m.search.found = hit{id, found.n}, m.search.query
+	m.search.current, m.search.found, m.search.missed = hit{id, found.n}, m.search.query, attempt{}
 	if id.section <= headSection {
 		m.search.peek = none
 	}

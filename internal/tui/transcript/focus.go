@@ -69,8 +69,11 @@ func (m *Model) reveal(block int64) {
 }
 
 func (m *Model) isOpen(b *chat.Block) bool {
-	if open, chosen := m.opened[b.ID]; chosen || b.ID == m.search.peek {
-		return open || b.ID == m.search.peek
+	if b.ID == m.search.peek {
+		return true
+	}
+	if open, chosen := m.opened[b.ID]; chosen {
+		return open
 	}
 	return m.allOpen && folds(b)
 }
@@ -87,6 +90,9 @@ func (m *Model) Toggle() {
 
 // toggle leaves the block's first row where it is on the screen.
 func (m *Model) toggle(b *chat.Block) {
+	if !folds(b) && chat.LastPaste(b.Segments) == 0 {
+		return
+	}
 	open := m.isOpen(b)
 	if lines := m.window(); len(lines) > 0 {
 		top := lines[0].place

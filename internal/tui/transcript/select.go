@@ -46,7 +46,7 @@ func (m *Model) Drag(x, y int) {
 }
 
 // Release ends a drag and returns its text, without wraps, indents or gutters.
-// After a plain click it returns the block instead, having opened or folded a card.
+// After a plain click it returns the block instead, having opened or folded it.
 func (m *Model) Release() (selected string, clicked *chat.Block) {
 	s := m.selection
 	defer func() { m.selection = selection{} }()
@@ -56,7 +56,7 @@ func (m *Model) Release() (selected string, clicked *chat.Block) {
 	if !s.onRow || s.from.place.section < headSection {
 		return "", nil
 	}
-	if clicked = m.block(s.from.place.block); clicked != nil && (folds(clicked) || m.isOpen(clicked)) {
+	if clicked = m.block(s.from.place.block); clicked != nil {
 		m.toggle(clicked)
 	}
 	return "", clicked
