@@ -105,7 +105,7 @@ func (c *chatView) agentRow(name, state, detail string) string {
 	if name == c.State.Agent {
 		detail = strings.TrimSuffix(i18n.AgentInUse.String()+" · "+detail, " · ")
 	}
-	return c.accents.Of(name).Paint(cells.Pad(title(name), column)) + "  " + cells.Pad(state, max(badgeWidth, cells.Width(state))) + " " + theme.Dim.Paint(detail)
+	return c.accents.Of(name).Paint(cells.Pad(title(name), column)) + "  " + cells.Pad(state, max(BadgeWidth, cells.Width(state))) + " " + theme.Dim.Paint(detail)
 }
 
 func (c *chatView) probedRow(name string, problem *chat.Notice) string {

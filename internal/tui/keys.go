@@ -2,7 +2,9 @@ package tui
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
@@ -203,4 +205,15 @@ func (a *app) key(action string) string {
 		}
 	}
 	return ""
+}
+
+// IsKey reports whether a name in the settings is one that a key press can have.
+func IsKey(name string) bool {
+	name = strings.ToLower(name)
+	for _, modifier := range []string{"ctrl+", "alt+", "shift+", "super+"} { // in Bubble Tea's order
+		name = strings.TrimPrefix(name, modifier)
+	}
+	number, err := strconv.Atoi(strings.TrimPrefix(name, "f"))
+	named := strings.Fields("enter tab esc space backspace delete insert up down left right home end pgup pgdown")
+	return utf8.RuneCountInString(name) == 1 || slices.Contains(named, name) || err == nil && name[0] == 'f' && number >= 1 && number <= 24
 }

@@ -12,8 +12,8 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// badgeWidth is the width in cells of the status column, wherever it is drawn.
-const badgeWidth = 12
+// BadgeWidth is the width in cells of the status column, wherever it is drawn.
+const BadgeWidth = 12
 
 const (
 	quotaWarning = 90 // percent
@@ -26,7 +26,7 @@ var statusStyles = map[chat.Status]theme.Style{
 }
 
 func badge(status chat.Status, todos []chat.Todo) string {
-	return cells.Pad(cmp.Or(statusStyles[status], theme.Warning).Paint(i18n.Status(status, todos)), badgeWidth)
+	return cells.Pad(cmp.Or(statusStyles[status], theme.Warning).Paint(i18n.Status(status, todos)), BadgeWidth)
 }
 
 // strip is the rows between the transcript and the composer, the most pressing first.

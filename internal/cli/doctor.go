@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/crash"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/cells"
+)
+
+const doctorTimeout = 30 * time.Second
+
+// A grade is the mark in front of a finding.
+type grade string
+
+const (
+	fine   grade = "✓"
+	doubt  grade = "!"
+	broken grade = "✗"
+)
+
+type finding struct {
+	grade              grade
+	subject, fact, fix string
+}
+
+// doctor fails if tasuki could not work: with wrong settings, a store that cannot be written, or no agent ready.
+func (p *program) doctor(c *cobra.Command, _ []string) error {
+	ctx, cancel := context.WithTimeout(c.Context(), doctorTimeout)
+	defer cancel()
+	findings := append(p.checkAgents(ctx), p.checkSettings(), checkGit())
+	findings = append(findings, p.checkStore()...)
+	findings = append(findings, checkTerminal(ctx)...)
+
+	fmt.Println("tasuki", p.version())
+	var err error
+	for _, f := range findings {
+		fmt.Println(f.grade, cells.Pad(f.subject, 10), cells.Clean(f.fact))
+		if f.fix != "" {
+			fmt.Println(cells.Pad("", 12), "→", cells.Clean(f.fix))
+		}
+		if f.grade == broken {
+			err = exitError{code: exitFailed}
+		}
+	}
+	return err
+}
+
+func (p *program) checkAgents(ctx context.Context) []finding {
+	var results []chan agents.Readiness
+	for _, a := range p.manager.Roster.Agents {
+		result := make(chan agents.Readiness, 1)
+		results = append(results, result)
+		crash.Go(func() { result <- a.Probe(ctx) })
+	}
+	var findings []finding
+	anyReady := false
+	for i, a := range p.manager.Roster.Agents {
+		readiness := <-results[i]
+		anyReady = anyReady || readiness.Problem == nil
+		findings = append(findings, agentFinding(a.Info(), readiness))
+	}
+	if !anyReady {
+		findings = append(findings, finding{broken, i18n.DoctorAgents.String(), i18n.DoctorNoneReady.String(), i18n.TryDemo.String()})
+	}
+	return findings
+}
+
+func agentFinding(info agents.Info, r agents.Readiness) finding {
+	f := finding{grade: doubt, subject: chat.AgentTitle(info.Name), fact: strings.TrimSpace(r.Path + "  " + r.Version)}
+	if info.Tested != "" {
+		f.fact += " " + i18n.DoctorTested.F(info.Tested)
+	}
+	switch problem := r.Problem; {
+	case problem == nil && info.Tested != "" && r.Version != info.Tested:
+		f.fact += "  " + i18n.AgentReady.String()
+		f.fix = i18n.DoctorUntested.F(info.Install + "@" + info.Tested)
+	case problem == nil:
+		f.grade, f.fact = fine, f.fact+"  "+i18n.AgentReady.String()
+	case problem.Kind == chat.NoticeNotInstalled:
+		f.fact, f.fix = i18n.AgentMissing.String(), cmp.Or(info.Install, i18n.DoctorCheckCommand.F(info.Command))
+	case problem.Kind == chat.NoticeLoggedOut:
+		f.fact += "  " + i18n.Status(chat.StatusLoginNeeded, nil)
+		f.fix = i18n.DoctorLogin.F(info.Name)
+	default:
+		f.fact += "  " + cells.Line(problem.Detail)
+		f.fix = i18n.DoctorCheckCommand.F(info.Command)
+	}
+	return f
+}
+
+func (p *program) checkSettings() finding {
+	f := finding{grade: fine, subject: i18n.DoctorSettings.String(), fact: p.settingsPath}
+	if p.badSettings != nil {
+		f.grade, f.fix = broken, p.badSettings.Error()
+	} else if _, err := os.Stat(p.settingsPath); errors.Is(err, fs.ErrNotExist) {
+		f.fact += " " + i18n.DoctorNoSettings.String()
+	}
+	return f
+}
+
+func checkGit() finding {
+	path, err := exec.LookPath("git")
+	if err != nil {
+		return finding{doubt, "git", i18n.AgentMissing.String(), i18n.DoctorGit.String()}
+	}
+	return finding{grade: fine, subject: "git", fact: path}
+}
+
+func (p *program) checkStore() []finding {
+	dir, subject := p.manager.Store.Dir(), i18n.DoctorStore.String()
+	sessions, err := p.manager.Store.List("")
+	if err = errors.Join(err, tryWriting(dir)); err != nil {
+		return []finding{{broken, subject, err.Error(), i18n.DoctorStoreFix.F(dir)}}
+	}
+	findings, count := []finding{{}}, 0
+	for s := range sessions {
+		if count++; s.Status == chat.StatusUnreadable {
+			findings = append(findings, finding{doubt, subject, i18n.DoctorUnreadable.F(s.ID), i18n.DoctorUnreadableFix.F(p.manager.Store.Session(s.ID).Path(""))})
+		}
+	}
+	findings[0] = finding{grade: fine, subject: subject, fact: i18n.DoctorSessions.F(count, dir)}
+	if info, err := os.Stat(dir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+		findings = append(findings, finding{doubt, subject, i18n.DoctorOpenFolder.String(), "chmod 700 " + dir})
+	}
+	return findings
+}
+
+func tryWriting(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(dir, "doctor-*")
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString("tasuki\n")
+	return errors.Join(err, file.Sync(), file.Close(), os.Remove(file.Name()))
+}
+
+func checkTerminal(ctx context.Context) []finding {
+	name := os.Getenv("TERM")
+	findings := []finding{{grade: fine, subject: i18n.DoctorTerminal.String(), fact: cmp.Or(name, runtime.GOOS)}}
+	if name == "dumb" || name == "" && runtime.GOOS != "windows" {
+		findings[0] = finding{doubt, i18n.DoctorTerminal.String(), "TERM=" + name, "export TERM=xterm-256color"}
+	}
+	if os.Getenv("TMUX") == "" {
+		return findings
+	}
+	for _, want := range []struct {
+		option string
+		why    i18n.Text
+	}{{"set-clipboard", i18n.DoctorClipboard}, {"extended-keys", i18n.DoctorExtendedKeys}, {"focus-events", i18n.DoctorFocus}} {
+		out, _ := exec.CommandContext(ctx, "tmux", "show-options", "-sv", want.option).Output() // an old tmux lacks the option
+		value := strings.TrimSpace(string(out))
+		f := finding{grade: fine, subject: "tmux", fact: want.option + " " + value}
+		if value != "on" && value != "always" {
+			f.grade, f.fix = doubt, i18n.DoctorTmux.F(want.why, "set -s "+want.option+" on")
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/session"
+	"tasuki/internal/store"
+)
+
+// eventType is the type of a line of `tasuki run --json`. docs/scripting.md is the contract.
+type eventType string
+
+const (
+	eventTurn      eventType = "turn"
+	eventText      eventType = "text"
+	eventReasoning eventType = "reasoning"
+	eventOutput    eventType = "output"
+	eventRetract   eventType = "retract"
+	eventTool      eventType = "tool"
+	eventDenied    eventType = "denied"
+	eventTodos     eventType = "todos"
+	eventUsage     eventType = "usage"
+	eventNotice    eventType = "notice"
+	eventSwitch    eventType = "switch"
+	eventResult    eventType = "result"
+)
+
+type event struct {
+	Type    eventType     `json:"type"`
+	Agent   string        `json:"agent,omitempty"`
+	Block   int64         `json:"block,omitempty"`
+	Text    string        `json:"text,omitempty"`
+	Tool    *chat.Tool    `json:"tool,omitempty"`
+	Request *chat.Request `json:"request,omitempty"`
+	Todos   []chat.Todo   `json:"todos,omitempty"`
+	Usage   *chat.Usage   `json:"usage,omitempty"`
+	Notice  *chat.Notice  `json:"notice,omitempty"`
+	Session string        `json:"session,omitempty"`
+	Status  chat.Status   `json:"status,omitempty"`
+	Exit    *int          `json:"exit,omitempty"`
+}
+
+type eventPrinter struct {
+	out    *json.Encoder
+	agent  string
+	pieces map[int64]eventType // what more text for a block is
+}
+
+func newEventPrinter() *eventPrinter {
+	return &eventPrinter{out: newEncoder(), pieces: map[int64]eventType{}}
+}
+
+func newEncoder() *json.Encoder {
+	encoder := json.NewEncoder(stdout())
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+func (p *eventPrinter) record(r store.Record) error {
+	if r.Agent != "" {
+		p.agent = r.Agent
+	}
+	e := event{Agent: p.agent}
+	switch r.Type {
+	case store.TypeTurnStart:
+		e.Type = eventTurn
+	case store.TypeReply:
+		e.Type, e.Block, e.Text, p.pieces[r.Seq] = eventText, r.Seq, r.Text, eventText
+	case store.TypeReasoning:
+		e.Type, e.Block, e.Text, p.pieces[r.Seq] = eventReasoning, r.Seq, r.Text, eventReasoning
+	case store.TypeText:
+		e.Type, e.Block, e.Text = cmp.Or(p.pieces[r.Ref], eventOutput), r.Ref, r.Text
+	case store.TypeRetract:
+		e.Type, e.Block = eventRetract, r.Ref
+	case store.TypeTool:
+		e.Type, e.Block, e.Tool, e.Text = eventTool, cmp.Or(r.Ref, r.Seq), r.Tool, r.Text
+	case store.TypeDecision:
+		e.Type, e.Request = eventDenied, &r.Decision.Request
+	case store.TypeTodos:
+		e.Type, e.Todos = eventTodos, r.Todos
+	case store.TypeUsage:
+		if r.Usage != nil {
+			e.Type, e.Usage = eventUsage, r.Usage
+		}
+	case store.TypeNotice:
+		e.Type, e.Notice = eventNotice, r.Notice
+	case store.TypeSwitch:
+		e.Type = eventSwitch
+	default:
+	}
+	if e.Type == "" {
+		return nil
+	}
+	return p.out.Encode(e)
+}
+
+func (p *eventPrinter) end(last session.Snapshot, id string, exit int) error {
+	status := last.Status
+	if exit == exitFailed && last.Failure == nil {
+		status = chat.StatusFailed
+	}
+	return p.out.Encode(event{Type: eventResult, Agent: last.State.Agent, Session: id, Status: status, Notice: last.Failure, Exit: &exit})
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session"
+	"tasuki/internal/store"
+	"tasuki/internal/tui"
+)
+
+func (p *program) chat(c *cobra.Command, args []string) error {
+	options, err := p.options()
+	if err != nil {
+		return err
+	}
+	if !isTerminal(os.Stdout) || !isTerminal(os.Stdin) {
+		return usage(i18n.CLINoTerminal.Err())
+	}
+	if prompt := chat.Normalize(strings.Join(args, " ")); strings.TrimSpace(prompt) != "" {
+		options.Prompt = []chat.Segment{chat.Text(prompt)}
+	} else if len(args) > 0 {
+		return usage(i18n.CLIEmptyPrompt.Err())
+	}
+	s, err := p.open(c.Context(), options)
+	if err != nil {
+		return err
+	}
+	return tui.Run(c.Context(), p.manager, s)
+}
+
+// options checks the flags that the screen and run share.
+func (p *program) options() (session.Options, error) {
+	f := p.flags
+	options := session.Options{Model: f.model, Trust: f.trust}
+	if f.carryOn && f.resume != "" || f.worktree && (f.carryOn || f.resume != "") {
+		return options, usage(i18n.CLIOneSession.Err())
+	}
+	if f.agent != "" {
+		agent, err := p.manager.Roster.Find(f.agent)
+		if err != nil {
+			return options, usage(err)
+		}
+		options.Agent = agent.Info().Name
+	}
+	if mode, known := chat.ParseMode(f.mode); known {
+		options.Mode = mode
+	} else if f.mode != "" {
+		return options, usage(i18n.ModeUnknown.Err(f.mode))
+	}
+	return options, nil
+}
+
+// stored returns the session that the flags name, or "" for a new one.
+func (p *program) stored() (string, error) {
+	switch {
+	case p.flags.resume != "":
+		return p.resolve(p.flags.resume)
+	case p.flags.carryOn:
+		id, err := p.manager.Store.Latest(p.manager.Project)
+		if errors.Is(err, store.ErrNoSession) {
+			err = usage(i18n.CLINothingToContinue.Err())
+		}
+		return id, err
+	default:
+		return "", nil
+	}
+}
+
+func (p *program) resolve(prefix string) (string, error) {
+	id, err := p.manager.Store.Resolve(prefix)
+	if err != nil && !store.IsUnreadable(err) {
+		err = usage(err)
+	}
+	return id, err
+}
+
+func (p *program) open(ctx context.Context, options session.Options) (*session.Session, error) {
+	switch id, err := p.stored(); {
+	case err != nil:
+		return nil, err
+	case id != "":
+		return p.manager.Open(id, options), nil
+	case p.flags.worktree:
+		return p.manager.NewWorktree(ctx, options)
+	default:
+		return p.manager.New(options), nil
+	}
+}
+
+// readPiped returns the text on stdin, unless that is the terminal.
+func readPiped() (string, error) {
+	if isTerminal(os.Stdin) {
+		return "", nil
+	}
+	decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, chat.MaxPaste+1))
+	text := string(data)
+	switch {
+	case err != nil:
+		return "", i18n.CLIStdinUnreadable.Err(err)
+	case len(text) > chat.MaxPaste:
+		return "", usage(i18n.CLIStdinTooLarge.Err(chat.MaxPaste >> 20))
+	case strings.ContainsRune(text, 0):
+		return "", usage(i18n.CLIStdinBinary.Err())
+	case !utf8.ValidString(text):
+		return "", usage(i18n.CLIStdinNotUTF8.Err())
+	}
+	return chat.Normalize(text), nil
+}

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session"
+	"tasuki/internal/store"
+	"tasuki/internal/tui/cells"
+	"tasuki/internal/tui/transcript"
+)
+
+// A textPrinter streams the reply to stdout, and the rest to stderr.
+type textPrinter struct {
+	out      io.Writer
+	progress bool // stderr is a terminal
+
+	replies  map[int64]bool
+	reply    int64           // the one being printed
+	printed  strings.Builder // of that reply
+	repeat   string          // what a retried stream has yet to say again, which is out already
+	retrying bool
+	lineOpen bool
+	any      bool
+}
+
+func newTextPrinter() *textPrinter {
+	return &textPrinter{out: stdout(), progress: isTerminal(os.Stderr), replies: map[int64]bool{}}
+}
+
+func (t *textPrinter) record(r store.Record) error {
+	switch r.Type {
+	case store.TypeReply:
+		t.replies[r.Seq] = true
+		return t.text(r.Seq, r.Text)
+	case store.TypeText:
+		if t.replies[r.Ref] {
+			return t.text(r.Ref, r.Text)
+		}
+	case store.TypeRetract:
+		if r.Ref == t.reply {
+			t.retrying, t.repeat = true, t.printed.String()+t.repeat
+		}
+	case store.TypeDecision:
+		if request := r.Decision.Request; request.Kind == chat.RequestPlan {
+			return t.text(r.Seq, request.Detail) // in plan mode, the plan is the reply
+		}
+		t.tell(denial(r.Decision.Request))
+	case store.TypeTool:
+		if t.progress && r.Tool.State != chat.ToolRunning {
+			t.breakLine()
+			fmt.Fprintln(os.Stderr, transcript.Card(&chat.Block{Kind: chat.BlockTool, Tool: r.Tool}))
+		}
+	case store.TypeSwitch:
+		t.tell(i18n.CLISwitched.F(chat.AgentTitle(r.Agent)))
+	case store.TypeNotice:
+		if kind := r.Notice.Kind; kind == chat.NoticeSessionLost || kind == chat.NoticeNoRoom || t.progress && kind == chat.NoticeFromAgent {
+			t.tell(i18n.Notice(r.Agent, r.Notice))
+		}
+	default:
+	}
+	return nil
+}
+
+// text prints a piece of a reply. Output cannot be taken back, so a retried
+// stream is silent for as long as it repeats itself.
+func (t *textPrinter) text(reply int64, text string) error {
+	lead := ""
+	if reply != t.reply {
+		t.reply = reply
+		t.printed.Reset()
+		if !t.retrying {
+			lead, t.repeat = t.paragraph(), ""
+		}
+		t.retrying = false
+	}
+	t.printed.WriteString(text)
+	if t.repeat != "" {
+		same := min(len(text), len(t.repeat))
+		if text[:same] == t.repeat[:same] {
+			text, t.repeat = text[same:], t.repeat[same:]
+		} else {
+			t.tell(i18n.CLIRetried.String())
+			lead, text, t.repeat = t.paragraph(), t.printed.String(), ""
+		}
+	}
+	if text == "" {
+		return nil
+	}
+	t.any, t.lineOpen = true, !strings.HasSuffix(text, "\n")
+	_, err := io.WriteString(t.out, lead+text)
+	return err
+}
+
+// paragraph is what separates the next reply from the last.
+func (t *textPrinter) paragraph() string {
+	switch {
+	case t.lineOpen:
+		return "\n\n"
+	case t.any:
+		return "\n"
+	default:
+		return ""
+	}
+}
+
+// breakLine keeps stderr from running into the reply where both go to the terminal.
+func (t *textPrinter) breakLine() {
+	if t.lineOpen && t.progress && isTerminal(os.Stdout) {
+		t.lineOpen = false
+		fmt.Fprintln(t.out)
+	}
+}
+
+func (t *textPrinter) tell(text string) {
+	t.breakLine()
+	warn(cells.Line(text))
+}
+
+func denial(r chat.Request) string {
+	if r.Kind == chat.RequestQuestion && len(r.Questions) > 0 {
+		return i18n.CLIDeclined.F(r.Questions[0].Text)
+	}
+	var paths []string
+	for _, change := range r.Changes {
+		paths = append(paths, change.Path)
+	}
+	return i18n.CLIDenied.F(cmp.Or(r.Command, strings.Join(paths, ", "), r.Name))
+}
+
+func (t *textPrinter) end(session.Snapshot, string, int) error {
+	if !t.lineOpen {
+		return nil
+	}
+	_, err := fmt.Fprintln(t.out)
+	return err
+}
