@@ -96,6 +96,19 @@ func (d *disk) open(path string, flag int) (*source, error) {
 	}
 }
 
+// openToWrite creates a file only if it is truly missing.
+func (d *disk) openToWrite(path string) (*source, error) {
+	flag := os.O_RDWR
+	if absent(path) {
+		flag |= os.O_CREATE
+	}
+	src, err := d.open(path, flag)
+	if errors.Is(err, errMissing) { // its folder is
+		err = &UnreadableError{path, fs.ErrNotExist}
+	}
+	return src, err
+}
+
 // absent tells a missing file from a link to a drive that is not mounted.
 func absent(path string) bool {
 	_, err := os.Lstat(path)

@@ -71,7 +71,7 @@ func (f *Folder) Delete() error {
 		return err
 	}
 	// The copies go first, so that a failure leaves a session to delete again.
-	if err := f.store.forgetInputs(f.ID); err != nil {
+	if err := errors.Join(f.store.forgetInputs(f.ID), f.store.unindex(f.ID)); err != nil {
 		return errors.Join(err, lock.release())
 	}
 	return lock.remove()

@@ -101,7 +101,7 @@ func (s *sieve) next(after entry) entry {
 	e := s.held
 	s.held = after
 	switch {
-	case s.last < after.Seq && after.Seq < e.Seq:
+	case s.last < after.Seq && after.Seq < e.Seq && e.Type != TypeState:
 		e.Record, e.damaged = Record{}, true
 	case e.Seq > s.last, e.Seq == s.last && e.Type == TypeState:
 		s.last = e.Seq

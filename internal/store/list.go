@@ -24,6 +24,7 @@ type Summary struct {
 	Dir     string      `json:"dir"`
 	Updated time.Time   `json:"updated"`
 	Todos   []chat.Todo `json:"-"`
+	Natives []string    `json:"-"`
 }
 
 // A listing is what is known of a session without opening a file.
@@ -82,6 +83,12 @@ func (f *Folder) listing() listing {
 // Updated returns the time that the session is listed by.
 func (f *Folder) Updated() time.Time { return f.listing().updated }
 
+// Summary returns the session's row.
+func (f *Folder) Summary() Summary {
+	summary, _ := f.store.summarize(f.listing(), "")
+	return summary
+}
+
 // Resolve returns the one session whose id begins with prefix. An unknown one wraps ErrNoSession.
 func (s *Store) Resolve(prefix string) (string, error) {
 	ids, err := s.ids("")
@@ -116,21 +123,25 @@ func (s *Store) Latest(project string) (string, error) {
 // each one only when its turn comes, and leaves out those that hold nothing.
 func (s *Store) List(project string) (iter.Seq[Summary], error) {
 	listings, err := s.listings(project)
+	return s.summaries(listings, project), err
+}
+
+func (s *Store) summaries(listings []listing, project string) iter.Seq[Summary] {
 	return func(yield func(Summary) bool) {
 		for _, l := range listings {
 			if summary, listed := s.summarize(l, project); listed && !yield(summary) {
 				return
 			}
 		}
-	}, err
+	}
 }
 
 func (s *Store) summarize(l listing, project string) (summary Summary, listed bool) {
 	f := s.Session(l.id)
 	state, err := f.State()
 	summary = Summary{
-		ID: l.id, Title: state.Title, Agent: state.Agent, Status: cmp.Or(state.Status, chat.StatusIdle),
-		Dir: cmp.Or(state.Project, project), Updated: l.updated, Todos: state.Todos,
+		ID: l.id, Title: f.title(&state), Agent: state.Agent, Status: cmp.Or(state.Status, chat.StatusIdle),
+		Dir: cmp.Or(state.Project, project), Updated: l.updated, Todos: state.Todos, Natives: state.Natives,
 	}
 	switch {
 	case IsUnreadable(err):
@@ -140,12 +151,17 @@ func (s *Store) summarize(l listing, project string) (summary Summary, listed bo
 	case state.Status.Working() && !f.InUse():
 		summary.Status = chat.StatusInterrupted
 	}
-	if summary.Title == "" {
-		outbox, _ := f.readOutbox() // a title is not worth an error
-		if len(outbox.Queue) > 0 {
-			outbox.Draft = outbox.Queue[0].Segments
-		}
-		summary.Title = chat.Title(outbox.Draft)
-	}
 	return summary, true
+}
+
+// title names a session that has no message after what waits in its outbox.
+func (f *Folder) title(state *State) string {
+	if state.Title != "" {
+		return state.Title
+	}
+	outbox, _ := f.readOutbox() // a title is not worth an error
+	if len(outbox.Queue) > 0 {
+		return chat.Title(outbox.Queue[0].Segments)
+	}
+	return chat.Title(outbox.Draft)
 }

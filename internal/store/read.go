@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"slices"
-
-	"tasuki/internal/chat"
 )
 
 const pageBytes = 64 << 10
@@ -86,14 +83,8 @@ func (f *Folder) Older(c Cursor) (Page, error) {
 
 // find returns the offset at which the records before the cursor end.
 func (s *source) find(c Cursor) (int64, error) {
-	envelope := make([]byte, 64)
-	if c.Offset > 0 && c.Offset+int64(len(envelope)) <= s.info.Size() {
-		if _, err := s.ReadAt(envelope, c.Offset); err != nil {
-			return 0, err
-		}
-		if bytes.HasPrefix(envelope, fmt.Appendf(nil, `{"v":%d,"seq":%d,`, Version, c.Seq)) {
-			return c.Offset, nil
-		}
+	if s.holds(c) {
+		return c.Offset, nil
 	}
 	for e, err := range s.backward(s.info.Size()) {
 		if err != nil || e.Seq > 0 && e.Seq < c.Seq {
@@ -101,6 +92,17 @@ func (s *source) find(c Cursor) (int64, error) {
 		}
 	}
 	return 0, nil
+}
+
+// holds reports whether the cursor's record is at its offset.
+func (s *source) holds(c Cursor) bool {
+	want := fmt.Appendf(nil, `{"v":%d,"seq":%d,`, Version, c.Seq)
+	if c.Offset <= 0 || c.Offset+int64(len(want)) > s.info.Size() {
+		return false
+	}
+	got := make([]byte, len(want))
+	_, err := s.ReadAt(got, c.Offset)
+	return err == nil && bytes.Equal(got, want)
 }
 
 func opensPage(end int64) func(entry) bool {
@@ -193,77 +195,5 @@ func (p *Page) fold(entries []entry, from int64) {
 		if e.visible() {
 			p.Records = append(p.Records, e.Record)
 		}
-	}
-}
-
-// scan yields the sifted entries between two offsets.
-func (s *source) scan(start, end int64) iter.Seq2[entry, error] {
-	return func(yield func(entry, error) bool) {
-		var sv sieve
-		for after, err := range s.forward(start, end, int(min(end-start, streamRead))) {
-			if err != nil {
-				yield(entry{}, err)
-				return
-			}
-			if after.torn {
-				break
-			}
-			if e := sv.next(after); e.end > 0 && !yield(e, nil) {
-				return
-			}
-		}
-		if e := sv.next(entry{}); e.end > 0 {
-			yield(e, nil)
-		}
-	}
-}
-
-// Records yields the journal from its start, in bounded memory, without state records.
-func (f *Folder) Records() iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
-		src, err := f.openJournal()
-		if err != nil {
-			yield(Record{}, err)
-			return
-		}
-		defer src.Close()
-		for e, err := range src.scan(0, src.info.Size()) {
-			if (err != nil || e.visible()) && !yield(e.Record, err) {
-				return
-			}
-		}
-	}
-}
-
-// Blocks yields the transcript from its start, without undone blocks. It holds
-// one exchange at a time, and does not change a block that it has yielded.
-func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] {
-	return func(yield func(*chat.Block, error) bool) {
-		state, err := f.State()
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		var exchange Transcript
-		finish := func() bool {
-			for _, b := range exchange.Blocks {
-				if !state.Hidden(b.ID) && !yield(b, nil) {
-					return false
-				}
-			}
-			exchange.Blocks = nil
-			return true
-		}
-		for r, err := range f.Records() {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if r.StartsPage() && !finish() {
-				return
-			}
-			exchange.Apply(r)
-		}
-		finish()
 	}
 }

@@ -52,14 +52,7 @@ func (f *Folder) Acquire() (*Writer, Page, error) {
 // After *UnreadableError it can be tried again; with ErrNewer the page is still
 // good to show. It may run beside the lock's other methods.
 func (l *Lock) Load() (*Writer, Page, error) {
-	path, flag := l.Path(journalFile), os.O_RDWR
-	if absent(path) {
-		flag |= os.O_CREATE
-	}
-	file, err := l.store.disk.open(path, flag)
-	if errors.Is(err, errMissing) {
-		err = &UnreadableError{path, os.ErrNotExist}
-	}
+	file, err := l.store.disk.openToWrite(l.Path(journalFile))
 	if err != nil {
 		return nil, Page{}, err
 	}
@@ -114,6 +107,12 @@ func (w *Writer) seal(r Record) {
 	if r.Type == TypeTurnEnd || r.Type == TypeSession || w.sinceState >= stateEvery {
 		w.seal(Record{Seq: r.Seq, Type: TypeState, State: &w.state})
 	}
+}
+
+// State returns the state after the last record that was added.
+func (w *Writer) State() State {
+	w.sealText()
+	return w.state
 }
 
 // Backlog returns about how many bytes wait for Flush.
@@ -202,7 +201,7 @@ func (w *Writer) restore() error {
 	if err := d.replace(path, io.NewSectionReader(w.file, 0, w.end)); err != nil {
 		return err
 	}
-	file, err := d.open(path, os.O_RDWR)
+	file, err := d.openToWrite(path)
 	if err != nil {
 		return err
 	}

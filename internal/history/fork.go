@@ -1,0 +1,135 @@
+package history
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/store"
+)
+
+// Fork copies a session up to the end of the exchange that holds the block
+// through, or all of it for 0, and returns the copy's id. Each agent of the copy
+// begins a native session of its own, with the whole handoff.
+func Fork(s *store.Store, id string, through int64) (string, error) {
+	source := s.Session(id)
+	tail, err := source.Tail()
+	switch {
+	case err != nil:
+		return "", err
+	case tail.Newer:
+		return "", store.ErrNewer
+	case tail.State.Last == 0:
+		return "", i18n.StoreNoMessages.Err(id)
+	case through < 0 || through > tail.State.Seq || tail.State.Hidden(through):
+		return "", i18n.StoreNoSuchBlock.Err(id, through)
+	}
+	target := s.Session(store.NewID(tail.State.Project))
+	w, _, err := target.Acquire()
+	if err != nil {
+		return "", err
+	}
+	f := fork{source: source, state: tail.State, w: w}
+	if err = f.copy(through); err == nil {
+		f.finish()
+	}
+	if err = errors.Join(err, w.Close()); err != nil {
+		_ = target.Delete() // half a copy is no use, and the first error is the one to show
+		return "", err
+	}
+	return target.ID, nil
+}
+
+type fork struct {
+	source *store.Folder
+	state  store.State // the source's
+	w      *store.Writer
+}
+
+func (f fork) copy(through int64) error {
+	begun := false
+	for r, err := range f.source.Records() {
+		if err != nil {
+			return err
+		}
+		if r.Seq > f.state.Seq || through > 0 && r.Seq > through && r.StartsPage() {
+			break
+		}
+		if !begun {
+			f.header(r)
+			begun = true
+		}
+		if !f.keeps(r) {
+			continue
+		}
+		if r.Type == store.TypeOpinion {
+			r.ID = ""
+		}
+		if err := f.attachImages(r.Segments); err != nil {
+			return err
+		}
+		f.w.Add(r)
+		if err := flushBatch(f.w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// header starts the copy in the source's folder. A worktree stays the source's to merge and remove.
+func (f fork) header(first store.Record) {
+	agent := f.state.Agent // if the source's own header is damaged
+	if first.Type == store.TypeSession {
+		agent = first.Agent
+	}
+	place := store.Place{Project: f.state.Project, Dir: f.state.Dir}
+	add(f.w, store.Record{Type: store.TypeSession, Time: time.Now(), Agent: agent, Place: &place})
+}
+
+// keeps leaves out what was undone, and what belongs to the source's native sessions, costs and files.
+func (f fork) keeps(r store.Record) bool {
+	switch r.Type {
+	case store.TypeSession, store.TypeNative, store.TypeUsage, store.TypeCheckpoint, store.TypeUndo, store.TypeRedo:
+		return false
+	case store.TypeSwitch, store.TypeModel, store.TypeMode, store.TypeTitle: // an undo does not take these back
+		return true
+	case store.TypeNotice:
+		return r.Notice.Kind != chat.NoticeConflict && !f.state.Hidden(r.Seq)
+	default:
+		return !f.state.Hidden(r.Seq)
+	}
+}
+
+// attachImages gives the copy images of its own, which outlast the source.
+func (f fork) attachImages(segments []chat.Segment) error {
+	for i, s := range segments {
+		if s.Kind != chat.SegmentImage {
+			continue
+		}
+		data, found, err := f.source.Attached(s.Path)
+		if found {
+			segments[i].Path, err = f.w.Attach(s.Path, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f fork) finish() {
+	now, state := time.Now(), f.w.State()
+	if state.Status.Working() {
+		add(f.w, store.Record{Type: store.TypeTurnEnd, Time: now, Agent: state.Agent, Status: chat.StatusInterrupted})
+	}
+	for _, agent := range slices.Sorted(maps.Keys(state.Agents)) {
+		add(f.w, store.Record{Type: store.TypeNative, Time: now, Agent: agent})
+	}
+	if state.Title != f.state.Title {
+		add(f.w, store.Record{Type: store.TypeTitle, Time: now, Text: f.state.Title})
+	}
+	add(f.w, store.Record{Type: store.TypeNotice, Time: now, Notice: &chat.Notice{Kind: chat.NoticeForked, Detail: f.source.ID}})
+}

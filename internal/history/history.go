@@ -1,0 +1,54 @@
+// Package history works on stored sessions: it searches, exports, forks, renames
+// and imports them.
+package history
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/store"
+)
+
+// Search yields the sessions of a project, or of all for "", that hold every word
+// of the query, newest first. A blank query lists them all.
+func Search(ctx context.Context, s *store.Store, project, query string) (iter.Seq[store.Summary], error) {
+	return s.Search(ctx, project, query)
+}
+
+// Rename gives a title to a session that is not open. It keeps its place in the list.
+func Rename(s *store.Store, id, title string) error {
+	if title = chat.Title([]chat.Segment{chat.Text(title)}); title == "" {
+		return i18n.StoreBlankTitle.Err()
+	}
+	folder := s.Session(id)
+	if _, err := folder.State(); err != nil {
+		return err
+	}
+	w, _, err := folder.Acquire()
+	if err != nil {
+		return err
+	}
+	updated := folder.Updated()
+	add(w, store.Record{Type: store.TypeTitle, Time: time.Now(), Text: title})
+	return errors.Join(w.SetUpdated(updated), w.Close())
+}
+
+// add appends a record under the next seq.
+func add(w *store.Writer, r store.Record) {
+	r.Seq = w.State().Seq + 1
+	w.Add(r)
+}
+
+const batchBytes = 1 << 20
+
+// flushBatch keeps a long copy in bounded memory.
+func flushBatch(w *store.Writer) error {
+	if w.Backlog() < batchBytes {
+		return nil
+	}
+	return w.Flush(false)
+}

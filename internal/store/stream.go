@@ -1,0 +1,109 @@
+package store
+
+import (
+	"iter"
+	"slices"
+
+	"tasuki/internal/chat"
+)
+
+// scan yields the records from an offset on, without state records.
+func (s *source) scan(start int64) iter.Seq2[entry, error] {
+	return func(yield func(entry, error) bool) {
+		var sv sieve
+		end := s.info.Size()
+		for after, err := range s.forward(start, end, int(min(end-start, streamRead))) {
+			if err != nil {
+				yield(entry{}, err)
+				return
+			}
+			if after.torn {
+				break
+			}
+			if e := sv.next(after); e.visible() && !yield(e, nil) {
+				return
+			}
+		}
+		if e := sv.next(entry{}); e.visible() {
+			yield(e, nil)
+		}
+	}
+}
+
+// An exchange is the blocks from one record that StartsPage up to the next.
+type exchange struct {
+	blocks []*chat.Block
+	next   Cursor // zero for the last
+}
+
+// exchanges folds the journal from an offset on, leaving out what the state hides.
+func (s *source) exchanges(start int64, state *State) iter.Seq2[exchange, error] {
+	return func(yield func(exchange, error) bool) {
+		var t Transcript
+		finish := func(next Cursor) bool {
+			blocks := slices.DeleteFunc(t.Blocks, func(b *chat.Block) bool { return state.Hidden(b.ID) })
+			t = Transcript{}
+			return yield(exchange{blocks, next}, nil)
+		}
+		for e, err := range s.scan(start) {
+			if err != nil {
+				yield(exchange{}, err)
+				return
+			}
+			if e.StartsPage() && !finish(Cursor{e.Seq, e.start}) {
+				return
+			}
+			t.Apply(e.Record)
+		}
+		finish(Cursor{})
+	}
+}
+
+// stream makes an iterator of a walk over the open journal. An error is its last item.
+func stream[T any](f *Folder, walk func(src *source, yield func(T, error) bool) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		src, err := f.openJournal()
+		if err == nil {
+			defer src.Close()
+			err = walk(src, yield)
+		}
+		if err != nil {
+			var zero T
+			yield(zero, err)
+		}
+	}
+}
+
+// Records yields the journal from its start, in bounded memory, without state records.
+func (f *Folder) Records() iter.Seq2[Record, error] {
+	return stream(f, func(src *source, yield func(Record, error) bool) error {
+		for e, err := range src.scan(0) {
+			if err != nil || !yield(e.Record, nil) {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Blocks yields the transcript from its start, without undone blocks. It holds
+// one exchange at a time, and does not change a block that it has yielded.
+func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] {
+	return stream(f, func(src *source, yield func(*chat.Block, error) bool) error {
+		page, err := src.state()
+		if err != nil {
+			return err
+		}
+		for x, err := range src.exchanges(0, &page.State) {
+			if err != nil {
+				return err
+			}
+			for _, b := range x.blocks {
+				if !yield(b, nil) {
+					return nil
+				}
+			}
+		}
+		return nil
+	})
+}
