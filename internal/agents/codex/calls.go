@@ -13,12 +13,21 @@ import (
 // command, then lets the model go on, and leaves it running even at an interrupt.
 type call struct {
 	chat.Tool
-	thread  *thread
-	leftOn  bool   // the model has gone on without waiting for it
-	checked bool   // Codex has been asked whether it is still running
-	process string // Codex's name for it, if it was
-	stopped bool   // by us
+	thread    *thread
+	attention attention
+	checked   bool   // Codex has been asked whether it is still running
+	process   string // Codex's name for it, if it was
+	stopped   bool   // by us
 }
+
+// attention is how far the model has moved on from a command that is still running.
+type attention int
+
+const (
+	awaited  attention = iota
+	returned           // the model has had a first result, and may be polling, which Codex does not show
+	leftOn             // it has gone on to another tool, or finished
+)
 
 func (c *conversation) report(call *call, state chat.ToolState, output string) {
 	call.State = state
@@ -35,6 +44,7 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 	}
 	current := c.calls[it.ID]
 	if current == nil {
+		c.advance(th, returned, leftOn)
 		current = &call{thread: th}
 		c.calls[it.ID] = current
 	}
@@ -88,17 +98,12 @@ func (c *conversation) subAgentEnded(th *thread, ended nativeTurn) {
 	c.report(th.card, item{Status: ended.Status}.state(true), agents.ClipOutput(output))
 }
 
-// stepEnded notes that the model has the results of its calls, finished or not.
-func (c *conversation) stepEnded(th *thread) {
+// advance moves a thread's open calls from one stage to the next.
+func (c *conversation) advance(th *thread, from, to attention) {
 	for _, call := range c.calls {
-		call.leftOn = call.leftOn || call.thread == th && c.turn != nil && c.turn.why == nil
-	}
-}
-
-// commandPolled notes that the model is waiting for a command again.
-func (c *conversation) commandPolled(id string) {
-	if call := c.calls[id]; call != nil {
-		call.leftOn = false
+		if call.thread == th && call.attention == from {
+			call.attention = to
+		}
 	}
 }
 
@@ -118,7 +123,7 @@ func (c *conversation) sortOutCommands() {
 				return
 			}
 			call.process = running.Data[at].ProcessID
-			if c.turn.why != nil && !call.leftOn {
+			if c.turn.why != nil && call.attention != leftOn {
 				_ = askInTurn(c, terminate, call.stop(), ignore)
 				return
 			}

@@ -41,9 +41,11 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 	case "item/commandExecution/outputDelta":
 		c.toolPrinted(n.ItemID, n.Delta)
 	case "item/commandExecution/terminalInteraction":
-		c.commandPolled(n.ItemID)
+		if call := c.calls[n.ItemID]; call != nil {
+			call.attention = awaited
+		}
 	case "thread/tokenUsage/updated":
-		c.stepEnded(th)
+		c.advance(th, awaited, returned) // it comes once the calls of a step have returned
 		c.countTokens(th, n.TokenUsage)
 	case "account/rateLimits/updated":
 		c.reportQuota(n.RateLimits)

@@ -51,7 +51,7 @@ func (it item) state(ended bool) chat.ToolState {
 	switch {
 	case !ended:
 		return chat.ToolRunning
-	case it.Status == statusDeclined:
+	case it.Status == statusDeclined, it.Error.Message == "user rejected MCP tool call":
 		return chat.ToolDenied
 	case it.Status == statusFailed:
 		return chat.ToolFailed
@@ -84,7 +84,7 @@ func changes(patch []fileChange) (all []chat.FileChange) {
 // unwrapShell returns the line inside `/bin/bash -lc LINE`. The model can name
 // the shell, so any but the system's and the user's stays in view.
 func unwrapShell(command string) string {
-	argv, err := shell.Fields(command, func(name string) string { return "" })
+	argv, err := shell.Fields(command, func(string) string { return "" })
 	if err != nil || len(argv) != 3 || argv[1] != "-lc" && argv[1] != "-c" {
 		return command
 	}

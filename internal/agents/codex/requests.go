@@ -71,7 +71,8 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 			c.warn(i18n.CodexFormDeclined.F(params.ServerName, strings.TrimSpace(params.Message+" "+params.URL)))
 			return c.conn.Reply(m.ID, confirm(chat.Answer{}))
 		}
-		asked, reply = toolRequest(params.ServerName, params.Message, string(params.Meta.Params)), confirm
+		name := strings.TrimSuffix(params.ServerName+"."+params.Meta.Tool, ".")
+		asked, reply = toolRequest(name, params.Message, string(params.Meta.Params)), confirm
 	default:
 		return c.conn.Refuse(m)
 	}

@@ -60,18 +60,22 @@ func (s *server) greet(ctx context.Context) error {
 	return s.Notify("initialized", struct{}{})
 }
 
-// checkLogin fails only if Codex is sure that it is logged out.
+// checkLogin takes a refusal or a slow answer as signed in: both come from the network.
 func (s *server) checkLogin(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, loginWait)
+	brief, cancel := context.WithTimeout(ctx, loginWait)
 	defer cancel()
 	var login struct {
 		Account            *struct{}
 		RequiresOpenaiAuth bool
 	}
-	if s.Call(ctx, "account/read", struct{}{}, &login) == nil && login.RequiresOpenaiAuth && login.Account == nil {
+	switch err := s.Call(brief, "account/read", struct{}{}, &login); {
+	case refused(err), errors.Is(err, context.DeadlineExceeded):
+		return ctx.Err()
+	case err == nil && login.RequiresOpenaiAuth && login.Account == nil:
 		return &chat.Notice{Kind: chat.NoticeLoggedOut}
+	default:
+		return err
 	}
-	return nil
 }
 
 // consult runs a server for as long as it takes to ask it something.

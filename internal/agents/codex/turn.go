@@ -64,6 +64,9 @@ func (c *conversation) turnStarted(th *thread, id string) {
 
 func (c *conversation) turnCompleted(th *thread, ended nativeTurn) {
 	th.active, th.busy = "", false
+	if ended.Status == statusCompleted {
+		c.advance(th, returned, leftOn)
+	}
 	if th != c.main {
 		c.subAgentEnded(th, ended)
 		return

@@ -258,6 +258,7 @@ type serverRequest struct {
 	ServerName, Mode, Message, URL string
 	RequestedSchema                struct{ Properties map[string]json.RawMessage }
 	Meta                           struct {
+		Tool   string          `json:"tool_name"`
 		Params json.RawMessage `json:"tool_params"`
 	} `json:"_meta"`
 }
