@@ -12,6 +12,8 @@ import (
 const (
 	firstRead  = 4 << 10 // enough for most tails back to their state record
 	streamRead = 256 << 10
+
+	maxSeq = 1 << 53 // the most that every JSON reader holds exactly
 )
 
 // An entry is one line of a journal, decoded.
@@ -23,13 +25,16 @@ type entry struct {
 }
 
 func (r Record) known() bool {
+	if r.V <= 0 || r.Seq <= 0 || r.Seq > maxSeq {
+		return false
+	}
 	switch r.Type {
 	case TypeState:
 		return r.State != nil && r.State.Seq == r.Seq
 	case TypeSession, TypeUserInput, TypeTurnStart, TypeDelivered, TypeReply, TypeReasoning, TypeTool, TypeText,
 		TypeRetract, TypeDecision, TypeNotice, TypeTurnEnd, TypeOpinion, TypeSwitch, TypeNative, TypeModel,
 		TypeMode, TypeTitle, TypeTodos, TypeUsage, TypeCheckpoint, TypeUndo, TypeRedo:
-		return r.V > 0 && r.Seq > 0 && !r.lacksBody()
+		return !r.lacksBody()
 	}
 	return false
 }
@@ -42,7 +47,11 @@ func decode(line []byte, start int64) entry {
 		line, e.damaged = line[bytes.LastIndexByte(line, 0)+1:], true
 	}
 	if len(line) > 0 && (json.Unmarshal(line, &e.Record) != nil || !e.known()) {
-		e.Record, e.damaged = Record{V: e.V, Seq: max(e.Seq, 0)}, true
+		// A record that we cannot use still takes up its seq, which a later release may know it by.
+		if e.Seq < 0 || e.Seq > maxSeq || e.Type == TypeState {
+			e.Seq = 0
+		}
+		e.Record, e.damaged = Record{V: e.V, Seq: e.Seq}, true
 	}
 	return e
 }

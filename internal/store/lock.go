@@ -97,11 +97,14 @@ func (l *Lock) renew() error {
 
 // InUse reports whether a live window holds the session.
 func (f *Folder) InUse() bool {
-	probe := flock.New(f.Path(lockFile), flock.SetFlag(os.O_RDONLY))
+	probe := newProbe(f)
 	defer probe.Close()
 	free, err := probe.TryRLock()
 	return err == nil && !free
 }
+
+// newProbe never creates the lock's file.
+func newProbe(f *Folder) *flock.Flock { return flock.New(f.Path(lockFile), flock.SetFlag(os.O_RDONLY)) }
 
 // AskFor asks the holder to let go. For a few seconds, no other Store can then take the lock.
 func (f *Folder) AskFor() error {

@@ -184,7 +184,7 @@ func (p *Page) fold(entries []entry, from int64) {
 		}
 		e := s.next(after)
 		if e.Seq > 0 {
-			p.State.Apply(e.Record) // a record of an unknown type still uses up its seq
+			p.State.Apply(e.Record)
 		}
 		if e.start < from {
 			continue

@@ -1,0 +1,200 @@
+package store
+
+import (
+	"errors"
+	"flag"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+	"pgregory.net/rapid"
+
+	"tasuki/internal/chat"
+)
+
+func TestMain(m *testing.M) {
+	if dir := os.Getenv(victimVariable); dir != "" {
+		writeUntilKilled(dir)
+	}
+	_ = flag.Set("rapid.seed", "1") // the command line, parsed later, can give another
+	_ = flag.Set("rapid.nofailfile", "true")
+	goleak.VerifyTestMain(m)
+}
+
+func TestPagesJoinUpToTheWholeJournal(t *testing.T) {
+	sc := begin(t, newStore(t), project).fill(300_000)
+	f := sc.done()
+
+	records, tail := pages(f)
+	same(t, "paged", records, sc.records)
+	same(t, "streamed", collect(f.Records()), sc.records)
+	same(t, "blocks", collect(f.Blocks()), Fold(sc.records))
+	same(t, "state", tail.State, foldState(sc.records))
+	if !tail.Records[0].StartsPage() || tail.End-tail.Older.Offset < pageBytes || tail.Damaged > 0 {
+		t.Fatalf("the tail is %d bytes from a %s, with %d damaged", tail.End-tail.Older.Offset, tail.Records[0].Type, tail.Damaged)
+	}
+	want := must(f.Older(tail.Older))
+	for _, hint := range []int64{0, tail.Older.Offset - 7, want.Older.Offset, math.MaxInt32} {
+		same(t, "a page from a wrong hint", must(f.Older(Cursor{tail.Older.Seq, hint})), want)
+	}
+}
+
+func TestTheEndOfALongJournalCostsWhatAShortOneDoes(t *testing.T) {
+	s := newStore(t)
+	f := begin(t, s, project).fill(3 << 20).done()
+	bytes := measure(s)
+	if must(f.Tail()); bytes.read > 2*pageBytes {
+		t.Errorf("Tail read %d bytes", bytes.read)
+	}
+	bytes.read = 0
+	if must(s.Latest(project)); bytes.read > firstRead {
+		t.Errorf("Latest read %d bytes", bytes.read)
+	}
+}
+
+func TestALongTurnGetsAStateRecordEachMegabyte(t *testing.T) {
+	s := newStore(t)
+	sc := begin(t, s, project)
+	sc.ask(chat.Text("go"))
+	for range 2 { // the count carries on across a reopen
+		for range 7 {
+			sc.put(Record{Type: TypeReply, Agent: "claude", Text: strings.Repeat("x", 100_000)})
+		}
+		sc = resume(t, sc.done())
+	}
+	f, bytes := sc.done(), measure(s)
+	if state := must(f.State()); state.Seq != sc.seq || bytes.read > stateEvery {
+		t.Fatalf("read %d bytes for the state at %d of %d", bytes.read, state.Seq, sc.seq)
+	}
+}
+
+func TestSinceGivesOnlyWholeNewRecords(t *testing.T) {
+	sc := begin(t, newStore(t), project).turn("one", "first")
+	check(t, sc.Flush(false))
+	seen, end := len(sc.records), must(sc.Tail()).End
+	if page := must(sc.Since(end)); len(page.Records) > 0 || page.End != end {
+		t.Fatalf("with nothing new: %+v", page)
+	}
+	f := sc.turn("two", "second").done()
+	whole := read(f.Path(journalFile))
+	write(t, f.Path(journalFile), whole+`{"v":1,"seq":99,"type":"ti`)
+
+	page := must(f.Since(end))
+	same(t, "records", page.Records, sc.records[seen:])
+	same(t, "state", page.State, foldState(sc.records))
+	same(t, "end and damage", []int{int(page.End), page.Damaged}, []int{len(whole), 0})
+
+	write(t, f.Path(journalFile), whole[:10])
+	if _, err := f.Since(end); !errors.Is(err, ErrReplaced) {
+		t.Fatalf("after the journal shrank: %v", err)
+	}
+}
+
+func TestStreamedTextIsMergedUntilItIsFlushed(t *testing.T) {
+	sc := begin(t, newStore(t), project)
+	sc.ask(chat.Text("go"))
+	a := sc.put(Record{Type: TypeReply, Agent: "claude"})
+	b := sc.put(Record{Type: TypeReasoning, Agent: "claude"})
+	for i, ref := range []int64{a, a, b, a, a, a} {
+		sc.put(Record{Type: TypeText, Ref: ref, Text: string(rune('1' + i))})
+		if i == 4 {
+			check(t, sc.Flush(false))
+		}
+	}
+	records, tail := pages(sc.done())
+	var texts []string
+	for _, r := range records[5:] {
+		texts = append(texts, r.Text)
+	}
+	same(t, "texts", texts, []string{"12", "3", "45", "6"})
+	same(t, "blocks", Fold(records), Fold(sc.records))
+	same(t, "seq", tail.State.Seq, sc.seq)
+}
+
+func TestARecordThatCannotBeEncodedIsReportedAndCostsOnlyItself(t *testing.T) {
+	sc := begin(t, newStore(t), project)
+	sc.put(Record{Type: TypeUsage, Agent: "claude", Usage: &chat.Usage{Cost: math.NaN()}})
+	if sc.turn("one", "first").Flush(true) == nil {
+		t.Error("no error")
+	}
+	same(t, "records", collect(sc.done().Records()), slices.Delete(sc.records, 1, 2))
+}
+
+func TestBlocksLeaveOutWhatWasUndone(t *testing.T) {
+	sc := begin(t, newStore(t), project).turn("kept", "yes")
+	from := sc.seq + 1
+	sc.turn("undone", "no").put(Record{Type: TypeUndo, Undo: &Undo{From: from, Conversation: true}})
+	var said []string
+	for _, b := range collect(sc.turn("after", "fine").done().Blocks()) {
+		said = append(said, chat.Flatten(b.Segments)+b.Text)
+	}
+	same(t, "blocks", said, []string{"kept", "yes", "after", "fine"})
+}
+
+func TestSegmentsComeBackExactly(t *testing.T) {
+	s := newStore(t)
+	awkward := rapid.SampledFrom([]string{"\x00", "\n", "\u2028", "\uFEFF", `\u0000"`, "<&>", "見て🙂", "\x1b[2J", "\xff", strings.Repeat("長", maxInline)})
+	text := rapid.Map(rapid.SliceOfN(rapid.OneOf(rapid.String(), awkward), 0, 4), func(parts []string) string {
+		return chat.Normalize(strings.Join(parts, ""))
+	})
+	segment := rapid.Custom(func(t *rapid.T) chat.Segment {
+		content := text.Draw(t, "content")
+		return rapid.SampledFrom([]chat.Segment{
+			chat.Text(content), chat.Paste(len(content), content), {Kind: chat.SegmentFile, Path: content}, {Kind: chat.SegmentImage, Path: content},
+		}).Draw(t, "segment")
+	})
+	sc := begin(t, s, project)
+	defer sc.done()
+	rapid.Check(t, func(t *rapid.T) {
+		segments := rapid.SliceOfN(segment, 1, 5).Draw(t, "segments")
+		end := sc.end
+		sc.put(Record{Type: TypeUserInput, Segments: segments})
+		sc.put(Record{Type: TypeTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
+		check(t, sc.Flush(false))
+		check(t, sc.SaveOutbox(Outbox{Draft: segments, Queue: []chat.Message{{ID: "a", Segments: segments}}}))
+
+		blocks, outbox := Fold(must(sc.Since(end)).Records), must(sc.Outbox())
+		for _, got := range [][]chat.Segment{blocks[0].Segments, outbox.Draft, outbox.Queue[0].Segments} {
+			if !slices.Equal(got, segments) || chat.Flatten(got) != chat.Flatten(segments) {
+				t.Fatalf("got %+v", got)
+			}
+		}
+	})
+}
+
+// The sample is format version 1 as it was released. It is never to be edited.
+func TestFormatVersion1Opens(t *testing.T) {
+	s := newStore(t)
+	check(t, os.CopyFS(s.dir, os.DirFS("testdata/v1")))
+	f := s.Session(must(s.Resolve("sample")))
+	w, page, err := f.Acquire()
+	check(t, err)
+	defer w.Close()
+
+	var kinds []string
+	blocks := collect(f.Blocks())
+	for _, b := range blocks {
+		kinds = append(kinds, strings.TrimSpace(string(b.Kind)+" "+b.Agent))
+	}
+	same(t, "blocks", kinds, []string{
+		"user", "reasoning claude", "reply claude", "tool claude", "decision claude", "notice claude",
+		"switch codex", "user", "reply codex", "opinion grok",
+	})
+	same(t, "message", chat.Labels(blocks[0].Segments), "なぜ失敗する? [Clipboard #1 | 12 chars, 2 lines] @invoice.go")
+	same(t, "reply", blocks[2].Text, "The total is rounded before tax.")
+	same(t, "tool", []any{blocks[3].Tool.Exit, blocks[3].Text}, []any{1, "FAIL\n"})
+	same(t, "handover", blocks[7].Handover, chat.Handover{Messages: 2, Bytes: 900, Whole: true})
+
+	state := page.State
+	same(t, "state",
+		[]any{page.Damaged, state.Title, state.Project, state.Agent, state.Mode, state.Status, state.Pastes, state.Total.Cost, state.Natives},
+		[]any{0, "Invoice rounding", "/projects/shop", "codex", "edits", "idle", 1, 0.25, []string{"native-claude", "native-codex"}})
+	same(t, "claude's part", []any{state.Agents["claude"].Native, state.Owed("claude"), state.Agents["codex"].Model}, []any{"native-claude", true, "gpt-5.5"})
+	same(t, "outbox", must(f.Outbox()), Outbox{
+		Draft: []chat.Segment{chat.Text("And "), chat.Paste(2, "a paste\nin its own file\n")},
+		Queue: []chat.Message{{ID: "message-4", Segments: typed("Then commit.")}},
+	})
+}

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+func loadSettings(t *testing.T, text string) (Settings, error) {
+	path := filepath.Join(t.TempDir(), SettingsFile)
+	write(t, path, text)
+	defer func() { same(t, "the file", read(path), text) }()
+	return LoadSettings(path, Known{
+		Adapters: []string{"claude", "codex", "grok"},
+		Actions:  []string{"send", "newline"},
+		Key:      func(key string) bool { return key != "hyper+q" },
+	})
+}
+
+func TestSettings(t *testing.T) {
+	const text = `agent = "Work"
+mode = "EDITS"
+language = "ja"
+chip_chars = 80
+mouse = false
+notify = "bell"
+idle_minutes = 3
+fallback = ["Codex", "opencode"]
+worktree_copy = [".env"]
+
+[keys]
+send = ["ctrl+s"]
+newline = []
+
+[agents.opencode]
+command = "opencode"
+args = ["acp"]
+
+[agents.WORK]
+adapter = "Claude"
+env = { CLAUDE_CONFIG_DIR = "/work", A = "b=c" }
+
+[agents.codex]
+command = "/opt/codex"
+`
+	want := Settings{
+		Agent: "work", Mode: chat.ModeEdits, Language: "ja", ChipChars: 80, Notify: NotifyBell, IdleMinutes: 3,
+		Fallback: []string{"codex", "opencode"}, WorktreeCopy: []string{".env"},
+		Keys: map[string][]string{"send": {"ctrl+s"}, "newline": {}},
+		Agents: []AgentSettings{
+			{Name: "codex", Adapter: "codex", Command: "/opt/codex"},
+			{Name: "opencode", Adapter: GenericAdapter, Command: "opencode", Args: []string{"acp"}},
+			{Name: "work", Adapter: "claude", Env: []string{"A=b=c", "CLAUDE_CONFIG_DIR=/work"}},
+		},
+	}
+	same(t, "clean", must(loadSettings(t, text)), want)
+	same(t, "BOM and CRLF", must(loadSettings(t, byteOrderMark+strings.ReplaceAll(text, "\n", "\r\n"))), want)
+	same(t, "empty", must(loadSettings(t, "")), DefaultSettings())
+	same(t, "missing", must(LoadSettings(filepath.Join(t.TempDir(), SettingsFile), Known{})), DefaultSettings())
+	wantUnreadable(t, failure(LoadSettings(t.TempDir(), Known{})))
+}
+
+func TestAMistakeInSettingsIsNamedWithItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"# note\n\nagnet = 'codex'":                   `:3: unknown key "agnet"; did you mean "agent"?`,
+		"idle = 3":                                    `:1: unknown key "idle"; did you mean "idle_minutes"?`,
+		"agent = 'cluade'":                            `:1: agent cannot be "cluade"; did you mean "claude"? It takes: claude, codex, grok`,
+		"\r\nmode = 'edit'":                           `:2: mode cannot be "edit"; did you mean "edits"?`,
+		"mode = 'Full'":                               `:1: mode cannot be "full" here`,
+		"fallback = ['gork']":                         `did you mean "grok"?`,
+		"fallback = 'codex'":                          `:1: fallback must be a list`,
+		"worktree_copy = [1]":                         `:1: worktree_copy must be a list`,
+		"mouse = 'no'":                                `:1: mouse must be true or false`,
+		"chip_chars = -1":                             `:1: chip_chars must be a whole number from 1 to`,
+		"keys = 3":                                    `:1: keys must be a table`,
+		"[keys]\nsned = ['a']":                        `:2: unknown key "keys.sned"; did you mean "send"?`,
+		"[keys]\nsend = ['hyper+q']":                  `:2: "hyper+q" is not the name of a key`,
+		"[agents.grok]\n\ncomand = 'x'":               `:3: unknown key "agents.grok.comand"; did you mean "command"?`,
+		"\nagents.grok = { adapter = 'codx' }":        `:2: agents.grok.adapter cannot be "codx"; did you mean "codex"?`,
+		"\n[agents.mine]\nargs = []":                  `:2: agents.mine needs a command`,
+		"[agents.'../x']\ncommand = 'x'":              `:1: "../x" cannot name an agent`,
+		"[agents.grok]\n[agents.GROK]":                `:1: "grok" cannot name an agent`,
+		"[agents.grok.env]\nPORT = 80":                `:2: agents.grok.env.PORT must be text`,
+		"[agents.grok.env]\n'A=B' = 'c'":              `:2: "A=B" cannot name an environment variable`,
+		"\n[[agents]]\nname = 'x'":                    `:2: agents must be a table`,
+		"mouse = true\nagent = codex":                 `:2: this is not valid TOML`,
+		"mouse = true\nmouse = false":                 `:2: this is not valid TOML`,
+		"[agents.grok]\ncommand = 'x'\nmode = 'plan'": `:3: unknown key "agents.grok.mode"`,
+	} {
+		settings, err := loadSettings(t, text)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || settings.Mode != chat.ModeAsk {
+			t.Errorf("%q gave mode %s and %v\nwant %s", text, settings.Mode, err, want)
+		}
+	}
+}
+
+func TestEveryMistakeIsNamedInTheFilesOwnLanguage(t *testing.T) {
+	settings, err := loadSettings(t, "typo = 1\nlanguage = 'ja'\nmouse = 1")
+	i18n.Use(settings.Language)
+	defer i18n.Use(string(i18n.English))
+	lines := strings.Split(err.Error(), "\n")
+	if len(lines) != 2 || !strings.Contains(lines[0], `:1: "typo" というキーはありません`) || !strings.HasSuffix(lines[1], ":3: mouse には true か false を指定してください") {
+		t.Fatal(err)
+	}
+}
