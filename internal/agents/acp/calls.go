@@ -55,6 +55,12 @@ func (d *Decoder) Merge(u *Update) *Call {
 	return c
 }
 
+// maxRedraw is the size of the largest output that is replaced while its call runs.
+const maxRedraw = 1 << 10
+
+// Live reports whether the call has yet to end.
+func (c *Call) Live() bool { return c.State == chat.ToolRunning || c.State == chat.ToolBackground }
+
 // Show emits what has changed in a call since it was last shown.
 func (d *Decoder) Show(c *Call) {
 	if c.Hidden || c.ID == "" {
@@ -63,16 +69,19 @@ func (d *Decoder) Show(c *Call) {
 	if c.shown.Tool.ID == "" && c.Parent == "" {
 		d.Break()
 	}
-	now := agents.ToolChanged{Tool: c.Tool, Output: agents.ClipOutput(c.Output)}
+	c.Output = agents.ClipOutput(c.Output)
+	now := agents.ToolChanged{Tool: c.Tool, Output: c.Output}
 	// Each update carries the whole output, which would cost the journal its square.
 	delta, grew := strings.CutPrefix(now.Output, c.shown.Output)
 	switch {
-	case !grew || !reflect.DeepEqual(now.Tool, c.shown.Tool):
+	case !reflect.DeepEqual(now.Tool, c.shown.Tool), !grew && (len(now.Output) <= maxRedraw || !c.Live()):
 		d.Emit(now)
+	case !grew:
+		return // the agent has begun to cut a long output, whose end comes with the result
 	case delta != "":
 		d.Emit(agents.ToolOutput{ID: c.ID, Delta: delta})
 	}
-	c.shown, c.Output = now, now.Output
+	c.shown = now
 }
 
 // EndTurn forgets the calls that cannot change any more.

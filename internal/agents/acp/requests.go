@@ -57,11 +57,6 @@ func (s *Session) withdraw(id string) {
 	s.Emit(agents.Withdrawn{RequestID: id})
 }
 
-// Withdraw closes the open requests that are moot.
-func (s *Session) Withdraw(moot func(Pending) bool) {
-	s.withdrawIf(func(r *request) bool { return moot(r.Pending) })
-}
-
 func (s *Session) withdrawIf(moot func(*request) bool) {
 	for id, r := range s.requests {
 		if moot(r) {
@@ -81,7 +76,7 @@ func (s *Session) withdrawn(m jsonrpc.Message) {
 // Ended withdraws a call's requests if the update ends it, as when one has timed out.
 func (s *Session) Ended(u *Update) {
 	if u.ToolCallID != "" && (u.Status == "completed" || u.Status == "failed") {
-		s.Withdraw(func(p Pending) bool { return p.Call == u.ToolCallID })
+		s.withdrawIf(func(r *request) bool { return r.Call == u.ToolCallID })
 	}
 }
 

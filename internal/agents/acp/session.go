@@ -108,6 +108,9 @@ func (s *Session) Update(u *Update) {
 		if s.ID == "" {
 			return // session/load is replaying what the journal already has
 		}
+		if u.Variant == UpdateCallChange && s.turn == nil && s.Call(u.ToolCallID) == nil {
+			return // the last words of a call that ended with its turn
+		}
 		if u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall {
 			s.Delivered()
 		}

@@ -16,12 +16,8 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// An agent may miss a cancellation that comes before it has begun, so that is
-// repeated. One that goes on regardless is ended.
-const (
-	cancelInterval = 250 * time.Millisecond
-	cancelLimit    = 10 * time.Second
-)
+// cancelInterval is how often a cancellation is repeated: an agent misses one that comes before it has begun.
+const cancelInterval = 250 * time.Millisecond
 
 // Inert keeps a CLI from acting on the text around it, and is invisible.
 const Inert = "\u200b"
@@ -195,30 +191,20 @@ func (s *Session) Abort(why *chat.Notice) {
 		return
 	}
 	s.turn.stop = why
-	s.cancel(s.turn, time.Now().Add(cancelLimit))
+	s.cancel(s.turn)
 	for id := range s.requests {
 		s.withdraw(id)
 	}
 	s.settle()
 }
 
-func (s *Session) cancel(t *turn, deadline time.Time) {
+func (s *Session) cancel(t *turn) {
 	_ = s.Conn.Notify("session/cancel", sessionParams{SessionID: s.ID, Meta: s.dialect.CancelMeta})
 	time.AfterFunc(cancelInterval, func() {
 		s.Lock()
-		going := s.turn == t && !s.over
-		hopeless := going && time.Now().After(deadline)
-		if hopeless {
-			t.waiting, s.busy = false, false
-			s.settle()
-			s.Emit(agents.Exited{Why: &chat.Notice{Kind: chat.NoticeCrashed, Detail: i18n.ACPIgnoredInterrupt.String()}})
-			s.over = true
-		} else if going {
-			s.cancel(t, deadline)
-		}
-		s.Unlock()
-		if hopeless {
-			s.link.stop()
+		defer s.Unlock()
+		if s.turn == t && !s.over {
+			s.cancel(t)
 		}
 	})
 }

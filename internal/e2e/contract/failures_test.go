@@ -19,7 +19,7 @@ func wantNotice(s *scene, err error, kind chat.NoticeKind) {
 
 func missingProgram(s *scene) {
 	start := func(agent agents.Agent) error {
-		_, err := agent.Start(s.Context(), agents.Options{Dir: s.world.Dir}, func(agents.Event) {})
+		_, err := agent.Start(s.Context(), agents.Options{Dir: s.world.Dir, Trusted: true}, func(agents.Event) {})
 		return err
 	}
 	absent := s.cli.adapter(agents.Profile{Name: s.cli.name, Command: s.home("absent"), Env: s.world.Env})

@@ -28,7 +28,13 @@ type run struct {
 }
 
 // start opens a new session in a trusted folder.
-func (s *scene) start() *run { return s.startWith(agents.Options{Trusted: true}) }
+func (s *scene) start() *run {
+	s.Helper()
+	if s.shared != nil {
+		return s.shared
+	}
+	return s.startWith(agents.Options{Trusted: true})
+}
 
 func (s *scene) resume(r *run) *run {
 	r.Close()
@@ -220,13 +226,13 @@ func (t *turn) completes() *turn {
 	return t
 }
 
-func (t *turn) endsAs(kind chat.NoticeKind) *chat.Notice {
+func (t *turn) endsAs(kind chat.NoticeKind) chat.Notice {
 	t.s.Helper()
 	why := t.end()
 	if why == nil || why.Kind != kind {
 		t.s.Fatalf("the turn ended with %v, want %s", why, kind)
 	}
-	return why
+	return *why
 }
 
 func (t *turn) delivered(id string) bool {

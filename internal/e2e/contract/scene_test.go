@@ -63,6 +63,8 @@ type scene struct {
 	model *standin.Server
 	env   []string // over the world's, for the next start
 
+	shared *run // stands for every new session, where rows take turns on one process
+
 	mu      sync.Mutex
 	scripts []script
 }

@@ -87,7 +87,7 @@ func resume(s *scene) {
 }
 
 func lostSession(s *scene) {
-	if _, err := s.tryStart(agents.Options{Resume: uuid.NewString()}); !errors.Is(err, agents.ErrSessionLost) {
+	if _, err := s.tryStart(agents.Options{Trusted: true, Resume: uuid.NewString()}); !errors.Is(err, agents.ErrSessionLost) {
 		s.Errorf("got %v, want ErrSessionLost", err)
 	}
 }

@@ -31,18 +31,15 @@ func (a agent) Info() agents.Info {
 	})
 }
 
-func (a agent) spec() process.Spec {
-	spec := a.profile.Spec(a.Info())
-	if spec.Getenv("GROK_HOME") == "" {
-		spec.Env = append(spec.Env, "GROK_HOME="+a.home()) // Grok would take an empty one for the project folder
-	}
-	return spec
-}
+func (a agent) spec() process.Spec { return a.profile.Spec(a.Info()) }
 
 // home is the folder that holds Grok's settings and sessions.
 func (a agent) home() string {
-	spec := a.profile.Spec(a.Info())
-	return cmp.Or(spec.Getenv("GROK_HOME"), filepath.Join(cmp.Or(spec.Getenv("HOME"), spec.Getenv("USERPROFILE")), ".grok"))
+	return cmp.Or(a.spec().Getenv("GROK_HOME"), filepath.Join(a.userHome(), ".grok"))
+}
+
+func (a agent) userHome() string {
+	return cmp.Or(a.spec().Getenv("HOME"), a.spec().Getenv("USERPROFILE"))
 }
 
 func (a agent) server(trusted bool) process.Spec {
@@ -94,6 +91,15 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	r := newRun(a.home(), opts.Dir, meta, emit)
 	if err := r.Start(ctx, a.server(opts.Trusted), opts); err != nil {
 		return nil, err
+	}
+	folders := []string{a.userHome()}
+	if opts.Trusted {
+		folders = []string{opts.Dir, a.userHome()}
+	}
+	if warning := borrowedMode(folders...); warning != nil && opts.Resume == "" && !opts.ReadOnly {
+		r.Lock()
+		defer r.Unlock()
+		r.Note(*warning)
 	}
 	return r, nil
 }

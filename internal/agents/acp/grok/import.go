@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"tasuki/internal/agents"
@@ -126,7 +125,10 @@ func (im *importer) prompt(u *update) {
 	switch index, t := u.Meta.PromptIndex, im.current; {
 	case text == plainDenial:
 	case index != nil && t != nil && t.index == *index && !t.named && len(t.Blocks) == 0:
-		t.Prompt = strings.TrimSuffix(t.Prompt+" "+text, " ") // another block of the same prompt
+		if t.Prompt != "" && text != "" { // another block of the same prompt
+			t.Prompt += " "
+		}
+		t.Prompt += text
 	case index != nil:
 		im.end(true)
 		im.index = *index

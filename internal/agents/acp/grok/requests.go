@@ -32,7 +32,7 @@ func (r *run) request(m jsonrpc.Message) bool {
 func (r *run) permission(m jsonrpc.Message) {
 	var params struct{ ToolCall struct{ ToolCallID string } }
 	_ = m.Decode(&params) // Permit deals with a bad request
-	if c := r.Call(params.ToolCall.ToolCallID); c != nil && c.Kind == chat.ToolEdit && c.Title == c.Name {
+	if c := r.Call(params.ToolCall.ToolCallID); c != nil && toolKinds[c.Name] == "edit" && c.Title == c.Name {
 		r.parked[c.ID] = m
 		return
 	}
@@ -54,7 +54,7 @@ func revise(c *acp.Call) {
 	}
 	// Grok announces the path as it is written, inside the project, and then
 	// strips quotes and expands "~". Such an edit must not pass for one inside.
-	if len(c.Edits) != 1 || strings.HasPrefix(in.Path, "~") || strings.ContainsAny(in.Path, `"'`+"`") || strings.TrimSpace(in.Path) != in.Path {
+	if len(c.Edits) != 1 || strings.HasPrefix(in.Path, "~") || strings.Trim(strings.TrimSpace(in.Path), "\"'`") != in.Path {
 		c.Kind = chat.ToolOther
 		return
 	}

@@ -90,12 +90,17 @@ func (r *run) handle(m jsonrpc.Message) bool {
 		var queue struct{ SessionID, RunningPromptID string }
 		if m.Decode(&queue) == nil && queue.SessionID == r.ID && queue.RunningPromptID != "" {
 			r.running = queue.RunningPromptID
-			r.Busy(r.running != r.sent, nil)
+			r.Busy(r.working(), nil)
 		}
 	default:
 		return false
 	}
 	return true
+}
+
+// working reports whether more than the answer to our prompt keeps the turn open.
+func (r *run) working() bool {
+	return r.running != "" && r.running != r.sent || len(r.steers.waiting) > 0
 }
 
 // notified takes an update. Those of sub-agents come on the same pipe, under their own sessions.
@@ -123,6 +128,8 @@ func (r *run) prove(n *notification) {
 		if n.Meta.Stream != r.decoder.stream {
 			r.deliverStoredSteers()
 		}
+	case updateCallEnded:
+		r.deliverStoredSteers()
 	case updateRetry:
 		if r.running == r.sent {
 			r.Delivered()
@@ -166,7 +173,6 @@ func (r *run) used(usage chat.Usage) {
 
 func (r *run) turnEnded(u *update) {
 	r.used(chat.Usage{Input: u.Usage.InputTokens, Output: u.Usage.OutputTokens, Cost: float64(u.Usage.CostUsdTicks) / ticksPerDollar})
-	r.settleSteers(u.StopReason == "cancelled")
 	kind := r.trouble.kind
 	r.trouble = trouble{}
 	if u.PromptID == r.sent {
@@ -180,5 +186,9 @@ func (r *run) turnEnded(u *update) {
 		why = &chat.Notice{Kind: cmp.Or(kind, chat.NoticeTurnFailed), Detail: firstParagraph(u.Result)}
 	}
 	r.running = ""
-	r.Busy(false, why)
+	if u.StopReason == "cancelled" {
+		r.stopForegroundSubagents()
+	}
+	r.settleSteers(u.StopReason == "cancelled")
+	r.Busy(r.working(), why)
 }

@@ -45,7 +45,7 @@ func (d *decoder) spawn(c *acp.Call, u *update, output toolOutput, wasRunning bo
 func (d *decoder) spawned(n *notification) {
 	u := &n.Update
 	d.spawning = slices.DeleteFunc(d.spawning, func(c *acp.Call) bool {
-		return d.Call(c.ID) != c || c.State != chat.ToolRunning && c.State != chat.ToolBackground
+		return d.Call(c.ID) != c || !c.Live()
 	})
 	var c *acp.Call
 	if at := slices.IndexFunc(d.spawning, func(c *acp.Call) bool { return c.Target == u.Description }); at >= 0 {
@@ -129,12 +129,24 @@ func (d *decoder) listTasks() {
 func (r *run) StopTask(id string) error {
 	r.Lock()
 	defer r.Unlock()
-	switch t, found := r.decoder.task(id); {
-	case !found:
-		return nil // it has just ended
-	case t.child != "":
-		return r.tell(methodKillSubagent, sessionParams{SessionID: t.owner, SubagentID: id})
-	default:
-		return r.tell(methodKillTask, sessionParams{SessionID: t.owner, TaskID: id})
+	if t, found := r.decoder.task(id); found { // or it has just ended
+		return r.kill(t)
 	}
+	return nil
+}
+
+// stopForegroundSubagents finishes a cancellation, with which Grok ends either every sub-agent or none.
+func (r *run) stopForegroundSubagents() {
+	for _, t := range r.decoder.tasks {
+		if t.call.State == chat.ToolRunning && t.call.Parent == "" {
+			_ = r.kill(t) // only a dead connection refuses it
+		}
+	}
+}
+
+func (r *run) kill(t task) error {
+	if t.child != "" {
+		return r.tell(methodKillSubagent, sessionParams{SessionID: t.owner, SubagentID: t.id})
+	}
+	return r.tell(methodKillTask, sessionParams{SessionID: t.owner, TaskID: t.id})
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"tasuki/internal/agents/acp"
 )
@@ -16,30 +15,31 @@ const maxMention = 4200
 // inert keeps text from running a command or attaching a file, which Grok has
 // no switch for. Text that would do neither stays as it is.
 func inert(text, dir string) string {
+	text = acp.NoCommand(text)
 	var out strings.Builder
 	files := map[string]bool{}
-	for rest := acp.NoCommand(text); ; {
-		before, after, found := strings.Cut(rest, "@")
-		out.WriteString(before)
-		if !found {
-			return out.String()
+	wordEnd, previous := 0, ' '
+	for at, char := range text {
+		out.WriteRune(char)
+		if char == '@' && !unicode.IsLetter(previous) && !unicode.IsDigit(previous) { // not in an address
+			if wordEnd <= at {
+				wordEnd = len(text)
+				if space := strings.IndexFunc(text[at:], unicode.IsSpace); space >= 0 {
+					wordEnd = at + space
+				}
+			}
+			if word := text[at+1 : wordEnd]; len(word) < maxMention {
+				if _, known := files[word]; !known {
+					files[word] = namesFile(word, dir)
+				}
+				if files[word] {
+					out.WriteString(acp.Inert)
+				}
+			}
 		}
-		out.WriteByte('@')
-		rest = after
-		if previous, _ := utf8.DecodeLastRuneInString(before); unicode.IsLetter(previous) || unicode.IsDigit(previous) {
-			continue // an address
-		}
-		word := after[:min(len(after), maxMention)]
-		if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {
-			word = word[:end]
-		}
-		if _, known := files[word]; !known {
-			files[word] = len(word) < maxMention && namesFile(word, dir)
-		}
-		if files[word] {
-			out.WriteString(acp.Inert)
-		}
+		previous = char
 	}
+	return out.String()
 }
 
 // namesFile reports whether a word is a file's path, alone or before ":10-20".

@@ -1,0 +1,206 @@
+package grok
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/acp"
+	"tasuki/internal/chat"
+)
+
+// A bench plays Grok to a run that has no process. Its prompt "p" is call 1, and is running.
+type bench struct {
+	*run
+	events []agents.Event
+}
+
+func newBench(t testing.TB) *bench {
+	b := &bench{}
+	b.run = newRun("", "/work", sessionMeta{}, func(e agents.Event) { b.events = append(b.events, e) })
+	t.Cleanup(b.Close)
+	b.Opened("s")
+	if err := b.Send(agents.Prompt{ID: "p", Text: "hi"}); err != nil {
+		t.Fatal(err)
+	}
+	b.say(running("p"))
+	return b
+}
+
+func (b *bench) say(lines ...string) {
+	for _, line := range lines {
+		b.Receive([]byte(line))
+	}
+}
+
+func all[E agents.Event](b *bench) (found []E) {
+	for _, event := range b.events {
+		if event, ok := event.(E); ok {
+			found = append(found, event)
+		}
+	}
+	return found
+}
+
+func running(prompt string) string {
+	return `{"method":"_x.ai/queue/changed","params":{"sessionId":"s","runningPromptId":"` + prompt + `"}}`
+}
+
+func line(session, update, meta string) string {
+	return `{"method":"session/update","params":{"sessionId":"` + session + `","update":{"sessionUpdate":` + update + `},"_meta":{` + meta + `}}}`
+}
+
+func chunk(text string, stream int) string {
+	return line("s", `"agent_message_chunk","content":{"type":"text","text":"`+text+`"}`, fmt.Sprintf(`"promptId":"p","streamStartMs":%d`, stream))
+}
+
+func retry(state, errorType string) string {
+	return line("s", `"retry_state","type":"`+state+`","error_type":"`+errorType+`","reason":"why"`, "")
+}
+
+func ended(prompt, reason string) string {
+	return line("s", `"turn_completed","prompt_id":"`+prompt+`","stop_reason":"`+reason+`"`, "")
+}
+
+func want[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestOnlyABrokenStreamIsRetracted(t *testing.T) {
+	b := newBench(t)
+	b.say(chunk("kept", 1), line("s", `"response_completed"`, ""),
+		retry("retrying", "api"), chunk("stale", 2), // the piece comes after the news
+		chunk("whole", 3), line("s", `"response_completed"`, ""), chunk("late", 3), chunk("next", 4))
+	want(t, all[agents.Retracted](b), []agents.Retracted{{Item: "2"}})
+}
+
+func TestABadLineCostsOnlyItself(t *testing.T) {
+	b := newBench(t)
+	b.say("not JSON", line("s", `"from_the_future"`, ""), line("s", `"turn_completed","usage":"none","prompt_id":7`, `"streamStartMs":"x"`), chunk("ok", 1))
+	want(t, all[agents.Text](b), []agents.Text{{Item: "1", Delta: "ok"}})
+}
+
+func TestRetriesEndAtOurOwnLimit(t *testing.T) {
+	for errorType, kind := range map[string]chat.NoticeKind{"http": chat.NoticeOffline, "api": chat.NoticeServerError} {
+		synctest.Test(t, func(t *testing.T) {
+			b := newBench(t)
+			b.say(retry("retrying", errorType))
+			time.Sleep(agents.RetryLimit + time.Second)
+			b.say(retry("retrying", errorType), ended("p", "cancelled"), `{"id":1,"result":{"stopReason":"cancelled"}}`)
+			want(t, all[agents.TurnEnded](b), []agents.TurnEnded{{Prompt: "p", Why: &chat.Notice{Kind: kind, Detail: "why"}}})
+		})
+	}
+}
+
+func TestFailures(t *testing.T) {
+	for _, c := range []struct {
+		errorType, data string
+		kind            chat.NoticeKind
+	}{
+		{"auth", `{"message":"no","http_status":401}`, chat.NoticeLoggedOut},
+		{"api", `{"message":"no","http_status":402}`, chat.NoticeUsageLimit},
+		{"api", `{"message":"no","http_status":403}`, chat.NoticeTurnFailed},
+		{"api", `{"message":"no","http_status":500}`, chat.NoticeServerError},
+		{"http", `"no\n\n  Model: grok"`, chat.NoticeOffline},
+	} {
+		b := newBench(t)
+		b.say(retry("failed", c.errorType), ended("p", "error"), `{"id":1,"error":{"code":-32603,"message":"Internal error","data":`+c.data+`}}`)
+		want(t, all[agents.TurnEnded](b)[0].Why, &chat.Notice{Kind: c.kind, Detail: "no"})
+	}
+}
+
+func TestATurnThatOverlapsOursIsPartOfIt(t *testing.T) {
+	b := newBench(t)
+	b.say(ended("p", "end_turn"), running("wake"), `{"id":1,"result":{"stopReason":"end_turn"}}`)
+	want(t, all[agents.TurnEnded](b), nil)
+	b.say(ended("wake", "end_turn"), running("again"), retry("retrying", "rate_limited"), ended("again", "rate_limit"))
+	want(t, all[agents.TurnEnded](b), []agents.TurnEnded{{Prompt: "p"}, {Why: &chat.Notice{Kind: chat.NoticeUsageLimit}}})
+}
+
+func TestASubAgentsEditWaitsForItsDiff(t *testing.T) {
+	b := newBench(t)
+	b.say(line("s", `"subagent_spawned","subagent_id":"child","child_session_id":"child","description":"d"`, ""),
+		line("child", `"tool_call","toolCallId":"c","title":"write","_meta":{"x.ai/tool":{"name":"write"}}`, ""),
+		`{"id":0,"method":"session/request_permission","params":{"sessionId":"s","toolCall":{"toolCallId":"c","kind":"edit"}}}`,
+		line("child", `"tool_call_update","toolCallId":"c","title":"Write a","content":[{"type":"diff","path":"/elsewhere/a","newText":"x\n"}]`, ""))
+	want(t, all[agents.Asked](b)[0].Request.Changes[0].Diff, "@@ -0,0 +1 @@\n+x\n")
+}
+
+func TestInertTextReadsBackAsItWas(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "a"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.RuneFrom([]rune("@@aa/ \n:1日"))).Draw(t, "text")
+		got := inert(text, dir)
+		if original(got) != text || strings.HasPrefix(strings.TrimSpace(got), "/") || slices.Contains(strings.Fields(got), "@a") {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
+	want(t, strings.Contains(inert(strings.Repeat("@", 1<<20), dir), acp.Inert), false)
+}
+
+func said(text, meta string) string {
+	return line("s", `"user_message_chunk","content":{"type":"text","text":"`+text+`"},"_meta":{`+meta+`}`, "")
+}
+
+var transcript = strings.Join([]string{
+	said("first", `"promptIndex":0`), said("and more", `"promptIndex":0`), chunk("one", 1), said(plainDenial, ""),
+	line("s", `"user_message_chunk","content":{"type":"text","text":"wrapped","_meta":{"displayText":"a steer"}},"_meta":{"interjection":true}`, ""),
+	chunk("two", 2), ended("p", "end_turn"),
+	said("/session-info", `"hostTurn":true`), ended("command", "end_turn"),
+	said("taken back", `"promptIndex":1`), chunk("three", 3), ended("q", "end_turn"), line("s", `"rewind_marker","target_prompt_index":1`, ""),
+	said("<system-reminder>", `"promptIndex":1,"hideFromScrollback":true`), strings.Replace(chunk("four", 4), `"p"`, `"wake"`, 1), ended("wake", "end_turn"),
+	said("killed", `"promptIndex":2`), `{"torn`,
+}, "\n")
+
+func TestImport(t *testing.T) {
+	turns, err := replay(t.Context(), strings.NewReader(transcript), agents.NativeSession{ID: "s"})
+	var got []string
+	for _, turn := range turns {
+		text := fmt.Sprintf("%s %q cut off: %t", turn.ID, turn.Prompt, turn.CutOff)
+		for _, block := range turn.Blocks {
+			text += ", " + block.Text
+		}
+		got = append(got, text)
+	}
+	want(t, err, nil)
+	want(t, got, []string{
+		`p "first and more" cut off: false, one`, `s/5 "a steer" cut off: false, two`, `wake "" cut off: false, four`, `s/17 "killed" cut off: true`,
+	})
+}
+
+func FuzzUpdates(f *testing.F) {
+	f.Add(transcript)
+	f.Add(strings.Join([]string{
+		line("s", `"tool_call","toolCallId":"c","rawInput":{"description":"d"},"_meta":{"x.ai/tool":{"name":"spawn_subagent"}}`, ""),
+		line("s", `"subagent_spawned","subagent_id":"a","child_session_id":"a","description":"d"`, ""),
+		line("a", `"task_backgrounded","task_id":"t","tool_call_id":"b"`, ""), line("a", `"task_completed","task_snapshot":{"task_id":"t"}`, ""),
+		`{"id":0,"method":"_x.ai/ask_user_question","params":{"questions":[{"question":"q"}]}}`, running("wake"), retry("retrying", "api"),
+	}, "\n"))
+	f.Fuzz(func(t *testing.T, lines string) {
+		if _, err := replay(t.Context(), strings.NewReader(lines), agents.NativeSession{ID: "s"}); err != nil {
+			t.Error(err)
+		}
+		b := newBench(t)
+		b.say(strings.Split(lines, "\n")...)
+		for _, asked := range all[agents.Asked](b) {
+			if err := b.Answer(asked.Request.ID, chat.Answer{Allow: true, Replies: []chat.Reply{{Text: "x"}, {}}}); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
