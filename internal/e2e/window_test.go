@@ -1,0 +1,146 @@
+//go:build linux
+
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/e2e/screen"
+)
+
+// A window is tasuki in a terminal. Its methods are a user's steps.
+type window struct {
+	*screen.Screen
+	s *scene
+}
+
+// open starts tasuki in a trusted folder, and waits for the composer.
+func (s *scene) open(args ...string) *window {
+	s.Helper()
+	w := s.launch(100, 30, append([]string{"--trust"}, args...))
+	w.ready()
+	return w
+}
+
+func (s *scene) launch(cols, rows int, args []string, options ...screen.Option) *window {
+	s.Helper()
+	terminal, err := screen.Start(s.command(args...), cols, rows, options...)
+	s.must(err)
+	terminal.Timeout = time.Minute
+	s.Cleanup(terminal.Close)
+	return &window{terminal, s}
+}
+
+// ready waits for the composer's caption, which shows once the session is known.
+func (w *window) ready() {
+	w.s.Helper()
+	w.until(func(string) bool {
+		rows := w.Rows()
+		return strings.Contains(rows[len(rows)-2], " · ")
+	})
+}
+
+func (w *window) until(holds func(text string) bool) {
+	w.s.Helper()
+	w.s.must(w.WaitUntil(holds))
+}
+
+// see waits until all the texts are on the screen together.
+func (w *window) see(texts ...string) {
+	w.s.Helper()
+	err := w.WaitUntil(func(screen string) bool {
+		for _, text := range texts {
+			if !strings.Contains(screen, text) {
+				return false
+			}
+		}
+		return true
+	})
+	if err != nil {
+		w.s.Fatalf("waiting for %q: %v", texts, err)
+	}
+}
+
+func (w *window) gone(text string) {
+	w.s.Helper()
+	w.s.must(w.WaitGone(text))
+}
+
+// status waits for the badge.
+func (w *window) status(badge string) {
+	w.s.Helper()
+	err := w.WaitUntil(func(string) bool {
+		rows := w.Rows()
+		return strings.HasPrefix(rows[len(rows)-1], " "+badge)
+	})
+	if err != nil {
+		w.s.Fatalf("waiting for the badge %q: %v", badge, err)
+	}
+}
+
+// enter types a line, a message or a command, and presses Enter.
+func (w *window) enter(line string) { w.Type(line + "\r") }
+
+// say sends a message that the scene has no script for, and waits for the whole answer.
+func (w *window) say(message string) {
+	w.s.Helper()
+	w.enter(message)
+	w.see(" heard " + message + ".")
+	w.status("Completed")
+}
+
+// choose moves down a dialog's list to the item that starts with text, and presses Enter.
+func (w *window) choose(text string) {
+	w.s.Helper()
+	selected := func() string {
+		for _, row := range slices.Backward(w.Rows()) {
+			if item, found := strings.CutPrefix(row, "│ ❯ "); found {
+				return item
+			}
+		}
+		return ""
+	}
+	w.until(func(screen string) bool { return strings.Contains(screen, text) && selected() != "" })
+	for was := selected(); !strings.HasPrefix(was, text); was = selected() {
+		w.Press("down")
+		w.until(func(string) bool { return selected() != was && selected() != "" })
+	}
+	w.Press("enter")
+}
+
+// escape presses Esc and waits for its effect, since a key straight after it would read as Alt.
+func (w *window) escape(untilGone string) {
+	w.s.Helper()
+	w.see(untilGone)
+	w.Press("esc")
+	w.gone(untilGone)
+}
+
+// exit leaves by /exit, and checks that the terminal is as it was.
+func (w *window) exit() {
+	w.s.Helper()
+	w.enter("/exit")
+	w.ended(0)
+}
+
+func (w *window) ended(code int) {
+	w.s.Helper()
+	got, err := w.Wait()
+	w.s.must(err)
+	w.s.equal("the exit code", got, code)
+	w.s.must(w.Restored())
+}
+
+// once checks that each text is on the screen exactly once.
+func (w *window) once(texts ...string) {
+	w.s.Helper()
+	w.see(texts...)
+	screen := w.Text()
+	for _, text := range texts {
+		if n := strings.Count(screen, text); n != 1 {
+			w.s.Fatalf("%q is on the screen %d times:\n%s", text, n, screen)
+		}
+	}
+}
