@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/e2e/screen"
 )
 
@@ -28,7 +29,7 @@ func (s *scene) launch(cols, rows int, args []string, options ...screen.Option) 
 	s.Helper()
 	terminal, err := screen.Start(s.command(args...), cols, rows, options...)
 	s.must(err)
-	terminal.Timeout = time.Minute
+	terminal.Timeout = 30 * time.Second
 	s.Cleanup(terminal.Close)
 	return &window{terminal, s}
 }
@@ -80,8 +81,21 @@ func (w *window) status(badge string) {
 	}
 }
 
-// enter types a line, a message or a command, and presses Enter.
-func (w *window) enter(line string) { w.Type(line + "\r") }
+// enter types a message or a command, and presses Enter. It waits for each to
+// show, since lines that arrive in one burst are a paste.
+func (w *window) enter(line string) {
+	w.s.Helper()
+	w.Type(line)
+	typed := func(string) bool {
+		_, y, _ := w.Cursor()
+		row := w.Rows()[y]
+		return strings.HasPrefix(row, "│") && strings.Contains(row, chat.Tail(line, 10))
+	}
+	w.until(typed)
+	before := w.Text()
+	w.Press("enter")
+	w.until(func(screen string) bool { return screen != before })
+}
 
 // say sends a message that the scene has no script for, and waits for the whole answer.
 func (w *window) say(message string) {
