@@ -16,7 +16,7 @@ import (
 func goSource(size int) string {
 	var text strings.Builder
 	_ = filepath.WalkDir(filepath.Join(build.Default.GOROOT, "src"), func(path string, _ fs.DirEntry, _ error) error {
-		if strings.HasSuffix(path, ".go") && !strings.Contains(path, "cmd") {
+		if strings.HasSuffix(path, ".go") && !strings.Contains(path, "cmd") && !strings.Contains(path, "testdata") {
 			text.WriteString(chat.Head(read(path), 20_000))
 		}
 		if text.Len() >= size {

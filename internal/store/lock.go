@@ -65,7 +65,7 @@ func (f *Folder) takeLock() (*flock.Flock, error) {
 	})
 	switch {
 	case err != nil && !errors.Is(err, ErrInUse):
-		return nil, &UnreadableError{lock.Path(), err}
+		return nil, i18n.StoreNotLocked.Err(lock.Path(), bare(err))
 	case err != nil || !taken:
 		return nil, ErrInUse
 	}

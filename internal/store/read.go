@@ -14,7 +14,7 @@ const pageBytes = 64 << 10
 // records are left out of them.
 type Page struct {
 	Records []Record
-	State   State  // after the last record; not set by Older
+	State   State  // after the last record; not set by Older, nor by a Since that has none
 	Older   Cursor // zero if there is nothing before the page
 	End     int64  // the offset to give to Since
 	Damaged int    // how many lines were skipped
@@ -62,6 +62,8 @@ func (f *Folder) Since(end int64) (Page, error) {
 	return f.page(func(src *source) (Page, error) {
 		if src.info.Size() < end {
 			return Page{}, ErrReplaced
+		} else if src.info.Size() == end {
+			return Page{End: end}, nil
 		}
 		return src.readBack(span{end: src.info.Size(), needState: true, opens: func(e entry) bool { return e.start <= end }, from: end})
 	})

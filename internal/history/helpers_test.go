@@ -1,0 +1,95 @@
+package history
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/store"
+)
+
+const project = "/projects/shop"
+
+func noError(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T any](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("%s:\n got %#v\nwant %#v", what, got, want)
+	}
+}
+
+// record appends to a session, and gives it a header first if it is new.
+func record(t testing.TB, f *store.Folder, records ...store.Record) *store.Folder {
+	t.Helper()
+	w, page, err := f.Acquire()
+	noError(t, err)
+	if page.State.Seq == 0 {
+		add(w, store.Record{Type: store.TypeSession, Agent: "claude", Place: &store.Place{Project: project, Dir: project + "-tree", Branch: "own", Base: "main"}})
+	}
+	for _, r := range records {
+		if r.Time.IsZero() {
+			r.Time = time.Now()
+		}
+		add(w, r)
+	}
+	noError(t, w.Close())
+	return f
+}
+
+func newSession(t testing.TB) (*store.Store, *store.Folder) {
+	s := store.Open(t.TempDir())
+	return s, s.Session(store.NewID(project))
+}
+
+// exchange is a live turn. Its id is its reply.
+func exchange(agent, reply string, segments ...chat.Segment) []store.Record {
+	return []store.Record{
+		{Type: store.TypeUserInput, ID: reply, Segments: segments},
+		{Type: store.TypeTurnStart, Agent: agent, ID: reply},
+		{Type: store.TypeDelivered, Agent: agent},
+		{Type: store.TypeReply, Agent: agent, Text: reply},
+		{Type: store.TypeTurnEnd, Agent: agent, Status: chat.StatusCompleted},
+	}
+}
+
+func stateOf(t testing.TB, f *store.Folder) *store.State {
+	t.Helper()
+	state, err := f.State()
+	noError(t, err)
+	return &state
+}
+
+// transcript gives each block as one line.
+func transcript(t testing.TB, f *store.Folder) (lines []string) {
+	t.Helper()
+	for b, err := range f.Blocks() {
+		noError(t, err)
+		text := chat.Labels(b.Segments) + b.Text
+		if b.Notice != nil {
+			text = string(b.Notice.Kind)
+		}
+		if b.CutOff {
+			text += " (cut off)"
+		}
+		lines = append(lines, fmt.Sprintf("%s %s: %s", b.Kind, b.Agent, text))
+	}
+	return lines
+}
+
+func found(t testing.TB, s *store.Store, query string) (titles []string) {
+	t.Helper()
+	summaries, err := Search(t.Context(), s, project, query)
+	noError(t, err)
+	for summary := range summaries {
+		titles = append(titles, summary.Title)
+	}
+	return titles
+}

@@ -1,0 +1,157 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/session/handoff"
+	"tasuki/internal/store"
+)
+
+// A fakeCLI has sessions, all with the same turns.
+type fakeCLI struct {
+	agents.Agent
+	name     string
+	sessions []agents.NativeSession
+	turns    []agents.NativeTurn
+	failure  error // of Sessions, and of Turns at its end
+}
+
+func (f *fakeCLI) Info() agents.Info {
+	return agents.Info{Name: f.name, Can: agents.Capabilities{Import: true}}
+}
+
+func (f *fakeCLI) Sessions(context.Context, string) ([]agents.NativeSession, error) {
+	return f.sessions, f.failure
+}
+
+func (f *fakeCLI) Turns(context.Context, agents.NativeSession) iter.Seq2[agents.NativeTurn, error] {
+	return func(yield func(agents.NativeTurn, error) bool) {
+		for _, turn := range f.turns {
+			if !yield(turn, nil) {
+				return
+			}
+		}
+		if f.failure != nil {
+			yield(agents.NativeTurn{}, f.failure)
+		}
+	}
+}
+
+// said adds a turn whose id is its reply.
+func (f *fakeCLI) said(prompt, reply string, more ...*chat.Block) *fakeCLI {
+	blocks := append([]*chat.Block{{Kind: chat.BlockReply, Text: reply}}, more...)
+	f.turns = append(f.turns, agents.NativeTurn{ID: reply, Time: day(2), Prompt: prompt, Blocks: blocks})
+	return f
+}
+
+func day(n int) time.Time { return time.Date(2026, 1, n, 0, 0, 0, 0, time.UTC) }
+
+func native(id string, updated int) agents.NativeSession {
+	return agents.NativeSession{ID: id, Dir: project, Title: "About " + id, Updated: day(updated)}
+}
+
+func mustImport(t *testing.T, s *store.Store, cli *fakeCLI, session agents.NativeSession, wantAdded int) *store.Folder {
+	t.Helper()
+	id, added, err := Import(t.Context(), s, cli, session)
+	noError(t, err)
+	equal(t, "turns added", added, wantAdded)
+	return s.Session(id)
+}
+
+func TestAnImportedSessionIsLikeALiveOne(t *testing.T) {
+	s, cli := store.Open(t.TempDir()), &fakeCLI{name: "claude"}
+	cli.said("請求を直して", "Looking.", &chat.Block{Kind: chat.BlockTool, Text: "ok", Tool: &chat.Tool{Kind: chat.ToolRun, State: chat.ToolRunning}})
+	cli.turns[0].CutOff = true
+	cli.said("", "Unprompted.", &chat.Block{Kind: chat.BlockNotice, Notice: &chat.Notice{Kind: chat.NoticeCompacted}})
+
+	f := mustImport(t, s, cli, native("a", 3), 2)
+	equal(t, "transcript", transcript(t, f), []string{
+		"user : 請求を直して", "reply claude: Looking.", "tool claude: ok (cut off)", "reply claude: Unprompted.", "notice claude: compacted",
+	})
+	state := stateOf(t, f)
+	equal(t, "state", []any{state.Agent, state.Agents["claude"].Native, state.Agents["claude"].Dir, state.Owed("claude"), state.Owed("codex")},
+		[]any{"claude", "a", project, false, true})
+	equal(t, "search", found(t, s, "請求"), []string{"About a"})
+	equal(t, "again", mustImport(t, s, cli, native("a", 9), 0).ID, f.ID)
+	equal(t, "updated", f.Updated().UTC(), day(3))
+}
+
+func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
+	s, cli := store.Open(t.TempDir()), (&fakeCLI{name: "claude"}).said("first", "one")
+	f := mustImport(t, s, cli, native("a", 3), 1)
+
+	// tasuki carries it on, and sees the CLI begin a turn by itself.
+	record(t, f, exchange("claude", "two", chat.Text("second"))...)
+	record(t, f, store.Record{Type: store.TypeTurnStart, Agent: "claude"}, store.Record{Type: store.TypeReply, Agent: "claude", Text: "three"},
+		store.Record{Type: store.TypeTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
+	mustImport(t, s, cli.said("second", "two").said("", "three").said("fourth", "four"), native("a", 4), 1)
+	equal(t, "owed", stateOf(t, f).Owed("claude"), false)
+
+	record(t, f, append([]store.Record{{Type: store.TypeSwitch, Agent: "codex"}}, exchange("codex", "five", chat.Text("fifth"))...)...)
+	mustImport(t, s, cli.said("sixth", "six"), native("a", 5), 1)
+	equal(t, "what Codex did is still owed", stateOf(t, f).Owed("claude"), true)
+	equal(t, "transcript", strings.Join(transcript(t, f), "|"), "user : first|reply claude: one|user : second|reply claude: two|reply claude: three|"+
+		"user : fourth|reply claude: four|switch codex: |user : fifth|reply codex: five|switch claude: |user : sixth|reply claude: six")
+}
+
+func TestAHandoffIsNotTakenForTheUsersWords(t *testing.T) {
+	s, earlier := newSession(t)
+	record(t, earlier, exchange("codex", "Earlier work.", chat.Text("Begin."))...)
+	h, err := handoff.Build(handoff.Spec{Agent: "claude", Budget: 64_000}, earlier.Blocks())
+	noError(t, err)
+	if !strings.Contains(h.Text, "Earlier work.") {
+		t.Fatalf("the handoff is %q", h.Text)
+	}
+	session := native("a", 3)
+	session.Title = chat.Head(h.Text, 30)
+
+	f := mustImport(t, s, (&fakeCLI{name: "claude"}).said(h.Text+"Finish it.", "Done."), session, 1)
+	equal(t, "transcript", transcript(t, f), []string{"user : Finish it.", "reply claude: Done."})
+	equal(t, "title", f.Summary().Title, "Finish it.")
+}
+
+func TestImportableLeavesOutTasukisOwnSessions(t *testing.T) {
+	s, own := newSession(t)
+	record(t, own, append(exchange("claude", "one", chat.Text("hi")),
+		store.Record{Type: store.TypeNative, Agent: "claude", ID: "own"}, store.Record{Type: store.TypeNative, Agent: "claude"})...)
+	claude := (&fakeCLI{name: "claude", sessions: []agents.NativeSession{native("own", 9), native("old", 1)}}).said("hi", "one")
+	all := []agents.Agent{
+		claude,
+		&fakeCLI{name: "work", sessions: claude.sessions},
+		&fakeCLI{name: "codex", sessions: []agents.NativeSession{native("new", 2)}},
+		&fakeCLI{name: "grok", failure: errors.New("boom")},
+		&fakeCLI{name: "absent", failure: &chat.Notice{Kind: chat.NoticeNotInstalled}},
+	}
+	mustImport(t, s, claude, native("old", 1), 1)
+	equal(t, "one of its own", mustImport(t, s, claude, native("own", 9), 0).ID, own.ID)
+
+	candidates, err := Importable(t.Context(), s, all, project)
+	equal(t, "error", err.Error(), "could not read Grok's sessions: boom")
+	equal(t, "candidates", candidates, []Candidate{{all[2], native("new", 2), false}, {claude, native("old", 1), true}})
+
+	noError(t, errors.Join(os.Remove(own.Path("journal.jsonl")), os.Mkdir(own.Path("journal.jsonl"), 0o700)))
+	if _, _, err := Import(t.Context(), s, claude, native("own", 9)); err == nil {
+		t.Error("a session was doubled while its owner was unreadable")
+	}
+}
+
+func TestAnImportThatStopsCanBeTakenUpAgain(t *testing.T) {
+	s, cli := store.Open(t.TempDir()), &fakeCLI{name: "claude"}
+	if _, _, err := Import(t.Context(), s, cli, native("a", 3)); !errors.Is(err, ErrNothingToImport) || found(t, s, "") != nil {
+		t.Fatalf("with no turns: %v", err)
+	}
+	cli.said("first", "one").failure = errors.New("boom")
+	if _, added, err := Import(t.Context(), s, cli, native("a", 3)); added != 1 || !errors.Is(err, cli.failure) {
+		t.Fatalf("added %d, and gave %v", added, err)
+	}
+	cli.failure = nil
+	equal(t, "blocks", len(transcript(t, mustImport(t, s, cli.said("second", "two"), native("a", 3), 1))), 4)
+}
