@@ -5,12 +5,13 @@ var claude = cli{
 	pin:    "@anthropic-ai/claude-code@2.1.358",
 	binary: "@anthropic-ai/claude-code-*/claude*",
 	setUp: func(w *World) error {
-		w.Setenv("ANTHROPIC_BASE_URL="+w.modelURL, "ANTHROPIC_API_KEY=sk-ant-made-up",
+		// A subscription's token, since an API key has no quota and no usage limit.
+		w.Setenv("ANTHROPIC_BASE_URL="+w.modelURL, "CLAUDE_CODE_OAUTH_TOKEN=sk-ant-oat01-made-up",
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
 		return nil
 	},
 	logOut: func(w *World) error {
-		w.Unsetenv("ANTHROPIC_API_KEY")
+		w.Unsetenv("CLAUDE_CODE_OAUTH_TOKEN")
 		return nil
 	},
 }

@@ -1,0 +1,115 @@
+// Package claude drives Claude Code over its stream-json protocol, and reads the
+// transcripts that it keeps.
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/process"
+	"tasuki/internal/chat"
+)
+
+type agent struct{ profile agents.Profile }
+
+// New returns the adapter for Claude Code.
+func New(profile agents.Profile) agents.Agent { return agent{profile} }
+
+func (a agent) Info() agents.Info {
+	return a.profile.Describe(agents.Info{
+		Name:         "claude",
+		Command:      "claude",
+		Install:      "npm install -g @anthropic-ai/claude-code",
+		Tested:       "2.1.358",
+		Instructions: []string{"CLAUDE.md"},
+		Can: agents.Capabilities{
+			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true,
+		},
+	})
+}
+
+func (a agent) spec() process.Spec {
+	spec := a.profile.Spec(a.Info())
+	spec.Unset = []string{
+		// These would mark the CLI as the child of a session that tasuki was started from.
+		"CLAUDECODE", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID",
+		"CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_EXECPATH",
+		"CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
+	}
+	return spec
+}
+
+// effortVariable would beat the effort that a prompt asks for, so the CLI gets it as a first choice instead.
+const effortVariable = "CLAUDE_CODE_EFFORT_LEVEL"
+
+// sessionSpec launches the CLI on a session, which is new unless opts resumes it.
+func (a agent) sessionSpec(opts agents.Options, id string) process.Spec {
+	spec := a.spec().With("-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose",
+		"--include-partial-messages", "--replay-user-messages", "--permission-prompt-tool=stdio",
+		"--permission-mode="+modeDefault, "--thinking-display=summarized")
+	if opts.Resume == "" {
+		spec = spec.With("--session-id=" + id)
+	} else {
+		spec = spec.With("--resume=" + id)
+	}
+	if !opts.Trusted {
+		spec = spec.With("--setting-sources=user")
+	}
+	if opts.ReadOnly {
+		spec = spec.With("--tools=Read,Grep,Glob", "--strict-mcp-config")
+		// A second --settings would replace the profile's, which may choose the account.
+		if !slices.ContainsFunc(a.profile.Args, func(arg string) bool { return strings.HasPrefix(arg, "--settings") }) {
+			spec = spec.With(`--settings={"disableAllHooks":true}`)
+		}
+	}
+	spec.Dir = opts.Dir
+	spec.Env = append(spec.Env,
+		"CLAUDE_CODE_EAGER_FLUSH=1", // a prompt is on disk before its model call
+		"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1",
+		"CLAUDE_CODE_ENABLE_TODO_TOOLS=1",
+		"CLAUDE_CODE_SKIP_PROMPT_HISTORY=", // with no transcript there is no resume
+		effortVariable+"=",
+	)
+	return spec
+}
+
+// store returns the path of something in the CLI's own folder.
+func (a agent) store(names ...string) string {
+	spec := a.spec()
+	root := spec.Getenv("CLAUDE_CONFIG_DIR")
+	if root == "" {
+		home := spec.Getenv("HOME")
+		if home == "" {
+			home, _ = os.UserHomeDir()
+		}
+		root = filepath.Join(home, ".claude")
+	}
+	return filepath.Join(root, filepath.Join(names...))
+}
+
+func (a agent) Probe(ctx context.Context) agents.Readiness {
+	return agents.Probe(ctx, a.spec(), func(spec process.Spec) error {
+		output, err := process.Output(ctx, spec.With("auth", "status"))
+		var status struct {
+			LoggedIn bool `json:"loggedIn"`
+		}
+		if json.Unmarshal([]byte(output), &status) == nil && !status.LoggedIn {
+			return &chat.Notice{Kind: chat.NoticeLoggedOut}
+		}
+		return err
+	})
+}
+
+// Login always shows a URL whose page gives a code to paste, so a remote user needs only to be spared the browser.
+func (a agent) Login(ctx context.Context, remote bool, show func(string), input <-chan string) error {
+	spec := a.spec().With("auth", "login")
+	if remote {
+		spec.Env = append(spec.Env, "BROWSER=true")
+	}
+	return process.Login(ctx, spec, show, input)
+}

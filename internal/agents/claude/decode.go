@@ -1,0 +1,232 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+// A decoder turns the CLI's lines into events. It does no I/O but through its
+// three functions, and is not safe for concurrent use.
+type decoder struct {
+	opts agents.Options
+	emit func(agents.Event)
+	post func(input)
+	read func(path string) string
+
+	session, mode, model string
+	lost                 bool // the session to resume does not exist
+
+	lastCall int
+	calls    map[string]func(controlResponse)
+
+	turn     *turn // nil between turns
+	stream   stream
+	cards    map[string]*card      // calls that have not ended
+	requests map[string]cliRequest // open, by request id
+	todos    todoList
+	meter    meter
+}
+
+// A stream is the main agent's newest streamed message.
+type stream struct {
+	count  int // messages so far: a gateway's ids need not be unique
+	id     string
+	blocks []int // the indexes that have had text
+}
+
+func (s *stream) item(index int) string { return fmt.Sprintf("%d.%d", s.count, index) }
+
+func newDecoder(opts agents.Options, emit func(agents.Event), post func(input), read func(string) string) *decoder {
+	return &decoder{
+		opts: opts, emit: emit, post: post, read: read, mode: modeDefault,
+		calls: map[string]func(controlResponse){}, cards: map[string]*card{}, requests: map[string]cliRequest{},
+	}
+}
+
+// call makes the line for a control request, whose answer will go to then.
+func (d *decoder) call(request control, then func(controlResponse)) input {
+	d.lastCall++
+	id := "tasuki-" + strconv.Itoa(d.lastCall)
+	d.calls[id] = then
+	return input{Type: "control_request", RequestID: id, Request: request}
+}
+
+func (d *decoder) opened(id string, hello handshake) {
+	d.identify(id)
+	var models []agents.Model
+	for _, model := range hello.Models {
+		models = append(models, agents.Model{ID: model.Value, Name: model.Name, Efforts: model.Efforts})
+	}
+	d.emit(agents.Models{Offered: models})
+	d.offer(hello.Commands)
+}
+
+func (d *decoder) identify(session string) {
+	if session != "" && session != d.session {
+		d.session = session
+		d.emit(agents.Opened{NativeID: session})
+	}
+}
+
+// withheld lists the built-in commands that would change permissions, the
+// session or a setting that tasuki keeps, and those that serve only the CLI's own screen.
+const withheld = "add-dir auto-mode-setup clear compact config effort fewer-permission-prompts login logout model " +
+	"permissions plan rename resume rewind sandbox update-config agents color focus heapdump workflow-launch-exec"
+
+func (d *decoder) offer(commands []command) {
+	var offered []agents.Command
+	hidden := strings.Fields(withheld)
+	for _, c := range commands {
+		if !c.Builtin || !slices.Contains(hidden, c.Name) && !strings.HasPrefix(c.Name, "_") {
+			offered = append(offered, agents.Command{Name: c.Name, Description: cmp.Or(c.Short, c.Description)})
+		}
+	}
+	d.emit(agents.Commands{Offered: offered})
+}
+
+func (d *decoder) decode(data []byte) {
+	var l line
+	if !parse(data, &l) {
+		slog.Debug("claude: a line is not JSON", "bytes", len(data))
+		return
+	}
+	switch l.Type {
+	case "stream_event":
+		d.streamed(&l)
+	case "assistant":
+		d.assistant(&l)
+	case "user":
+		d.user(&l)
+	case "system":
+		d.system(&l)
+	case "result":
+		d.result(&l)
+	case "command_lifecycle":
+		d.lifecycle(l.Command, l.State)
+	case "rate_limit_event":
+		d.rateLimited(l.RateLimit)
+	case "control_request":
+		d.requested(l.RequestID, l.Request)
+	case "control_cancel_request":
+		d.withdraw(l.RequestID)
+	case "control_response":
+		// The CLI also echoes our answers to its own requests.
+		if then, ours := d.calls[l.Response.RequestID]; ours {
+			delete(d.calls, l.Response.RequestID)
+			then(l.Response)
+		}
+	}
+	d.settle()
+}
+
+func (d *decoder) system(l *line) {
+	d.mode = cmp.Or(l.PermissionMode, d.mode)
+	switch l.Subtype {
+	case "init": // at the start of each of the CLI's turns
+		d.identify(l.SessionID)
+		d.begin().busy = true
+	case "status":
+		if l.Status == "requesting" {
+			d.delivered(l.Prompts...)
+		}
+		if l.CompactError != "" {
+			d.note(l.CompactError)
+		}
+	case "session_state_changed":
+		if l.State == "idle" && d.turn != nil {
+			d.turn.busy, d.turn.delegating = false, false
+		}
+	case "api_retry":
+		d.retrying(l)
+	case "compact_boundary":
+		d.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
+		d.emit(agents.Used{Usage: chat.Usage{Context: l.Compaction.Tokens}})
+	case "model_fallback", "informational":
+		d.note(l.Content)
+	case "commands_changed":
+		d.offer(l.Commands)
+	case "task_started", "task_notification", "background_tasks_changed":
+		d.task(l)
+	}
+}
+
+func (d *decoder) note(text string) {
+	if text != "" {
+		d.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeFromAgent, Detail: text}})
+	}
+}
+
+func (d *decoder) streamed(l *line) {
+	if l.Parent != "" {
+		return
+	}
+	switch event := l.Event; event.Type {
+	case "message_start":
+		d.stream = stream{count: d.stream.count + 1, id: event.Message.ID}
+	case "content_block_delta":
+		if d.say(d.stream.item(event.Index), event.Delta) && !slices.Contains(d.stream.blocks, event.Index) {
+			d.stream.blocks = append(d.stream.blocks, event.Index)
+		}
+	case "message_stop":
+		for _, index := range d.stream.blocks {
+			if l.Abandoned != nil && index >= l.Abandoned.From {
+				d.emit(agents.Retracted{Item: d.stream.item(index)})
+				d.stream.id = ""
+			}
+		}
+	}
+}
+
+// say emits the text or the reasoning in a block or a delta, and reports whether it had any.
+func (d *decoder) say(item string, b block) bool {
+	text := cmp.Or(b.Text, b.Thinking)
+	if text != "" {
+		d.emit(agents.Text{Item: item, Delta: text, Reasoning: b.Text == ""})
+	}
+	return text != ""
+}
+
+func (d *decoder) assistant(l *line) {
+	main := l.Parent == ""
+	if l.Message.Model == syntheticModel {
+		// Other than a failure, it is a command's output: the result has that too, and a compaction repeats this line.
+		if main && l.Error != "" && d.turn != nil {
+			d.turn.failure = d.failure(l.Error, l.APIError == "connection_failed", l.Message.Content.text())
+		}
+		return
+	}
+	if d.turn != nil {
+		d.turn.progress()
+	}
+	if main {
+		d.measure(l.Message)
+	}
+	// The retry of a broken stream may not be streamed.
+	wasStreamed := l.Message.ID == d.stream.id && len(d.stream.blocks) > 0
+	for i, b := range l.Message.Content {
+		if b.Type == "tool_use" {
+			d.toolCalled(l.Parent, b)
+		} else if main && !wasStreamed {
+			d.say(l.UUID+"."+strconv.Itoa(i), b)
+		}
+	}
+}
+
+func (d *decoder) user(l *line) {
+	if l.IsReplay {
+		d.delivered(l.UUID)
+		return
+	}
+	for _, b := range l.Message.Content {
+		if b.Type == "tool_result" {
+			d.toolReturned(b, l)
+		}
+	}
+}

@@ -1,0 +1,235 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/process"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// controlLimit bounds the wait for a change of settings, during which the turn cannot be interrupted.
+const controlLimit = 30 * time.Second
+
+// A run joins a decoder to a process. Nothing is written to the process under
+// mu or by the read loop, so a CLI that is slow to read is still heard.
+type run struct {
+	process *process.Process
+	workers sync.WaitGroup
+	done    chan struct{} // closed after why is set
+	why     *chat.Notice
+
+	model, effort string // as last set
+
+	mu      sync.Mutex
+	decoder *decoder
+	ready   bool // Start has succeeded, and Close has not been called
+}
+
+func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
+	id := cmp.Or(opts.Resume, uuid.NewString())
+	if uuid.Validate(id) != nil {
+		return nil, agents.ErrSessionLost // the CLI would take it for a title or a path
+	}
+	p, err := process.Start(a.sessionSpec(opts, id))
+	if err != nil {
+		return nil, err
+	}
+	r := &run{process: p, done: make(chan struct{})}
+	r.decoder = newDecoder(opts, emit, r.post, readFile)
+	r.decoder.todos = savedTodos(a.store("tasks", id))
+	r.workers.Go(r.listen)
+	if err := r.open(ctx, id, a.spec().Getenv(effortVariable)); err != nil {
+		r.Close()
+		if r.decoder.lost {
+			return nil, agents.ErrSessionLost
+		}
+		return nil, cmp.Or(ctx.Err(), process.AtLaunch(err))
+	}
+	return r, nil
+}
+
+func (r *run) open(ctx context.Context, id, effort string) error {
+	answer, err := r.call(ctx, control{Subtype: "initialize", Hooks: folderHook()})
+	if err != nil {
+		return err
+	}
+	var hello handshake
+	parse(answer, &hello)
+	if account := hello.Account; account.Provider == "firstParty" && account.TokenSource == "none" && account.KeySource == "" {
+		return &chat.Notice{Kind: chat.NoticeLoggedOut}
+	}
+	// In plan mode the CLI would let a classifier approve commands in tasuki's place.
+	first := settings{AutoDuringPlan: new(false), NoHooks: r.decoder.opts.ReadOnly}
+	if _, err := r.call(ctx, control{Subtype: "apply_flag_settings", Settings: first}); err != nil {
+		return err
+	}
+	if effort != "" {
+		// The CLI ignores a value of the variable that it does not know, and so does this.
+		_, _ = r.call(ctx, control{Subtype: "apply_flag_settings", Settings: settings{Effort: effort}})
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.why != nil {
+		return r.why
+	}
+	r.ready = true
+	r.decoder.opened(id, hello)
+	return nil
+}
+
+func (r *run) listen() {
+	why := r.process.Read(func(line []byte) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.decoder.decode(line)
+	})
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.why = cmp.Or(why, &chat.Notice{Kind: chat.NoticeInterrupted})
+	if r.ready {
+		r.decoder.emit(agents.Exited{Why: r.why})
+	}
+	close(r.done)
+}
+
+// post writes a line of the decoder's own. If that fails, the read loop says why.
+func (r *run) post(line input) { r.workers.Go(func() { _ = r.process.Send(line) }) }
+
+// write sends the line that compose makes under the lock, if it makes one.
+func (r *run) write(compose func(*decoder) (input, bool)) error {
+	r.mu.Lock()
+	line, wanted := compose(r.decoder)
+	r.mu.Unlock()
+	if !wanted {
+		return nil
+	}
+	return r.process.Send(line)
+}
+
+// call makes a control request, and waits for its answer.
+func (r *run) call(ctx context.Context, request control) (json.RawMessage, error) {
+	answered := make(chan controlResponse, 1)
+	err := r.write(func(d *decoder) (input, bool) {
+		return d.call(request, func(answer controlResponse) { answered <- answer }), true
+	})
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case answer := <-answered:
+		if answer.Subtype != "success" {
+			return nil, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: answer.Error}
+		}
+		return answer.Response, nil
+	case <-r.done:
+		return nil, r.why
+	case <-ctx.Done():
+		return nil, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeNoAnswer.F(request.Subtype)}
+	}
+}
+
+func (r *run) order(request control) error {
+	ctx, cancel := context.WithTimeout(context.Background(), controlLimit)
+	defer cancel()
+	_, err := r.call(ctx, request)
+	return err
+}
+
+// configure changes those of the CLI's settings that differ from the prompt's.
+func (r *run) configure(p agents.Prompt) error {
+	mode := modeDefault
+	if p.Mode == chat.ModePlan {
+		mode = modePlan
+	}
+	r.mu.Lock()
+	differs := mode != r.decoder.mode
+	r.mu.Unlock()
+	if differs {
+		if err := r.order(control{Subtype: "set_permission_mode", Mode: mode}); err != nil {
+			return err
+		}
+	}
+	if p.Model != "" && p.Model != r.model {
+		if err := r.order(control{Subtype: "set_model", Model: p.Model}); err != nil {
+			return err
+		}
+		r.model = p.Model
+	}
+	if p.Effort != "" && p.Effort != r.effort {
+		if err := r.order(control{Subtype: "apply_flag_settings", Settings: settings{Effort: p.Effort}}); err != nil {
+			return err
+		}
+		r.effort = p.Effort
+	}
+	return nil
+}
+
+func (r *run) Send(p agents.Prompt) error {
+	line, err := userLine(p)
+	if err != nil {
+		return err
+	}
+	if err := r.configure(p); err != nil {
+		return err
+	}
+	return r.write(func(d *decoder) (input, bool) {
+		d.expect(p.ID)
+		return line, true
+	})
+}
+
+func (r *run) Steer(p agents.Prompt) error {
+	line, err := userLine(p)
+	if err != nil {
+		return err
+	}
+	return r.write(func(d *decoder) (input, bool) { return line, d.join(p.ID) })
+}
+
+func (r *run) Interrupt() error {
+	return r.write(func(d *decoder) (input, bool) { return d.stop(&chat.Notice{Kind: chat.NoticeInterrupted}) })
+}
+
+func (r *run) Answer(requestID string, answer chat.Answer) error {
+	return r.write(func(d *decoder) (input, bool) { return d.answer(requestID, answer) })
+}
+
+func (r *run) StopTask(id string) error { return r.order(control{Subtype: "stop_task", TaskID: id}) }
+
+// Close needs no denial: the CLI drops its requests as it ends, where one that was denied would go on.
+func (r *run) Close() {
+	r.mu.Lock()
+	r.ready = false
+	r.decoder.emit = func(agents.Event) {}
+	r.mu.Unlock()
+	r.process.Stop()
+	r.workers.Wait()
+}
+
+func userLine(p agents.Prompt) (input, error) {
+	var blocks content
+	for _, path := range p.Images {
+		mediaType, data, err := agents.ReadImage(path)
+		if err != nil {
+			return input{}, err
+		}
+		blocks = append(blocks, block{Type: "image", Source: imageSource{Type: "base64", MediaType: mediaType, Data: data}})
+	}
+	if p.Kind == agents.PromptCompact {
+		p.Text = strings.TrimSpace("/compact " + p.Text)
+	}
+	if p.Text != "" {
+		blocks = append(blocks, block{Type: "text", Text: p.Text})
+	}
+	return input{Type: "user", UUID: p.ID, Message: message{Role: "user", Content: blocks}, Literal: p.Kind == agents.PromptMessage}, nil
+}

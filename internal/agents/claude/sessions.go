@@ -1,0 +1,124 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/google/uuid"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+const (
+	maxFolderName = 200      // beyond it, the CLI cuts the name and adds a hash
+	titleTail     = 64 << 10 // the CLI keeps a session's title within this much of the end
+)
+
+// realPath is a folder as the CLI knows it.
+func realPath(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return filepath.Clean(dir)
+}
+
+// folders returns those that may hold a project's transcripts. Projects can share one.
+func (a agent) folders(dir string) (found []string, err error) {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(realPath(dir))) {
+		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	if len(name) <= maxFolderName {
+		return []string{a.store("projects", string(name))}, nil
+	}
+	entries, err := readDir(a.store("projects"))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), string(name[:maxFolderName])) {
+			found = append(found, a.store("projects", entry.Name()))
+		}
+	}
+	return found, err
+}
+
+// readDir takes a missing folder for an empty one.
+func readDir(dir string) ([]os.DirEntry, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return entries, err
+}
+
+// transcripts returns the paths of what may be a project's transcripts, by session id.
+func (a agent) transcripts(dir string) (map[string]string, error) {
+	folders, err := a.folders(dir)
+	paths := map[string]string{}
+	for _, folder := range folders {
+		entries, failure := readDir(folder)
+		err = errors.Join(err, failure)
+		for _, entry := range entries {
+			if id, found := strings.CutSuffix(entry.Name(), ".jsonl"); found && uuid.Validate(id) == nil {
+				paths[id] = filepath.Join(folder, entry.Name())
+			}
+		}
+	}
+	return paths, err
+}
+
+func (a agent) Sessions(ctx context.Context, dir string) ([]agents.NativeSession, error) {
+	paths, err := a.transcripts(dir)
+	if err != nil {
+		return nil, err
+	}
+	var sessions []agents.NativeSession
+	for id, path := range paths {
+		// One transcript that cannot be read does not hide the others.
+		if session, found := summarize(ctx, path); found && realPath(session.Dir) == realPath(dir) {
+			session.ID, session.Dir = id, dir
+			sessions = append(sessions, session)
+		}
+	}
+	slices.SortFunc(sessions, func(a, b agents.NativeSession) int {
+		return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID))
+	})
+	return sessions, ctx.Err()
+}
+
+// summarize reads a transcript as far as its first prompt, and its end.
+func summarize(ctx context.Context, path string) (session agents.NativeSession, found bool) {
+	file, err := os.Open(path)
+	if err != nil {
+		return session, false
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return session, false
+	}
+	var prompt, named, generated string
+	for r := range rows(ctx, file) {
+		session.Dir = cmp.Or(session.Dir, r.Dir)
+		if prompt, found = r.prompt(); found {
+			break
+		}
+	}
+	for r := range rows(ctx, io.NewSectionReader(file, max(info.Size()-titleTail, 0), titleTail)) {
+		named, generated = cmp.Or(r.CustomTitle, named), cmp.Or(r.AITitle, generated)
+	}
+	session.Title = chat.Title([]chat.Segment{chat.Text(cmp.Or(named, generated, prompt))})
+	session.Updated = info.ModTime()
+	return session, found
+}

@@ -1,0 +1,95 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+func (d *decoder) toolCalled(parent string, call block) {
+	c := newCard(parent, call)
+	d.cards[c.ID] = c
+	d.show(c, "")
+}
+
+func (d *decoder) show(c *card, output string) {
+	if c.State != chat.ToolRunning && c.State != chat.ToolBackground {
+		delete(d.cards, c.ID)
+	}
+	if !c.hidden {
+		d.emit(agents.ToolChanged{Tool: c.Tool, Output: output})
+	}
+}
+
+func (d *decoder) toolReturned(result block, l *line) {
+	c := d.cards[result.ToolUseID]
+	if c == nil || c.State == chat.ToolBackground && !result.IsError {
+		return
+	}
+	onError := chat.ToolFailed
+	if d.turn != nil && d.turn.stopped != nil {
+		onError = chat.ToolStopped
+	} else if slices.ContainsFunc(l.ToolMeta, func(m toolMeta) bool { return m.Permission.Decision == "reject" }) {
+		onError = chat.ToolDenied
+	}
+	d.show(c, c.finish(result, l.ToolDetail, onError))
+	if c.Parent == "" && !result.IsError && d.todos.apply(c, l.ToolDetail) {
+		d.emit(agents.Todos{Items: d.todos.items()})
+	}
+}
+
+// task follows the commands and sub-agents that go on in the background.
+func (d *decoder) task(l *line) {
+	c := d.cards[l.ToolUseID]
+	switch {
+	case l.Subtype == "background_tasks_changed":
+		var running []agents.Task
+		for _, task := range l.Tasks {
+			running = append(running, agents.Task{ID: task.ID, Title: task.Description})
+			if task.Type == "local_agent" && d.turn != nil {
+				d.turn.delegating = true
+			}
+		}
+		d.emit(agents.Tasks{Running: running})
+	case c == nil:
+	case l.Subtype == "task_started" && l.Backgrounded:
+		c.State = chat.ToolBackground
+		d.show(c, "")
+	case l.Subtype == "task_notification" && c.State == chat.ToolBackground:
+		d.taskEnded(c, l)
+	}
+}
+
+func (d *decoder) taskEnded(c *card, l *line) {
+	switch l.Status {
+	case "completed":
+		c.State = chat.ToolDone
+	case "failed":
+		c.State = chat.ToolFailed
+	default:
+		c.State = chat.ToolStopped
+	}
+	output := l.Summary
+	if c.Kind == chat.ToolRun {
+		// The summary ends "exit code 3" or "(exit code 0)".
+		if status, err := strconv.Atoi(strings.TrimSuffix(output[strings.LastIndexByte(output, ' ')+1:], ")")); err == nil {
+			c.Exit = &status
+		}
+		output = cmp.Or(d.read(l.OutputFile), output)
+	}
+	d.show(c, agents.ClipOutput(output))
+}
+
+// readFile returns the text of an ordinary file of up to 32 MB, and nothing for any other.
+func readFile(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 32<<20 {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	return string(text)
+}

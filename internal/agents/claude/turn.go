@@ -1,0 +1,181 @@
+package claude
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+// authAttempts is how often a rejected credential is tried. The first retries
+// let the CLI refresh a token; with an API key it would go on for three minutes.
+const authAttempts = 3
+
+// A turn is one of tasuki's turns. It can span several of the CLI's, since a
+// late steer gets one of its own, and so does each background sub-agent's report.
+type turn struct {
+	ends        []string        // what its TurnEnded events name: a prompt, "" for the CLI's own start, or both
+	waiting     map[string]bool // prompts and steers that the CLI has not finished with
+	undelivered map[string]bool
+
+	busy       bool // between an init and its result
+	delegating bool // a background sub-agent is at work, or its report is due
+	stopping   bool // an interrupt has had no answer yet
+
+	retryingSince time.Time
+	failure       *chat.Notice // the newest API error, from which the CLI may yet recover
+	outcome       *chat.Notice // of the newest result
+	stopped       *chat.Notice // why it was interrupted
+}
+
+func newTurn() *turn { return &turn{waiting: map[string]bool{}, undelivered: map[string]bool{}} }
+
+func (t *turn) progress() { t.retryingSince = time.Time{} }
+
+// begin returns the running turn, which the CLI has begun by itself if there was none.
+func (d *decoder) begin() *turn {
+	if d.turn == nil {
+		d.turn = newTurn()
+		d.turn.ends = []string{""}
+		d.emit(agents.TurnStarted{})
+	}
+	return d.turn
+}
+
+// expect opens a turn for a prompt that is about to be sent.
+func (d *decoder) expect(id string) {
+	d.turn = cmp.Or(d.turn, newTurn())
+	d.turn.ends, d.turn.stopped = append(d.turn.ends, id), nil
+	d.join(id)
+}
+
+// join adds a prompt to the running turn, unless it is too late.
+func (d *decoder) join(id string) bool {
+	if d.turn == nil || d.turn.stopped != nil {
+		return false
+	}
+	d.turn.waiting[id], d.turn.undelivered[id] = true, true
+	return true
+}
+
+func (d *decoder) delivered(ids ...string) {
+	for _, id := range ids {
+		if d.turn != nil && d.turn.undelivered[id] {
+			delete(d.turn.undelivered, id)
+			d.emit(agents.Delivered{Prompt: id})
+		}
+	}
+}
+
+// lifecycle is the only word of a prompt that was cancelled before it began, or that the session already had.
+func (d *decoder) lifecycle(id, state string) {
+	if d.turn != nil && state != "queued" && state != "started" {
+		delete(d.turn.waiting, id)
+	}
+}
+
+// stop makes the line that interrupts the turn, if there is one.
+func (d *decoder) stop(why *chat.Notice) (input, bool) {
+	t := d.turn
+	if t == nil {
+		return input{}, false
+	}
+	t.stopped, t.stopping = cmp.Or(t.stopped, why), true
+	return d.call(control{Subtype: "interrupt", CancelQueued: true}, func(controlResponse) { t.stopping = false }), true
+}
+
+func (d *decoder) result(l *line) {
+	if l.StartupFailure != "" {
+		d.lost = l.StartupFailure == "resume_target_not_found"
+		return
+	}
+	d.account(l)
+	t := d.turn
+	if t == nil {
+		return
+	}
+	d.delivered(l.Prompts...)
+	for _, id := range l.Prompts {
+		delete(t.waiting, id)
+	}
+	switch {
+	case strings.HasPrefix(l.TerminalReason, "aborted"):
+		t.outcome = &chat.Notice{Kind: chat.NoticeInterrupted}
+	case l.TerminalReason == "prompt_too_long":
+		t.outcome = &chat.Notice{Kind: chat.NoticeOverflow, Detail: l.Result}
+	case l.IsError:
+		detail := cmp.Or(l.Result, strings.Join(l.Errors, "\n"), l.Subtype)
+		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail})
+	default:
+		t.outcome = nil
+		if l.LocalCommand != "" {
+			d.say(l.UUID, block{Text: l.Result})
+		}
+	}
+	t.busy, t.failure = false, nil
+	t.progress()
+}
+
+// settle ends the turn if nothing of it is left.
+func (d *decoder) settle() {
+	t := d.turn
+	if t == nil || t.busy || t.stopping || len(t.waiting) > 0 {
+		return
+	}
+	if t.stopped == nil && (t.delegating || len(d.requests) > 0) {
+		return
+	}
+	for id := range d.requests {
+		d.post(respond(id, verdict{Behavior: "deny", Message: plainDenial}))
+	}
+	clear(d.requests)
+	d.turn = nil
+	for _, prompt := range t.ends {
+		d.emit(agents.TurnEnded{Prompt: prompt, Why: cmp.Or(t.stopped, t.outcome)})
+	}
+}
+
+func (d *decoder) retrying(l *line) {
+	t := d.turn
+	if t == nil || t.stopped != nil {
+		return
+	}
+	detail := strings.ReplaceAll(l.Error, "_", " ")
+	if l.ErrorStatus != 0 {
+		detail = strconv.Itoa(l.ErrorStatus) + " " + detail
+	} else if l.Error == "unknown" {
+		detail = ""
+	}
+	if t.retryingSince.IsZero() {
+		t.retryingSince = time.Now()
+	}
+	why := d.failure(l.Error, l.ErrorStatus == 0, detail)
+	waited := time.Since(t.retryingSince) + time.Duration(l.RetryDelay)*time.Millisecond
+	if waited > agents.RetryLimit || why.Kind == chat.NoticeLoggedOut && l.Attempt >= authAttempts {
+		interrupt, _ := d.stop(why)
+		d.post(interrupt)
+		return
+	}
+	d.emit(agents.Retrying{Attempt: l.Attempt, Detail: detail})
+}
+
+// failure names the cause of a failed model call, from the CLI's code for it.
+func (d *decoder) failure(code string, unreachable bool, detail string) *chat.Notice {
+	why := &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail}
+	switch {
+	case code == "authentication_failed":
+		why.Kind = chat.NoticeLoggedOut
+	case code == "rate_limit":
+		why.Kind, why.Resets = chat.NoticeUsageLimit, d.meter.limitEnds
+	case code == "billing_error":
+		why.Kind = chat.NoticeUsageLimit
+	case unreachable:
+		why.Kind = chat.NoticeOffline
+	case code == "server_error", code == "overloaded":
+		why.Kind = chat.NoticeServerError
+	}
+	return why
+}

@@ -1,0 +1,316 @@
+package claude
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+)
+
+// The CLI's permission modes that tasuki uses. Both ask.
+const (
+	modeDefault = "default"
+	modePlan    = "plan"
+)
+
+// syntheticModel is the author of an assistant message that the CLI wrote itself.
+const syntheticModel = "<synthetic>"
+
+// parse decodes JSON, and leaves a field of an unexpected type at its zero
+// value: to drop a result over one such field would leave its turn open.
+func parse(data []byte, into any) bool {
+	err := json.Unmarshal(data, into)
+	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || mistyped
+}
+
+// A line is any line of the CLI's output. Type and Subtype say which parts are set.
+type line struct {
+	Type    string   `json:"type"`
+	Subtype string   `json:"subtype"`
+	UUID    string   `json:"uuid"`
+	Parent  string   `json:"parent_tool_use_id"` // on a sub-agent's lines
+	Prompts []string `json:"user_message_uuids"`
+	State   string   `json:"state"`
+	Error   string   `json:"error"`
+
+	Message    message     `json:"message"`
+	APIError   string      `json:"api_error"`
+	IsReplay   bool        `json:"isReplay"`
+	ToolDetail toolDetail  `json:"tool_use_result"`
+	ToolMeta   []toolMeta  `json:"tool_result_meta"`
+	Event      streamEvent `json:"event"`
+	Abandoned  *abandoned  `json:"abandoned_blocks"`
+	Command    string      `json:"command_uuid"`
+	RateLimit  rateLimit   `json:"rate_limit_info"`
+
+	RequestID string          `json:"request_id"`
+	Request   cliRequest      `json:"request"`
+	Response  controlResponse `json:"response"`
+
+	systemFields
+	resultFields
+}
+
+type systemFields struct {
+	SessionID      string    `json:"session_id"`
+	Model          string    `json:"model"`
+	PermissionMode string    `json:"permissionMode"`
+	Status         string    `json:"status"`
+	Content        string    `json:"content"`
+	Level          string    `json:"level"`
+	Commands       []command `json:"commands"`
+
+	Attempt     int     `json:"attempt"`
+	RetryDelay  float64 `json:"retry_delay_ms"`
+	ErrorStatus int     `json:"error_status"`
+
+	CompactError string `json:"compact_error"`
+	Compaction   struct {
+		Tokens int64 `json:"post_tokens"`
+	} `json:"compact_metadata"`
+
+	ToolUseID    string `json:"tool_use_id"`
+	Backgrounded bool   `json:"is_backgrounded"`
+	Summary      string `json:"summary"`
+	OutputFile   string `json:"output_file"`
+	Tasks        []struct {
+		ID          string `json:"task_id"`
+		Type        string `json:"task_type"`
+		Description string `json:"description"`
+	} `json:"tasks"`
+}
+
+type resultFields struct {
+	IsError        bool     `json:"is_error"`
+	Result         string   `json:"result"`
+	Errors         []string `json:"errors"`
+	TerminalReason string   `json:"terminal_reason"`
+	LocalCommand   string   `json:"local_command"`
+	StartupFailure string   `json:"startup_failure_reason"`
+	ByModel        map[string]struct {
+		Input       int64   `json:"inputTokens"`
+		CacheRead   int64   `json:"cacheReadInputTokens"`
+		CacheCreate int64   `json:"cacheCreationInputTokens"`
+		Output      int64   `json:"outputTokens"`
+		Cost        float64 `json:"costUSD"`
+		Window      int64   `json:"contextWindow"`
+	} `json:"model_usage_since_last_result"`
+}
+
+type message struct {
+	ID      string  `json:"id,omitempty"`
+	Role    string  `json:"role"`
+	Model   string  `json:"model,omitempty"`
+	Content content `json:"content"`
+	Usage   struct {
+		Input       int64 `json:"input_tokens"`
+		CacheRead   int64 `json:"cache_read_input_tokens"`
+		CacheCreate int64 `json:"cache_creation_input_tokens"`
+	} `json:"usage,omitzero"`
+}
+
+// content is a list of blocks, which may be written as one string.
+type content []block
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*c = content{{Type: "text"}}
+		return json.Unmarshal(data, &(*c)[0].Text)
+	}
+	parse(data, (*[]block)(c))
+	return nil
+}
+
+func (c content) text() string {
+	var texts []string
+	for _, b := range c {
+		if b.Type == "text" {
+			texts = append(texts, b.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+type block struct {
+	Type     string      `json:"type"`
+	Text     string      `json:"text,omitempty"`
+	Thinking string      `json:"thinking,omitempty"`
+	Source   imageSource `json:"source,omitzero"`
+
+	ID    string          `json:"id,omitempty"`
+	Name  string          `json:"name,omitempty"`
+	Input json.RawMessage `json:"input,omitempty"`
+
+	ToolUseID string  `json:"tool_use_id,omitempty"`
+	Content   content `json:"content,omitempty"`
+	IsError   bool    `json:"is_error,omitempty"`
+}
+
+type imageSource struct {
+	Type      string `json:"type"`
+	MediaType string `json:"media_type"`
+	Data      string `json:"data"`
+}
+
+type streamEvent struct {
+	Type    string  `json:"type"`
+	Message message `json:"message"`
+	Index   int     `json:"index"`
+	Delta   block   `json:"delta"`
+}
+
+type abandoned struct {
+	From int `json:"from_block_index"`
+}
+
+type rateLimit struct {
+	Status string `json:"status"`
+	quotaWindow
+	Windows map[string]quotaWindow `json:"unifiedWindows"`
+}
+
+type quotaWindow struct {
+	Utilization float64 `json:"utilization"`
+	ResetsAt    int64   `json:"resetsAt"`
+}
+
+// toolInput has the arguments of every built-in tool that tasuki shows or acts on.
+type toolInput struct {
+	Command      string `json:"command"`
+	Description  string `json:"description"`
+	FilePath     string `json:"file_path"`
+	NotebookPath string `json:"notebook_path"`
+	Path         string `json:"path"`
+	Pattern      string `json:"pattern"`
+	URL          string `json:"url"`
+	Query        string `json:"query"`
+	Skill        string `json:"skill"`
+	Plan         string `json:"plan"`
+
+	Content    string `json:"content"`
+	Old        string `json:"old_string"`
+	New        string `json:"new_string"`
+	ReplaceAll bool   `json:"replace_all"`
+	NewSource  string `json:"new_source"`
+
+	TaskID  string `json:"taskId"`
+	Subject string `json:"subject"`
+	Status  string `json:"status"`
+	Todos   []struct {
+		Content string `json:"content"`
+		Status  string `json:"status"`
+	} `json:"todos"`
+
+	Questions []struct {
+		Question    string `json:"question"`
+		MultiSelect bool   `json:"multiSelect"`
+		Options     []struct {
+			Label       string `json:"label"`
+			Description string `json:"description"`
+		} `json:"options"`
+	} `json:"questions"`
+}
+
+// toolDetail is a tool's structured result. After an error it is a string, and so empty.
+type toolDetail struct {
+	Content        content `json:"content"` // a new file's, or a sub-agent's report
+	Type           string  `json:"type"`
+	BackgroundTask string  `json:"backgroundTaskId"`
+	IsAsync        bool    `json:"isAsync"`
+	BenignExit     string  `json:"returnCodeInterpretation"` // such as grep's for no match
+	Task           todo    `json:"task"`
+	Patch          []struct {
+		OldStart int      `json:"oldStart"`
+		OldLines int      `json:"oldLines"`
+		NewStart int      `json:"newStart"`
+		NewLines int      `json:"newLines"`
+		Lines    []string `json:"lines"`
+	} `json:"structuredPatch"`
+}
+
+type toolMeta struct {
+	Permission struct {
+		Decision string `json:"decision"`
+	} `json:"permission_decision"`
+}
+
+// A cliRequest is a control request from the CLI.
+type cliRequest struct {
+	Subtype   string          `json:"subtype"`
+	ToolName  string          `json:"tool_name"`
+	ToolUseID string          `json:"tool_use_id"`
+	Input     json.RawMessage `json:"input"`
+}
+
+// A controlResponse answers a control request, in either direction.
+type controlResponse struct {
+	Subtype   string          `json:"subtype"`
+	RequestID string          `json:"request_id"`
+	Response  json.RawMessage `json:"response,omitempty"`
+	Error     string          `json:"error,omitempty"`
+}
+
+type handshake struct {
+	Commands []command `json:"commands"`
+	Models   []struct {
+		Value   string   `json:"value"`
+		Name    string   `json:"displayName"`
+		Efforts []string `json:"supportedEffortLevels"`
+	} `json:"models"`
+	Account struct {
+		TokenSource string `json:"tokenSource"`
+		KeySource   string `json:"apiKeySource"`
+		Provider    string `json:"apiProvider"`
+	} `json:"account"`
+}
+
+type command struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Short       string `json:"menuDescription"`
+	Builtin     bool   `json:"builtin"`
+}
+
+// An input is any line to the CLI.
+type input struct {
+	Type string `json:"type"`
+
+	UUID    string  `json:"uuid,omitempty"`
+	Message message `json:"message,omitzero"`
+	Literal bool    `json:"client_composed,omitempty"` // no /command is run, and no @file attached
+
+	RequestID string          `json:"request_id,omitempty"`
+	Request   control         `json:"request,omitzero"`
+	Response  controlResponse `json:"response,omitzero"`
+}
+
+// A control is a control request to the CLI.
+type control struct {
+	Subtype      string                   `json:"subtype"`
+	Hooks        map[string][]hookMatcher `json:"hooks,omitempty"`
+	Mode         string                   `json:"mode,omitempty"`
+	Model        string                   `json:"model,omitempty"`
+	Settings     settings                 `json:"settings,omitzero"`
+	TaskID       string                   `json:"task_id,omitempty"`
+	Detail       string                   `json:"detail,omitempty"`
+	CancelQueued bool                     `json:"cancel_queued,omitempty"`
+}
+
+type hookMatcher struct {
+	Tool      string   `json:"matcher"`
+	Callbacks []string `json:"hookCallbackIds"`
+}
+
+// settings last as long as the process, and are written nowhere.
+type settings struct {
+	Effort         string `json:"effortLevel,omitempty"`
+	AutoDuringPlan *bool  `json:"useAutoModeDuringPlan,omitempty"`
+	NoHooks        bool   `json:"disableAllHooks,omitempty"`
+}
+
+// A verdict answers can_use_tool. It has no field with which to save a rule.
+type verdict struct {
+	Behavior string                     `json:"behavior"`
+	Message  string                     `json:"message,omitempty"`
+	Input    map[string]json.RawMessage `json:"updatedInput,omitempty"`
+}
