@@ -15,7 +15,7 @@ var (
 	StoreNotLocked    = Text{"could not lock %s: %w", "%s をロックできませんでした: %w"}
 	StoreNotDeleted   = Text{"could not delete %s: %w", "%s を削除できませんでした: %w"}
 	StoreBusy         = Text{"another window has held it for too long", "別のウィンドウが使用したままです"}
-	StoreLongQuery    = Text{"a word to search for can be at most %d bytes long, and a query %d words", "検索できるのは 1 語 %d バイト、%d 語までです"}
+	StoreLongQuery    = Text{"a search takes at most %d words", "検索できるのは %d 語までです"}
 	StoreIndex        = Text{"the search index %s failed: %w", "検索インデックス %s でエラーが発生しました: %w"}
 	StoreNoMessages   = Text{"session %s has no messages", "セッション %s にはメッセージがありません"}
 	StoreNoSuchBlock  = Text{"session %s has no message %d to fork from", "セッション %s に分岐元のメッセージ %d がありません"}

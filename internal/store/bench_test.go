@@ -88,9 +88,9 @@ func BenchmarkManySessions(b *testing.B) {
 		run("ListAll", func() { ids(s.List(project)) })
 		run("SearchCold", func() {
 			os.Remove(filepath.Join(s.dir, indexFile))
-			firstRows("x")()
+			firstRows("unrounded")()
 		})
-		firstRows("x")()
+		firstRows("unrounded")()
 		b.Logf("the index of %d sessions takes %d KB", count, must(os.Stat(filepath.Join(s.dir, indexFile))).Size()>>10)
 		for _, query := range []string{"e", "請求", "return", "unrounded", "the file error"} {
 			run("Search/"+query, firstRows(query))

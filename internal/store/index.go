@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"net/url"
 	"os"
@@ -13,107 +14,89 @@ import (
 	"tasuki/internal/i18n"
 )
 
-const (
-	indexFile = "index-v1.db"
+const indexFile = "index-v1.db"
 
-	// A passage's rowid is its session's number followed by this many bits of its
-	// own, so that a match names its session and a session's rows are one range.
-	rowBits = 24
-)
-
-// Both kinds of secure delete are on, so that a deleted session's text leaves the file.
+// With secure_delete, a deleted session's words leave the file.
 const indexSchema = `
 PRAGMA secure_delete = ON;
-CREATE TABLE IF NOT EXISTS sessions (
-	number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, size INTEGER NOT NULL DEFAULT -1, updated INTEGER NOT NULL DEFAULT 0,
-	seq INTEGER NOT NULL DEFAULT 0, offset INTEGER NOT NULL DEFAULT 0, row INTEGER NOT NULL DEFAULT 0, undone TEXT NOT NULL DEFAULT '');
-CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(text, tokenize = 'trigram case_sensitive 1', columnsize = 0);
-INSERT INTO passages (passages, rank) SELECT 'secure-delete', 1 WHERE NOT EXISTS (SELECT 1 FROM passages_config WHERE k = 'secure-delete');
+PRAGMA page_size = 16384;
+CREATE TABLE IF NOT EXISTS sessions (id TEXT PRIMARY KEY, size, updated, seq, offset, undone) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS passages (id TEXT, offset INTEGER, words BLOB);
+CREATE INDEX IF NOT EXISTS passages_by_session ON passages (id, offset);
 `
 
-// An index is the open search index, inside a transaction.
-type index struct {
-	db      *sql.DB
-	tx      *sql.Tx
-	pending int // bytes of text since the last commit
-}
+// An index is a transaction on the search index.
+type index struct{ tx *sql.Tx }
 
-// withIndex runs work on the index, and once more on a new one if that is
+// withIndex runs work on the index's file, and once more on a new one if that is
 // damaged: it holds nothing that the journals do not. The caller has its lock.
-func (s *Store) withIndex(path string, work func(*index) error) error {
-	err := s.useIndex(path, work)
+func (s *Store) withIndex(path string, work func(index) error) error {
+	use := func() error {
+		// This stops at an unreadable file, and gives a new one our mode.
+		file, err := s.disk.openToWrite(path)
+		if err != nil {
+			return err
+		}
+		file.Close()
+		return transact("file:"+url.PathEscape(filepath.ToSlash(path)), work)
+	}
+	err := use()
 	if indexDamaged(err) {
 		os.Remove(path + "-journal")
 		if err = s.disk.retry(func() error { return os.Remove(path) }); err == nil {
-			err = s.useIndex(path, work)
+			err = use()
 		}
 	}
-	if _, fromSQLite := errors.AsType[*sqlite.Error](err); fromSQLite {
+	if err != nil && !IsUnreadable(err) {
 		return i18n.StoreIndex.Err(path, err)
 	}
 	return err
 }
+
+var errBadRow = errors.New("bad row")
 
 func indexDamaged(err error) bool {
 	failure, fromSQLite := errors.AsType[*sqlite.Error](err)
 	if !fromSQLite {
 		return errors.Is(err, errBadRow)
 	}
-	switch failure.Code() & 0xff {
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT:
-		return true
-	default:
-		return false
-	}
+	code := failure.Code() & 0xff
+	return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_ERROR
 }
 
-var errBadRow = errors.New("bad row")
-
-func (s *Store) useIndex(path string, work func(*index) error) error {
-	// This stops at an unreadable file, and gives a new one our mode.
-	file, err := s.disk.openToWrite(path)
+func transact(database string, work func(index) error) error {
+	db, err := sql.Open("sqlite", database)
 	if err != nil {
 		return err
 	}
-	file.Close()
-	x := &index{}
-	if x.db, err = sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))); err != nil {
+	defer db.Close()
+	db.SetMaxOpenConns(1)
+	if _, err := db.Exec(indexSchema); err != nil {
 		return err
 	}
-	defer x.db.Close()
-	x.db.SetMaxOpenConns(1)
-	if _, err = x.db.Exec(indexSchema); err != nil {
+	tx, err := db.Begin()
+	if err != nil {
 		return err
 	}
-	if x.tx, err = x.db.Begin(); err != nil {
+	if err := work(index{tx}); err != nil {
+		_ = tx.Rollback() // the error that matters is work's
 		return err
 	}
-	if err := work(x); err != nil {
-		_ = x.tx.Rollback() // the error that matters is work's
-		return err
-	}
-	return x.tx.Commit()
+	return tx.Commit()
 }
 
-func (x *index) commit() error {
-	if err := x.tx.Commit(); err != nil {
-		return err
-	}
-	tx, err := x.db.Begin()
-	if err == nil {
-		x.tx, x.pending = tx, 0
-	}
-	return err
-}
-
-func (x *index) exec(query string, args ...any) error {
+func (x index) exec(query string, args ...any) error {
 	_, err := x.tx.Exec(query, args...)
 	return err
 }
 
-// each runs a query, and calls row once each of its rows is in the columns.
-func (x *index) each(query string, args, columns []any, row func()) error {
-	rows, err := x.tx.Query(query, args...)
+// each runs a query on a JSON array of ids, and calls row once each of its rows is in the columns.
+func (x index) each(query string, ids []string, columns []any, row func()) error {
+	list, err := json.Marshal(ids)
+	if err != nil {
+		return err
+	}
+	rows, err := x.tx.Query(query, string(list))
 	if err != nil {
 		return err
 	}
@@ -127,66 +110,55 @@ func (x *index) each(query string, args, columns []any, row func()) error {
 	return rows.Err()
 }
 
-// indexed says which journal a session's passages were made from.
-type indexed struct{ number, size, updated int64 }
+// A mark says how far a session has been indexed.
+type mark struct {
+	size, updated int64  // the journal's, once it has all been indexed
+	from          Cursor // where its last passage begins
+	undone        string // the spans that were left out
+}
 
-func (x *index) sessions() (map[string]indexed, error) {
+func (x index) marks(ids []string) (map[string]mark, error) {
 	var (
-		all = map[string]indexed{}
-		id  string
-		row indexed
+		marks = make(map[string]mark, len(ids))
+		id    string
+		m     mark
 	)
-	return all, x.each(`SELECT id, number, size, updated FROM sessions`, nil,
-		[]any{&id, &row.number, &row.size, &row.updated}, func() { all[id] = row })
+	return marks, x.each(`SELECT s.id, size, updated, seq, offset, undone FROM json_each(?) CROSS JOIN sessions s ON s.id = value`, ids,
+		[]any{&id, &m.size, &m.updated, &m.from.Seq, &m.from.Offset, &m.undone}, func() { marks[id] = m })
 }
 
-// matching returns the numbers of the sessions that hold a phrase.
-func (x *index) matching(phrase string) (map[int64]bool, error) {
+func (x index) setMark(id string, m mark) error {
+	return x.exec(`REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)`, id, m.size, m.updated, m.from.Seq, m.from.Offset, m.undone)
+}
+
+func (x index) put(id string, offset int64, p *passage) error {
+	return x.exec(`INSERT INTO passages VALUES (?, ?, ?)`, id, offset, p.Bytes())
+}
+
+// drop removes a session's passages from an offset on.
+func (x index) drop(id string, offset int64) error {
+	return x.exec(`DELETE FROM passages WHERE id = ? AND offset >= ?`, id, offset)
+}
+
+func (x index) passages(ids []string, visit func(id string, words []byte)) error {
 	var (
-		numbers = map[int64]bool{}
-		rowid   int64
+		id    string
+		words sql.RawBytes
 	)
-	return numbers, x.each(`SELECT rowid FROM passages WHERE passages MATCH ?`, []any{phrase},
-		[]any{&rowid}, func() { numbers[rowid>>rowBits] = true })
+	return x.each(`SELECT p.id, words FROM json_each(?) CROSS JOIN passages p ON p.id = value`, ids,
+		[]any{&id, &words}, func() { visit(id, words) })
 }
 
-// progress is where a session's indexing goes on from: a record, and the row that its text begins.
-type progress struct {
-	Cursor
-	row    int64
-	undone string // the spans that were left out
+// others returns the sessions that the index has besides these.
+func (x index) others(ids []string) (others []string, err error) {
+	var id string
+	err = x.each(`SELECT id FROM sessions WHERE id NOT IN (SELECT value FROM json_each(?))`, ids,
+		[]any{&id}, func() { others = append(others, id) })
+	return others, err
 }
 
-// progress adds the session if it is new.
-func (x *index) progress(id string) (number int64, p progress, err error) {
-	err = x.each(`INSERT INTO sessions (id) VALUES (?) ON CONFLICT (id) DO UPDATE SET size = -1 RETURNING number, seq, offset, row, undone`,
-		[]any{id}, []any{&number, &p.Seq, &p.Offset, &p.row, &p.undone}, func() {})
-	return number, p, err
-}
-
-func (x *index) advance(number int64, p progress) error {
-	return x.exec(`UPDATE sessions SET seq = ?, offset = ?, row = ?, undone = ? WHERE number = ?`, p.Seq, p.Offset, p.row, p.undone, number)
-}
-
-func (x *index) finish(row indexed) error {
-	return x.exec(`UPDATE sessions SET size = ?, updated = ? WHERE number = ?`, row.size, row.updated, row.number)
-}
-
-func (x *index) put(number, row int64, folded string) error {
-	x.pending += len(folded)
-	return x.exec(`INSERT INTO passages (rowid, text) VALUES (?, ?)`, number<<rowBits+row, withShortWords(folded))
-}
-
-// drop removes a session's passages from a row on.
-func (x *index) drop(number, row int64) error {
-	return x.exec(`DELETE FROM passages WHERE rowid >= ? AND rowid < ?`, number<<rowBits+row, (number+1)<<rowBits)
-}
-
-func (x *index) remove(number int64) error {
-	if err := x.drop(number, 0); err != nil {
-		return err
-	}
-	return x.exec(`DELETE FROM sessions WHERE number = ?`, number)
+func (x index) remove(id string) error {
+	return errors.Join(x.drop(id, 0), x.exec(`DELETE FROM sessions WHERE id = ?`, id))
 }
 
 func (s *Store) unindex(id string) error {
@@ -194,12 +166,6 @@ func (s *Store) unindex(id string) error {
 		return nil
 	}
 	return s.briefly(indexFile, func(path string) error {
-		return s.withIndex(path, func(x *index) error {
-			sessions, err := x.sessions()
-			if row, known := sessions[id]; known && err == nil {
-				return x.remove(row.number)
-			}
-			return err
-		})
+		return s.withIndex(path, func(x index) error { return x.remove(id) })
 	})
 }

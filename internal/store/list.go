@@ -9,11 +9,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
+
+// statsPerWorker spreads a long list over the cores, as nearly all its cost is in the kernel.
+const statsPerWorker = 256
 
 // A Summary is a session's row in a list.
 type Summary struct {
@@ -63,9 +67,15 @@ func (s *Store) ids(project string) ([]string, error) {
 func (s *Store) listings(project string) ([]listing, error) {
 	ids, err := s.ids(project)
 	listings := make([]listing, len(ids))
-	for i, id := range ids {
-		listings[i] = s.Session(id).listing()
+	var workers sync.WaitGroup
+	for start := 0; start < len(ids); start += statsPerWorker {
+		workers.Go(func() {
+			for i := start; i < min(start+statsPerWorker, len(ids)); i++ {
+				listings[i] = s.Session(ids[i]).listing()
+			}
+		})
 	}
+	workers.Wait()
 	slices.SortFunc(listings, func(a, b listing) int { return cmp.Or(b.updated.Compare(a.updated), cmp.Compare(a.id, b.id)) })
 	return listings, err
 }

@@ -1,183 +1,187 @@
 package store
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"tasuki/internal/chat"
 )
 
 const (
-	passageBytes = 32 << 10 // so much of a session's end is indexed again when it grows
-	commitBytes  = 4 << 20
+	passageBytes = 256 << 10 // of journal; so much of a session's end is indexed again when it grows
+
+	// Sessions are searched in batches that grow, so that the first rows wait only for the newest.
+	firstBatch, largestBatch = 64, 1024
 )
 
 // Search is List for the sessions whose title, messages, pastes and replies hold
-// every word of the query, whatever their case and width. It first brings the
-// index up to date, and what it has indexed is kept if ctx ends.
+// every word of the query, whatever their case and width. A session that could
+// not be searched is given as unreadable. It brings the index up to date as it
+// goes; if ctx ends it stops, and keeps what it has indexed.
 func (s *Store) Search(ctx context.Context, project, query string) (iter.Seq[Summary], error) {
-	phrases, err := phrases(query)
+	words, err := queryWords(query)
 	if err != nil {
 		return nil, err
 	}
 	listings, err := s.listings(project)
-	if err != nil || len(phrases) == 0 || len(listings) == 0 {
+	if err != nil || len(words) == 0 {
 		return s.summaries(listings, project), err
 	}
-	var found []listing
-	err = s.locked(ctx, indexFile, func(path string) error {
-		return s.withIndex(path, func(x *index) error {
-			sessions, err := s.catchUp(ctx, x, listings)
-			if err != nil {
+	return func(yield func(Summary) bool) {
+		for rest, size := listings, firstBatch; len(rest) > 0; size = min(4*size, largestBatch) {
+			b := batch{store: s, listings: rest[:min(size, len(rest))], words: words}
+			if rest = rest[len(b.listings):]; len(rest) == 0 {
+				b.all = listings
+			}
+			if b.search(ctx); ctx.Err() != nil || !b.report(project, yield) {
+				return
+			}
+		}
+	}, nil
+}
+
+// A batch is the sessions that are searched in one transaction.
+type batch struct {
+	store    *Store
+	listings []listing
+	all      []listing // in the last batch: all that the search has covered
+	words    [][]byte
+
+	lacks map[string][][]byte // for each session that was searched, the words that it does not hold
+}
+
+func (b *batch) search(ctx context.Context) {
+	work := func(x index) error { return b.work(ctx, x) }
+	err := b.store.locked(ctx, indexFile, func(path string) error { return b.store.withIndex(path, work) })
+	if err != nil && transact(":memory:", work) != nil { // the journals can answer without the file
+		b.lacks = nil
+	}
+}
+
+func (b *batch) work(ctx context.Context, x index) error {
+	ids := idsOf(b.listings)
+	marks, err := x.marks(ids)
+	if err != nil {
+		return err
+	}
+	b.lacks = make(map[string][][]byte, len(ids))
+	for _, l := range b.listings {
+		if ctx.Err() != nil {
+			return nil // and so commit
+		}
+		if m, known := marks[l.id]; !known || m.size != l.size || m.updated != l.updated.UnixNano() {
+			if err := b.store.Session(l.id).index(ctx, x, l, m); IsUnreadable(err) {
+				continue
+			} else if err != nil {
 				return err
 			}
-			found = slices.Clone(listings)
-			for _, phrase := range phrases {
-				numbers, err := x.matching(phrase)
-				if err != nil {
-					return err
-				}
-				found = slices.DeleteFunc(found, func(l listing) bool { return !numbers[sessions[l.id].number] })
-			}
-			return nil
-		})
-	})
-	if err != nil {
-		return nil, err
+		}
+		b.lacks[l.id] = slices.Clone(b.words)
 	}
-	return s.summaries(found, project), nil
+	err = x.passages(ids, func(id string, passage []byte) {
+		if lacks, searched := b.lacks[id]; searched {
+			b.lacks[id] = slices.DeleteFunc(lacks, func(word []byte) bool { return bytes.Contains(passage, word) })
+		}
+	})
+	if err != nil || b.all == nil {
+		return err
+	}
+	return b.purge(x)
 }
 
-// catchUp indexes the sessions that have changed, and drops those that are gone.
-func (s *Store) catchUp(ctx context.Context, x *index, listings []listing) (map[string]indexed, error) {
-	sessions, err := x.sessions()
-	if err != nil {
-		return nil, err
+// purge drops the sessions whose folders were deleted by hand.
+func (b *batch) purge(x index) error {
+	others, err := x.others(idsOf(b.all))
+	for _, id := range others {
+		if err == nil && absent(b.store.Session(id).Path("")) {
+			err = x.remove(id)
+		}
 	}
-	listed, projects := make(map[string]bool, len(listings)), map[string]bool{}
-	for _, l := range listings {
-		listed[l.id], projects[l.id[idPart:]] = true, true
-		if row, known := sessions[l.id]; known && row.size == l.size && row.updated == l.updated.UnixNano() {
+	return err
+}
+
+func (b *batch) report(project string, yield func(Summary) bool) bool {
+	for _, l := range b.listings {
+		lacks, searched := b.lacks[l.id]
+		if len(lacks) > 0 {
 			continue
 		}
-		number, err := s.indexSession(ctx, x, l)
-		if err != nil {
-			return nil, err
+		summary, listed := b.store.summarize(l, project)
+		if !searched {
+			summary.Status = chat.StatusUnreadable
 		}
-		sessions[l.id] = indexed{number: number}
-	}
-	for id, row := range sessions {
-		if !listed[id] && isID(id) && projects[id[idPart:]] && absent(s.Session(id).Path("")) {
-			if err := x.remove(row.number); err != nil {
-				return nil, err
-			}
+		if listed && !yield(summary) {
+			return false
 		}
 	}
-	return sessions, nil
+	return true
 }
 
-// indexSession leaves a session that cannot be read as the index has it, for the next search to try again.
-func (s *Store) indexSession(ctx context.Context, x *index, l listing) (int64, error) {
-	number, from, err := x.progress(l.id)
-	if err != nil {
-		return 0, err
+func idsOf(listings []listing) []string {
+	ids := make([]string, len(listings))
+	for i, l := range listings {
+		ids[i] = l.id
 	}
-	src, err := s.Session(l.id).openJournal()
-	if err != nil {
-		return number, nil
+	return ids
+}
+
+// index takes in what follows the mark, or everything if what came before it has changed.
+func (f *Folder) index(ctx context.Context, x index, l listing, m mark) error {
+	src, err := f.openJournal()
+	if IsUnreadable(err) {
+		return err
+	} else if err != nil {
+		return x.remove(f.ID)
 	}
 	defer src.Close()
 	page, err := src.state()
-	if err == nil {
-		w := passageWriter{index: x, number: number}
-		err = w.journal(ctx, src, from, &page.State, s.Session(l.id).title(&page.State))
-	}
-	if IsUnreadable(err) {
-		return number, nil
-	}
-	if err == nil && page.State.Title != "" { // a draft's title changes while the journal does not
-		err = x.finish(indexed{number, l.size, l.updated.UnixNano()})
-	}
 	if err != nil {
-		return 0, err
-	}
-	return number, x.pause(ctx)
-}
-
-// A passageWriter cuts one session's text into the index's rows.
-type passageWriter struct {
-	*index
-	number, row int64
-	text        strings.Builder
-}
-
-// journal indexes all that follows the stored progress, or everything if what came before it has changed.
-func (w *passageWriter) journal(ctx context.Context, src *source, from progress, state *State, title string) error {
-	if undone := fmt.Sprint(state.Undone); undone != from.undone || !src.holds(from.Cursor) {
-		from = progress{undone: undone}
-	}
-	w.row = from.row
-	if err := errors.Join(w.drop(w.number, w.row), w.advance(w.number, from)); err != nil {
 		return err
 	}
-	for x, err := range src.exchanges(from.Offset, state) {
+	if undone := fmt.Sprint(page.State.Undone); undone != m.undone || !src.holds(m.from) {
+		m = mark{undone: undone}
+	}
+	if err := x.drop(f.ID, m.from.Offset); err != nil {
+		return err
+	}
+	m.size = -1
+	last, err := f.indexPassages(ctx, x, src, &page.State, &m.from)
+	if last != nil {
+		last.add(f.title(&page.State)) // the last passage is written anew at each change
+		// A draft's title changes while the journal does not, so that session is never up to date.
+		if err = x.put(f.ID, m.from.Offset, last); err == nil && page.State.Title != "" {
+			m.size, m.updated = l.size, l.updated.UnixNano()
+		}
+	}
+	if failed := x.setMark(f.ID, m); failed != nil {
+		return failed
+	}
+	return err
+}
+
+// indexPassages stores each full passage and moves the cursor past it. It returns
+// the last one, which is still growing, or nil if it did not get that far.
+func (f *Folder) indexPassages(ctx context.Context, x index, src *source, state *State, from *Cursor) (*passage, error) {
+	p := &passage{}
+	for exchange, err := range src.exchanges(from.Offset, state) {
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, b := range x.blocks {
-			w.block(b)
+		for _, b := range exchange.blocks {
+			p.addBlock(b)
 		}
-		if w.text.Len() < passageBytes || x.next.Seq == 0 {
+		if exchange.next.Offset-from.Offset < passageBytes {
 			continue
 		}
-		if err := w.flush(); err != nil {
-			return err
+		if err := x.put(f.ID, from.Offset, p); err != nil {
+			return nil, err
 		}
-		if err := w.advance(w.number, progress{x.next, w.row, from.undone}); err != nil {
-			return err
-		}
-		if err := w.pause(ctx); err != nil {
-			return err
+		if p, *from = (&passage{}), exchange.next; ctx.Err() != nil {
+			return nil, nil
 		}
 	}
-	w.text.WriteString(title) // in the last passage, which is written anew at each change
-	return w.flush()
-}
-
-func (w *passageWriter) block(b *chat.Block) {
-	if b.Kind == chat.BlockUser || b.Kind == chat.BlockReply || b.Kind == chat.BlockOpinion {
-		fmt.Fprintln(&w.text, chat.Flatten(b.Segments), b.Question, b.Text)
-	}
-}
-
-// flush writes the text as passages that overlap by the longest word of a query.
-func (w *passageWriter) flush() error {
-	text := foldText(w.text.String())
-	w.text.Reset()
-	for {
-		passage := chat.Head(text, 2*passageBytes)
-		if err := w.put(w.number, w.row, passage); err != nil {
-			return err
-		}
-		if w.row++; len(passage) == len(text) {
-			return nil
-		}
-		text = text[len(chat.Head(passage, len(passage)-MaxWordBytes)):]
-	}
-}
-
-// pause commits now and then, and before it gives up.
-func (x *index) pause(ctx context.Context) error {
-	cancelled := ctx.Err()
-	if x.pending < commitBytes && cancelled == nil {
-		return nil
-	}
-	if err := x.commit(); err != nil {
-		return err
-	}
-	return cancelled
+	return p, nil
 }

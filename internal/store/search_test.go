@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
 	"tasuki/internal/chat"
@@ -46,8 +47,8 @@ func TestSearch(t *testing.T) {
 		finds(t, s, query)
 	}
 	same(t, "all folders", ids(s.Search(t.Context(), "", "billing")), []string{elsewhere.ID, english.ID})
-	if _, err := s.Search(t.Context(), project, strings.Repeat("x", MaxWordBytes+1)); err == nil {
-		t.Error("an overlong word was taken")
+	if _, err := s.Search(t.Context(), project, strings.Repeat("x ", MaxQueryWords+1)); err == nil {
+		t.Error("an overlong query was taken")
 	}
 }
 
@@ -58,7 +59,7 @@ func TestSearchAgreesWithAPlainScan(t *testing.T) {
 	f := begin(t, s, project).turn(text, "").done()
 	rapid.Check(t, func(t *rapid.T) {
 		word := strings.ReplaceAll(rapid.StringOfN(letters, 1, 3, -1).Draw(t, "word"), " ", "")
-		if strings.Contains(foldText(text), foldText(word)) {
+		if strings.Contains(strings.ToLower(norm.NFKC.String(text)), strings.ToLower(norm.NFKC.String(word))) {
 			finds(t, s, word, f)
 		} else {
 			finds(t, s, word)
@@ -68,7 +69,7 @@ func TestSearchAgreesWithAPlainScan(t *testing.T) {
 
 func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 	s := newStore(t)
-	sc := begin(t, s, project).turn("earliest", "yes").fill(10 * passageBytes)
+	sc := begin(t, s, project).turn("earliest", "yes").fill(3 * passageBytes)
 	defer sc.done()
 	finds(t, s, "earliest", sc.Folder)
 
@@ -80,7 +81,7 @@ func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 	reply := sc.put(Record{Type: TypeReply, Agent: "claude", Text: "strea"})
 	sc.put(Record{Type: TypeTitle, Text: "oldname"})
 	check(t, sc.Flush(false))
-	if finds(t, s, "regret oldname", sc.Folder); bytes.read > 3*passageBytes {
+	if finds(t, s, "regret oldname", sc.Folder); bytes.read > passageBytes+pageBytes {
 		t.Errorf("catching up read %d bytes", bytes.read)
 	}
 	sc.put(Record{Type: TypeText, Ref: reply, Text: "ming"})
@@ -89,14 +90,14 @@ func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 	finds(t, s, "earliest streaming newname", sc.Folder)
 	finds(t, s, "oldname")
 
-	sc.fill(2 * passageBytes)
+	sc.fill(passageBytes)
 	finds(t, s, "regret", sc.Folder)
 	sc.put(Record{Type: TypeUndo, Undo: &Undo{From: from, Conversation: true}})
 	check(t, sc.Flush(false))
 	finds(t, s, "regret")
 }
 
-func TestSearchFindsAWordThatSpansPassagesAndADraft(t *testing.T) {
+func TestSearchFindsADraftByItsTitle(t *testing.T) {
 	s := newStore(t)
 	sc := begin(t, s, project)
 	defer sc.done()
@@ -105,15 +106,29 @@ func TestSearchFindsAWordThatSpansPassagesAndADraft(t *testing.T) {
 		check(t, sc.SaveOutbox(Outbox{Draft: typed(draft)}))
 		finds(t, s, draft, sc.Folder)
 	}
-	sc.ask(chat.Paste(1, strings.Repeat("x", 2*passageBytes-3)+"needle"))
-	check(t, sc.Flush(false))
-	finds(t, s, "needle", sc.Folder)
+	finds(t, s, "first")
+}
+
+func TestSearchGoesOnThroughEveryBatch(t *testing.T) {
+	s, journal := newStore(t), read(sampleJournal)
+	for range firstBatch + 5 {
+		write(t, s.Session(NewID(project)).Path(journalFile), journal)
+	}
+	bytes := measure(s)
+	for range must(s.Search(t.Context(), project, "失敗")) {
+		break
+	}
+	first := bytes.read
+	same(t, "all", ids(s.Search(t.Context(), project, "失敗")), ids(s.List(project)))
+	if first > (firstBatch+1)*2*len(journal) {
+		t.Errorf("the first row took %d bytes", first)
+	}
 }
 
 func TestACancelledSearchKeepsItsWork(t *testing.T) {
 	s := newStore(t)
-	f := begin(t, s, project).turn("earliest", "yes").fill(4*passageBytes).turn("latest", "yes").done()
-	for attempt := 0; ; attempt++ {
+	f := begin(t, s, project).turn("earliest", "yes").fill(2*passageBytes).turn("latest", "yes").done()
+	for range 2 {
 		ctx, cancel := context.WithCancel(t.Context())
 		s.disk.openFile = func(path string, flag int) (handle, error) {
 			if path == f.Path(journalFile) {
@@ -121,16 +136,13 @@ func TestACancelledSearchKeepsItsWork(t *testing.T) {
 			}
 			return openShared(path, flag)
 		}
-		_, err := s.Search(ctx, project, "latest")
+		same(t, "cancelled", ids(s.Search(ctx, project, "latest")), []string{})
 		cancel()
-		if err == nil && attempt > 1 {
-			break
-		}
-		if !errors.Is(err, context.Canceled) || attempt > 10 {
-			t.Fatalf("attempt %d: %v", attempt, err)
-		}
 	}
-	finds(t, s, "earliest latest", f)
+	bytes := measure(s)
+	if finds(t, s, "earliest latest", f); bytes.read > passageBytes {
+		t.Errorf("the next search read %d bytes", bytes.read)
+	}
 }
 
 func TestLosingTheIndexLosesNothing(t *testing.T) {
@@ -144,11 +156,15 @@ func TestLosingTheIndexLosesNothing(t *testing.T) {
 		write(t, path, damaged)
 		finds(t, s, "needle", f)
 	}
-	check(t, os.Remove(path))
-	restore := obstruct(t, f.Path(journalFile))
-	finds(t, s, "needle")
-	restore()
+	restore := obstruct(t, path)
 	finds(t, s, "needle", f)
+	finds(t, s, "thread")
+	restore()
+
+	restore = obstruct(t, f.Path(journalFile))
+	finds(t, s, "thread", f) // as unreadable, since it may hold the word
+	restore()
+	finds(t, s, "thread")
 }
 
 func TestDeleteLeavesNoneOfTheText(t *testing.T) {
@@ -158,7 +174,8 @@ func TestDeleteLeavesNoneOfTheText(t *testing.T) {
 	for name, remove := range map[string]func(*Folder) error{
 		"Delete": (*Folder).Delete,
 		"by hand": func(f *Folder) error {
-			return errors.Join(os.RemoveAll(f.Path("")), s.forgetInputs(f.ID), failure(s.Search(t.Context(), project, "x")))
+			defer finds(t, s, "極秘")
+			return errors.Join(os.RemoveAll(f.Path("")), s.forgetInputs(f.ID))
 		},
 	} {
 		secret := []chat.Segment{chat.Paste(1, strings.Repeat("極秘鍵 ", maxInline))}

@@ -99,7 +99,7 @@ func TestUnreadableSharedFilesAreNotWrittenOver(t *testing.T) {
 			grantsFile: {func() error { return s.AddGrant(project, "ls") }, func() error { return failure(s.Grants(project)) }},
 			inputsFile: {func() error { return s.Remember("id", typed("hi")) }, func() error { return failure(s.Inputs()) }, f.Delete},
 			agentFile:  {func() error { return s.SetLastAgent("codex") }},
-			indexFile:  {func() error { return failure(s.Search(t.Context(), project, "one")) }, f.Delete},
+			indexFile:  {func() error { finds(t, s, "one", f); return s.unindex("other") }, f.Delete},
 		} {
 			check(t, calls[0]())
 			restore := block(filepath.Join(s.dir, name))

@@ -82,7 +82,7 @@ func TestEverythingIsPrivate(t *testing.T) {
 	must(sc.Attach("shot.png", []byte("png")))
 	check(t, s.Remember(sc.done().ID, paste))
 	check(t, s.SetTrust(project, true))
-	must(s.Search(t.Context(), "", "one"))
+	finds(t, s, "one", sc.Folder)
 	check(t, filepath.Walk(s.dir, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s is %v", path, info.Mode())
