@@ -23,8 +23,10 @@ run: build
 demo: build
 	@go run ./internal/e2e/demo bin/tasuki $(ARGS)
 
+# Property tests are seeded; give another RAPID_SEED to explore.
+RAPID_SEED ?= 1
 test:
-	go test -race -timeout 20m ./...
+	RAPID_SEED=$(RAPID_SEED) go test -race -timeout 20m ./...
 
 lint: $(LINT)
 	go vet ./...

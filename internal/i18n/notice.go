@@ -73,6 +73,9 @@ func Notice(agent string, n *chat.Notice) string {
 	if !n.Resets.IsZero() {
 		line += " (" + Resets.F(Clock(n.Resets)) + ")"
 	}
+	if n.Detail != "" && strings.ContainsAny(chat.Tail(line, len("。")), ".。)") {
+		line += " —" // a whole sentence is followed by the CLI's own words
+	}
 	return strings.Join(append([]string{line}, strings.Fields(n.Detail)...), " ")
 }
 

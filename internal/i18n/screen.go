@@ -63,6 +63,7 @@ var (
 	HintCopy         = Text{"copy", "コピー"}
 	HintChoose       = Text{"choose", "決定"}
 	HintClose        = Text{"close", "閉じる"}
+	HintLeave        = Text{"leave", "終了"}
 	HintCancel       = Text{"cancel", "中止"}
 	HintScroll       = Text{"scroll", "スクロール"}
 	HintDeny         = Text{"deny", "拒否"}

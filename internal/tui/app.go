@@ -2,16 +2,16 @@ package tui
 
 import (
 	"context"
-	"io"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 
 	"tasuki/internal/session"
+	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/theme"
@@ -37,6 +37,7 @@ type app struct {
 	commands  []tea.Cmd // for the end of this Update
 	awaited   int       // how many results the keyboard is waiting for
 	typeahead []tea.Msg
+	staleAt   time.Time
 	redrawAt  time.Time
 	frame     tea.View
 	layout    layout
@@ -62,7 +63,9 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		msg, a.typeahead = a.typeahead[0], a.typeahead[1:]
 		a.route(msg)
 	}
-	a.frame = a.draw(time.Now())
+	now := time.Now()
+	a.frame = a.draw(now)
+	a.scheduleRedraw(now)
 	return a, a.takeCommands()
 }
 
@@ -82,6 +85,10 @@ func (a *app) route(msg tea.Msg) {
 		a.width, a.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
 		a.colors = msg.Profile
+	case tea.ModeReportMsg:
+		if msg.Mode == ansi.ModeUnicodeCore {
+			cells.MeasureClusters(msg.Value.IsSet() || msg.Value == ansi.ModeReset) // Bubble Tea then sets it
+		}
 	case tea.FocusMsg:
 		a.blurred = false
 	case tea.BlurMsg:
@@ -136,9 +143,17 @@ func (a *app) after(delay time.Duration, then func()) {
 	a.run(tea.Tick(delay, func(time.Time) tea.Msg { return resultMsg(then) }))
 }
 
-// redrawBy makes sure of a frame no later than at. Nothing else wakes an idle screen.
-func (a *app) redrawBy(at, now time.Time) {
-	if a.redrawAt.After(now) && !a.redrawAt.After(at) {
+// redrawBy says that the frame being drawn is good only until then. Nothing else wakes an idle screen.
+func (a *app) redrawBy(at time.Time) {
+	if a.staleAt.IsZero() || at.Before(a.staleAt) {
+		a.staleAt = at
+	}
+}
+
+// scheduleRedraw sets one timer, unless an earlier one is running.
+func (a *app) scheduleRedraw(now time.Time) {
+	at := a.staleAt
+	if a.staleAt = (time.Time{}); at.IsZero() || a.redrawAt.After(now) && !a.redrawAt.After(at) {
 		return
 	}
 	a.redrawAt = at
@@ -180,9 +195,4 @@ func (a *app) modal() *dialog.Dialog {
 		return nil
 	}
 	return a.dialogs[len(a.dialogs)-1]
-}
-
-// colorWriter is stdout with the screen's own reduction of colours.
-func colorWriter(a *app) io.Writer {
-	return &colorprofile.Writer{Forward: os.Stdout, Profile: a.colors}
 }

@@ -41,12 +41,8 @@ func (c *chatView) draftEdited() {
 	}
 	c.draft.savedRev, c.draft.typedAt = c.draft.Rev(), time.Now()
 	segments := c.draft.Segments()
-	name, _, isCommand := splitCommand(segments)
-	if isCommand && (c.menu != nil || name == "") && len(segments) == 1 && !strings.Contains(segments[0].Text, " ") {
-		c.session.SetDraft(nil, false) // the start of a command is not worth a session
-	} else {
-		c.session.SetDraft(segments, !isCommand && !chat.Blank(segments))
-	}
+	_, _, isCommand := splitCommand(segments)
+	c.session.SetDraft(segments, !isCommand && !chat.Blank(segments))
 	c.refreshMenu()
 }
 

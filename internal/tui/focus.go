@@ -161,7 +161,7 @@ func (c *chatView) quit() {
 
 // scrolled returns the dialog that scrolling applies to, or nil for the transcript.
 func (c *chatView) scrolled() *dialog.Dialog {
-	if d := c.focused(); d != nil && (d.Body != nil || len(d.Items) > 0 || d.Multiline) {
+	if d := c.focused(); d != nil && (d.Overflows() || d.Tall || d.Body == nil && len(d.Items) > 0 && d != c.panel.Dialog) {
 		return d
 	}
 	return nil

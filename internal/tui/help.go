@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
 
 	"tasuki/internal/i18n"
@@ -52,22 +51,3 @@ func (c *chatView) showHelp() {
 	}})
 }
 
-// reference is the generated part of docs/keys.md.
-func reference() string {
-	var page strings.Builder
-	code := func(text string) string { return "`" + strings.ReplaceAll(text, "|", `\|`) + "`" }
-	page.WriteString("## Commands\n\n| Command | What it does |\n|---|---|\n")
-	for _, c := range commands() {
-		fmt.Fprintf(&page, "| %s | %s |\n", code(c.usage()), c.help.In(i18n.English))
-	}
-	fmt.Fprintf(&page, "| `!COMMAND` | %s |\n| `@FILE` | %s |\n", i18n.HelpShell.In(i18n.English), i18n.HelpFile.In(i18n.English))
-	for scope, heading := range scopeTitles {
-		fmt.Fprintf(&page, "\n## %s\n\n| Keys | What they do | Name in the settings |\n|---|---|---|\n", heading.In(i18n.English))
-		for _, b := range defaultBindings() {
-			if int(b.scope) == scope {
-				fmt.Fprintf(&page, "| `%s` | %s | `%s` |\n", strings.Join(b.keys, "`, `"), b.help.In(i18n.English), b.action)
-			}
-		}
-	}
-	return page.String()
-}

@@ -64,7 +64,7 @@ func (p *panel) focus(c *chatView, now time.Time) dialog.Focus {
 	case !c.draft.Empty() || c.scrollback.browsing:
 		return dialog.Waiting
 	case now.Before(from):
-		c.redrawBy(from, now)
+		c.redrawBy(from)
 		return dialog.Arriving
 	default:
 		p.focused = true
@@ -109,7 +109,7 @@ func (c *chatView) trustPanel() *dialog.Dialog {
 			{Text: i18n.TrustYes.String(), Run: c.closingPanel(func() { c.session.SetTrust(true) })},
 			{Text: i18n.TrustNo.String(), Run: c.closingPanel(func() { c.session.SetTrust(false) })},
 		},
-		OnClose: c.quit,
+		OnClose: c.quit, Actions: []dialog.Action{{Name: keyClose, Hint: i18n.HintLeave}},
 	}
 }
 

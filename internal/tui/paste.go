@@ -107,7 +107,6 @@ func (c *chatView) read(title, text string) {
 	d := c.open(&dialog.Dialog{Title: title, Tall: true, Body: func(width int) []string {
 		return cells.Wrap(cells.Clean(text), width)
 	}})
-	d.OnSubmit = func(string) { c.close(d) }
 	d.Actions = []dialog.Action{{Name: keyComplete, Hint: i18n.HintCopy, Run: func() { c.copy(text) }}}
 }
 

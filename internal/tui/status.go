@@ -18,6 +18,7 @@ const BadgeWidth = 12
 const (
 	quotaWarning = 90 // percent
 	maxTodoRows  = 5
+	longTurn     = 3 * time.Second // from here on, its time shows
 )
 
 var statusStyles = map[chat.Status]theme.Style{
@@ -30,7 +31,7 @@ func badge(status chat.Status, todos []chat.Todo) string {
 }
 
 // strip is the rows between the transcript and the composer, the most pressing first.
-func (c *chatView) strip(most int, now time.Time) []string {
+func (c *chatView) strip(most int) []string {
 	var rows []string
 	add := func(style theme.Style, text string) {
 		for _, row := range cells.Wrap(style.Paint(cells.Line(text)), max(c.width-2, 1)) {
@@ -63,9 +64,6 @@ func (c *chatView) strip(most int, now time.Time) []string {
 	rows = append(rows, c.queueRows...)
 	if c.Status.Working() || c.State.Open {
 		rows = append(rows, todoRows(c.State.Todos)...)
-	}
-	if c.Status.Working() {
-		c.redrawBy(now.Add(time.Second-now.Sub(c.began)%time.Second), now)
 	}
 	return rows[:min(len(rows), most)]
 }
@@ -106,19 +104,21 @@ func todoRows(todos []chat.Todo) []string {
 
 // footer is the badge, then what needs attention, then as many hints as fit.
 func (c *chatView) footer(now time.Time) string {
-	lead := " "
+	line := " "
 	var parts []string
-	if c.modal() == nil {
-		lead += badge(c.Status, c.State.Todos) + " "
+	if c.modal() == nil || c.Status.Asking() {
+		line += badge(c.Status, c.State.Todos) + " "
 		parts = c.warnings(now)
 	}
 	for _, hint := range c.hints() {
 		parts = append(parts, theme.Dim.Paint(hint))
 	}
-	if elapsed := now.Sub(c.began).Truncate(time.Second); c.modal() == nil && c.Status == chat.StatusRunning && elapsed >= 3*time.Second {
-		parts = slices.Insert(parts, 0, theme.Dim.Paint(elapsed.String()))
+	if c.Status == chat.StatusRunning && c.modal() == nil {
+		elapsed := now.Sub(c.began).Truncate(time.Second)
+		if c.redrawBy(c.began.Add(max(elapsed+time.Second, longTurn))); elapsed >= longTurn && c.width > 60 {
+			parts = append(parts, theme.Dim.Paint(elapsed.String()))
+		}
 	}
-	line := lead
 	for i, part := range parts {
 		if i > 0 {
 			part = theme.Dim.Paint(" · ") + part
@@ -143,7 +143,7 @@ func (c *chatView) warnings(now time.Time) []string {
 		a := c.State.Agents[name]
 		switch until := a.LimitedUntil; {
 		case until.After(now):
-			c.redrawBy(until, now)
+			c.redrawBy(until)
 			if name == c.State.Agent {
 				warn(i18n.Resets.F(i18n.Clock(until)))
 			}

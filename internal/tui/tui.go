@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"tasuki/internal/crash"
 	"tasuki/internal/session"
@@ -43,7 +44,7 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Session) 
 		return nil
 	}
 	if lines := a.chat.farewell(); err == nil && len(lines) > 0 {
-		_, err = fmt.Fprintln(colorWriter(a), strings.Join(lines, "\n"))
+		_, err = fmt.Fprintln(&colorprofile.Writer{Forward: os.Stdout, Profile: a.colors}, strings.Join(lines, "\n"))
 	}
 	return err
 }

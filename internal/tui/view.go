@@ -62,13 +62,19 @@ func (c *chatView) frame(now time.Time) dialog.Frame {
 	room -= len(box.Rows) + len(composer.Rows)
 	var strip []string
 	if c.modal() == nil {
-		strip = c.strip(max(room, 0)/2, now)
+		strip = c.strip(max(room, 0) / 2)
 	}
 	room = max(room-len(strip), 0)
+	var air dialog.Frame // above and below the transcript, where there is room to spare
+	if c.height >= 20 && room > 4 {
+		air.Rows, room = []string{""}, room-2
+	}
 
 	frame := dialog.Frame{Rows: []string{c.header()}}
-	c.layout = layout{transcript: band{1, room}, shown: shown}
+	frame.Add(air)
+	c.layout = layout{transcript: band{len(frame.Rows), room}, shown: shown}
 	frame.Add(dialog.Frame{Rows: c.transcriptRows(room, now)})
+	frame.Add(air)
 	frame.Add(dialog.Frame{Rows: c.cut(strip)})
 	frame.Add(dialog.Frame{Rows: c.cut(flash)})
 	c.layout.dialog = band{len(frame.Rows), len(box.Rows)}
@@ -124,7 +130,7 @@ func (c *chatView) bottom(room int, now time.Time) (shown *dialog.Dialog, box, c
 }
 
 func (c *chatView) composerFrame(maxRows int) dialog.Frame {
-	rows, x, y := c.draft.View(max(c.width-dialog.Margin, 1), maxRows)
+	rows, x, y := c.draft.View(max(c.width-dialog.Margin(), 1), maxRows)
 	if c.draft.Empty() && c.Access != session.Opening {
 		rows = []string{theme.Dim.Paint(i18n.Placeholder.F(c.agentTitle()))}
 	}
@@ -163,7 +169,7 @@ func (c *chatView) transcriptRows(height int, now time.Time) []string {
 		h.loadOlder(c, func() {})
 	}
 	if h.Animating() {
-		c.redrawBy(now.Add(transcript.SpinnerFrame), now)
+		c.redrawBy(now.Add(transcript.SpinnerFrame))
 	}
 	if len(h.visible) == 0 && c.Access == session.Writing {
 		rows = make([]string, height)
@@ -184,7 +190,7 @@ func (c *chatView) welcome() []string {
 	} else if c.Trust == session.Untrusted {
 		text += "\n" + theme.Warning.Paint(i18n.Untrusted.String())
 	}
-	rows := []string{""}
+	var rows []string
 	for _, row := range cells.Wrap(text, max(c.width-2, 1)) {
 		rows = append(rows, " "+row)
 	}
@@ -199,7 +205,7 @@ func (c *chatView) header() string {
 	if a := c.State.Agents[c.State.Agent]; a.Window > 0 && a.Context > 0 {
 		facts = append(facts, i18n.HeaderContext.F(min(100*a.Context/a.Window, 100)))
 	}
-	if cost := c.State.Total.Cost; cost > 0 {
+	if cost := c.State.Total.Cost; cost >= 0.005 {
 		facts = append(facts, fmt.Sprintf("$%.2f", cost))
 	}
 	right := theme.Dim.Paint(strings.Join(facts, " · ")) + " "

@@ -4,6 +4,7 @@ package cells
 
 import (
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -18,9 +19,13 @@ const (
 	linkEnd    = linkPrefix + "\x1b\\"
 )
 
+var wholeClusters atomic.Bool
+
+// MeasureClusters says whether the terminal draws a grapheme cluster as one glyph
+// (mode 2027) or adds up its code points. Bubble Tea follows the terminal, and so must we.
+func MeasureClusters(whole bool) { wholeClusters.Store(whole) }
+
 // next measures the escape sequence or grapheme cluster that styled starts with.
-// Terminals add up a cluster's code points or take it as one glyph, and Bubble
-// Tea follows the terminal, so a cluster counts as the wider of the two.
 func next(styled string) (size, width int) {
 	switch c := styled[0]; {
 	case c == esc:
@@ -33,10 +38,13 @@ func next(styled string) (size, width int) {
 		return 1, 1
 	}
 	cluster, width := ansi.FirstGraphemeCluster(styled, ansi.GraphemeWidth)
-	return len(cluster), max(width, ansi.StringWidthWc(cluster))
+	if !wholeClusters.Load() {
+		width = ansi.StringWidthWc(cluster)
+	}
+	return len(cluster), width
 }
 
-// Width is the most cells that one line of styled text can take. A tab takes four.
+// Width is how many cells one line of styled text takes. A tab takes four.
 func Width(styled string) int {
 	total := 0
 	for styled != "" {

@@ -61,12 +61,15 @@ func TestLine(t *testing.T) {
 
 func TestWidth(t *testing.T) {
 	ambiguous := ansi.StringWidth("○")
-	for text, want := range map[string]int{
-		"ab日本": 6, "\x1b[1mab\x1b[m": 2, cells.Link("https://a.test", "ab"): 2, "\ta": 5,
-		"○─…→": 4 * ambiguous, "❤️": 2, "👨‍👩‍👧": 6, "ｶﾞ": 2, "e\u0301": 1, "1️⃣": 2,
+	defer cells.MeasureClusters(false)
+	for text, want := range map[string][2]int{ // by code points, and by clusters
+		"ab日本": {6, 6}, "\x1b[1mab\x1b[m": {2, 2}, cells.Link("https://a.test", "ab"): {2, 2}, "\ta": {5, 5},
+		"○─…→": {4 * ambiguous, 4 * ambiguous}, "❤️": {1, 2}, "👨‍👩‍👧": {6, 2}, "e\u0301": {1, 1}, "1️⃣": {1, 2},
 	} {
-		if got := cells.Width(text); got != want {
-			t.Errorf("Width(%q) = %d, want %d", text, got, want)
+		for i, whole := range []bool{false, true} {
+			if cells.MeasureClusters(whole); cells.Width(text) != want[i] {
+				t.Errorf("Width(%q) = %d with whole clusters %v, want %d", text, cells.Width(text), whole, want[i])
+			}
 		}
 	}
 }
@@ -120,7 +123,10 @@ func TestWrap(t *testing.T) {
 
 func TestAnyTextFits(t *testing.T) {
 	pieces := []string{"a", "word", " ", "  ", "\t", "日本", "。", "「", "○", "👨‍👩‍👧", "❤️", "e\u0301", "ｶﾞ", "🇯🇵", "\x1b[1m", "\x1b[m", cells.Link("x", "a b")}
+	defer cells.MeasureClusters(false)
 	rapid.Check(t, func(t *rapid.T) {
+		renderer := rapid.SampledFrom([]ansi.Method{ansi.WcWidth, ansi.GraphemeWidth}).Draw(t, "method")
+		cells.MeasureClusters(renderer == ansi.GraphemeWidth)
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "text"), "") + "z"
 		width := rapid.IntRange(0, 30).Draw(t, "width")
 		if got := cells.Width(cells.Pad(text, width)); got != width {
@@ -129,7 +135,7 @@ func TestAnyTextFits(t *testing.T) {
 		var back string
 		for _, row := range cells.Rows(text, width) {
 			back += row.Gap + cells.Plain(row.Text)
-			if line := row.Draw(width); max(ansi.StringWidth(line), ansi.StringWidthWc(line)) > width {
+			if line := row.Draw(width); renderer.StringWidth(line) > width {
 				t.Fatalf("%q is too wide", line)
 			}
 		}

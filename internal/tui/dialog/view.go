@@ -8,8 +8,9 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// Margin is how many cells of a box's width its border and padding take.
-const Margin = 4
+// Margin is how many cells of a box's width its border and padding take. Some
+// East Asian terminals draw a border's characters two cells wide.
+func Margin() int { return 2 * cells.Width("│ ") }
 
 // A Frame is drawn rows, with the place of the terminal's cursor if it has one.
 type Frame struct {
@@ -32,21 +33,21 @@ func (f *Frame) Add(below Frame) {
 func Box(content Frame, width int, border theme.Style, title, caption string) Frame {
 	edge := func(label string) (string, string) {
 		if label != "" {
-			label = " " + cells.Cut(label, max(width-5, 1)) + " "
+			label = " " + cells.Cut(label, max(width-cells.Width("╭─  ╮"), 1)) + " "
 		}
-		return label, strings.Repeat("─", max(width-3-cells.Width(label), 0))
+		return label, cells.Rule(width - cells.Width("╭─╮"+label))
 	}
 	title, top := edge(title)
 	caption, bottom := edge(caption)
-	side := border.Paint("│")
+	side, inner := border.Paint("│"), max(width-Margin(), 0)
 
 	box := Frame{Rows: []string{border.Paint("╭─") + title + border.Paint(top+"╮")}}
 	for _, row := range content.Rows {
-		box.Rows = append(box.Rows, side+" "+cells.Pad(row, max(width-Margin, 0))+" "+side)
+		box.Rows = append(box.Rows, side+" "+cells.Pad(row, inner)+" "+side)
 	}
 	box.Rows = append(box.Rows, border.Paint("╰"+bottom)+caption+border.Paint("─╯"))
 	if content.Cursor != nil {
-		box.Cursor = &Point{content.Cursor.X + Margin/2, content.Cursor.Y + 1}
+		box.Cursor = &Point{content.Cursor.X + Margin()/2, content.Cursor.Y + 1}
 	}
 	return box
 }
@@ -63,7 +64,7 @@ const (
 
 // View draws the dialog in at most height rows, of which the border takes two.
 func (d *Dialog) View(width, height int, focus Focus) Frame {
-	inner, room := max(width-Margin, 1), max(height-2, 1)
+	inner, room := max(width-Margin(), 1), max(height-2, 1)
 	if d.Body != nil && d.bodyWidth != inner {
 		d.body, d.bodyWidth = d.Body(inner), inner
 	}
