@@ -1,4 +1,8 @@
 package i18n
 
-// ClaudeNoAnswer takes the name of a control request.
-var ClaudeNoAnswer = Text{"No answer to %s in 30 seconds.", "%s への応答が 30 秒間ありませんでした。"}
+// What the adapter for Claude Code has to say.
+var (
+	ClaudeNoAnswer     = Text{"No answer to %s in 30 seconds.", "%s への応答が 30 秒間ありませんでした。"}
+	ClaudeBlocked      = Text{"A hook blocked the message: %s", "フックがメッセージを拒否しました: %s"}
+	ClaudeNoTranscript = Text{"Claude Code has no session %s in this folder", "このフォルダーに Claude Code のセッション %s はありません"}
+)

@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
 )
 
 // A decoder turns the CLI's lines into events. It does no I/O but through its
@@ -21,6 +22,7 @@ type decoder struct {
 	read func(path string) string
 
 	session, mode, model string
+	tracksPrompts        bool // the CLI says what becomes of each prompt
 	lost                 bool // the session to resume does not exist
 
 	lastCall int
@@ -136,9 +138,6 @@ func (d *decoder) system(l *line) {
 		if l.Status == "requesting" {
 			d.delivered(l.Prompts...)
 		}
-		if l.CompactError != "" {
-			d.note(l.CompactError)
-		}
 	case "session_state_changed":
 		if l.State == "idle" && d.turn != nil {
 			d.turn.busy, d.turn.delegating = false, false
@@ -149,7 +148,11 @@ func (d *decoder) system(l *line) {
 		d.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
 		d.emit(agents.Used{Usage: chat.Usage{Context: l.Compaction.Tokens}})
 	case "model_fallback", "informational":
-		d.note(l.Content)
+		if l.Blocked != nil && d.turn != nil { // its Content quotes the whole prompt, handoff and all
+			d.turn.failure = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeBlocked.F(l.Blocked.Reason)}
+		} else {
+			d.note(l.Content)
+		}
 	case "commands_changed":
 		d.offer(l.Commands)
 	case "task_started", "task_notification", "background_tasks_changed":
@@ -197,7 +200,7 @@ func (d *decoder) assistant(l *line) {
 	main := l.Parent == ""
 	if l.Message.Model == syntheticModel {
 		// Other than a failure, it is a command's output: the result has that too, and a compaction repeats this line.
-		if main && l.Error != "" && d.turn != nil {
+		if main && (l.Error != "" || l.Local.Kind == "failed") && d.turn != nil {
 			d.turn.failure = d.failure(l.Error, l.APIError == "connection_failed", l.Message.Content.text())
 		}
 		return

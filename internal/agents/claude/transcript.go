@@ -13,6 +13,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
 )
 
 // A row is a line of a transcript.
@@ -112,7 +113,7 @@ func (a agent) Turns(ctx context.Context, session agents.NativeSession) iter.Seq
 func (a agent) readTurns(ctx context.Context, session agents.NativeSession, yield func(agents.NativeTurn) bool) error {
 	paths, err := a.transcripts(session.Dir)
 	if paths[session.ID] == "" {
-		return cmp.Or(err, agents.ErrSessionLost)
+		return cmp.Or(err, i18n.ClaudeNoTranscript.Err(session.ID))
 	}
 	file, err := os.Open(paths[session.ID])
 	if err != nil {

@@ -2,6 +2,8 @@ package claude
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,7 +28,7 @@ type turn struct {
 	stopping   bool // an interrupt has had no answer yet
 
 	retryingSince time.Time
-	failure       *chat.Notice // the newest API error, from which the CLI may yet recover
+	failure       *chat.Notice // the newest error, from which the CLI may yet recover
 	outcome       *chat.Notice // of the newest result
 	stopped       *chat.Notice // why it was interrupted
 }
@@ -72,6 +74,7 @@ func (d *decoder) delivered(ids ...string) {
 
 // lifecycle is the only word of a prompt that was cancelled before it began, or that the session already had.
 func (d *decoder) lifecycle(id, state string) {
+	d.tracksPrompts = true
 	if d.turn != nil && state != "queued" && state != "started" {
 		delete(d.turn.waiting, id)
 	}
@@ -97,7 +100,13 @@ func (d *decoder) result(l *line) {
 	if t == nil {
 		return
 	}
-	d.delivered(l.Prompts...)
+	if !d.tracksPrompts { // an older CLI must not leave the turn open for ever
+		l.Prompts = slices.Collect(maps.Keys(t.waiting))
+	}
+	blocked := l.Ending.Kind == "blocked_by_hook"
+	if !blocked {
+		d.delivered(l.Prompts...)
+	}
 	for _, id := range l.Prompts {
 		delete(t.waiting, id)
 	}
@@ -106,7 +115,9 @@ func (d *decoder) result(l *line) {
 		t.outcome = &chat.Notice{Kind: chat.NoticeInterrupted}
 	case l.TerminalReason == "prompt_too_long":
 		t.outcome = &chat.Notice{Kind: chat.NoticeOverflow, Detail: l.Result}
-	case l.IsError:
+	case blocked:
+		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed})
+	case l.IsError, l.LocalCommand != "" && t.failure != nil:
 		detail := cmp.Or(l.Result, strings.Join(l.Errors, "\n"), l.Subtype)
 		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail})
 	default:

@@ -35,6 +35,7 @@ type line struct {
 
 	Message    message     `json:"message"`
 	APIError   string      `json:"api_error"`
+	Local      outcome     `json:"local_command_outcome"`
 	IsReplay   bool        `json:"isReplay"`
 	ToolDetail toolDetail  `json:"tool_use_result"`
 	ToolMeta   []toolMeta  `json:"tool_result_meta"`
@@ -57,15 +58,17 @@ type systemFields struct {
 	PermissionMode string    `json:"permissionMode"`
 	Status         string    `json:"status"`
 	Content        string    `json:"content"`
-	Level          string    `json:"level"`
 	Commands       []command `json:"commands"`
+
+	Blocked *struct {
+		Reason string `json:"reason"`
+	} `json:"prompt_submit_outcome"`
 
 	Attempt     int     `json:"attempt"`
 	RetryDelay  float64 `json:"retry_delay_ms"`
 	ErrorStatus int     `json:"error_status"`
 
-	CompactError string `json:"compact_error"`
-	Compaction   struct {
+	Compaction struct {
 		Tokens int64 `json:"post_tokens"`
 	} `json:"compact_metadata"`
 
@@ -87,6 +90,7 @@ type resultFields struct {
 	TerminalReason string   `json:"terminal_reason"`
 	LocalCommand   string   `json:"local_command"`
 	StartupFailure string   `json:"startup_failure_reason"`
+	Ending         outcome  `json:"prompt_ending"`
 	ByModel        map[string]struct {
 		Input       int64   `json:"inputTokens"`
 		CacheRead   int64   `json:"cacheReadInputTokens"`
@@ -95,6 +99,10 @@ type resultFields struct {
 		Cost        float64 `json:"costUSD"`
 		Window      int64   `json:"contextWindow"`
 	} `json:"model_usage_since_last_result"`
+}
+
+type outcome struct {
+	Kind string `json:"kind"`
 }
 
 type message struct {

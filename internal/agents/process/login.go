@@ -63,7 +63,7 @@ func typeInto(stdin io.Writer, input <-chan string, exited <-chan struct{}) {
 	}
 }
 
-// A lineWriter shows whole lines.
+// A lineWriter shows whole lines, and a prompt that waits at the end of one.
 type lineWriter struct {
 	show          func(line string)
 	partial, last string
@@ -72,7 +72,7 @@ type lineWriter struct {
 func (w *lineWriter) Write(data []byte) (int, error) {
 	for piece := range strings.Lines(string(data)) {
 		w.partial += piece
-		if strings.HasSuffix(piece, "\n") {
+		if strings.HasSuffix(piece, "\n") || strings.HasSuffix(piece, "> ") {
 			w.flush()
 		}
 	}

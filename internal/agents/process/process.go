@@ -38,6 +38,7 @@ type Process struct {
 
 	exited  chan struct{} // closed once the CLI itself is gone
 	ending  sync.Once
+	ended   atomic.Bool // its descendants are gone too
 	stopped atomic.Bool
 }
 
@@ -115,7 +116,7 @@ func (p *Process) Send(value any) error {
 func (p *Process) Read(handle func(line []byte)) *chat.Notice {
 	defer p.stdout.Close()
 	var failure error
-	for line, err := range Lines(p.stdout) {
+	for line, err := range Lines(output{p}) {
 		if failure = err; err == nil {
 			handle(line)
 		}
@@ -148,10 +149,24 @@ func (p *Process) end() {
 		p.stdin.Close()
 		p.await(p.grace)
 		p.family.end()
+		_ = p.cmd.Process.Kill() // in case the process table cannot be read
 		<-p.exited
-		// A stranger that was handed the pipe must not keep Read waiting.
-		_ = p.stdout.SetReadDeadline(time.Now().Add(time.Second))
+		p.ended.Store(true)
+		p.limitRead()
 	})
+}
+
+// limitRead keeps a stranger that was handed the pipe from holding Read up.
+func (p *Process) limitRead() { _ = p.stdout.SetReadDeadline(time.Now().Add(time.Second)) }
+
+// output renews the limit at each read, so that a slow handler loses none of the last lines.
+type output struct{ *Process }
+
+func (o output) Read(data []byte) (int, error) {
+	if o.ended.Load() {
+		o.limitRead()
+	}
+	return o.stdout.Read(data)
 }
 
 func (p *Process) await(limit time.Duration) {

@@ -3,9 +3,22 @@
 package contract
 
 import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
+	"tasuki/internal/agents"
 	"tasuki/internal/agents/claude"
+	"tasuki/internal/chat"
+	"tasuki/internal/e2e/standin"
 )
 
 func TestClaude(t *testing.T) {
@@ -22,9 +35,242 @@ func TestClaude(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
 		},
+		traps: []row{
+			{"rejected API key", claudeRejectedKey},
+			{"usage limit's reset", claudeLimitReset},
+			{"retries run out", claudeRetriesRunOut},
+			{"background sub-agent", claudeBackgroundAgent},
+			{"interrupt a sub-agent", claudeInterruptAgent},
+			{"to-dos after a resume", claudeResumedTodos},
+			{"overwrite", claudeOverwrite},
+			{"late steer", claudeLateSteer},
+			{"folder after cd", claudeFolderAfterCd},
+			{"plan mode asks", claudePlanAsks},
+			{"blocked prompt", claudeBlockedPrompt},
+			{"nothing to compact", claudeNothingToCompact},
+			{"output before a compaction", claudeOutputBeforeCompaction},
+			{"inherited settings", claudeInheritedSettings},
+			{"read-only runs no hook", claudeReadOnlyHooks},
+			{"failed background command", claudeFailedBackground},
+			{"import a rewind", claudeImportRewind},
+			{"import from awkward folders", claudeImportFolders},
+			{"login", claudeLogin},
+		},
 	}.check(t)
 }
 
 func claudeHook(event, command string) string {
 	return `{"hooks":{"` + event + `":[{"hooks":[{"type":"command","command":"` + command + `"}]}]}}`
+}
+
+// With a key the CLI would retry for three minutes, far beyond a row's patience.
+func claudeRejectedKey(s *scene) {
+	s.must(s.world.LogOut("claude"))
+	s.env = []string{"ANTHROPIC_API_KEY=sk-ant-made-up"}
+	unauthorized(s)
+}
+
+func claudeLimitReset(s *scene) {
+	s.on("hello", standin.Reply{Fail: standin.UsageLimit})
+	t := s.start().say("hello")
+	equal(s, "reset", t.endsAs(chat.NoticeUsageLimit).Resets.Unix(), s.model.Resets.Unix())
+	equal(s, "quota", last[agents.QuotaChanged](t).Quota.Percent, 100)
+}
+
+func claudeRetriesRunOut(s *scene) {
+	s.env = []string{"CLAUDE_CODE_MAX_RETRIES=0"}
+	s.on("hello", standin.Reply{Fail: standin.ServerError})
+	r := s.start()
+	r.say("hello").endsAs(chat.NoticeServerError)
+	s.model.Close()
+	r.say("again").endsAs(chat.NoticeOffline)
+}
+
+// claudeDelegates returns once the main agent has had its result, and its sub-agent is held at the gate.
+func claudeDelegates(s *scene, g *gate) *turn {
+	s.on("delegate", call(standin.SubAgent{Prompt: "do the errand", Background: true}))
+	s.on("do the errand", command(g.command), command(writesFile))
+	t := s.start().say("delegate")
+	t.until("the sub-agent's command", g.occupied)
+	await(t, "the main agent's result", func(e agents.Used) bool { return e.Usage.Output > 0 })
+	equal(s, "state", t.card(chat.ToolAgent).State, chat.ToolBackground)
+	return t
+}
+
+func claudeBackgroundAgent(s *scene) {
+	g := s.gate("slow")
+	t := claudeDelegates(s, g)
+	g.release()
+	t.completes().request(chat.RequestCommand)
+	equal(s, "state", t.card(chat.ToolAgent).State, chat.ToolDone)
+	equal(s, "turns that the CLI began", len(all[agents.TurnStarted](t)), 0)
+	equal(s, "the file exists", exists(s.path("made.txt")), true)
+	contains(s, "the last model call", s.lastRequest().System+s.lastRequest().Prompt, "<task-notification>")
+}
+
+func claudeInterruptAgent(s *scene) {
+	g := s.gate("slow")
+	t := claudeDelegates(s, g)
+	t.interrupt()
+	t.until("the command to end", g.empty)
+	equal(s, "state", t.card(chat.ToolAgent).State, chat.ToolStopped)
+}
+
+// With no tool call left to take it in, the CLI gives a steer a turn of its own.
+func claudeLateSteer(s *scene) {
+	hold := make(chan struct{})
+	s.on("talk", standin.Reply{Text: "First.", Hold: hold})
+	s.on("one more thing", standin.Reply{Text: "Second."})
+	t := s.start().say("talk")
+	await[agents.Text](t, "text", nil)
+	id := uuid.NewString()
+	s.must(t.Steer(agents.Prompt{ID: id, Text: "one more thing"}))
+	close(hold)
+	equal(s, "reply", t.completes().reply(), "First.Second.")
+	equal(s, "delivered", t.deliveredInTurn(id), true)
+
+	s.must(t.Steer(agents.Prompt{ID: uuid.NewString(), Text: "far too late"}))
+	t.say("next").completes()
+	equal(s, "the model saw a steer after its turn", s.heard("far too late"), false)
+}
+
+// The CLI reports only what changes in its list.
+func claudeResumedTodos(s *scene) {
+	list := func(first chat.TodoState) []chat.Todo {
+		return []chat.Todo{{Text: "Fix", State: first}, {Text: "Test", State: chat.TodoPending}}
+	}
+	s.on("begin", call(standin.Todos{Items: list(chat.TodoActive)}))
+	s.on("go on", call(standin.Todos{Items: list(chat.TodoDone)[:1]}))
+	t := s.start().say("begin").completes()
+	if got := last[agents.Todos](s.resume(t.run).say("go on").completes()).Items; !slices.Equal(got, list(chat.TodoDone)) {
+		s.Errorf("got %+v, want both items", got)
+	}
+}
+
+// The request has the new text alone.
+func claudeOverwrite(s *scene) {
+	s.write(s.path("old.txt"), "one\ntwo\n")
+	s.on("rewrite", call(standin.Read{Path: s.path("old.txt")}), call(standin.Write{Path: s.path("old.txt"), Content: "one\n2\n"}))
+	t := s.start().say("rewrite").completes()
+	const want = "@@ -1,2 +1,2 @@\n one\n-two\n+2\n"
+	equal(s, "the request's diff", t.request(chat.RequestEdit).Changes[0].Diff, want)
+	equal(s, "the card's diff", t.card(chat.ToolEdit).Changes[0].Diff, want)
+}
+
+func claudeFolderAfterCd(s *scene) {
+	s.must(os.Mkdir(s.path("sub"), 0o700))
+	s.on("go down", command("cd sub"), command(writesFile))
+	equal(s, "folder", s.start().say("go down").completes().request(chat.RequestCommand).Dir, s.path("sub"))
+	equal(s, "the file exists", exists(s.path("sub/made.txt")), true)
+}
+
+func claudePlanAsks(s *scene) {
+	s.on("run it", command("sh -c 'touch made.txt'"))
+	t := s.start().send(agents.Prompt{Text: "run it", Mode: chat.ModePlan, Effort: "low"})
+	t.answering(deny).completes().request(chat.RequestCommand)
+}
+
+func claudeBlockedPrompt(s *scene) {
+	s.write(s.home(".claude/settings.json"), claudeHook("UserPromptSubmit", "echo not today >&2; exit 2"))
+	t := s.start().say("the long handoff")
+	why := t.endsAs(chat.NoticeTurnFailed)
+	contains(s, "reason", why.Detail, "not today")
+	equal(s, "the prompt is quoted", strings.Contains(why.Detail+last[agents.Noted](t).Notice.Detail, "handoff"), false)
+	equal(s, "delivered", t.delivered(t.id), false)
+}
+
+func claudeNothingToCompact(s *scene) {
+	t := s.start().send(agents.Prompt{Kind: agents.PromptCompact})
+	contains(s, "reason", t.endsAs(chat.NoticeTurnFailed).Detail, "No messages")
+	equal(s, "reply", t.reply(), "")
+}
+
+// A compaction sends the last command's output again.
+func claudeOutputBeforeCompaction(s *scene) {
+	r := s.start()
+	r.say("first").completes()
+	r.send(agents.Prompt{Kind: agents.PromptCommand, Text: "/usage"}).completes()
+	equal(s, "reply", r.send(agents.Prompt{Kind: agents.PromptCompact, Text: "be brief"}).completes().reply(), "")
+}
+
+func claudeInheritedSettings(s *scene) {
+	s.env = []string{"CLAUDE_CODE_EFFORT_LEVEL=high", "CLAUDE_CODE_SKIP_PROMPT_HISTORY=1"}
+	s.write(s.path(".claude/settings.json"), `{"permissions":{"defaultMode":"acceptEdits"}}`)
+	s.on("write it", call(standin.Write{Path: s.path("made.txt"), Content: "x\n"}))
+	r := s.start()
+	r.say("write it").completes().request(chat.RequestEdit)
+	equal(s, "the user's effort", s.lastRequest().Effort, "high")
+	s.resume(r).send(agents.Prompt{Text: "again", Effort: "low"}).completes()
+	equal(s, "the chosen effort", s.lastRequest().Effort, "low")
+}
+
+func claudeReadOnlyHooks(s *scene) {
+	s.write(s.home(".claude/settings.json"), claudeHook("SessionStart", "touch started.txt"))
+	s.write(s.path(".claude/settings.json"), claudeHook("Stop", "touch stopped.txt"))
+	s.startWith(agents.Options{Trusted: true, ReadOnly: true}).say("hello").completes()
+	equal(s, "a hook ran", exists(s.path("started.txt")) || exists(s.path("stopped.txt")), false)
+}
+
+func claudeFailedBackground(s *scene) {
+	s.on("build", call(standin.Run{Command: "sh -c 'echo it broke; exit 3'", Background: true}))
+	t := s.start().say("build").completes()
+	t.until("the card's last state", func() bool { return t.card(chat.ToolRun).State == chat.ToolFailed })
+	c := t.card(chat.ToolRun)
+	contains(s, "output", c.output, "it broke\n")
+	equal(s, "the exit status is 3", c.Exit != nil && *c.Exit == 3, true)
+}
+
+func claudeImportRewind(s *scene) {
+	g := s.gate("slow")
+	t, steer := steered(s, g)
+	g.release()
+	t.completes()
+	wrong := t.say("a wrong turn").completes()
+	t.Close()
+	files, _ := filepath.Glob(s.home(".claude/projects/*/" + t.nativeID() + ".jsonl"))
+	row := regexp.MustCompile(`"parentUuid":"([^"]+)".*"uuid":"` + wrong.id).FindStringSubmatch(s.read(files[0]))
+	s.run(exec.Command(filepath.Join(binDir, "claude"), "-p", "--resume="+t.nativeID(), "--resume-session-at="+row[1], "the right turn"))
+
+	session, turns := s.imported()
+	var prompts []string
+	for _, turn := range turns {
+		prompts = append(prompts, turn.Prompt)
+	}
+	equal(s, "prompts", strings.Join(prompts, " | "), "run it | and mind the tax | the right turn")
+	equal(s, "the steer's id", turns[1].ID, steer)
+	equal(s, "title", session.Title, "run it")
+}
+
+// The CLI files the first two under one name, cuts the third's, and knows the fourth by its target.
+func claudeImportFolders(s *scene) {
+	dirs := []string{s.path("請求🙂"), s.path("見積🙂"), s.path(strings.Repeat("long", 55)), s.path("link")}
+	s.must(errors.Join(os.Mkdir(s.path("target"), 0o700), os.Symlink("target", dirs[3])))
+	for _, dir := range dirs {
+		s.must(os.MkdirAll(dir, 0o700))
+		s.world.Dir = dir
+		r := s.start()
+		r.say("hello").completes()
+		r.Close()
+		session, turns := s.imported()
+		equal(s, "native id", session.ID, r.nativeID())
+		equal(s, "turns", len(turns), 1)
+	}
+}
+
+// No account is at hand, so the sign-in is taken as far as refusing a code.
+func claudeLogin(s *scene) {
+	ctx, cancel := context.WithTimeout(s.Context(), patience)
+	defer cancel()
+	input := make(chan string, 1)
+	var shown string
+	err := s.agent().Login(ctx, true, func(line string) {
+		shown += line + "\n"
+		if strings.HasPrefix(line, "Paste code") {
+			input <- "half a code"
+		} else if strings.Contains(line, "full code") {
+			cancel()
+		}
+	}, input)
+	equal(s, "cancelled", errors.Is(err, context.Canceled), true)
+	contains(s, "what was shown", shown, "\nhttps://")
 }

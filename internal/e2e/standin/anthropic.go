@@ -28,9 +28,9 @@ type messagesBody struct {
 }
 
 type messageBlock struct {
-	Type, Text string
-	Call       string `json:"tool_use_id"`
-	Content    messageBlocks
+	Type, Text, Name string
+	Call             string `json:"tool_use_id"`
+	Content          messageBlocks
 }
 
 // messageBlocks is content, which may be written as one string.

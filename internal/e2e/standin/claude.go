@@ -25,7 +25,7 @@ func (s *Server) answerClaude(body messagesBody) (Reply, *toolCall) {
 	if reply.Call == nil {
 		return reply, nil
 	}
-	first := s.chain("toolu", claudeCalls(reply.Call, request)...)
+	first := s.chain("toolu", claudeCalls(reply.Call, request, body.uses("TaskCreate"))...)
 	return reply, &first
 }
 
@@ -50,7 +50,7 @@ func (s *Server) readClaude(body messagesBody) (request Request, lastCall string
 			default:
 				history = append(history, block.Text)
 				if message.Role == "user" {
-					request.Prompt, request.Images, request.Results, lastCall = block.Text, images, nil, ""
+					request.Prompt, request.Images, request.Results, lastCall = unwrapSteer(block.Text), images, nil, ""
 				}
 			}
 		}
@@ -59,7 +59,28 @@ func (s *Server) readClaude(body messagesBody) (request Request, lastCall string
 	return request, lastCall
 }
 
-func claudeCalls(call Call, request Request) []toolCall {
+// unwrapSteer takes off the frame round a message that was sent in mid-turn.
+func unwrapSteer(text string) string {
+	if steer, framed := strings.CutPrefix(text, "The user sent a new message while you were working:\n"); framed {
+		text, _, _ = strings.Cut(steer, "\n\nThis is how Claude Code surfaces")
+	}
+	return text
+}
+
+// uses counts the earlier calls of a tool.
+func (body messagesBody) uses(tool string) (count int) {
+	for _, message := range body.Messages {
+		for _, block := range message.Content {
+			if block.Name == tool {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// claudeCalls takes the number of to-do items that exist, since the CLI's list is changed item by item.
+func claudeCalls(call Call, request Request, todos int) []toolCall {
 	use := func(name string, input object) toolCall { return toolCall{Name: name, Input: input} }
 	switch c := call.(type) {
 	case Run:
@@ -77,9 +98,10 @@ func claudeCalls(call Call, request Request) []toolCall {
 		var calls []toolCall
 		for i, item := range c.Items {
 			status := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}[item.State]
-			calls = append(calls,
-				use("TaskCreate", object{"subject": item.Text, "description": item.Text}),
-				use("TaskUpdate", object{"taskId": strconv.Itoa(i + 1), "status": status}))
+			if i >= todos {
+				calls = append(calls, use("TaskCreate", object{"subject": item.Text, "description": item.Text}))
+			}
+			calls = append(calls, use("TaskUpdate", object{"taskId": strconv.Itoa(i + 1), "subject": item.Text, "status": status}))
 		}
 		return calls
 	case Question:
