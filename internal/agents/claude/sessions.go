@@ -109,13 +109,19 @@ func summarize(ctx context.Context, path string) (session agents.NativeSession, 
 		return session, false
 	}
 	var prompt, named, generated string
-	for r := range rows(ctx, file) {
+	for r, err := range rows(ctx, file) {
+		if err != nil {
+			return session, false
+		}
 		session.Dir = cmp.Or(session.Dir, r.Dir)
 		if prompt, found = r.prompt(); found {
 			break
 		}
 	}
-	for r := range rows(ctx, io.NewSectionReader(file, max(info.Size()-titleTail, 0), titleTail)) {
+	for r, err := range rows(ctx, io.NewSectionReader(file, max(info.Size()-titleTail, 0), titleTail)) {
+		if err != nil {
+			return session, false
+		}
 		named, generated = cmp.Or(r.CustomTitle, named), cmp.Or(r.AITitle, generated)
 	}
 	session.Title = chat.Title([]chat.Segment{chat.Text(cmp.Or(named, generated, prompt))})

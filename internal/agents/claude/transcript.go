@@ -52,15 +52,15 @@ type row struct {
 	AITitle     string `json:"aiTitle"`
 }
 
-// rows gives the main agent's rows, and skips a damaged one. With an error comes an empty row.
+// rows gives the main agent's rows, and skips a damaged one.
 func rows(ctx context.Context, source io.Reader) iter.Seq2[*row, error] {
 	return func(yield func(*row, error) bool) {
 		for data, err := range process.Lines(source) {
-			var r row
 			if err = cmp.Or(err, ctx.Err()); err != nil {
-				yield(&r, err)
+				yield(nil, err)
 				return
 			}
+			var r row
 			if parse(data, &r) && !r.Sidechain && !yield(&r, nil) {
 				return
 			}
@@ -125,7 +125,10 @@ func (a agent) readTurns(ctx context.Context, session agents.NativeSession, yiel
 
 // foldTurns holds one turn in memory at a time.
 func foldTurns(ctx context.Context, source io.ReadSeeker, yield func(agents.NativeTurn) bool) error {
-	dropped := rewound(rows(ctx, source))
+	dropped, err := rewound(rows(ctx, source))
+	if err != nil {
+		return err
+	}
 	if _, err := source.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
@@ -157,9 +160,12 @@ func foldTurns(ctx context.Context, source io.ReadSeeker, yield func(agents.Nati
 }
 
 // rewound finds the prompts that the user took back: a later one has the same parent.
-func rewound(all iter.Seq2[*row, error]) map[string]bool {
+func rewound(all iter.Seq2[*row, error]) (map[string]bool, error) {
 	dropped, newest := map[string]bool{}, map[string]string{}
-	for r := range all {
+	for r, err := range all {
+		if err != nil {
+			return nil, err
+		}
 		if _, typed := r.prompt(); typed && r.Parent != "" {
 			if earlier := newest[r.Parent]; earlier != "" && earlier != r.UUID {
 				dropped[earlier] = true
@@ -167,7 +173,7 @@ func rewound(all iter.Seq2[*row, error]) map[string]bool {
 			newest[r.Parent] = r.UUID
 		}
 	}
-	return dropped
+	return dropped, nil
 }
 
 func (r *row) beginsTurn() (agents.NativeTurn, bool) {
