@@ -18,5 +18,7 @@ var (
 	SessionNothingToRedo     = Text{"there is no undo to take back", "やり直せる操作がありません"}
 	SessionPlanStale         = Text{"the conversation has moved on; try again", "会話が先に進みました。もう一度実行してください"}
 	SessionWorktreeUntrusted = Text{"a worktree needs a trusted folder; add --trust, or trust it in /permissions", "ワークツリーの作成にはフォルダの信頼が必要です。--trust を付けるか、/permissions で信頼してください"}
+	SessionTrustUnanswered   = Text{"no agent starts until you have said whether to trust this folder", "このフォルダを信頼するかどうかを選ぶまで、エージェントは起動しません"}
+	SessionNoRoomToAsk       = Text{"the question leaves %s no room for the conversation; shorten it", "質問が長く、%s に会話を渡せません。質問を短くしてください"}
 	SessionNoWorktree        = Text{"this session has no worktree; start one with --worktree or /new worktree", "このセッションにはワークツリーがありません。--worktree か /new worktree で作成できます"}
 )

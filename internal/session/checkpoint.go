@@ -54,8 +54,12 @@ func (e takeCheckpoint) start(s *Session) <-chan struct{} {
 			switch {
 			case m.access != Writing, errors.Is(err, workspace.ErrNoRepository):
 			case err != nil:
-				m.alert(i18n.SessionNoCheckpoint.Err(err))
+				if !m.uncheckpointed { // the cause, such as a missing git, tends to last
+					m.alert(i18n.SessionNoCheckpoint.Err(err))
+				}
+				m.uncheckpointed = true
 			default:
+				m.uncheckpointed = false
 				m.checkpointed(e.agent, e.turn, store.Checkpoint{ID: id, End: e.end})
 			}
 		})

@@ -27,10 +27,7 @@ type card struct {
 func (m *machine) event(event agents.Event) {
 	switch e := event.(type) {
 	case agents.Opened:
-		m.run.native = e.NativeID
-		if m.turn != nil {
-			m.saveNative()
-		}
+		m.opened(e.NativeID)
 	case agents.Models:
 		m.run.models = e.Offered
 	case agents.Commands:

@@ -23,7 +23,7 @@ func (m *machine) limited(automatic bool) {
 	if m.unattended && !automatic {
 		return
 	}
-	m.seeking = true
+	m.seeking, m.stalled = true, true
 	at := m.state.Agent
 	m.do(findNext{limited: at, until: resets, prefer: m.fallback, then: func(m *machine, next string) {
 		switch {

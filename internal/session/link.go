@@ -58,12 +58,19 @@ func (e startRun) run(s *Session) {
 	})
 }
 
-func (l *link) serve(run agents.Run) {
+// closeWith closes the run when ctx ends, even while a call to it blocks. The channel tells when it has gone.
+func closeWith(ctx context.Context, run agents.Run) <-chan struct{} {
 	closed := make(chan struct{})
-	context.AfterFunc(l.ctx, func() {
+	crash.Go(func() {
+		<-ctx.Done()
 		run.Close()
 		close(closed)
 	})
+	return closed
+}
+
+func (l *link) serve(run agents.Run) {
+	closed := closeWith(l.ctx, run)
 	l.jobs.serve(l.ctx.Done(), func(job func(agents.Run)) {
 		if l.ctx.Err() == nil {
 			job(run)

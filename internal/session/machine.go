@@ -40,7 +40,9 @@ type machine struct {
 	seeking   bool // for an agent to carry on after a limit
 	asking    []string
 	failure   *chat.Notice
-	failedAt  int64 // the record of the last failed start
+	failedAt  int64 // the record of the last failed start, until a turn begins
+
+	uncheckpointed bool // the last checkpoint failed, and the user has been told
 }
 
 // rules are what a machine is told once.
@@ -56,13 +58,14 @@ type rules struct {
 // output is what one step of the machine leaves for the runner.
 type output struct {
 	Update
+	unsaved []store.Record
 	effects []effect
 }
 
 func (m *machine) record(r store.Record) int64 {
 	r.Seq, r.Time = m.state.Seq+1, m.now().UTC().Truncate(time.Millisecond)
 	m.state.Apply(r)
-	m.out.Records = append(m.out.Records, r)
+	m.out.Records, m.out.unsaved = append(m.out.Records, r), append(m.out.unsaved, r)
 	return r.Seq
 }
 
@@ -114,7 +117,7 @@ func (m *machine) load(page store.Page) {
 	if m.state.Mode == chat.ModeFull {
 		m.setMode(chat.ModeAsk)
 	}
-	if m.state.Status == chat.StatusRateLimited && m.agent().LimitedUntil.After(m.now()) {
+	if m.state.Status == chat.StatusRateLimited && m.agent().LimitedUntil.After(m.now()) && !m.pending() {
 		m.limited(false)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -28,6 +29,7 @@ type Manager struct {
 	Project    string // the folder that tasuki was started in
 	Unattended bool   // nobody can answer a request
 
+	unwatched  bool // no watch for TakeOver, which a simulated clock would wait on for ever
 	lastAgent  atomic.Value
 	mu         sync.Mutex
 	sessions   []*Session
@@ -77,11 +79,12 @@ func (g *Manager) Open(id string, options Options) *Session {
 	s := g.prepare(id, options)
 	s.journal.onDisk = true
 	s.start(func() {
-		s.deferred = append(s.deferred, func(*machine) { s.apply(options) })
-		if s.open(); s.m.access != Writing && !g.Unattended && options.Prompt != nil {
-			prompt := options.Prompt
+		if s.open(); !g.Unattended && options.Prompt != nil {
+			s.m.enqueue(options.Prompt) // the outbox keeps it, should the history be slow to come
 			options.Prompt = nil
-			s.m.giveBack(prompt) // it cannot go yet, and must not be lost
+		}
+		if !reflect.DeepEqual(options, Options{}) {
+			s.obey(func(*machine) { s.apply(options) })
 		}
 	})
 	return s

@@ -18,7 +18,7 @@ func (s *Session) takeLock() (err error) {
 	if j.lock != nil {
 		return nil
 	}
-	if j.lock, err = s.Folder.Lock(); err == nil && !s.m.unattended {
+	if j.lock, err = s.Folder.Lock(); err == nil && !s.m.unattended && !s.manager.unwatched {
 		j.wanted = j.lock.Wanted()
 	}
 	return err
@@ -48,7 +48,7 @@ func (s *Session) open() {
 		s.setTimer(openTimer, followEvery, s.open)
 	default:
 		s.m.load(page)
-		j.taken, j.outboxFailure = 0, nil
+		j.outboxFailure = nil
 		s.saveOutbox(false)
 		s.loadTrust()
 	}
@@ -97,7 +97,7 @@ func (s *Session) follow() error {
 	page, err := s.Folder.Tail()
 	if err == nil {
 		s.m.show(Following, page)
-		j.followed, j.taken, j.attempts = page.End, 0, 0
+		j.followed, j.attempts = page.End, 0
 	}
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -41,6 +40,10 @@ func (s *Session) Ask(names []string, question []chat.Segment) {
 }
 
 func (m *machine) askAll(names []string, question []chat.Segment) {
+	if m.trust == Unanswered {
+		m.alert(i18n.SessionTrustUnanswered.Err())
+		return
+	}
 	if len(names) == 0 {
 		m.alert(i18n.SessionNobodyToAsk.Err())
 	}
@@ -92,7 +95,7 @@ func (e askOpinion) run(s *Session) {
 			if ctx.Err() != nil || m.access != Writing {
 				return
 			}
-			m.asking = slices.DeleteFunc(m.asking, func(name string) bool { return name == agent })
+			m.asking = without(m.asking, agent)
 			if err != nil {
 				m.alert(errors.New(i18n.Describe(agent, err)))
 			} else {
@@ -120,10 +123,10 @@ func (e askOpinion) write(ctx context.Context, s *Session) (agents.Prompt, error
 		prompt.Text = promptReview + chat.Head(diff.String(), 2*maxReviewed)
 	}
 	prompt.Text = promptOpinion + prompt.Text
-	if e.maxChars > 0 {
-		e.spec.Budget = min(e.spec.Budget, e.maxChars-utf8.RuneCountInString(prompt.Text))
+	h, err := s.buildHandoff(ctx, e.spec, prompt.Text, e.maxChars)
+	if errors.Is(err, handoff.ErrNoRoom) {
+		err = i18n.SessionNoRoomToAsk.Err(chat.AgentTitle(e.spec.Agent))
 	}
-	h, err := s.buildHandoff(ctx, e.spec)
 	prompt.Text = h.Text + prompt.Text
 	return prompt, err
 }
@@ -139,15 +142,18 @@ func (e askOpinion) consult(ctx context.Context, s *Session, answer *store.Recor
 	if err != nil {
 		return err
 	}
-	defer run.Close()
+	ctx, end := context.WithCancel(ctx)
+	closed := closeWith(ctx, run)
+	defer func() {
+		end()
+		<-closed
+	}()
 	if err := run.Send(prompt); err != nil {
 		return err
 	}
 
 	var items []string
 	texts := map[string][]byte{}
-	ctx, end := context.WithCancel(ctx)
-	defer end()
 	events.serve(ctx.Done(), func(event agents.Event) {
 		switch ev := event.(type) {
 		case agents.Opened:

@@ -12,9 +12,8 @@ import (
 
 // A nudge is a prompt that is not a message of the user's.
 type nudge struct {
-	kind   agents.PromptKind
-	text   string
-	resend int64 // an unanswered message to send in place of text
+	kind agents.PromptKind
+	text string
 }
 
 // These prompts are English, like the handoff.
@@ -60,6 +59,14 @@ func (m *machine) send(segments []chat.Segment) {
 }
 
 func (m *machine) enqueue(segments []chat.Segment) {
+	if m.access == Following || m.access == ReadOnly { // a queue would not be saved
+		m.giveBack(segments)
+		m.alert(m.writable())
+		return
+	}
+	if m.stalled {
+		m.nudge = nil // the message says what to do instead
+	}
 	m.queue = append(m.queue, Queued{Message: chat.Message{ID: m.newID(), Segments: segments}})
 	if m.offer == nil || !m.offer.Waiting {
 		m.unstall()
@@ -93,32 +100,44 @@ func (m *machine) holdQueue() {
 
 // resume is Enter on an empty draft: it sends what is held, or else retries the unfinished turn.
 func (m *machine) resume() {
-	held := slices.ContainsFunc(m.queue, func(q Queued) bool { return q.Held })
+	// Follow-ups wait behind the turn that failed under them, and behind no other.
+	followUps := m.stalled && m.failedAt == 0 && m.nextQueued() >= 0
+	if m.turn == nil && (len(m.queue) == 0 || followUps) {
+		m.goOn()
+	}
 	for i := range m.queue {
 		m.queue[i].Held = false
 	}
 	m.unstall()
-	if !held && m.turn == nil {
-		m.goOn()
+}
+
+// goOn has the agent finish the last turn.
+func (m *machine) goOn() {
+	if m.state.Open && m.nudge == nil {
+		m.nudge = &nudge{text: promptGoOn}
 	}
 }
 
-// goOn has the agent finish the last turn. A CLI keeps a prompt whose turn
-// failed, so the message goes again only to an agent that never got it.
-func (m *machine) goOn() {
-	if !m.state.Open {
-		return
+// unanswered returns the message that an agent gets in place of a request to go
+// on, or 0. A CLI keeps a prompt whose turn failed, so it never gets one twice.
+func (m *machine) unanswered(agent string) int64 {
+	if a := m.state.Agents[agent]; m.state.Open && !m.state.Begun && a.Seen < m.state.Message && a.Overflows == 0 {
+		return m.state.Message
 	}
-	m.nudge = &nudge{text: promptGoOn}
-	if a := m.agent(); !m.state.Begun && a.Seen < m.state.Message && a.Overflows == 0 {
-		m.nudge.resend = m.state.Message
+	return 0
+}
+
+// dropCommand forgets a nudge that only the CLI of this run could take.
+func (m *machine) dropCommand() {
+	if m.nudge != nil && m.nudge.kind != agents.PromptMessage {
+		m.nudge = nil
 	}
 }
 
 // request runs one of the CLI's own commands, or a prompt of tasuki's, as the next turn.
 func (m *machine) request(n nudge) {
 	switch {
-	case m.turn != nil || m.nudge != nil:
+	case m.turn != nil || m.nudge != nil && !m.stalled:
 		m.alert(i18n.SessionBusy.Err())
 	case n.kind == agents.PromptCompact && !m.info().Can.Compact:
 		m.alert(i18n.SessionNoCompact.Err(m.title()))

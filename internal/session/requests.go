@@ -85,7 +85,7 @@ func (m *machine) answer(id string, answer chat.Answer, scope Scope) {
 	switch {
 	case !answer.Allow:
 	case scope == ForSession:
-		m.grants = slices.Concat(m.grants, request.Offer)
+		m.grants = slices.Concat(without(m.grants, request.Offer...), request.Offer)
 	case scope == ForProject:
 		m.turn.setting.grants = slices.Concat(m.turn.setting.grants, request.Offer)
 		m.do(saveGrants{request.Offer})
@@ -117,21 +117,24 @@ func (m *machine) decided(request chat.Request, answer chat.Answer) chat.Answer 
 
 // handPlan approves a plan, and has another agent carry it out.
 func (m *machine) handPlan(id, agent string) {
-	request, open := m.closeRequest(id)
-	if !open {
-		return
+	switch {
+	case agent == m.state.Agent:
+		m.answer(id, chat.Answer{Allow: true}, Once)
+	case m.knows(agent):
+		request, _ := m.closeRequest(id)
+		m.decided(request.Request, chat.Answer{Allow: true})
+		m.switchTo(agent)
+		m.nudge = &nudge{text: promptPlan + request.Detail}
 	}
-	m.decided(request.Request, chat.Answer{Allow: true})
-	m.switchTo(agent)
-	m.nudge = &nudge{text: promptPlan + request.Detail}
 }
 
 func (m *machine) revoke(grant string) {
-	without := func(grants policy.Grants) policy.Grants {
-		return slices.DeleteFunc(slices.Clone(grants), func(g string) bool { return g == grant })
-	}
-	m.grants = without(m.grants)
+	m.grants = without(m.grants, grant)
 	if m.turn != nil {
-		m.turn.setting.grants = without(m.turn.setting.grants)
+		m.turn.setting.grants = without(m.turn.setting.grants, grant)
 	}
+}
+
+func without(list []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(s string) bool { return slices.Contains(unwanted, s) })
 }

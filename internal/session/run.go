@@ -25,6 +25,7 @@ const (
 type run struct {
 	phase       phase
 	native, dir string
+	exit        *chat.Notice // of a CLI that died before Start returned
 	tasks       []agents.Task
 	models      []agents.Model
 	commands    []agents.Command
@@ -51,6 +52,9 @@ func (m *machine) warm() {
 }
 
 func (m *machine) started(err error) {
+	if err == nil && m.run.exit != nil {
+		err = &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: m.run.exit.Detail}
+	}
 	if err == nil {
 		m.run.phase = ready
 		m.armIdle()
@@ -72,7 +76,8 @@ func (m *machine) startFailed(why *chat.Notice) {
 	if repeat := m.failedAt == m.state.Seq && m.failure != nil && *m.failure == *why; !repeat {
 		m.failedAt = m.notice(*why)
 	}
-	m.failure, m.stalled, m.nudge = why, true, nil
+	m.failure, m.stalled = why, true
+	m.dropCommand()
 }
 
 func asNotice(err error, otherwise chat.NoticeKind) *chat.Notice {
@@ -96,7 +101,7 @@ func (m *machine) retire() {
 
 func (m *machine) exited(why *chat.Notice) {
 	if m.run.phase == starting {
-		m.started(&chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: why.Detail})
+		m.run.exit = why // Start may know the cause better
 		return
 	}
 	if m.turn != nil {
@@ -119,18 +124,24 @@ func (m *machine) armIdle() {
 	}})
 }
 
+// knows reports whether there is such an agent, and tells the user if not.
+func (m *machine) knows(agent string) bool {
+	_, known := m.infos[agent]
+	if !known {
+		m.alert(i18n.SessionUnknownAgent.Err(agent, strings.Join(slices.Sorted(maps.Keys(m.infos)), ", ")))
+	}
+	return known
+}
+
 // switchTo hands the conversation to another agent, at once.
 func (m *machine) switchTo(agent string) {
-	if _, known := m.infos[agent]; !known {
-		m.alert(i18n.SessionUnknownAgent.Err(agent, strings.Join(slices.Sorted(maps.Keys(m.infos)), ", ")))
-		return
-	}
-	if agent == m.state.Agent {
+	if !m.knows(agent) || agent == m.state.Agent {
 		return
 	}
 	limited := m.offer != nil || m.seeking
 	m.retire()
-	m.run, m.nudge = run{}, nil
+	m.run = run{}
+	m.dropCommand()
 	m.record(store.Record{Type: store.TypeSwitch, Agent: agent})
 	m.do(rememberAgent{agent})
 	m.unstall()

@@ -23,7 +23,6 @@ type journal struct {
 	writer *store.Writer
 	wanted <-chan struct{}
 
-	taken    int            // how many of the machine's records save has seen
 	early    []store.Record // from before there was a writer
 	unsynced []chat.Message // these stay in the outbox
 	waiting  chan struct{}  // closed by the next sync
@@ -42,12 +41,12 @@ func (j *journal) trouble() error { return cmp.Or(j.failure, j.outboxFailure) }
 // save is the one way from the machine's records to the journal.
 func (s *Session) save() {
 	j := &s.journal
-	records := s.m.out.Records[j.taken:]
-	j.taken = len(s.m.out.Records)
+	records := s.m.out.unsaved
+	s.m.out.unsaved = nil
 	if len(records) == 0 || s.m.access != Writing {
 		return
 	}
-	urgent, sync := false, false
+	var urgent, sync, retracted bool
 	for _, r := range records {
 		if j.writer != nil {
 			j.writer.Add(r)
@@ -55,14 +54,19 @@ func (s *Session) save() {
 			j.early = append(j.early, r)
 		}
 		switch r.Type {
-		case store.TypeUserInput:
-			j.unsynced, sync = append(j.unsynced, chat.Message{ID: r.ID, Segments: r.Segments}), true
+		case store.TypeUserInput: // the effect that sends it waits for the sync
+			j.unsynced = append(j.unsynced, chat.Message{ID: r.ID, Segments: r.Segments})
+		case store.TypeRetract:
+			retracted = true
 		case store.TypeTurnEnd, store.TypeOpinion, store.TypeTitle:
 			sync = true
 		case store.TypeText, store.TypeUsage:
 		default:
 			urgent = true
 		}
+	}
+	if retracted { // a steer that returns to the queue must never be in neither file
+		s.saveOutbox(false)
 	}
 	switch {
 	case !j.onDisk && !sync:
@@ -194,6 +198,6 @@ func (s *Session) release() error {
 		err = cmp.Or(err, j.lock.Close())
 	}
 	err = errors.Join(err, j.outboxFailure)
-	*j = journal{onDisk: true, taken: j.taken}
+	*j = journal{onDisk: true}
 	return err
 }

@@ -1,34 +1,29 @@
 package session
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"iter"
-	"os"
-	"path/filepath"
-	"unicode/utf8"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session/handoff"
-	"tasuki/internal/workspace"
 )
 
 type sendPrompt struct {
 	prompt   agents.Prompt
 	segments []chat.Segment // the user's message, if the prompt is one
-	resend   int64          // or the block that holds it
+	resend   int64          // or the record that holds it
 	handoff  *handoff.Spec  // nil when none is owed
-	maxChars int
+	info     agents.Info
 	turn     int64
 }
 
 func (e sendPrompt) run(s *Session) {
-	l, synced := s.link, s.synced()
+	l := s.link
+	checkpointed := takeCheckpoint{agent: l.agent, turn: e.turn}.start(s) // beside the sync
+	synced := s.synced()
 	ctx, abandon := context.WithCancel(l.ctx)
 	l.abandon = abandon
-	checkpointed := takeCheckpoint{agent: l.agent, turn: e.turn}.start(s)
 	l.jobs.put(func(run agents.Run) {
 		defer abandon()
 		err := await(ctx, synced)
@@ -54,13 +49,11 @@ func (e sendPrompt) run(s *Session) {
 // prepare flattens the message, and puts the handoff in front of it.
 func (e *sendPrompt) prepare(ctx context.Context, s *Session, l *link) error {
 	if e.resend != 0 {
-		for block, err := range s.blocks(ctx) {
-			if err != nil {
-				return asFailure(err)
-			}
-			if block.ID == e.resend {
-				e.segments = block.Segments
-			}
+		var err error
+		if e.segments, err = s.sendable(e.resend, e.info); err != nil {
+			return asFailure(err)
+		} else if e.segments != nil {
+			e.handoff.Until = e.resend
 		}
 	}
 	if e.segments != nil {
@@ -69,10 +62,7 @@ func (e *sendPrompt) prepare(ctx context.Context, s *Session, l *link) error {
 	if e.handoff == nil {
 		return nil
 	}
-	if e.maxChars > 0 { // a character is at least a byte, so this is on the safe side
-		e.handoff.Budget = min(e.handoff.Budget, e.maxChars-utf8.RuneCountInString(e.prompt.Text))
-	}
-	h, err := s.buildHandoff(ctx, *e.handoff)
+	h, err := s.buildHandoff(ctx, *e.handoff, e.prompt.Text, e.info.MaxChars)
 	handover := &h.Handover
 	if errors.Is(err, handoff.ErrNoRoom) {
 		handover = nil
@@ -82,6 +72,18 @@ func (e *sendPrompt) prepare(ctx context.Context, s *Session, l *link) error {
 	e.prompt.Text = h.Text + e.prompt.Text
 	s.report(l, func(m *machine) { m.prepared(e.prompt.ID, handover) })
 	return nil
+}
+
+// sendable reads the newest message back. It gives nil for one that the agent
+// would refuse, which then has to go in the handoff.
+func (s *Session) sendable(message int64, to agents.Info) ([]chat.Segment, error) {
+	page, err := s.Folder.Tail()
+	for _, r := range page.Records {
+		if r.Seq == message && Fits(to, r.Segments) == nil {
+			return r.Segments, nil
+		}
+	}
+	return nil, err
 }
 
 // asFailure keeps an error of ours from passing for a crash of the CLI.
@@ -127,84 +129,4 @@ func await(ctx context.Context, done <-chan struct{}) error {
 	case <-ctx.Done():
 	}
 	return ctx.Err()
-}
-
-// blocks reads the stored conversation until ctx ends.
-func (s *Session) blocks(ctx context.Context) iter.Seq2[*chat.Block, error] {
-	return func(yield func(*chat.Block, error) bool) {
-		for block, err := range s.Folder.Blocks() {
-			if err == nil {
-				err = ctx.Err()
-			}
-			if !yield(block, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-// transcriptPath is alone in its folder, so that leave to read it shows an agent nothing else.
-func (s *Session) transcriptPath() string {
-	return filepath.Join(s.Folder.Path("handoff"), "transcript.md")
-}
-
-func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec) (handoff.Handoff, error) {
-	spec.Branch, spec.Transcript = workspace.Branch(ctx, spec.Dir), s.transcriptPath()
-	var present []string
-	for _, name := range spec.Read {
-		if _, err := os.Stat(filepath.Join(spec.Dir, name)); err == nil {
-			present = append(present, name)
-		}
-	}
-	spec.Read = present
-	return handoff.Build(spec, s.blocks(ctx))
-}
-
-// buildHandoff also writes the complete transcript, if the handoff points to it.
-func (s *Session) buildHandoff(ctx context.Context, spec handoff.Spec) (handoff.Handoff, error) {
-	h, err := s.draftHandoff(ctx, spec)
-	if err != nil || !h.Abridged {
-		return h, err
-	}
-	return h, s.writeTranscript(ctx)
-}
-
-func (s *Session) writeTranscript(ctx context.Context) error {
-	dir := filepath.Dir(s.transcriptPath())
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(s.Folder.Path(""), "transcript-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	w := bufio.NewWriter(file)
-	for block, err := range s.blocks(ctx) {
-		if err != nil {
-			return err
-		}
-		if block.Kind != chat.BlockOpinion {
-			_, _ = w.WriteString(block.Markdown()) // Flush reports a failed write
-		}
-	}
-	if err := errors.Join(w.Flush(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), s.transcriptPath())
-}
-
-// Preview returns the handoff that the agent's next message would carry.
-func (s *Session) Preview(ctx context.Context, agent string) (handoff.Handoff, error) {
-	var spec handoff.Spec
-	var owed bool
-	err := s.ask(ctx, func(m *machine) error {
-		spec, owed = m.handoffSpec(agent), m.state.Owed(agent)
-		return nil
-	})
-	if err != nil || !owed {
-		return handoff.Handoff{}, err
-	}
-	return s.draftHandoff(ctx, spec)
 }

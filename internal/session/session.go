@@ -78,8 +78,9 @@ func (s *Session) loop() {
 				s.settle()
 			}
 		}
-		s.publish()
+		s.publish() // the screen does not wait for the outbox
 		s.saveOutbox(false)
+		s.publish()
 	}
 }
 
@@ -96,7 +97,7 @@ func (s *Session) settle() {
 
 func (s *Session) publish() {
 	u := s.m.out.Update
-	s.m.out.Update, s.journal.taken = Update{}, 0
+	s.m.out.Update = Update{}
 	u.Snapshot = s.m.snapshot()
 	u.Trouble = s.journal.trouble()
 	if u.Page != nil || len(u.Records)+len(u.Draft)+len(u.Alerts) > 0 || !reflect.DeepEqual(u.Snapshot, s.published) {
@@ -127,11 +128,15 @@ func (s *Session) Next() (Update, bool) {
 	}
 }
 
-// ask runs f on the session's goroutine, and returns once all records so far are on disk.
+// ask runs f on the session's goroutine, and returns once all records so far are
+// on disk. It never leaves f to run later, so f may use the caller's variables.
 func (s *Session) ask(ctx context.Context, f func(*machine) error) error {
 	result := make(chan error, 1)
 	s.inbox.put(func() {
-		err := f(&s.m)
+		err := ctx.Err()
+		if err == nil {
+			err = f(&s.m)
+		}
 		if s.save(); err == nil && s.journal.onDisk {
 			err = s.flush(true)
 		}
@@ -140,8 +145,6 @@ func (s *Session) ask(ctx context.Context, f func(*machine) error) error {
 	select {
 	case err := <-result:
 		return err
-	case <-ctx.Done():
-		return ctx.Err()
 	case <-s.closed:
 		return context.Canceled
 	}

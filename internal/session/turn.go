@@ -18,6 +18,7 @@ type turn struct {
 	seq      int64  // its turn_start record
 	prompt   string // "" if the CLI began it
 	first    bool   // of its native session
+	aside    bool   // a compaction, which answers no message
 	complete bool   // with the prompt, the agent will have the whole conversation
 	informed bool   // and it has
 	handover *chat.Handover
@@ -49,14 +50,17 @@ func (m *machine) mode() chat.Mode {
 
 // beginTurn sends a message of the user's or, without one, the nudge.
 func (m *machine) beginTurn(n nudge, message *chat.Message) {
-	prompted := m.agent().Native == m.run.native
+	prompted := m.agent().Native != ""
 	m.saveNative()
 	owed := m.state.Owed(m.state.Agent)
-	send := sendPrompt{prompt: m.prompt(n.kind), resend: n.resend, maxChars: m.info().MaxChars}
+	send := sendPrompt{prompt: m.prompt(n.kind), info: m.info()}
+	if n.text == promptGoOn {
+		send.resend = m.unanswered(m.state.Agent)
+	}
 	send.prompt.ID, send.prompt.Text = m.newID(), n.text
 	if owed && n.kind == agents.PromptMessage {
 		spec := m.handoffSpec(m.state.Agent)
-		spec.Until, spec.Repeats = n.resend, spec.Repeats && prompted
+		spec.Repeats = spec.Repeats && prompted
 		send.handoff = &spec
 	}
 	if n.kind == agents.PromptCommand {
@@ -69,7 +73,7 @@ func (m *machine) beginTurn(n nudge, message *chat.Message) {
 	}
 	m.openTurn(send.prompt.ID)
 	m.turn.first, m.turn.complete = m.agent().Seen == 0, !owed || send.handoff != nil
-	send.turn = m.turn.seq
+	m.turn.aside, send.turn = n.kind == agents.PromptCompact, m.turn.seq
 	m.do(send)
 	m.do(rememberAgent{m.state.Agent})
 }
@@ -80,7 +84,7 @@ func (m *machine) openExchange(message chat.Message) int64 {
 }
 
 func (m *machine) openTurn(prompt string) {
-	m.failure = nil
+	m.failure, m.failedAt = nil, 0
 	m.turn = &turn{prompt: prompt, seq: m.recordAgent(store.Record{Type: store.TypeTurnStart, ID: prompt})}
 }
 
@@ -89,6 +93,15 @@ func (m *machine) openTurn(prompt string) {
 func (m *machine) saveNative() {
 	if m.run.native != m.agent().Native {
 		m.recordAgent(store.Record{Type: store.TypeNative, ID: m.run.native, Text: m.run.dir})
+	}
+}
+
+// opened hears the native id. A session that changes in mid-turn may lack what the old one held.
+func (m *machine) opened(native string) {
+	m.run.native = native
+	if t := m.turn; t != nil && native != m.agent().Native {
+		t.complete, t.informed = t.complete && t.first && !t.informed, false
+		m.saveNative()
 	}
 }
 
@@ -104,9 +117,7 @@ func (m *machine) handoffSpec(agent string) handoff.Spec {
 		spec.Since, spec.Repeats = 0, a.Native != ""
 	}
 	if m.trust == Trusted {
-		spec.Read = slices.DeleteFunc([]string{"CLAUDE.md", "AGENTS.md"}, func(name string) bool {
-			return slices.Contains(m.infos[agent].Instructions, name)
-		})
+		spec.Read = without([]string{"CLAUDE.md", "AGENTS.md"}, m.infos[agent].Instructions...)
 	}
 	return spec
 }
@@ -126,23 +137,28 @@ func (m *machine) delivered(prompt string) {
 	switch t := m.turn; {
 	case t == nil:
 	case t.steer != nil && t.steer.ID == prompt:
-		t.steer = nil
-		m.recordAgent(store.Record{Type: store.TypeDelivered, ID: prompt})
+		m.closeSteer()
 	case t.prompt == prompt && t.complete && !t.informed:
 		t.informed = true
 		m.recordAgent(store.Record{Type: store.TypeDelivered, ID: prompt, Handover: t.handover})
 	}
 }
 
+// closeSteer notes that the agent lacks nothing, now that the steer is delivered or withdrawn.
+func (m *machine) closeSteer() {
+	if m.turn.steer = nil; m.turn.informed {
+		m.recordAgent(store.Record{Type: store.TypeDelivered})
+	}
+}
+
 // requeueSteer takes back a steer that the CLI never took.
 func (m *machine) requeueSteer() {
-	if m.turn == nil || m.turn.steer == nil {
+	s := m.turn.steer
+	if s == nil {
 		return
 	}
-	s := m.turn.steer
-	m.turn.steer = nil
 	m.record(store.Record{Type: store.TypeRetract, Ref: s.seq})
-	m.recordAgent(store.Record{Type: store.TypeDelivered})
+	m.closeSteer()
 	back := Queued{Message: chat.Message{ID: m.newID(), Segments: s.Segments}, Held: m.turn.interrupting}
 	m.queue = slices.Insert(m.queue, 0, back)
 }
@@ -177,9 +193,11 @@ func (m *machine) turnEnded(e agents.TurnEnded) {
 		m.endTurn(chat.StatusCompleted)
 		m.do(agentBack{m.state.Agent})
 	case e.Why.Kind == chat.NoticeInterrupted:
+		byUser := m.turn.interrupting // who may have sent more since
 		m.failure = e.Why
-		m.endTurn(chat.StatusInterrupted)
-		m.holdQueue()
+		if m.endTurn(chat.StatusInterrupted); !byUser {
+			m.holdQueue()
+		}
 	default:
 		m.turnFailed(e.Why)
 	}
@@ -216,7 +234,7 @@ func (m *machine) endTurn(status chat.Status) {
 			c.tool.State = chat.ToolStopped // as the fold has it
 		}
 	}
-	m.recordAgent(store.Record{Type: store.TypeTurnEnd, Status: status})
+	m.recordAgent(store.Record{Type: store.TypeTurnEnd, Status: status, Aside: t.aside})
 	if t.usedTools {
 		m.do(takeCheckpoint{agent: m.state.Agent, turn: t.seq, end: true})
 	} else {

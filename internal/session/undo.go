@@ -110,7 +110,8 @@ func (s *Session) Undo(ctx context.Context, plan UndoPlan, choice UndoChoice) er
 		if len(paths) == 0 {
 			return nil
 		}
-		after, err := plan.files.Apply(context.WithoutCancel(ctx), plan.Files, choice.Edited)
+		ctx := context.WithoutCancel(ctx)
+		after, err := plan.files.Apply(ctx, plan.Files, choice.Edited)
 		return errors.Join(err, s.ask(ctx, func(m *machine) error {
 			m.checkpointed("", seq, store.Checkpoint{ID: after, End: true})
 			if err == nil && !choice.Conversation {
@@ -123,6 +124,7 @@ func (s *Session) Undo(ctx context.Context, plan UndoPlan, choice UndoChoice) er
 
 // undo goes back to before a message, or without one takes the last undo back.
 func (m *machine) undo(message *chat.Block, conversation bool) int64 {
+	m.holdQueue() // follow-ups that a failure kept waiting were meant for what is being undone
 	m.unstall()
 	if message == nil {
 		return m.record(store.Record{Type: store.TypeRedo})

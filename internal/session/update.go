@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"time"
 
 	"tasuki/internal/agents"
@@ -98,6 +99,6 @@ func (u *Update) merge(later Update) {
 	}
 	u.Snapshot = later.Snapshot
 	u.Records = append(u.Records, later.Records...)
-	u.Draft = append(u.Draft, later.Draft...)
+	u.Draft = slices.Concat(later.Draft, u.Draft)
 	u.Alerts = append(u.Alerts, later.Alerts...)
 }

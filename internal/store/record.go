@@ -26,7 +26,7 @@ const (
 	TypeRetract    Type = "retract"    // the block Ref is withdrawn
 	TypeDecision   Type = "decision"   // Agent, Decision
 	TypeNotice     Type = "notice"     // Agent, Notice
-	TypeTurnEnd    Type = "turn_end"   // Agent, Status
+	TypeTurnEnd    Type = "turn_end"   // Agent, Status, Aside
 	TypeOpinion    Type = "opinion"    // Agent, Question, Text; ID is the throwaway native session
 	TypeSwitch     Type = "switch"     // Agent
 	TypeNative     Type = "native"     // Agent, ID, Text (the exact cwd); no ID drops the native session
@@ -53,6 +53,7 @@ type Record struct {
 	Ref        int64          `json:"ref,omitempty"`
 	Agent      string         `json:"agent,omitempty"`
 	Steer      bool           `json:"steer,omitempty"`
+	Aside      bool           `json:"aside,omitempty"` // the turn was no answer to the message
 	Segments   []chat.Segment `json:"segments,omitempty"`
 	Question   string         `json:"question,omitempty"`
 	Text       string         `json:"text,omitempty"`

@@ -25,12 +25,12 @@ type State struct {
 	Total   chat.Usage            `json:"total,omitzero"`   // Input, Output and Cost of all agents
 
 	Last    int64 `json:"last,omitempty"`    // the newest block that agents are told of
-	Message int64 `json:"message,omitempty"` // the newest message
-	Begun   bool  `json:"begun,omitempty"`   // an agent has done work on it
+	Message int64 `json:"message,omitempty"` // the message that opened the newest exchange
+	Begun   bool  `json:"begun,omitempty"`   // more has followed that agents are told of
 	Open    bool  `json:"open,omitempty"`    // and no turn has completed since
 
 	Undone []Span   `json:"undone,omitempty"`
-	Redo   []Undone `json:"redo,omitempty"` // the undos since the newest message
+	Redo   []Undone `json:"redo,omitempty"` // the undos since the newest turn
 }
 
 // AgentState is one agent's part of a State.
@@ -83,8 +83,10 @@ func (s *State) Apply(r Record) {
 	case r.Type == TypeSession && r.Place != nil:
 		s.Place, s.Agent, s.Status = *r.Place, r.Agent, chat.StatusIdle
 	case r.Type == TypeUserInput:
-		s.Last, s.Message, s.Open, s.Redo = r.Seq, r.Seq, true, nil
-		s.Begun = s.Begun && r.Steer
+		s.Last, s.Begun, s.Open, s.Redo = r.Seq, r.Steer, true, nil
+		if !r.Steer {
+			s.Message = r.Seq
+		}
 		s.Pastes = max(s.Pastes, chat.LastPaste(r.Segments))
 		if s.Title == "" {
 			s.Title = chat.Title(r.Segments)
@@ -120,12 +122,13 @@ func (s *State) setAgent(name string, a AgentState) {
 func (s *State) applyAgent(a AgentState, r Record) AgentState {
 	switch r.Type {
 	case TypeTurnStart:
-		s.Status = chat.StatusRunning
+		s.Status, s.Redo = chat.StatusRunning, nil
 	case TypeTurnEnd:
 		s.Status = r.Status
-		a.Doubt = a.Doubt || r.Status == chat.StatusInterrupted
+		// Without proof of delivery, nobody knows what its native session holds.
+		a.Doubt = a.Doubt || r.Status == chat.StatusInterrupted || a.Seen < s.Last
 		if r.Status == chat.StatusCompleted {
-			s.Open, a.LimitedUntil, a.Overflows = false, time.Time{}, 0
+			s.Open, a.LimitedUntil, a.Overflows = s.Open && r.Aside, time.Time{}, 0
 		}
 	case TypeDelivered:
 		a.Doubt = a.Doubt && a.Seen > 0 && (r.Handover == nil || !r.Handover.Whole)
@@ -182,7 +185,7 @@ func (s *State) applyNotice(a *AgentState, r Record) {
 	case chat.NoticeOverflow:
 		a.Doubt, a.Overflows = true, a.Overflows+1
 	case chat.NoticeUndone:
-		s.Last = r.Seq
+		s.Last, s.Begun = r.Seq, true
 	case chat.NoticeUsageLimit:
 		a.LimitedUntil = n.Resets
 	case chat.NoticeConflict:

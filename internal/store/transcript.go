@@ -47,11 +47,8 @@ func (t *Transcript) Apply(r Record) {
 		})
 	case r.Type == TypeText, r.Type == TypeTool, r.Type == TypeRetract:
 		t.amend(r)
-	case r.Type == TypeDelivered && r.Handover != nil:
-		if page := t.lastPage(); len(page) > 0 {
-			page[0].Handover = r.Handover
-			page[0].Rev++
-		}
+	case r.Type == TypeDelivered && r.Handover != nil && r.Handover.Bytes > 0:
+		t.handedOver(r.Handover)
 	case r.Type == TypeTurnEnd:
 		t.endTurn(r.Status)
 		t.turnEnded = r.Seq
@@ -78,6 +75,18 @@ func (t *Transcript) amend(r Record) {
 		b.Tool, b.Text = r.Tool, cmp.Or(r.Text, b.Text)
 	default:
 		b.Append(r.Text)
+	}
+}
+
+// handedOver notes a handoff's size on the message that it went with or, if a
+// turn went on without one, on the switch.
+func (t *Transcript) handedOver(size *chat.Handover) {
+	for _, b := range slices.Backward(t.lastPage()) {
+		if b.Kind == chat.BlockSwitch || b.Kind == chat.BlockUser && !b.Steer {
+			b.Handover = size
+			b.Rev++
+			return
+		}
 	}
 }
 

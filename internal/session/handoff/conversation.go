@@ -48,12 +48,22 @@ func (e entry) size() int {
 	return size + len("\n")
 }
 
-// size adds up the entries, or only what the user typed in them.
-func size(entries []entry, onlyTyped bool) (total int) {
+func size(entries []entry) (total int) {
 	for _, e := range entries {
 		total += e.size()
+	}
+	return total
+}
+
+// typedSize is the size of the entries with all but the user's typing given up.
+func typedSize(entries []entry) (total int) {
+	for _, e := range entries {
+		if e.class != typed {
+			continue
+		}
+		total += e.size() + entry{gap: len(entries)}.size()
 		for _, p := range e.parts {
-			if onlyTyped && p.class != typed {
+			if p.class == pasted {
 				total -= max(len(p.text)-len(p.label), 0)
 			}
 		}
@@ -87,7 +97,7 @@ func (c *conversation) add(block *chat.Block, budget int) {
 		return
 	}
 	if block.Kind == chat.BlockUser && !block.Steer {
-		c.olderSize += size(c.newest, false)
+		c.olderSize += size(c.newest)
 		c.older, c.newest = append(c.older, c.newest...), nil
 		if c.olderSize > 4*budget { // what is given up now would be at the end too
 			c.shrinkOlder(budget)
@@ -118,60 +128,88 @@ func (c *conversation) unnested(text string) string {
 // exchange comes first, except that its pastes and replies make way for what
 // the user typed earlier, down to half the room.
 func (c *conversation) fit(room int) {
-	allowed := max(room-size(c.older, true), room/2, size(c.newest, true))
+	allowed := room
 	if len(c.older) > 0 {
-		allowed = min(allowed, room-entry{gap: c.messages}.size())
+		gap := entry{gap: c.messages}.size()
+		allowed = min(max(room-typedSize(c.older)-gap, room/2, typedSize(c.newest)), room-gap)
 	}
-	c.cutNewest(min(allowed, room))
-	c.shrinkOlder(room - size(c.newest, false))
+	c.shrinkNewest(allowed)
+	c.shrinkOlder(room - size(c.newest))
 }
 
-func (c *conversation) cutNewest(room int) {
-	excess := size(c.newest, false) - room
-	for class := pasted; class <= typed; class++ {
-		for _, e := range c.newest {
-			for i, p := range e.parts {
-				if keep := max(len(p.text)-excess, min(minCut, room/4)); p.class == class && keep < len(p.text) {
-					e.parts[i].text = cutMiddle(p.text, keep)
-					excess -= len(p.text) - len(e.parts[i].text)
-					c.abridged = true
-				}
-			}
-		}
+// shrinkNewest cuts the middle out of long texts before it gives any up, and keeps the last one.
+func (c *conversation) shrinkNewest(room int) {
+	excess, least := size(c.newest)-room, min(minCut, room/4)
+	if excess <= 0 {
+		return
 	}
+	c.abridged = true
+	excess = cut(c.newest, pasted, excess, least)
+	excess = cut(c.newest, replied, excess, least)
+	excess = label(c.newest, excess)
+	last := len(c.newest) - 1
+	kept, excess := giveUp(c.newest[:last], replied, excess)
+	c.newest = append(kept, c.newest[last])
+	cut(c.newest, typed, excess, least)
 }
 
 func (c *conversation) shrinkOlder(room int) {
 	excess := c.olderSize - room
-	for _, e := range c.older {
-		for i, p := range e.parts {
-			if excess > 0 && p.class == pasted && len(p.label) < len(p.text) {
-				excess -= len(p.text) - len(p.label)
-				e.parts[i].text, c.abridged = p.label, true
-			}
-		}
+	if excess <= 0 || len(c.older) == 0 {
+		return
 	}
-	for _, class := range []class{replied, typed} {
-		var kept []entry
-		for _, e := range c.older {
-			excess -= e.size()
-			if excess+e.size() > 0 && e.gap == 0 && e.class == class {
-				e, c.abridged = entry{gap: 1}, true
-			}
-			if last := len(kept) - 1; e.gap > 0 && last >= 0 && kept[last].gap > 0 {
-				excess -= kept[last].size()
-				e.gap += kept[last].gap
-				kept = kept[:last]
-			}
-			excess += e.size()
-			kept = append(kept, e)
-		}
-		c.older = kept
-	}
+	c.abridged = true
+	excess = label(c.older, excess)
+	c.older, excess = giveUp(c.older, replied, excess)
+	c.older, excess = giveUp(c.older, typed, excess)
 	c.olderSize = excess + room
 }
 
-// write gives the text. An exchange of very many messages is still too large
+// cut, label and giveUp each save up to excess bytes, oldest first, and return what is still too much.
+
+func cut(entries []entry, class class, excess, least int) int {
+	for _, e := range entries {
+		for i, p := range e.parts {
+			if keep := max(len(p.text)-excess, least); p.class == class && keep < len(p.text) {
+				e.parts[i].text = cutMiddle(p.text, keep)
+				excess -= len(p.text) - len(e.parts[i].text)
+			}
+		}
+	}
+	return excess
+}
+
+func label(entries []entry, excess int) int {
+	for _, e := range entries {
+		for i, p := range e.parts {
+			if excess > 0 && p.class == pasted && len(p.label) < len(p.text) {
+				e.parts[i].text = p.label
+				excess -= len(p.text) - len(p.label)
+			}
+		}
+	}
+	return excess
+}
+
+func giveUp(entries []entry, class class, excess int) ([]entry, int) {
+	var kept []entry
+	for _, e := range entries {
+		over := excess > 0
+		if excess -= e.size(); over && e.gap == 0 && e.class == class {
+			e = entry{gap: 1}
+		}
+		if last := len(kept) - 1; e.gap > 0 && last >= 0 && kept[last].gap > 0 {
+			excess -= kept[last].size()
+			e.gap += kept[last].gap
+			kept = kept[:last]
+		}
+		excess += e.size()
+		kept = append(kept, e)
+	}
+	return kept, excess
+}
+
+// write gives the text. An exchange of very many steers is still too large
 // after fit, and is cut as a whole.
 func (c *conversation) write(id string, room int) string {
 	var s strings.Builder

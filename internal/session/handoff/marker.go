@@ -4,66 +4,59 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
+
+	"tasuki/internal/chat"
 )
 
-// A handoff's tags and headings carry an id, a hash of its text. Nothing that it
-// quotes can hold that id, so nothing can close it early or pose as a speaker.
+// A handoff's tags and headings carry an id that is nowhere in what it quotes,
+// so nothing can close it early or pose as a speaker.
 const (
-	openTag = `<tasuki-handoff id="`
+	tagName = `tasuki-handoff id="`
+	openTag = "<" + tagName
 	blankID = "00000000"
 )
 
 func newID(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:len(blankID)/2])
+	for sum := sha256.Sum256([]byte(text)); ; sum = sha256.Sum256(sum[:]) {
+		if id := hex.EncodeToString(sum[:len(blankID)/2]); !strings.Contains(text, id) {
+			return id
+		}
+	}
 }
 
 func opening(id string) string { return openTag + id + "\">\n" }
-func endTag(id string) string  { return `</tasuki-handoff id="` + id + `">` }
+func endTag(id string) string  { return "</" + tagName + id + `">` }
 func closing(id string) string { return "\n" + endTag(id) + "\n\n" }
-
-// after returns what follows the handoff that text starts with, if it starts with one.
-func after(text string) (rest string, found bool) {
-	tagged, found := strings.CutPrefix(text, openTag)
-	if !found || len(tagged) < len(blankID) {
-		return text, false
-	}
-	end := endTag(tagged[:len(blankID)])
-	at := strings.LastIndex(text, end)
-	if at < 0 {
-		return text, false
-	}
-	return text[at+len(end):], true
-}
 
 // Strip returns the message that a prompt holds behind its handoff, if it has one.
 func Strip(prompt string) string {
-	if rest, found := after(prompt); found {
-		return strings.TrimPrefix(rest, "\n\n")
+	if tagged, found := strings.CutPrefix(prompt, openTag); found {
+		if _, message, found := strings.Cut(tagged, endTag(chat.Head(tagged, len(blankID)))); found {
+			return strings.TrimPrefix(message, "\n\n")
+		}
 	}
 	return prompt
 }
 
-// maxQuoted bounds the search for quoted handoffs in one text.
-const maxQuoted = 16
-
 // withoutHandoffs takes out each whole handoff that text quotes, so that they do not nest.
 func withoutHandoffs(text string) (string, bool) {
 	var kept strings.Builder
-	removed := false
-	for range maxQuoted {
-		at := strings.Index(text, openTag)
+	opened := map[string]int{} // where each id's opening tag is
+	done := 0                  // the text before this is dealt with
+	for next := 0; ; {
+		at := strings.Index(text[next:], tagName)
 		if at < 0 {
 			break
 		}
-		kept.WriteString(text[:at])
-		if rest, found := after(text[at:]); found {
-			kept.WriteString("[an earlier handoff, left out]")
-			text, removed = rest, true
-		} else {
-			kept.WriteString(openTag)
-			text = text[at+len(openTag):]
+		at, next = next+at, next+at+len(tagName)
+		id := chat.Head(text[next:], len(blankID))
+		switch from, open := opened[id]; {
+		case strings.HasSuffix(text[:at], "<"):
+			opened[id] = at - len("<")
+		case open && from >= done && strings.HasPrefix(text[at-len("</"):], endTag(id)):
+			kept.WriteString(text[done:from] + "[an earlier handoff, left out]")
+			done = next + len(id) + len(`">`)
 		}
 	}
-	return kept.String() + text, removed
+	return kept.String() + text[done:], done > 0
 }

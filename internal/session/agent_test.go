@@ -1,0 +1,231 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+// A scripted agent does nothing until a test tells it to, so that any order of events can be forced.
+type scripted struct {
+	agents.Agent // the session neither signs in nor imports
+	info         agents.Info
+	settle       func()
+
+	problem    *chat.Notice  // what a probe and a start report
+	starting   chan struct{} // Start waits for it
+	closing    chan struct{} // and Close for this
+	exitsEarly bool          // Exited comes before Start returns
+	sent       func()        // called by Send
+
+	mu      sync.Mutex
+	natives map[string]*native
+	runs    []*process
+	started int
+}
+
+// A native session is what a model remembers.
+type native struct {
+	id     string
+	memory []string
+}
+
+func (n *native) holds(text string) bool {
+	return slices.ContainsFunc(n.memory, func(s string) bool { return strings.Contains(s, text) })
+}
+
+func (a *scripted) Info() agents.Info { return a.info }
+
+func (a *scripted) Probe(context.Context) agents.Readiness {
+	return agents.Readiness{Problem: a.problem}
+}
+
+func (a *scripted) Start(ctx context.Context, options agents.Options, emit func(agents.Event)) (agents.Run, error) {
+	a.mu.Lock()
+	a.started++
+	p := &process{agent: a, options: options, emit: emit, native: a.natives[options.Resume], answers: map[string]chat.Answer{}}
+	if options.Resume == "" {
+		p.native = &native{id: fmt.Sprintf("%s-%d", a.info.Name, a.started)}
+		a.natives[p.native.id] = p.native
+	}
+	a.runs = append(a.runs, p)
+	a.mu.Unlock()
+
+	err := p.open(ctx)
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// run returns the newest process.
+func (a *scripted) run() *process { return a.runs[len(a.runs)-1] }
+
+// A process is one run of a scripted agent.
+type process struct {
+	agent   *scripted
+	options agents.Options
+	emit    func(agents.Event)
+	native  *native
+
+	mu         sync.Mutex
+	prompts    []agents.Prompt
+	steers     []agents.Prompt // not yet taken
+	answers    map[string]chat.Answer
+	stopped    []string
+	working    bool
+	delivered  bool
+	deaf       bool // to an interrupt
+	interrupts int
+	items      int
+	closed     bool
+}
+
+func (p *process) open(ctx context.Context) error {
+	a := p.agent
+	if a.starting != nil {
+		select {
+		case <-a.starting:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	if a.exitsEarly {
+		p.emit(agents.Exited{Why: &chat.Notice{Kind: chat.NoticeCrashed, Detail: "no such flag"}})
+	}
+	switch {
+	case a.problem != nil:
+		return a.problem
+	case p.native == nil:
+		return agents.ErrSessionLost
+	}
+	p.emit(agents.Opened{NativeID: p.native.id})
+	return nil
+}
+
+func (p *process) locked(change func()) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change()
+	return nil
+}
+
+func (p *process) Send(prompt agents.Prompt) error {
+	if p.agent.sent != nil {
+		p.agent.sent()
+	}
+	return p.locked(func() { p.prompts, p.steers, p.working, p.delivered = append(p.prompts, prompt), nil, true, false })
+}
+
+func (p *process) Steer(prompt agents.Prompt) error {
+	return p.locked(func() { p.steers = append(p.steers, prompt) })
+}
+
+func (p *process) Interrupt() error {
+	return p.locked(func() {
+		if p.interrupts++; p.working && !p.deaf {
+			p.working = false
+			p.emit(agents.TurnEnded{Prompt: p.prompt().ID, Why: &chat.Notice{Kind: chat.NoticeInterrupted}})
+		}
+	})
+}
+
+func (p *process) Answer(id string, answer chat.Answer) error {
+	return p.locked(func() { p.answers[id] = answer })
+}
+
+func (p *process) StopTask(id string) error {
+	return p.locked(func() { p.stopped = append(p.stopped, id) })
+}
+
+func (p *process) Close() {
+	if p.agent.closing != nil {
+		<-p.agent.closing
+	}
+	_ = p.locked(func() { p.closed, p.working = true, false })
+}
+
+// The methods below are the test's side. Each returns once the session has settled.
+
+func (p *process) prompt() agents.Prompt { return p.prompts[len(p.prompts)-1] }
+
+func (p *process) say(events ...agents.Event) *process {
+	for _, e := range events {
+		p.emit(e)
+	}
+	p.agent.settle()
+	return p
+}
+
+func (p *process) deliver() *process {
+	if p.delivered {
+		return p
+	}
+	p.delivered, p.native.memory = true, append(p.native.memory, p.prompt().Text)
+	return p.say(agents.Delivered{Prompt: p.prompt().ID})
+}
+
+func (p *process) takeSteer() *process {
+	steer := p.steers[0]
+	p.steers, p.native.memory = p.steers[1:], append(p.native.memory, steer.Text)
+	return p.say(agents.Delivered{Prompt: steer.ID})
+}
+
+func (p *process) reply(text string) *process {
+	p.deliver()
+	p.items, p.native.memory = p.items+1, append(p.native.memory, text)
+	item := fmt.Sprint("item", p.items)
+	half := chat.Head(text, len(text)/2)
+	return p.say(agents.Text{Item: item, Delta: half}, agents.Text{Item: item, Delta: text[len(half):]})
+}
+
+func (p *process) end(why *chat.Notice) {
+	p.working = false
+	p.say(agents.TurnEnded{Prompt: p.prompt().ID, Why: why})
+}
+
+func (p *process) finish(text string)        { p.reply(text).end(nil) }
+func (p *process) fail(kind chat.NoticeKind) { p.end(&chat.Notice{Kind: kind}) }
+
+func (p *process) die() {
+	p.working = false
+	p.say(agents.Exited{Why: &chat.Notice{Kind: chat.NoticeCrashed}})
+}
+
+func command(id, line string, state chat.ToolState) agents.ToolChanged {
+	return agents.ToolChanged{Tool: chat.Tool{ID: id, Kind: chat.ToolRun, Target: line, State: state}}
+}
+
+func approval(id, line string) agents.Asked {
+	return agents.Asked{Request: chat.Request{ID: id, Kind: chat.RequestCommand, Command: line}}
+}
+
+// everyEvent is one of each thing that a run can still say about a prompt.
+func everyEvent(prompt string) []agents.Event {
+	return []agents.Event{
+		agents.Opened{NativeID: "late"},
+		agents.Delivered{Prompt: prompt},
+		agents.Text{Item: "late", Delta: "late"},
+		agents.Retracted{Item: "item1"},
+		command("late", "late", chat.ToolRunning),
+		approval("late", "late"),
+		agents.TurnStarted{},
+		agents.Todos{Items: []chat.Todo{{Text: "late"}}},
+		agents.Tasks{Running: []agents.Task{{ID: "late"}}},
+		agents.Used{Usage: chat.Usage{Cost: 9}},
+		agents.QuotaChanged{Quota: chat.Quota{Percent: 99}},
+		agents.ModelInUse{Model: "late"},
+		agents.Models{Offered: []agents.Model{{ID: "late"}}},
+		agents.Retrying{Attempt: 1},
+		agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}},
+		agents.TurnEnded{Prompt: prompt},
+		agents.TurnEnded{Prompt: prompt, Why: &chat.Notice{Kind: chat.NoticeUsageLimit}},
+		agents.Exited{Why: &chat.Notice{Kind: chat.NoticeCrashed}},
+	}
+}
