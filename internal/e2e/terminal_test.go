@@ -109,6 +109,13 @@ func TestJapaneseAtTheSmallestSize(t *testing.T) {
 	w.see("go version", "❯ 今回だけ許可", "理由を伝えて拒否…", "許可待ち")
 	w.Press("enter")
 	w.status("完了")
+
+	s.write("a.txt", numberedLines(20, "\n"))
+	s.on("編集", standin.Reply{Call: standin.Edit{Path: s.path("a.txt"), Old: "line 9", New: "nine"}})
+	w.enter("編集")
+	w.see("- line 9", "+ nine", "a.txt", "❯ 今回だけ許可")
+	w.escape("今回だけ許可")
+	w.status("完了")
 	w.enter("/sessions")
 	w.see("❯ 完了         直して")
 }

@@ -18,9 +18,9 @@ var (
 	TrustNo     = Text{"Go on with its settings off", "フォルダの設定を無効にして続ける"}
 	TrustRevoke = Text{"Stop trusting this folder", "このフォルダの信頼を取り消す"}
 
-	WantsToRun      = Text{"%s wants to run a command", "%s がコマンドの実行を求めています"}
-	WantsToEdit     = Text{"%s wants to change files", "%s がファイルの変更を求めています"}
-	WantsToUse      = Text{"%s wants to use %s", "%s が %s の使用を求めています"}
+	WantsToRun      = Text{"%s wants to run a command", "%s: コマンド実行の確認"}
+	WantsToEdit     = Text{"%s wants to change files", "%s: ファイル変更の確認"}
+	WantsToUse      = Text{"%s wants to use %s", "%s: %s の使用の確認"}
 	InFolder        = Text{"in %s", "場所: %s"}
 	AllowOnce       = Text{"Allow once", "今回だけ許可"}
 	AllowSession    = Text{"Allow for this session", "このセッション中は許可"}

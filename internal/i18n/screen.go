@@ -11,7 +11,7 @@ var (
 	ResumeWith  = Text{"To resume: %s", "再開するには: %s"}
 
 	HeaderUntrusted = Text{"untrusted", "未信頼"}
-	HeaderContext   = Text{"%d%% context", "コンテキスト %d%%"}
+	HeaderContext   = Text{"%s context", "コンテキスト %s"}
 
 	NotSaved     = Text{"Not saved", "未保存"}
 	OthersWait   = Plural{"%d other session waits (%s)", "%d other sessions wait (%s)", "ほかの %d 件が応答待ち (%s)"}

@@ -88,6 +88,10 @@ func (c *chatView) approvalPanel(r session.Request) *dialog.Dialog {
 		d.Title = i18n.WantsToRun.F(c.agentTitle())
 	case chat.RequestEdit:
 		d.Title = i18n.WantsToEdit.F(c.agentTitle())
+		if len(r.Changes) == 1 {
+			d.Subject = cells.Line(filepath.Base(r.Changes[0].Path))
+			d.Matters = func(row string) bool { return strings.IndexAny(cells.Plain(row), "+-") == 0 }
+		}
 	default:
 		d.Title = i18n.WantsToUse.F(c.agentTitle(), cells.Line(r.Name))
 	}

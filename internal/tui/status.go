@@ -115,7 +115,7 @@ func (c *chatView) footer(now time.Time) string {
 	}
 	if c.Status == chat.StatusRunning && c.modal() == nil {
 		elapsed := now.Sub(c.began).Truncate(time.Second)
-		if c.redrawBy(c.began.Add(max(elapsed+time.Second, longTurn))); elapsed >= longTurn && c.width > 60 {
+		if c.redrawBy(c.began.Add(max(elapsed+time.Second, longTurn))); elapsed >= longTurn && c.width >= narrow {
 			parts = append(parts, theme.Dim.Paint(elapsed.String()))
 		}
 	}

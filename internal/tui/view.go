@@ -18,7 +18,10 @@ import (
 	"tasuki/internal/tui/transcript"
 )
 
-const maxMenuRows = 10
+const (
+	maxMenuRows = 10
+	narrow      = 60 // columns, below which words give way
+)
 
 // layout is where the last frame put what the mouse can reach.
 type layout struct {
@@ -106,11 +109,9 @@ func (c *chatView) flashRows(most int) []string {
 
 // bottom draws the dialog in front, if there is one, and the composer if there is room for it.
 func (c *chatView) bottom(room int, now time.Time) (shown *dialog.Dialog, box, composer dialog.Frame) {
-	// A box leaves part of the conversation in sight, where the terminal is tall enough.
-	limit := func(room int) int { return min(room, max(room*2/3, 12)) }
 	if d := c.modal(); d != nil {
 		if c.panel.yieldKeyboard(now); !d.Tall {
-			room = limit(room)
+			room = min(room, max(room*2/3, 12)) // part of the conversation stays in sight
 		}
 		return d, d.View(c.width, room, dialog.Focused), composer
 	}
@@ -124,7 +125,7 @@ func (c *chatView) bottom(room int, now time.Time) (shown *dialog.Dialog, box, c
 		if focus == dialog.Focused && left < 12 {
 			composer, left = dialog.Frame{}, room
 		}
-		shown, box = c.panel.Dialog, c.panel.View(c.width, limit(left), focus)
+		shown, box = c.panel.Dialog, c.panel.View(c.width, left, focus)
 	}
 	return shown, box, composer
 }
@@ -168,12 +169,14 @@ func (c *chatView) transcriptRows(height int, now time.Time) []string {
 	if h.NearTop() && !h.loading {
 		h.loadOlder(c, func() {})
 	}
-	if h.Animating() {
+	if h.Animating() && !c.Status.Asking() {
 		c.redrawBy(now.Add(transcript.SpinnerFrame))
 	}
 	if len(h.visible) == 0 && c.Access == session.Writing {
 		rows = make([]string, height)
-		copy(rows, c.cut(c.welcome()))
+		if welcome := c.welcome(); len(welcome) <= height || len(c.missing) > 0 {
+			copy(rows, c.cut(welcome))
+		}
 	}
 	return rows
 }
@@ -203,7 +206,11 @@ func (c *chatView) header() string {
 		facts = append(facts, i18n.HeaderUntrusted.String())
 	}
 	if a := c.State.Agents[c.State.Agent]; a.Window > 0 && a.Context > 0 {
-		facts = append(facts, i18n.HeaderContext.F(min(100*a.Context/a.Window, 100)))
+		fill := fmt.Sprintf("%d%%", min(100*a.Context/a.Window, 100))
+		if c.width >= narrow {
+			fill = i18n.HeaderContext.F(fill)
+		}
+		facts = append(facts, fill)
 	}
 	if cost := c.State.Total.Cost; cost >= 0.005 {
 		facts = append(facts, fmt.Sprintf("$%.2f", cost))

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync/atomic"
 
 	"tasuki/internal/e2e/rig"
 	"tasuki/internal/e2e/standin"
@@ -37,15 +36,15 @@ type Demo struct {
 
 // Start makes the repository and starts the model.
 func Start() (*Demo, error) {
-	var dir atomic.Value
-	model := standin.Start(func(r standin.Request) standin.Reply { return script(dir.Load().(string), r) })
+	var play script
+	model := standin.Start(play.reply)
 	world, err := rig.NewWorld(model.URL)
 	if err != nil {
 		model.Close()
 		return nil, err
 	}
 	world.Dir = filepath.Join(world.Home, "shop")
-	dir.Store(world.Dir)
+	play.dir.Store(world.Dir)
 	d := &Demo{world, model}
 	if err := d.makeRepository(); err != nil {
 		d.Close()

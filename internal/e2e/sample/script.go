@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"tasuki/internal/chat"
@@ -17,10 +18,21 @@ const (
 	fix = "$1 * $2 * 110 / 100"
 )
 
-// script fixes the sample's bug, whatever it is asked. A few words lead elsewhere.
-func script(dir string, r standin.Request) standin.Reply {
+// A script fixes the sample's bug, whatever it is asked. A few words lead elsewhere.
+type script struct {
+	dir     atomic.Value // of the sample
+	limited atomic.Value // the agent that is out of quota
+}
+
+// firstToHear limits one agent only, so that the next can carry on.
+func (s *script) firstToHear(agent string) bool {
+	s.limited.CompareAndSwap(nil, agent)
+	return s.limited.Load() == agent
+}
+
+func (s *script) reply(r standin.Request) standin.Reply {
 	message := handoff.Strip(r.Prompt)
-	reply := answer(dir, r, strings.ToLower(strings.TrimSpace(message)))
+	reply := s.answer(r, strings.ToLower(strings.TrimSpace(message)))
 	if len(r.Results) == 0 && message != r.Prompt && reply.Fail == 0 {
 		reply.Text = handed(r.Agent, strings.TrimSuffix(r.Prompt, message)) + reply.Text
 	}
@@ -30,7 +42,9 @@ func script(dir string, r standin.Request) standin.Reply {
 
 // handed shows that the handoff arrived, by quoting from it.
 func handed(agent, text string) string {
+	size := len(text)
 	quoted := ""
+	text, _, _ = strings.Cut(text, "\n## ") // what follows may quote an earlier reply
 	for line := range strings.Lines(text) {
 		for _, lead := range []string{"Worked on it:", "First instruction:", `- "sh test.sh`} {
 			if strings.HasPrefix(line, lead) {
@@ -38,13 +52,13 @@ func handed(agent, text string) string {
 			}
 		}
 	}
-	return fmt.Sprintf("%s here, on the scripted model. I was handed %d bytes, among them:\n\n%s\n", chat.AgentTitle(agent), len(text), quoted)
+	return fmt.Sprintf("%s here, on the scripted model. I was handed %d bytes, among them:\n\n%s\n", chat.AgentTitle(agent), size, quoted)
 }
 
-func answer(dir string, r standin.Request, message string) standin.Reply {
+func (s *script) answer(r standin.Request, message string) standin.Reply {
 	step := len(r.Results)
 	switch {
-	case message == "limit" && !strings.Contains(r.Prompt, "tasuki-handoff") || message == "limit" && r.Agent == "claude":
+	case message == "limit" && s.firstToHear(r.Agent):
 		return standin.Reply{Fail: standin.UsageLimit}
 	case message == "question" && step == 0:
 		return standin.Reply{Call: standin.Question{Questions: []chat.Question{{
@@ -57,7 +71,7 @@ func answer(dir string, r standin.Request, message string) standin.Reply {
 		return standin.Reply{Text: "Multiplying first is right. The test should also cover a count of 0."}
 	}
 
-	file := filepath.Join(dir, "invoice.sh")
+	file := filepath.Join(s.dir.Load().(string), "invoice.sh")
 	source, _ := os.ReadFile(file) // a file that is gone has no bug
 	test := standin.Run{Command: "sh test.sh", Ask: true}
 	last := ""

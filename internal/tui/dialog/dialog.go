@@ -19,6 +19,9 @@ type Dialog struct {
 	Tall   bool // it takes all the height, so that it stays still while its content changes
 
 	Body func(width int) []string // asked once for each width, until Refresh
+	// Where the body does not fit, it starts with the first row that Matters in view, and Subject says what it is of.
+	Matters func(row string) bool
+	Subject string
 
 	Field       *composer.Model
 	Placeholder string
@@ -38,6 +41,7 @@ type Dialog struct {
 
 	selected, firstItem int
 	scroll              int
+	scrolled            bool // by the user
 	body                []string
 	bodyWidth           int
 	fieldRev            int
@@ -115,7 +119,7 @@ func (d *Dialog) Move(delta int) {
 // Scroll moves the body by rows if it is cut, and otherwise is Move.
 func (d *Dialog) Scroll(rows int) {
 	if d.Overflows() {
-		d.scroll += rows
+		d.scroll, d.scrolled = d.scroll+rows, true
 	} else if d.Body == nil {
 		d.Move(rows)
 	}

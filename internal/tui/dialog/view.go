@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tasuki/internal/tui/cells"
@@ -95,6 +96,11 @@ func (d *Dialog) View(width, height int, focus Focus) Frame {
 	gap := take(min(bodyRows, itemRows+len(field.Rows), 1, room-2))
 	bodyRows += take(len(d.body) - bodyRows)
 
+	if d.Matters != nil && !d.scrolled {
+		if d.scroll = slices.IndexFunc(d.body, d.Matters); d.scroll < bodyRows-1 {
+			d.scroll = 0
+		}
+	}
 	d.scroll = max(min(d.scroll, len(d.body)-bodyRows), 0)
 	var content Frame
 	content.Add(Frame{Rows: d.body[d.scroll : d.scroll+bodyRows]})
@@ -118,7 +124,7 @@ func (d *Dialog) View(width, height int, focus Focus) Frame {
 func (d *Dialog) position() string {
 	switch {
 	case d.Overflows():
-		return fmt.Sprintf("↕ %d–%d/%d", d.scroll+1, d.scroll+d.drawn.bodyRows, len(d.body))
+		return strings.TrimSpace(fmt.Sprintf("%s ↕ %d–%d/%d", cells.Cut(d.Subject, 20), d.scroll+1, d.scroll+d.drawn.bodyRows, len(d.body)))
 	case len(d.Items) > d.drawn.itemRows && d.drawn.itemRows > 0:
 		return fmt.Sprintf("%d/%d", d.selected+1, len(d.Items))
 	default:

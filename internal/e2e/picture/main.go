@@ -1,0 +1,60 @@
+//go:build unix
+
+// Command picture plays the demo on the tasuki binary that it is given, and
+// writes the screen to an SVG file.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"tasuki/internal/e2e/sample"
+	"tasuki/internal/e2e/screen"
+)
+
+const log = "$ sh test.sh\nFAIL: total 199 10 = 2180, want 2189\n"
+
+func main() {
+	if err := run(os.Args[1], os.Args[2]); err != nil {
+		fmt.Fprintln(os.Stderr, "picture:", err)
+		os.Exit(1)
+	}
+}
+
+func run(binary, path string) error {
+	binary, err := filepath.Abs(binary)
+	if err != nil {
+		return err
+	}
+	demo, err := sample.Start()
+	if err != nil {
+		return err
+	}
+	defer demo.Close()
+	cmd := exec.Command(binary, "--trust", "--mode", "edits")
+	cmd.Dir, cmd.Env = demo.Dir, demo.Env
+	terminal, err := screen.Start(cmd, 100, 50)
+	if err != nil {
+		return err
+	}
+	defer terminal.Close()
+
+	// Each step waits for a text, and then writes to the terminal.
+	for _, step := range [][2]string{
+		{"Message Claude", "Why does this fail? \x1b[200~" + log + "\x1b[201~\r"},
+		{"❯ Allow once", "\r"},
+		{"✓ Edit", ""},
+		{"❯ Allow once", "\r"},
+		{"Completed", "/agent codex\r"},
+		{"Message Codex", "Check it.\r"},
+		{"❯ Allow once", ""},
+	} {
+		if err := terminal.WaitFor(step[0]); err != nil {
+			return err
+		}
+		terminal.Write(step[1])
+	}
+	return os.WriteFile(path, terminal.SVG(true), 0o644)
+}
