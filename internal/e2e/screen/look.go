@@ -165,6 +165,28 @@ func (s *Screen) wait(what string, holds func(string) bool) error {
 	}
 }
 
+// Watch gives the time at which the output arrived that makes a condition hold.
+// The condition may not call the Screen's methods. It replaces an earlier Watch.
+func (s *Screen) Watch(holds func(screenText string) bool) <-chan time.Time {
+	shown := make(chan time.Time, 1)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watch = func() {
+		if holds(strings.Join(s.rows(), "\n")) {
+			shown <- s.arrived
+			s.watch = nil
+		}
+	}
+	s.checkWatch()
+	return shown
+}
+
+func (s *Screen) checkWatch() {
+	if s.watch != nil && !s.modes[ansi.ModeSynchronizedOutput] {
+		s.watch()
+	}
+}
+
 func (s *Screen) failure(what string) error {
 	if err := look(s, func() error { return s.writeErr }); err != nil {
 		what += fmt.Sprintf(" (earlier: %v)", err)

@@ -3,11 +3,13 @@
 package screen
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"reflect"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -23,6 +25,8 @@ const (
 	closeGrace = 5 * time.Second
 	// outputGrace is how long output is awaited after the exit, when a child holds the terminal open.
 	outputGrace = time.Second
+	// readAhead is how many reads may wait for the emulator.
+	readAhead = 1024
 )
 
 // An Option makes the terminal differ from a modern dark one.
@@ -33,11 +37,13 @@ const (
 	Light  Option = iota // its background is white
 	Silent               // it answers no query
 	Legacy               // it has no Kitty keyboard protocol and no synchronized output
+	NoEcho               // it does not itself show what is typed before the program takes the keyboard
 )
 
 // A Screen is a running program and its terminal. Its methods may be called from any goroutine.
 type Screen struct {
 	Timeout time.Duration // of each wait; set it before the first
+	Started time.Time     // just before the program was
 
 	cmd     *exec.Cmd
 	master  *os.File
@@ -53,6 +59,8 @@ type Screen struct {
 	exited    bool
 	escapedAt time.Time // of a bare Esc
 	writeErr  error
+	arrived   time.Time // of the newest output that is on the screen
+	watch     func()
 }
 
 // Start runs a command in a new terminal. The command gets only cmd.Env, never
@@ -74,7 +82,12 @@ func Start(cmd *exec.Cmd, cols, rows int, options ...Option) (*Screen, error) {
 	}
 	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = true, true
 	s.initial, err = term.GetState(slave.Fd())
+	if err == nil && slices.Contains(options, NoEcho) {
+		s.initial.Lflag &^= unix.ECHO
+		err = term.SetState(slave.Fd(), s.initial)
+	}
 	if err = errors.Join(err, s.setSize(cols, rows)); err == nil {
+		s.Started = time.Now()
 		err = cmd.Start()
 	}
 	if err != nil {
@@ -126,15 +139,28 @@ func (s *Screen) run() {
 	close(s.done)
 }
 
+// readOutput reads ahead of the emulator, so that its cost neither holds the program up nor counts in a Watch.
 func (s *Screen) readOutput() {
-	buffer := make([]byte, 64<<10)
-	for {
-		n, err := s.master.Read(buffer)
-		if err != nil {
-			return
+	type piece struct {
+		data    []byte
+		arrived time.Time
+	}
+	pieces := make(chan piece, readAhead)
+	go func() {
+		defer close(pieces)
+		for buffer := make([]byte, 64<<10); ; {
+			n, err := s.master.Read(buffer)
+			if err != nil {
+				return
+			}
+			pieces <- piece{bytes.Clone(buffer[:n]), time.Now()}
 		}
+	}()
+	for p := range pieces {
 		s.mu.Lock()
-		s.show(buffer[:n])
+		s.show(p.data)
+		s.arrived = p.arrived
+		s.checkWatch()
 		close(s.changed)
 		s.changed = make(chan struct{})
 		s.mu.Unlock()

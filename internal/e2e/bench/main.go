@@ -1,0 +1,165 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"tasuki/internal/e2e/rig"
+)
+
+// A measure takes the samples of a few figures.
+type measure struct {
+	name   string
+	table  *table
+	rounds int
+	run    func(*bench)
+	long   bool // it runs only when it is named
+}
+
+var measures = []measure{
+	{"launch", peerTable, 11, launch, false},
+	{"reopen", peerTable, 5, reopen, false},
+	{"stream", peerTable, 2, stream, false},
+	{"rest", peerTable, 1, rest, false},
+	{"paste", peerTable, 3, paste, false},
+	{"echo", peerTable, 2, echo, false},
+	{"large", growthTable, 7, largeSession, false},
+	{"messages", growthTable, 2, manyMessages, false},
+	{"reply", growthTable, 1, longReply, false},
+	{"sessions", growthTable, 5, manySessions, false},
+	{"switch", growthTable, 2, switchAgent, false},
+	{"export", growthTable, 1, exportAndImport, false},
+	{"eight", growthTable, 2, eightSessions, false},
+	{"soak", growthTable, 1, soak, true},
+	{"enter", bareTable, 7, enterToRequest, false},
+	{"run", bareTable, 3, oneShot, false},
+	{"files", featureTable, 3, completeFile, false},
+	{"diff", featureTable, 2, diffAndUndo, false},
+	{"chip", featureTable, 2, editChip, false},
+}
+
+// A bench is one measure at work. Whatever goes wrong in it panics, and fails that measure alone.
+type bench struct {
+	*table
+	binary string
+	rounds int
+
+	mu       sync.Mutex
+	cleanups []func()
+}
+
+func main() {
+	rounds := flag.Int("rounds", 0, "rounds of each measure, in place of its own number")
+	flag.Usage = func() {
+		fmt.Fprint(os.Stderr, "usage: bench [-rounds N] [MEASURE...] BINARY\nmeasures:")
+		for _, m := range measures {
+			fmt.Fprint(os.Stderr, " ", m.name)
+		}
+		fmt.Fprintln(os.Stderr)
+	}
+	flag.Parse()
+	chosen := choose(flag.Args()[:max(flag.NArg()-1, 0)])
+	if flag.NArg() == 0 || chosen == nil || *rounds < 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	binary := must(filepath.Abs(flag.Arg(flag.NArg() - 1)))
+	must(os.Stat(binary))
+	must(rig.Install())
+	os.Clearenv() // an adapter passes this process's environment on to its CLI
+
+	interrupt := make(chan os.Signal, 1)
+	signal.Notify(interrupt, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	fmt.Println(machine())
+	code := 0
+	for _, m := range chosen {
+		b := &bench{table: m.table, binary: binary, rounds: cmp.Or(*rounds, m.rounds)}
+		began, ended := time.Now(), make(chan any, 1)
+		go func() {
+			defer func() { ended <- recover() }()
+			m.run(b)
+		}()
+		select {
+		case <-interrupt:
+			b.cleanUp()
+			os.Exit(130)
+		case failure := <-ended:
+			if b.cleanUp(); failure != nil {
+				fmt.Printf("\nThe measure %q failed: %v\n", m.name, failure)
+				code = 1
+			}
+		}
+		fmt.Fprintf(os.Stderr, "bench: %s took %.0f s; load %s\n", m.name, time.Since(began).Seconds(), load())
+	}
+	for _, t := range []*table{peerTable, growthTable, bareTable, featureTable} {
+		t.print()
+	}
+	os.Exit(code)
+}
+
+// choose returns the named measures, or nil if a name is unknown.
+func choose(names []string) (chosen []measure) {
+	if len(names) == 0 {
+		return slices.DeleteFunc(slices.Clone(measures), func(m measure) bool { return m.long })
+	}
+	for _, name := range names {
+		i := slices.IndexFunc(measures, func(m measure) bool { return m.name == name })
+		if i < 0 {
+			return nil
+		}
+		chosen = append(chosen, measures[i])
+	}
+	return chosen
+}
+
+// interleave gives each subject a turn in every round, and each round starts with the next one.
+func interleave[T any](b *bench, subjects []T, turn func(T)) {
+	for round := range b.rounds {
+		for i := range subjects {
+			turn(subjects[(round+i)%len(subjects)])
+		}
+	}
+}
+
+func each[T, U any](items []T, convert func(T) U) (results []U) {
+	for _, item := range items {
+		results = append(results, convert(item))
+	}
+	return results
+}
+
+func (b *bench) later(cleanup func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.cleanups = append(b.cleanups, cleanup)
+}
+
+func (b *bench) cleanUp() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, cleanup := range slices.Backward(b.cleanups) {
+		cleanup()
+	}
+	b.cleanups = nil
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

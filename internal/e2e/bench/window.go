@@ -1,0 +1,181 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"tasuki/internal/e2e/screen"
+	"tasuki/internal/e2e/standin"
+)
+
+const (
+	columns, rows = 120, 40
+	patience      = time.Minute
+
+	// key is what gets typed. No program and no text here shows it otherwise.
+	key = "Z"
+	// retype is how soon a key is typed again at launch, in case the program dropped it.
+	retype = 20 * time.Millisecond
+	// enterPause keeps Enter from being taken for part of a paste.
+	enterPause = 150 * time.Millisecond
+)
+
+const ctrlO, ctrlU, escape = "\x0f", "\x15", "\x1b"
+
+// A window is a stage's program in a terminal. Its times are in milliseconds.
+type window struct {
+	*screen.Screen
+	*stage
+}
+
+type condition = func(screen string) bool
+
+func shows(text string) condition {
+	return func(screen string) bool { return strings.Contains(screen, text) }
+}
+
+func lacks(text string) condition {
+	return func(screen string) bool { return !strings.Contains(screen, text) }
+}
+
+func (s *stage) start(args ...string) *window {
+	terminal := must(screen.Start(s.command(s.program, args...), columns, rows, screen.NoEcho))
+	terminal.Timeout = patience
+	s.b.later(terminal.Close)
+	return &window{terminal, s}
+}
+
+// open starts the program, and leaves it at rest with an empty draft.
+func (s *stage) open(args ...string) *window {
+	w := s.start(args...)
+	w.firstKey()
+	w.settle()
+	w.erase()
+	return w
+}
+
+// quit closes the terminal, and waits until what the program leaves behind is quiet.
+func (w *window) quit() {
+	w.Screen.Close()
+	w.settle()
+}
+
+// timeToShow times a launch until the text shows.
+func (s *stage) timeToShow(text string, args ...string) (*window, float64) {
+	w := s.start(args...)
+	return w, ms(w.await(w.Watch(shows(text))).Sub(w.Started))
+}
+
+// firstKey types from the launch on until the key shows.
+func (w *window) firstKey() float64 {
+	shown := w.Watch(shows(key))
+	for again := time.Tick(retype); time.Since(w.Started) < patience; {
+		w.Write(key)
+		select {
+		case at := <-shown:
+			return ms(at.Sub(w.Started))
+		case <-again:
+		}
+	}
+	panic("no key showed:\n" + w.Text())
+}
+
+func (w *window) await(event <-chan time.Time) time.Time {
+	select {
+	case at := <-event:
+		return at
+	case <-time.After(patience):
+		panic(fmt.Sprintf("%s: waited %v in vain; the screen:\n%s", w.column, patience, w.Text()))
+	}
+}
+
+// timed returns how long an act takes to make a condition hold.
+func (w *window) timed(act func(), holds condition) float64 {
+	shown := w.Watch(holds)
+	if len(shown) > 0 {
+		panic("what was to be timed is already on the screen:\n" + w.Text())
+	}
+	began := time.Now()
+	act()
+	return ms(w.await(shown).Sub(began))
+}
+
+func (w *window) send(input string, holds condition) float64 {
+	return w.timed(func() { w.Write(input) }, holds)
+}
+
+// pause is a typist's, and uneven so that it keeps step with nobody's frames.
+func pause() { time.Sleep(40*time.Millisecond + rand.N(40*time.Millisecond)) }
+
+// echo times one key.
+func (w *window) echo() float64 {
+	pause()
+	before := w.keys()
+	return w.send(key, func(screen string) bool { return strings.Count(screen, key) > before })
+}
+
+// echoes times a dozen keys, and takes them out again.
+func (w *window) echoes() (times []float64) {
+	for range 12 {
+		times = append(times, w.echo())
+	}
+	w.erase()
+	return times
+}
+
+// erase presses Ctrl+U until no key is left, since in some programs it takes one row.
+func (w *window) erase() {
+	for left := w.keys(); left > 0; left = w.keys() {
+		w.send(ctrlU, func(screen string) bool { return strings.Count(screen, key) != left })
+	}
+}
+
+func (w *window) keys() int { return strings.Count(w.Text(), key) }
+
+// draft types a line, up to the moment for Enter.
+func (w *window) draft(line string) {
+	w.send(line, shows(line))
+	time.Sleep(enterPause)
+}
+
+// enter types a line, and times it from Enter on.
+func (w *window) enter(line string, holds condition) float64 {
+	w.draft(line)
+	return w.send("\r", holds)
+}
+
+// turn sends a task, and waits until all is at rest after its answer.
+func (w *window) turn(t *task) {
+	w.enter(t.prompt, shows(t.end))
+	w.settle()
+}
+
+// streamCPU has text streamed, and returns the CPU time from Enter until its end shows.
+func (w *window) streamCPU(duration time.Duration) (own, all float64) {
+	t := w.task(streamed(duration))
+	w.draft(t.prompt)
+	used := w.meter(cpuMS)
+	w.send("\r", shows(t.end))
+	defer w.settle()
+	return used()
+}
+
+// startStream sends a task whose answer takes a while, and returns once it is showing.
+func (w *window) startStream(duration time.Duration) *task {
+	reply := streamed(duration)
+	opening := fmt.Sprint("opening", rand.Uint32())
+	reply.Text = opening + "\n\n" + reply.Text
+	t := w.task(reply)
+	w.enter(t.prompt, shows(opening))
+	return t
+}
+
+// streamed is Markdown at 3.5 KB a second.
+func streamed(duration time.Duration) standin.Reply {
+	const chunk, pace = 70, 20 * time.Millisecond
+	return standin.Reply{Text: markdown(chunk * int(duration/pace)), Chunk: chunk, Pace: pace}
+}
