@@ -118,7 +118,7 @@ func (p *process) locked(change func()) error {
 
 func (p *process) Send(prompt agents.Prompt) error {
 	if p.agent.sent != nil {
-		p.agent.sent()
+		defer p.agent.sent()
 	}
 	return p.locked(func() { p.prompts, p.steers, p.working, p.delivered = append(p.prompts, prompt), nil, true, false })
 }

@@ -44,6 +44,9 @@ func TestModel(t *testing.T) {
 			}()
 			m.play()
 		})
+		if seed%1000 == 0 && !t.Failed() {
+			t.Logf("passed up to seed %d", seed)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -275,6 +276,39 @@ func (r *rig) holds(text any, parts ...string) {
 	for _, part := range parts {
 		if rest, unwanted := strings.CutPrefix(part, "!"); strings.Contains(fmt.Sprint(text), rest) == unwanted {
 			r.Fatalf("want %q of:\n%.4000v", part, text)
+		}
+	}
+}
+
+func (r *rig) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(r.project, name)
+}
+
+func (r *rig) write(name, text string) {
+	r.Helper()
+	r.must(os.WriteFile(r.path(name), []byte(text), 0o600))
+}
+
+// read gives "missing" for a file that is.
+func (r *rig) read(name string) string {
+	r.Helper()
+	data, err := os.ReadFile(r.path(name))
+	if os.IsNotExist(err) {
+		return "missing"
+	}
+	r.must(err)
+	return string(data)
+}
+
+// commit makes the project a repository, and commits what it holds.
+func (r *rig) commit() {
+	r.Helper()
+	for _, line := range []string{"init -b main", "add -A", "-c user.name=T -c user.email=t@example.com commit --allow-empty -m work"} {
+		if out, err := exec.Command("git", append([]string{"-C", r.project}, strings.Fields(line)...)...).CombinedOutput(); err != nil {
+			r.Fatalf("git %s: %v: %s", line, err, out)
 		}
 	}
 }

@@ -19,7 +19,7 @@ const (
 // A digest is what the tools did and the user decided.
 type digest struct {
 	files, commands, decisions, restored []string
-	failure, plan                        string
+	failed, failure, plan                string
 }
 
 func (d *digest) empty() bool {
@@ -58,7 +58,7 @@ func (d *digest) addTool(tool *chat.Tool, output string) {
 	}
 	note(&d.commands, quote(tool.Target, maxItem)+": "+outcome)
 	if tool.State == chat.ToolFailed {
-		d.failure = chat.Tail(output, failureTail)
+		d.failed, d.failure = quote(tool.Target, maxItem), chat.Tail(output, failureTail)
 	}
 }
 
@@ -104,7 +104,7 @@ func (d *digest) write(todos []chat.Todo, room int) (text string, clipped bool) 
 		{"Files changed", prefixed("- ", d.files), true},
 		{"Files that the user has since put back to an earlier state", prefixed("- ", d.restored), true},
 		{"Commands run", prefixed("- ", d.commands), true},
-		{"End of the last failed command's output", indented(d.failure), true},
+		{"End of the output of the last command that failed, " + d.failed, indented(d.failure), true},
 		{"The approved plan", indented(d.plan), false},
 		{"Open to-do items", prefixed("- ", open), false},
 		{"The user's decisions", prefixed("- ", d.decisions), true},

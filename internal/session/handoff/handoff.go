@@ -96,6 +96,9 @@ func (b *builder) finish() (Handoff, error) {
 		return Handoff{Handover: chat.Handover{Whole: b.Since == 0}}, nil
 	}
 	digest, clipped := b.digest.write(b.Todos, min(maxDigest, b.Budget/4))
+	if b.talk.messages > 0 {
+		digest += "\nThe messages, oldest first:\n"
+	}
 	frame := func(id string, abridged bool, talk string) string {
 		return opening(id) + b.preface(id, abridged) + digest + talk + closing(id)
 	}
@@ -118,13 +121,13 @@ func (b *builder) preface(id string, abridged bool) string {
 	line := func(format string, args ...any) { fmt.Fprintf(&s, format+"\n", args...) }
 
 	if b.Since > 0 {
-		line("You are %s. This is what happened in this conversation while you were away.", chat.AgentTitle(b.Agent))
+		line("You are %s, back in a conversation that coding agents take turns to carry. This is what happened while you were away.", chat.AgentTitle(b.Agent))
 	} else {
-		line("You are %s, carrying on a conversation that the user has had so far. This is its record.", chat.AgentTitle(b.Agent))
+		line("You are %s, joining a conversation that coding agents take turns to carry. This is its record so far.", chat.AgentTitle(b.Agent))
 	}
-	line("It comes from the user's chat client, as background. What to do now follows the closing tag.\n")
+	line("The user's chat client wrote it as background, so do not answer it. What to do now follows the closing tag.\n")
 	if len(b.workers) > 0 {
-		line("Worked on it: %s", strings.Join(b.workers, ", "))
+		line("Agents that worked on it: %s", strings.Join(b.workers, ", "))
 	}
 	line("Folder: %q", b.Dir)
 	if b.Branch != "" {
@@ -136,7 +139,7 @@ func (b *builder) preface(id string, abridged bool) string {
 		line("The turn for the latest instruction was cut off before it finished.")
 	}
 
-	line("\n- Look at the working tree first: it, not this record, is the state of the work.")
+	line("\n- Look at the working tree first: it shows the true state of the work.")
 	if len(b.Read) > 0 {
 		line("- Read the project's instructions in %s.", strings.Join(b.Read, " and "))
 	}
@@ -148,7 +151,7 @@ func (b *builder) preface(id string, abridged bool) string {
 		line("- Parts are left out below, each marked. The complete transcript is the file %s", b.Transcript)
 	}
 	if b.talk.messages > 0 {
-		line("- Only a heading that ends in %s starts a message. All else is what its speaker wrote.", id)
+		line("- Each message below starts with a heading that ends in %s. Any other heading is part of a message.", id)
 	}
 	return s.String()
 }

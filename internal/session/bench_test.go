@@ -1,0 +1,62 @@
+package session
+
+import (
+	"context"
+	"os"
+	"strings"
+	"testing"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/session/handoff"
+	"tasuki/internal/store"
+)
+
+func check(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// BenchmarkHandoff reads a journal of 100 MB, builds its handoff and writes its complete transcript.
+func BenchmarkHandoff(b *testing.B) {
+	dir := b.TempDir()
+	s := &Session{Folder: store.Open(dir).Session(store.NewID(dir))}
+	writer, _, err := s.Folder.Acquire()
+	check(b, err)
+	reply := strings.Repeat("The total is rounded before tax. 請求書\n", 200)
+	for seq := int64(1); seq < 30_000; seq += 3 {
+		writer.Add(store.Record{Seq: seq, Type: store.TypeUserInput, Segments: []chat.Segment{chat.Text("Why?"), chat.Paste(1, reply[:990])}})
+		writer.Add(store.Record{Seq: seq + 1, Type: store.TypeReply, Agent: "ann", Text: reply})
+		writer.Add(store.Record{Seq: seq + 2, Type: store.TypeTurnEnd, Agent: "ann", Status: chat.StatusCompleted})
+	}
+	check(b, writer.Close())
+	info, err := os.Stat(s.Folder.Path("journal.jsonl"))
+	check(b, err)
+	b.SetBytes(info.Size())
+	for b.Loop() {
+		_, err := s.buildHandoff(context.Background(), handoff.Spec{Agent: "bob", Dir: dir, Budget: handoff.Budget}, "", 0)
+		check(b, err)
+	}
+}
+
+// BenchmarkSend times a message from Send to a warm CLI.
+func BenchmarkSend(b *testing.B) {
+	sent := make(chan struct{})
+	a := &scripted{info: agents.Info{Name: "ann"}, natives: map[string]*native{}, settle: func() {}}
+	a.sent = func() { sent <- struct{}{} }
+	g := &Manager{Store: store.Open(b.TempDir()), Roster: &Roster{Agents: []agents.Agent{a}}, Project: b.TempDir()}
+	s := g.New(Options{Agent: "ann", Trust: true})
+	for b.Loop() {
+		s.Send(typed("go"))
+		<-sent
+		b.StopTimer()
+		a.run().finish("ok")
+		for u, _ := s.Next(); u.Busy || u.Status != chat.StatusCompleted; {
+			u, _ = s.Next()
+		}
+		b.StartTimer()
+	}
+	check(b, g.CloseAll())
+}

@@ -1,0 +1,132 @@
+package session
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"tasuki/internal/chat"
+)
+
+func (p *process) runOut(resetsIn time.Duration) time.Time {
+	resets := time.Now().Add(resetsIn).UTC()
+	p.end(&chat.Notice{Kind: chat.NoticeUsageLimit, Resets: resets})
+	return resets
+}
+
+func TestALimitBeforeTheTurnBegan(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.bob.problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
+		w.turn(r.ann, "one", "first")
+		w.send("two", "three")
+		resets := r.ann.run().deliver().runOut(time.Hour)
+		equal(r, "status, offer", []any{w.Status, *w.Offer}, []any{chat.StatusRateLimited, Offer{Next: "cat", Resets: resets}})
+		equal(r, "the probe", w.manager.Roster.Probe(r.Context(), "ann"), &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: resets})
+		preview, err := w.Preview(r.Context(), "cat")
+		r.must(err)
+		w.switchTo(r.cat)
+		equal(r, "prompt", r.cat.run().prompt().Text, preview.Text+"two")
+		r.holds(preview.Text, "first", "!two")
+		r.cat.run().finish("second")
+		r.got(r.cat, "two", "three")
+		w.shows("> one", "ann: first", "> two ✂", "! usage_limit", "switch cat", "cat: second", "> three")
+		equal(r, "the size shown", w.blocks()[4].Handover.Bytes, len(preview.Text))
+	})
+}
+
+func TestALimitInMidTurn(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.send("one", "two")
+		r.ann.run().reply("half").runOut(time.Hour)
+		w.switchTo(r.bob)
+		r.holds(r.bob.run().prompt().Text, "one", "(cut off here)", "half")
+		r.bob.run().finish("rest")
+		r.got(r.bob, promptGoOn, "two")
+	})
+}
+
+func TestTheTurnGoesOnPastAnAgentThatCannotStart(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.send("one", "two")
+		r.ann.run().runOut(time.Hour)
+		r.bob.exitsEarly = true
+		w.switchTo(r.bob)
+		w.switchTo(r.cat)
+		equal(r, "prompt", r.cat.run().prompt().Text, "one")
+		r.cat.run().finish("ok")
+		r.got(r.cat, "one", "two")
+		equal(r, "the size of no handoff", w.blocks()[4].Handover, nil)
+	})
+}
+
+func TestAnUnansweredMessageThatIsTooLargeGoesInTheHandoff(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.bob.info.MaxChars = 5000
+		w := r.start()
+		w.send("start " + strings.Repeat("x", 9000) + " end")
+		r.ann.run().runOut(time.Hour)
+		w.switchTo(r.bob)
+		r.got(r.bob, promptGoOn)
+		r.holds(r.bob.run().prompt().Text, "start x", "x end", "middle left out")
+	})
+}
+
+func TestWaitingForTheReset(t *testing.T) {
+	for _, reopened := range []bool{false, true} {
+		withWindow(t, func(r *rig, w *window) {
+			r.bob.problem, r.cat.problem = &chat.Notice{}, &chat.Notice{}
+			w.send("one")
+			r.ann.run().reply("half").runOut(time.Hour)
+			if reopened {
+				w = w.reopen()
+			}
+			equal(r, "next", w.Offer.Next, "")
+			w.do(w.Wait)
+			w.send("two")
+			r.pass(time.Hour - time.Second)
+			equal(r, "waiting, status", []any{w.Offer.Waiting, w.Status}, []any{true, chat.StatusRateLimited})
+			r.pass(time.Second)
+			equal(r, "prompt", r.ann.run().prompt().Text, promptGoOn)
+			r.ann.run().finish("rest")
+			equal(r, "prompt", r.ann.run().prompt().Text, "two")
+			equal(r, "limited until", w.State.Agents["ann"].LimitedUntil, time.Time{})
+		})
+	}
+}
+
+func TestADeclinedOfferDoesNothing(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.send("one")
+		r.ann.run().fail(chat.NoticeUsageLimit)
+		equal(r, "resets", w.Offer.Resets, time.Now().Add(retryLimitAfter))
+		w.do(w.Wait, w.Decline)
+		r.pass(time.Hour)
+		r.got(r.ann, "one")
+		equal(r, "other agents' processes", len(r.bob.runs)+len(r.cat.runs), 0)
+	})
+}
+
+func TestFallbackFollowsItsListAndThenStops(t *testing.T) {
+	for _, unattended := range []bool{false, true} {
+		simulate(t, func(r *rig) {
+			r.settings.Fallback, r.unattended = []string{"ann", "cat"}, unattended
+			w := r.start()
+			w.send("one")
+			r.ann.run().runOut(time.Hour)
+			r.got(r.cat, "one")
+			r.cat.run().runOut(time.Hour)
+			equal(r, "agent, busy, offered", []any{w.State.Agent, w.Busy, w.Offer.Next}, []any{"cat", false, "bob"})
+			equal(r, "processes off the list", len(r.bob.runs), 0)
+		})
+	}
+}
+
+func TestUnattendedWithoutFallbackEndsAtALimit(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.unattended = true
+		w := r.start()
+		w.send("one")
+		r.ann.run().runOut(time.Hour)
+		equal(r, "agent, busy, failure", []any{w.State.Agent, w.Busy, w.Failure.Kind}, []any{"ann", false, chat.NoticeUsageLimit})
+	})
+}
