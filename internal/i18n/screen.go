@@ -28,7 +28,7 @@ var (
 	StripQueued     = Text{"queued", "送信待ち"}
 	StripHeld       = Text{"held", "保留中"}
 
-	ScreenDamaged       = Text{"%d line(s) of the history could not be read, and were skipped. The file is unchanged.", "履歴のうち %d 行を読み取れなかったため、読み飛ばしました。ファイルは変更していません。"}
+	ScreenDamaged       = Plural{"%d line of the history could not be read, and was skipped. The file is unchanged.", "%d lines of the history could not be read, and were skipped. The file is unchanged.", "履歴のうち %d 行を読み取れなかったため、読み飛ばしました。ファイルは変更していません。"}
 	ScreenPressAgain    = Text{"Press it again to leave.", "もう一度押すと終了します。"}
 	ScreenEmptyDraft    = Text{"Type a message first.", "メッセージを入力してください。"}
 	ScreenNoSteer       = Text{"%s takes no message during a turn, so it is queued.", "%s は作業中のメッセージに対応していないため、送信待ちにしました。"}

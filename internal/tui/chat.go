@@ -130,7 +130,11 @@ func (c *chatView) findBranch() {
 	dir := c.State.Dir
 	c.async(func() func() {
 		branch := workspace.Branch(c.ctx, dir)
-		return func() { c.branch = cells.Line(branch) }
+		return func() {
+			if c.State.Dir == dir { // a stored session's folder is known only once it has loaded
+				c.branch = cells.Line(branch)
+			}
+		}
 	})
 }
 

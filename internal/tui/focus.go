@@ -119,7 +119,7 @@ func (c *chatView) cancel() {
 }
 
 func (c *chatView) stoppable() bool {
-	return c.Status.Working() || c.Busy && c.Trust != session.Unanswered || len(c.Asking) > 0 || c.cancelShell != nil
+	return c.Status.Working() && c.Access == session.Writing || c.Busy && c.Trust != session.Unanswered || len(c.Asking) > 0 || c.cancelShell != nil
 }
 
 func (c *chatView) interrupt() {

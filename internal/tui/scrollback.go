@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"slices"
 
 	"tasuki/internal/chat"
@@ -36,7 +37,7 @@ func (h *scrollback) reset(c *chatView, page store.Page) {
 func (h *scrollback) noteDamage(c *chatView, page store.Page) {
 	if page.Damaged > 0 && !h.damaged {
 		h.damaged = true
-		c.fail(i18n.ScreenDamaged.Err(page.Damaged))
+		c.fail(errors.New(i18n.ScreenDamaged.F(page.Damaged)))
 	}
 }
 
