@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -49,13 +50,39 @@ type fork struct {
 	w      *store.Writer
 }
 
+// end returns the last record to copy. A switch that no turn of the exchange follows belongs to the next one.
+func (f fork) end(through int64) (int64, error) {
+	if through == 0 {
+		return f.state.Seq, nil
+	}
+	var switched int64
+	for r, err := range f.source.Records() {
+		switch {
+		case err != nil:
+			return 0, err
+		case r.Seq <= through:
+		case r.StartsPage():
+			return min(cmp.Or(switched, r.Seq)-1, f.state.Seq), nil
+		case r.Type == store.TypeSwitch:
+			switched = cmp.Or(switched, r.Seq)
+		case r.Type == store.TypeTurnStart:
+			switched = 0
+		}
+	}
+	return f.state.Seq, nil
+}
+
 func (f fork) copy(through int64) error {
+	end, err := f.end(through)
+	if err != nil {
+		return err
+	}
 	begun := false
 	for r, err := range f.source.Records() {
 		if err != nil {
 			return err
 		}
-		if r.Seq > f.state.Seq || through > 0 && r.Seq > through && r.StartsPage() {
+		if r.Seq > end {
 			break
 		}
 		if !begun {

@@ -157,6 +157,8 @@ var (
 	UndoEditedTitle  = Text{"These were also edited since", "その後も編集されたファイル"}
 	UndoLeaveEdited  = Text{"Leave them as they are", "そのままにする"}
 	UndoTakeEdited   = Text{"Undo them too", "これらも戻す"}
+	UndoDone         = Text{"Undone. /redo takes it back.", "元に戻しました。/redo で取り消せます。"}
+	UndoDoneDraft    = Text{"Undone. To take it back: %s, then /redo.", "元に戻しました。取り消すには %s のあと /redo です。"}
 	RedoTitle        = Text{"Take the last undo back", "直前の「元に戻す」を取り消す"}
 	RedoYes          = Text{"Redo", "やり直す"}
 	MergeInto        = Text{"Merge into %s", "%s にマージする"}

@@ -47,17 +47,27 @@ func (c *chatView) switchTo(agent string) {
 	c.scrollback.Bottom()
 }
 
-// pickAgent lists the agents with their states, which arrive as each is probed.
+// An agentList is the dialog of agents. Their states and the sizes of their handoffs arrive as each is found.
+type agentList struct {
+	*chatView
+	dialog         *dialog.Dialog
+	details, sizes map[string]string // by agent
+}
+
 func (c *chatView) pickAgent(heading i18n.Text, pick func(agent string)) {
 	d := c.open(&dialog.Dialog{Title: heading.String()})
+	l := &agentList{c, d, map[string]string{}, map[string]string{}}
 	names := c.manager.Roster.Names()
 	for i, name := range names {
-		item := c.choice(c.agentRow(name, i18n.AgentChecking.String(), ""), func() { pick(name) })
+		item := c.choice(l.row(name, i18n.AgentChecking.String(), ""), func() { pick(name) })
 		item.Key = name
 		d.Items = append(d.Items, item)
 		c.async(func() func() {
 			problem := c.manager.Roster.Probe(c.ctx, name)
-			return func() { d.Items[i].Text = c.probedRow(name, problem) }
+			return func() {
+				d.Items[i].Text = l.probedRow(name, problem)
+				l.describe()
+			}
 		})
 	}
 	d.Select(names[(slices.Index(names, c.State.Agent)+1)%len(names)])
@@ -71,23 +81,31 @@ func (c *chatView) pickAgent(heading i18n.Text, pick func(agent string)) {
 			}
 		}},
 	}
-	sizes := map[string]string{}
-	d.OnMove = func() {
-		name := d.Selected().Key
-		size, known := sizes[name]
-		if d.Note = i18n.AgentsNote.String() + "\n" + size; known {
-			return
-		}
-		sizes[name] = ""
-		c.async(func() func() {
-			h, _ := c.session.Preview(c.ctx, name) // the preview itself reports an error
-			return func() {
-				sizes[name] = handoffSize(h)
-				d.OnMove()
-			}
-		})
+	d.OnMove = l.describe
+	l.describe()
+}
+
+// describe gives the size of the selected agent's handoff, and the end of its row if that is cut off.
+func (l *agentList) describe() {
+	const frame = len("| > " + " |")
+	selected := l.dialog.Selected()
+	name := selected.Key
+	size, known := l.sizes[name]
+	l.dialog.Note = i18n.AgentsNote.String() + "\n" + size
+	if detail := l.details[name]; detail != "" && cells.Width(selected.Text)+frame > l.width {
+		l.dialog.Note = detail + "\n" + l.dialog.Note
 	}
-	d.OnMove()
+	if known {
+		return
+	}
+	l.sizes[name] = ""
+	l.async(func() func() {
+		h, _ := l.session.Preview(l.ctx, name) // the preview itself reports an error
+		return func() {
+			l.sizes[name] = handoffSize(h)
+			l.describe()
+		}
+	})
 }
 
 func handoffSize(h handoff.Handoff) string {
@@ -97,34 +115,36 @@ func handoffSize(h handoff.Handoff) string {
 	return i18n.HandoffSize.F(h.Messages, float64(h.Bytes)/1000)
 }
 
-func (c *chatView) agentRow(name, state, detail string) string {
+func (l *agentList) row(name, state, detail string) string {
 	column := 0
-	for _, name := range c.accents {
+	for _, name := range l.accents {
 		column = max(column, cells.Width(title(name)))
 	}
-	if name == c.State.Agent {
+	if name == l.State.Agent {
 		detail = strings.TrimSuffix(i18n.AgentInUse.String()+" · "+detail, " · ")
 	}
-	return c.accents.Of(name).Paint(cells.Pad(title(name), column)) + "  " + cells.Pad(state, max(BadgeWidth, cells.Width(state))) + " " + theme.Dim.Paint(detail)
+	l.details[name] = detail
+	state = cells.Pad(state, max(BadgeWidth, cells.Width(i18n.AgentMissing.String())))
+	return l.accents.Of(name).Paint(cells.Pad(title(name), column)) + "  " + state + " " + theme.Dim.Paint(detail)
 }
 
-func (c *chatView) probedRow(name string, problem *chat.Notice) string {
-	if until := c.State.Agents[name].LimitedUntil; until.After(time.Now()) {
+func (l *agentList) probedRow(name string, problem *chat.Notice) string {
+	if until := l.State.Agents[name].LimitedUntil; until.After(time.Now()) {
 		problem = &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: until}
-	} else if name == c.State.Agent && c.Status == chat.StatusLoginNeeded {
+	} else if name == l.State.Agent && l.Status == chat.StatusLoginNeeded {
 		problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
 	switch {
 	case problem == nil:
-		return c.agentRow(name, i18n.AgentReady.String(), "")
+		return l.row(name, i18n.AgentReady.String(), "")
 	case problem.Kind == chat.NoticeNotInstalled:
-		return c.agentRow(name, i18n.AgentMissing.String(), cells.Line(problem.Detail))
+		return l.row(name, i18n.AgentMissing.String(), cells.Line(problem.Detail))
 	case problem.Kind == chat.NoticeUsageLimit:
-		return c.agentRow(name, badge(problem.Status(), nil), timeLeft(problem.Resets))
+		return l.row(name, badge(problem.Status(), nil), timeLeft(problem.Resets))
 	case problem.Kind == chat.NoticeLoggedOut:
-		return c.agentRow(name, badge(problem.Status(), nil), i18n.AgentSignIn.F(c.key(keyLogin)))
+		return l.row(name, badge(problem.Status(), nil), i18n.AgentSignIn.F(l.key(keyLogin)))
 	default:
-		return c.agentRow(name, badge(problem.Status(), nil), cells.Line(problem.Detail))
+		return l.row(name, badge(problem.Status(), nil), cells.Line(problem.Detail))
 	}
 }
 
@@ -160,17 +180,21 @@ func (c *chatView) previewHandoff(agent string) {
 
 func (c *chatView) ask(arguments []chat.Segment) error {
 	typed, question := firstWord(arguments)
-	if typed == "all" {
+	switch name, err := c.agentName(typed); {
+	case typed == "all":
 		c.session.Ask(nil, question)
-		return nil
-	}
-	name, err := c.agentName(typed)
-	if typed == "" {
+	case typed == "":
 		c.pickAgent(i18n.AskTitle, func(name string) { c.session.Ask([]string{name}, question) })
-	} else if err == nil {
+	case err != nil:
+		return err
+	default:
 		c.session.Ask([]string{name}, question)
 	}
-	return err
+	if !chat.Blank(question) { // only an answer is journalled, so Up keeps a question that gets none
+		c.manager.Remember(c.session.Folder.ID, slices.Concat([]chat.Segment{chat.Text("/ask ")}, arguments))
+	}
+	c.scrollback.Bottom()
+	return nil
 }
 
 // opinion returns the second opinion that one key would pass on: the one in focus, or one since the last message.
@@ -187,14 +211,20 @@ func (c *chatView) opinion() *chat.Block {
 	return b
 }
 
+// passOpinion sends it after the draft. Both go as a message, even if the draft begins like a command.
 func (c *chatView) passOpinion() {
 	b := c.opinion()
 	segments := []chat.Segment{chat.Text(i18n.PassOpinion.F(title(b.Agent))), chat.Paste(c.nextPaste(), b.Text)}
 	if !c.draft.Empty() {
 		segments = slices.Concat(c.draft.Segments(), []chat.Segment{chat.Text("\n")}, segments)
 	}
+	if err := c.sendable(segments); err != nil {
+		c.fail(err)
+		return
+	}
 	c.passed = b.ID
 	c.stopBrowsing()
-	c.draft.Set(segments)
-	c.submit(c.session.Send)
+	c.session.Send(segments)
+	c.clearDraft()
+	c.scrollback.Bottom()
 }

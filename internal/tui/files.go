@@ -75,7 +75,11 @@ func (c *chatView) planUndo(message *chat.Block) {
 	fetch(c, func(ctx context.Context) (session.UndoPlan, error) { return c.session.PlanUndo(ctx, message) }, func(plan session.UndoPlan) {
 		d := c.undoDialog(i18n.UndoTitle, "❯ "+messageLine(message.Segments)+"\n", plan)
 		add := func(text i18n.Text, choice session.UndoChoice) {
-			d.Items = append(d.Items, c.choice(text.String(), func() { c.applyUndo(plan, choice) }))
+			done := i18n.UndoDone.String()
+			if choice.Conversation { // the message is back in the draft, where /redo would be a part of it
+				done = i18n.UndoDoneDraft.F(c.key(keyCancel))
+			}
+			d.Items = append(d.Items, c.choice(text.String(), func() { c.applyUndo(plan, choice, done) }))
 		}
 		if len(plan.Files.Steps) > 0 {
 			add(i18n.UndoBoth, session.UndoChoice{Files: true, Conversation: true})
@@ -91,12 +95,9 @@ func (c *chatView) planUndo(message *chat.Block) {
 
 func (c *chatView) redo() {
 	fetch(c, c.session.PlanRedo, func(plan session.UndoPlan) {
-		last := c.State.Redo[len(c.State.Redo)-1]
 		c.undoDialog(i18n.RedoTitle, "", plan).Items = []dialog.Item{c.choice(i18n.RedoYes.String(), func() {
-			c.applyUndo(plan, session.UndoChoice{Files: true, Conversation: last.Conversation})
-			if last.Conversation {
-				c.clearDraft() // the message is in the conversation again
-			}
+			undos := c.State.Redo
+			c.applyUndo(plan, session.UndoChoice{Files: true, Conversation: len(undos) > 0 && undos[len(undos)-1].Conversation}, "")
 		})}
 	})
 }
@@ -136,9 +137,13 @@ func (c *chatView) undoDialog(heading i18n.Text, lead string, plan session.UndoP
 }
 
 // applyUndo first asks about files that were also edited outside the turns.
-func (c *chatView) applyUndo(plan session.UndoPlan, choice session.UndoChoice) {
+func (c *chatView) applyUndo(plan session.UndoPlan, choice session.UndoChoice, done string) {
 	apply := func() {
-		c.await(func() func() { return c.report(c.session.Undo(c.ctx, plan, choice)) })
+		fetch(c, func(ctx context.Context) (string, error) { return done, c.session.Undo(ctx, plan, choice) }, func(done string) {
+			if done != "" {
+				c.say(done)
+			}
+		})
 	}
 	var edited []string
 	for _, step := range plan.Files.Steps {

@@ -136,7 +136,7 @@ func (l *sessionList) renameRow(s store.Summary) {
 		if open := l.openChat(s.ID); title == "" {
 			return
 		} else if open != nil {
-			open.session.Rename(title)
+			open.rename(title)
 			return
 		}
 		l.changeStore(func() error { return history.Rename(l.manager.Store, s.ID, title) })
@@ -153,13 +153,19 @@ func (l *sessionList) changeStore(change func() error) {
 }
 
 func (l *sessionList) deleteRow(s store.Summary) {
-	fetch(l.chatView, func(ctx context.Context) ([]string, error) { return l.manager.Unmerged(ctx, s.ID) }, func(unmerged []string) {
+	open := l.openChat(s.ID)
+	ours := open != nil && open.Access != session.Following
+	fetch(l.chatView, func(ctx context.Context) ([]string, error) {
+		if err := history.Deletable(l.manager.Store, s.ID, ours); err != nil {
+			return nil, err
+		}
+		return l.manager.Unmerged(ctx, s.ID)
+	}, func(unmerged []string) {
 		body := cmp.Or(s.Title, s.ID)
 		if len(unmerged) > 0 {
 			body += "\n" + i18n.DeleteUnmerged.String() + "\n" + strings.Join(unmerged, "\n")
 		}
 		l.confirm(i18n.DeleteTitle.String(), body, i18n.DeleteYes, func() {
-			open := l.openChat(s.ID)
 			if open == l.chat {
 				l.adopt(l.manager.New(session.Options{}))
 				l.chatView = l.chat

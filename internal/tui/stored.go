@@ -48,6 +48,10 @@ func (c *chatView) rename(title string) {
 
 // fork opens a copy of the session up to a message's exchange; 0 is the latest.
 func (c *chatView) fork(message int64) {
+	if c.State.Last == 0 && c.Access == session.Writing {
+		c.fail(i18n.NothingYet.Err())
+		return
+	}
 	fetch(c, func(ctx context.Context) (string, error) {
 		if err := c.session.Sync(ctx); err != nil {
 			return "", err
