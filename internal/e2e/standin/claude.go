@@ -86,6 +86,9 @@ func claudeCalls(call Call, request Request, todos int) []toolCall {
 	case Run:
 		return []toolCall{use("Bash", object{"command": c.Command, "run_in_background": c.Background})}
 	case Read:
+		if c.Head {
+			return []toolCall{use("Read", object{"file_path": c.Path, "limit": 100})}
+		}
 		return []toolCall{use("Read", object{"file_path": c.Path})}
 	case Write:
 		return []toolCall{use("Write", object{"file_path": c.Path, "content": c.Content})}

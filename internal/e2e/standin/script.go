@@ -69,8 +69,11 @@ type Write struct{ Path, Content string }
 // Edit replaces text in a file.
 type Edit struct{ Path, Old, New string }
 
-// Read reads a file.
-type Read struct{ Path string }
+// Read reads a file. With Head, a CLI that refuses a large file is asked for its first lines.
+type Read struct {
+	Path string
+	Head bool
+}
 
 // Todos sets the to-do list.
 type Todos struct{ Items []chat.Todo }

@@ -1,0 +1,128 @@
+//go:build linux
+
+package e2e
+
+import (
+	"slices"
+	"testing"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/e2e/standin"
+	"tasuki/internal/store"
+)
+
+// shell has the agent run a command in answer to the message.
+func (w *window) shell(text, command string) {
+	w.s.Helper()
+	w.s.on(text, standin.Reply{Call: standin.Run{Command: command}})
+	w.enter(text)
+	w.answered(text)
+}
+
+// checkpointed waits for the last turn's closing checkpoint. Until then, a change counts as the turn's.
+func (s *scene) checkpointed() {
+	s.Helper()
+	s.eventually("the turn's checkpoint is taken", func() bool {
+		page, err := s.store().Session(s.latest().ID).Tail()
+		return err == nil && slices.ContainsFunc(page.Records, func(r store.Record) bool {
+			return r.Ref > page.State.Message && r.Checkpoint != nil && r.Checkpoint.End
+		})
+	})
+}
+
+func (s *scene) becomes(name, content string) {
+	s.Helper()
+	s.eventually(name+" is "+content, func() bool { return s.file(name) == content })
+}
+
+func TestOneUndoForEveryAgent(t *testing.T) {
+	s := newScene(t)
+	s.write("tracked.txt", "old\n")
+	s.repository()
+	s.write("mine.txt", "the user's\n")
+	s.write("staged.txt", "staged\n")
+	s.git("add", "staged.txt")
+	status := s.git("status", "--porcelain")
+	w := s.launch(100, 40, []string{"--trust", "--mode", "full", "--agent", "grok"})
+	w.ready()
+	w.say("kept")
+	s.on("make", standin.Reply{Call: standin.Run{Command: "echo by-grok > '請求 書.txt'"}})
+	w.answered(w.enterWithPaste("make", "undone\npaste"))
+	s.checkpointed()
+	s.write("later.txt", "the user's too\n")
+	w.switchTo("codex")
+
+	w.enter("/undo")
+	w.see("delete   請求 書.txt")
+	s.equal("the file before Enter", s.file("請求 書.txt"), "by-grok\n")
+	w.choose("Undo files and conversation")
+	s.becomes("請求 書.txt", "(missing)")
+	w.once("make[Clipboard #1 | 12 chars, 2 lines]。", "│ make[", "To take it back: ctrl+c, then /redo.")
+	s.equal("the user's file", s.file("later.txt"), "the user's too\n")
+	s.git("clean", "-fq", "later.txt")
+	s.equal("git's status", s.git("status", "--porcelain"), status)
+
+	w.Press("ctrl+c")
+	w.enter("/redo")
+	w.see("recreate 請求 書.txt")
+	w.choose("Redo")
+	s.becomes("請求 書.txt", "by-grok\n")
+	w.see("❯ make[Clipboard #1", "Done.")
+
+	w.shell("codex edits", "echo by-codex > tracked.txt")
+	w.switchTo("claude")
+	w.shell("claude edits", "echo by-claude > new.txt")
+	w.enter("/diff")
+	w.see("Changes in the last turn", "new.txt", "by-claude", "Claude")
+	s.lacks("the last turn's changes", w.Text(), "+ by-codex")
+	w.Press("tab")
+	w.see("Changes in this session", "by-grok", "by-codex", "by-claude", "Grok", "Codex", "Claude")
+	w.escape("Changes in this session")
+
+	s.write("tracked.txt", "by the user, since\n")
+	w.enter("/undo")
+	w.choose("Go back further")
+	w.choose("make")
+	w.see("restore  tracked.txt  also edited since", "delete   new.txt", "delete   請求 書.txt")
+	w.choose("Undo files and conversation")
+	w.choose("Leave them as they are")
+	s.becomes("請求 書.txt", "(missing)")
+	s.becomes("new.txt", "(missing)")
+	s.equal("the edited file", s.file("tracked.txt"), "by the user, since\n")
+	w.see("│ make[")
+	w.Press("ctrl+c")
+	for _, agent := range agentNames {
+		w.switchTo(agent)
+		w.say("and " + agent)
+		s.contains("what "+agent+" has", s.lastTurn().History, "Grok heard kept.")
+		s.lacks("what "+chat.AgentTitle(agent)+" has", s.lastTurn().History, "undone\npaste", "edits", "by-grok", "請求")
+	}
+
+	w.shell("overwrite", "echo again > tracked.txt")
+	w.enter("/undo")
+	w.choose("Undo the files only")
+	w.see("❯ overwrite", "Files were restored to an earlier state: tracked.txt")
+	s.equal("the restored file", s.file("tracked.txt"), "by the user, since\n")
+	w.say("what now")
+	s.contains("what Grok is told", handedOver(s.lastTurn()), "tracked.txt")
+}
+
+func TestUndoOutsideGit(t *testing.T) {
+	s := newScene(t)
+	w := s.open("--mode", "full", "--agent", "codex")
+	w.enter("/undo")
+	w.see("There are no messages yet.")
+	w.Press("ctrl+c")
+	w.shell("make", "echo made > made.txt")
+	w.enter("/diff")
+	w.see("not part of a git repository")
+	w.enter("/undo")
+	w.see("so files cannot be undone")
+	w.choose("Undo the conversation only")
+	w.see("│ make")
+	w.gone("Done.")
+	s.equal("the file", s.file("made.txt"), "made\n")
+	w.enter(" again")
+	s.equal("what Codex has", w.answered("make again").Prompt, "make again")
+	s.lacks("what Codex has", s.lastTurn().History, "Done.")
+}
