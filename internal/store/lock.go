@@ -149,7 +149,7 @@ func (l *Lock) watchWanted() {
 		}
 		select {
 		case <-watcher.Events:
-		case <-watcher.Errors:
+		case <-watcher.Errors: //nolint:errcheck // lost events are made up for by looking again
 		case <-l.closed:
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -147,9 +148,12 @@ func readAgents(all *table, builtIn []string) []AgentSettings {
 		agent := AgentSettings{
 			Name:    strings.ToLower(key),
 			Adapter: t.name("adapter", append(slices.Clip(builtIn), GenericAdapter)...),
-			Command: t.text("command"),
+			Command: expandHome(t.text("command")),
 			Args:    t.list("args"),
 			Env:     readEnv(t.table("env")),
+		}
+		for i, arg := range agent.Args {
+			agent.Args[i] = expandHome(arg)
 		}
 		t.rejectOthers()
 		if agent.Adapter == "" && slices.Contains(builtIn, agent.Name) {
@@ -169,6 +173,15 @@ func readAgents(all *table, builtIn []string) []AgentSettings {
 	return slices.SortedFunc(maps.Values(agents), func(a, b AgentSettings) int { return cmp.Compare(a.Name, b.Name) })
 }
 
+// expandHome reads a leading ~/ as a shell does. A CLI would make a folder named ~ in the project.
+func expandHome(value string) string {
+	home, err := os.UserHomeDir()
+	if err != nil || !strings.HasPrefix(value, "~/") {
+		return value
+	}
+	return home + value[1:]
+}
+
 func notInName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
 }
@@ -178,7 +191,7 @@ func readEnv(t *table) (env []string) {
 		if name == "" || strings.ContainsAny(name, "=\x00") {
 			t.fail(name, i18n.SettingsEnvName, name)
 		} else {
-			env = append(env, name+"="+t.text(name))
+			env = append(env, name+"="+expandHome(t.text(name)))
 		}
 	}
 	return env
