@@ -27,25 +27,25 @@ type measure struct {
 }
 
 var measures = []measure{
-	{"launch", peerTable, 11, launch, false},
+	{"launch", peerTable, 9, launch, false},
 	{"reopen", peerTable, 5, reopen, false},
-	{"stream", peerTable, 2, stream, false},
+	{"stream", peerTable, 1, stream, false},
 	{"rest", peerTable, 1, rest, false},
 	{"paste", peerTable, 3, paste, false},
 	{"echo", peerTable, 2, echo, false},
 	{"large", growthTable, 7, largeSession, false},
 	{"messages", growthTable, 2, manyMessages, false},
 	{"reply", growthTable, 1, longReply, false},
-	{"sessions", growthTable, 5, manySessions, false},
-	{"switch", growthTable, 2, switchAgent, false},
+	{"sessions", growthTable, 3, manySessions, false},
+	{"switch", growthTable, 1, switchAgent, false},
 	{"export", growthTable, 1, exportAndImport, false},
 	{"eight", growthTable, 2, eightSessions, false},
 	{"soak", growthTable, 1, soak, true},
-	{"enter", bareTable, 7, enterToRequest, false},
+	{"enter", bareTable, 5, enterToRequest, false},
 	{"run", bareTable, 3, oneShot, false},
 	{"files", featureTable, 3, completeFile, false},
 	{"diff", featureTable, 2, diffAndUndo, false},
-	{"chip", featureTable, 2, editChip, false},
+	{"chip", featureTable, 1, editChip, false},
 }
 
 // A bench is one measure at work. Whatever goes wrong in it panics, and fails that measure alone.

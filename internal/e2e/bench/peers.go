@@ -92,13 +92,17 @@ func launch(b *bench) {
 
 func reopen(b *bench) {
 	all, end := b.contestants(), ""
-	for _, c := range all {
-		w := c.open()
-		for range 22 {
-			t := c.task(standin.Reply{Text: markdown(36 * kilobyte)})
-			w.turn(t)
+	windows := each(all, func(c contestant) *window { return c.open() })
+	for range 22 {
+		reply := standin.Reply{Text: markdown(36 * kilobyte)}
+		for _, w := range windows { // each ends its turn while the others take theirs
+			t := w.task(reply)
+			w.enter(t.prompt, shows(t.end))
 			end = t.end
 		}
+	}
+	for _, w := range windows {
+		w.settle()
 		w.quit()
 	}
 	interleave(b, all, func(c contestant) {

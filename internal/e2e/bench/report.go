@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -90,9 +91,11 @@ func bySize(r *row) []string {
 	return append(cells, r.ratio(r.columns[len(r.columns)-1], r.columns[0]))
 }
 
-// median is NaN for a column with no samples.
-func (r *row) median(column string) float64 {
-	sorted := slices.Sorted(slices.Values(r.samples[column]))
+func (r *row) median(column string) float64 { return median(r.samples[column]) }
+
+// median is NaN for no values.
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
 	if len(sorted) == 0 {
 		return math.NaN()
 	}
@@ -122,9 +125,22 @@ func number(value float64, unit string) string {
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func machine() string {
-	return fmt.Sprintf("%s, %d cores, %.0f GB, Linux %s, %s. Load at the start: %s.",
+	return fmt.Sprintf("%s, %d cores, %.0f GB, Linux %s, %s. A small write with its sync takes %s. Load at the start: %s.",
 		field(read("/proc/cpuinfo"), "model name"), runtime.NumCPU(), amount(read("/proc/meminfo"), "MemTotal")/(1<<20),
-		strings.TrimSpace(read("/proc/sys/kernel/osrelease")), runtime.Version(), load())
+		strings.TrimSpace(read("/proc/sys/kernel/osrelease")), runtime.Version(), number(syncMS(), " ms"), load())
+}
+
+// syncMS times what the journal does before a message goes out, on the disk that holds the worlds.
+func syncMS() float64 {
+	file := must(os.CreateTemp("/var/tmp", "tasuki-"))
+	defer os.Remove(file.Name())
+	defer file.Close()
+	return median(each(make([][200]byte, 15), func(record [200]byte) float64 {
+		began := time.Now()
+		must(file.Write(record[:]))
+		check(file.Sync())
+		return ms(time.Since(began))
+	}))
 }
 
 func load() string { return strings.Fields(read("/proc/loadavg"))[0] }

@@ -18,8 +18,6 @@ const (
 
 	// key is what gets typed. No program and no text here shows it otherwise.
 	key = "Z"
-	// retype is how soon a key is typed again at launch, in case the program dropped it.
-	retype = 20 * time.Millisecond
 	// enterPause keeps Enter from being taken for part of a paste.
 	enterPause = 150 * time.Millisecond
 )
@@ -70,18 +68,12 @@ func (s *stage) timeToShow(text string, args ...string) (*window, float64) {
 	return w, ms(w.await(w.Watch(shows(text))).Sub(w.Started))
 }
 
-// firstKey types from the launch on until the key shows.
+// firstKey types a key straight after the launch, and times it from the launch.
+// It waits in the pty until the program reads, and none of these programs drops it.
 func (w *window) firstKey() float64 {
 	shown := w.Watch(shows(key))
-	for again := time.Tick(retype); time.Since(w.Started) < patience; {
-		w.Write(key)
-		select {
-		case at := <-shown:
-			return ms(at.Sub(w.Started))
-		case <-again:
-		}
-	}
-	panic("no key showed:\n" + w.Text())
+	w.Write(key)
+	return ms(w.await(shown).Sub(w.Started))
 }
 
 func (w *window) await(event <-chan time.Time) time.Time {
@@ -114,7 +106,7 @@ func pause() { time.Sleep(40*time.Millisecond + rand.N(40*time.Millisecond)) }
 // echo times one key.
 func (w *window) echo() float64 {
 	pause()
-	before := w.keys()
+	before := strings.Count(w.Text(), key)
 	return w.send(key, func(screen string) bool { return strings.Count(screen, key) > before })
 }
 
@@ -127,14 +119,7 @@ func (w *window) echoes() (times []float64) {
 	return times
 }
 
-// erase presses Ctrl+U until no key is left, since in some programs it takes one row.
-func (w *window) erase() {
-	for left := w.keys(); left > 0; left = w.keys() {
-		w.send(ctrlU, func(screen string) bool { return strings.Count(screen, key) != left })
-	}
-}
-
-func (w *window) keys() int { return strings.Count(w.Text(), key) }
+func (w *window) erase() { w.send(ctrlU, lacks(key)) }
 
 // draft types a line, up to the moment for Enter.
 func (w *window) draft(line string) {
