@@ -136,13 +136,13 @@ func (s *Session) answered(result json.RawMessage, err error) {
 
 // Delivered takes proof that the agent has stored the turn's prompt.
 func (s *Session) Delivered() {
-	if t := s.turn; t != nil && t.waiting && !t.delivered {
+	if t := s.turn; t != nil && t.prompt != "" && !t.delivered {
 		t.delivered = true
 		s.Emit(agents.Delivered{Prompt: t.prompt})
 	}
 }
 
-// Busy says whether the agent is at work that no prompt of ours began, and why such work failed.
+// Busy keeps a turn open, or begins one, while the agent is at work. Why is the failure of a turn that has no prompt.
 func (s *Session) Busy(busy bool, why *chat.Notice) {
 	if s.busy = busy; busy {
 		s.enterTurn()
@@ -181,6 +181,9 @@ func (s *Session) Interrupt() error {
 	s.Abort(&chat.Notice{Kind: chat.NoticeInterrupted})
 	return nil
 }
+
+// InTurn reports whether a turn is open.
+func (s *Session) InTurn() bool { return s.turn != nil }
 
 // Stopping reports whether the turn is being cancelled.
 func (s *Session) Stopping() bool { return s.turn != nil && s.turn.stop != nil }

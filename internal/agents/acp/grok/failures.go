@@ -28,7 +28,9 @@ var errorTypes = map[string]chat.NoticeKind{
 // retrying takes the news of a failed call. Left alone, Grok would go on for some twenty minutes.
 func (r *run) retrying(u *update) {
 	t := &r.trouble
-	t.kind = cmp.Or(errorTypes[u.ErrorType], t.kind)
+	if u.ErrorType != "" { // the news that retries are exhausted has none
+		t.kind = errorTypes[u.ErrorType]
+	}
 	if u.Type != "retrying" {
 		return
 	}
@@ -47,16 +49,16 @@ func (r *run) failure(refusal *jsonrpc.Error) *chat.Notice {
 		Status int `json:"http_status"`
 	}
 	_ = jsonrpc.Decode(refusal.Data, &data) // without a status, the last failed call tells
-	kind := cmp.Or(r.failed, chat.NoticeTurnFailed)
 	switch {
 	case refusal.Code == acp.CodeAuthRequired, data.Status == 401:
-		kind = chat.NoticeLoggedOut
+		r.why.Kind = chat.NoticeLoggedOut
 	case refusal.Code == codeRateLimited, data.Status == 402:
-		kind = chat.NoticeUsageLimit
-	case data.Status >= 500 && kind != chat.NoticeOverflow:
-		kind = chat.NoticeServerError
+		r.why.Kind = chat.NoticeUsageLimit
+	case data.Status >= 500 && r.why.Kind != chat.NoticeOverflow:
+		r.why.Kind = chat.NoticeServerError
 	}
-	return &chat.Notice{Kind: kind, Detail: firstParagraph(strings.TrimPrefix(acp.Detail(refusal), "Internal error: "))}
+	r.why.Detail = firstParagraph(strings.TrimPrefix(acp.Detail(refusal), "Internal error: "))
+	return r.why
 }
 
 // firstParagraph leaves out the table of settings that Grok adds to an error.

@@ -113,11 +113,15 @@ func TestFailures(t *testing.T) {
 		{"api", `{"message":"no","http_status":402}`, chat.NoticeUsageLimit},
 		{"api", `{"message":"no","http_status":403}`, chat.NoticeTurnFailed},
 		{"api", `{"message":"no","http_status":500}`, chat.NoticeServerError},
+		{"context_length", `{"message":"no","http_status":400}`, chat.NoticeOverflow},
 		{"http", `"no\n\n  Model: grok"`, chat.NoticeOffline},
 	} {
-		b := newBench(t)
-		b.say(retry("failed", c.errorType), ended("p", "error"), `{"id":1,"error":{"code":-32603,"message":"Internal error","data":`+c.data+`}}`)
-		want(t, all[agents.TurnEnded](b)[0].Why, &chat.Notice{Kind: c.kind, Detail: "no"})
+		answer := `{"id":1,"error":{"code":-32603,"message":"Internal error","data":` + c.data + `}}`
+		for at := range 3 { // the answer can overtake the updates
+			b := newBench(t)
+			b.say(slices.Insert([]string{retry("failed", c.errorType), ended("p", "error")}, at, answer)...)
+			want(t, b.events[1:], []agents.Event{agents.Delivered{Prompt: "p"}, agents.TurnEnded{Prompt: "p", Why: &chat.Notice{Kind: c.kind, Detail: "no"}}})
+		}
 	}
 }
 
@@ -132,8 +136,8 @@ func TestATurnThatOverlapsOursIsPartOfIt(t *testing.T) {
 func TestASubAgentsEditWaitsForItsDiff(t *testing.T) {
 	b := newBench(t)
 	b.say(line("s", `"subagent_spawned","subagent_id":"child","child_session_id":"child","description":"d"`, ""),
-		line("child", `"tool_call","toolCallId":"c","title":"write","_meta":{"x.ai/tool":{"name":"write"}}`, ""),
 		`{"id":0,"method":"session/request_permission","params":{"sessionId":"s","toolCall":{"toolCallId":"c","kind":"edit"}}}`,
+		line("child", `"tool_call","toolCallId":"c","title":"write","_meta":{"x.ai/tool":{"name":"write"}}`, ""),
 		line("child", `"tool_call_update","toolCallId":"c","title":"Write a","content":[{"type":"diff","path":"/elsewhere/a","newText":"x\n"}]`, ""))
 	want(t, all[agents.Asked](b)[0].Request.Changes[0].Diff, "@@ -0,0 +1 @@\n+x\n")
 }

@@ -3,6 +3,7 @@ package grok
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
@@ -28,20 +29,35 @@ func (r *run) request(m jsonrpc.Message) bool {
 	return true
 }
 
-// permission waits for the diff of an edit, since a sub-agent's request can overtake it.
+// parkLimit is how long a request waits for the news of its call.
+const parkLimit = time.Second
+
+// permission waits until a call and its diff are known, since a sub-agent's request can overtake them.
 func (r *run) permission(m jsonrpc.Message) {
 	var params struct{ ToolCall struct{ ToolCallID string } }
 	_ = m.Decode(&params) // Permit deals with a bad request
-	if c := r.Call(params.ToolCall.ToolCallID); c != nil && toolKinds[c.Name] == "edit" && c.Title == c.Name {
-		r.parked[c.ID] = m
+	id := params.ToolCall.ToolCallID
+	if _, taken := r.parked[id]; taken || r.described(id) {
+		r.Permit(m, revise)
 		return
 	}
-	r.Permit(m, revise)
+	r.parked[id] = m
+	time.AfterFunc(parkLimit, func() {
+		r.Lock()
+		defer r.Unlock()
+		r.unpark(id)
+	})
 }
 
-func (r *run) unpark(u *update) {
-	if m, found := r.parked[u.ToolCallID]; found {
-		delete(r.parked, u.ToolCallID)
+// described reports whether a call is known, and if it is an edit, has had the update that gives it a title and a diff.
+func (r *run) described(id string) bool {
+	c := r.Call(id)
+	return c != nil && (c.Kind != chat.ToolEdit || c.Title != c.Name)
+}
+
+func (r *run) unpark(id string) {
+	if m, found := r.parked[id]; found {
+		delete(r.parked, id)
 		r.Permit(m, revise)
 	}
 }

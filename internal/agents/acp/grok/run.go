@@ -23,13 +23,13 @@ type run struct {
 	sent    string // the id of our newest prompt
 	running string // the id of the prompt that Grok is working on, ours or its own
 	trouble trouble
-	failed  chat.NoticeKind // why our newest prompt's calls failed, if Grok has said
+	why     *chat.Notice // what our newest prompt ends with if it fails; its cause may be told after its error
 	steers  steers
-	parked  map[string]jsonrpc.Message // requests that came ahead of their call's diff
+	parked  map[string]jsonrpc.Message // requests that came ahead of their call
 }
 
 func newRun(home, dir string, meta sessionMeta, emit func(agents.Event)) *run {
-	r := &run{home: home, windows: map[string]int64{}, parked: map[string]jsonrpc.Message{}}
+	r := &run{home: home, why: &chat.Notice{}, windows: map[string]int64{}, parked: map[string]jsonrpc.Message{}}
 	r.Session = acp.NewSession(dir, acp.Dialect{
 		Modes:       []string{"default", "plan"},
 		Images:      true,
@@ -63,7 +63,7 @@ func (r *run) prompt(p agents.Prompt) (text string, meta any) {
 	case agents.PromptCompact:
 		text = strings.TrimSpace("/compact " + p.Text)
 	}
-	r.sent, r.failed = p.ID, ""
+	r.sent, r.why = p.ID, &chat.Notice{Kind: chat.NoticeTurnFailed}
 	return text, promptMeta{PromptID: p.ID, Verbatim: true}
 }
 
@@ -88,9 +88,10 @@ func (r *run) handle(m jsonrpc.Message) bool {
 		}
 	case methodQueue:
 		var queue struct{ SessionID, RunningPromptID string }
-		if m.Decode(&queue) == nil && queue.SessionID == r.ID && queue.RunningPromptID != "" {
-			r.running = queue.RunningPromptID
-			r.Busy(r.working(), nil)
+		_ = m.Decode(&queue) // it then names no session
+		if id := queue.RunningPromptID; queue.SessionID == r.ID && id != "" && (id != r.sent || r.InTurn()) {
+			r.running = id
+			r.Busy(true, nil)
 		}
 	default:
 		return false
@@ -98,10 +99,9 @@ func (r *run) handle(m jsonrpc.Message) bool {
 	return true
 }
 
-// working reports whether more than the answer to our prompt keeps the turn open.
-func (r *run) working() bool {
-	return r.running != "" && r.running != r.sent || len(r.steers.waiting) > 0
-}
+// working reports whether the turn has to stay open. The answer to a prompt is
+// not enough to end it, as that can overtake the turn's last updates.
+func (r *run) working() bool { return r.running != "" || len(r.steers.waiting) > 0 }
 
 // notified takes an update. Those of sub-agents come on the same pipe, under their own sessions.
 func (r *run) notified(n *notification) {
@@ -113,7 +113,9 @@ func (r *run) notified(n *notification) {
 	} else if r.decoder.parentOf(n.SessionID) != "" || u.Variant != acp.UpdateCall {
 		r.decoder.decodeWork(n)
 	}
-	r.unpark(u)
+	if r.described(u.ToolCallID) {
+		r.unpark(u.ToolCallID)
+	}
 	r.Ended(&u.Update)
 }
 
@@ -175,8 +177,8 @@ func (r *run) turnEnded(u *update) {
 	r.used(chat.Usage{Input: u.Usage.InputTokens, Output: u.Usage.OutputTokens, Cost: float64(u.Usage.CostUsdTicks) / ticksPerDollar})
 	kind := r.trouble.kind
 	r.trouble = trouble{}
-	if u.PromptID == r.sent {
-		r.failed = kind
+	if u.PromptID == r.sent && kind != "" {
+		r.why.Kind = kind
 	}
 	if u.PromptID != r.running {
 		return
@@ -188,6 +190,9 @@ func (r *run) turnEnded(u *update) {
 	r.running = ""
 	if u.StopReason == "cancelled" {
 		r.stopForegroundSubagents()
+		for id := range r.parked {
+			r.unpark(id) // while the turn is stopping, that refuses it
+		}
 	}
 	r.settleSteers(u.StopReason == "cancelled")
 	r.Busy(r.working(), why)
