@@ -24,6 +24,9 @@ func (c *chatView) hints() []string {
 		return hints
 	}
 	if c.scrollback.browsing {
+		if c.opinion() != nil {
+			key(keyPass, i18n.HintPass)
+		}
 		key(keyExpand, i18n.HintOpen)
 		key(keyLeave, i18n.HintBack)
 		key(keyCopy, i18n.HintCopy)
