@@ -14,10 +14,10 @@ import (
 	"tasuki/internal/workspace"
 )
 
-// blocks reads the stored conversation until ctx ends.
-func (s *Session) blocks(ctx context.Context) iter.Seq2[*chat.Block, error] {
+// blocks reads the stored conversation from the exchange of a record on, until ctx ends.
+func (s *Session) blocks(ctx context.Context, from int64) iter.Seq2[*chat.Block, error] {
 	return func(yield func(*chat.Block, error) bool) {
-		for block, err := range s.Folder.Blocks() {
+		for block, err := range s.Folder.BlocksFrom(from) {
 			if err == nil {
 				err = ctx.Err()
 			}
@@ -42,7 +42,15 @@ func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec) (handoff.
 		}
 	}
 	spec.Read = present
-	return handoff.Build(spec, s.blocks(ctx))
+	for block, err := range s.blocks(ctx, 0) {
+		if err != nil {
+			return handoff.Handoff{}, err
+		}
+		if spec.First = block.Segments; block.Kind == chat.BlockUser {
+			break
+		}
+	}
+	return handoff.Build(spec, s.blocks(ctx, spec.Since))
 }
 
 // buildHandoff makes the handoff that fits in front of a prompt, and writes the
@@ -70,7 +78,7 @@ func (s *Session) writeTranscript(ctx context.Context) error {
 	defer os.Remove(file.Name())
 	defer file.Close()
 	w := bufio.NewWriter(file)
-	for block, err := range s.blocks(ctx) {
+	for block, err := range s.blocks(ctx, 0) {
 		if err != nil {
 			return err
 		}

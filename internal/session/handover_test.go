@@ -100,7 +100,7 @@ func TestAnAgentThatComesBack(t *testing.T) {
 				}
 				w.turn(r.bob, "two", "missed")
 				if prompt := w.turn(r.ann, "three", "ok"); doubt == nil {
-					r.holds(prompt, "two", "missed", "!own words", "!"+repeats)
+					r.holds(prompt, `First instruction: "one"`, "two", "missed", "!own words", "!"+repeats)
 				} else {
 					r.holds(prompt, "two", "missed", "own words", repeats)
 				}
@@ -159,7 +159,7 @@ func TestTheHandoffShrinksUnderAnInputLimit(t *testing.T) {
 			w.turn(r.ann, "go", age+strings.Repeat(" reply", 400))
 		}
 		prompt := w.turn(r.bob, strings.Repeat("x", 3000), "ok")
-		r.holds(prompt, "newest", "!oldest", "left out")
+		r.holds(prompt, "newest reply", "!oldest reply", "left out")
 		equal(r, "within the limit", len(prompt) <= 8000, true)
 
 		full := strings.Repeat("y", 7900)

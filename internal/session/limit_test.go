@@ -8,8 +8,9 @@ import (
 	"tasuki/internal/chat"
 )
 
-func (p *process) runOut(resetsIn time.Duration) time.Time {
-	resets := time.Now().Add(resetsIn).UTC()
+// runOut ends the turn at a limit that resets in an hour.
+func (p *process) runOut() time.Time {
+	resets := time.Now().Add(time.Hour).UTC()
 	p.end(&chat.Notice{Kind: chat.NoticeUsageLimit, Resets: resets})
 	return resets
 }
@@ -19,7 +20,7 @@ func TestALimitBeforeTheTurnBegan(t *testing.T) {
 		r.bob.problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
 		w.turn(r.ann, "one", "first")
 		w.send("two", "three")
-		resets := r.ann.run().deliver().runOut(time.Hour)
+		resets := r.ann.run().deliver().runOut()
 		equal(r, "status, offer", []any{w.Status, *w.Offer}, []any{chat.StatusRateLimited, Offer{Next: "cat", Resets: resets}})
 		equal(r, "the probe", w.manager.Roster.Probe(r.Context(), "ann"), &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: resets})
 		preview, err := w.Preview(r.Context(), "cat")
@@ -37,7 +38,7 @@ func TestALimitBeforeTheTurnBegan(t *testing.T) {
 func TestALimitInMidTurn(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.send("one", "two")
-		r.ann.run().reply("half").runOut(time.Hour)
+		r.ann.run().reply("half").runOut()
 		w.switchTo(r.bob)
 		r.holds(r.bob.run().prompt().Text, "one", "(cut off here)", "half")
 		r.bob.run().finish("rest")
@@ -45,10 +46,21 @@ func TestALimitInMidTurn(t *testing.T) {
 	})
 }
 
+func TestAnAgentComesBackToATurnThatAnotherWentOnWith(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.turn(r.ann, "one", "first")
+		w.send("two")
+		r.ann.run().reply("own words").runOut()
+		w.switchTo(r.bob)
+		r.bob.run().finish("the rest")
+		r.holds(w.turn(r.ann, "three", "ok"), `Latest instruction: "two"`, "the rest", "!own words", "!cut off")
+	})
+}
+
 func TestTheTurnGoesOnPastAnAgentThatCannotStart(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.send("one", "two")
-		r.ann.run().runOut(time.Hour)
+		r.ann.run().runOut()
 		r.bob.exitsEarly = true
 		w.switchTo(r.bob)
 		w.switchTo(r.cat)
@@ -64,7 +76,7 @@ func TestAnUnansweredMessageThatIsTooLargeGoesInTheHandoff(t *testing.T) {
 		r.bob.info.MaxChars = 5000
 		w := r.start()
 		w.send("start " + strings.Repeat("x", 9000) + " end")
-		r.ann.run().runOut(time.Hour)
+		r.ann.run().runOut()
 		w.switchTo(r.bob)
 		r.got(r.bob, promptGoOn)
 		r.holds(r.bob.run().prompt().Text, "start x", "x end", "middle left out")
@@ -76,7 +88,7 @@ func TestWaitingForTheReset(t *testing.T) {
 		withWindow(t, func(r *rig, w *window) {
 			r.bob.problem, r.cat.problem = &chat.Notice{}, &chat.Notice{}
 			w.send("one")
-			r.ann.run().reply("half").runOut(time.Hour)
+			r.ann.run().reply("half").runOut()
 			if reopened {
 				w = w.reopen()
 			}
@@ -112,9 +124,9 @@ func TestFallbackFollowsItsListAndThenStops(t *testing.T) {
 			r.settings.Fallback, r.unattended = []string{"ann", "cat"}, unattended
 			w := r.start()
 			w.send("one")
-			r.ann.run().runOut(time.Hour)
+			r.ann.run().runOut()
 			r.got(r.cat, "one")
-			r.cat.run().runOut(time.Hour)
+			r.cat.run().runOut()
 			equal(r, "agent, busy, offered", []any{w.State.Agent, w.Busy, w.Offer.Next}, []any{"cat", false, "bob"})
 			equal(r, "processes off the list", len(r.bob.runs), 0)
 		})
@@ -126,7 +138,7 @@ func TestUnattendedWithoutFallbackEndsAtALimit(t *testing.T) {
 		r.unattended = true
 		w := r.start()
 		w.send("one")
-		r.ann.run().runOut(time.Hour)
+		r.ann.run().runOut()
 		equal(r, "agent, busy, failure", []any{w.State.Agent, w.Busy, w.Failure.Kind}, []any{"ann", false, chat.NoticeUsageLimit})
 	})
 }

@@ -50,9 +50,11 @@ func (m *machine) reconsider() {
 		case policy.Deny:
 			m.settle(r.ID, chat.Answer{Message: "This is plan mode: make no changes."})
 		case policy.Ask:
-			if m.unattended && r.Kind == chat.RequestPlan {
-				m.answer(r.ID, chat.Answer{}, Once) // a reason would only bring another plan
+			// A reason can reach the model as a new message, which it answers with another request.
+			if m.unattended && (r.Kind == chat.RequestPlan || m.turn.toldNobody) {
+				m.answer(r.ID, chat.Answer{}, Once)
 			} else if m.unattended {
+				m.turn.toldNobody = true
 				m.answer(r.ID, chat.Answer{Message: nobodyToAsk}, Once)
 			}
 		}

@@ -95,6 +95,9 @@ func (r *rig) settle() {
 }
 
 func (r *rig) pass(d time.Duration) {
+	for _, w := range r.windows {
+		w.tell(func(*machine) {}) // so the race detector sees that the test's reads precede a timer's work
+	}
 	time.Sleep(d)
 	r.settle()
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -48,6 +49,7 @@ func (s *Session) save() {
 	}
 	var urgent, sync, retracted bool
 	for _, r := range records {
+		s.log(r)
 		if j.writer != nil {
 			j.writer.Add(r)
 		} else {
@@ -75,6 +77,25 @@ func (s *Session) save() {
 	default:
 		s.flushSoon(flushAfter)
 	}
+}
+
+// log traces a record for --debug, without any of its text.
+func (s *Session) log(r store.Record) {
+	if r.Type == store.TypeText {
+		return
+	}
+	facts := []any{"session", s.Folder.ID, "seq", r.Seq, "epoch", s.m.epoch, "agent", s.m.state.Agent}
+	switch {
+	case r.Notice != nil:
+		facts = append(facts, "kind", r.Notice.Kind)
+	case r.Tool != nil:
+		facts = append(facts, "kind", r.Tool.Kind, "state", r.Tool.State)
+	case r.Handover != nil:
+		facts = append(facts, "handoff_bytes", r.Handover.Bytes)
+	case r.Status != "":
+		facts = append(facts, "status", r.Status)
+	}
+	slog.Debug(string(r.Type), facts...)
 }
 
 func (s *Session) flushSoon(after time.Duration) {

@@ -26,6 +26,7 @@ type turn struct {
 	steer        *steer
 	interrupting bool
 	usedTools    bool
+	toldNobody   bool // that there is nobody to ask
 	retrying     *agents.Retrying
 	setting      setting
 }

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tasuki/internal/chat"
@@ -149,7 +150,7 @@ func (c *conversation) shrinkNewest(room int) {
 	excess = label(c.newest, excess)
 	last := len(c.newest) - 1
 	kept, excess := giveUp(c.newest[:last], replied, excess)
-	c.newest = append(kept, c.newest[last])
+	c.newest = slices.Replace(c.newest, 0, last, kept...)
 	cut(c.newest, typed, excess, least)
 }
 

@@ -3,7 +3,6 @@
 package handoff
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -26,10 +25,11 @@ var ErrNoRoom = errors.New("no room for a handoff")
 type Spec struct {
 	Agent       string
 	Dir, Branch string
-	Since       int64    // the agent has every block up to this one; 0 for none
-	Until       int64    // the first block to leave out, being the message that follows; 0 for none
-	Repeats     bool     // the agent may have some of what is covered
-	Read        []string // instruction files that the agent does not load by itself
+	Since       int64          // the agent has every block up to this one; 0 for none
+	Until       int64          // the first block to leave out, being the message that follows; 0 for none
+	Repeats     bool           // the agent may have some of what is covered
+	Read        []string       // instruction files that the agent does not load by itself
+	First       []chat.Segment // the conversation's first message
 	Todos       []chat.Todo
 	Transcript  string // the path of the complete transcript
 	Budget      int
@@ -44,6 +44,7 @@ type Handoff struct {
 }
 
 // Build reads a conversation once, in memory bounded by its largest exchange.
+// The blocks may begin as late as the exchange that holds Since.
 func Build(spec Spec, blocks iter.Seq2[*chat.Block, error]) (Handoff, error) {
 	b := builder{Spec: spec}
 	for block, err := range blocks {
@@ -60,18 +61,17 @@ func Build(spec Spec, blocks iter.Seq2[*chat.Block, error]) (Handoff, error) {
 
 type builder struct {
 	Spec
-	talk          conversation
-	digest        digest
-	workers       []string
-	first, latest string
-	cutOff        bool
+	talk    conversation
+	digest  digest
+	workers []string
+	latest  string
+	cutOff  bool
 }
 
 func (b *builder) add(block *chat.Block) {
 	switch block.Kind {
 	case chat.BlockUser:
 		b.latest = instruction(block.Segments)
-		b.first = cmp.Or(b.first, b.latest)
 		b.cutOff = block.CutOff
 	case chat.BlockReply, chat.BlockTool:
 		b.cutOff = block.CutOff
@@ -133,7 +133,7 @@ func (b *builder) preface(id string, abridged bool) string {
 	if b.Branch != "" {
 		line("Branch: %q", b.Branch)
 	}
-	line("First instruction: %s", quote(b.first, b.Budget/64))
+	line("First instruction: %s", quote(instruction(b.First), b.Budget/64))
 	line("Latest instruction: %s", quote(b.latest, b.Budget/64))
 	if b.cutOff {
 		line("The turn for the latest instruction was cut off before it finished.")

@@ -57,6 +57,7 @@ type failer interface {
 // build holds what is true of every handoff. It gives an empty one where there is no room.
 func build(t failer, spec Spec, blocks ...*chat.Block) Handoff {
 	t.Helper()
+	spec.First = blocks[0].Segments
 	h, err := Build(spec, numbered(blocks))
 	switch {
 	case err != nil && (!errors.Is(err, ErrNoRoom) || spec.Budget >= Budget>>4):
