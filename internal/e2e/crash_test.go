@@ -116,7 +116,8 @@ func (s *scene) nothingLost(shown []string, answer string) {
 		s.must(err)
 		if block.Kind == chat.BlockUser {
 			stored = append(stored, chat.Flatten(block.Segments))
-		} else if block.Kind == chat.BlockReply {
+		}
+		if block.Kind == chat.BlockReply {
 			cutOff := block.CutOff || state.Status.Working() && block.ID > state.Message
 			s.equal("the soundness of the reply "+block.Text, block.Text == answer || cutOff && strings.HasPrefix(answer, block.Text), true)
 		}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"tasuki/internal/chat"
@@ -52,5 +53,14 @@ func TestSecondOpinions(t *testing.T) {
 	w.Press("ctrl+x")
 	passed := w.answered("!echo \nA second opinion from Codex:\n$(touch run.txt) is Codex's view.")
 	s.lacks("what the main agent has", passed.History, "Claude's view.", "Grok's view.")
+
+	earlier := "Grok"
+	if text := w.Text(); strings.Index(text, "Claude's view.") > strings.Index(text, "Grok's view.") {
+		earlier = "Claude"
+	}
+	w.Press("ctrl+t", "up", "up", "up", "up", "up")
+	w.see("ctrl+x pass it on · enter open")
+	w.Press("ctrl+x")
+	w.answered("A second opinion from " + earlier + ":\n$(touch run.txt) is " + earlier + "'s view.")
 	s.equal("git's status", s.git("status", "--porcelain"), " M price.txt\n")
 }

@@ -126,3 +126,23 @@ func TestUndoOutsideGit(t *testing.T) {
 	s.equal("what Codex has", w.answered("make again").Prompt, "make again")
 	s.lacks("what Codex has", s.lastTurn().History, "Done.")
 }
+
+func TestUndoNamesWhatItCannotVouchFor(t *testing.T) {
+	s := newScene(t)
+	s.repository()
+	held, release := s.hold()
+	s.on("slow", standin.Reply{Call: standin.Run{Command: "echo ours > ours.txt; truncate -s 11M large.bin"}}, standin.Reply{Text: "Nearly.\n\n", Hold: held})
+	s.on("quick", standin.Reply{Call: standin.Run{Command: "echo theirs > theirs.txt"}})
+	w := s.open("--mode", "full", "--agent", "codex")
+	w.enter("slow")
+	w.see("Nearly.")
+	s.tasuki("run", "--mode", "full", "quick")
+	release()
+	w.status("Completed")
+
+	w.enter("/undo")
+	w.see("their changes cannot be told apart", "delete   ours.txt", "delete   theirs.txt", "over 10 MB: large.bin")
+	w.choose("Undo the files only")
+	w.see("Undone.")
+	s.equal("the files that are left", s.git("status", "--porcelain"), "?? large.bin\n")
+}
