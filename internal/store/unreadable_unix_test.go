@@ -5,6 +5,7 @@ package store
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -60,6 +61,15 @@ func TestAWriterNoticesWhatIsDoneToItsJournal(t *testing.T) {
 }
 
 func TestARealWriteFailureKeepsTheBacklog(t *testing.T) {
+	// The limit is on the whole process, where it would also stop the log that go test keeps.
+	if os.Getenv("STORE_TEST_ALONE") == "" {
+		alone := exec.Command(must(os.Executable()), "-test.v", "-test.run=^"+t.Name()+"$")
+		alone.Env = append(os.Environ(), "STORE_TEST_ALONE=1")
+		if output, err := alone.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()) {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
 	sc := begin(t, newStore(t), project).turn("one", "first")
 	check(t, sc.Flush(true))
 	var usual syscall.Rlimit
