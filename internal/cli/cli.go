@@ -12,8 +12,10 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -21,6 +23,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
 	"tasuki/internal/store"
@@ -75,26 +78,47 @@ func Main(args []string, wiring Wiring) int {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 
 	p := &program{Wiring: wiring}
-	err := p.load()
-	if err == nil {
-		root := p.commands()
-		root.SetArgs(args)
-		err = errors.Join(root.ExecuteContext(context.Background()), p.manager.CloseAll())
+	if err := p.load(); err != nil {
+		return report(err)
 	}
-	if err == nil {
-		return 0
+	root := p.commands()
+	root.SetArgs(args)
+	err := root.ExecuteContext(context.Background())
+	closeErr := p.manager.CloseAll()
+	if err != nil && closeErr != nil && err.Error() == closeErr.Error() {
+		closeErr = nil // a save that failed twice
 	}
-	exit := exitError{exitFailed, err}
-	if errors.Is(err, syscall.EPIPE) {
-		exit = exitError{code: exitClosedPipe}
+	return cmp.Or(report(err), report(closeErr))
+}
+
+// exitFor gives any error its exit code.
+func exitFor(err error) exitError {
+	exit, has := errors.AsType[exitError](err)
+	switch {
+	case err == nil, has && exit.cause == nil:
+		return exit
+	case has:
+		return exitError{exit.code, err}
+	case errors.Is(err, syscall.EPIPE):
+		return exitError{code: exitClosedPipe}
+	default:
+		return exitError{exitFailed, err}
 	}
-	if errors.As(err, &exit); exit.cause != nil {
-		warn(err.Error())
+}
+
+func report(err error) (code int) {
+	exit := exitFor(err)
+	if exit.cause != nil {
+		warn(exit.cause.Error())
 	}
 	return exit.code
 }
 
-func warn(text string) { fmt.Fprintln(os.Stderr, "tasuki: "+cells.Clean(text)) }
+func warn(text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(os.Stderr, "tasuki: "+cells.Clean(strings.TrimSuffix(line, "\n")))
+	}
+}
 
 // load reads the settings and makes the agents. Mistakes in the settings wait
 // in badSettings, since --help and doctor work in spite of them.
@@ -118,9 +142,8 @@ func (p *program) load() error {
 	p.settingsPath = filepath.Join(config, store.SettingsFile)
 	known := store.Known{Adapters: builtIn, Actions: tui.Actions(), Key: tui.IsKey}
 	settings, err := store.LoadSettings(p.settingsPath, known)
-	if i18n.Use(os.Getenv("TASUKI_LANG"), settings.Language, locale); err != nil {
-		_, p.badSettings = store.LoadSettings(p.settingsPath, known) // again, in the language that they choose
-	}
+	p.badSettings = err
+	i18n.Use(os.Getenv("TASUKI_LANG"), settings.Language, locale)
 	for _, a := range settings.Agents {
 		adapter := p.Generic
 		if i := slices.Index(builtIn, a.Adapter); i >= 0 {
@@ -154,10 +177,19 @@ func (p *program) startDebugLog() error {
 	if err != nil {
 		return err
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug})))
-	slog.Debug("start", "version", p.version(), "pid", os.Getpid())
+	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: withoutDetail})))
+	slog.Debug("start", "version", p.version(), "system", runtime.GOOS+"/"+runtime.GOARCH, "pid", os.Getpid())
 	warn(i18n.CLIDebugLog.F(path))
 	return nil
+}
+
+// withoutDetail keeps a CLI's own words out of the log, since they may quote a key.
+func withoutDetail(_ []string, a slog.Attr) slog.Attr {
+	err, _ := a.Value.Any().(error)
+	if notice, is := errors.AsType[*chat.Notice](err); is {
+		return slog.String(a.Key, string(notice.Kind))
+	}
+	return a
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }

@@ -41,16 +41,16 @@ type finding struct {
 func (p *program) doctor(c *cobra.Command, _ []string) error {
 	ctx, cancel := context.WithTimeout(c.Context(), doctorTimeout)
 	defer cancel()
-	findings := append(p.checkAgents(ctx), p.checkSettings(), checkGit())
+	findings := append(p.checkAgents(ctx), p.checkSettings(), checkGit(ctx))
 	findings = append(findings, p.checkStore()...)
 	findings = append(findings, checkTerminal(ctx)...)
 
 	fmt.Println("tasuki", p.version())
 	var err error
 	for _, f := range findings {
-		fmt.Println(f.grade, cells.Pad(f.subject, 10), cells.Clean(f.fact))
-		if f.fix != "" {
-			fmt.Println(cells.Pad("", 12), "→", cells.Clean(f.fix))
+		fmt.Println(f.grade, column(f.subject, 10)+cells.Line(f.fact))
+		for line := range strings.Lines(f.fix) {
+			fmt.Println(cells.Pad("", 12), "→", cells.Line(line))
 		}
 		if f.grade == broken {
 			err = exitError{code: exitFailed}
@@ -91,15 +91,29 @@ func agentFinding(info agents.Info, r agents.Readiness) finding {
 	case problem == nil:
 		f.grade, f.fact = fine, f.fact+"  "+i18n.AgentReady.String()
 	case problem.Kind == chat.NoticeNotInstalled:
-		f.fact, f.fix = i18n.AgentMissing.String(), cmp.Or(info.Install, i18n.DoctorCheckCommand.F(info.Command))
+		f.fact, f.fix = i18n.AgentMissing.String(), installAdvice(info)
 	case problem.Kind == chat.NoticeLoggedOut:
 		f.fact += "  " + i18n.Status(chat.StatusLoginNeeded, nil)
-		f.fix = i18n.DoctorLogin.F(info.Name)
+		f.fix = loginAdvice(info)
 	default:
 		f.fact += "  " + cells.Line(problem.Detail)
 		f.fix = i18n.DoctorCheckCommand.F(info.Command)
 	}
 	return f
+}
+
+func installAdvice(info agents.Info) string {
+	if info.Install == "" || strings.ContainsAny(info.Command, `/\ `) {
+		return i18n.DoctorCheckCommand.F(info.Command)
+	}
+	return i18n.DoctorInstall.F(info.Install)
+}
+
+func loginAdvice(info agents.Info) string {
+	if !info.Can.Login {
+		return i18n.ACPOwnLogin.F(info.Command)
+	}
+	return i18n.DoctorLogin.F(info.Name)
 }
 
 func (p *program) checkSettings() finding {
@@ -112,12 +126,17 @@ func (p *program) checkSettings() finding {
 	return f
 }
 
-func checkGit() finding {
-	path, err := exec.LookPath("git")
+func checkGit(ctx context.Context) finding {
+	out, err := exec.CommandContext(ctx, "git", "version").Output()
 	if err != nil {
 		return finding{doubt, "git", i18n.AgentMissing.String(), i18n.DoctorGit.String()}
 	}
-	return finding{grade: fine, subject: "git", fact: path}
+	f := finding{grade: fine, subject: "git", fact: strings.TrimPrefix(strings.TrimSpace(string(out)), "git version ")}
+	var major, minor int
+	if _, err := fmt.Sscanf(f.fact, "%d.%d", &major, &minor); err == nil && major*100+minor < 238 {
+		f.grade, f.fix = doubt, i18n.DoctorGit.String()
+	}
+	return f
 }
 
 func (p *program) checkStore() []finding {
@@ -167,7 +186,7 @@ func checkTerminal(ctx context.Context) []finding {
 		out, _ := exec.CommandContext(ctx, "tmux", "show-options", "-sv", want.option).Output() // an old tmux lacks the option
 		value := strings.TrimSpace(string(out))
 		f := finding{grade: fine, subject: "tmux", fact: want.option + " " + value}
-		if value != "on" && value != "always" {
+		if value == "" || value == "off" {
 			f.grade, f.fix = doubt, i18n.DoctorTmux.F(want.why, "set -s "+want.option+" on")
 		}
 		findings = append(findings, f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session"
 	"tasuki/internal/store"
@@ -24,6 +25,7 @@ const (
 	eventUsage     eventType = "usage"
 	eventNotice    eventType = "notice"
 	eventSwitch    eventType = "switch"
+	eventRetry     eventType = "retry"
 	eventResult    eventType = "result"
 )
 
@@ -38,18 +40,20 @@ type event struct {
 	Usage   *chat.Usage   `json:"usage,omitempty"`
 	Notice  *chat.Notice  `json:"notice,omitempty"`
 	Session string        `json:"session,omitempty"`
+	Dir     string        `json:"dir,omitempty"`
 	Status  chat.Status   `json:"status,omitempty"`
 	Exit    *int          `json:"exit,omitempty"`
 }
 
 type eventPrinter struct {
-	out    *json.Encoder
-	agent  string
-	pieces map[int64]eventType // what more text for a block is
+	out     *json.Encoder
+	session string
+	agent   string
+	pieces  map[int64]eventType // what more text for a block is
 }
 
-func newEventPrinter() *eventPrinter {
-	return &eventPrinter{out: newEncoder(), pieces: map[int64]eventType{}}
+func newEventPrinter(session string) *eventPrinter {
+	return &eventPrinter{out: newEncoder(), session: session, pieces: map[int64]eventType{}}
 }
 
 func newEncoder() *json.Encoder {
@@ -58,14 +62,14 @@ func newEncoder() *json.Encoder {
 	return encoder
 }
 
-func (p *eventPrinter) record(r store.Record) error {
+func (p *eventPrinter) record(r store.Record, _ session.Snapshot) error {
 	if r.Agent != "" {
 		p.agent = r.Agent
 	}
 	e := event{Agent: p.agent}
 	switch r.Type {
 	case store.TypeTurnStart:
-		e.Type = eventTurn
+		e.Type, e.Session = eventTurn, p.session
 	case store.TypeReply:
 		e.Type, e.Block, e.Text, p.pieces[r.Seq] = eventText, r.Seq, r.Text, eventText
 	case store.TypeReasoning:
@@ -96,10 +100,20 @@ func (p *eventPrinter) record(r store.Record) error {
 	return p.out.Encode(e)
 }
 
-func (p *eventPrinter) end(last session.Snapshot, id string, exit int) error {
-	status := last.Status
-	if exit == exitFailed && last.Failure == nil {
-		status = chat.StatusFailed
+func (p *eventPrinter) retry(agent string, r agents.Retrying) error {
+	return p.out.Encode(event{Type: eventRetry, Agent: agent, Text: r.Detail})
+}
+
+func (p *eventPrinter) end(last session.Snapshot, exit exitError) error {
+	statuses := map[int]chat.Status{
+		0: chat.StatusCompleted, exitLogin: chat.StatusLoginNeeded, exitLimit: chat.StatusRateLimited, exitInterrupted: chat.StatusInterrupted,
 	}
-	return p.out.Encode(event{Type: eventResult, Agent: last.State.Agent, Session: id, Status: status, Notice: last.Failure, Exit: &exit})
+	e := event{
+		Type: eventResult, Agent: last.State.Agent, Session: p.session, Dir: last.State.Dir,
+		Status: cmp.Or(statuses[exit.code], chat.StatusFailed), Notice: last.Failure, Exit: &exit.code,
+	}
+	if exit.cause != nil {
+		e.Text = exit.cause.Error()
+	}
+	return p.out.Encode(e)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,15 +22,16 @@ import (
 
 func (p *program) chat(c *cobra.Command, args []string) error {
 	options, err := p.options()
-	if err != nil {
+	if err = cmp.Or(p.slip(c, args), err); err != nil {
 		return err
 	}
 	if !isTerminal(os.Stdout) || !isTerminal(os.Stdin) {
 		return usage(i18n.CLINoTerminal.Err())
 	}
-	if prompt := chat.Normalize(strings.Join(args, " ")); strings.TrimSpace(prompt) != "" {
-		options.Prompt = []chat.Segment{chat.Text(prompt)}
-	} else if len(args) > 0 {
+	if options.Prompt, err = typed(args); err != nil {
+		return err
+	}
+	if options.Prompt == nil && len(args) > 0 {
 		return usage(i18n.CLIEmptyPrompt.Err())
 	}
 	s, err := p.open(c.Context(), options)
@@ -95,6 +97,18 @@ func (p *program) open(ctx context.Context, options session.Options) (*session.S
 		return p.manager.NewWorktree(ctx, options)
 	default:
 		return p.manager.New(options), nil
+	}
+}
+
+// typed is the arguments as a message, or nil if they are blank.
+func typed(args []string) ([]chat.Segment, error) {
+	switch text := strings.Join(args, " "); {
+	case !utf8.ValidString(text):
+		return nil, usage(i18n.CLIPromptNotUTF8.Err())
+	case strings.TrimSpace(text) == "", text == "-": // by habit, a lone - stands for stdin
+		return nil, nil
+	default:
+		return []chat.Segment{chat.Text(chat.Normalize(text))}, nil
 	}
 }
 

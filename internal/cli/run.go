@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
@@ -18,8 +20,9 @@ import (
 
 // A printer shows one turn of `tasuki run`.
 type printer interface {
-	record(r store.Record) error
-	end(snapshot session.Snapshot, id string, exit int) error
+	record(r store.Record, now session.Snapshot) error
+	retry(agent string, r agents.Retrying) error
+	end(last session.Snapshot, exit exitError) error
 }
 
 func (p *program) run(c *cobra.Command, args []string) error {
@@ -37,36 +40,37 @@ func (p *program) run(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var out printer = newTextPrinter()
+	var out printer = newTextPrinter(s.Folder.ID)
 	if p.flags.json {
-		out = newEventPrinter()
+		out = newEventPrinter(s.Folder.ID)
 	}
 
 	// A signal closes the session, which ends its turn and then its updates.
-	defer context.AfterFunc(ctx, func() { _ = p.manager.Close(s) })() // Main closes it too, and reports
+	// After that, a second one ends a write to a pipe that nobody reads.
+	defer context.AfterFunc(ctx, func() {
+		_ = p.manager.Close(s) // Main closes it too, and reports
+		stop()
+	})()
 	last, err := follow(s, out)
-	if err == nil {
-		err = outcome(ctx, last)
+	switch {
+	case err == nil && last.Failure == nil && last.Status == chat.StatusCompleted:
+	case ctx.Err() != nil:
+		err = exitError{exitInterrupted, i18n.CLIInterrupted.Err(s.Folder.ID)}
+	case err == nil:
+		err = p.failure(last)
 	}
-	exit := exitError{}
-	if err != nil && !errors.As(err, &exit) {
-		exit.code = exitFailed
-	}
-	if printErr := out.end(last, s.Folder.ID, exit.code); err == nil {
-		err = printErr
-	}
-	return err
+	return cmp.Or(err, out.end(last, exitFor(err)))
 }
 
 // prompt is the arguments, and after them piped input as a paste.
 func (p *program) prompt(args []string) ([]chat.Segment, error) {
-	piped, err := readPiped()
+	segments, err := typed(args)
 	if err != nil {
 		return nil, err
 	}
-	var segments []chat.Segment
-	if typed := chat.Normalize(strings.Join(args, " ")); strings.TrimSpace(typed) != "" {
-		segments = append(segments, chat.Text(typed))
+	piped, err := readPiped()
+	if err != nil {
+		return nil, err
 	}
 	if strings.TrimSpace(piped) != "" {
 		if len(segments) > 0 {
@@ -86,28 +90,28 @@ func (p *program) prompt(args []string) ([]chat.Segment, error) {
 
 // follow prints the session's records until it has nothing more to do.
 func follow(s *session.Session, out printer) (last session.Snapshot, err error) {
-	began, told := false, false
-	for {
+	for began := false; ; {
 		u, open := s.Next()
 		if !open {
-			return last, nil
+			return last, context.Canceled
 		}
-		last = u.Snapshot
-		switch {
-		case u.Access == session.Following:
-			return last, store.ErrInUse
-		case u.Access == session.ReadOnly:
-			return last, store.ErrNewer
-		case u.Access == session.Unreadable, u.Trouble != nil && !began:
-			return last, u.Trouble
-		}
-		if u.Trust == session.Untrusted && !told {
-			told = true
-			warn(i18n.CLIUntrusted.String())
+		before := last
+		if last = u.Snapshot; u.Access != session.Writing || !began {
+			if err := refusal(last); err != nil {
+				return last, err
+			}
 		}
 		for _, r := range u.Records {
-			began = began || r.Type == store.TypeTurnStart && u.Trouble == nil
-			if err := out.record(r); err != nil {
+			if r.Type == store.TypeTurnStart && !began && u.Trust == session.Untrusted {
+				warn(i18n.CLIUntrusted.String())
+			}
+			began = began || r.Type == store.TypeTurnStart
+			if err := out.record(r, last); err != nil {
+				return last, err
+			}
+		}
+		if r := u.Retrying; r != nil && (before.Retrying == nil || *r != *before.Retrying) {
+			if err := out.retry(u.State.Agent, *r); err != nil {
 				return last, err
 			}
 		}
@@ -115,7 +119,7 @@ func follow(s *session.Session, out printer) (last session.Snapshot, err error) 
 			return last, errors.Join(append(u.Alerts, i18n.CLINotSent.Err())...)
 		}
 		for _, alert := range u.Alerts {
-			warn(alert.Error())
+			warn(i18n.Describe(u.State.Agent, alert))
 		}
 		if !u.Busy {
 			return last, nil
@@ -123,20 +127,46 @@ func follow(s *session.Session, out printer) (last session.Snapshot, err error) 
 	}
 }
 
-func outcome(ctx context.Context, last session.Snapshot) error {
-	if last.Failure == nil && last.Status == chat.StatusCompleted {
-		return nil
+// refusal is why a session cannot take a message, where the screen would wait.
+func refusal(now session.Snapshot) error {
+	switch now.Access {
+	case session.Following:
+		return i18n.CLIInUse.Err(store.ErrInUse)
+	case session.ReadOnly:
+		return store.ErrNewer
+	default:
+		return now.Trouble
 	}
-	if last.Failure == nil || ctx.Err() != nil {
-		return exitError{exitInterrupted, errors.New(i18n.Notice(last.State.Agent, &chat.Notice{Kind: chat.NoticeInterrupted}))}
+}
+
+// failure words a turn that did not complete. The screen's advice to type a command is of no use here.
+func (p *program) failure(last session.Snapshot) error {
+	name, why := last.State.Agent, cmp.Or(last.Failure, &chat.Notice{Kind: chat.NoticeInterrupted})
+	exit, title := exitError{exitFailed, errors.New(i18n.Notice(name, why))}, chat.AgentTitle(name)
+	agent, err := p.manager.Roster.Find(name)
+	if err != nil { // a stored session's agent has left the settings
+		return usage(err)
 	}
-	exit := exitError{exitFailed, errors.New(i18n.Notice(last.State.Agent, last.Failure))}
-	switch last.Failure.Status() {
-	case chat.StatusLoginNeeded:
-		exit.code = exitLogin
-	case chat.StatusRateLimited:
-		exit.code = exitLimit
+	switch info := agent.Info(); why.Kind {
+	case chat.NoticeNotInstalled:
+		exit.cause = i18n.CLINotInstalled.Err(title, installAdvice(info))
+	case chat.NoticeLoggedOut:
+		exit = exitError{exitLogin, i18n.CLILoggedOut.Err(title, loginAdvice(info))}
+	case chat.NoticeUsageLimit:
+		exit = exitError{exitLimit, i18n.CLILimit.Err(limitOf(name, why))}
+	case chat.NoticeOverflow:
+		exit.cause = i18n.CLIOverflow.Err(title)
+	case chat.NoticeInterrupted:
+		exit.code = exitInterrupted
 	default:
 	}
 	return exit
+}
+
+func limitOf(agent string, n *chat.Notice) string {
+	line := i18n.CLILimitReached.F(chat.AgentTitle(agent))
+	if !n.Resets.IsZero() {
+		line += " (" + i18n.Resets.F(i18n.Clock(n.Resets)) + ")"
+	}
+	return line
 }

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -35,20 +37,30 @@ func (p *program) sessions(c *cobra.Command, args []string) error {
 	out, count := bufio.NewWriter(os.Stdout), 0
 	for s := range found {
 		count++
-		fmt.Fprintln(out, s.ID, "", cells.Pad(i18n.Status(s.Status, s.Todos), tui.BadgeWidth), agentAndAge(s.Agent, s.Updated), cells.Line(s.Title))
+		fmt.Fprint(out, s.ID, "  ", cells.Pad(i18n.Status(s.Status, s.Todos), tui.BadgeWidth), " ", column(chat.AgentTitle(s.Agent), 9), age(s.Updated), cells.Line(s.Title))
+		if p.flags.all {
+			fmt.Fprint(out, "  (", cells.Line(s.Dir), ")")
+		}
+		fmt.Fprintln(out)
 	}
-	if count == 0 && isTerminal(os.Stderr) {
+	if count == 0 && isTerminal(os.Stderr) && p.flags.all {
+		warn(store.ErrNoSession.Error())
+	} else if count == 0 && isTerminal(os.Stderr) {
 		warn(i18n.CLINoSessions.String())
 	}
 	return out.Flush()
 }
 
-func agentAndAge(agent string, updated time.Time) string {
-	return cells.Pad(cells.Line(chat.AgentTitle(agent)), 9) + " " + cells.Pad(i18n.Ago(time.Since(updated)), 6)
+// column pads text to a width, and never cuts it.
+func column(text string, width int) string {
+	text = cells.Line(text)
+	return cells.Pad(text, max(width, cells.Width(text))) + " "
 }
 
+func age(updated time.Time) string { return column(i18n.Ago(time.Since(updated)), 6) }
+
 func (p *program) export(_ *cobra.Command, args []string) error {
-	format, err := history.ParseFormat(p.flags.format)
+	format, err := history.ParseFormat(cmp.Or(p.flags.format, string(history.Markdown)))
 	if err != nil {
 		return usage(err)
 	}
@@ -76,32 +88,58 @@ func (p *program) importSessions(c *cobra.Command, args []string) error {
 		from = []agents.Agent{agent}
 	}
 	candidates, failures := history.Importable(c.Context(), p.manager.Store, from, p.manager.Project)
+	if len(args) == 2 {
+		candidates = slices.DeleteFunc(candidates, func(c history.Candidate) bool { return args[1] == "" || !strings.HasPrefix(c.Session.ID, args[1]) })
+	}
 	switch {
-	case len(args) == 2:
-		candidates = slices.DeleteFunc(candidates, func(c history.Candidate) bool { return !strings.HasPrefix(c.Session.ID, args[1]) })
-		if len(candidates) != 1 {
-			return errors.Join(failures, usage(i18n.CLINoSuchNative.Err(len(candidates), args[1])))
-		}
-	case !p.flags.all:
-		for _, c := range candidates {
-			fmt.Println(c.Agent.Info().Name, cells.Line(c.Session.ID), "", cells.Pad(i18n.Ago(time.Since(c.Session.Updated)), 6), cells.Line(c.Session.Title))
-		}
-		warn(i18n.CLIImportable.F(len(candidates)))
+	case len(candidates) == 0 && failures != nil:
 		return failures
+	case len(args) == 2 && len(candidates) == 0:
+		return usage(i18n.CLINoSuchNative.Err(args[1]))
+	case len(args) == 2 && len(candidates) > 1:
+		return usage(i18n.StoreAmbiguous.Err(args[1], len(candidates), candidates[0].Session.ID, candidates[1].Session.ID))
+	case len(candidates) == 0:
+		warn(i18n.CLINothingToImport.String())
+		return nil
+	case len(args) < 2 && !p.flags.all:
+		return errors.Join(failures, listNative(candidates))
+	default:
+		return errors.Join(failures, p.bringIn(c.Context(), candidates))
 	}
-	for n, candidate := range candidates {
-		id, added, err := candidate.Import(c.Context(), p.manager.Store)
-		if errors.Is(err, history.ErrNothingToImport) && p.flags.all {
-			continue
-		} else if err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s: %w", candidate.Session.ID, err))
-			continue
+}
+
+func nativeTitle(c history.Candidate) string { return cells.Line(chat.Head(c.Session.Title, 100)) }
+
+func listNative(candidates []history.Candidate) error {
+	out := bufio.NewWriter(os.Stdout)
+	for _, c := range candidates {
+		fmt.Fprint(out, column(c.Agent.Info().Name, 7), column(c.Session.ID, 37), age(c.Session.Updated), nativeTitle(c))
+		if c.Imported {
+			fmt.Fprint(out, "  (", i18n.ImportAgain, ")")
 		}
-		fmt.Println(id)
-		fmt.Fprintf(os.Stderr, "[%d/%d] %s\n", n+1, len(candidates), i18n.CLIImported.F(added, cells.Line(candidate.Session.Title)))
+		fmt.Fprintln(out)
 	}
-	if len(candidates) == 0 {
-		warn(i18n.CLIImportable.F(0))
+	err := out.Flush()
+	if isTerminal(os.Stdout) {
+		warn(i18n.CLIHowToImport.String())
+	}
+	return err
+}
+
+// bringIn prints each session's id, and its progress on stderr. One that fails does not stop the rest.
+func (p *program) bringIn(ctx context.Context, candidates []history.Candidate) (failures error) {
+	for n, c := range candidates {
+		id, added, err := c.Import(ctx, p.manager.Store)
+		switch {
+		case errors.Is(err, history.ErrNothingToImport) && p.flags.all:
+		case err != nil:
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.Session.ID, err))
+		default:
+			fmt.Fprintf(os.Stderr, "[%d/%d] %s\n", n+1, len(candidates), i18n.CLIImported.F(added, nativeTitle(c)))
+			if _, err := fmt.Println(id); err != nil {
+				return errors.Join(failures, err)
+			}
+		}
 	}
 	return failures
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
@@ -17,6 +18,7 @@ import (
 
 // A textPrinter streams the reply to stdout, and the rest to stderr.
 type textPrinter struct {
+	session  string
 	out      io.Writer
 	progress bool // stderr is a terminal
 
@@ -27,14 +29,19 @@ type textPrinter struct {
 	retrying bool
 	lineOpen bool
 	any      bool
+	limit    string // that the last agent has reached
 }
 
-func newTextPrinter() *textPrinter {
-	return &textPrinter{out: stdout(), progress: isTerminal(os.Stderr), replies: map[int64]bool{}}
+func newTextPrinter(session string) *textPrinter {
+	return &textPrinter{session: session, out: stdout(), progress: isTerminal(os.Stderr), replies: map[int64]bool{}}
 }
 
-func (t *textPrinter) record(r store.Record) error {
+func (t *textPrinter) record(r store.Record, now session.Snapshot) error {
 	switch r.Type {
+	case store.TypeTurnStart:
+		if t.progress {
+			t.tell(chat.AgentTitle(r.Agent) + " · " + string(cmp.Or(now.State.Mode, chat.ModeAsk)) + " · " + t.session)
+		}
 	case store.TypeReply:
 		t.replies[r.Seq] = true
 		return t.text(r.Seq, r.Text)
@@ -57,12 +64,23 @@ func (t *textPrinter) record(r store.Record) error {
 			fmt.Fprintln(os.Stderr, transcript.Card(&chat.Block{Kind: chat.BlockTool, Tool: r.Tool}))
 		}
 	case store.TypeSwitch:
-		t.tell(i18n.CLISwitched.F(chat.AgentTitle(r.Agent)))
+		if t.limit != "" {
+			t.tell(i18n.CLISwitched.F(t.limit, chat.AgentTitle(r.Agent)))
+		}
 	case store.TypeNotice:
-		if kind := r.Notice.Kind; kind == chat.NoticeSessionLost || kind == chat.NoticeNoRoom || t.progress && kind == chat.NoticeFromAgent {
+		if kind := r.Notice.Kind; kind == chat.NoticeUsageLimit {
+			t.limit = limitOf(r.Agent, r.Notice)
+		} else if kind == chat.NoticeSessionLost || kind == chat.NoticeNoRoom || t.progress && kind == chat.NoticeFromAgent {
 			t.tell(i18n.Notice(r.Agent, r.Notice))
 		}
 	default:
+	}
+	return nil
+}
+
+func (t *textPrinter) retry(agent string, r agents.Retrying) error {
+	if t.progress {
+		t.tell(i18n.StripRetrying.F(chat.AgentTitle(agent), r.Attempt, r.Detail))
 	}
 	return nil
 }
@@ -133,10 +151,12 @@ func denial(r chat.Request) string {
 	return i18n.CLIDenied.F(cmp.Or(r.Command, strings.Join(paths, ", "), r.Name))
 }
 
-func (t *textPrinter) end(session.Snapshot, string, int) error {
-	if !t.lineOpen {
-		return nil
+func (t *textPrinter) end(last session.Snapshot, _ exitError) (err error) {
+	if t.lineOpen {
+		_, err = fmt.Fprintln(t.out)
 	}
-	_, err := fmt.Fprintln(t.out)
+	if place := last.State.Place; place.Branch != "" {
+		warn(i18n.CLIWorktree.F(place.Branch, place.Dir, t.session))
+	}
 	return err
 }

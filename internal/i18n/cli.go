@@ -30,13 +30,13 @@ var (
 	FlagModel      = Text{"the agent's `MODEL`", "エージェントのモデル `MODEL`"}
 	FlagMode       = Text{"the `MODE`: ask, edits, plan or full", "モード `MODE`: ask、edits、plan、full"}
 	FlagContinue   = Text{"open this folder's latest session", "このフォルダの最新のセッションを開く"}
-	FlagResume     = Text{"open the session whose id starts with `ID`", "ID が `ID` で始まるセッションを開く"}
+	FlagResume     = Text{"open a session, by the start of its `ID`", "`ID` (先頭の数文字でも可) を指定してセッションを開く"}
 	FlagTrust      = Text{"trust this folder from now on", "今後このフォルダを信頼する"}
 	FlagWorktree   = Text{"give the session its own branch and folder", "専用のブランチとフォルダで始める"}
 	FlagEvents     = Text{"print events as JSON Lines", "イベントを JSON Lines で出力する"}
 	FlagJSON       = Text{"print a JSON array", "JSON の配列で出力する"}
 	FlagAllFolders = Text{"those of every folder", "すべてのフォルダを対象にする"}
-	FlagFormat     = Text{"the `FORMAT`: md or json", "形式 `FORMAT`: md か json"}
+	FlagFormat     = Text{"the `FORMAT`: md (the default) or json", "形式 `FORMAT`: md (既定) か json"}
 	FlagImportAll  = Text{"bring in all of them", "すべて取り込む"}
 	FlagDebug      = Text{"write debug.log in the data folder", "データフォルダに debug.log を書き出す"}
 	FlagHelp       = Text{"show this help", "このヘルプを表示する"}
@@ -46,9 +46,12 @@ var (
 // What the command line reports.
 var (
 	CLIUsage             = Text{"usage: %s", "使い方: %s"}
-	CLIUnknownFlag       = Text{"there is no flag %q (the nearest is --%s); see %s --help", "オプション %q はありません (近いのは --%s)。%s --help を参照してください"}
+	CLIUnknownFlag       = Text{"there is no flag %q; see %s --help, and put -- before a prompt that starts with -", "オプション %q はありません。%s --help を参照してください (- で始まるプロンプトは -- の後に書きます)"}
+	CLINearFlag          = Text{"there is no flag %q (the nearest is --%s); see %s --help", "オプション %q はありません (近いのは --%s)。%s --help を参照してください"}
+	CLISlip              = Text{"%q is no command; did you mean tasuki %s? To send it as a message, put -- before it", "%q というコマンドはありません。tasuki %s のことですか? メッセージとして送るには、前に -- を付けてください"}
+	CLINoCommand         = Text{"there is no command %q; tasuki --help lists them", "コマンド %q はありません。一覧は tasuki --help で確認できます"}
 	CLIFlagNeedsValue    = Text{"--%s needs a value; see %s --help", "--%s には値が必要です。%s --help を参照してください"}
-	CLIBadFlag           = Text{"%w; see %s --help", "%w。%s --help を参照してください"}
+	CLIFlagTakesNoValue  = Text{"--%s takes no value; see %s --help", "--%s に値は指定できません。%s --help を参照してください"}
 	CLIOneSession        = Text{"give only one of --continue, --resume and --worktree", "--continue、--resume、--worktree は同時に指定できません"}
 	CLINoFolder          = Text{"the current folder cannot be read; change to one that exists: %w", "現在のフォルダを読み取れません。存在するフォルダに移動してください: %w"}
 	CLINoTerminal        = Text{"the chat needs a terminal; in a pipe or a script, use tasuki run PROMPT", "チャットには端末が必要です。パイプやスクリプトでは tasuki run PROMPT を使ってください"}
@@ -62,12 +65,22 @@ var (
 	CLINotSent           = Text{"the message was not sent, and is held in the session", "メッセージは送信されず、セッションに保留されています"}
 	CLIDenied            = Text{"denied, with nobody to ask (see --mode): %s", "確認できないため拒否しました (--mode を参照): %s"}
 	CLIDeclined          = Text{"declined a question, with nobody to ask: %s", "確認できないため質問に回答しませんでした: %s"}
-	CLISwitched          = Text{"%s carries on from here", "ここから %s が引き継ぎます"}
+	CLILimitReached      = Text{"%s has reached its usage limit", "%s が利用上限に達しました"}
+	CLISwitched          = Text{"%s; %s carries on from here", "%s。ここから %s が引き継ぎます"}
+	CLILimit             = Text{"%s; wait, or hand over with --continue --agent NAME", "%s。解除を待つか、--continue --agent NAME で引き継いでください"}
+	CLINotInstalled      = Text{"%s is not installed; %s, or choose another with --agent", "%s がインストールされていません。%s。--agent で別のエージェントも選べます"}
+	CLILoggedOut         = Text{"%s is not signed in; %s", "%s にログインしていません。%s"}
+	CLIOverflow          = Text{"%s's context is full; send something shorter, or start a new session", "%s のコンテキストが上限を超えました。メッセージを短くするか、新しいセッションを始めてください"}
+	CLIInterrupted       = Text{"interrupted; --resume %s carries on", "中断しました。--resume %s で再開できます"}
+	CLIInUse             = Text{"%w; close it there first", "%w。先にそちらを閉じてください"}
+	CLIWorktree          = Text{"the work is on the branch %s, in %s; to merge it, open tasuki --resume %s and type /merge", "作業はブランチ %s (%s) にあります。マージするには tasuki --resume %s を開いて /merge を実行してください"}
+	CLIPromptNotUTF8     = Text{"the prompt is not UTF-8 text; check the terminal's encoding", "プロンプトが UTF-8 のテキストではありません。端末の文字コードを確認してください"}
 	CLIRetried           = Text{"the stream broke, and the reply starts again", "通信が途切れたため、返答を最初から出力します"}
 	CLINoSessions        = Text{"no session found; --all looks in every folder", "セッションが見つかりません。--all ですべてのフォルダを探します"}
 	CLINoImport          = Text{"%s's own sessions cannot be imported", "%s のセッションは取り込めません"}
-	CLINoSuchNative      = Text{"%d of this folder's sessions have an id that starts with %q; tasuki import lists them", "ID が %[2]q で始まるセッションは、このフォルダに %[1]d 件あります。一覧は tasuki import で確認できます"}
-	CLIImportable        = Plural{"%d session to import, with --all or AGENT ID", "%d sessions to import, with --all or AGENT ID", "取り込めるセッションは %d 件です。--all か AGENT ID を指定してください"}
+	CLINoSuchNative      = Text{"no session to import has an id that starts with %q; tasuki import lists those of this folder", "ID が %q で始まる取り込み対象はありません。このフォルダの一覧は tasuki import で確認できます"}
+	CLINothingToImport   = Text{"nothing to import: no CLI has a session of its own in this folder", "このフォルダには、各 CLI から取り込めるセッションがありません"}
+	CLIHowToImport       = Text{"bring them in with tasuki import --all, or one with tasuki import AGENT ID", "すべて取り込むには tasuki import --all、1 件だけなら tasuki import AGENT ID を実行してください"}
 	CLIImported          = Plural{"%d new turn: %s", "%d new turns: %s", "%d ターンを追加: %s"}
 	CLIDebugLog          = Text{"logging to %s", "ログの出力先: %s"}
 )
@@ -81,6 +94,7 @@ var (
 	DoctorNoneReady     = Text{"none is ready", "利用できるエージェントがありません"}
 	DoctorTested        = Text{"(tested with %s)", "(動作確認済み: %s)"}
 	DoctorUntested      = Text{"if it misbehaves: %s", "動作がおかしい場合: %s"}
+	DoctorInstall       = Text{"install it with %s", "%s でインストールしてください"}
 	DoctorLogin         = Text{"open tasuki and type /login %s", "tasuki を開いて /login %s を実行してください"}
 	DoctorCheckCommand  = Text{"check that %q runs by itself, and its command in the settings", "%q が単体で動くか、設定の command が正しいかを確認してください"}
 	DoctorNoSettings    = Text{"(none, so the defaults hold)", "(ファイルがないため既定値を使用)"}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/history"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/cells"
+)
+
+const maxCompletions = 30
+
+func (p *program) completeSessions(_ *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	var ids []string
+	if sessions, err := p.manager.Store.List(p.manager.Project); err == nil {
+		for s := range sessions {
+			if strings.HasPrefix(s.ID, prefix) {
+				ids = append(ids, cobra.CompletionWithDesc(s.ID, cells.Line(s.Title)))
+			}
+			if len(ids) == maxCompletions {
+				break
+			}
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func completion(c *cobra.Command, args []string) error {
+	switch strings.ToLower(args[0]) {
+	case "bash":
+		return c.Root().GenBashCompletionV2(os.Stdout, true)
+	case "zsh":
+		return c.Root().GenZshCompletion(os.Stdout)
+	case "fish":
+		return c.Root().GenFishCompletion(os.Stdout, true)
+	default:
+		return usage(i18n.CLIUsage.Err("tasuki " + c.Use))
+	}
+}
+
+func complete(c *cobra.Command, flag string, values ...string) {
+	_ = c.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// onlyFirst completes the first argument, and offers nothing for a later one.
+func onlyFirst(first cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(c *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return first(c, args, prefix)
+	}
+}
+
+// completeImport offers the agents, and then the chosen one's own sessions.
+func (p *program) completeImport(c *cobra.Command, args []string, _ string) (offers []string, _ cobra.ShellCompDirective) {
+	for _, agent := range p.manager.Roster.Agents {
+		switch info := agent.Info(); {
+		case !info.Can.Import:
+		case len(args) == 0:
+			offers = append(offers, info.Name)
+		case len(args) == 1 && strings.EqualFold(args[0], info.Name):
+			candidates, _ := history.Importable(c.Context(), p.manager.Store, []agents.Agent{agent}, p.manager.Project)
+			for _, candidate := range candidates {
+				offers = append(offers, cobra.CompletionWithDesc(cells.Line(candidate.Session.ID), nativeTitle(candidate)))
+			}
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}

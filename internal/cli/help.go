@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tasuki/internal/i18n"
+	"tasuki/internal/store"
+)
+
+// slip catches a mistyped command, flag or agent, which would otherwise go to an
+// agent as a prompt. After --, any words are a prompt.
+func (p *program) slip(root *cobra.Command, args []string) error {
+	if len(args) == 0 || root.ArgsLenAtDash() == 0 {
+		return nil
+	}
+	word, meant := strings.ToLower(args[0]), ""
+	root.SuggestionsMinimumDistance = 2
+	for _, name := range root.SuggestionsFor(word) {
+		// Plain words are near a command too: "do" starts doctor, and "report" is two letters from export.
+		if len(word) > len("do") && name[0] == word[0] {
+			meant = name
+		}
+	}
+	switch {
+	case meant != "" || len(args) > 2:
+	case word == "ls" || word == "list":
+		meant = "sessions"
+	case root.Flags().Lookup(word) != nil:
+		meant = "--" + word
+	case slices.Contains(p.manager.Roster.Names(), word):
+		meant = "--agent " + word
+	}
+	if meant == "" {
+		return nil
+	}
+	return usage(i18n.CLISlip.Err(args[0], meant))
+}
+
+func help(c *cobra.Command, args []string) error {
+	about, rest, _ := c.Root().Find(args)
+	if len(rest) > 0 {
+		return usage(i18n.CLINoCommand.Err(rest[0]))
+	}
+	printHelp(about)
+	return nil
+}
+
+func flagError(c *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		name := unknown.GetSpecifiedName()
+		if unknown.GetSpecifiedShortnames() != "" {
+			return i18n.CLIUnknownFlag.Err("-"+name, c.CommandPath())
+		}
+		var alike []string
+		c.Flags().VisitAll(func(f *pflag.Flag) {
+			if strings.HasPrefix(strings.ToLower(name), f.Name[:1]) {
+				alike = append(alike, f.Name)
+			}
+		})
+		if len(alike) == 0 {
+			return i18n.CLIUnknownFlag.Err("--"+name, c.CommandPath())
+		}
+		return i18n.CLINearFlag.Err("--"+name, store.Nearest(name, alike), c.CommandPath())
+	}
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return i18n.CLIFlagTakesNoValue.Err(bad.GetFlag().Name, c.CommandPath()) // only a switch can refuse one
+	}
+	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		return i18n.CLIFlagNeedsValue.Err(missing.GetFlag().Name, c.CommandPath())
+	}
+	if bad, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
+		return i18n.CLIUnknownFlag.Err(bad.GetSpecifiedFlag(), c.CommandPath())
+	}
+	return err
+}
+
+func printHelp(c *cobra.Command) {
+	out := c.OutOrStdout()
+	section := func(title i18n.Text, body string) {
+		if body != "" {
+			fmt.Fprintf(out, "\n%s\n%s\n", title, strings.TrimRight(body, "\n"))
+		}
+	}
+	var commands strings.Builder
+	for _, sub := range c.Commands() {
+		if sub.IsAvailableCommand() {
+			fmt.Fprintf(&commands, "  %-11s %s\n", sub.Name(), sub.Short)
+		}
+	}
+	fmt.Fprintln(out, c.Short)
+	section(i18n.CLIHelpUsage, "  "+strings.TrimSuffix(c.CommandPath(), c.Name())+c.Use)
+	section(i18n.CLIHelpExamples, c.Example)
+	section(i18n.CLIHelpCommands, commands.String())
+	c.InheritedFlags() // merges them into Flags
+	section(i18n.CLIHelpFlags, c.Flags().FlagUsages())
+}
