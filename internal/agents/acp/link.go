@@ -6,6 +6,7 @@ import (
 
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
+	"tasuki/internal/crash"
 )
 
 // A link is the agent's process. What is posted to it is written in order by a
@@ -45,10 +46,10 @@ func (l *link) start(spec process.Spec, receive func(line []byte), ended func(wh
 		return err
 	}
 	gone := make(chan struct{})
-	l.workers.Go(func() {
+	l.workers.Go(crash.Guard(func() {
 		defer close(gone)
 		ended(cmp.Or(l.process.Read(receive), &chat.Notice{Kind: chat.NoticeCrashed}))
-	})
+	}))
 	l.workers.Go(func() {
 		for {
 			select {

@@ -13,6 +13,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
+	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
 )
 
@@ -46,7 +47,7 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	r := &run{process: p, done: make(chan struct{})}
 	r.decoder = newDecoder(opts, emit, r.post, readFile)
 	r.decoder.todos = savedTodos(a.store("tasks", id))
-	r.workers.Go(r.listen)
+	r.workers.Go(crash.Guard(r.listen))
 	if err := r.open(ctx, id, a.spec().Getenv(effortVariable)); err != nil {
 		r.Close()
 		if r.decoder.lost {

@@ -9,6 +9,7 @@ import (
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
+	"tasuki/internal/crash"
 )
 
 // loginWait bounds the check of the login, which goes to the network only when there is one.
@@ -33,7 +34,7 @@ func launch(spec process.Spec, handle func(jsonrpc.Message)) (*server, error) {
 
 // listen handles messages in the background, and calls died if the process ends before stop.
 func (s *server) listen(died func(*chat.Notice)) {
-	go func() {
+	crash.Go(func() {
 		defer close(s.gone)
 		why := s.process.Read(s.Receive)
 		if why == nil {
@@ -42,7 +43,7 @@ func (s *server) listen(died func(*chat.Notice)) {
 		}
 		s.End(why)
 		died(why)
-	}()
+	})
 }
 
 func (s *server) stop() {
