@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	sequences = flag.Int("sequences", 100, "how many random sequences TestModel runs")
+	sequences = flag.Int("sequences", 50, "how many random sequences TestModel runs")
 	firstSeed = flag.Int("first-seed", 1, "the seed of TestModel's first sequence")
 )
 

@@ -30,7 +30,7 @@ func (e sendPrompt) run(s *Session) {
 		if err == nil {
 			err = e.prepare(ctx, s, l)
 		}
-		if err == nil {
+		if err == nil && !s.outsideGit.Load() {
 			err = await(ctx, checkpointed)
 		}
 		if err == nil {

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tasuki/internal/crash"
@@ -34,7 +35,8 @@ type Session struct {
 	ctx           context.Context // ends when closing begins
 	cancel        context.CancelFunc
 	closed        chan struct{}
-	err           error // from closing
+	err           error       // from closing
+	outsideGit    atomic.Bool // as of the last checkpoint
 
 	// The rest belongs to the session's goroutine.
 	m            machine

@@ -136,6 +136,25 @@ func TestUndoRefusesWhileTheSessionMovesOn(t *testing.T) {
 	})
 }
 
+func TestTheCheckpointComesBeforeThePrompt(t *testing.T) {
+	withEdits(t, func(r *rig, w *window) {
+		r.bob.sent = func() { r.write("a", "at once\n") }
+		w.edit(r.bob, "three", "b", "later\n")
+		w.undo(w.planUndo("three"), both)
+		r.files("ann bob user")
+	})
+}
+
+func TestCheckpointsBeginWhenTheFolderBecomesARepository(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.edit(r.ann, "one", "a", "first\n")
+		r.commit()
+		w.edit(r.ann, "two", "a", "second\n")
+		w.undo(w.planUndo("two"), both)
+		r.files("first missing missing")
+	})
+}
+
 func TestTwoSessionsInOneFolder(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.commit()
