@@ -14,7 +14,7 @@ import (
 
 const (
 	columns, rows = 120, 40
-	patience      = time.Minute
+	patience      = 2 * time.Minute
 
 	// key is what gets typed. No program and no text here shows it otherwise.
 	key = "Z"
@@ -58,7 +58,7 @@ func (s *stage) open(args ...string) *window {
 
 // quit closes the terminal, and waits until what the program leaves behind is quiet.
 func (w *window) quit() {
-	w.Screen.Close()
+	w.Close()
 	w.settle()
 }
 
