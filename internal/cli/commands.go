@@ -72,7 +72,7 @@ func (p *program) addSubcommands(root *cobra.Command) {
 	add("doctor", i18n.CLIDoctor, 0, 0, p.doctor)
 	shells := add("completion bash|zsh|fish", i18n.CLICompletion, 1, 1, completion)
 	shells.ValidArgsFunction = onlyFirst(cobra.FixedCompletions([]string{"bash", "zsh", "fish"}, cobra.ShellCompDirectiveNoFileComp))
-	shells.Example = "  source <(tasuki completion bash)\n  source <(tasuki completion zsh)\n  tasuki completion fish | source"
+	shells.Example = "  eval \"$(tasuki completion bash)\"\n  source <(tasuki completion zsh)\n  tasuki completion fish | source"
 }
 
 func (p *program) sessionFlags(c *cobra.Command) {

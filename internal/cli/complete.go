@@ -29,10 +29,22 @@ func (p *program) completeSessions(_ *cobra.Command, _ []string, prefix string) 
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }
 
+// plainBash lets cobra's script work where the bash-completion package is not installed, as on macOS.
+const plainBash = `
+declare -F _get_comp_words_by_ref >/dev/null || __tasuki_init_completion() {
+    COMPREPLY=() words=("${COMP_WORDS[@]}") cword=$COMP_CWORD
+    cur=${words[cword]} prev=${words[cword-1]}
+}
+`
+
 func completion(c *cobra.Command, args []string) error {
 	switch strings.ToLower(args[0]) {
 	case "bash":
-		return c.Root().GenBashCompletionV2(os.Stdout, true)
+		if err := c.Root().GenBashCompletionV2(os.Stdout, true); err != nil {
+			return err
+		}
+		_, err := os.Stdout.WriteString(plainBash)
+		return err
 	case "zsh":
 		return c.Root().GenZshCompletion(os.Stdout)
 	case "fish":
