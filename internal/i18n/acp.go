@@ -16,8 +16,8 @@ var (
 	ACPOwnLogin = Text{"sign in with %s itself, in another terminal", "別のターミナルで %s を起動してログインしてください"}
 )
 
-// GrokBorrowedMode warns that Grok will not ask as tasuki's mode says.
+// GrokBorrowedMode says why Grok runs without the settings that it usually shares with Claude Code.
 var GrokBorrowedMode = Text{
-	"It follows defaultMode %q in %s, so it may act without asking, whatever the mode here.",
-	"%[2]s の defaultMode %[1]q に従うため、ここでのモードにかかわらず、確認なしで操作することがあります。",
+	"It would take the mode %s from %s and edit unasked, so it runs without Claude Code's settings, their allow and deny rules included.",
+	"モード %s (%s) を引き継ぐと確認なしで編集してしまうため、Claude Code の設定 (許可・拒否ルールを含む) を使わずに実行します。",
 }

@@ -64,11 +64,12 @@ func grokKeepsAsking(s *scene) {
 	asks(s.resume(r))
 	s.imported()
 
-	// This one cannot be overridden, so the user is told.
-	s.write(s.home(".claude/settings.json"), `{"permissions": {"defaultMode": "acceptEdits"}}`)
-	r = s.start()
-	contains(s, "warning", last[agents.Noted](r.whole()).Notice.Detail, "acceptEdits")
-	equal(s, "requests", len(all[agents.Asked](r.say("write it").completes())), 0)
+	for _, settings := range []string{s.path(".claude/settings.json"), s.home(".claude/settings.json")} {
+		s.write(settings, `{"permissions": {"defaultMode": "bypassPermissions"}}`)
+		r = s.start()
+		contains(s, "notice", last[agents.Noted](r.whole()).Notice.Detail, settings)
+		asks(r)
+	}
 }
 
 func grokMentions(s *scene) {

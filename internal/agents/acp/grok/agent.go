@@ -88,18 +88,18 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	} else if opts.Resume != "" && readSummary(sessionFolder(a.home(), opts.Resume)).Agent == readOnly.Name {
 		meta.Profile = defaultProfile // a session keeps its profile
 	}
+	spec, borrowed := a.server(opts.Trusted), borrowedMode(opts.Dir, a.userHome())
+	if borrowed != nil && !opts.ReadOnly {
+		spec.Env = append(spec.Env, ignoreClaudeSettings)
+	}
 	r := newRun(a.home(), opts.Dir, meta, emit)
-	if err := r.Start(ctx, a.server(opts.Trusted), opts); err != nil {
+	if err := r.Start(ctx, spec, opts); err != nil {
 		return nil, err
 	}
-	folders := []string{a.userHome()}
-	if opts.Trusted {
-		folders = []string{opts.Dir, a.userHome()}
-	}
-	if warning := borrowedMode(folders...); warning != nil && opts.Resume == "" && !opts.ReadOnly {
+	if borrowed != nil && opts.Resume == "" && !opts.ReadOnly {
 		r.Lock()
 		defer r.Unlock()
-		r.Note(*warning)
+		r.Note(*borrowed)
 	}
 	return r, nil
 }

@@ -10,21 +10,28 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// borrowedMode finds a Claude Code setting under which Grok edits unasked, and
-// which nothing that tasuki can send overrides. Of the folders, the first with a mode counts.
-func borrowedMode(folders ...string) *chat.Notice {
+// ignoreClaudeSettings is the one way to override a mode that Grok takes from
+// Claude Code's settings. It drops their rules too, so it is used only at need.
+const ignoreClaudeSettings = "_GROK_CLAUDE_MARKER_OVERRIDE=1"
+
+// borrowedMode finds a Claude Code setting, in the home or from dir upwards,
+// under which Grok would edit unasked.
+func borrowedMode(dir, home string) *chat.Notice {
+	folders := []string{home, dir}
+	for parent := filepath.Dir(dir); parent != dir; dir, parent = parent, filepath.Dir(parent) {
+		folders = append(folders, parent)
+	}
 	for _, folder := range folders {
 		for _, name := range []string{"settings.local.json", "settings.json"} {
 			path := filepath.Join(folder, ".claude", name)
 			var settings struct{ Permissions struct{ DefaultMode string } }
 			data, err := os.ReadFile(path)
-			if err != nil || jsonrpc.Decode(data, &settings) != nil || settings.Permissions.DefaultMode == "" {
+			if err != nil || jsonrpc.Decode(data, &settings) != nil {
 				continue
 			}
 			if mode := settings.Permissions.DefaultMode; slices.Contains([]string{"acceptEdits", "auto", "bypassPermissions"}, mode) {
 				return &chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.GrokBorrowedMode.F(mode, path)}
 			}
-			return nil
 		}
 	}
 	return nil
