@@ -88,6 +88,9 @@ func (t *textPrinter) retry(agent string, r agents.Retrying) error {
 // text prints a piece of a reply. Output cannot be taken back, so a retried
 // stream is silent for as long as it repeats itself.
 func (t *textPrinter) text(reply int64, text string) error {
+	if text == "" {
+		return nil
+	}
 	lead := ""
 	if reply != t.reply {
 		t.reply = reply

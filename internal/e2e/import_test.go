@@ -75,6 +75,13 @@ func TestImportFromEveryCLIAndCarryOn(t *testing.T) {
 	export := s.tasuki("export", id)
 	s.equal("the number of replies", strings.Count(export, " heard "), 4)
 	s.lacks("the export", export, "tasuki-handoff")
+
+	// With the session deleted, Codex's half of it is a stranger's, and starts with a handoff.
+	s.must(s.store().Session(id).Delete())
+	listed := s.tasuki("import", "codex")
+	orphan := s.tasuki("export", strings.TrimSpace(s.tasuki("import", "codex", strings.Fields(listed)[1])))
+	s.contains("the export", orphan, "# finish", "Codex heard finish.")
+	s.lacks("the list and the export", listed+orphan, "tasuki-handoff", "Claude heard")
 }
 
 func TestImportOnTheScreen(t *testing.T) {

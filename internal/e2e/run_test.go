@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -119,13 +120,26 @@ func TestRunPrintsARetriedStreamOnce(t *testing.T) {
 	s := newScene(t)
 	var calls atomic.Int32
 	s.script("tell", func(standin.Request) standin.Reply {
-		if calls.Add(1) == 1 {
+		if calls.Add(1)%2 == 1 {
 			return standin.Reply{Text: "One, two, ", Fail: standin.BrokenStream}
 		}
 		return standin.Reply{Text: "One, two, three.", Chunk: 3}
 	})
 	s.equal("the run", s.pipe("tell", "run", "--trust", "--agent", "codex", "-"), result{stdout: "One, two, three.\n"})
 	s.equal("the calls", calls.Load(), int32(2))
+
+	events, _ := s.runEvents(s.tasuki("run", "--json", "--agent", "codex", "tell"))
+	blocks := map[int]string{}
+	for _, e := range events {
+		switch e.Type {
+		case "text":
+			blocks[e.Block] += e.Text
+		case "retract":
+			s.equal("the retracted text", blocks[e.Block], "One, two, ")
+			delete(blocks, e.Block)
+		}
+	}
+	s.equal("the text that stands", strings.Join(slices.Collect(maps.Values(blocks)), "|"), "One, two, three.")
 }
 
 func TestRunOnATerminalAndInAWorktree(t *testing.T) {
@@ -199,7 +213,7 @@ func TestRunEndsCleanlyInMidReply(t *testing.T) {
 			saved := s.sessions()[0]
 			s.equal("the status", saved.Status, chat.StatusInterrupted)
 			s.contains("the saved reply", s.tasuki("export", saved.ID), "On and on.")
-			s.equal("stderr", stderr.String(), map[int]string{130: "tasuki: interrupted; --resume " + saved.ID + " carries on\n"}[c.exit])
+			s.equal("stderr", stderr.String(), map[int]string{130: "tasuki: interrupted; to carry on, use --resume " + saved.ID + "\n"}[c.exit])
 		})
 	}
 }

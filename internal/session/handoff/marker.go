@@ -28,6 +28,9 @@ func opening(id string) string { return openTag + id + "\">\n" }
 func endTag(id string) string  { return "</" + tagName + id + `">` }
 func closing(id string) string { return "\n" + endTag(id) + "\n\n" }
 
+// Opens reports whether text starts as a handoff does, as a title cut from a prompt may.
+func Opens(text string) bool { return strings.HasPrefix(text, openTag) }
+
 // Strip returns the message that a prompt holds behind its handoff, if it has one.
 func Strip(prompt string) string {
 	if tagged, found := strings.CutPrefix(prompt, openTag); found {
