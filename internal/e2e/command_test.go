@@ -56,6 +56,9 @@ func TestWrongUsageGetsOneLineInEitherLanguage(t *testing.T) {
 		s.refused(r, 2, "tasuki: ")
 		s.equal("the Japanese of "+r.stderr, kana.MatchString(r.stderr) && !strings.Contains(r.stderr, "%!"), true)
 	}
+	w := s.launch(200, 10, []string{"sesions"})
+	w.ended(2)
+	w.see("tasuki sessions のことですか")
 	_, err := os.Stat(s.store().Dir())
 	s.equal("the data folder's being missing", os.IsNotExist(err), true)
 }
