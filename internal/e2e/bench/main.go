@@ -78,12 +78,20 @@ func main() {
 	must(rig.Install())
 	os.Clearenv() // an adapter passes this process's environment on to its CLI
 
+	fmt.Println(machine())
+	code := take(chosen, binary, *rounds)
+	for _, t := range []*table{peerTable, growthTable, bareTable, featureTable} {
+		t.print()
+	}
+	os.Exit(code)
+}
+
+// take runs measures until they are done or interrupted, and returns the exit code.
+func take(chosen []measure, binary string, rounds int) (code int) {
 	interrupt := make(chan os.Signal, 1)
 	signal.Notify(interrupt, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	fmt.Println(machine())
-	code := 0
 	for _, m := range chosen {
-		b := &bench{table: m.table, binary: binary, rounds: cmp.Or(*rounds, m.rounds)}
+		b := &bench{table: m.table, binary: binary, rounds: cmp.Or(rounds, m.rounds)}
 		began, ended := time.Now(), make(chan any, 1)
 		go func() {
 			defer func() { ended <- recover() }()
@@ -92,7 +100,7 @@ func main() {
 		select {
 		case <-interrupt:
 			b.cleanUp()
-			os.Exit(130)
+			return 130
 		case failure := <-ended:
 			if b.cleanUp(); failure != nil {
 				fmt.Printf("\nThe measure %q failed: %v\n", m.name, failure)
@@ -101,10 +109,7 @@ func main() {
 		}
 		fmt.Fprintf(os.Stderr, "bench: %s took %.0f s; load %s\n", m.name, time.Since(began).Seconds(), load())
 	}
-	for _, t := range []*table{peerTable, growthTable, bareTable, featureTable} {
-		t.print()
-	}
-	os.Exit(code)
+	return code
 }
 
 // choose returns the named measures, or nil if a name is unknown.
