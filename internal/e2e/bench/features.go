@@ -42,10 +42,10 @@ func diffAndUndo(b *bench) {
 		s.record(figure{"`/undo` until its plan shows", "ms", ""}, w.enter("/undo", shows("Undo files and conversation")))
 		time.Sleep(enterPause)
 		s.record(figure{"Carry it out", "ms", ""}, w.send("\r", shows("\n Idle")))
-		w.quit()
-		if must(os.Stat(path)).Size() > 0 {
-			panic("the file was not put back")
+		if w.settle(); must(os.Stat(path)).Size() > 0 {
+			panic("the file was not put back:\n" + w.Text())
 		}
+		w.quit()
 	})
 }
 

@@ -128,7 +128,7 @@ func rest(b *bench) {
 		var readings []func()
 		for _, w := range windows {
 			w.recordUse(figure{"Resident memory after one turn", "MB", "4×"}, residentMB(w.Pid()), w.total(residentMB))
-			cpu, switched := w.meter(cpuMS), w.meter(switches)
+			cpu, switched := w.meter(cpuMS), w.meter(switches())
 			readings = append(readings, func() {
 				own, all := cpu()
 				w.recordUse(figure{"CPU at rest", "%", "no wake-ups"}, 100*own/ms(span), 100*all/ms(span))

@@ -51,13 +51,23 @@ func cpuMS(pid int) float64 {
 	return ms(time.Duration(used.Nano()))
 }
 
-// switches counts how often the process's live threads have left a CPU.
-func switches(pid int) (count float64) {
-	for _, path := range must(filepath.Glob(proc(pid, "task/*/status"))) {
-		status := read(path)
-		count += amount(status, "voluntary_ctxt_switches") + amount(status, "nonvoluntary_ctxt_switches")
+// switches returns a gauge of how often a process's threads have left a CPU. It
+// remembers each thread, so that the count does not fall when one ends.
+func switches() gauge {
+	seen := map[int]map[string]float64{}
+	return func(pid int) (count float64) {
+		if seen[pid] == nil {
+			seen[pid] = map[string]float64{}
+		}
+		for _, path := range must(filepath.Glob(proc(pid, "task/*/status"))) {
+			status := read(path)
+			seen[pid][path] = max(seen[pid][path], amount(status, "voluntary_ctxt_switches")+amount(status, "nonvoluntary_ctxt_switches"))
+		}
+		for _, n := range seen[pid] {
+			count += n
+		}
+		return count
 	}
-	return count
 }
 
 // total sums a gauge over the stage's live processes, daemons included.
