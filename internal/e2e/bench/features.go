@@ -41,7 +41,7 @@ func diffAndUndo(b *bench) {
 		w.send(escape, lacks("Changes in"))
 		s.record(figure{"`/undo` until its plan shows", "ms", ""}, w.enter("/undo", shows("Undo files and conversation")))
 		time.Sleep(enterPause)
-		s.record(figure{"Carry it out", "ms", ""}, w.send("\r", shows("\n Idle")))
+		s.record(figure{"Accept it, until the conversation is undone", "ms", ""}, w.send("\r", shows("\n Idle")))
 		if w.settle(); must(os.Stat(path)).Size() > 0 {
 			panic("the file was not put back:\n" + w.Text())
 		}
