@@ -27,8 +27,7 @@ func (s *Session) warmCheckpoints() {
 	}
 	files := s.files()
 	s.chores.put(func(context.Context) {
-		_, err := files.Take(s.ctx) // the turn's own checkpoint reports a failure
-		s.outsideGit.Store(errors.Is(err, workspace.ErrNoRepository))
+		_, _ = files.Take(s.ctx) // the turn's own checkpoint reports a failure
 	})
 }
 
@@ -51,7 +50,6 @@ func (e takeCheckpoint) start(s *Session) <-chan struct{} {
 			<-l.gone // a CLI that is being ended may still write
 		}
 		id, err := files.Take(ctx)
-		s.outsideGit.Store(errors.Is(err, workspace.ErrNoRepository))
 		s.tell(func(m *machine) {
 			switch {
 			case m.access != Writing, errors.Is(err, workspace.ErrNoRepository):

@@ -146,6 +146,19 @@ func (m *machine) toolChanged(tool chat.Tool, output string) {
 	c.seq = cmp.Or(c.seq, m.recordAgent(store.Record{Type: store.TypeTool, Ref: c.seq, Tool: &tool, Text: output}))
 }
 
+// restartNewestCard keeps the wait for an answer out of the duration of the call that asked.
+func (m *machine) restartNewestCard() {
+	var newest *card
+	for _, c := range m.run.cards {
+		if c.tool.State == chat.ToolRunning && (newest == nil || c.seq > newest.seq) {
+			newest = c
+		}
+	}
+	if newest != nil {
+		newest.started = m.now()
+	}
+}
+
 func (m *machine) stopBackgroundCards() {
 	for _, id := range slices.Sorted(maps.Keys(m.run.cards)) {
 		if tool := m.run.cards[id].tool; tool.State == chat.ToolBackground {

@@ -74,3 +74,24 @@ func TestARetriedStreamReplacesItsText(t *testing.T) {
 		w.reopen().shows("> one", "ann: right ✂")
 	})
 }
+
+func TestTheWaitForAnAnswerIsNoPartOfADuration(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.send("one")
+		p := r.ann.run().say(command("1", "make", chat.ToolRunning), approval("a", "make"))
+		r.pass(time.Minute)
+		w.answer(allow, Once)
+		r.pass(2 * time.Second)
+		p.say(command("1", "make", chat.ToolDone))
+		equal(r, "duration", w.blocks()[1].Tool.Duration, 2*time.Second)
+	})
+}
+
+func TestAStartThatFailsAgainIsNotedOnce(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.ann.problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
+		w.do(w.Warm)
+		w.send("one")
+		equal(r, "starts and notices", []int{r.ann.started, len(w.blocks())}, []int{2, 1})
+	})
+}

@@ -33,14 +33,15 @@ type machine struct {
 	closing bool
 	sent    []string // the ids of the last messages before this opening
 
-	requests  []Request
-	requested int
-	grants    policy.Grants
-	offer     *Offer
-	seeking   bool // for an agent to carry on after a limit
-	asking    []string
-	failure   *chat.Notice
-	failedAt  int64 // the record of the last failed start, until a turn begins
+	requests   []Request
+	requested  int
+	grants     policy.Grants
+	offer      *Offer
+	seeking    bool // for an agent to carry on after a limit
+	asking     []string
+	failure    *chat.Notice
+	failedAt   int64 // the record of the last failed start, until a turn begins
+	failedWith chat.NoticeKind
 
 	uncheckpointed bool // the last checkpoint failed, and the user has been told
 }

@@ -83,6 +83,7 @@ func (m *machine) answer(id string, answer chat.Answer, scope Scope) {
 		return
 	}
 	answer = m.decided(request.Request, answer)
+	m.restartNewestCard()
 	m.do(sendAnswer{id, answer})
 	switch {
 	case !answer.Allow:

@@ -73,8 +73,8 @@ func (m *machine) started(err error) {
 }
 
 func (m *machine) startFailed(why *chat.Notice) {
-	if repeat := m.failedAt == m.state.Seq && m.failure != nil && *m.failure == *why; !repeat {
-		m.failedAt = m.notice(*why)
+	if repeat := m.failedAt == m.state.Seq && m.failedWith == why.Kind; !repeat {
+		m.failedAt, m.failedWith = m.notice(*why), why.Kind
 	}
 	m.failure, m.stalled = why, true
 	m.dropCommand()

@@ -30,7 +30,7 @@ func (e sendPrompt) run(s *Session) {
 		if err == nil {
 			err = e.prepare(ctx, s, l)
 		}
-		if err == nil && !s.outsideGit.Load() {
+		if err == nil {
 			err = await(ctx, checkpointed)
 		}
 		if err == nil {

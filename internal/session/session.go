@@ -10,7 +10,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"tasuki/internal/crash"
@@ -35,8 +34,7 @@ type Session struct {
 	ctx           context.Context // ends when closing begins
 	cancel        context.CancelFunc
 	closed        chan struct{}
-	err           error       // from closing
-	outsideGit    atomic.Bool // as of the last checkpoint
+	err           error // from closing
 
 	// The rest belongs to the session's goroutine.
 	m            machine

@@ -66,27 +66,31 @@ func (s *Session) plan(ctx context.Context, message *chat.Block, since func(*mac
 }
 
 func (m *machine) idle() error {
-	if m.turn != nil || m.paused || m.pending() {
+	if m.turn != nil || m.paused || m.closing || m.pending() {
 		return i18n.SessionBusy.Err()
 	}
 	return m.writable()
 }
 
-// pause keeps any turn from starting while work has the files.
-func (s *Session) pause(ctx context.Context, prepare func(*machine) error, work func() error) error {
-	paused := false
-	defer s.tell(func(m *machine) { m.paused = m.paused && !paused })
+// pause keeps any turn from starting, and the session from closing, while work has the files.
+func (s *Session) pause(ctx context.Context, prepare func(*machine) error, work func(context.Context) error) error {
+	ctx, paused := context.WithoutCancel(ctx), false // half an undo or a merge is worse than a wait
 	err := s.ask(ctx, func(m *machine) error {
 		if err := m.idle(); err != nil {
 			return err
 		}
+		s.workers.Add(1)
 		m.paused, paused = true, true
 		return prepare(m)
 	})
+	if paused {
+		defer s.workers.Done()
+		defer s.tell(func(m *machine) { m.paused = false })
+	}
 	if err != nil {
 		return err
 	}
-	return work()
+	return work(ctx)
 }
 
 // Undo carries out a plan. It is in the journal, with a checkpoint, before a file is touched.
@@ -106,7 +110,7 @@ func (s *Session) Undo(ctx context.Context, plan UndoPlan, choice UndoChoice) er
 			m.checkpointed("", seq, store.Checkpoint{ID: plan.Files.Now})
 		}
 		return nil
-	}, func() error {
+	}, func(ctx context.Context) error {
 		if len(paths) == 0 {
 			return nil
 		}
@@ -138,7 +142,7 @@ func (m *machine) undo(message *chat.Block, conversation bool) int64 {
 
 // Merge merges the session's worktree into the branch that it came from.
 func (s *Session) Merge(ctx context.Context) error {
-	return s.withWorktree(ctx, func(w workspace.Worktree, title string) error {
+	return s.withWorktree(ctx, func(ctx context.Context, w workspace.Worktree, title string) error {
 		conflicts, err := w.Merge(ctx, title)
 		if err != nil {
 			return err
@@ -154,7 +158,7 @@ func (s *Session) Merge(ctx context.Context) error {
 
 // Resolve brings a merge's conflicts into the worktree, and asks the agent to resolve them there.
 func (s *Session) Resolve(ctx context.Context) error {
-	return s.withWorktree(ctx, func(w workspace.Worktree, _ string) error {
+	return s.withWorktree(ctx, func(ctx context.Context, w workspace.Worktree, _ string) error {
 		err := w.BeginResolve(ctx)
 		if err == nil {
 			s.tell(func(m *machine) { m.request(nudge{text: promptResolve}) })
@@ -163,12 +167,14 @@ func (s *Session) Resolve(ctx context.Context) error {
 	})
 }
 
-func (s *Session) withWorktree(ctx context.Context, work func(w workspace.Worktree, title string) error) error {
+func (s *Session) withWorktree(ctx context.Context, work func(ctx context.Context, w workspace.Worktree, title string) error) error {
 	var state store.State
 	return s.pause(ctx, func(m *machine) error {
 		if state = m.state; state.Branch == "" {
 			return i18n.SessionNoWorktree.Err()
 		}
 		return nil
-	}, func() error { return work(workspace.Worktree(state.Place), cmp.Or(state.Title, state.Branch)) })
+	}, func(ctx context.Context) error {
+		return work(ctx, workspace.Worktree(state.Place), cmp.Or(state.Title, state.Branch))
+	})
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -208,5 +209,16 @@ func TestWorktreesMergeThroughAConflict(t *testing.T) {
 		second.quit()
 		r.must(g.Delete(ctx, second.Folder.ID))
 		equal(r, "deleted", r.read(conflicted)+r.read(second.Folder.Path("journal.jsonl")), "missingmissing")
+	})
+}
+
+func TestLeavingDoesNotCutAnUndoShort(t *testing.T) {
+	withEdits(t, func(r *rig, w *window) {
+		plan := w.planUndo("one")
+		left, leave := context.WithCancel(r.Context())
+		leave()
+		r.must(w.Undo(left, plan, both))
+		w.quit()
+		r.files("old missing user")
 	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -88,22 +89,34 @@ func (f *Folder) Records() iter.Seq2[Record, error] {
 
 // Blocks yields the transcript from its start, without undone blocks. It holds
 // one exchange at a time, and does not change a block that it has yielded.
-func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] {
+func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] { return f.BlocksFrom(0) }
+
+// BlocksFrom is Blocks from the exchange that holds the record seq, at a cost
+// that does not grow with what came before it.
+func (f *Folder) BlocksFrom(seq int64) iter.Seq2[*chat.Block, error] {
 	return stream(f, func(src *source, yield func(*chat.Block, error) bool) error {
 		page, err := src.state()
-		if err != nil {
+		start, startErr := src.exchangeAt(seq)
+		if err = cmp.Or(err, startErr); err != nil {
 			return err
 		}
-		for x, err := range src.exchanges(0, &page.State) {
-			if err != nil {
+		for x, err := range src.exchanges(start, &page.State) {
+			if err != nil || slices.ContainsFunc(x.blocks, func(b *chat.Block) bool { return !yield(b, nil) }) {
 				return err
-			}
-			for _, b := range x.blocks {
-				if !yield(b, nil) {
-					return nil
-				}
 			}
 		}
 		return nil
 	})
+}
+
+func (s *source) exchangeAt(seq int64) (offset int64, err error) {
+	if seq == 0 {
+		return 0, nil
+	}
+	for e, err := range s.backward(s.info.Size()) {
+		if err != nil || e.StartsPage() && e.Seq <= seq {
+			return e.start, err
+		}
+	}
+	return 0, nil
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"tasuki/internal/chat"
@@ -23,36 +22,6 @@ func Fold(records []Record) []*chat.Block {
 		t.Apply(r)
 	}
 	return t.Blocks
-}
-
-// BlocksFrom is Blocks from the exchange that holds the record seq, at a cost
-// that does not grow with what came before it.
-func (f *Folder) BlocksFrom(seq int64) iter.Seq2[*chat.Block, error] {
-	return stream(f, func(src *source, yield func(*chat.Block, error) bool) error {
-		page, err := src.state()
-		start, startErr := src.exchangeAt(seq)
-		if err = cmp.Or(err, startErr); err != nil {
-			return err
-		}
-		for x, err := range src.exchanges(start, &page.State) {
-			if err != nil || slices.ContainsFunc(x.blocks, func(b *chat.Block) bool { return !yield(b, nil) }) {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (s *source) exchangeAt(seq int64) (offset int64, err error) {
-	if seq == 0 {
-		return 0, nil
-	}
-	for e, err := range s.backward(s.info.Size()) {
-		if err != nil || e.StartsPage() && e.Seq <= seq {
-			return e.start, err
-		}
-	}
-	return 0, nil
 }
 
 var blockKinds = map[Type]chat.BlockKind{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,6 +68,9 @@ func (c *Checkpoints) Take(ctx context.Context) (id string, err error) {
 }
 
 func (c *Checkpoints) take(ctx context.Context) (*snapshot, error) {
+	if !belowGit(c.dir) {
+		return nil, ErrNoRepository
+	}
 	now := &snapshot{began: time.Now(), notes: notes{}}
 	var (
 		group     errgroup.Group
@@ -93,6 +97,18 @@ func (c *Checkpoints) take(ctx context.Context) (*snapshot, error) {
 	}
 	c.last = now
 	return now, nil
+}
+
+// belowGit spares a folder that cannot be in a repository the cost of asking git.
+func belowGit(dir string) bool {
+	for dir = RealPath(dir); ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); !errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+	}
 }
 
 // open makes the store, and returns the content that it can borrow.

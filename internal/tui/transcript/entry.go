@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -75,7 +76,7 @@ func (m *Model) layout(slot int) layout {
 	l.cutOff = b.CutOff && (b.Tool == nil || b.Tool.State != chat.ToolStopped) &&
 		(below == nil || below.Notice == nil || below.Notice.Kind != chat.NoticeInterrupted)
 	if b.Kind == chat.BlockSwitch {
-		l.handover = m.handoverAfter(slot)
+		l.handover = cmp.Or(b.Handover, m.handoverAfter(slot))
 	}
 	return l
 }
