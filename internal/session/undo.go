@@ -114,7 +114,6 @@ func (s *Session) Undo(ctx context.Context, plan UndoPlan, choice UndoChoice) er
 		if len(paths) == 0 {
 			return nil
 		}
-		ctx := context.WithoutCancel(ctx)
 		after, err := plan.files.Apply(ctx, plan.Files, choice.Edited)
 		return errors.Join(err, s.ask(ctx, func(m *machine) error {
 			m.checkpointed("", seq, store.Checkpoint{ID: after, End: true})
