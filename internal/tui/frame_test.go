@@ -27,7 +27,9 @@ type namedAgent struct {
 	start func() error
 }
 
-func (a namedAgent) Info() agents.Info { return agents.Info{Name: a.name, Install: "install " + a.name} }
+func (a namedAgent) Info() agents.Info {
+	return agents.Info{Name: a.name, Install: "install " + a.name}
+}
 
 func (a namedAgent) Start(context.Context, agents.Options, func(agents.Event)) (agents.Run, error) {
 	return nil, a.start()
@@ -94,7 +96,7 @@ func TestEveryFrameFitsTheTerminalAndHoldsOnlyOurSequences(t *testing.T) {
 	ours := regexp.MustCompile(`\x1b\[[0-9;]*m|\x1b\]8;;[^\x1b]*\x1b\\`)
 	control := regexp.MustCompile(`[\x00-\x1f\x7f-\x9f\x{202e}]`)
 	manager := newManager(t.TempDir(), func() error { return errors.New("no agent runs here") })
-	defer manager.CloseAll()
+	t.Cleanup(func() { _ = manager.CloseAll() })
 	idle := manager.New(session.Options{})
 
 	rapid.Check(t, func(t *rapid.T) {

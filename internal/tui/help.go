@@ -50,4 +50,3 @@ func (c *chatView) showHelp() {
 		return rows
 	}})
 }
-

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -126,14 +127,12 @@ func (c *chatView) editDraft() {
 			edited, err := os.ReadFile(path)
 			_ = os.Remove(path) // a stray temporary file harms nothing
 			return resultMsg(func() {
-				if editorErr != nil {
-					c.fail(i18n.ScreenEditorFailed.Err(editorErr))
-				} else if err != nil {
-					c.fail(err)
-				} else {
-					c.draft.Set(restore(string(edited)))
-					c.draftEdited()
+				if err := cmp.Or(editorErr, err); err != nil {
+					c.fail(i18n.ScreenEditorFailed.Err(err))
+					return
 				}
+				c.draft.Set(restore(string(edited)))
+				c.draftEdited()
 			})
 		}))
 	})
