@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	flushAfter = 200 * time.Millisecond // streamed text reaches the journal within this
+	flushAfter = 180 * time.Millisecond // streamed text reaches the journal within this
 	draftAfter = 300 * time.Millisecond // and a draft the outbox
 	retryAfter = 250 * time.Millisecond
 )

@@ -7,13 +7,12 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 
+	"tasuki/internal/crash"
 	"tasuki/internal/session"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/input"
+	"tasuki/internal/tui/terminal"
 	"tasuki/internal/tui/theme"
 )
 
@@ -22,10 +21,9 @@ type app struct {
 	ctx      context.Context
 	stop     context.CancelFunc
 	manager  *session.Manager
-	input    *input.Reader
+	screen   *terminal.Terminal
 	bindings []binding
 	accents  theme.Accents
-	colors   colorprofile.Profile
 	workers  sync.WaitGroup // they run programs, which must end before tasuki does
 
 	width, height int
@@ -39,23 +37,22 @@ type app struct {
 	typeahead []tea.Msg
 	staleAt   time.Time
 	redrawAt  time.Time
-	frame     tea.View
 	layout    layout
 }
 
 // A resultMsg brings the result of a command back to Update.
 type resultMsg func()
 
-func newApp(ctx context.Context, manager *session.Manager, reader *input.Reader) *app {
-	a := &app{manager: manager, input: reader, accents: manager.Roster.Names(), bindings: rebind(manager.Settings.Keys)}
+func newApp(ctx context.Context, manager *session.Manager, screen *terminal.Terminal) *app {
+	a := &app{manager: manager, screen: screen, accents: manager.Roster.Names(), bindings: rebind(manager.Settings.Keys)}
 	a.ctx, a.stop = context.WithCancel(ctx)
-	a.frame = a.blankView()
 	return a
 }
 
 func (a *app) Init() tea.Cmd { return a.takeCommands() }
 
-func (a *app) View() tea.View { return a.frame }
+// View is empty, since Update hands each frame to the screen itself.
+func (a *app) View() tea.View { return tea.View{} }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	a.route(msg)
@@ -64,7 +61,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.route(msg)
 	}
 	now := time.Now()
-	a.frame = a.draw(now)
+	a.screen.Show(a.draw(now))
 	a.scheduleRedraw(now)
 	return a, a.takeCommands()
 }
@@ -82,13 +79,7 @@ func (a *app) route(msg tea.Msg) {
 	case tea.MouseMsg:
 		a.chat.handleMouse(msg)
 	case tea.WindowSizeMsg:
-		a.width, a.height = msg.Width, msg.Height
-	case tea.ColorProfileMsg:
-		a.colors = msg.Profile
-	case tea.ModeReportMsg:
-		if msg.Mode == ansi.ModeUnicodeCore {
-			cells.MeasureClusters(msg.Value.IsSet() || msg.Value == ansi.ModeReset) // Bubble Tea then sets it
-		}
+		a.resize(msg.Width, msg.Height)
 	case tea.FocusMsg:
 		a.blurred = false
 	case tea.BlurMsg:
@@ -106,11 +97,27 @@ func (a *app) takeCommands() tea.Cmd {
 
 // async does work off the drawing path, and then runs the closure that it returns in Update.
 func (a *app) async(work func() func()) {
-	a.run(func() tea.Msg {
-		if then := work(); then != nil {
-			return resultMsg(then)
+	a.run(func() (result tea.Msg) {
+		crash.Guard(func() {
+			if then := work(); then != nil {
+				result = resultMsg(then)
+			}
+		})()
+		return result
+	})
+}
+
+// stream hands each value from a channel to Update, and then calls done.
+func stream[T any](a *app, values <-chan T, each func(T), done func()) {
+	a.async(func() func() {
+		value, open := <-values
+		if !open {
+			return done
 		}
-		return nil
+		return func() {
+			each(value)
+			stream(a, values, each, done)
+		}
 	})
 }
 

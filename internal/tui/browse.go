@@ -3,7 +3,7 @@ package tui
 import (
 	"slices"
 
-	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
@@ -62,7 +62,7 @@ func (c *chatView) openFind(query string) {
 
 // copy puts text on the clipboard, through the terminal too, which works over SSH.
 func (c *chatView) copy(text string) {
-	c.run(tea.SetClipboard(text))
+	c.screen.Signal(ansi.SetSystemClipboard(text))
 	c.async(func() func() {
 		_ = desktop.Copy(c.ctx, text) // the terminal has it, whatever the desktop does
 		return nil

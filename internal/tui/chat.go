@@ -17,7 +17,7 @@ import (
 
 // While text streams, a session is heard at most this often.
 const (
-	streamInterval = 33 * time.Millisecond
+	streamInterval = 60 * time.Millisecond
 	hiddenInterval = 250 * time.Millisecond
 )
 

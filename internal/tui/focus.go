@@ -6,6 +6,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
 
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
@@ -184,8 +185,8 @@ func (c *chatView) page(direction int) {
 	c.scroll(direction * max(c.height/2, c.layout.transcript.rows-2))
 }
 
-func (c *chatView) redraw()  { c.run(tea.ClearScreen) }
-func (c *chatView) suspend() { c.run(tea.Suspend) }
+func (c *chatView) redraw()  { c.screen.Forget() }
+func (c *chatView) suspend() { c.away(uv.Suspend, func(error) {}) } // Windows cannot, and stays
 
 func (c *chatView) handleMouse(msg tea.MouseMsg) {
 	mouse := msg.Mouse()

@@ -18,6 +18,7 @@ import (
 	"tasuki/internal/store"
 	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/input"
+	"tasuki/internal/tui/terminal"
 )
 
 // A namedAgent can be listed, and does whatever start does.
@@ -101,7 +102,7 @@ func TestEveryFrameFitsTheTerminalAndHoldsOnlyOurSequences(t *testing.T) {
 
 	rapid.Check(t, func(t *rapid.T) {
 		i18n.Use(rapid.SampledFrom([]string{"en", "ja"}).Draw(t, "language"))
-		a := newApp(context.Background(), manager, nil)
+		a := newApp(context.Background(), manager, &terminal.Terminal{})
 		defer a.stop()
 		a.adopt(idle)
 		c := a.chat

@@ -80,17 +80,3 @@ func (c *chatView) login(typed string) error {
 	})
 	return nil
 }
-
-// stream hands each value from a channel to Update, and then calls done.
-func stream[T any](a *app, values <-chan T, each func(T), done func()) {
-	a.async(func() func() {
-		value, open := <-values
-		if !open {
-			return done
-		}
-		return func() {
-			each(value)
-			stream(a, values, each, done)
-		}
-	})
-}

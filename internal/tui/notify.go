@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	tea "charm.land/bubbletea/v2"
-
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
@@ -27,7 +25,7 @@ func (c *chatView) notify(before session.Snapshot, records []store.Record) {
 		return
 	}
 	c.unseen = c != c.chat
-	c.run(tea.Raw(desktop.Notification(c.manager.Settings.Notify, "tasuki", i18n.Status(c.Status, nil)+": "+c.sessionTitle())))
+	c.screen.Signal(desktop.Notification(c.manager.Settings.Notify, "tasuki", i18n.Status(c.Status, nil)+": "+c.sessionTitle()))
 }
 
 // waiting returns the other sessions that need the user, those that are blocked first.

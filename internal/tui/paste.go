@@ -1,13 +1,10 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"strings"
-
-	tea "charm.land/bubbletea/v2"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
@@ -123,17 +120,22 @@ func (c *chatView) editDraft() {
 		_, err = file.WriteString(text)
 		return file.Name(), err
 	}, func(path string) {
-		c.run(c.input.Exec(desktop.Editor(path), func(editorErr error) tea.Msg {
-			edited, err := os.ReadFile(path)
-			_ = os.Remove(path) // a stray temporary file harms nothing
-			return resultMsg(func() {
-				if err := cmp.Or(editorErr, err); err != nil {
-					c.fail(i18n.ScreenEditorFailed.Err(err))
-					return
-				}
-				c.draft.Set(restore(string(edited)))
-				c.draftEdited()
-			})
-		}))
+		var edited []byte
+		c.away(func() (err error) {
+			defer os.Remove(path)
+			editor := desktop.Editor(path)
+			editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+			if err = editor.Run(); err == nil {
+				edited, err = os.ReadFile(path)
+			}
+			return err
+		}, func(err error) {
+			if err != nil {
+				c.fail(i18n.ScreenEditorFailed.Err(err))
+				return
+			}
+			c.draft.Set(restore(string(edited)))
+			c.draftEdited()
+		})
 	})
 }

@@ -12,39 +12,65 @@ import (
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
 
 	"tasuki/internal/crash"
 	"tasuki/internal/session"
 	"tasuki/internal/tui/input"
+	"tasuki/internal/tui/terminal"
 )
-
-// framesPerSecond is Bubble Tea's highest rate, and bounds the echo of a key.
-const framesPerSecond = 120
 
 // Run shows the session until the user leaves, or the terminal does. The
 // caller closes the manager's sessions afterwards.
 func Run(ctx context.Context, manager *session.Manager, first *session.Session) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
+	screen, err := terminal.Open(manager.Settings.Mouse)
+	if err != nil {
+		return err
+	}
+	leave := func() { _ = screen.Leave() } // it fails only for a terminal that has gone
+	crash.OnPanic(leave)
+	defer leave()
 
-	reader := input.New(os.Stdin)
-	a := newApp(ctx, manager, reader)
+	a := newApp(ctx, manager, screen)
 	a.adopt(first)
-	program := tea.NewProgram(a, tea.WithContext(ctx), tea.WithInput(reader), tea.WithFilter(reader.Filter), tea.WithFPS(framesPerSecond))
-	crash.OnPanic(func() {
-		program.Kill()
-		program.Wait()
-	})
-
-	_, err := program.Run()
+	a.followResizes()
+	reader := input.New(os.Stdin)
+	_, err = tea.NewProgram(a, tea.WithContext(ctx), tea.WithInput(reader), tea.WithFilter(reader.Filter),
+		tea.WithWindowSize(screen.Size()), tea.WithoutCatchPanics(),
+		tea.WithoutRenderer(), tea.WithFPS(1), // package terminal draws; the tick would only wake us
+	).Run()
+	leave()
 	a.stop()
 	a.workers.Wait()
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
 		return nil
 	}
 	if lines := a.chat.farewell(); err == nil && len(lines) > 0 {
-		_, err = fmt.Fprintln(&colorprofile.Writer{Forward: os.Stdout, Profile: a.colors}, strings.Join(lines, "\n"))
+		_, err = fmt.Fprintln(screen.Plain(), strings.Join(lines, "\n"))
 	}
 	return err
+}
+
+// followResizes is for Unix. A Windows console reports its size among the keys.
+func (a *app) followResizes() {
+	resized := make(chan os.Signal, 1)
+	uv.NotifyWinch(resized)
+	stream(a, resized, func(os.Signal) { a.resize(a.screen.Size()) }, nil)
+}
+
+func (a *app) resize(width, height int) {
+	a.width, a.height = width, height
+	a.screen.Forget()
+}
+
+// away lends the terminal to work, and then calls then in Update.
+func (a *app) away(work func() error, then func(error)) {
+	a.run(tea.Exec(terminal.Errand{Terminal: a.screen, Work: work}, func(err error) tea.Msg {
+		return resultMsg(func() {
+			a.resize(a.screen.Size())
+			then(err)
+		})
+	}))
 }

@@ -7,13 +7,12 @@ import (
 	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
 	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/terminal"
 	"tasuki/internal/tui/theme"
 	"tasuki/internal/tui/transcript"
 )
@@ -33,27 +32,16 @@ type band struct{ top, rows int }
 
 func (b band) holds(y int) bool { return y >= b.top && y < b.top+b.rows }
 
-func (a *app) blankView() tea.View {
-	view := tea.View{AltScreen: true, ReportFocus: true}
-	if a.manager.Settings.Mouse {
-		view.MouseMode = tea.MouseModeCellMotion
-	}
-	return view
-}
-
-func (a *app) draw(now time.Time) tea.View {
-	view := a.blankView()
+func (a *app) draw(now time.Time) terminal.Frame {
 	if a.width == 0 {
-		return view
+		return terminal.Frame{}
 	}
-	frame := a.chat.frame(now)
-	rows := frame.Rows[:min(len(frame.Rows), a.height)]
-	view.Content, view.WindowTitle = strings.Join(rows, "\n"), a.chat.windowTitle()
-	if at := frame.Cursor; at != nil && at.Y < len(rows) {
-		view.Cursor = tea.NewCursor(min(at.X, a.width-1), at.Y)
-		view.Cursor.Blink = false
+	drawn := a.chat.frame(now)
+	frame := terminal.Frame{Rows: drawn.Rows[:min(len(drawn.Rows), a.height)], Width: a.width, Title: a.chat.windowTitle()}
+	if at := drawn.Cursor; at != nil && at.Y < len(frame.Rows) {
+		frame.Cursor = terminal.Cursor{X: min(at.X, a.width-1), Y: at.Y, Visible: true}
 	}
-	return view
+	return frame
 }
 
 // frame lays the screen out from the bottom up; the transcript takes what is left.

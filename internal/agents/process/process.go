@@ -31,6 +31,7 @@ type Process struct {
 	grace  time.Duration
 	family *family
 	stdout *os.File
+	pacer  pacer
 	stderr tail
 
 	sending sync.Mutex
@@ -56,6 +57,7 @@ func Start(spec Spec) (*Process, error) {
 	defer childEnd.Close()
 
 	p := &Process{cmd: cmd, grace: min(spec.Grace, time.Second), family: newFamily(cmd), stdout: stdout}
+	p.pacer.hurry()
 	cmd.Stdout, cmd.Stderr = childEnd, &p.stderr
 	if p.stdin, err = cmd.StdinPipe(); err == nil {
 		p.exited, err = launch(cmd, func() { p.family.adopt(cmd.Process) })
@@ -101,6 +103,7 @@ func (p *Process) Send(value any) error {
 	if err != nil {
 		return err
 	}
+	p.pacer.hurry()
 	p.sending.Lock()
 	defer p.sending.Unlock()
 	if _, err := p.stdin.Write(append(line, '\n')); err != nil {
@@ -145,6 +148,7 @@ func (p *Process) Stop() {
 
 func (p *Process) end() {
 	p.ending.Do(func() {
+		p.pacer.hurry()
 		p.family.note()
 		p.stdin.Close()
 		p.await(p.grace)
@@ -166,7 +170,7 @@ func (o output) Read(data []byte) (int, error) {
 	if o.ended.Load() {
 		o.limitRead()
 	}
-	return o.stdout.Read(data)
+	return o.pacer.read(o.stdout.Read, data)
 }
 
 func (p *Process) await(limit time.Duration) {

@@ -4,7 +4,6 @@ package cells
 
 import (
 	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -19,11 +18,7 @@ const (
 	linkEnd    = linkPrefix + "\x1b\\"
 )
 
-var wholeClusters atomic.Bool
-
-// MeasureClusters says whether the terminal draws a grapheme cluster as one glyph
-// (mode 2027) or adds up its code points. Bubble Tea follows the terminal, and so must we.
-func MeasureClusters(whole bool) { wholeClusters.Store(whole) }
+var ruleWidth = ansi.StringWidth("─")
 
 // next measures the escape sequence or grapheme cluster that styled starts with.
 func next(styled string) (size, width int) {
@@ -37,11 +32,32 @@ func next(styled string) (size, width int) {
 	case c < utf8.RuneSelf && (len(styled) == 1 || styled[1] < utf8.RuneSelf):
 		return 1, 1
 	}
+	if rest, ruled := strings.CutPrefix(styled, "─"); ruled && strings.HasPrefix(rest, "─") {
+		return len("─"), ruleWidth // borders are most of what is not ASCII
+	}
 	cluster, width := ansi.FirstGraphemeCluster(styled, ansi.GraphemeWidth)
-	if !wholeClusters.Load() {
-		width = ansi.StringWidthWc(cluster)
+	if utf8.RuneCountInString(cluster) > 1 {
+		width = min(max(width, ansi.StringWidthWc(cluster)), 2) // ｶﾞ takes two cells everywhere
 	}
 	return len(cluster), width
+}
+
+// Pin readies a row for the terminal, and returns its width. Terminals disagree
+// on how wide a cluster of several code points is, so each one's cells are
+// cleared first, and the cursor is put in its place afterwards.
+func Pin(row string) (pinned string, width int) {
+	var out strings.Builder
+	done := 0
+	for at := 0; at < len(row); {
+		size, cells := next(row[at:])
+		width += cells
+		if _, first := utf8.DecodeRuneInString(row[at:]); cells > 0 && first < size {
+			out.WriteString(row[done:at] + ansi.EraseCharacter(cells) + row[at:at+size] + ansi.CursorHorizontalAbsolute(width+1))
+			done = at + size
+		}
+		at += size
+	}
+	return out.String() + row[done:], width
 }
 
 // Width is how many cells one line of styled text takes. A tab takes four.
@@ -87,7 +103,7 @@ func Pad(styled string, width int) string {
 }
 
 // Rule is a horizontal line of at most width cells.
-func Rule(width int) string { return strings.Repeat("─", max(width, 0)/Width("─")) }
+func Rule(width int) string { return strings.Repeat("─", max(width, 0)/ruleWidth) }
 
 // Plain returns styled text without its styles.
 func Plain(styled string) string { return Clean(styled) }

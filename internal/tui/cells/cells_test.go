@@ -61,16 +61,19 @@ func TestLine(t *testing.T) {
 
 func TestWidth(t *testing.T) {
 	ambiguous := ansi.StringWidth("○")
-	defer cells.MeasureClusters(false)
-	for text, want := range map[string][2]int{ // by code points, and by clusters
-		"ab日本": {6, 6}, "\x1b[1mab\x1b[m": {2, 2}, cells.Link("https://a.test", "ab"): {2, 2}, "\ta": {5, 5},
-		"○─…→": {4 * ambiguous, 4 * ambiguous}, "❤️": {1, 2}, "👨‍👩‍👧": {6, 2}, "e\u0301": {1, 1}, "1️⃣": {1, 2},
+	for text, want := range map[string]int{
+		"ab日本": 6, "\x1b[1mab\x1b[m": 2, cells.Link("https://a.test", "ab"): 2, "\ta": 5,
+		"○─…→": 4 * ambiguous, "❤️": 2, "👨‍👩‍👧": 2, "ｶﾞ": 2, "e\u0301": 1, "1️⃣": 2,
 	} {
-		for i, whole := range []bool{false, true} {
-			if cells.MeasureClusters(whole); cells.Width(text) != want[i] {
-				t.Errorf("Width(%q) = %d with whole clusters %v, want %d", text, cells.Width(text), whole, want[i])
-			}
+		if got := cells.Width(text); got != want {
+			t.Errorf("Width(%q) = %d, want %d", text, got, want)
 		}
+	}
+}
+
+func TestPinPutsTheCursorAfterEachCluster(t *testing.T) {
+	if got, width := cells.Pin("日❤️a\x1b[1m👨‍👩‍👧|"); got != "日\x1b[2X❤️\x1b[5Ga\x1b[1m\x1b[2X👨‍👩‍👧\x1b[8G|" || width != 8 {
+		t.Errorf("got %q, %d cells", got, width)
 	}
 }
 
@@ -123,10 +126,7 @@ func TestWrap(t *testing.T) {
 
 func TestAnyTextFits(t *testing.T) {
 	pieces := []string{"a", "word", " ", "  ", "\t", "日本", "。", "「", "○", "👨‍👩‍👧", "❤️", "e\u0301", "ｶﾞ", "🇯🇵", "\x1b[1m", "\x1b[m", cells.Link("x", "a b")}
-	defer cells.MeasureClusters(false)
 	rapid.Check(t, func(t *rapid.T) {
-		renderer := rapid.SampledFrom([]ansi.Method{ansi.WcWidth, ansi.GraphemeWidth}).Draw(t, "method")
-		cells.MeasureClusters(renderer == ansi.GraphemeWidth)
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "text"), "") + "z"
 		width := rapid.IntRange(0, 30).Draw(t, "width")
 		if got := cells.Width(cells.Pad(text, width)); got != width {
@@ -135,7 +135,7 @@ func TestAnyTextFits(t *testing.T) {
 		var back string
 		for _, row := range cells.Rows(text, width) {
 			back += row.Gap + cells.Plain(row.Text)
-			if line := row.Draw(width); renderer.StringWidth(line) > width {
+			if line := row.Draw(width); ansi.StringWidth(line) > width {
 				t.Fatalf("%q is too wide", line)
 			}
 		}

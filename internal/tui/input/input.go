@@ -6,7 +6,6 @@ package input
 
 import (
 	"os"
-	"os/exec"
 	"sync"
 	"time"
 
@@ -96,11 +95,4 @@ func (r *Reader) Filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	default:
 		return msg
 	}
-}
-
-// Exec is tea.ExecProcess with the terminal itself as the command's input.
-// Left to Bubble Tea, the command would get this reader through a pipe.
-func (r *Reader) Exec(cmd *exec.Cmd, done tea.ExecCallback) tea.Cmd {
-	cmd.Stdin = r.File
-	return tea.ExecProcess(cmd, done)
 }

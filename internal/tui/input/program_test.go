@@ -52,7 +52,8 @@ func (p *program) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			p.seen = nil
 		case "ctrl+g":
 			child := exec.Command("/bin/sh", "-c", `test -t 0 && echo child && read line && test "$line" = hello`)
-			return p, p.reader.Exec(child, func(err error) tea.Msg { return fmt.Sprintf("child(%v)", err) })
+			child.Stdin = os.Stdin
+			return p, tea.ExecProcess(child, func(err error) tea.Msg { return fmt.Sprintf("child(%v)", err) })
 		default:
 			p.seen = append(p.seen, msg.String())
 		}

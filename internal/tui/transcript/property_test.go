@@ -20,7 +20,7 @@ var allowed = regexp.MustCompile(`\x1b\[[0-9;]*m|\x1b\]8;;((?i:https?|mailto):[!
 func wantSafe(t rapid.TB, rows []string, width int) {
 	t.Helper()
 	for _, row := range rows {
-		if ansi.StringWidthWc(row) > width {
+		if ansi.StringWidth(row) > width {
 			t.Fatalf("%q is wider than %d", row, width)
 		}
 		rest := allowed.ReplaceAllString(row, "")

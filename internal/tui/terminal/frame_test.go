@@ -1,0 +1,48 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
+	"pgregory.net/rapid"
+
+	"tasuki/internal/tui/cells"
+)
+
+func TestAnyFramesInTurnLeaveTheLastOnTheScreen(t *testing.T) {
+	const width, height = 12, 4
+	piece := rapid.SampledFrom([]string{"a", "word ", "日本", "\x1b[38;5;32mx\x1b[m", "👨‍👩‍👧", "│", cells.Link("https://a.test", "link")})
+	row := rapid.Map(rapid.SliceOfN(piece, 0, 8), func(parts []string) string { return cells.Cut(strings.Join(parts, ""), width) })
+	rapid.Check(t, func(t *rapid.T) {
+		screen, shown := vt.NewEmulator(width, height), Frame{}
+		colors := rapid.SampledFrom([]colorprofile.Profile{colorprofile.ASCII, colorprofile.ANSI, colorprofile.TrueColor}).Draw(t, "colours")
+		_, _ = screen.WriteString(ansi.ResetModeAutoWrap + ansi.SetModeUnicodeCore)
+		for _, rows := range rapid.SliceOfN(rapid.SliceOfN(row, height, height), 1, 5).Draw(t, "frames") {
+			frame := Frame{Rows: rows, Width: width, Cursor: Cursor{X: 3, Y: 2, Visible: true}}
+			_, _ = screen.WriteString(frame.over(shown, colors))
+			shown = frame
+			for y, got := range strings.Split(screen.String(), "\n") {
+				if want := cells.Plain(rows[y]); strings.TrimRight(got, " ") != strings.TrimRight(want, " ") {
+					t.Fatalf("row %d is %q, want %q", y, got, want)
+				}
+			}
+			if at := screen.CursorPosition(); at.X != 3 || at.Y != 2 {
+				t.Fatalf("the cursor is at %v", at)
+			}
+		}
+	})
+}
+
+func TestOnlyWhatChangedIsWritten(t *testing.T) {
+	shown := Frame{Rows: []string{"stays", "old"}, Width: 10, Title: "title"}
+	if out := shown.over(shown, colorprofile.TrueColor); out != "" {
+		t.Errorf("the same frame wrote %q", out)
+	}
+	next := Frame{Rows: []string{"stays", "new"}, Width: 10, Title: "title"}
+	if out := next.over(shown, colorprofile.TrueColor); ansi.Strip(out) != "new" || strings.Contains(out, "title") {
+		t.Errorf("one changed row wrote %q", out)
+	}
+}

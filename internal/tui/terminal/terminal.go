@@ -1,0 +1,153 @@
+// Package terminal puts frames on the screen. It stands in for Bubble Tea's
+// renderer, which takes every frame apart into cells on a fixed tick. Our frames
+// are rows already, so this writes the ones that changed, the moment they do.
+package terminal
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+
+	"tasuki/internal/crash"
+)
+
+// The terminal's own title is kept on its stack while ours shows.
+const (
+	pushTitle = "\x1b[22;2t"
+	popTitle  = "\x1b[23;2t"
+)
+
+// A Terminal is the full screen. Its methods are safe from any goroutine.
+type Terminal struct {
+	console uv.Console
+	colors  colorprofile.Profile
+	modes   []ansi.Mode
+
+	mu      sync.Mutex // guards what waits to be written
+	next    Frame
+	signals string
+	stale   bool
+	bell    chan struct{}
+
+	writing sync.Mutex // guards the rest, and the console
+	entered bool
+	shown   Frame
+}
+
+// Open takes the terminal on stdin and stdout over. It asks it nothing, so no frame waits for an answer.
+func Open(mouse bool) (*Terminal, error) {
+	t := &Terminal{console: uv.DefaultConsole(), colors: colorprofile.Env(os.Environ()), bell: make(chan struct{}, 1)}
+	t.modes = []ansi.Mode{ansi.ModeAltScreenSaveCursor, ansi.ModeBracketedPaste, ansi.ModeFocusEvent}
+	if mouse {
+		t.modes = append(t.modes, ansi.ModeMouseButtonEvent, ansi.ModeMouseExtSgr)
+	}
+	if err := t.enter(); err != nil {
+		return nil, err
+	}
+	crash.Go(func() {
+		for range t.bell {
+			t.write()
+		}
+	})
+	return t, nil
+}
+
+func (t *Terminal) enter() error {
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	if _, err := t.console.MakeRaw(); err != nil {
+		return err
+	}
+	t.entered, t.shown = true, Frame{}
+	// Without wrapping, a row that the terminal measures differently harms no other.
+	_, err := io.WriteString(t.console, ansi.SetMode(t.modes...)+ansi.ResetModeAutoWrap+pushTitle+
+		ansi.SetModifyOtherKeys2+ansi.PushKittyKeyboard(ansi.KittyDisambiguateEscapeCodes))
+	return err
+}
+
+// Leave puts the terminal back as it was. It may be called again.
+func (t *Terminal) Leave() error {
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	if !t.entered {
+		return nil
+	}
+	t.entered = false
+	_, err := io.WriteString(t.console, ansi.PopKittyKeyboard(1)+ansi.ResetModifyOtherKeys+popTitle+
+		ansi.SetModeAutoWrap+ansi.ResetMode(t.modes...)+ansi.ShowCursor)
+	return errors.Join(err, t.console.Restore())
+}
+
+// Size returns the columns and rows, or 80×24 for a terminal that does not know.
+func (t *Terminal) Size() (width, height int) {
+	width, height, _ = t.console.GetSize()
+	return cmp.Or(width, 80), cmp.Or(height, 24)
+}
+
+// Show has a frame drawn, and returns at once. A slow terminal skips to the newest frame.
+func (t *Terminal) Show(frame Frame) { t.change(func() { t.next = frame }) }
+
+// Signal sends a sequence that draws nothing, such as a bell or a copy.
+func (t *Terminal) Signal(sequence string) { t.change(func() { t.signals += sequence }) }
+
+// Forget has the next frame drawn whole, as after a resize.
+func (t *Terminal) Forget() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stale, t.next = true, Frame{}
+}
+
+func (t *Terminal) change(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change()
+	select {
+	case t.bell <- struct{}{}:
+	default:
+	}
+}
+
+func (t *Terminal) write() {
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	t.mu.Lock()
+	next, signals, stale := t.next, t.signals, t.stale
+	t.signals, t.stale = "", false
+	t.mu.Unlock()
+	if stale {
+		t.shown = Frame{}
+	}
+	if out := signals + next.over(t.shown, t.colors); t.entered && out != "" {
+		t.shown = next
+		_, _ = io.WriteString(t.console, out) // a terminal that has gone ends the program through its input
+	}
+}
+
+// Plain is the terminal for ordinary output, with colours reduced to what it has.
+func (t *Terminal) Plain() io.Writer {
+	return &colorprofile.Writer{Forward: t.console, Profile: t.colors}
+}
+
+// An Errand is work that has the terminal to itself, for tea.Exec.
+type Errand struct {
+	Terminal *Terminal
+	Work     func() error
+}
+
+// Run leaves the screen, does the work, and comes back.
+func (e Errand) Run() error { return errors.Join(e.Terminal.Leave(), e.Work(), e.Terminal.enter()) }
+
+// SetStdin does nothing: the work uses the process's own files.
+func (Errand) SetStdin(io.Reader) {}
+
+// SetStdout does nothing.
+func (Errand) SetStdout(io.Writer) {}
+
+// SetStderr does nothing.
+func (Errand) SetStderr(io.Writer) {}
