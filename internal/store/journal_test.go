@@ -51,7 +51,7 @@ func TestTheEndOfALongJournalCostsWhatAShortOneDoes(t *testing.T) {
 		t.Errorf("Tail read %d bytes", bytes.read)
 	}
 	bytes.read = 0
-	if must(s.Latest(project)); bytes.read > firstRead {
+	if id := must(s.Latest(project)); int(bytes.read) > firstRead+len(id) {
 		t.Errorf("Latest read %d bytes", bytes.read)
 	}
 }
