@@ -51,7 +51,7 @@ func TestTheEndOfALongJournalCostsWhatAShortOneDoes(t *testing.T) {
 		t.Errorf("Tail read %d bytes", bytes.read)
 	}
 	bytes.read = 0
-	if id := must(s.Latest(project)); int(bytes.read) > firstRead+len(id) {
+	if must(s.Latest(project)); bytes.read > firstRead {
 		t.Errorf("Latest read %d bytes", bytes.read)
 	}
 }

@@ -221,30 +221,3 @@ func TestDirs(t *testing.T) {
 	data, config = Dirs()
 	same(t, "TASUKI_HOME", []string{data, config}, []string{other, other})
 }
-
-func TestLatestAgreesWithTheFoldersWhateverItsMarkerSays(t *testing.T) {
-	s := newStore(t)
-	older := age(t, begin(t, s, project).turn("older", "yes").done(), 2*time.Hour)
-	newer := age(t, begin(t, s, project).turn("newer", "yes").done(), time.Hour)
-	sessions, marker := filepath.Join(s.dir, sessionsFolder), s.marker(older.ID)
-	latest := func(after string, want *Folder) {
-		t.Helper()
-		same(t, "after "+after, must(s.Latest(project)), want.ID)
-		// The clock of a file system is coarse: make the marker count from here on.
-		past := time.Now().Add(-time.Minute)
-		check(t, errors.Join(os.Chtimes(sessions, past, past), os.Chtimes(marker.path, past, past.Add(time.Second))))
-		same(t, "the marker after "+after, marker.read(), want.ID)
-	}
-	latest("a look at the folders", newer)
-	resume(t, older).turn("again", "yes").done()
-	latest("a write", older)
-	write(t, marker.path, "damaged")
-	latest("damage", older)
-
-	copied := s.Session(NewID(project))
-	age(t, older, time.Minute)
-	check(t, os.CopyFS(copied.Path(""), os.DirFS(newer.Path(""))))
-	latest("a copy", copied)
-	check(t, copied.Delete())
-	latest("a deletion", older)
-}

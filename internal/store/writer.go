@@ -143,9 +143,6 @@ func (w *Writer) write(sync bool) error {
 		}
 		w.end, w.torn = w.end+1, false
 	}
-	if w.backlog.Len() > 0 {
-		w.store.marker(w.ID).point(w.ID) // first, so that no crash leaves it on an older session
-	}
 	w.tried, w.unsynced = w.backlog.Len(), true
 	if _, err := w.file.WriteAt(w.backlog.Bytes(), w.end); err != nil {
 		return err
@@ -218,7 +215,6 @@ func (w *Writer) SetUpdated(t time.Time) error {
 	if err := w.Flush(true); err != nil {
 		return err
 	}
-	w.store.marker(w.ID).drop()
 	return notSaved(w.file.path, os.Chtimes(w.file.path, t, t))
 }
 
