@@ -46,6 +46,16 @@ func Change(path, before, after string) chat.FileChange {
 	return chat.FileChange{Path: path, Diff: Hunks(diff)}
 }
 
+// ReadText returns the text of an ordinary file of up to limit bytes. A path that
+// an agent or a repository chose may as well lead to a pipe or a device.
+func ReadText(path string, limit int64) (text string, ok bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return "", false
+	}
+	content, err := os.ReadFile(path)
+	return string(content), err == nil
+}
+
 // ReadImage returns an image file of up to 20 MB in base64, with its media type.
 func ReadImage(path string) (mediaType, data string, err error) {
 	info, err := os.Stat(path)

@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -57,13 +56,8 @@ func (e Edit) change() chat.FileChange {
 // preview tries an edit on its file before it is made. That gives a fragment its
 // context, and shows what is lost when a file that is said to be new is not.
 func (e Edit) preview() chat.FileChange {
-	if info, err := os.Stat(e.Path); err != nil || !info.Mode().IsRegular() || info.Size() > maxPreview {
-		return e.change()
-	}
-	content, err := os.ReadFile(e.Path)
-	before := string(content)
-	switch {
-	case err != nil:
+	switch before, ok := agents.ReadText(e.Path, maxPreview); {
+	case !ok:
 		return e.change()
 	case e.Old == "":
 		return agents.Change(e.Path, before, e.New)

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,9 +86,6 @@ func (d *decoder) taskEnded(c *card, l *line) {
 
 // readFile returns the text of an ordinary file of up to 32 MB, and nothing for any other.
 func readFile(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 32<<20 {
-		return ""
-	}
-	text, _ := os.ReadFile(path)
-	return string(text)
+	text, _ := agents.ReadText(path, 32<<20)
+	return text
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
@@ -13,6 +14,9 @@ import (
 // ignoreClaudeSettings is the one way to override a mode that Grok takes from
 // Claude Code's settings. It drops their rules too, so it is used only at need.
 const ignoreClaudeSettings = "_GROK_CLAUDE_MARKER_OVERRIDE=1"
+
+// maxSettings is the size of the largest file of settings that is read.
+const maxSettings = 32 << 20
 
 // borrowedMode finds a Claude Code setting, in the home or from dir upwards,
 // under which Grok would edit unasked.
@@ -25,8 +29,10 @@ func borrowedMode(dir, home string) *chat.Notice {
 		for _, name := range []string{"settings.local.json", "settings.json"} {
 			path := filepath.Join(folder, ".claude", name)
 			var settings struct{ Permissions struct{ DefaultMode string } }
-			data, err := os.ReadFile(path)
-			if err != nil || jsonrpc.Decode(data, &settings) != nil {
+			if info, err := os.Stat(path); err == nil && info.Size() > maxSettings { // it could hide any mode
+				return &chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.GrokBorrowedMode.F("?", path)}
+			}
+			if text, ok := agents.ReadText(path, maxSettings); !ok || jsonrpc.Decode([]byte(text), &settings) != nil {
 				continue
 			}
 			if mode := settings.Permissions.DefaultMode; slices.Contains([]string{"acceptEdits", "auto", "bypassPermissions"}, mode) {
