@@ -34,6 +34,19 @@ func (s *scene) read(path string) string {
 	return string(data)
 }
 
+func TestExportSaysWhatItSkipped(t *testing.T) {
+	s := newScene(t)
+	s.tasuki("run", "--trust", "--agent", "codex", "the history")
+	id, journal := s.latest().ID, s.latestPath("journal.jsonl")
+	s.equal("the warning for a sound journal", s.pipe("", "export", id).stderr, "")
+	s.must(os.WriteFile(journal, []byte(s.read(journal)+"garbage\n"), 0o600))
+
+	r := s.pipe("", "export", id)
+	s.equal("the exit code", r.exit, 0)
+	s.contains("the export", r.stdout, "the history")
+	s.contains("the warning", r.stderr, "1 line of the history could not be read")
+}
+
 func TestAnUnreadableHistoryIsNeverTakenForNone(t *testing.T) {
 	s := newScene(t)
 	s.tasuki("run", "--trust", "--agent", "codex", "the history")

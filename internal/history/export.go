@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"unicode"
 
@@ -41,16 +42,26 @@ type exporter struct {
 // Export writes a session out, in bounded memory. It writes nothing for a session
 // that is missing, unreadable or without messages, and fails instead.
 func Export(w io.Writer, folder *store.Folder, format Format) error {
-	format, err := ParseFormat(string(format))
-	if err != nil {
-		return err
+	_, err := ExportCounting(w, folder, format)
+	return err
+}
+
+// ExportCounting is Export, and also returns how many damaged lines of the journal it left out.
+func ExportCounting(w io.Writer, folder *store.Folder, format Format) (skipped int, err error) {
+	if format, err = ParseFormat(string(format)); err != nil {
+		return 0, err
 	}
 	e := exporter{head: markdownHead, block: markdownBlock}
 	if format == JSON {
 		e = exporter{head: jsonHead, block: jsonBlock, between: ",\n", after: "\n]}\n"}
 	}
+	err = e.write(w, folder, folder.BlocksCounting(&skipped))
+	return skipped, err
+}
+
+func (e exporter) write(w io.Writer, folder *store.Folder, blocks iter.Seq2[*chat.Block, error]) error {
 	out, begun := bufio.NewWriterSize(w, 64<<10), false
-	for b, err := range folder.Blocks() {
+	for b, err := range blocks {
 		if err != nil {
 			return err
 		}

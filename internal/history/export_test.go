@@ -67,3 +67,25 @@ func TestExportFailsInsteadOfPrintingAnEmptyHistory(t *testing.T) {
 		}
 	}
 }
+
+func TestExportCountsTheLinesThatItLeavesOut(t *testing.T) {
+	_, f := newSession(t)
+	record(t, f, slices.Concat(exchange("claude", "one", chat.Text("first")), exchange("claude", "two", chat.Text("second")))...)
+	skipped := func() int {
+		n, err := ExportCounting(io.Discard, f, JSON)
+		noError(t, err)
+		return n
+	}
+	equal(t, "of a sound journal", skipped(), 0)
+
+	journal, err := os.ReadFile(f.Path("journal.jsonl"))
+	noError(t, err)
+	damaged := strings.Replace(string(journal), `"text":"one"`, `"text":one`, 1) + `{"v":1,"se`
+	noError(t, os.WriteFile(f.Path("journal.jsonl"), []byte(damaged), 0o600))
+	equal(t, "a garbled line and a torn one", skipped(), 2)
+
+	lock, err := f.Lock()
+	noError(t, err)
+	equal(t, "while the last is being written", skipped(), 1)
+	noError(t, lock.Close())
+}

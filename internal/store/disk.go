@@ -66,6 +66,9 @@ type source struct {
 	disk *disk
 	path string
 	info fs.FileInfo // as it was when opened
+
+	damaged int  // lines that scan has skipped
+	torn    bool // scan has met a last line with no newline
 }
 
 // open is the one way to read a file. It fails with errMissing or *UnreadableError.

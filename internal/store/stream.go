@@ -8,26 +8,31 @@ import (
 	"tasuki/internal/chat"
 )
 
-// scan yields the records from an offset on, without state records.
+// scan yields the records from an offset on, without state records, and counts the lines that it skips.
 func (s *source) scan(start int64) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
 		var sv sieve
+		take := func(after entry) bool {
+			e := sv.next(after)
+			if e.damaged {
+				s.damaged++
+			}
+			return !e.visible() || yield(e, nil)
+		}
 		end := s.info.Size()
 		for after, err := range s.forward(start, end, int(min(end-start, streamRead))) {
 			if err != nil {
 				yield(entry{}, err)
 				return
 			}
-			if after.torn {
+			if s.torn = after.torn; s.torn {
 				break
 			}
-			if e := sv.next(after); e.visible() && !yield(e, nil) {
+			if !take(after) {
 				return
 			}
 		}
-		if e := sv.next(entry{}); e.visible() {
-			yield(e, nil)
-		}
+		take(entry{})
 	}
 }
 
@@ -93,7 +98,14 @@ func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] { return f.BlocksFrom(0)
 
 // BlocksFrom is Blocks from the exchange that holds the record seq, at a cost
 // that does not grow with what came before it.
-func (f *Folder) BlocksFrom(seq int64) iter.Seq2[*chat.Block, error] {
+func (f *Folder) BlocksFrom(seq int64) iter.Seq2[*chat.Block, error] { return f.blocks(seq, new(int)) }
+
+// BlocksCounting is Blocks, and at its end sets skipped to the number of damaged lines.
+func (f *Folder) BlocksCounting(skipped *int) iter.Seq2[*chat.Block, error] {
+	return f.blocks(0, skipped)
+}
+
+func (f *Folder) blocks(seq int64, skipped *int) iter.Seq2[*chat.Block, error] {
 	return stream(f, func(src *source, yield func(*chat.Block, error) bool) error {
 		page, err := src.state()
 		start, startErr := src.exchangeAt(seq)
@@ -104,6 +116,9 @@ func (f *Folder) BlocksFrom(seq int64) iter.Seq2[*chat.Block, error] {
 			if err != nil || slices.ContainsFunc(x.blocks, func(b *chat.Block) bool { return !yield(b, nil) }) {
 				return err
 			}
+		}
+		if *skipped = src.damaged; src.torn && !f.InUse() { // else the line is still being written
+			*skipped++
 		}
 		return nil
 	})
