@@ -60,7 +60,7 @@ func native(id string, updated int) agents.NativeSession {
 
 func mustImport(t *testing.T, s *store.Store, cli *fakeCLI, session agents.NativeSession, wantAdded int) *store.Folder {
 	t.Helper()
-	id, added, err := Import(t.Context(), s, cli, session)
+	id, added, err := Candidate{Agent: cli, Session: session}.Import(t.Context(), s)
 	noError(t, err)
 	equal(t, "turns added", added, wantAdded)
 	return s.Session(id)
@@ -102,6 +102,37 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 		"user : fourth|reply claude: four|switch codex: |user : fifth|reply codex: five|switch claude: |user : sixth|reply claude: six")
 }
 
+func TestATurnThatWasStillRunningIsCompleted(t *testing.T) {
+	call := &chat.Block{Kind: chat.BlockTool, Tool: &chat.Tool{Kind: chat.ToolRun, State: chat.ToolStopped}}
+	s, cli := store.Open(t.TempDir()), (&fakeCLI{name: "claude"}).said("first", "one").said("second", "Looking.", call)
+	running := &cli.turns[1]
+	running.CutOff = true
+	f := mustImport(t, s, cli, native("a", 3), 2)
+	again := func(added int) string {
+		mustImport(t, s, cli, native("a", 4), added)
+		mustImport(t, s, cli, native("a", 4), 0)
+		return strings.Join(transcript(t, f)[2:], "|")
+	}
+	equal(t, "unchanged", again(0), "user : second|reply claude: Looking.|tool claude:  (cut off)")
+
+	call.Text, call.Tool.State, running.CutOff = "ok", chat.ToolDone, false
+	done := "user : second|reply claude: Looking.|tool claude: ok"
+	equal(t, "with its result", again(1), done)
+
+	running.Blocks = append(running.Blocks, &chat.Block{Kind: chat.BlockReply, Text: "Found it."})
+	done += "|reply claude: Found it."
+	equal(t, "with more", again(1), done)
+	equal(t, "state", []any{stateOf(t, f).Status, stateOf(t, f).Owed("claude")}, []any{chat.StatusCompleted, false})
+
+	// Once the conversation has gone on, the rest comes at its end.
+	record(t, f, append([]store.Record{{Type: store.TypeSwitch, Agent: "codex"}}, exchange("codex", "three", chat.Text("third"))...)...)
+	done += "|switch codex: |user : third|reply codex: three"
+	equal(t, "after a switch", again(0), done)
+	running.Blocks = append(running.Blocks, &chat.Block{Kind: chat.BlockReply, Text: "Fixed."})
+	cli.said("fourth", "four")
+	equal(t, "the rest", again(2), done+"|switch claude: |reply claude: Fixed.|user : fourth|reply claude: four")
+}
+
 func TestAHandoffIsNotTakenForTheUsersWords(t *testing.T) {
 	s, earlier := newSession(t)
 	record(t, earlier, exchange("codex", "Earlier work.", chat.Text("Begin."))...)
@@ -131,25 +162,24 @@ func TestImportableLeavesOutTasukisOwnSessions(t *testing.T) {
 		&fakeCLI{name: "absent", failure: &chat.Notice{Kind: chat.NoticeNotInstalled}},
 	}
 	mustImport(t, s, claude, native("old", 1), 1)
-	equal(t, "one of its own", mustImport(t, s, claude, native("own", 9), 0).ID, own.ID)
 
 	candidates, err := Importable(t.Context(), s, all, project)
 	equal(t, "error", err.Error(), "could not read Grok's sessions: boom")
 	equal(t, "candidates", candidates, []Candidate{{all[2], native("new", 2), false}, {claude, native("old", 1), true}})
 
 	noError(t, errors.Join(os.Remove(own.Path("journal.jsonl")), os.Mkdir(own.Path("journal.jsonl"), 0o700)))
-	if _, _, err := Import(t.Context(), s, claude, native("own", 9)); err == nil {
-		t.Error("a session was doubled while its owner was unreadable")
+	if candidates, err := Importable(t.Context(), s, all[:1], project); err == nil || candidates != nil {
+		t.Error("a session was offered while its owner was unreadable")
 	}
 }
 
 func TestAnImportThatStopsCanBeTakenUpAgain(t *testing.T) {
 	s, cli := store.Open(t.TempDir()), &fakeCLI{name: "claude"}
-	if _, _, err := Import(t.Context(), s, cli, native("a", 3)); !errors.Is(err, ErrNothingToImport) || found(t, s, "") != nil {
+	if _, _, err := (Candidate{Agent: cli, Session: native("a", 3)}).Import(t.Context(), s); !errors.Is(err, ErrNothingToImport) || found(t, s, "") != nil {
 		t.Fatalf("with no turns: %v", err)
 	}
 	cli.said("first", "one").failure = errors.New("boom")
-	if _, added, err := Import(t.Context(), s, cli, native("a", 3)); added != 1 || !errors.Is(err, cli.failure) {
+	if _, added, err := (Candidate{Agent: cli, Session: native("a", 3)}).Import(t.Context(), s); added != 1 || !errors.Is(err, cli.failure) {
 		t.Fatalf("added %d, and gave %v", added, err)
 	}
 	cli.failure = nil
