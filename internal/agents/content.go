@@ -46,6 +46,20 @@ func Change(path, before, after string) chat.FileChange {
 	return chat.FileChange{Path: path, Diff: Hunks(diff)}
 }
 
+// Choices are the options of a question, in the form that every CLI sends them in.
+type Choices []struct {
+	Label       string `json:"label"`
+	Description string `json:"description"`
+}
+
+// Options returns them for a chat.Question.
+func (c Choices) Options() (options []chat.Option) {
+	for _, choice := range c {
+		options = append(options, chat.Option{Label: choice.Label, Detail: choice.Description})
+	}
+	return options
+}
+
 // ReadText returns the text of an ordinary file of up to limit bytes. A path that
 // an agent or a repository chose may as well lead to a pipe or a device.
 func ReadText(path string, limit int64) (text string, ok bool) {

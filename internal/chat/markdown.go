@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 )
@@ -131,11 +130,7 @@ func (m *markdown) tool(agent string, t *Tool, output string) {
 	if t.Kind == ToolOther && t.Name != "" {
 		name = code(t.Name)
 	}
-	outcome := string(t.State)
-	if t.Exit != nil {
-		outcome = fmt.Sprintf("exit %d", *t.Exit)
-	}
-	m.subject(fmt.Sprintf("**%s · %s** (%s)", agent, name, outcome), t.Target)
+	m.subject(fmt.Sprintf("**%s · %s** (%s)", agent, name, t.Outcome()), t.Target)
 	for _, change := range t.Changes {
 		if change.Path != t.Target {
 			m.line(code(change.Path))
@@ -175,19 +170,13 @@ func (m *markdown) decision(agent string, d *Decision) {
 				m.line("**No answer is on record.**")
 				continue
 			}
-			reply := d.Answer.Replies[i]
-			m.subject("**User answered:**", strings.TrimSpace(strings.Join(reply.Labels, ", ")+" "+reply.Text))
+			m.subject("**User answered:**", d.Answer.Replies[i].Words())
 		}
 	case RequestPlan:
 		m.quote(agent+"'s plan:", d.Request.Detail)
 		m.line("**User " + verdict + " the plan.**")
 	default:
-		paths := make([]string, len(d.Request.Changes))
-		for i, change := range d.Request.Changes {
-			paths[i] = change.Path
-		}
-		m.subject(fmt.Sprintf("**User %s %s's %s:**", verdict, agent, d.Request.Kind),
-			cmp.Or(d.Request.Command, strings.Join(paths, "\n"), d.Request.Name))
+		m.subject(fmt.Sprintf("**User %s %s's %s:**", verdict, agent, d.Request.Kind), d.Request.Subject("\n"))
 	}
 	m.quote("User said:", d.Answer.Message)
 }

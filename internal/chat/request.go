@@ -1,5 +1,11 @@
 package chat
 
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
 // RequestKind says what an agent is asking for.
 type RequestKind string
 
@@ -22,6 +28,15 @@ type Request struct {
 	Name      string       `json:"name,omitempty"`
 	Detail    string       `json:"detail,omitempty"` // for a command or an edit, the agent's reason
 	Questions []Question   `json:"questions,omitempty"`
+}
+
+// Subject is what an approval is for: its command, its paths with separator between them, or its tool.
+func (r Request) Subject(separator string) string {
+	paths := make([]string, len(r.Changes))
+	for i, change := range r.Changes {
+		paths[i] = change.Path
+	}
+	return cmp.Or(r.Command, strings.Join(paths, separator), r.Name)
 }
 
 // A Question offers options, and always takes free text as well.
@@ -51,6 +66,17 @@ type Reply struct {
 	Labels []string `json:"labels,omitempty"`
 	Text   string   `json:"text,omitempty"`
 }
+
+// Parts returns the labels that were chosen, and then the text if there is any.
+func (r Reply) Parts() []string {
+	if r.Text == "" {
+		return r.Labels
+	}
+	return append(slices.Clip(r.Labels), r.Text)
+}
+
+// Words is the reply as a transcript quotes it.
+func (r Reply) Words() string { return strings.TrimSpace(strings.Join(r.Labels, ", ") + " " + r.Text) }
 
 // A Decision is an answer that later agents need to know: a denial, the reply
 // to a question, or the verdict on a plan.

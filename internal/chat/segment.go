@@ -132,6 +132,9 @@ func Title(segments []Segment) string {
 	return string(chars[:min(len(chars), maxTitleChars)])
 }
 
+// TitleOf is the Title of typed text.
+func TitleOf(text string) string { return Title([]Segment{Text(text)}) }
+
 // Head returns at most the first n bytes of text, never cutting a character.
 func Head(text string, n int) string {
 	if len(text) <= n {

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"strconv"
 	"strings"
 	"time"
 )
@@ -43,6 +44,14 @@ type Tool struct {
 	Exit     *int          `json:"exit,omitempty"`
 	Changes  []FileChange  `json:"changes,omitempty"`
 	Duration time.Duration `json:"duration_ns,omitempty"`
+}
+
+// Outcome is the exit status or, without one, the state, in English.
+func (t *Tool) Outcome() string {
+	if t.Exit != nil {
+		return "exit " + strconv.Itoa(*t.Exit)
+	}
+	return string(t.State)
 }
 
 // A FileChange is an edit to one file.

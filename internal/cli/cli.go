@@ -5,17 +5,13 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -23,12 +19,10 @@ import (
 	"golang.org/x/text/transform"
 
 	"tasuki/internal/agents"
-	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
 	"tasuki/internal/store"
 	"tasuki/internal/tui"
-	"tasuki/internal/tui/cells"
 )
 
 // An Adapter makes an agent from a profile.
@@ -40,27 +34,6 @@ type Wiring struct {
 	BuiltIn []Adapter
 	Generic Adapter // for any other agent in the settings
 }
-
-// The exit codes.
-const (
-	exitFailed      = 1
-	exitUsage       = 2
-	exitLogin       = 3
-	exitLimit       = 4
-	exitInterrupted = 130
-	exitClosedPipe  = 141
-)
-
-// An exitError ends tasuki with its own code. Without a cause it prints nothing.
-type exitError struct {
-	code  int
-	cause error
-}
-
-func (e exitError) Error() string { return fmt.Sprint(e.cause) }
-func (e exitError) Unwrap() error { return e.cause }
-
-func usage(cause error) error { return exitError{exitUsage, cause} }
 
 // A program is one invocation.
 type program struct {
@@ -89,35 +62,6 @@ func Main(args []string, wiring Wiring) int {
 		closeErr = nil // a save that failed twice
 	}
 	return cmp.Or(report(err), report(closeErr))
-}
-
-// exitFor gives any error its exit code.
-func exitFor(err error) exitError {
-	exit, has := errors.AsType[exitError](err)
-	switch {
-	case err == nil, has && exit.cause == nil:
-		return exit
-	case has:
-		return exitError{exit.code, err}
-	case errors.Is(err, syscall.EPIPE):
-		return exitError{code: exitClosedPipe}
-	default:
-		return exitError{exitFailed, err}
-	}
-}
-
-func report(err error) (code int) {
-	exit := exitFor(err)
-	if exit.cause != nil {
-		warn(exit.cause.Error())
-	}
-	return exit.code
-}
-
-func warn(text string) {
-	for line := range strings.Lines(text) {
-		fmt.Fprintln(os.Stderr, "tasuki: "+cells.Clean(strings.TrimSuffix(line, "\n")))
-	}
 }
 
 // load reads the settings and makes the agents. Mistakes in the settings wait
@@ -165,31 +109,6 @@ func (p *program) version() string {
 		return info.Main.Version
 	}
 	return cmp.Or(p.Version, "dev")
-}
-
-// startDebugLog appends to a log in the data folder. Nothing logs an environment value.
-func (p *program) startDebugLog() error {
-	path := filepath.Join(p.manager.Store.Dir(), "debug.log")
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: withoutDetail})))
-	slog.Debug("start", "version", p.version(), "system", runtime.GOOS+"/"+runtime.GOARCH, "pid", os.Getpid())
-	warn(i18n.CLIDebugLog.F(path))
-	return nil
-}
-
-// withoutDetail keeps a CLI's own words out of the log, since they may quote a key.
-func withoutDetail(_ []string, a slog.Attr) slog.Attr {
-	err, _ := a.Value.Any().(error)
-	if notice, is := errors.AsType[*chat.Notice](err); is {
-		return slog.String(a.Key, string(notice.Kind))
-	}
-	return a
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }

@@ -147,11 +147,7 @@ func denial(r chat.Request) string {
 	if r.Kind == chat.RequestQuestion && len(r.Questions) > 0 {
 		return i18n.CLIDeclined.F(r.Questions[0].Text)
 	}
-	var paths []string
-	for _, change := range r.Changes {
-		paths = append(paths, change.Path)
-	}
-	return i18n.CLIDenied.F(cmp.Or(r.Command, strings.Join(paths, ", "), r.Name))
+	return i18n.CLIDenied.F(r.Subject(", "))
 }
 
 func (t *textPrinter) end(last session.Snapshot, _ exitError) (err error) {

@@ -21,7 +21,7 @@ func Search(ctx context.Context, s *store.Store, project, query string) (iter.Se
 
 // Rename gives a title to a session that is not open. It keeps its place in the list.
 func Rename(s *store.Store, id, title string) error {
-	if title = chat.Title([]chat.Segment{chat.Text(title)}); title == "" {
+	if title = chat.TitleOf(title); title == "" {
 		return i18n.StoreBlankTitle.Err()
 	}
 	folder := s.Session(id)

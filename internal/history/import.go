@@ -14,11 +14,7 @@ import (
 )
 
 // ErrNothingToImport is returned for a native session that has no turns.
-var ErrNothingToImport error = nothingToImport{}
-
-type nothingToImport struct{}
-
-func (nothingToImport) Error() string { return i18n.StoreImportEmpty.String() }
+var ErrNothingToImport = i18n.Sentinel(i18n.StoreImportEmpty)
 
 // Import brings the session in, and returns its id and how many turns were new
 // or have grown. The turns before an error stay imported.
@@ -115,7 +111,7 @@ func (im *importer) turn(turn agents.NativeTurn, blocks []store.Record) {
 		put(store.Record{Type: store.TypeSession, Place: &store.Place{Project: im.Session.Dir, Dir: im.Session.Dir}})
 		put(store.Record{Type: store.TypeNative, ID: im.Session.ID, Text: im.Session.Dir})
 		// A CLI names a session after its first prompt, handoff and all.
-		if title := chat.Title([]chat.Segment{chat.Text(im.Session.Title)}); title != "" && prompt == turn.Prompt {
+		if title := chat.TitleOf(im.Session.Title); title != "" && prompt == turn.Prompt {
 			put(store.Record{Type: store.TypeTitle, Text: title})
 		}
 	} else if state.Agent != im.agent {

@@ -21,3 +21,9 @@ var GrokBorrowedMode = Text{
 	"It would take the mode %s from %s and edit unasked, so it runs without Claude Code's settings, their allow and deny rules included.",
 	"モード %s (%s) を引き継ぐと確認なしで編集してしまうため、Claude Code の設定 (許可・拒否ルールを含む) を使わずに実行します。",
 }
+
+// GrokLargeSettings is GrokBorrowedMode for a file that could hide any mode.
+var GrokLargeSettings = Text{
+	"%s is over %d MB, too large to check, so it runs without Claude Code's settings, their allow and deny rules included.",
+	"%s は %d MB を超えており確認できないため、Claude Code の設定 (許可・拒否ルールを含む) を使わずに実行します。",
+}

@@ -7,17 +7,12 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// sentinel is put into words only when shown, since the language is chosen after init.
-type sentinel struct{ text *i18n.Text }
-
-func (s sentinel) Error() string { return s.text.String() }
-
 // Why a session cannot be had.
 var (
-	ErrNoSession error = sentinel{&i18n.StoreNoSession}
-	ErrInUse     error = sentinel{&i18n.StoreInUse}
-	ErrNewer     error = sentinel{&i18n.StoreNewer}
-	ErrReplaced  error = sentinel{&i18n.StoreReplaced}
+	ErrNoSession = i18n.Sentinel(i18n.StoreNoSession)
+	ErrInUse     = i18n.Sentinel(i18n.StoreInUse)
+	ErrNewer     = i18n.Sentinel(i18n.StoreNewer)
+	ErrReplaced  = i18n.Sentinel(i18n.StoreReplaced)
 )
 
 // A load has four outcomes: nil, errMissing, *damagedError and *UnreadableError.

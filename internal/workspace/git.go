@@ -21,11 +21,7 @@ import (
 
 // ErrNoRepository says that git does not look after a folder: it is in no
 // repository, or in one that ignores it.
-var ErrNoRepository error = noRepository{}
-
-type noRepository struct{}
-
-func (noRepository) Error() string { return i18n.GitNoRepository.String() }
+var ErrNoRepository = i18n.Sentinel(i18n.GitNoRepository)
 
 // A gitError is a run of git that ended with a status other than zero.
 type gitError struct {

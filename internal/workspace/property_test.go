@@ -37,11 +37,9 @@ func scramble(t *rapid.T, dir string) {
 }
 
 func TestUndoThenRedoRestoresEveryByte(outer *testing.T) {
-	// A fixed seed and a short run, unless the command line says otherwise.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "30"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			check(outer, flag.Set(name, value))
-		}
+	// A short run, unless the command line says otherwise.
+	if f := flag.Lookup("rapid.checks"); f.Value.String() == f.DefValue {
+		check(outer, f.Value.Set("30"))
 	}
 	rapid.Check(outer, func(t *rapid.T) {
 		s := newSession(outer, repository(outer, "git config core.autocrlf true"))

@@ -3,9 +3,9 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,14 +81,7 @@ func (a agent) sessionSpec(opts agents.Options, id string) process.Spec {
 // store returns the path of something in the CLI's own folder.
 func (a agent) store(names ...string) string {
 	spec := a.spec()
-	root := spec.Getenv("CLAUDE_CONFIG_DIR")
-	if root == "" {
-		home := spec.Getenv("HOME")
-		if home == "" {
-			home, _ = os.UserHomeDir()
-		}
-		root = filepath.Join(home, ".claude")
-	}
+	root := cmp.Or(spec.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(spec.Home(), ".claude"))
 	return filepath.Join(root, filepath.Join(names...))
 }
 

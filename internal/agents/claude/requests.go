@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"tasuki/internal/agents"
@@ -87,10 +86,7 @@ func (d *decoder) describe(c *card, request cliRequest) chat.Request {
 
 func questions(in toolInput) (asked []chat.Question) {
 	for _, q := range in.Questions {
-		question := chat.Question{Text: q.Question, Multiple: q.MultiSelect}
-		for _, option := range q.Options {
-			question.Options = append(question.Options, chat.Option{Label: option.Label, Detail: option.Description})
-		}
+		question := chat.Question{Text: q.Question, Multiple: q.MultiSelect, Options: q.Options.Options()}
 		asked = append(asked, question)
 	}
 	return asked
@@ -128,11 +124,7 @@ func withReplies(asked json.RawMessage, replies []chat.Reply) map[string]json.Ra
 	parse(asked, &in)
 	answers := map[string]string{}
 	for i, reply := range replies[:min(len(replies), len(in.Questions))] {
-		parts := slices.Clone(reply.Labels)
-		if reply.Text != "" {
-			parts = append(parts, reply.Text)
-		}
-		answers[in.Questions[i].Question] = strings.Join(parts, ", ")
+		answers[in.Questions[i].Question] = strings.Join(reply.Parts(), ", ")
 	}
 	var fields map[string]json.RawMessage
 	if parse(asked, &fields) && fields != nil {

@@ -124,7 +124,7 @@ func summarize(ctx context.Context, path string) (session agents.NativeSession, 
 		}
 		named, generated = cmp.Or(r.CustomTitle, named), cmp.Or(r.AITitle, generated)
 	}
-	session.Title = chat.Title([]chat.Segment{chat.Text(cmp.Or(named, generated, prompt))})
+	session.Title = chat.TitleOf(cmp.Or(named, generated, prompt))
 	session.Updated = info.ModTime()
 	return session, found
 }

@@ -2,8 +2,10 @@ package claude
 
 import (
 	"encoding/json"
-	"errors"
 	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
 )
 
 // The CLI's permission modes that tasuki uses. Both ask.
@@ -15,13 +17,8 @@ const (
 // syntheticModel is the author of an assistant message that the CLI wrote itself.
 const syntheticModel = "<synthetic>"
 
-// parse decodes JSON, and leaves a field of an unexpected type at its zero
-// value: to drop a result over one such field would leave its turn open.
-func parse(data []byte, into any) bool {
-	err := json.Unmarshal(data, into)
-	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
-	return err == nil || mistyped
-}
+// parse outlasts a field of an unexpected type: to drop a result over one would leave its turn open.
+func parse(data []byte, into any) bool { return jsonrpc.Decode(data, into) == nil }
 
 // A line is any line of the CLI's output. Type and Subtype say which parts are set.
 type line struct {
@@ -54,7 +51,6 @@ type line struct {
 
 type systemFields struct {
 	SessionID      string    `json:"session_id"`
-	Model          string    `json:"model"`
 	PermissionMode string    `json:"permissionMode"`
 	Status         string    `json:"status"`
 	Content        string    `json:"content"`
@@ -210,12 +206,9 @@ type toolInput struct {
 	} `json:"todos"`
 
 	Questions []struct {
-		Question    string `json:"question"`
-		MultiSelect bool   `json:"multiSelect"`
-		Options     []struct {
-			Label       string `json:"label"`
-			Description string `json:"description"`
-		} `json:"options"`
+		Question    string         `json:"question"`
+		MultiSelect bool           `json:"multiSelect"`
+		Options     agents.Choices `json:"options"`
 	} `json:"questions"`
 }
 

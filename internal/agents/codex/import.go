@@ -46,7 +46,7 @@ func (a *agent) Sessions(ctx context.Context, dir string) (sessions []agents.Nat
 		Sources: []string{"cli", "vscode", "exec", "appServer"}, Providers: []string{},
 	}
 	err = list(ctx, a.spec, "thread/list", params, func(s stored) bool {
-		title := chat.Title([]chat.Segment{chat.Text(cmp.Or(s.Name, s.Preview))})
+		title := chat.TitleOf(cmp.Or(s.Name, s.Preview))
 		sessions = append(sessions, agents.NativeSession{ID: s.ID, Dir: s.Cwd, Title: title, Updated: unixTime(s.UpdatedAt)})
 		return true
 	})

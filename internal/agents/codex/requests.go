@@ -131,10 +131,7 @@ func (r serverRequest) grant(answer chat.Answer) any {
 func (r serverRequest) questions() chat.Request {
 	asked := chat.Request{Kind: chat.RequestQuestion}
 	for _, q := range r.Questions {
-		question := chat.Question{Text: q.Question, Secret: q.IsSecret}
-		for _, option := range q.Options {
-			question.Options = append(question.Options, chat.Option{Label: option.Label, Detail: option.Description})
-		}
+		question := chat.Question{Text: q.Question, Secret: q.IsSecret, Options: q.Options.Options()}
 		asked.Questions = append(asked.Questions, question)
 	}
 	return asked
@@ -155,11 +152,7 @@ func replyTo(answer chat.Answer, question int) []string {
 	if !answer.Allow || question >= len(answer.Replies) {
 		return nil
 	}
-	reply := answer.Replies[question]
-	if reply.Text == "" {
-		return reply.Labels
-	}
-	return append(slices.Clip(reply.Labels), reply.Text)
+	return answer.Replies[question].Parts()
 }
 
 // askAside puts the questions that a model asks without waiting. The answer is a message.

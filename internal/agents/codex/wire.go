@@ -1,6 +1,10 @@
 package codex
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"tasuki/internal/agents"
+)
 
 // The parts of the protocol that we use. `codex app-server generate-json-schema
 // --experimental` prints the whole. A type that is only read has no tags.
@@ -252,7 +256,7 @@ type serverRequest struct {
 	Questions          []struct {
 		ID, Question string
 		IsSecret     bool
-		Options      []struct{ Label, Description string }
+		Options      agents.Choices
 	}
 
 	ServerName, Mode, Message, URL string

@@ -12,11 +12,7 @@ import (
 	"sync"
 )
 
-// The error codes of the specification that a client has to give or recognise.
-const (
-	CodeMethodNotFound = -32601
-	CodeInvalidParams  = -32602
-)
+const codeMethodNotFound = -32601
 
 // An Error is the peer's refusal of a call. A connection that has ended is never an Error.
 type Error struct {
@@ -44,7 +40,7 @@ func (m Message) Decode(v any) error { return Decode(m.Params, v) }
 // that field only: CLIs change their wire often.
 func Decode(data []byte, v any) error {
 	err := json.Unmarshal(data, v)
-	if mistyped := new(json.UnmarshalTypeError); errors.As(err, &mistyped) {
+	if mistyped, is := errors.AsType[*json.UnmarshalTypeError](err); is {
 		slog.Debug("jsonrpc: mistyped field", "field", mistyped.Field, "got", mistyped.Value)
 		return nil
 	}
@@ -173,7 +169,7 @@ func (c *Conn) Reply(id json.RawMessage, result any) error {
 
 // Refuse answers a request that we do not know, so that the peer does not wait for ever.
 func (c *Conn) Refuse(request Message) error {
-	return c.send(outgoing{ID: request.ID, Error: &Error{Code: CodeMethodNotFound, Message: "method not found: " + request.Method}})
+	return c.send(outgoing{ID: request.ID, Error: &Error{Code: codeMethodNotFound, Message: "method not found: " + request.Method}})
 }
 
 func (c *Conn) send(message outgoing) error {

@@ -180,14 +180,8 @@ func (p *Process) await(limit time.Duration) {
 	}
 }
 
-// Pid returns the CLI's process id.
-func (p *Process) Pid() int { return p.cmd.Process.Pid }
-
-// Stderr returns the end of what the CLI has written there, as plain text.
-func (p *Process) Stderr() string { return p.stderr.String() }
-
 func (p *Process) crash() *chat.Notice {
-	return &chat.Notice{Kind: chat.NoticeCrashed, Detail: cmp.Or(p.Stderr(), p.cmd.ProcessState.String())}
+	return &chat.Notice{Kind: chat.NoticeCrashed, Detail: cmp.Or(p.stderr.String(), p.cmd.ProcessState.String())}
 }
 
 // AtLaunch rewords a crash for a CLI that never got as far as being ready.

@@ -115,8 +115,8 @@ func TestStopSparesAnotherFamilyAndFreesASender(t *testing.T) {
 	sent := make(chan error)
 	go func() { sent <- p.Send(strings.Repeat("x", 1<<20)) }()
 	_ = p.Read(func([]byte) { p.Stop() })
-	if err := <-sent; err == nil || !alive(other.Pid()) {
-		t.Errorf("Send gave %v, and the other process is alive: %v", err, alive(other.Pid()))
+	if err := <-sent; err == nil || !alive(other.cmd.Process.Pid) {
+		t.Errorf("Send gave %v, and the other process is alive: %v", err, alive(other.cmd.Process.Pid))
 	}
 }
 

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"log/slog"
@@ -41,6 +42,9 @@ func (s Spec) Getenv(name string) string {
 	}
 	return ""
 }
+
+// Home returns the user's home folder as the CLI would see it.
+func (s Spec) Home() string { return cmp.Or(s.Getenv("HOME"), s.Getenv("USERPROFILE")) }
 
 func (s Spec) environ() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {

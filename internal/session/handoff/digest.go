@@ -2,7 +2,6 @@ package handoff
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -52,11 +51,7 @@ func (d *digest) addTool(tool *chat.Tool, output string) {
 	if tool.Kind != chat.ToolRun || tool.State == chat.ToolDenied {
 		return
 	}
-	outcome := string(tool.State)
-	if tool.Exit != nil {
-		outcome = fmt.Sprintf("exit %d", *tool.Exit)
-	}
-	note(&d.commands, quote(tool.Target, maxItem)+": "+outcome)
+	note(&d.commands, quote(tool.Target, maxItem)+": "+tool.Outcome())
 	if tool.State == chat.ToolFailed {
 		d.failed, d.failure = quote(tool.Target, maxItem), chat.Tail(output, failureTail)
 	}
@@ -68,8 +63,7 @@ func (d *digest) addDecision(request chat.Request, answer chat.Answer) {
 		d.plan = request.Detail
 	case request.Kind == chat.RequestQuestion:
 		for i, reply := range answer.Replies[:min(len(answer.Replies), len(request.Questions))] {
-			said := strings.TrimSpace(strings.Join(reply.Labels, ", ") + " " + reply.Text)
-			note(&d.decisions, "Asked "+quote(request.Questions[i].Text, maxItem)+", answered "+quote(said, maxItem))
+			note(&d.decisions, "Asked "+quote(request.Questions[i].Text, maxItem)+", answered "+quote(reply.Words(), maxItem))
 		}
 	case !answer.Allow:
 		subject := cmp.Or(request.Command, request.Name)

@@ -35,11 +35,7 @@ func (a agent) spec() process.Spec { return a.profile.Spec(a.Info()) }
 
 // home is the folder that holds Grok's settings and sessions.
 func (a agent) home() string {
-	return cmp.Or(a.spec().Getenv("GROK_HOME"), filepath.Join(a.userHome(), ".grok"))
-}
-
-func (a agent) userHome() string {
-	return cmp.Or(a.spec().Getenv("HOME"), a.spec().Getenv("USERPROFILE"))
+	return cmp.Or(a.spec().Getenv("GROK_HOME"), filepath.Join(a.spec().Home(), ".grok"))
 }
 
 func (a agent) server(trusted bool) process.Spec {
@@ -88,7 +84,7 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	} else if opts.Resume != "" && readSummary(sessionFolder(a.home(), opts.Resume)).Agent == readOnly.Name {
 		meta.Profile = defaultProfile // a session keeps its profile
 	}
-	spec, borrowed := a.server(opts.Trusted), borrowedMode(opts.Dir, a.userHome())
+	spec, borrowed := a.server(opts.Trusted), borrowedMode(opts.Dir, a.spec().Home())
 	if borrowed != nil && !opts.ReadOnly {
 		spec.Env = append(spec.Env, ignoreClaudeSettings)
 	}

@@ -91,10 +91,7 @@ func (r *run) question(m jsonrpc.Message) {
 	}
 	request := chat.Request{Kind: chat.RequestQuestion}
 	for _, asked := range params.Questions {
-		question := chat.Question{Text: asked.Question, Multiple: asked.MultiSelect}
-		for _, option := range asked.Options {
-			question.Options = append(question.Options, chat.Option{Label: option.Label, Detail: option.Description})
-		}
+		question := chat.Question{Text: asked.Question, Multiple: asked.MultiSelect, Options: asked.Options.Options()}
 		request.Questions = append(request.Questions, question)
 	}
 	r.Ask(m, acp.Pending{Request: request, Call: params.ToolCallID, Cancelled: cancelled, Result: func(answer chat.Answer) any {

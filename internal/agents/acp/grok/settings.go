@@ -29,8 +29,8 @@ func borrowedMode(dir, home string) *chat.Notice {
 		for _, name := range []string{"settings.local.json", "settings.json"} {
 			path := filepath.Join(folder, ".claude", name)
 			var settings struct{ Permissions struct{ DefaultMode string } }
-			if info, err := os.Stat(path); err == nil && info.Size() > maxSettings { // it could hide any mode
-				return &chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.GrokBorrowedMode.F("?", path)}
+			if info, err := os.Stat(path); err == nil && info.Size() > maxSettings {
+				return &chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.GrokLargeSettings.F(path, maxSettings>>20)}
 			}
 			if text, ok := agents.ReadText(path, maxSettings); !ok || jsonrpc.Decode([]byte(text), &settings) != nil {
 				continue

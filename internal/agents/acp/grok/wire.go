@@ -1,6 +1,9 @@
 package grok
 
-import "tasuki/internal/agents/acp"
+import (
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/acp"
+)
 
 // Grok's own methods.
 const (
@@ -153,7 +156,7 @@ type questionParams struct {
 	Questions  []struct {
 		Question    string
 		MultiSelect bool
-		Options     []struct{ Label, Description string }
+		Options     agents.Choices
 	}
 }
 

@@ -1,0 +1,78 @@
+package acp
+
+import (
+	"errors"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"tasuki/internal/agents"
+)
+
+// Inert keeps a CLI from acting on the text around it, and is invisible.
+const Inert = "\u200b"
+
+// Send implements agents.Run.
+func (s *Session) Send(p agents.Prompt) error {
+	images, err := s.images(p.Images)
+	if err != nil {
+		return err
+	}
+	if err := s.apply(p); err != nil {
+		return err
+	}
+	s.Lock()
+	defer s.Unlock()
+	if err := s.prompt(p, images); err != nil {
+		return err
+	}
+	// A new value, so that a cancellation of the agent's own turn is not repeated on this one.
+	s.turn = &turn{prompt: p.ID, waiting: true, own: s.turn != nil && s.turn.own}
+	return nil
+}
+
+func (s *Session) prompt(p agents.Prompt, images []Block) error {
+	params := promptParams{SessionID: s.ID}
+	text := p.Text
+	switch {
+	case s.dialect.Prompt != nil:
+		text, params.Meta = s.dialect.Prompt(p)
+	case p.Kind == agents.PromptMessage:
+		text = NoCommand(text)
+	case p.Kind == agents.PromptCompact:
+		return errors.ErrUnsupported
+	}
+	if text != "" {
+		params.Prompt = []Block{{Type: "text", Text: text}}
+	}
+	params.Prompt = append(params.Prompt, images...)
+	return s.Conn.Go("session/prompt", params, s.answered)
+}
+
+// NoCommand keeps a leading slash from running a command, for which the protocol has no switch.
+func NoCommand(text string) string {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+	if !strings.HasPrefix(rest, "/") {
+		return text
+	}
+	return text[:len(text)-len(rest)] + Inert + rest
+}
+
+// images gives links to an agent that takes no images, as every agent takes those.
+func (s *Session) images(paths []string) ([]Block, error) {
+	var blocks []Block
+	for _, path := range paths {
+		mediaType, data, err := agents.ReadImage(path)
+		if err != nil {
+			return nil, err
+		}
+		block := Block{Type: "image", MimeType: mediaType, Data: data}
+		if !s.hello.Can.Prompt.Image && !s.dialect.Images {
+			address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+			block = Block{Type: "resource_link", MimeType: mediaType, Name: filepath.Base(path), URI: address.String()}
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks, nil
+}
