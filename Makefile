@@ -9,7 +9,7 @@ RELEASE := $(TOOLS)/release-$(RELEASE_VERSION)/goreleaser
 STATIC := CGO_ENABLED=0
 FLAGS  := -trimpath -ldflags='-s -w'
 
-.PHONY: build install run demo test lint bench picture dist
+.PHONY: build install run demo test system-tools lint bench picture dist
 
 build:
 	@$(STATIC) go build $(FLAGS) -o bin/tasuki ./cmd/tasuki
@@ -25,8 +25,14 @@ demo: build
 
 # Property tests are seeded; give another RAPID_SEED to explore.
 RAPID_SEED ?= 1
-test:
+test: system-tools
 	RAPID_SEED=$(RAPID_SEED) go test -race -count=1 -timeout 20m ./...
+
+# The race detector needs a C compiler, and one screen test runs in tmux.
+system-tools:
+	@command -v cc >/dev/null && command -v tmux >/dev/null \
+	  || (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq gcc libc6-dev tmux) \
+	  || (echo "Install a C compiler and tmux, and run make test again." >&2; exit 1)
 
 lint: $(LINT)
 	go vet ./...
