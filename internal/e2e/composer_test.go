@@ -202,6 +202,18 @@ func TestEditingTheDraft(t *testing.T) {
 	w.ended(0)
 }
 
+func TestOneShellCommandRunsAtATime(t *testing.T) {
+	w := newScene(t).open()
+	w.enter("!sleep 600")
+	w.see("Running your command")
+	w.enter("!echo next")
+	w.see("still running", "│ !echo next")
+	w.escape("Running your command")
+	w.see("The command was stopped.")
+	w.Press("enter")
+	w.see("[Clipboard #1 | 5 chars")
+}
+
 func TestTheCursorStaysInTheDraftWhileAReplyStreams(t *testing.T) {
 	s := newScene(t)
 	held, _ := s.hold()

@@ -29,6 +29,7 @@ var (
 	GrantEdits      = Text{"edits in this folder", "フォルダ内の編集"}
 	Deny            = Text{"Deny", "拒否"}
 	DenyWithMessage = Text{"Deny with a message…", "理由を伝えて拒否…"}
+	RequestGone     = Text{"The request was withdrawn, so nothing was sent.", "リクエストが取り下げられたため、送信していません。"}
 	DenyTitle       = Text{"Tell %s what to do instead", "%s に代わりの指示を伝える"}
 
 	QuestionTitle = Text{"%s asks", "%s からの質問"}
@@ -43,6 +44,7 @@ var (
 	PlanRevise       = Text{"Ask for changes…", "修正を求める…"}
 
 	PermissionsTitle = Text{"Permissions", "許可の一覧"}
+	PermissionsNone  = Text{"There are no grants. An approval can give one.", "保存された許可はありません。承認の際に追加できます。"}
 	PermissionsNote  = Text{"These grants hold for every agent. Choose one to revoke it.", "許可はすべてのエージェントに共通です。選ぶと取り消します。"}
 	GrantForSession  = Text{"this session", "このセッション"}
 	GrantForProject  = Text{"this project", "このプロジェクト"}
@@ -75,6 +77,7 @@ var (
 	LoginUnsupported = Text{"tasuki cannot sign in to %s; use its own command", "%s には tasuki からログインできません。その CLI のコマンドを使ってください"}
 
 	ModelTitle    = Text{"%s's model", "%s のモデル"}
+	ModelUnlisted = Text{"%s does not list %q. /model shows what it offers.", "%s の一覧に %q はありません。/model で選べるモデルを確認できます。"}
 	ModelNone     = Text{"%s has listed no models yet.", "%s からモデルの一覧をまだ受け取っていません。"}
 	EffortTitle   = Text{"Reasoning effort", "推論の深さ"}
 	EffortDefault = Text{"As it is", "変更しない"}

@@ -84,8 +84,6 @@ var (
 	KeyNewline      = Text{"New line", "改行する"}
 	KeyLeft         = Text{"Character left", "1 文字左へ"}
 	KeyRight        = Text{"Character right", "1 文字右へ"}
-	KeyLineUp       = Text{"Row up", "上の行へ"}
-	KeyLineDown     = Text{"Row down", "下の行へ"}
 	KeyWordLeft     = Text{"Word left", "1 語左へ"}
 	KeyWordRight    = Text{"Word right", "1 語右へ"}
 	KeyLineStart    = Text{"Start of the line", "行頭へ"}

@@ -32,6 +32,8 @@ var (
 	ScreenPressAgain    = Text{"Press it again to leave.", "もう一度押すと終了します。"}
 	ScreenEmptyDraft    = Text{"Type a message first.", "メッセージを入力してください。"}
 	ScreenNoSteer       = Text{"%s takes no message during a turn, so it is queued.", "%s は作業中のメッセージに対応していないため、送信待ちにしました。"}
+	ScreenShellBusy     = Text{"Your last command is still running; %s stops it.", "前のコマンドがまだ実行中です。%s で停止できます。"}
+	ScreenShellStopped  = Text{"The command was stopped.", "コマンドを停止しました。"}
 	ScreenShellExit     = Text{"The command exited with status %d.", "コマンドは終了コード %d で終了しました。"}
 	ScreenPasteTooLarge = Text{"The paste is over %d MB, and was left out. Save it to a file and name that instead.", "貼り付けが %d MB を超えたため、取り込みませんでした。ファイルに保存して、そのパスを伝えてください。"}
 	ScreenEditorFailed  = Text{"The editor failed, and the draft is unchanged: %w", "エディタが失敗しました。下書きは変更していません: %w"}

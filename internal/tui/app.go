@@ -56,10 +56,6 @@ func (a *app) View() tea.View { return tea.View{} }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	a.route(msg)
-	for a.awaited == 0 && len(a.typeahead) > 0 {
-		msg, a.typeahead = a.typeahead[0], a.typeahead[1:]
-		a.route(msg)
-	}
 	now := time.Now()
 	a.screen.Show(a.draw(now))
 	a.scheduleRedraw(now)
@@ -71,11 +67,7 @@ func (a *app) route(msg tea.Msg) {
 	case resultMsg:
 		msg()
 	case tea.KeyPressMsg, input.PasteMsg:
-		if a.awaited > 0 {
-			a.typeahead = append(a.typeahead, msg)
-		} else {
-			a.chat.handleInput(msg)
-		}
+		a.typeahead = append(a.typeahead, msg)
 	case tea.MouseMsg:
 		a.chat.handleMouse(msg)
 	case tea.WindowSizeMsg:
@@ -84,6 +76,10 @@ func (a *app) route(msg tea.Msg) {
 		a.blurred = false
 	case tea.BlurMsg:
 		a.blurred = true
+	}
+	for a.awaited == 0 && len(a.typeahead) > 0 && !a.chat.awaitFiles(a.typeahead[0]) {
+		msg, a.typeahead = a.typeahead[0], a.typeahead[1:]
+		a.chat.handleInput(msg)
 	}
 }
 
@@ -124,17 +120,17 @@ func stream[T any](a *app, values <-chan T, each func(T), done func()) {
 // maxAwait is how long keys wait for a result before they go on without it.
 const maxAwait = time.Second
 
-// await is async for quick work whose result the next keys depend on. They wait for it, in order.
-func (a *app) await(work func() func()) {
+// holdKeys makes the keys wait, in order, until release.
+func (a *app) holdKeys() (release func()) {
 	a.awaited++
-	waiting := true
-	release := func() {
-		if waiting {
-			waiting = false
-			a.awaited--
-		}
-	}
+	release = sync.OnceFunc(func() { a.awaited-- })
 	a.after(maxAwait, release)
+	return release
+}
+
+// await is async for quick work whose result the next keys depend on.
+func (a *app) await(work func() func()) {
+	release := a.holdKeys()
 	a.async(func() func() {
 		then := work()
 		return func() {
@@ -176,7 +172,9 @@ func (a *app) open(d *dialog.Dialog) *dialog.Dialog {
 	return d
 }
 
+// close takes a dialog away. A key that was meant for it must not answer a request behind it.
 func (a *app) close(d *dialog.Dialog) {
+	a.chat.panel.yieldKeyboard(time.Now())
 	a.dialogs = slices.DeleteFunc(a.dialogs, func(open *dialog.Dialog) bool { return open == d })
 }
 

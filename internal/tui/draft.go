@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,7 @@ type draft struct {
 	typedAt  time.Time
 	pastes   int  // the highest paste number given out here
 	quitting bool // one more Ctrl+C leaves
+	escaped  bool // the last key typed a backslash
 	recall   recall
 }
 
@@ -66,7 +68,19 @@ func (c *chatView) clearDraft() {
 	c.draft.recall = recall{}
 }
 
-// submit is Enter: it runs the draft as a command, or sends it.
+// enter sends, except straight after a typed backslash: that is a new line, for terminals with no Shift+Enter.
+func (c *chatView) enter() {
+	if !c.draft.escaped {
+		c.submit(c.session.Send)
+		return
+	}
+	if _, isShell := shellLine(c.draft.Segments()); !isShell { // a shell needs it to join the lines
+		c.draft.Backspace()
+	}
+	c.draft.Newline()
+}
+
+// submit runs the draft as a command, or sends it.
 func (c *chatView) submit(send func([]chat.Segment)) {
 	segments := c.draft.Segments()
 	if chat.Blank(segments) {
@@ -76,12 +90,12 @@ func (c *chatView) submit(send func([]chat.Segment)) {
 	var err error
 	if run := c.findCommand(segments); run != nil {
 		c.draft.Set(nil)
+		c.draft.recall = recall{}
 		if err = run(); err != nil {
 			c.draft.Set(segments)
 		}
 	} else if line, isShell := shellLine(segments); isShell {
-		c.clearDraft()
-		c.runShell(line)
+		err = c.runShell(line)
 	} else if err = c.sendable(segments); err == nil {
 		send(segments)
 		c.clearDraft()
@@ -135,10 +149,11 @@ func shellLine(segments []chat.Segment) (string, bool) {
 }
 
 // runShell runs a line in the user's shell, and puts its output in the draft as a chip.
-func (c *chatView) runShell(line string) {
+func (c *chatView) runShell(line string) error {
 	if c.cancelShell != nil {
-		c.cancelShell()
+		return i18n.ScreenShellBusy.Err(c.key(keyInterrupt))
 	}
+	c.clearDraft()
 	ctx, cancel := context.WithCancel(c.ctx)
 	c.cancelShell = cancel
 	dir := c.State.Dir
@@ -151,11 +166,12 @@ func (c *chatView) runShell(line string) {
 		output, exit, err := desktop.Shell(ctx, dir, line)
 		done <- func() {
 			c.cancelShell = nil
-			if err != nil && output == "" {
+			switch {
+			case errors.Is(err, context.Canceled):
+				c.say(i18n.ScreenShellStopped.String())
+			case err != nil:
 				c.fail(err)
-				return
-			}
-			if exit != 0 || output == "" {
+			case exit != 0 || output == "":
 				c.say(i18n.ScreenShellExit.F(exit))
 			}
 			if output != "" {
@@ -164,4 +180,5 @@ func (c *chatView) runShell(line string) {
 			}
 		}
 	})
+	return nil
 }

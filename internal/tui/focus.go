@@ -55,7 +55,7 @@ func (c *chatView) editor() *composer.Model {
 }
 
 func (c *chatView) handleInput(msg tea.Msg) {
-	quitting := c.draft.quitting
+	quitting, escaped := c.draft.quitting, false
 	c.flash = ""
 	switch msg := msg.(type) {
 	case input.PasteMsg:
@@ -63,13 +63,17 @@ func (c *chatView) handleInput(msg tea.Msg) {
 	case tea.KeyPressMsg:
 		if !c.runBinding(msg.String()) && msg.Text != "" && c.takeText() {
 			c.editor().Type(msg.Text)
+			escaped = msg.Text == `\` && c.modal() == nil
 		}
 	}
-	c.draft.quitting = c.draft.quitting && !quitting
+	c.draft.quitting, c.draft.escaped = c.draft.quitting && !quitting, escaped
 	if d := c.modal(); d != nil {
 		d.Edited()
 	}
 	c.draftEdited()
+	if path, found := c.mention(); c.menu != nil && c.menu.forFiles && (!found || path != c.menu.query) {
+		c.menu = nil // the cursor has left the word
+	}
 }
 
 func (c *chatView) runBinding(key string) bool {
@@ -93,6 +97,15 @@ func (c *chatView) takeText() bool {
 	c.panel.focused, c.draft.typedAt = false, time.Now()
 	c.stopBrowsing()
 	return true
+}
+
+// step is Up or Down in a dialog. A request's list does not wrap, so a key too many after Deny never lands on a grant.
+func (c *chatView) step(delta int) {
+	if d := c.focused(); d == c.panel.Dialog {
+		d.Move(delta)
+	} else {
+		d.Cycle(delta)
+	}
 }
 
 // dismiss is Esc in a dialog.

@@ -82,11 +82,12 @@ func dialogHints(d *dialog.Dialog, key func(string, i18n.Text)) {
 	hinted := func(action string) bool {
 		return slices.ContainsFunc(d.Actions, func(a dialog.Action) bool { return a.Name == action })
 	}
-	if !hinted(keyAccept) && (len(d.Items) > 0 || d.OnSubmit != nil) {
+	accepts := len(d.Items) > 0 || d.OnSubmit != nil
+	if accepts && !hinted(keyAccept) {
 		key(keyAccept, i18n.HintChoose)
 	}
 	for _, action := range d.Actions {
-		if action.Hint != (i18n.Text{}) {
+		if action.Hint != (i18n.Text{}) && (accepts || action.Name != keyAccept) {
 			key(action.Name, action.Hint)
 		}
 	}

@@ -84,12 +84,12 @@ func defaultBindings() []binding {
 func chatBindings() []binding {
 	empty := func(c *chatView) bool { return c.draft.Empty() }
 	return []binding{
-		{inChat, keySend, keys("enter"), i18n.KeySend, func(c *chatView) { c.submit(c.session.Send) }, nil},
+		{inChat, keySend, keys("enter"), i18n.KeySend, (*chatView).enter, nil},
 		{inChat, keySteer, keys("ctrl+s"), i18n.KeySteer, (*chatView).steer, nil},
 		{inChat, keyInterrupt, keys("esc"), i18n.KeyInterrupt, (*chatView).interrupt, nil},
 		{inChat, keyAnswer, keys("tab"), i18n.KeyAnswer, func(c *chatView) { c.panel.focused = true }, func(c *chatView) bool { return c.panel.Dialog != nil }},
-		{inChat, "up", keys("up"), i18n.KeyUp, (*chatView).up, nil},
-		{inChat, "down", keys("down"), i18n.KeyDown, (*chatView).down, nil},
+		{inChat, "up", keys("up", "ctrl+p"), i18n.KeyUp, (*chatView).up, nil},
+		{inChat, "down", keys("down", "ctrl+n"), i18n.KeyDown, (*chatView).down, nil},
 		{inChat, "search_input", keys("ctrl+r"), i18n.KeySearchInput, (*chatView).searchInputs, nil},
 		{inChat, "editor", keys("ctrl+g"), i18n.KeyEditor, (*chatView).editDraft, nil},
 		{inChat, keyChip, keys("ctrl+o"), i18n.KeyChip, (*chatView).openChip, nil},
@@ -109,8 +109,8 @@ func chatBindings() []binding {
 
 func transcriptBindings() []binding {
 	return []binding{
-		{inTranscript, "previous_block", keys("up"), i18n.KeyPreviousBlock, func(c *chatView) { c.scrollback.FocusStep(-1) }, nil},
-		{inTranscript, "next_block", keys("down"), i18n.KeyNextBlock, func(c *chatView) { c.scrollback.FocusStep(1) }, nil},
+		{inTranscript, "previous_block", keys("up", "ctrl+p"), i18n.KeyPreviousBlock, func(c *chatView) { c.scrollback.FocusStep(-1) }, nil},
+		{inTranscript, "next_block", keys("down", "ctrl+n"), i18n.KeyNextBlock, func(c *chatView) { c.scrollback.FocusStep(1) }, nil},
 		{inTranscript, keyExpand, keys("enter"), i18n.KeyExpand, func(c *chatView) { c.scrollback.Toggle() }, nil},
 		{inTranscript, keyCopy, keys("ctrl+y"), i18n.KeyCopy, func(c *chatView) { c.copyBlock(c.scrollback.Focused()) }, nil},
 		{inTranscript, keyLeave, keys("esc", "ctrl+t"), i18n.KeyLeave, (*chatView).stopBrowsing, nil},
@@ -127,8 +127,6 @@ func dialogBindings() []binding {
 	return []binding{
 		{inDialog, keyAccept, keys("enter"), i18n.KeyAccept, func(c *chatView) { c.focused().Accept() }, nil},
 		{inDialog, keyClose, keys("esc"), i18n.KeyClose, (*chatView).dismiss, nil},
-		{inDialog, keyUp, keys("up"), i18n.KeyPrevious, func(c *chatView) { c.focused().Move(-1) }, nil},
-		{inDialog, keyDown, keys("down"), i18n.KeyNext, func(c *chatView) { c.focused().Move(1) }, nil},
 		own(keyComplete, i18n.KeyComplete, "tab"),
 		own(keyToggle, i18n.KeyToggle, "space"),
 		own(keyPreview, i18n.KeyPreview, "ctrl+p", "p"),
@@ -136,6 +134,8 @@ func dialogBindings() []binding {
 		own(keyRename, i18n.KeyRename, "ctrl+r"),
 		own(keyDelete, i18n.KeyDelete, "ctrl+d"),
 		own(keyUnchip, i18n.KeyUnchip, "ctrl+t"),
+		{inDialog, keyUp, keys("up", "ctrl+p"), i18n.KeyPrevious, func(c *chatView) { c.step(-1) }, nil},
+		{inDialog, keyDown, keys("down", "ctrl+n"), i18n.KeyNext, func(c *chatView) { c.step(1) }, nil},
 	}
 }
 
@@ -149,8 +149,6 @@ func textBindings() []binding {
 		newline,
 		edit("left", i18n.KeyLeft, (*composer.Model).Left, "left", "ctrl+b"),
 		edit("right", i18n.KeyRight, (*composer.Model).Right, "right", "ctrl+f"),
-		edit("line_up", i18n.KeyLineUp, func(m *composer.Model) { m.Up() }, "ctrl+p"),
-		edit("line_down", i18n.KeyLineDown, func(m *composer.Model) { m.Down() }, "ctrl+n"),
 		edit("word_left", i18n.KeyWordLeft, (*composer.Model).WordLeft, "alt+b", "alt+left", "ctrl+left"),
 		edit("word_right", i18n.KeyWordRight, (*composer.Model).WordRight, "alt+f", "alt+right", "ctrl+right"),
 		edit("line_start", i18n.KeyLineStart, (*composer.Model).Home, "home", "ctrl+a"),

@@ -1,11 +1,12 @@
 package tui
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/sahilm/fuzzy"
+	tea "charm.land/bubbletea/v2"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
@@ -28,13 +29,19 @@ type menu struct {
 	files     []string
 	query     string
 	searching bool
+	release   func() // lets go the keys that wait for the search
+}
+
+// mention returns what follows an @ that starts the word before the cursor.
+func (c *chatView) mention() (path string, found bool) {
+	return strings.CutPrefix(strings.Replace(c.draft.Word(), "＠", "@", 1), "@")
 }
 
 func (c *chatView) refreshMenu() {
 	segments := c.draft.Segments()
 	name, _, isCommand := splitCommand(segments)
 	isCommand = isCommand && len(segments) == 1 && !strings.ContainsFunc(segments[0].Text, unicode.IsSpace)
-	path, isFile := strings.CutPrefix(strings.Replace(c.draft.Word(), "＠", "@", 1), "@")
+	path, isFile := c.mention()
 	if !isCommand && !isFile {
 		c.menu = nil
 		return
@@ -42,10 +49,10 @@ func (c *chatView) refreshMenu() {
 	if c.menu == nil || c.menu.forFiles != isFile {
 		c.menu = c.newMenu(isFile)
 	}
+	c.menu.query = path
 	switch m := c.menu; {
 	case m.dismissed:
 	case isFile:
-		m.query = path
 		c.searchFiles(m)
 	default:
 		m.Items = nil
@@ -61,7 +68,13 @@ func (c *chatView) newMenu(forFiles bool) *menu {
 	m.OnClose = func() { m.dismissed, m.Items = true, nil }
 	complete := func() { c.draft.Set([]chat.Segment{chat.Text("/" + m.Selected().Key + " ")}) }
 	if forFiles {
-		complete = m.Accept
+		complete = func() {
+			if folder := m.Selected().Key; strings.HasSuffix(folder, "/") && folder != m.query && !strings.ContainsFunc(folder, unicode.IsSpace) {
+				c.draft.ReplaceWord(chat.Text("@" + folder)) // to go on inside it
+			} else {
+				m.Accept()
+			}
+		}
 	}
 	m.Actions = []dialog.Action{{Name: keyComplete, Hint: i18n.HintComplete, Run: complete}}
 	return m
@@ -79,19 +92,16 @@ func (c *chatView) commandItems(query string) []dialog.Item {
 	for _, command := range c.Commands {
 		names, helps = append(names, cells.Line(c.ownName(command))), append(helps, cells.Line(command.Description))
 	}
-	matches := match(query, names)
-	if query == "" {
-		matches = matches[:0]
-		for i := range names {
-			matches = append(matches, i)
-		}
-	}
+	// Among so few, any abbreviation will do if it starts as the name does.
+	fits := func(name string) bool { return name[0] == query[0] || spells(query, name) }
 	var items []dialog.Item
-	for _, i := range matches {
+	for _, i := range match(query, names, len(names), fits) {
 		item := dialog.Item{Key: names[i], Text: cells.Pad("/"+names[i], max(nameColumn, cells.Width(names[i])+1)) + " " + theme.Dim.Paint(helps[i])}
 		item.Run = func() {
 			c.draft.Set([]chat.Segment{chat.Text("/" + names[i])})
-			c.submit(c.session.Send)
+			if strings.Contains(names[i], query) { // a guess is shown before it runs
+				c.submit(c.session.Send)
+			}
 		}
 		items = append(items, item)
 	}
@@ -105,20 +115,6 @@ func (c *chatView) commandItems(query string) []dialog.Item {
 	return items
 }
 
-// match returns the indexes of the names that fit the query: an exact one first, then the best.
-func match(query string, names []string) []int {
-	var indexes []int
-	if exact := slices.Index(names, query); exact >= 0 {
-		indexes = append(indexes, exact)
-	}
-	for _, m := range fuzzy.Find(query, names) {
-		if m.Str != query {
-			indexes = append(indexes, m.Index)
-		}
-	}
-	return indexes
-}
-
 // searchFiles matches off the drawing path, one search at a time, and goes again if the query has moved on.
 func (c *chatView) searchFiles(m *menu) {
 	if m.searching {
@@ -129,33 +125,54 @@ func (c *chatView) searchFiles(m *menu) {
 	c.async(func() func() {
 		if files == nil {
 			files, _ = workspace.Files(c.ctx, dir) // with no list, @ is plain text
+			files = withFolders(files)
 		}
-		found := files[:min(len(files), maxFileMatches)]
-		if query != "" {
-			found = nil
-			for _, i := range match(query, files) {
-				if found = append(found, files[i]); len(found) == maxFileMatches {
-					break
-				}
-			}
+		var found []string
+		for _, i := range match(query, files, maxFileMatches, func(file string) bool { return spells(query, file) }) {
+			found = append(found, files[i])
 		}
 		return func() {
 			m.searching, m.files, m.Items = false, files, nil
-			if m.dismissed {
-				return
+			if !m.dismissed {
+				m.SetItems(c.fileItems(found))
 			}
-			m.SetItems(c.fileItems(found))
-			if m.query != query && c.menu == m {
+			if m.query != query && c.menu == m && !m.dismissed {
 				c.searchFiles(m)
+			} else if m.release != nil {
+				m.release()
+				m.release = nil
 			}
 		}
 	})
 }
 
+// awaitFiles holds a key that would choose from a list that is behind what was typed.
+func (c *chatView) awaitFiles(msg tea.Msg) bool {
+	key, isKey := msg.(tea.KeyPressMsg)
+	if m := c.menu; m == nil || !m.searching || m.release != nil || !isKey || !slices.ContainsFunc(c.bindings, func(b binding) bool {
+		return (b.action == keyAccept || b.action == keyComplete) && slices.Contains(b.keys, key.String())
+	}) {
+		return false
+	}
+	c.menu.release = c.holdKeys()
+	return true
+}
+
+// withFolders adds the folders that the files are in, each with a slash at its end.
+func withFolders(files []string) []string {
+	seen := map[string]bool{".": true}
+	for _, file := range files {
+		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
+			seen[dir], files = true, append(files, dir+"/")
+		}
+	}
+	return files
+}
+
 func (c *chatView) fileItems(paths []string) []dialog.Item {
 	items := make([]dialog.Item, len(paths))
 	for i, path := range paths {
-		items[i] = dialog.Item{Text: cells.Line(path), Run: func() {
+		items[i] = dialog.Item{Key: path, Text: cells.Line(path), Run: func() {
 			c.draft.ReplaceWord(chat.Segment{Kind: chat.SegmentFile, Path: path}, chat.Text(" "))
 		}}
 	}

@@ -36,14 +36,24 @@ func (c *chatView) answering(r session.Request, answer chat.Answer, scope sessio
 
 // denyingWithMessage asks what to tell the agent, and then denies.
 func (c *chatView) denyingWithMessage(r session.Request) func() {
-	var message string
-	deny := c.closingPanel(func() { c.session.Answer(r, chat.Answer{Message: message}, session.Once) })
 	return func() {
-		c.prompt(i18n.DenyTitle.F(c.agentTitle()), "", func(text string) {
-			message = text
-			deny()
-		})
+		c.promptAnswer(i18n.DenyTitle.F(c.agentTitle()), func(text string) { c.answering(r, chat.Answer{Message: text}, session.Once)() })
 	}
+}
+
+// promptAnswer asks for the text of an answer. If the request is withdrawn meanwhile, the draft keeps the text.
+func (c *chatView) promptAnswer(title string, answer func(string)) (d *dialog.Dialog) {
+	asking := c.panel.Dialog
+	d = c.prompt(title, "", func(text string) {
+		if c.panel.Dialog == asking {
+			answer(text)
+			return
+		}
+		if c.say(i18n.RequestGone.String()); !d.Secret {
+			c.draft.Type(text)
+		}
+	})
+	return d
 }
 
 // prompt asks for one line of text.
@@ -135,7 +145,7 @@ func (c *chatView) planPanel(r session.Request) *dialog.Dialog {
 	var chosen string
 	hand := c.closingPanel(func() { c.session.HandPlan(r, chosen) })
 	return &dialog.Dialog{
-		Title: i18n.PlanTitle.F(c.agentTitle()), OnClose: keepPlanning,
+		Title: i18n.PlanTitle.F(c.agentTitle()), OnClose: keepPlanning, Actions: []dialog.Action{{Name: keyClose, Hint: i18n.HintDeny}},
 		Body: func(width int) []string { return markdown.Render(r.Detail, width) },
 		Items: []dialog.Item{
 			{Text: i18n.PlanApprove.String(), Run: c.answering(r, chat.Answer{Allow: true}, session.Once)},
@@ -154,7 +164,7 @@ func (c *chatView) planPanel(r session.Request) *dialog.Dialog {
 // questionPanel asks the first question that has no reply yet.
 func (c *chatView) questionPanel(r session.Request, replies []chat.Reply) *dialog.Dialog {
 	decline := c.answering(r, chat.Answer{}, session.Once)
-	d := &dialog.Dialog{Title: i18n.QuestionTitle.F(c.agentTitle()), Border: theme.Warning, OnClose: decline}
+	d := &dialog.Dialog{Title: i18n.QuestionTitle.F(c.agentTitle()), Border: theme.Warning, OnClose: decline, Whole: true}
 	d.Actions = []dialog.Action{{Name: keyClose, Hint: i18n.HintDecline}}
 	if len(replies) >= len(r.Questions) {
 		return d
@@ -167,11 +177,9 @@ func (c *chatView) questionPanel(r session.Request, replies []chat.Reply) *dialo
 	var labels []string
 	reply := func(text string) {
 		all := append(slices.Clip(replies), chat.Reply{Labels: labels, Text: text})
-		switch {
-		case c.panel.Dialog != d: // withdrawn while the text was typed
-		case len(all) < len(r.Questions):
+		if len(all) < len(r.Questions) {
 			c.panel.Dialog = c.questionPanel(r, all)
-		default:
+		} else {
 			c.answering(r, chat.Answer{Allow: true, Replies: all}, session.Once)()
 		}
 	}
@@ -201,7 +209,7 @@ func (c *chatView) questionPanel(r session.Request, replies []chat.Reply) *dialo
 		}})
 	}
 	d.Items = append(d.Items, dialog.Item{Text: i18n.QuestionOther.String(), Run: func() {
-		field := c.prompt(d.Title, "", reply)
+		field := c.promptAnswer(d.Title, reply)
 		field.Body, field.Secret = d.Body, q.Secret
 	}})
 	return d

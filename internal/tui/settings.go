@@ -41,7 +41,7 @@ func (c *chatView) chooseMode(typed string) error {
 	} else if typed != "" {
 		return i18n.ModeUnknown.Err(typed)
 	}
-	d := &dialog.Dialog{Title: i18n.ModeTitle.String()}
+	d := &dialog.Dialog{Title: i18n.ModeTitle.String(), Whole: true}
 	for _, mode := range chat.Modes {
 		item := c.choice(fmt.Sprintf("%-6s %s", mode, theme.Dim.Paint(i18n.ModeHelp[mode].String())), func() { c.setMode(mode) })
 		item.Key = string(mode)
@@ -55,6 +55,10 @@ func (c *chatView) chooseModel(typed string) error {
 	if typed != "" {
 		model, effort, _ := strings.Cut(typed, " ")
 		c.session.SetModel(model, strings.TrimSpace(effort))
+		// A CLI may take more names than it lists, so this is no refusal.
+		if len(c.Models) > 0 && !slices.ContainsFunc(c.Models, func(m agents.Model) bool { return m.ID == model }) {
+			c.say(i18n.ModelUnlisted.F(c.agentTitle(), model))
+		}
 		return nil
 	}
 	c.session.Warm()
@@ -102,6 +106,9 @@ func (c *chatView) openPermissions() {
 				c.session.Revoke(grant)
 				d.Remove(grant)
 			}})
+		}
+		if len(d.Items) == 0 {
+			d.Note = i18n.PermissionsNone.String()
 		}
 		trusted, text := c.Trust == session.Trusted, i18n.TrustYes
 		if trusted {

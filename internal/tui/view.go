@@ -98,7 +98,7 @@ func (c *chatView) flashRows(most int) []string {
 // bottom draws the dialog in front, if there is one, and the composer if there is room for it.
 func (c *chatView) bottom(room int, now time.Time) (shown *dialog.Dialog, box, composer dialog.Frame) {
 	if d := c.modal(); d != nil {
-		if c.panel.yieldKeyboard(now); !d.Tall {
+		if !d.Tall {
 			room = min(room, max(room*2/3, 12)) // part of the conversation stays in sight
 		}
 		return d, d.View(c.width, room, dialog.Focused), composer

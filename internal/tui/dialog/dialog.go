@@ -33,6 +33,7 @@ type Dialog struct {
 	Items  []Item
 	Empty  string // stands for the list while it has no items
 	Note   string
+	Whole  bool   // a selected item that is cut shows in full, in place of the note
 	OnMove func() // another item was selected
 
 	Actions  []Action
@@ -114,6 +115,14 @@ func (d *Dialog) Move(delta int) {
 	default:
 		d.scroll += delta
 	}
+}
+
+// Cycle is Move that goes round from one end of the list to the other.
+func (d *Dialog) Cycle(delta int) {
+	if n := len(d.Items); n > 0 {
+		delta = (d.selected+delta+n)%n - d.selected
+	}
+	d.Move(delta)
 }
 
 // Scroll moves the body by rows if it is cut, and otherwise is Move.

@@ -77,7 +77,9 @@ func (d *Dialog) View(width, height int, focus Focus) Frame {
 		items = 0 // what is asked matters more than choices that cannot be taken yet
 	}
 	var note []string
-	if d.Note != "" {
+	if text := d.Selected().Text; d.Whole && focus == Focused && cells.Width(cursor+text) > inner {
+		note = cells.Wrap(text, inner)
+	} else if d.Note != "" {
 		note = cells.Wrap(theme.Dim.Paint(d.Note), inner)
 	}
 
@@ -148,6 +150,8 @@ func (d *Dialog) viewField(width, room int) Frame {
 	return Frame{Rows: rows, Cursor: &Point{x, y}}
 }
 
+const cursor = "❯ "
+
 // minText is the width that an item's text keeps before its aside is dropped.
 const minText = 28
 
@@ -164,7 +168,7 @@ func (d *Dialog) viewItems(width, count int, focus Focus) []string {
 		item := d.Items[d.firstItem+i]
 		rows[i] = "  " + item.Text
 		if d.firstItem+i == d.selected && focus == Focused {
-			rows[i] = theme.Focus.And(theme.Bold).Paint("❯ ") + item.Text
+			rows[i] = theme.Focus.And(theme.Bold).Paint(cursor) + item.Text
 		}
 		if left := width - cells.Width(item.Aside) - 1; item.Aside != "" && left >= min(minText, cells.Width(rows[i])) {
 			rows[i] = cells.Pad(rows[i], left) + " " + theme.Dim.Paint(item.Aside)
