@@ -236,6 +236,32 @@ func TestSeeingTheWork(t *testing.T) {
 	w.see("None is running.")
 }
 
+func TestTheTranscriptCanBeReadBeforeAnAnswer(t *testing.T) {
+	s := newScene(t)
+	s.write("notes", "first\nthe evidence\n")
+	s.on("go", standin.Reply{Call: standin.Run{Command: "cat notes"}}, standin.Reply{Call: standin.Run{Command: "touch made", Ask: true}})
+	w := s.open()
+	w.enter("go")
+	w.see("❯ Allow once")
+	w.Press("ctrl+t", "up", "enter")
+	w.see("the evidence", "  Allow once")
+	w.escape("enter open")
+	w.see("❯ Allow once")
+	s.equal("the file before any answer", s.file("made"), "(missing)")
+	w.Press("enter")
+	w.finished("go")
+	s.equal("the file after the answer", s.file("made"), "")
+}
+
+// Codex deletes its login as soon as its sign-in starts.
+func TestLoginAsksBeforeItReplacesALogin(t *testing.T) {
+	s := newScene(t)
+	w := s.open("--agent", "codex")
+	w.enter("/login")
+	w.escape("Codex seems to be signed in")
+	w.say("still here")
+}
+
 func TestLoginNeededAndOneKeyToGoOn(t *testing.T) {
 	s := newScene(t)
 	s.write("grok-login", `#!/bin/sh

@@ -72,6 +72,8 @@ var (
 
 	LoginTitle       = Text{"Sign in to %s", "%s にログイン"}
 	LoginField       = Text{"paste a code here if it asks for one", "コードを求められたらここに貼り付け"}
+	LoginReplaces    = Text{"%s seems to be signed in. A new sign-in may end that login at once, even if you cancel it.", "%s はログイン済みのようです。ログインし直すと、途中で中止しても今のログインが解除されることがあります。"}
+	LoginAgain       = Text{"Sign in again", "ログインし直す"}
 	LoginDone        = Text{"Signed in to %s.", "%s にログインしました。"}
 	LoginFailed      = Text{"Signing in to %s failed: %s", "%s にログインできませんでした: %s"}
 	LoginUnsupported = Text{"tasuki cannot sign in to %s; use its own command", "%s には tasuki からログインできません。その CLI のコマンドを使ってください"}

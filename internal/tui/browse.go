@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -19,12 +20,14 @@ import (
 func (c *chatView) browse(step func(delta int), delta int) {
 	step(delta)
 	c.scrollback.browsing = c.scrollback.Focused() != nil
+	c.panel.yieldKeyboard(time.Now())
 }
 
 func (c *chatView) stopBrowsing() {
 	if c.scrollback.browsing {
 		c.scrollback.browsing = false
 		c.scrollback.Blur()
+		c.panel.yieldKeyboard(time.Now())
 	}
 }
 
@@ -56,6 +59,8 @@ func (c *chatView) openFind(query string) {
 	d.Actions = []dialog.Action{
 		{Name: keyAccept, Hint: i18n.HintEarlier},
 		{Name: keyComplete, Hint: i18n.HintLater, Run: func() { find(false) }},
+		{Name: keyUp, Run: func() { find(true) }},
+		{Name: keyDown, Run: func() { find(false) }},
 	}
 	find(true)
 }

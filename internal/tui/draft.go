@@ -42,6 +42,7 @@ func (c *chatView) draftEdited() {
 		return
 	}
 	c.draft.savedRev, c.draft.typedAt = c.draft.Rev(), time.Now()
+	c.panel.focused = false // the next Enter is for the draft
 	segments := c.draft.Segments()
 	_, _, isCommand := splitCommand(segments)
 	c.session.SetDraft(segments, !isCommand && !chat.Blank(segments))

@@ -35,8 +35,10 @@ func (c *chatView) scopes() []scope {
 	switch {
 	case c.modal() != nil && c.modal().Field != nil:
 		return []scope{inDialog, inText, anywhere}
-	case c.modal() != nil, c.panel.focused:
+	case c.modal() != nil:
 		return []scope{inDialog, anywhere}
+	case c.panel.focused:
+		return []scope{inDialog, inChat, anywhere}
 	case c.focused() != nil:
 		return []scope{inDialog, inChat, inText, anywhere}
 	case c.scrollback.browsing:
@@ -100,10 +102,13 @@ func (c *chatView) takeText() bool {
 }
 
 // step is Up or Down in a dialog. A request's list does not wrap, so a key too many after Deny never lands on a grant.
-func (c *chatView) step(delta int) {
-	if d := c.focused(); d == c.panel.Dialog {
+func (c *chatView) step(action string, delta int) {
+	switch d := c.focused(); {
+	case d.Action(action) != nil:
+		d.Action(action)()
+	case d == c.panel.Dialog:
 		d.Move(delta)
-	} else {
+	default:
 		d.Cycle(delta)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session"
+	"tasuki/internal/store"
 	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/terminal"
@@ -196,6 +197,29 @@ func TestAQuestionShowsItsOptionInFullAndKeepsAnAnswerThatComesTooLate(t *testin
 	d.press(tea.KeyEnter)
 	d.wantDraft("rename it")
 	d.shows(later(), "withdrawn")
+}
+
+func TestADraftThatArrivesTakesTheKeyboardFromARequest(t *testing.T) {
+	d := newDesk(t)
+	d.request(chat.Request{Kind: chat.RequestCommand, Command: "make"})
+	d.shows(later(), "❯ Allow once")
+	d.draft.Type("from the editor")
+	d.draftEdited()
+	d.shows(later(), "  Allow once", "tab answer")
+}
+
+func TestUpAndDownStepThroughWhatIsFound(t *testing.T) {
+	d := newDesk(t)
+	u := session.Update{Snapshot: d.Snapshot}
+	for i, text := range []string{"needle one", strings.Repeat("hay\n\n", 40), "needle two"} {
+		u.Records = append(u.Records, store.Record{Seq: int64(i + 1), Type: store.TypeUserInput, Segments: []chat.Segment{chat.Text(text)}})
+	}
+	d.receive(u)
+	d.shows(later(), "needle two")
+	d.press("/find needle", tea.KeyEnter, tea.KeyUp)
+	d.shows(later(), "needle one")
+	d.press(tea.KeyDown)
+	d.shows(later(), "needle two")
 }
 
 func TestABackslashBeforeEnterAddsALine(t *testing.T) {

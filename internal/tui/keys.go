@@ -134,8 +134,8 @@ func dialogBindings() []binding {
 		own(keyRename, i18n.KeyRename, "ctrl+r"),
 		own(keyDelete, i18n.KeyDelete, "ctrl+d"),
 		own(keyUnchip, i18n.KeyUnchip, "ctrl+t"),
-		{inDialog, keyUp, keys("up", "ctrl+p"), i18n.KeyPrevious, func(c *chatView) { c.step(-1) }, nil},
-		{inDialog, keyDown, keys("down", "ctrl+n"), i18n.KeyNext, func(c *chatView) { c.step(1) }, nil},
+		{inDialog, keyUp, keys("up", "ctrl+p"), i18n.KeyPrevious, func(c *chatView) { c.step(keyUp, -1) }, nil},
+		{inDialog, keyDown, keys("down", "ctrl+n"), i18n.KeyNext, func(c *chatView) { c.step(keyDown, 1) }, nil},
 	}
 }
 

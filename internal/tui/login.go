@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
 	"tasuki/internal/tui/cells"
@@ -12,7 +14,7 @@ import (
 	"tasuki/internal/tui/dialog"
 )
 
-// login runs the vendor's own sign-in in a dialog. Closing the dialog ends it.
+// login asks first if the agent may be signed in: a CLI can drop its login as soon as a new one starts.
 func (c *chatView) login(typed string) error {
 	name, err := c.agentName(typed)
 	if err != nil {
@@ -25,7 +27,23 @@ func (c *chatView) login(typed string) error {
 	if !agent.Info().Can.Login {
 		return i18n.LoginUnsupported.Err(title(name))
 	}
+	start := func() { c.runLogin(name, agent) }
+	if name == c.State.Agent && c.Status == chat.StatusLoginNeeded {
+		start()
+		return nil
+	}
+	fetch(c, func(ctx context.Context) (*chat.Notice, error) { return c.manager.Roster.Probe(ctx, name), nil }, func(problem *chat.Notice) {
+		if problem != nil && (problem.Kind == chat.NoticeLoggedOut || problem.Kind == chat.NoticeNotInstalled) {
+			start()
+		} else {
+			c.confirm(i18n.LoginTitle.F(title(name)), i18n.LoginReplaces.F(title(name)), i18n.LoginAgain, start)
+		}
+	})
+	return nil
+}
 
+// runLogin runs the vendor's own sign-in in a dialog. Closing the dialog ends it.
+func (c *chatView) runLogin(name string, agent agents.Agent) {
 	ctx, cancel := context.WithCancel(c.ctx)
 	lines, input := make(chan string), make(chan string, 1)
 	text, url := "", ""
@@ -78,5 +96,4 @@ func (c *chatView) login(typed string) error {
 			c.fail(i18n.LoginFailed.Err(title(name), i18n.Describe(name, result)))
 		}
 	})
-	return nil
 }
