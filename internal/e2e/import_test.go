@@ -51,7 +51,7 @@ func TestImportFromEveryCLIAndCarryOn(t *testing.T) {
 	s.contains("the progress", r.stderr, "[1/1] 1 new turn: ")
 	id := strings.TrimSpace(r.stdout)
 	r = s.pipe("", "import", "--all")
-	s.contains("the progress", r.stderr, "[3/3] 0 new turns")
+	s.contains("the progress", r.stderr, "[3/3] ", "0 new turns: 請求書 rounding")
 	s.equal("the sessions with a new turn", strings.Count(r.stderr, "1 new turn"), 2)
 	s.equal("the CLIs' files being unchanged", maps.Equal(s.nativeFiles(), before), true)
 	for query, agent := range map[string]string{"請求書 heard": "claude", "PARSER": "codex", "flaky": "grok"} {
