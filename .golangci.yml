@@ -35,7 +35,7 @@ linters:
         agents:
           files: ["**/internal/agents/**", "!$test"]
           list-mode: lax
-          allow: [tasuki/internal/agents, tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n]
+          allow: [tasuki/internal/agents, tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n, tasuki/internal/mailbox]
           deny: [{ pkg: tasuki/, desc: an adapter knows only the vocabulary }]
         store-and-workspace:
           files: ["**/internal/store/**", "**/internal/workspace/**", "!$test"]

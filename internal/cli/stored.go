@@ -24,7 +24,7 @@ func (p *program) sessions(c *cobra.Command, args []string) error {
 	if p.flags.all {
 		project = ""
 	}
-	found, err := history.Search(c.Context(), p.manager.Store, project, strings.Join(args, " "))
+	found, err := p.manager.Store.Search(c.Context(), project, strings.Join(args, " "))
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (p *program) export(_ *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	skipped, err := history.ExportCounting(stdout(), p.manager.Store.Session(id), format)
+	skipped, err := history.Export(stdout(), p.manager.Store.Session(id), format)
 	if skipped > 0 {
 		warn(i18n.ScreenDamaged.F(skipped))
 	}

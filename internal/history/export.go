@@ -40,14 +40,9 @@ type exporter struct {
 }
 
 // Export writes a session out, in bounded memory. It writes nothing for a session
-// that is missing, unreadable or without messages, and fails instead.
-func Export(w io.Writer, folder *store.Folder, format Format) error {
-	_, err := ExportCounting(w, folder, format)
-	return err
-}
-
-// ExportCounting is Export, and also returns how many damaged lines of the journal it left out.
-func ExportCounting(w io.Writer, folder *store.Folder, format Format) (skipped int, err error) {
+// that is missing, unreadable or without messages, and fails instead. It returns
+// how many damaged lines of the journal it left out.
+func Export(w io.Writer, folder *store.Folder, format Format) (skipped int, err error) {
 	if format, err = ParseFormat(string(format)); err != nil {
 		return 0, err
 	}

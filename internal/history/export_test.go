@@ -23,7 +23,7 @@ func TestExport(t *testing.T) {
 	)...)
 
 	var out strings.Builder
-	noError(t, Export(&out, f, Markdown))
+	noError(t, export(&out, f, Markdown))
 	head, body, _ := strings.Cut(out.String(), "## User")
 	if !strings.HasPrefix(head, "# Why \\<b\\>?\n\nSession "+f.ID+" in "+project) {
 		t.Errorf("it begins %q", head)
@@ -32,7 +32,7 @@ func TestExport(t *testing.T) {
 		"## Claude\n\nBecause.\n\n---\n\n*Codex from here*\n\n## User\n\nFinish.\n\n## Codex\n\nDone.\n\n")
 
 	out.Reset()
-	noError(t, Export(&out, f, "JSON"))
+	noError(t, export(&out, f, "JSON"))
 	var exported struct {
 		store.Summary
 		Blocks []*chat.Block
@@ -43,10 +43,10 @@ func TestExport(t *testing.T) {
 
 	reader, closedPipe := io.Pipe()
 	reader.Close()
-	if err := Export(closedPipe, f, Markdown); !errors.Is(err, io.ErrClosedPipe) {
+	if err := export(closedPipe, f, Markdown); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("to a closed pipe: %v", err)
 	}
-	if Export(&out, f, "pdf") == nil {
+	if export(&out, f, "pdf") == nil {
 		t.Error("an unknown format was taken")
 	}
 }
@@ -61,7 +61,7 @@ func TestExportFailsInsteadOfPrintingAnEmptyHistory(t *testing.T) {
 		noError(t, errors.Join(os.MkdirAll(f.Path(""), 0o700), prepare(f.Path("journal.jsonl"))))
 		for _, format := range []Format{Markdown, JSON} {
 			var out strings.Builder
-			if err := Export(&out, f, format); err == nil || !strings.Contains(err.Error(), want) || out.Len() > 0 {
+			if err := export(&out, f, format); err == nil || !strings.Contains(err.Error(), want) || out.Len() > 0 {
 				t.Errorf("%s: wrote %q, and gave %v", want, out.String(), err)
 			}
 		}
@@ -72,7 +72,7 @@ func TestExportCountsTheLinesThatItLeavesOut(t *testing.T) {
 	_, f := newSession(t)
 	record(t, f, slices.Concat(exchange("claude", "one", chat.Text("first")), exchange("claude", "two", chat.Text("second")))...)
 	skipped := func() int {
-		n, err := ExportCounting(io.Discard, f, JSON)
+		n, err := Export(io.Discard, f, JSON)
 		noError(t, err)
 		return n
 	}
@@ -88,4 +88,9 @@ func TestExportCountsTheLinesThatItLeavesOut(t *testing.T) {
 	noError(t, err)
 	equal(t, "while the last is being written", skipped(), 1)
 	noError(t, lock.Close())
+}
+
+func export(w io.Writer, f *store.Folder, format Format) error {
+	_, err := Export(w, f, format)
+	return err
 }

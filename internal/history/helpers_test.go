@@ -86,7 +86,7 @@ func transcript(t testing.TB, f *store.Folder) (lines []string) {
 
 func found(t testing.TB, s *store.Store, query string) (titles []string) {
 	t.Helper()
-	summaries, err := Search(t.Context(), s, project, query)
+	summaries, err := s.Search(t.Context(), project, query)
 	noError(t, err)
 	for summary := range summaries {
 		titles = append(titles, summary.Title)

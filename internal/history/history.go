@@ -3,21 +3,13 @@
 package history
 
 import (
-	"context"
 	"errors"
-	"iter"
 	"time"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/store"
 )
-
-// Search yields the sessions of a project, or of all for "", that hold every word
-// of the query, newest first. A blank query lists them all.
-func Search(ctx context.Context, s *store.Store, project, query string) (iter.Seq[store.Summary], error) {
-	return s.Search(ctx, project, query)
-}
 
 // Rename gives a title to a session that is not open. It keeps its place in the list.
 func Rename(s *store.Store, id, title string) error {

@@ -5,7 +5,7 @@ var (
 	ACPNoAnswer       = Text{"It gave no answer in %d seconds.", "%d 秒待っても応答がありませんでした。"}
 	ACPWrongVersion   = Text{"It speaks version %d of ACP, and tasuki speaks version %d.", "ACP のバージョンが一致しません（エージェントは %d、tasuki は %d）。"}
 	ACPNoSession      = Text{"It gave its session no id.", "エージェントがセッション ID を返しませんでした。"}
-	ACPSettingRefused = Text{"It did not accept %q: %s", "%q を設定できませんでした: %s"}
+	ACPSettingRefused = Text{"It did not accept %q (see /model or --model): %s", "%q を設定できませんでした (/model か --model で変更できます): %s"}
 	ACPRefusal        = Text{"The model refused to go on.", "モデルが続行を拒否しました。"}
 	ACPTurnLimit      = Text{"It reached its limit for one turn (%s).", "1 ターンの上限に達しました（%s）。"}
 	ACPNoReadOnly     = Text{"ACP has no way to run an agent read-only.", "ACP には、エージェントを読み取り専用で動かす方法がありません。"}

@@ -31,6 +31,7 @@ var (
 	CommandHelp        = Text{"List the commands and keys", "コマンドとキーの一覧を表示する"}
 	CommandExit        = Text{"Leave", "終了する"}
 	CommandOwn         = Text{"%s's own commands and skills", "%s 独自のコマンドとスキル"}
+	CommandSlip        = Text{"Did you mean /%s? To send this as a message, put a space in front.", "/%s の打ち間違いではありませんか？ メッセージとして送るには、先頭に空白を入れてください。"}
 	CommandExtra       = Text{"the command does not take %q; see /help", "このコマンドに %q は指定できません。/help を参照してください"}
 )
 

@@ -26,7 +26,7 @@ func (s *Session) warmCheckpoints() {
 		return
 	}
 	files := s.files()
-	s.chores.put(func(context.Context) {
+	s.chores.Put(func(context.Context) {
 		_, _ = files.Take(s.ctx) // the turn's own checkpoint reports a failure
 	})
 }
@@ -42,7 +42,7 @@ func (e takeCheckpoint) run(s *Session) { e.start(s) }
 // start returns a channel that is closed once the files may change again.
 func (e takeCheckpoint) start(s *Session) <-chan struct{} {
 	files, l, done := s.files(), s.link, make(chan struct{})
-	s.chores.put(func(ctx context.Context) {
+	s.chores.Put(func(ctx context.Context) {
 		defer close(done)
 		if l.ctx.Err() != nil && !e.end {
 			return
@@ -119,7 +119,7 @@ func (s *Session) changesSince(ctx context.Context, seq int64) (changes, error) 
 	var c changes
 	var place store.Place
 	idle := make(chan struct{})
-	s.inbox.put(func() { s.chores.put(func(context.Context) { close(idle) }) })
+	s.inbox.Put(func() { s.chores.Put(func(context.Context) { close(idle) }) })
 	err := errors.Join(await(ctx, idle), s.ask(ctx, func(m *machine) error {
 		c.files, place = s.files(), m.state.Place
 		if err := m.writable(); err != nil {

@@ -12,12 +12,12 @@ import (
 // The commands in this file return at once, and their results arrive as updates.
 
 // tell changes the machine, whether or not the history has been loaded.
-func (s *Session) tell(change func(*machine)) { s.inbox.put(func() { change(&s.m) }) }
+func (s *Session) tell(change func(*machine)) { s.inbox.Put(func() { change(&s.m) }) }
 
 // command is tell for a change that needs the history. It waits while that
 // cannot be read, and is refused where this window may not write.
 func (s *Session) command(change func(*machine)) {
-	s.inbox.put(func() { s.obey(change) })
+	s.inbox.Put(func() { s.obey(change) })
 }
 
 func (s *Session) obey(change func(*machine)) {

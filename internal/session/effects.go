@@ -40,7 +40,7 @@ func (s *Session) setTimer(kind timerKind, after time.Duration, then func()) {
 	}
 	var t *time.Timer
 	t = time.AfterFunc(after, func() {
-		s.inbox.put(func() {
+		s.inbox.Put(func() {
 			if s.timers[kind] == t {
 				s.timers[kind] = nil
 				then()

@@ -8,6 +8,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
+	"tasuki/internal/mailbox"
 	"tasuki/internal/workspace"
 )
 
@@ -18,7 +19,7 @@ type link struct {
 	epoch   int
 	ctx     context.Context
 	stop    context.CancelFunc
-	jobs    *mailbox[func(agents.Run)]
+	jobs    *mailbox.Box[func(agents.Run)]
 	gone    chan struct{}      // closed once the CLI and its tools have exited
 	abandon context.CancelFunc // gives up a prompt that has not been sent yet
 }
@@ -30,7 +31,7 @@ type startRun struct {
 }
 
 func (e startRun) run(s *Session) {
-	l := &link{agent: e.agent, epoch: e.epoch, jobs: newMailbox[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {}}
+	l := &link{agent: e.agent, epoch: e.epoch, jobs: mailbox.New[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {}}
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	previous := s.lastLinks[e.agent]
 	s.link, s.lastLinks[e.agent] = l, l
@@ -71,7 +72,7 @@ func closeWith(ctx context.Context, run agents.Run) <-chan struct{} {
 
 func (l *link) serve(run agents.Run) {
 	closed := closeWith(l.ctx, run)
-	l.jobs.serve(l.ctx.Done(), func(job func(agents.Run)) {
+	l.jobs.Serve(l.ctx.Done(), func(job func(agents.Run)) {
 		if l.ctx.Err() == nil {
 			job(run)
 		}
@@ -81,12 +82,12 @@ func (l *link) serve(run agents.Run) {
 
 // report passes something from a run through the gate.
 func (s *Session) report(l *link, apply func(*machine)) {
-	s.inbox.put(func() { s.m.gate(l.epoch, apply) })
+	s.inbox.Put(func() { s.m.gate(l.epoch, apply) })
 }
 
 // call makes a call whose failure needs no answer: a CLI that is gone reports that itself.
 func (s *Session) call(call func(agents.Run) error) {
-	s.link.jobs.put(func(run agents.Run) {
+	s.link.jobs.Put(func(run agents.Run) {
 		if err := call(run); err != nil {
 			slog.Debug("call to a run failed", "error", err)
 		}

@@ -9,6 +9,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/mailbox"
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
@@ -136,9 +137,9 @@ func (e askOpinion) consult(ctx context.Context, s *Session, answer *store.Recor
 	if err != nil {
 		return err
 	}
-	events := newMailbox[agents.Event]()
+	events := mailbox.New[agents.Event]()
 	options := agents.Options{Dir: e.spec.Dir, Trusted: e.trusted, ReadOnly: true, Readable: s.transcriptPath()}
-	run, err := s.manager.Roster.start(ctx, e.spec.Agent, options, events.put)
+	run, err := s.manager.Roster.start(ctx, e.spec.Agent, options, events.Put)
 	if err != nil {
 		return err
 	}
@@ -154,7 +155,7 @@ func (e askOpinion) consult(ctx context.Context, s *Session, answer *store.Recor
 
 	var items []string
 	texts := map[string][]byte{}
-	events.serve(ctx.Done(), func(event agents.Event) {
+	events.Serve(ctx.Done(), func(event agents.Event) {
 		switch ev := event.(type) {
 		case agents.Opened:
 			answer.ID = ev.NativeID

@@ -85,10 +85,11 @@ func (r *rig) settle() {
 	}
 	synctest.Wait()
 	for _, w := range r.windows {
-		w.updates.mu.Lock()
-		changed := len(w.updates.items) > 0
-		w.updates.mu.Unlock()
-		if changed {
+		waiting := w.updates.Take()
+		for _, u := range waiting {
+			w.updates.Put(u)
+		}
+		if len(waiting) > 0 {
 			w.next()
 		}
 	}

@@ -24,7 +24,7 @@ func (e sendPrompt) run(s *Session) {
 	synced := s.synced()
 	ctx, abandon := context.WithCancel(l.ctx)
 	l.abandon = abandon
-	l.jobs.put(func(run agents.Run) {
+	l.jobs.Put(func(run agents.Run) {
 		defer abandon()
 		err := await(ctx, synced)
 		if err == nil {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"tasuki/internal/crash"
+	"tasuki/internal/mailbox"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
 )
@@ -26,9 +27,9 @@ type Session struct {
 	First  Snapshot // what to show until the first update
 
 	manager       *Manager
-	inbox         *mailbox[func()]
-	updates       *mailbox[Update]
-	chores        *mailbox[func(context.Context)] // work on the files, one job at a time
+	inbox         *mailbox.Box[func()]
+	updates       *mailbox.Box[Update]
+	chores        *mailbox.Box[func(context.Context)] // work on the files, one job at a time
 	abandonChores context.CancelFunc
 	workers       sync.WaitGroup
 	ctx           context.Context // ends when closing begins
@@ -51,16 +52,16 @@ type Session struct {
 }
 
 func (s *Session) start(first func()) {
-	s.inbox, s.updates, s.chores = newMailbox[func()](), newMailbox[Update](), newMailbox[func(context.Context)]()
+	s.inbox, s.updates, s.chores = mailbox.New[func()](), mailbox.New[Update](), mailbox.New[func(context.Context)]()
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.opinions, s.dropOpinions = context.WithCancel(s.ctx)
 	s.closed, s.lastLinks = make(chan struct{}), map[string]*link{}
 	s.First = s.m.snapshot()
-	s.inbox.put(first)
+	s.inbox.Put(first)
 
 	var choresCtx context.Context
 	choresCtx, s.abandonChores = context.WithCancel(context.Background())
-	crash.Go(func() { s.chores.serve(s.closed, func(job func(context.Context)) { job(choresCtx) }) })
+	crash.Go(func() { s.chores.Serve(s.closed, func(job func(context.Context)) { job(choresCtx) }) })
 	crash.Go(s.loop)
 }
 
@@ -68,11 +69,11 @@ func (s *Session) loop() {
 	defer close(s.closed)
 	for !s.finished {
 		select {
-		case <-s.inbox.bell:
+		case <-s.inbox.Bell():
 		case <-s.journal.wanted:
-			s.inbox.put(s.yield)
+			s.inbox.Put(s.yield)
 		}
-		for _, input := range s.inbox.take() {
+		for _, input := range s.inbox.Take() {
 			if !s.finished {
 				input()
 				s.settle()
@@ -102,7 +103,7 @@ func (s *Session) publish() {
 	u.Trouble = s.journal.trouble()
 	if u.Page != nil || len(u.Records)+len(u.Draft)+len(u.Alerts) > 0 || !reflect.DeepEqual(u.Snapshot, s.published) {
 		s.published = u.Snapshot
-		s.updates.put(u)
+		s.updates.Put(u)
 	}
 }
 
@@ -110,7 +111,7 @@ func (s *Session) publish() {
 // once the session has closed and there is nothing more.
 func (s *Session) Next() (Update, bool) {
 	for open := true; ; {
-		if updates := s.updates.take(); len(updates) > 0 {
+		if updates := s.updates.Take(); len(updates) > 0 {
 			u := updates[0]
 			for _, later := range updates[1:] {
 				u.merge(later)
@@ -121,7 +122,7 @@ func (s *Session) Next() (Update, bool) {
 			return Update{}, false
 		}
 		select {
-		case <-s.updates.bell:
+		case <-s.updates.Bell():
 		case <-s.closed:
 			open = false
 		}
@@ -132,7 +133,7 @@ func (s *Session) Next() (Update, bool) {
 // on disk. It never leaves f to run later, so f may use the caller's variables.
 func (s *Session) ask(ctx context.Context, f func(*machine) error) error {
 	result := make(chan error, 1)
-	s.inbox.put(func() {
+	s.inbox.Put(func() {
 		err := ctx.Err()
 		if err == nil {
 			err = f(&s.m)
@@ -180,7 +181,7 @@ func (s *Session) close() error {
 		m.retire()
 		s.settle()
 		s.setTimer(openTimer, closeGrace, s.abandonChores)
-		s.chores.put(func(context.Context) { s.workers.Wait() })
+		s.chores.Put(func(context.Context) { s.workers.Wait() })
 		s.afterRuns(s.finish)
 	})
 	<-s.closed
@@ -190,11 +191,11 @@ func (s *Session) close() error {
 // afterRuns calls then on the session's goroutine, once the CLIs have gone and the chores are done.
 func (s *Session) afterRuns(then func()) {
 	links := slices.Collect(maps.Values(s.lastLinks))
-	s.chores.put(func(context.Context) {
+	s.chores.Put(func(context.Context) {
 		for _, l := range links {
 			<-l.gone
 		}
-		s.inbox.put(then)
+		s.inbox.Put(then)
 	})
 }
 

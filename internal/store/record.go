@@ -26,7 +26,7 @@ const (
 	TypeRetract    Type = "retract"    // the block Ref is withdrawn
 	TypeDecision   Type = "decision"   // Agent, Decision
 	TypeNotice     Type = "notice"     // Agent, Notice
-	TypeTurnEnd    Type = "turn_end"   // Agent, Status, Aside
+	TypeTurnEnd    Type = "turn_end"   // Agent, Status, Aside; ID, if it was imported
 	TypeOpinion    Type = "opinion"    // Agent, Question, Text; ID is the throwaway native session
 	TypeSwitch     Type = "switch"     // Agent
 	TypeNative     Type = "native"     // Agent, ID, Text (the exact cwd); no ID drops the native session

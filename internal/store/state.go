@@ -147,7 +147,7 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 		s.addNative(r.ID)
 	case TypeOpinion:
 		s.addNative(r.ID)
-		s.Title = cmp.Or(s.Title, chat.Title([]chat.Segment{chat.Text(cmp.Or(r.Question, r.Text))}))
+		s.Title = cmp.Or(s.Title, chat.TitleOf(cmp.Or(r.Question, r.Text)))
 	case TypeModel:
 		a.Doubt = a.Doubt || r.Model != a.Model
 		a.Model, a.Effort, a.InUse = r.Model, r.Effort, r.Model

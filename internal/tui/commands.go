@@ -130,5 +130,12 @@ func (c *chatView) findCommand(segments []chat.Segment) func() error {
 			}
 		}
 	}
+	for _, command := range commands() {
+		if slices.Equal(sortedLetters(name), sortedLetters(command.name)) { // as in /agnet
+			return func() error { return i18n.CommandSlip.Err(command.name) }
+		}
+	}
 	return nil
 }
+
+func sortedLetters(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }

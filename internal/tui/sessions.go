@@ -84,7 +84,7 @@ func (l *sessionList) search() {
 }
 
 func findSessions(ctx context.Context, s *store.Store, project, query string, batches chan<- []store.Summary) error {
-	summaries, err := history.Search(ctx, s, project, query)
+	summaries, err := s.Search(ctx, project, query)
 	if err != nil {
 		return err
 	}

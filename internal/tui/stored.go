@@ -15,6 +15,7 @@ import (
 	"tasuki/internal/session"
 	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/theme"
 )
 
 // This file has the commands that make a session or take one out: /new, /rename, /fork, /export and /import.
@@ -36,7 +37,7 @@ func (c *chatView) knownAgent() string {
 
 func (c *chatView) rename(title string) {
 	if title != "" {
-		c.session.Rename(chat.Title([]chat.Segment{chat.Text(title)}))
+		c.session.Rename(chat.TitleOf(title))
 		return
 	}
 	c.prompt(i18n.RenameTitle.String(), c.State.Title, func(title string) {
@@ -75,19 +76,24 @@ func (c *chatView) export(name string) {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		format = history.JSON
 	}
-	fetch(c, func(ctx context.Context) (string, error) {
+	fetch(c, func(ctx context.Context) (skipped int, err error) {
 		if err := c.session.Sync(ctx); err != nil {
-			return "", err
+			return 0, err
 		}
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if err != nil {
-			return "", err
+			return 0, err
 		}
-		if err := errors.Join(history.Export(file, c.session.Folder, format), file.Close()); err != nil {
-			return "", errors.Join(err, os.Remove(path))
+		skipped, err = history.Export(file, c.session.Folder, format)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return 0, errors.Join(err, os.Remove(path))
 		}
-		return path, nil
-	}, func(path string) { c.say(i18n.Exported.F(path)) })
+		return skipped, nil
+	}, func(skipped int) {
+		if c.say(i18n.Exported.F(path)); skipped > 0 {
+			c.flash += " " + theme.Warning.Paint(i18n.ScreenDamaged.F(skipped))
+		}
+	})
 }
 
 func (c *chatView) openImport() {

@@ -7,6 +7,7 @@ import (
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
+	"tasuki/internal/mailbox"
 )
 
 // A link is the agent's process. What is posted to it is written in order by a
@@ -14,31 +15,14 @@ import (
 type link struct {
 	process *process.Process
 	workers sync.WaitGroup
-
-	mu     sync.Mutex
-	outbox []any
-	bell   chan struct{}
+	outbox  *mailbox.Box[any]
 }
 
-func newLink() *link { return &link{bell: make(chan struct{}, 1)} }
+func newLink() *link { return &link{outbox: mailbox.New[any]()} }
 
 func (l *link) post(message any) error {
-	l.mu.Lock()
-	l.outbox = append(l.outbox, message)
-	l.mu.Unlock()
-	select {
-	case l.bell <- struct{}{}:
-	default:
-	}
+	l.outbox.Put(message)
 	return nil
-}
-
-func (l *link) take() []any {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	messages := l.outbox
-	l.outbox = nil
-	return messages
 }
 
 func (l *link) start(spec process.Spec, receive func(line []byte), ended func(why *chat.Notice)) (err error) {
@@ -51,16 +35,8 @@ func (l *link) start(spec process.Spec, receive func(line []byte), ended func(wh
 		ended(cmp.Or(l.process.Read(receive), &chat.Notice{Kind: chat.NoticeCrashed}))
 	}))
 	l.workers.Go(func() {
-		for {
-			select {
-			case <-gone:
-				return
-			case <-l.bell:
-				for _, message := range l.take() {
-					_ = l.process.Send(message) // a failed write ends the process, which Read reports
-				}
-			}
-		}
+		// A failed write ends the process, which Read reports.
+		l.outbox.Serve(gone, func(message any) { _ = l.process.Send(message) })
 	})
 	return nil
 }

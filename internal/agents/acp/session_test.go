@@ -67,8 +67,8 @@ func (b *bench) wantSent(part string) {
 	b.Helper()
 	for len(b.unread) == 0 {
 		select {
-		case <-b.link.bell:
-			b.unread = b.link.take()
+		case <-b.link.outbox.Bell():
+			b.unread = b.link.outbox.Take()
 		case <-time.After(time.Minute):
 			b.Fatalf("nothing was sent, want %s", part)
 		}

@@ -165,6 +165,9 @@ func (r *run) configure(p agents.Prompt) error {
 			return err
 		}
 		r.model = p.Model
+		r.mu.Lock()
+		r.decoder.model = "" // so that what an alias stands for is reported, even if that is no change
+		r.mu.Unlock()
 	}
 	if p.Effort != "" && p.Effort != r.effort {
 		if err := r.order(control{Subtype: "apply_flag_settings", Settings: settings{Effort: p.Effort}}); err != nil {

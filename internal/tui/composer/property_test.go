@@ -1,8 +1,6 @@
 package composer_test
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,11 +12,6 @@ import (
 	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line, which is parsed later, can choose another.
-	os.Exit(m.Run())
-}
 
 var (
 	anyChip = rapid.SampledFrom([]chat.Segment{paste, chat.Paste(1, "two\none"), file, {Kind: chat.SegmentImage, Path: "/画像\x1b.png"}})

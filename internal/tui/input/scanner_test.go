@@ -1,7 +1,6 @@
 package input
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -17,7 +16,6 @@ func TestMain(m *testing.M) {
 	if os.Getenv("INPUT_TEST_PROGRAM") != "" {
 		os.Exit(runProgram())
 	}
-	_ = flag.Set("rapid.seed", "1") // The command line, which is parsed later, can choose another.
 	os.Exit(m.Run())
 }
 

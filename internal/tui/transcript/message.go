@@ -23,11 +23,6 @@ type chipID struct {
 	segment int
 }
 
-// Message draws a user's message, with its chips in place.
-func Message(segments []chat.Segment, width int) []string {
-	return drawAll(width, section{content: messageText(segments, func(i int) string { return segments[i].Label() }, "")})
-}
-
 // messageText is a message, with a stamp at the right of its first row.
 func messageText(segments []chat.Segment, label func(segment int) string, stamp string) *plain {
 	var text strings.Builder

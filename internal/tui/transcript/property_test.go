@@ -116,7 +116,6 @@ func FuzzView(f *testing.F) {
 		wantSafe(t, m.View(noon), int(width))
 		m.Top()
 		wantSafe(t, m.View(noon), int(width))
-		wantSafe(t, Message(blocks[0].Segments, int(width)), int(width))
 		wantSafe(t, Diff(blocks[4].Tool.Changes, int(width)), int(width))
 		wantSafe(t, []string{Card(blocks[5])}, plainCard)
 	})

@@ -168,8 +168,8 @@ func TestTextThatIsReplacedIsDrawnAnew(t *testing.T) {
 }
 
 func TestMessageKeepsChipsInPlace(t *testing.T) {
-	got := Message([]chat.Segment{chat.Text("見て🙂"), chat.Paste(2, "a\nb"), chat.Text("です [Clipboard]")}, 80)
-	if want := "見て🙂" + theme.Chip.Paint("[Clipboard #2 | 3 chars, 2 lines]") + "です [Clipboard]"; !slices.Equal(got, []string{want}) {
+	got := open(80, 1, user("見て🙂", chat.Paste(2, "a\nb"), chat.Text("です [Clipboard]"))).View(noon)[0]
+	if want := "見て🙂" + theme.Chip.Paint("[Clipboard #2 | 3 chars, 2 lines]") + "です [Clipboard]"; !strings.Contains(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
