@@ -272,7 +272,7 @@ func TestTheAgentDialog(t *testing.T) {
 	s.tasuki("run", "--continue", "--agent", "codex", "back")
 	for language, texts := range map[string][]string{
 		"en": {"╭─ Switch agent", "Not installed", "Ready", "in use", "Login needed", "ctrl+l to sign in", "The conversation goes to the new", "agent.", " KB", "ctrl+p"},
-		"ja": {"╭─ エージェント", "未インストール", "使用中", "要ログイン", "ctrl+l でログイン", "会話は新しいエージェントに", " KB", "ctrl+p"},
+		"ja": {"╭─ エージェント", "未インストール", "使用中", "要ログイン", "ctrl+l でログイン", "会話は切り替え先に渡されます。", " KB", "ctrl+p"},
 	} {
 		s.Setenv("TASUKI_LANG=" + language)
 		w = s.launch(40, 12, []string{"--continue"})

@@ -53,7 +53,7 @@ var (
 // Agents, models and modes.
 var (
 	AgentsTitle     = Text{"Switch agent", "エージェントの切り替え"}
-	AgentsNote      = Text{"The conversation goes to the new agent.", "会話は新しいエージェントに渡されます。"}
+	AgentsNote      = Text{"The conversation goes to the new agent.", "会話は切り替え先に渡されます。"}
 	AgentChecking   = Text{"…", "…"}
 	AgentReady      = Text{"Ready", "利用可能"}
 	AgentInUse      = Text{"in use", "使用中"}

@@ -23,6 +23,8 @@ type Roster struct {
 
 	mu      sync.Mutex
 	limited map[string]time.Time
+
+	launching sync.Map // by name, a channel that holds a token while that CLI is being launched
 }
 
 // Names lists the agents in their order.
@@ -65,6 +67,11 @@ func (r *Roster) Probe(ctx context.Context, name string) *chat.Notice {
 	if err != nil {
 		return &chat.Notice{Kind: chat.NoticeNotInstalled}
 	}
+	done, err := r.launchSlot(ctx, name)
+	if err != nil {
+		return asNotice(err, chat.NoticeLaunchFailed)
+	}
+	defer done()
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	return a.Probe(ctx).Problem
@@ -102,5 +109,23 @@ func (r *Roster) start(ctx context.Context, name string, options agents.Options,
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return nil, err
 	}
+	done, err := r.launchSlot(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	return a.Start(ctx, options, emit)
+}
+
+// launchSlot lets one probe or start of an agent go at a time. A CLI may set up
+// its own store as it launches, and fail if a twin is doing the same.
+func (r *Roster) launchSlot(ctx context.Context, name string) (done func(), err error) {
+	stored, _ := r.launching.LoadOrStore(name, make(chan struct{}, 1))
+	slot := stored.(chan struct{})
+	select {
+	case slot <- struct{}{}:
+		return func() { <-slot }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }

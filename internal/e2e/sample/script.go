@@ -46,7 +46,7 @@ func handed(agent, text string) string {
 	quoted := ""
 	text, _, _ = strings.Cut(text, "\n## ") // what follows may quote an earlier reply
 	for line := range strings.Lines(text) {
-		for _, lead := range []string{"Worked on it:", "First instruction:", `- "sh test.sh`} {
+		for _, lead := range []string{"Agents that worked on it:", "First instruction:", `- "sh test.sh`} {
 			if strings.HasPrefix(line, lead) {
 				quoted += "- " + chat.Head(strings.TrimSpace(strings.TrimPrefix(line, "- ")), 200) + "\n"
 			}

@@ -1,0 +1,22 @@
+package session
+
+import (
+	"testing"
+	"testing/synctest"
+)
+
+func TestAProbeNeverOverlapsAStart(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.ann.starting = make(chan struct{})
+		w.do(w.Warm)
+		probed := make(chan struct{}, 1)
+		go func() {
+			w.Session.manager.Roster.Probe(r.Context(), "ann")
+			probed <- struct{}{}
+		}()
+		synctest.Wait()
+		equal(r, "probes during the start", len(probed), 0)
+		w.do(func() { close(r.ann.starting) })
+		equal(r, "probes after it", len(probed), 1)
+	})
+}
