@@ -79,8 +79,7 @@ func (s *Session) loop() {
 				s.settle()
 			}
 		}
-		s.publish() // the screen does not wait for the outbox
-		s.saveOutbox(false)
+		s.saveOutbox(false) // first, so that a message that shows is on disk
 		s.publish()
 	}
 }
