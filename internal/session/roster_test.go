@@ -3,17 +3,16 @@ package session
 import (
 	"testing"
 	"testing/synctest"
+
+	"tasuki/internal/chat"
 )
 
 func TestAProbeNeverOverlapsAStart(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		r.ann.starting = make(chan struct{})
 		w.do(w.Warm)
-		probed := make(chan struct{}, 1)
-		go func() {
-			w.Session.manager.Roster.Probe(r.Context(), "ann")
-			probed <- struct{}{}
-		}()
+		probed := make(chan *chat.Notice, 1)
+		go func() { probed <- w.Session.manager.Roster.Probe(r.Context(), "ann") }()
 		synctest.Wait()
 		equal(r, "probes during the start", len(probed), 0)
 		w.do(func() { close(r.ann.starting) })
