@@ -12,7 +12,7 @@ func TestAProbeNeverOverlapsAStart(t *testing.T) {
 		r.ann.starting = make(chan struct{})
 		w.do(w.Warm)
 		probed := make(chan *chat.Notice, 1)
-		go func() { probed <- w.Session.manager.Roster.Probe(r.Context(), "ann") }()
+		go func() { probed <- w.manager.Roster.Probe(r.Context(), "ann") }()
 		synctest.Wait()
 		equal(r, "probes during the start", len(probed), 0)
 		w.do(func() { close(r.ann.starting) })
