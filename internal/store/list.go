@@ -156,7 +156,7 @@ func (s *Store) summarize(l listing, project string) (summary Summary, listed bo
 	switch {
 	case IsUnreadable(err):
 		summary.Status = chat.StatusUnreadable
-	case state.Last == 0 && f.vacant():
+	case state.Last == 0 && (f.vacant() || absent(f.Path(""))): // an empty one may be going as we look
 		return summary, false
 	case state.Status.Working() && !f.InUse():
 		summary.Status = chat.StatusInterrupted
