@@ -42,6 +42,11 @@ linters:
           list-mode: lax
           allow: [tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n]
           deny: [{ pkg: tasuki/, desc: the store and the workspace know only the vocabulary }]
+        cells-and-config:
+          files: ["**/internal/cells/**", "**/internal/config/**", "!$test"]
+          list-mode: lax
+          allow: [tasuki/internal/chat, tasuki/internal/i18n, tasuki/internal/store]
+          deny: [{ pkg: tasuki/, desc: text and settings depend on no session and no screen }]
         session-and-history:
           files: ["**/internal/session/**", "**/internal/history/**"]
           deny:

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"time"
 
+	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
@@ -72,6 +73,8 @@ type Options struct {
 	Trusted  bool   // false turns the project's own settings, hooks and servers off
 	ReadOnly bool   // no file may change, whatever the user's saved rules allow
 	Readable string // a file outside Dir, which may not exist yet, to be readable unasked
+
+	Detached *process.Detached // spares what leaves its command to run on; nil spares nothing
 }
 
 // A Run is one live CLI process. Its methods are called one at a time, and
@@ -86,6 +89,8 @@ type Run interface {
 	Steer(p Prompt) error
 	// Interrupt ends the turn and its foreground command, however early it comes.
 	Interrupt() error
+	// Rule settles a call that Calling has shown.
+	Rule(toolID string, ruling chat.Ruling) error
 	// Answer settles a request, and never has the CLI store a rule.
 	Answer(requestID string, answer chat.Answer) error
 	// StopTask ends a background task.

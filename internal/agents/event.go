@@ -53,6 +53,10 @@ type ToolChanged struct {
 // ToolOutput is the next piece of a running call's output.
 type ToolOutput struct{ ID, Delta string }
 
+// Calling shows a tool call before it runs. The CLI holds the call until
+// Run.Rule names Call.ToolID.
+type Calling struct{ Call chat.Request }
+
 // Asked opens a request. It always falls inside a turn.
 type Asked struct{ Request chat.Request }
 
@@ -103,6 +107,7 @@ func (Text) event()         {}
 func (Retracted) event()    {}
 func (ToolChanged) event()  {}
 func (ToolOutput) event()   {}
+func (Calling) event()      {}
 func (Asked) event()        {}
 func (Withdrawn) event()    {}
 func (Todos) event()        {}

@@ -16,6 +16,7 @@ const (
 	NoticeOverflow     NoticeKind = "overflow"
 	NoticeCrashed      NoticeKind = "crashed"
 	NoticeLineTooLong  NoticeKind = "line_too_long"
+	NoticeBlocked      NoticeKind = "blocked"     // a hook refused the prompt, which the model never saw
 	NoticeTurnFailed   NoticeKind = "turn_failed" // any other cause
 )
 

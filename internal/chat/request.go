@@ -21,6 +21,7 @@ const (
 // A Request is something that an agent waits on the user for.
 type Request struct {
 	ID        string       `json:"id,omitempty"`
+	ToolID    string       `json:"tool_id,omitempty"` // the ID of its Tool, where the CLI tells
 	Kind      RequestKind  `json:"kind"`
 	Command   string       `json:"command,omitempty"` // the shell line, without a wrapper such as bash -lc
 	Dir       string       `json:"dir,omitempty"`
@@ -37,6 +38,22 @@ func (r Request) Subject(separator string) string {
 		paths[i] = change.Path
 	}
 	return cmp.Or(r.Command, strings.Join(paths, separator), r.Name)
+}
+
+// A Verdict is what the gate does with a call that is about to run.
+type Verdict int
+
+// The verdicts. The zero value refuses.
+const (
+	VerdictDeny Verdict = iota
+	VerdictAsk          // the user is asked, whatever the CLI's own rules allow
+	VerdictPass         // the CLI's own rules and sandbox decide
+)
+
+// A Ruling is a Verdict with its reason, which a denial gives to the model.
+type Ruling struct {
+	Verdict Verdict
+	Reason  string
 }
 
 // A Question offers options, and always takes free text as well.

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/config"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
 	"tasuki/internal/store"
@@ -82,10 +83,10 @@ func (p *program) load() error {
 		roster.Agents = append(roster.Agents, adapter(agents.Profile{}))
 	}
 	builtIn := roster.Names()
-	data, config := store.Dirs()
-	p.settingsPath = filepath.Join(config, store.SettingsFile)
-	known := store.Known{Adapters: builtIn, Actions: tui.Actions(), Key: tui.IsKey}
-	settings, err := store.LoadSettings(p.settingsPath, known)
+	data, configDir := store.Dirs()
+	p.settingsPath = filepath.Join(configDir, config.File)
+	known := config.Known{Adapters: builtIn, Actions: tui.Actions(), Key: tui.IsKey}
+	settings, err := config.Load(p.settingsPath, known)
 	p.badSettings = err
 	i18n.Use(os.Getenv("TASUKI_LANG"), settings.Language, locale)
 	for _, a := range settings.Agents {

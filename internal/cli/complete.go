@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/history"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 )
 
 const maxCompletions = 30

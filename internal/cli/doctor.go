@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 )
 
 const doctorTimeout = 30 * time.Second

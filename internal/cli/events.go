@@ -7,7 +7,6 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session"
-	"tasuki/internal/store"
 )
 
 // eventType is the type of a line of `tasuki run --json`. docs/scripting.md is the contract.
@@ -62,35 +61,35 @@ func newEncoder() *json.Encoder {
 	return encoder
 }
 
-func (p *eventPrinter) record(r store.Record, _ session.Snapshot) error {
+func (p *eventPrinter) record(r chat.Record, _ session.Snapshot) error {
 	if r.Agent != "" {
 		p.agent = r.Agent
 	}
 	e := event{Agent: p.agent}
 	switch r.Type {
-	case store.TypeTurnStart:
+	case chat.RecordTurnStart:
 		e.Type, e.Session = eventTurn, p.session
-	case store.TypeReply:
+	case chat.RecordReply:
 		e.Type, e.Block, e.Text, p.pieces[r.Seq] = eventText, r.Seq, r.Text, eventText
-	case store.TypeReasoning:
+	case chat.RecordReasoning:
 		e.Type, e.Block, e.Text, p.pieces[r.Seq] = eventReasoning, r.Seq, r.Text, eventReasoning
-	case store.TypeText:
+	case chat.RecordText:
 		e.Type, e.Block, e.Text = cmp.Or(p.pieces[r.Ref], eventOutput), r.Ref, r.Text
-	case store.TypeRetract:
+	case chat.RecordRetract:
 		e.Type, e.Block = eventRetract, r.Ref
-	case store.TypeTool:
+	case chat.RecordTool:
 		e.Type, e.Block, e.Tool, e.Text = eventTool, cmp.Or(r.Ref, r.Seq), r.Tool, r.Text
-	case store.TypeDecision:
+	case chat.RecordDecision:
 		e.Type, e.Request = eventDenied, &r.Decision.Request
-	case store.TypeTodos:
+	case chat.RecordTodos:
 		e.Type, e.Todos = eventTodos, r.Todos
-	case store.TypeUsage:
+	case chat.RecordUsage:
 		if r.Usage != nil {
 			e.Type, e.Usage = eventUsage, r.Usage
 		}
-	case store.TypeNotice:
+	case chat.RecordNotice:
 		e.Type, e.Notice = eventNotice, r.Notice
-	case store.TypeSwitch:
+	case chat.RecordSwitch:
 		e.Type = eventSwitch
 	default:
 	}

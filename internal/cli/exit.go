@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 )
 
 // The exit codes.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tasuki/internal/config"
 	"tasuki/internal/i18n"
-	"tasuki/internal/store"
 )
 
 // slip catches a mistyped command, flag or agent, which would otherwise go to an
@@ -66,7 +66,7 @@ func flagError(c *cobra.Command, err error) error {
 		if len(alike) == 0 {
 			return i18n.CLIUnknownFlag.Err("--"+name, c.CommandPath())
 		}
-		return i18n.CLINearFlag.Err("--"+name, store.Nearest(name, alike), c.CommandPath())
+		return i18n.CLINearFlag.Err("--"+name, config.Nearest(name, alike), c.CommandPath())
 	}
 	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		return i18n.CLIFlagTakesNoValue.Err(bad.GetFlag().Name, c.CommandPath()) // only a switch can refuse one

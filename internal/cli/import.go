@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/history"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 )
 
 // importSessions lists the CLIs' own sessions of this folder, or brings in one or all of them.

@@ -20,7 +20,7 @@ import (
 
 // A printer shows one turn of `tasuki run`.
 type printer interface {
-	record(r store.Record, now session.Snapshot) error
+	record(r chat.Record, now session.Snapshot) error
 	retry(agent string, r agents.Retrying) error
 	end(last session.Snapshot, exit exitError) error
 }
@@ -76,7 +76,7 @@ func (p *program) prompt(args []string) ([]chat.Segment, error) {
 		if len(segments) > 0 {
 			segments[0].Text += "\n\n"
 		}
-		var before store.State
+		var before chat.State
 		if id, _ := p.stored(); id != "" { // opening the session reports either error
 			before, _ = p.manager.Store.Session(id).State()
 		}
@@ -102,10 +102,10 @@ func follow(s *session.Session, out printer) (last session.Snapshot, err error) 
 			}
 		}
 		for _, r := range u.Records {
-			if r.Type == store.TypeTurnStart && !began && u.Trust == session.Untrusted {
+			if r.Type == chat.RecordTurnStart && !began && u.Trust == session.Untrusted {
 				warn(i18n.CLIUntrusted.String())
 			}
-			began = began || r.Type == store.TypeTurnStart
+			began = began || r.Type == chat.RecordTurnStart
 			if err := out.record(r, last); err != nil {
 				return last, err
 			}

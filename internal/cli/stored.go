@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/history"
 	"tasuki/internal/i18n"
 	"tasuki/internal/store"
 	"tasuki/internal/tui"
-	"tasuki/internal/tui/cells"
 )
 
 func (p *program) sessions(c *cobra.Command, args []string) error {

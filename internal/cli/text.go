@@ -8,11 +8,10 @@ import (
 	"strings"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
-	"tasuki/internal/store"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/transcript"
 )
 
@@ -36,38 +35,38 @@ func newTextPrinter(session string) *textPrinter {
 	return &textPrinter{session: session, out: stdout(), progress: isTerminal(os.Stderr), replies: map[int64]bool{}}
 }
 
-func (t *textPrinter) record(r store.Record, now session.Snapshot) error {
+func (t *textPrinter) record(r chat.Record, now session.Snapshot) error {
 	switch r.Type {
-	case store.TypeTurnStart:
+	case chat.RecordTurnStart:
 		if t.progress {
 			t.tell(chat.AgentTitle(r.Agent) + " · " + string(cmp.Or(now.State.Mode, chat.ModeAsk)) + " · " + t.session)
 		}
-	case store.TypeReply:
+	case chat.RecordReply:
 		t.replies[r.Seq] = true
 		return t.text(r.Seq, r.Text)
-	case store.TypeText:
+	case chat.RecordText:
 		if t.replies[r.Ref] {
 			return t.text(r.Ref, r.Text)
 		}
-	case store.TypeRetract:
+	case chat.RecordRetract:
 		if r.Ref == t.reply {
 			t.retrying, t.repeat = true, t.printed.String()+t.repeat
 		}
-	case store.TypeDecision:
+	case chat.RecordDecision:
 		if request := r.Decision.Request; request.Kind == chat.RequestPlan {
 			return t.text(r.Seq, request.Detail) // in plan mode, the plan is the reply
 		}
 		t.tell(denial(r.Decision.Request))
-	case store.TypeTool:
+	case chat.RecordTool:
 		if t.progress && r.Tool.State != chat.ToolRunning {
 			t.breakLine()
 			fmt.Fprintln(os.Stderr, transcript.Card(&chat.Block{Kind: chat.BlockTool, Tool: r.Tool}))
 		}
-	case store.TypeSwitch:
+	case chat.RecordSwitch:
 		if t.limit != "" {
 			t.tell(i18n.CLISwitched.F(t.limit, chat.AgentTitle(r.Agent)))
 		}
-	case store.TypeNotice:
+	case chat.RecordNotice:
 		if kind := r.Notice.Kind; kind == chat.NoticeUsageLimit {
 			t.limit = limitOf(r.Agent, r.Notice)
 		} else if kind == chat.NoticeSessionLost || kind == chat.NoticeNoRoom || t.progress && kind == chat.NoticeFromAgent {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/session"
-	"tasuki/internal/store"
 )
 
 func TestRetriedStreams(t *testing.T) {
@@ -21,7 +21,7 @@ func TestRetriedStreams(t *testing.T) {
 	} {
 		var out strings.Builder
 		printer := &textPrinter{out: &out, replies: map[int64]bool{}}
-		record := func(r store.Record) {
+		record := func(r chat.Record) {
 			if err := printer.record(r, session.Snapshot{}); err != nil {
 				t.Fatal(err)
 			}
@@ -30,12 +30,12 @@ func TestRetriedStreams(t *testing.T) {
 		for reply := range strings.SplitSeq(stream, "/") {
 			for i, attempt := range strings.Split(reply, "|") {
 				if i > 0 {
-					record(store.Record{Type: store.TypeRetract, Ref: seq})
+					record(chat.Record{Type: chat.RecordRetract, Ref: seq})
 				}
 				seq++
-				record(store.Record{Type: store.TypeReply, Seq: seq})
+				record(chat.Record{Type: chat.RecordReply, Seq: seq})
 				for piece := range strings.SplitSeq(attempt, "+") {
-					record(store.Record{Type: store.TypeText, Ref: seq, Text: piece})
+					record(chat.Record{Type: chat.RecordText, Ref: seq, Text: piece})
 				}
 			}
 		}

@@ -21,17 +21,17 @@ func (s *scene) stored(title string, exchanges int) string {
 	writer, _, err := s.store().Session(id).Acquire()
 	s.must(err)
 	seq := int64(0)
-	add := func(r store.Record) {
+	add := func(r chat.Record) {
 		seq++
 		r.Seq, r.Time, r.Agent = seq, time.Now(), "claude"
 		writer.Add(r)
 	}
-	add(store.Record{Type: store.TypeSession, Place: &store.Place{Project: s.Dir, Dir: s.Dir}})
-	add(store.Record{Type: store.TypeTitle, Text: title})
+	add(chat.Record{Type: chat.RecordSession, Place: &chat.Place{Project: s.Dir, Dir: s.Dir}})
+	add(chat.Record{Type: chat.RecordTitle, Text: title})
 	for i := range exchanges {
-		add(store.Record{Type: store.TypeUserInput, Segments: []chat.Segment{chat.Text(fmt.Sprintf("question %d?", i+1))}})
-		add(store.Record{Type: store.TypeReply, Text: fmt.Sprintf("answer %d.\n\n%s", i+1, strings.Repeat("padding ", 100))})
-		add(store.Record{Type: store.TypeTurnEnd, Status: chat.StatusCompleted})
+		add(chat.Record{Type: chat.RecordUserInput, Segments: []chat.Segment{chat.Text(fmt.Sprintf("question %d?", i+1))}})
+		add(chat.Record{Type: chat.RecordReply, Text: fmt.Sprintf("answer %d.\n\n%s", i+1, strings.Repeat("padding ", 100))})
+		add(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted})
 	}
 	s.must(writer.Close())
 	return id

@@ -8,7 +8,6 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/e2e/standin"
-	"tasuki/internal/store"
 )
 
 // shell has the agent run a command in answer to the message.
@@ -24,7 +23,7 @@ func (s *scene) checkpointed() {
 	s.Helper()
 	s.eventually("the turn's checkpoint is taken", func() bool {
 		page, err := s.store().Session(s.latest().ID).Tail()
-		return err == nil && slices.ContainsFunc(page.Records, func(r store.Record) bool {
+		return err == nil && slices.ContainsFunc(page.Records, func(r chat.Record) bool {
 			return r.Ref > page.State.Message && r.Checkpoint != nil && r.Checkpoint.End
 		})
 	})

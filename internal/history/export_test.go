@@ -18,7 +18,7 @@ func TestExport(t *testing.T) {
 	segments := []chat.Segment{chat.Text("Why <b>?"), chat.Paste(1, "```\n\x1b[2J請求\n")}
 	record(t, f, slices.Concat(
 		exchange("claude", "Because.", segments...),
-		[]store.Record{{Type: store.TypeSwitch, Agent: "codex"}},
+		[]chat.Record{{Type: chat.RecordSwitch, Agent: "codex"}},
 		exchange("codex", "Done.", chat.Text("Finish.")),
 	)...)
 

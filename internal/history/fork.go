@@ -46,7 +46,7 @@ func Fork(s *store.Store, id string, through int64) (string, error) {
 
 type fork struct {
 	source *store.Folder
-	state  store.State // the source's
+	state  chat.State // the source's
 	w      *store.Writer
 }
 
@@ -63,9 +63,9 @@ func (f fork) end(through int64) (int64, error) {
 		case r.Seq <= through:
 		case r.StartsPage():
 			return min(cmp.Or(switched, r.Seq)-1, f.state.Seq), nil
-		case r.Type == store.TypeSwitch:
+		case r.Type == chat.RecordSwitch:
 			switched = cmp.Or(switched, r.Seq)
-		case r.Type == store.TypeTurnStart:
+		case r.Type == chat.RecordTurnStart:
 			switched = 0
 		}
 	}
@@ -92,7 +92,7 @@ func (f fork) copy(through int64) error {
 		if !f.keeps(r) {
 			continue
 		}
-		if r.Type == store.TypeOpinion {
+		if r.Type == chat.RecordOpinion {
 			r.ID = ""
 		}
 		if err := f.attachImages(r.Segments); err != nil {
@@ -107,23 +107,23 @@ func (f fork) copy(through int64) error {
 }
 
 // header starts the copy in the source's folder. A worktree stays the source's to merge and remove.
-func (f fork) header(first store.Record) {
+func (f fork) header(first chat.Record) {
 	agent := f.state.Agent // if the source's own header is damaged
-	if first.Type == store.TypeSession {
+	if first.Type == chat.RecordSession {
 		agent = first.Agent
 	}
-	place := store.Place{Project: f.state.Project, Dir: f.state.Dir}
-	add(f.w, store.Record{Type: store.TypeSession, Time: time.Now(), Agent: agent, Place: &place})
+	place := chat.Place{Project: f.state.Project, Dir: f.state.Dir}
+	add(f.w, chat.Record{Type: chat.RecordSession, Time: time.Now(), Agent: agent, Place: &place})
 }
 
 // keeps leaves out what was undone, and what belongs to the source's native sessions, costs and files.
-func (f fork) keeps(r store.Record) bool {
+func (f fork) keeps(r chat.Record) bool {
 	switch r.Type {
-	case store.TypeSession, store.TypeNative, store.TypeUsage, store.TypeCheckpoint, store.TypeUndo, store.TypeRedo:
+	case chat.RecordSession, chat.RecordNative, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo:
 		return false
-	case store.TypeSwitch, store.TypeModel, store.TypeMode, store.TypeTitle: // an undo does not take these back
+	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle: // an undo does not take these back
 		return true
-	case store.TypeNotice:
+	case chat.RecordNotice:
 		return r.Notice.Kind != chat.NoticeConflict && !f.state.Hidden(r.Seq)
 	default:
 		return !f.state.Hidden(r.Seq)
@@ -150,13 +150,13 @@ func (f fork) attachImages(segments []chat.Segment) error {
 func (f fork) finish() {
 	now, state := time.Now(), f.w.State()
 	if state.Status.Working() {
-		add(f.w, store.Record{Type: store.TypeTurnEnd, Time: now, Agent: state.Agent, Status: chat.StatusInterrupted})
+		add(f.w, chat.Record{Type: chat.RecordTurnEnd, Time: now, Agent: state.Agent, Status: chat.StatusInterrupted})
 	}
 	for _, agent := range slices.Sorted(maps.Keys(state.Agents)) {
-		add(f.w, store.Record{Type: store.TypeNative, Time: now, Agent: agent})
+		add(f.w, chat.Record{Type: chat.RecordNative, Time: now, Agent: agent})
 	}
 	if state.Title != f.state.Title {
-		add(f.w, store.Record{Type: store.TypeTitle, Time: now, Text: f.state.Title})
+		add(f.w, chat.Record{Type: chat.RecordTitle, Time: now, Text: f.state.Title})
 	}
-	add(f.w, store.Record{Type: store.TypeNotice, Time: now, Notice: &chat.Notice{Kind: chat.NoticeForked, Detail: f.source.ID}})
+	add(f.w, chat.Record{Type: chat.RecordNotice, Time: now, Notice: &chat.Notice{Kind: chat.NoticeForked, Detail: f.source.ID}})
 }

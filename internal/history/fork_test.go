@@ -15,16 +15,16 @@ func TestForkKeepsTheConversationAndNothingNative(t *testing.T) {
 	image, err := source.Attach("shot.png", []byte("pixels"))
 	noError(t, err)
 	record(t, source, slices.Concat(
-		[]store.Record{{Type: store.TypeNative, Agent: "claude", ID: "native-1"}},
+		[]chat.Record{{Type: chat.RecordNative, Agent: "claude", ID: "native-1"}},
 		exchange("claude", "one", chat.Paste(1, "a\nb"), chat.Segment{Kind: chat.SegmentImage, Path: image}), // 3 to 7
-		[]store.Record{
-			{Type: store.TypeCheckpoint, Agent: "claude", Ref: 3, Checkpoint: &store.Checkpoint{ID: "abc"}},
-			{Type: store.TypeOpinion, Agent: "grok", ID: "native-2", Text: "aside"},
+		[]chat.Record{
+			{Type: chat.RecordCheckpoint, Agent: "claude", Ref: 3, Checkpoint: &chat.Checkpoint{ID: "abc"}},
+			{Type: chat.RecordOpinion, Agent: "grok", ID: "native-2", Text: "aside"},
 		},
 		exchange("claude", "undone", chat.Text("regret")), // 10 to 14
-		[]store.Record{{Type: store.TypeSwitch, Agent: "codex"}, {Type: store.TypeUndo, Undo: &store.Undo{From: 10, Conversation: true}}},
+		[]chat.Record{{Type: chat.RecordSwitch, Agent: "codex"}, {Type: chat.RecordUndo, Undo: &chat.Undo{From: 10, Conversation: true}}},
 		exchange("codex", "two", chat.Text("go on"))[:4],
-		[]store.Record{{Type: store.TypeTitle, Text: "Renamed"}},
+		[]chat.Record{{Type: chat.RecordTitle, Text: "Renamed"}},
 	)...)
 	first := []string{"user : [Clipboard #1 | 3 chars, 2 lines][Image shot.png]", "reply claude: one", "opinion grok: aside"}
 	whole := slices.Concat(first, []string{"switch codex: ", "user : go on", "reply codex: two (cut off)"})
@@ -36,7 +36,7 @@ func TestForkKeepsTheConversationAndNothingNative(t *testing.T) {
 		fork = s.Session(id)
 		equal(t, "transcript", transcript(t, fork), append(slices.Clip(want), "notice : forked"))
 		state := stateOf(t, fork)
-		equal(t, "place", state.Place, store.Place{Project: project, Dir: project + "-tree"})
+		equal(t, "place", state.Place, chat.Place{Project: project, Dir: project + "-tree"})
 		equal(t, "state", []any{state.Title, state.Pastes, len(state.Natives), len(state.Redo), state.Status.Working(), state.Owed("claude"), state.Owed("codex")},
 			[]any{"Renamed", 1, 0, 0, false, true, true})
 	}

@@ -27,12 +27,12 @@ func equal[T any](t testing.TB, what string, got, want T) {
 }
 
 // record appends to a session, and gives it a header first if it is new.
-func record(t testing.TB, f *store.Folder, records ...store.Record) *store.Folder {
+func record(t testing.TB, f *store.Folder, records ...chat.Record) *store.Folder {
 	t.Helper()
 	w, page, err := f.Acquire()
 	noError(t, err)
 	if page.State.Seq == 0 {
-		add(w, store.Record{Type: store.TypeSession, Agent: "claude", Place: &store.Place{Project: project, Dir: project + "-tree", Branch: "own", Base: "main"}})
+		add(w, chat.Record{Type: chat.RecordSession, Agent: "claude", Place: &chat.Place{Project: project, Dir: project + "-tree", Branch: "own", Base: "main"}})
 	}
 	for _, r := range records {
 		if r.Time.IsZero() {
@@ -50,17 +50,17 @@ func newSession(t testing.TB) (*store.Store, *store.Folder) {
 }
 
 // exchange is a live turn. Its id is its reply.
-func exchange(agent, reply string, segments ...chat.Segment) []store.Record {
-	return []store.Record{
-		{Type: store.TypeUserInput, ID: reply, Segments: segments},
-		{Type: store.TypeTurnStart, Agent: agent, ID: reply},
-		{Type: store.TypeDelivered, Agent: agent},
-		{Type: store.TypeReply, Agent: agent, Text: reply},
-		{Type: store.TypeTurnEnd, Agent: agent, Status: chat.StatusCompleted},
+func exchange(agent, reply string, segments ...chat.Segment) []chat.Record {
+	return []chat.Record{
+		{Type: chat.RecordUserInput, ID: reply, Segments: segments},
+		{Type: chat.RecordTurnStart, Agent: agent, ID: reply},
+		{Type: chat.RecordDelivered, Agent: agent},
+		{Type: chat.RecordReply, Agent: agent, Text: reply},
+		{Type: chat.RecordTurnEnd, Agent: agent, Status: chat.StatusCompleted},
 	}
 }
 
-func stateOf(t testing.TB, f *store.Folder) *store.State {
+func stateOf(t testing.TB, f *store.Folder) *chat.State {
 	t.Helper()
 	state, err := f.State()
 	noError(t, err)

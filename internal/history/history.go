@@ -25,7 +25,7 @@ func Rename(s *store.Store, id, title string) error {
 		return err
 	}
 	updated := folder.Updated()
-	add(w, store.Record{Type: store.TypeTitle, Time: time.Now(), Text: title})
+	add(w, chat.Record{Type: chat.RecordTitle, Time: time.Now(), Text: title})
 	return errors.Join(w.SetUpdated(updated), w.Close())
 }
 
@@ -52,7 +52,7 @@ func Deletable(s *store.Store, id string, openHere bool) error {
 }
 
 // add appends a record under the next seq.
-func add(w *store.Writer, r store.Record) {
+func add(w *store.Writer, r chat.Record) {
 	r.Seq = w.State().Seq + 1
 	w.Add(r)
 }

@@ -59,10 +59,10 @@ func (im *importer) readKnown() error {
 			return err
 		}
 		im.newest.read(r)
-		if r.Type == store.TypeTurnStart {
+		if r.Type == chat.RecordTurnStart {
 			nameless = r.ID == "" && r.Agent == im.agent
 		}
-		if r.Type == store.TypeUserInput || r.Type == store.TypeTurnStart {
+		if r.Type == chat.RecordUserInput || r.Type == chat.RecordTurnStart {
 			im.known[r.ID] = true
 		}
 		if nameless && r.Agent == im.agent {
@@ -83,7 +83,7 @@ func (im *importer) turns(ctx context.Context) error {
 		switch state := im.w.State(); {
 		case im.newest.end > 0 && turn.ID == im.newest.id && !state.Hidden(im.newest.end) && im.newest.lags(blocks, turn.CutOff):
 			for _, stale := range im.newest.open {
-				add(im.w, store.Record{Type: store.TypeRetract, Time: stale.Time, Ref: stale.Seq})
+				add(im.w, chat.Record{Type: chat.RecordRetract, Time: stale.Time, Ref: stale.Seq})
 			}
 			turn.Prompt, blocks = "", blocks[im.newest.closed:]
 		case im.known[turn.ID], witnessed, turn.Prompt == "" && len(turn.Blocks) == 0:
@@ -100,32 +100,32 @@ func (im *importer) turns(ctx context.Context) error {
 }
 
 // turn writes the records that a live session would have written.
-func (im *importer) turn(turn agents.NativeTurn, blocks []store.Record) {
+func (im *importer) turn(turn agents.NativeTurn, blocks []chat.Record) {
 	at := cmp.Or(turn.Time, im.Session.Updated)
-	put := func(r store.Record) {
+	put := func(r chat.Record) {
 		r.Agent, r.Time = im.agent, cmp.Or(r.Time, at)
 		add(im.w, r)
 	}
 	prompt := handoff.Strip(turn.Prompt)
 	if state := im.w.State(); state.Seq == 0 {
-		put(store.Record{Type: store.TypeSession, Place: &store.Place{Project: im.Session.Dir, Dir: im.Session.Dir}})
-		put(store.Record{Type: store.TypeNative, ID: im.Session.ID, Text: im.Session.Dir})
+		put(chat.Record{Type: chat.RecordSession, Place: &chat.Place{Project: im.Session.Dir, Dir: im.Session.Dir}})
+		put(chat.Record{Type: chat.RecordNative, ID: im.Session.ID, Text: im.Session.Dir})
 		// A CLI names a session after its first prompt, handoff and all.
 		if title := chat.TitleOf(im.Session.Title); title != "" && prompt == turn.Prompt {
-			put(store.Record{Type: store.TypeTitle, Text: title})
+			put(chat.Record{Type: chat.RecordTitle, Text: title})
 		}
 	} else if state.Agent != im.agent {
-		put(store.Record{Type: store.TypeSwitch})
+		put(chat.Record{Type: chat.RecordSwitch})
 	}
 	// What other agents have added since an earlier import stays owed.
 	state := im.w.State()
 	level := !state.Owed(im.agent) && state.Agents[im.agent].Native == im.Session.ID
 	if segments := []chat.Segment{chat.Text(chat.Normalize(prompt))}; !chat.Blank(segments) {
-		add(im.w, store.Record{Type: store.TypeUserInput, Time: at, ID: turn.ID, Segments: segments})
+		add(im.w, chat.Record{Type: chat.RecordUserInput, Time: at, ID: turn.ID, Segments: segments})
 	}
-	put(store.Record{Type: store.TypeTurnStart, ID: turn.ID})
+	put(chat.Record{Type: chat.RecordTurnStart, ID: turn.ID})
 	if level {
-		put(store.Record{Type: store.TypeDelivered})
+		put(chat.Record{Type: chat.RecordDelivered})
 	}
 	for _, block := range blocks {
 		put(block)
@@ -134,18 +134,18 @@ func (im *importer) turn(turn agents.NativeTurn, blocks []store.Record) {
 	if turn.CutOff {
 		status = chat.StatusInterrupted
 	}
-	put(store.Record{Type: store.TypeTurnEnd, ID: turn.ID, Status: status}) // the id marks it as imported
+	put(chat.Record{Type: chat.RecordTurnEnd, ID: turn.ID, Status: status}) // the id marks it as imported
 }
 
-var recordTypes = map[chat.BlockKind]store.Type{
-	chat.BlockReply: store.TypeReply, chat.BlockReasoning: store.TypeReasoning,
-	chat.BlockTool: store.TypeTool, chat.BlockNotice: store.TypeNotice,
+var recordTypes = map[chat.BlockKind]chat.RecordType{
+	chat.BlockReply: chat.RecordReply, chat.BlockReasoning: chat.RecordReasoning,
+	chat.BlockTool: chat.RecordTool, chat.BlockNotice: chat.RecordNotice,
 }
 
-func blockRecords(turn agents.NativeTurn) (records []store.Record) {
+func blockRecords(turn agents.NativeTurn) (records []chat.Record) {
 	for _, b := range turn.Blocks {
 		if kind, kept := recordTypes[b.Kind]; kept {
-			records = append(records, store.Record{Type: kind, Time: b.Time, Text: b.Text, Tool: b.Tool, Notice: b.Notice})
+			records = append(records, chat.Record{Type: kind, Time: b.Time, Text: b.Text, Tool: b.Tool, Notice: b.Notice})
 		}
 	}
 	return records

@@ -90,12 +90,12 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 
 	// tasuki carries it on, and sees the CLI begin a turn by itself.
 	record(t, f, exchange("claude", "two", chat.Text("second"))...)
-	record(t, f, store.Record{Type: store.TypeTurnStart, Agent: "claude"}, store.Record{Type: store.TypeReply, Agent: "claude", Text: "three"},
-		store.Record{Type: store.TypeTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
+	record(t, f, chat.Record{Type: chat.RecordTurnStart, Agent: "claude"}, chat.Record{Type: chat.RecordReply, Agent: "claude", Text: "three"},
+		chat.Record{Type: chat.RecordTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
 	mustImport(t, s, cli.said("second", "two").said("", "three").said("fourth", "four"), native("a", 4), 1)
 	equal(t, "owed", stateOf(t, f).Owed("claude"), false)
 
-	record(t, f, append([]store.Record{{Type: store.TypeSwitch, Agent: "codex"}}, exchange("codex", "five", chat.Text("fifth"))...)...)
+	record(t, f, append([]chat.Record{{Type: chat.RecordSwitch, Agent: "codex"}}, exchange("codex", "five", chat.Text("fifth"))...)...)
 	mustImport(t, s, cli.said("sixth", "six"), native("a", 5), 1)
 	equal(t, "what Codex did is still owed", stateOf(t, f).Owed("claude"), true)
 	equal(t, "transcript", strings.Join(transcript(t, f), "|"), "user : first|reply claude: one|user : second|reply claude: two|reply claude: three|"+
@@ -125,7 +125,7 @@ func TestATurnThatWasStillRunningIsCompleted(t *testing.T) {
 	equal(t, "state", []any{stateOf(t, f).Status, stateOf(t, f).Owed("claude")}, []any{chat.StatusCompleted, false})
 
 	// Once the conversation has gone on, the rest comes at its end.
-	record(t, f, append([]store.Record{{Type: store.TypeSwitch, Agent: "codex"}}, exchange("codex", "three", chat.Text("third"))...)...)
+	record(t, f, append([]chat.Record{{Type: chat.RecordSwitch, Agent: "codex"}}, exchange("codex", "three", chat.Text("third"))...)...)
 	done += "|switch codex: |user : third|reply codex: three"
 	equal(t, "after a switch", again(0), done)
 	running.Blocks = append(running.Blocks, &chat.Block{Kind: chat.BlockReply, Text: "Fixed."})
@@ -152,7 +152,7 @@ func TestAHandoffIsNotTakenForTheUsersWords(t *testing.T) {
 func TestImportableLeavesOutTasukisOwnSessions(t *testing.T) {
 	s, own := newSession(t)
 	record(t, own, append(exchange("claude", "one", chat.Text("hi")),
-		store.Record{Type: store.TypeNative, Agent: "claude", ID: "own"}, store.Record{Type: store.TypeNative, Agent: "claude"})...)
+		chat.Record{Type: chat.RecordNative, Agent: "claude", ID: "own"}, chat.Record{Type: chat.RecordNative, Agent: "claude"})...)
 	claude := (&fakeCLI{name: "claude", sessions: []agents.NativeSession{native("own", 9), native("old", 1)}}).said("hi", "one")
 	all := []agents.Agent{
 		claude,

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/store"
 )
 
 // imported follows the newest turn that an import has written to a journal. The
@@ -14,22 +13,22 @@ type imported struct {
 	end    int64 // the seq of its turn_end
 	cutOff bool
 
-	open   []store.Record // its blocks that can still be replaced
-	closed int            // how many cannot, since the conversation has gone on from them
+	open   []chat.Record // its blocks that can still be replaced
+	closed int           // how many cannot, since the conversation has gone on from them
 
-	reading []store.Record // the blocks of the turn that read is in
+	reading []chat.Record // the blocks of the turn that read is in
 }
 
 // read takes the journal's next record.
-func (t *imported) read(r store.Record) {
+func (t *imported) read(r chat.Record) {
 	switch r.Type {
-	case store.TypeUserInput, store.TypeTurnStart:
+	case chat.RecordUserInput, chat.RecordTurnStart:
 		t.closed, t.open, t.reading = t.closed+len(t.open), nil, nil
-	case store.TypeRetract:
-		t.open = slices.DeleteFunc(t.open, func(block store.Record) bool { return block.Seq == r.Ref })
-	case store.TypeReply, store.TypeReasoning, store.TypeTool, store.TypeNotice:
+	case chat.RecordRetract:
+		t.open = slices.DeleteFunc(t.open, func(block chat.Record) bool { return block.Seq == r.Ref })
+	case chat.RecordReply, chat.RecordReasoning, chat.RecordTool, chat.RecordNotice:
 		t.reading = append(t.reading, r)
-	case store.TypeTurnEnd:
+	case chat.RecordTurnEnd:
 		if r.ID == "" {
 			return
 		}
@@ -42,11 +41,11 @@ func (t *imported) read(r store.Record) {
 }
 
 // lags reports whether the turn, as the CLI has it now, has got further.
-func (t *imported) lags(blocks []store.Record, cutOff bool) bool {
+func (t *imported) lags(blocks []chat.Record, cutOff bool) bool {
 	if len(blocks) <= t.closed || len(blocks) < t.closed+len(t.open) {
 		return false
 	}
-	return cutOff != t.cutOff || !slices.EqualFunc(t.open, blocks[t.closed:], func(was, now store.Record) bool {
+	return cutOff != t.cutOff || !slices.EqualFunc(t.open, blocks[t.closed:], func(was, now chat.Record) bool {
 		return was.Type == now.Type && was.Text == now.Text && (was.Tool == nil || now.Tool == nil || was.Tool.State == now.Tool.State)
 	})
 }

@@ -49,6 +49,7 @@ var notices = map[chat.NoticeKind]Text{
 	chat.NoticeOverflow:     {"{agent}'s context is full. Use /compact, or send something shorter.", "{agent} のコンテキストが上限を超えました。/compact で圧縮するか、メッセージを短くしてください。"},
 	chat.NoticeCrashed:      {"{agent} stopped unexpectedly. The next message resumes it.", "{agent} が予期せず終了しました。次のメッセージで再開します。"},
 	chat.NoticeLineTooLong:  {"{agent} sent a line of over 256 MB and was stopped. The next message resumes it.", "{agent} の出力が 1 行 256 MB を超えたため停止しました。次のメッセージで再開します。"},
+	chat.NoticeBlocked:      {"A hook of {agent} blocked the message, so it went nowhere.", "{agent} のフックがメッセージを止めたため、送信されませんでした。"},
 	chat.NoticeTurnFailed:   {"{agent} could not finish. Try again, or choose another agent.", "{agent} は処理を完了できませんでした。再試行するか、別のエージェントを選んでください。"},
 	chat.NoticeInterrupted:  {"Interrupted.", "中断しました。"},
 	chat.NoticeCompacted:    {"{agent} compacted its context. The history here is still whole.", "{agent} がコンテキストを圧縮しました。この履歴はすべて残っています。"},

@@ -48,7 +48,7 @@ func (a *scripted) Probe(context.Context) agents.Readiness {
 func (a *scripted) Start(ctx context.Context, options agents.Options, emit func(agents.Event)) (agents.Run, error) {
 	a.mu.Lock()
 	a.started++
-	p := &process{agent: a, options: options, emit: emit, native: a.natives[options.Resume], answers: map[string]chat.Answer{}}
+	p := &process{agent: a, options: options, emit: emit, native: a.natives[options.Resume], answers: map[string]chat.Answer{}, rulings: map[string]chat.Ruling{}}
 	if options.Resume == "" {
 		p.native = &native{id: fmt.Sprintf("%s-%d", a.info.Name, a.started)}
 		a.natives[p.native.id] = p.native
@@ -78,6 +78,7 @@ type process struct {
 	prompts    []agents.Prompt
 	steers     []agents.Prompt // not yet taken
 	answers    map[string]chat.Answer
+	rulings    map[string]chat.Ruling
 	stopped    []string
 	working    bool
 	delivered  bool
@@ -134,6 +135,10 @@ func (p *process) Interrupt() error {
 			p.emit(agents.TurnEnded{Prompt: p.prompt().ID, Why: &chat.Notice{Kind: chat.NoticeInterrupted}})
 		}
 	})
+}
+
+func (p *process) Rule(id string, ruling chat.Ruling) error {
+	return p.locked(func() { p.rulings[id] = ruling })
 }
 
 func (p *process) Answer(id string, answer chat.Answer) error {

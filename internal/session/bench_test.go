@@ -27,9 +27,9 @@ func BenchmarkHandoff(b *testing.B) {
 	check(b, err)
 	reply := strings.Repeat("The total is rounded before tax. 請求書\n", 200)
 	for seq := int64(1); seq < 30_000; seq += 3 {
-		writer.Add(store.Record{Seq: seq, Type: store.TypeUserInput, Segments: []chat.Segment{chat.Text("Why?"), chat.Paste(1, reply[:990])}})
-		writer.Add(store.Record{Seq: seq + 1, Type: store.TypeReply, Agent: "ann", Text: reply})
-		writer.Add(store.Record{Seq: seq + 2, Type: store.TypeTurnEnd, Agent: "ann", Status: chat.StatusCompleted})
+		writer.Add(chat.Record{Seq: seq, Type: chat.RecordUserInput, Segments: []chat.Segment{chat.Text("Why?"), chat.Paste(1, reply[:990])}})
+		writer.Add(chat.Record{Seq: seq + 1, Type: chat.RecordReply, Agent: "ann", Text: reply})
+		writer.Add(chat.Record{Seq: seq + 2, Type: chat.RecordTurnEnd, Agent: "ann", Status: chat.StatusCompleted})
 	}
 	check(b, writer.Close())
 	info, err := os.Stat(s.Folder.Path("journal.jsonl"))

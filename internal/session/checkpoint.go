@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
@@ -60,15 +61,15 @@ func (e takeCheckpoint) start(s *Session) <-chan struct{} {
 				m.uncheckpointed = true
 			default:
 				m.uncheckpointed = false
-				m.checkpointed(e.agent, e.turn, store.Checkpoint{ID: id, End: e.end})
+				m.checkpointed(e.agent, e.turn, chat.Checkpoint{ID: id, End: e.end})
 			}
 		})
 	})
 	return done
 }
 
-func (m *machine) checkpointed(agent string, turn int64, checkpoint store.Checkpoint) {
-	m.record(store.Record{Type: store.TypeCheckpoint, Agent: agent, Ref: turn, Checkpoint: &checkpoint})
+func (m *machine) checkpointed(agent string, turn int64, checkpoint chat.Checkpoint) {
+	m.record(chat.Record{Type: chat.RecordCheckpoint, Agent: agent, Ref: turn, Checkpoint: &checkpoint})
 }
 
 // A span is a stretch in which files may have changed: a turn that ran tools, an undo or a redo.
@@ -89,10 +90,10 @@ func readSpans(folder *store.Folder) ([]span, error) {
 			return nil, err
 		}
 		switch i, known := index[r.Ref]; {
-		case r.Type == store.TypeTurnStart, r.Type == store.TypeUndo, r.Type == store.TypeRedo:
+		case r.Type == chat.RecordTurnStart, r.Type == chat.RecordUndo, r.Type == chat.RecordRedo:
 			index[r.Seq] = len(spans)
 			spans = append(spans, span{Turn: workspace.Turn{Agent: r.Agent}, seq: r.Seq, began: r.Time})
-		case r.Type != store.TypeCheckpoint || r.Checkpoint == nil || !known:
+		case r.Type != chat.RecordCheckpoint || r.Checkpoint == nil || !known:
 		case r.Checkpoint.End:
 			spans[i].After, spans[i].end, spans[i].idle = r.Checkpoint.ID, r.Time, r.Checkpoint.ID == ""
 		default:
@@ -117,7 +118,7 @@ type changes struct {
 // changesSince waits for the checkpoints under way, and reads the spans from seq on.
 func (s *Session) changesSince(ctx context.Context, seq int64) (changes, error) {
 	var c changes
-	var place store.Place
+	var place chat.Place
 	idle := make(chan struct{})
 	s.inbox.Put(func() { s.chores.Put(func(context.Context) { close(idle) }) })
 	err := errors.Join(await(ctx, idle), s.ask(ctx, func(m *machine) error {
@@ -147,7 +148,7 @@ func (s *Session) changesSince(ctx context.Context, seq int64) (changes, error) 
 }
 
 // overlapped reports whether another session ran tools in the same folder during one of the spans.
-func (s *Session) overlapped(place store.Place, ours []span) bool {
+func (s *Session) overlapped(place chat.Place, ours []span) bool {
 	others, err := s.manager.Store.List("")
 	if err != nil || len(ours) == 0 {
 		return false

@@ -147,7 +147,7 @@ func (s *Session) SetModel(model, effort string) {
 
 // Rename gives the session a title.
 func (s *Session) Rename(title string) {
-	s.command(func(m *machine) { m.record(store.Record{Type: store.TypeTitle, Text: title}) })
+	s.command(func(m *machine) { m.record(chat.Record{Type: chat.RecordTitle, Text: title}) })
 }
 
 // Compact has the agent compact its own context.

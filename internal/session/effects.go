@@ -4,9 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/store"
-	"tasuki/internal/workspace"
 )
 
 // An effect is work that the machine leaves to the runner. It runs on the
@@ -77,12 +76,12 @@ func (e saveGrants) run(s *Session) {
 }
 
 // setting looks up what a request is judged against. Grants that cannot be read allow nothing.
-func (s *Session) setting(place store.Place) setting {
+func (s *Session) setting(place chat.Place) setting {
 	grants, err := s.manager.Store.Grants(place.Project)
 	if err != nil {
 		s.m.alert(err)
 	}
-	return setting{dir: workspace.RealPath(place.Dir), grants: grants}
+	return setting{grants: grants}
 }
 
 // findNext looks for the first ready agent, trying the preferred ones first.

@@ -8,7 +8,6 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
-	"tasuki/internal/store"
 )
 
 // maxLiveOutput is how much of a running tool's output is shown and kept. Its
@@ -44,7 +43,7 @@ func (m *machine) event(event agents.Event) {
 	case agents.Retracted:
 		if seq := m.run.items[e.Item]; seq != 0 {
 			delete(m.run.items, e.Item)
-			m.record(store.Record{Type: store.TypeRetract, Ref: seq})
+			m.record(chat.Record{Type: chat.RecordRetract, Ref: seq})
 		}
 	case agents.ToolChanged:
 		m.toolChanged(e.Tool, e.Output)
@@ -52,7 +51,7 @@ func (m *machine) event(event agents.Event) {
 		if c := m.run.cards[e.ID]; c != nil && c.output < maxLiveOutput {
 			delta := chat.Head(e.Delta, maxLiveOutput)
 			c.output += len(delta)
-			m.record(store.Record{Type: store.TypeText, Ref: c.seq, Text: delta})
+			m.record(chat.Record{Type: chat.RecordText, Ref: c.seq, Text: delta})
 		}
 	case agents.Withdrawn:
 		m.closeRequest(e.RequestID)
@@ -72,17 +71,17 @@ func (m *machine) report(event agents.Event) {
 	switch e := event.(type) {
 	case agents.ModelInUse:
 		if e.Model != m.agent().InUse {
-			m.recordAgent(store.Record{Type: store.TypeUsage, Model: e.Model})
+			m.recordAgent(chat.Record{Type: chat.RecordUsage, Model: e.Model})
 		}
 	case agents.Used:
-		m.recordAgent(store.Record{Type: store.TypeUsage, Usage: &e.Usage})
+		m.recordAgent(chat.Record{Type: chat.RecordUsage, Usage: &e.Usage})
 	case agents.QuotaChanged:
 		if old := m.agent().Quota; e.Quota.Percent != old.Percent || !e.Quota.Resets.Equal(old.Resets) {
-			m.recordAgent(store.Record{Type: store.TypeUsage, Quota: &e.Quota})
+			m.recordAgent(chat.Record{Type: chat.RecordUsage, Quota: &e.Quota})
 		}
 	case agents.Todos:
 		if !slices.Equal(e.Items, m.state.Todos) {
-			m.record(store.Record{Type: store.TypeTodos, Todos: e.Items})
+			m.record(chat.Record{Type: chat.RecordTodos, Todos: e.Items})
 		}
 	case agents.Noted:
 		m.notice(e.Notice)
@@ -111,12 +110,12 @@ func (m *machine) text(e agents.Text) {
 	}
 	m.retrying(nil)
 	if seq := m.run.items[e.Item]; seq != 0 {
-		m.record(store.Record{Type: store.TypeText, Ref: seq, Text: e.Delta})
+		m.record(chat.Record{Type: chat.RecordText, Ref: seq, Text: e.Delta})
 		return
 	}
-	r := store.Record{Type: store.TypeReply, Text: e.Delta}
+	r := chat.Record{Type: chat.RecordReply, Text: e.Delta}
 	if e.Reasoning {
-		r.Type = store.TypeReasoning
+		r.Type = chat.RecordReasoning
 	}
 	if m.run.items == nil {
 		m.run.items = map[string]int64{}
@@ -143,7 +142,7 @@ func (m *machine) toolChanged(tool chat.Tool, output string) {
 		tool.Duration = cmp.Or(c.tool.Duration, m.now().Sub(c.started))
 	}
 	c.tool = tool
-	c.seq = cmp.Or(c.seq, m.recordAgent(store.Record{Type: store.TypeTool, Ref: c.seq, Tool: &tool, Text: output}))
+	c.seq = cmp.Or(c.seq, m.recordAgent(chat.Record{Type: chat.RecordTool, Ref: c.seq, Tool: &tool, Text: output}))
 }
 
 // restartNewestCard keeps the wait for an answer out of the duration of the call that asked.

@@ -9,7 +9,8 @@ import (
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/mailbox"
-	"tasuki/internal/workspace"
+	"tasuki/internal/session/guard"
+	"tasuki/internal/session/policy"
 )
 
 // A link is the runner's end of one run. Its goroutine makes the calls that may
@@ -39,10 +40,17 @@ func (e startRun) run(s *Session) {
 	s.warmCheckpoints()
 
 	place := s.m.state.Place
+	examiner := &guard.Guard{Agents: s.manager.Roster.Agents, DataDir: s.manager.Store.Dir(), SessionDir: s.Folder.Path("")}
 	emit := func(event agents.Event) {
 		apply := func(m *machine) { m.event(event) }
-		if asked, ok := event.(agents.Asked); ok {
-			apply = func(m *machine) { m.asked(withRealPaths(asked.Request), s.setting(place)) }
+		switch event := event.(type) {
+		case agents.Asked:
+			apply = func(m *machine) { m.asked(examiner.Examine(place, e.options.Trusted, event.Request), s.setting(place)) }
+		case agents.Calling:
+			apply = func(m *machine) {
+				ruling := policy.Gate(m.mode(), slices.Concat(m.grants, s.setting(place).grants), examiner.Examine(place, e.options.Trusted, event.Call))
+				s.call(func(run agents.Run) error { return run.Rule(event.Call.ToolID, ruling) })
+			}
 		}
 		s.report(l, apply)
 	}
@@ -118,16 +126,4 @@ type stopTask struct{ id string }
 
 func (e stopTask) run(s *Session) {
 	s.call(func(run agents.Run) error { return run.StopTask(e.id) })
-}
-
-// withRealPaths resolves symbolic links, so that the policy and the user judge where a change really goes.
-func withRealPaths(request chat.Request) chat.Request {
-	if request.Dir != "" {
-		request.Dir = workspace.RealPath(request.Dir)
-	}
-	request.Changes = slices.Clone(request.Changes)
-	for i, change := range request.Changes {
-		request.Changes[i].Path = workspace.RealPath(change.Path)
-	}
-	return request
 }

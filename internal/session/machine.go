@@ -16,7 +16,7 @@ import (
 // state, and leaves records to save and effects to run in out.
 type machine struct {
 	rules
-	state  store.State
+	state  chat.State
 	access Access
 	trust  Trust
 	out    output
@@ -59,11 +59,11 @@ type rules struct {
 // output is what one step of the machine leaves for the runner.
 type output struct {
 	Update
-	unsaved []store.Record
+	unsaved []chat.Record
 	effects []effect
 }
 
-func (m *machine) record(r store.Record) int64 {
+func (m *machine) record(r chat.Record) int64 {
 	r.Seq, r.Time = m.state.Seq+1, m.now().UTC().Truncate(time.Millisecond)
 	m.state.Apply(r)
 	m.out.Records, m.out.unsaved = append(m.out.Records, r), append(m.out.unsaved, r)
@@ -71,20 +71,20 @@ func (m *machine) record(r store.Record) int64 {
 }
 
 // recordAgent writes a record about the agent in use.
-func (m *machine) recordAgent(r store.Record) int64 {
+func (m *machine) recordAgent(r chat.Record) int64 {
 	r.Agent = m.state.Agent
 	return m.record(r)
 }
 
 func (m *machine) notice(n chat.Notice) int64 {
-	return m.recordAgent(store.Record{Type: store.TypeNotice, Notice: &n})
+	return m.recordAgent(chat.Record{Type: chat.RecordNotice, Notice: &n})
 }
 
-func (m *machine) do(e effect)             { m.out.effects = append(m.out.effects, e) }
-func (m *machine) alert(err error)         { m.out.Alerts = append(m.out.Alerts, err) }
-func (m *machine) agent() store.AgentState { return m.state.Agents[m.state.Agent] }
-func (m *machine) info() agents.Info       { return m.infos[m.state.Agent] }
-func (m *machine) title() string           { return chat.AgentTitle(m.state.Agent) }
+func (m *machine) do(e effect)            { m.out.effects = append(m.out.effects, e) }
+func (m *machine) alert(err error)        { m.out.Alerts = append(m.out.Alerts, err) }
+func (m *machine) agent() chat.AgentState { return m.state.Agents[m.state.Agent] }
+func (m *machine) info() agents.Info      { return m.infos[m.state.Agent] }
+func (m *machine) title() string          { return chat.AgentTitle(m.state.Agent) }
 
 // gate is the one check on all that a run reports: what a retired run still says is dropped.
 func (m *machine) gate(epoch int, apply func(*machine)) {
@@ -103,17 +103,17 @@ func (m *machine) load(page store.Page) {
 	fallback := m.state
 	m.show(Writing, page)
 	if m.state.Dir == "" { // nothing of the journal has survived
-		m.record(store.Record{Type: store.TypeSession, Place: &fallback.Place, Agent: cmp.Or(m.state.Agent, fallback.Agent)})
+		m.record(chat.Record{Type: chat.RecordSession, Place: &fallback.Place, Agent: cmp.Or(m.state.Agent, fallback.Agent)})
 	}
 	m.sent = nil
 	for _, r := range page.Records {
-		if r.Type == store.TypeUserInput {
+		if r.Type == chat.RecordUserInput {
 			m.sent = append(m.sent, r.ID)
 		}
 	}
 	m.dropSent()
 	if m.state.Status == chat.StatusRunning {
-		m.recordAgent(store.Record{Type: store.TypeTurnEnd, Status: chat.StatusInterrupted})
+		m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusInterrupted})
 	}
 	if m.state.Mode == chat.ModeFull {
 		m.setMode(chat.ModeAsk)
@@ -182,7 +182,7 @@ func (m *machine) snapshot() Snapshot {
 
 func (m *machine) setMode(mode chat.Mode) {
 	if mode != m.state.Mode {
-		m.record(store.Record{Type: store.TypeMode, Mode: mode})
+		m.record(chat.Record{Type: chat.RecordMode, Mode: mode})
 		m.reconsider()
 	}
 }
@@ -192,7 +192,7 @@ func (m *machine) setModel(model, effort string) {
 	if model == a.Model && effort == a.Effort {
 		return
 	}
-	m.recordAgent(store.Record{Type: store.TypeModel, Model: model, Effort: effort})
+	m.recordAgent(chat.Record{Type: chat.RecordModel, Model: model, Effort: effort})
 }
 
 func (m *machine) setTrust(trust Trust) {

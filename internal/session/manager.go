@@ -15,6 +15,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/config"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
 	"tasuki/internal/store"
@@ -25,7 +26,7 @@ import (
 type Manager struct {
 	Store      *store.Store
 	Roster     *Roster
-	Settings   store.Settings
+	Settings   config.Settings
 	Project    string // the folder that tasuki was started in
 	Unattended bool   // nobody can answer a request
 
@@ -47,7 +48,7 @@ type Options struct {
 
 // New opens a new session. It reaches the disk once it has something to keep.
 func (g *Manager) New(options Options) *Session {
-	return g.begin(store.NewID(g.Project), store.Place{Project: g.Project, Dir: g.Project}, options)
+	return g.begin(store.NewID(g.Project), chat.Place{Project: g.Project, Dir: g.Project}, options)
 }
 
 // NewWorktree opens a new session with a branch and a folder of its own.
@@ -60,13 +61,13 @@ func (g *Manager) NewWorktree(ctx context.Context, options Options) (*Session, e
 	if err != nil {
 		return nil, err
 	}
-	return g.begin(id, store.Place(w), options), nil
+	return g.begin(id, chat.Place(w), options), nil
 }
 
-func (g *Manager) begin(id string, place store.Place, options Options) *Session {
+func (g *Manager) begin(id string, place chat.Place, options Options) *Session {
 	s := g.prepare(id, options)
 	s.m.access, s.journal.outboxRead = Writing, true
-	s.m.record(store.Record{Type: store.TypeSession, Place: &place, Agent: s.m.state.Agent})
+	s.m.record(chat.Record{Type: chat.RecordSession, Place: &place, Agent: s.m.state.Agent})
 	s.m.setMode(cmp.Or(options.Mode, g.Settings.Mode))
 	s.loadTrust() // here, so that the first frame knows whether to ask
 	s.apply(options)
@@ -99,7 +100,7 @@ func (g *Manager) prepare(id string, options Options) *Session {
 	for _, a := range g.Roster.Agents {
 		s.m.infos[a.Info().Name] = a.Info()
 	}
-	s.m.state.Place = store.Place{Project: g.Project, Dir: g.Project}
+	s.m.state.Place = chat.Place{Project: g.Project, Dir: g.Project}
 	s.m.state.Status = chat.StatusIdle
 	if s.m.state.Agent = options.Agent; options.Agent == "" {
 		s.m.state.Agent = g.defaultAgent()

@@ -12,7 +12,6 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/session/handoff"
-	"tasuki/internal/store"
 )
 
 var (
@@ -257,7 +256,7 @@ func (m *model) reopen(killed bool) {
 	if killed {
 		m.pass(flushAfter)
 		if old.kill(); old.State.Status == chat.StatusRunning {
-			old.transcript.Apply(store.Record{Type: store.TypeTurnEnd, Status: chat.StatusInterrupted})
+			old.transcript.Apply(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusInterrupted})
 		}
 	} else {
 		old.quit()

@@ -11,7 +11,6 @@ import (
 	"tasuki/internal/i18n"
 	"tasuki/internal/mailbox"
 	"tasuki/internal/session/handoff"
-	"tasuki/internal/store"
 	"tasuki/internal/workspace"
 )
 
@@ -87,7 +86,7 @@ type askOpinion struct {
 func (e askOpinion) run(s *Session) {
 	ctx, synced, agent := s.opinions, s.synced(), e.spec.Agent
 	s.background(func() error {
-		answer := store.Record{Type: store.TypeOpinion, Agent: agent, Question: chat.Labels(e.question)}
+		answer := chat.Record{Type: chat.RecordOpinion, Agent: agent, Question: chat.Labels(e.question)}
 		err := await(ctx, synced)
 		if err == nil {
 			err = e.consult(ctx, s, &answer)
@@ -132,7 +131,7 @@ func (e askOpinion) write(ctx context.Context, s *Session) (agents.Prompt, error
 	return prompt, err
 }
 
-func (e askOpinion) consult(ctx context.Context, s *Session, answer *store.Record) error {
+func (e askOpinion) consult(ctx context.Context, s *Session, answer *chat.Record) error {
 	prompt, err := e.write(ctx, s)
 	if err != nil {
 		return err
@@ -168,6 +167,8 @@ func (e askOpinion) consult(ctx context.Context, s *Session, answer *store.Recor
 			}
 		case agents.Retracted:
 			delete(texts, ev.Item)
+		case agents.Calling:
+			_ = run.Rule(ev.Call.ToolID, chat.Ruling{Verdict: chat.VerdictPass}) // a dead CLI sends Exited
 		case agents.Asked:
 			_ = run.Answer(ev.Request.ID, chat.Answer{Message: promptOpinion}) // a dead CLI sends Exited
 		case agents.TurnEnded:

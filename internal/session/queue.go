@@ -7,7 +7,6 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/store"
 )
 
 // A nudge is a prompt that is not a message of the user's.
@@ -82,7 +81,7 @@ func (m *machine) steer(segments []chat.Segment) {
 	}
 	m.draft = nil
 	message := chat.Message{ID: m.newID(), Segments: segments}
-	seq := m.record(store.Record{Type: store.TypeUserInput, ID: message.ID, Segments: segments, Steer: true})
+	seq := m.record(chat.Record{Type: chat.RecordUserInput, ID: message.ID, Segments: segments, Steer: true})
 	t.steer = &steer{message, seq}
 	m.do(sendSteer{m.prompt(agents.PromptMessage), message})
 }

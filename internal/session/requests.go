@@ -6,7 +6,6 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/store"
 )
 
 // nobodyToAsk is what an agent hears when `tasuki run` denies it something.
@@ -25,18 +24,18 @@ const (
 // A setting is what the runner looks up for a request: the real path of the
 // folder, and the project's grants as they are now.
 type setting struct {
-	dir    string
 	grants policy.Grants
 }
 
-func (m *machine) asked(request chat.Request, in setting) {
+func (m *machine) asked(c policy.Case, in setting) {
+	request := c.Request
 	if m.turn == nil || m.turn.interrupting {
 		m.do(sendAnswer{id: request.ID})
 		return
 	}
 	m.turn.usedTools, m.turn.setting = true, in
 	m.requested++
-	m.requests = append(m.requests, Request{Request: request, Offer: policy.Offer(in.dir, request), Number: m.requested})
+	m.requests = append(m.requests, Request{Request: request, Offer: policy.Offer(c), Number: m.requested, judged: c})
 	m.reconsider()
 }
 
@@ -44,7 +43,7 @@ func (m *machine) asked(request chat.Request, in setting) {
 func (m *machine) reconsider() {
 	for _, r := range slices.Clone(m.requests) {
 		in := m.turn.setting
-		switch policy.Decide(m.mode(), slices.Concat(m.grants, in.grants), in.dir, r.Request) {
+		switch policy.Decide(m.mode(), slices.Concat(m.grants, in.grants), r.judged) {
 		case policy.Allow:
 			m.settle(r.ID, chat.Answer{Allow: true})
 		case policy.Deny:
@@ -114,7 +113,7 @@ func (m *machine) decided(request chat.Request, answer chat.Answer) chat.Answer 
 			kept.Replies[i] = chat.Reply{}
 		}
 	}
-	m.recordAgent(store.Record{Type: store.TypeDecision, Decision: &chat.Decision{Request: request, Answer: kept}})
+	m.recordAgent(chat.Record{Type: chat.RecordDecision, Decision: &chat.Decision{Request: request, Answer: kept}})
 	return answer
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/config"
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
@@ -38,7 +39,7 @@ type rig struct {
 	*testing.T
 	data, project string
 	ann, bob, cat *scripted
-	settings      store.Settings
+	settings      config.Settings
 	unattended    bool
 	realClock     bool
 	windows       []*window
@@ -126,7 +127,7 @@ type window struct {
 	r *rig
 	*Session
 	Snapshot
-	transcript store.Transcript
+	transcript chat.Transcript
 	draft      []chat.Segment
 	alerts     []error
 }
@@ -137,7 +138,7 @@ func (w *window) next() {
 		w.r.Fatal("the session has closed")
 	}
 	if u.Page != nil {
-		w.transcript = store.Transcript{}
+		w.transcript = chat.Transcript{}
 		u.Records = slices.Concat(u.Page.Records, u.Records)
 	}
 	for _, record := range u.Records {

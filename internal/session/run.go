@@ -10,7 +10,6 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/store"
 )
 
 type phase int
@@ -65,7 +64,7 @@ func (m *machine) started(err error) {
 		if m.agent().Seen > 0 {
 			m.notice(chat.Notice{Kind: chat.NoticeSessionLost})
 		}
-		m.recordAgent(store.Record{Type: store.TypeNative})
+		m.recordAgent(chat.Record{Type: chat.RecordNative})
 		m.warm()
 		return
 	}
@@ -142,7 +141,7 @@ func (m *machine) switchTo(agent string) {
 	m.retire()
 	m.run = run{}
 	m.dropCommand()
-	m.record(store.Record{Type: store.TypeSwitch, Agent: agent})
+	m.record(chat.Record{Type: chat.RecordSwitch, Agent: agent})
 	m.do(rememberAgent{agent})
 	m.unstall()
 	if limited {

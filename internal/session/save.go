@@ -24,7 +24,7 @@ type journal struct {
 	writer *store.Writer
 	wanted <-chan struct{}
 
-	early    []store.Record // from before there was a writer
+	early    []chat.Record  // from before there was a writer
 	unsynced []chat.Message // these stay in the outbox
 	waiting  chan struct{}  // closed by the next sync
 	failure  error
@@ -56,13 +56,13 @@ func (s *Session) save() {
 			j.early = append(j.early, r)
 		}
 		switch r.Type {
-		case store.TypeUserInput: // the effect that sends it waits for the sync
+		case chat.RecordUserInput: // the effect that sends it waits for the sync
 			j.unsynced = append(j.unsynced, chat.Message{ID: r.ID, Segments: r.Segments})
-		case store.TypeRetract:
+		case chat.RecordRetract:
 			retracted = true
-		case store.TypeTurnEnd, store.TypeOpinion, store.TypeTitle:
+		case chat.RecordTurnEnd, chat.RecordOpinion, chat.RecordTitle:
 			sync = true
-		case store.TypeText, store.TypeUsage:
+		case chat.RecordText, chat.RecordUsage:
 		default:
 			urgent = true
 		}
@@ -80,8 +80,8 @@ func (s *Session) save() {
 }
 
 // log traces a record for --debug, without any of its text.
-func (s *Session) log(r store.Record) {
-	if r.Type == store.TypeText {
+func (s *Session) log(r chat.Record) {
+	if r.Type == chat.RecordText {
 		return
 	}
 	facts := []any{"session", s.Folder.ID, "seq", r.Seq, "epoch", s.m.epoch, "agent", s.m.state.Agent}

@@ -7,7 +7,6 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session/handoff"
-	"tasuki/internal/store"
 )
 
 // interruptGrace is how long a CLI has to obey an interrupt before it is ended.
@@ -81,19 +80,19 @@ func (m *machine) beginTurn(n nudge, message *chat.Message) {
 
 func (m *machine) openExchange(message chat.Message) int64 {
 	m.run.items, m.run.cards = nil, nil // no record may refer back past this one
-	return m.record(store.Record{Type: store.TypeUserInput, ID: message.ID, Segments: message.Segments})
+	return m.record(chat.Record{Type: chat.RecordUserInput, ID: message.ID, Segments: message.Segments})
 }
 
 func (m *machine) openTurn(prompt string) {
 	m.failure, m.failedAt = nil, 0
-	m.turn = &turn{prompt: prompt, seq: m.recordAgent(store.Record{Type: store.TypeTurnStart, ID: prompt})}
+	m.turn = &turn{prompt: prompt, seq: m.recordAgent(chat.Record{Type: chat.RecordTurnStart, ID: prompt})}
 }
 
 // saveNative stores the run's native id. That waits for a prompt, since a CLI
 // cannot resume a session that never had one.
 func (m *machine) saveNative() {
 	if m.run.native != m.agent().Native {
-		m.recordAgent(store.Record{Type: store.TypeNative, ID: m.run.native, Text: m.run.dir})
+		m.recordAgent(chat.Record{Type: chat.RecordNative, ID: m.run.native, Text: m.run.dir})
 	}
 }
 
@@ -141,14 +140,14 @@ func (m *machine) delivered(prompt string) {
 		m.closeSteer()
 	case t.prompt == prompt && t.complete && !t.informed:
 		t.informed = true
-		m.recordAgent(store.Record{Type: store.TypeDelivered, ID: prompt, Handover: t.handover})
+		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: prompt, Handover: t.handover})
 	}
 }
 
 // closeSteer notes that the agent lacks nothing, now that the steer is delivered or withdrawn.
 func (m *machine) closeSteer() {
 	if m.turn.steer = nil; m.turn.informed {
-		m.recordAgent(store.Record{Type: store.TypeDelivered})
+		m.recordAgent(chat.Record{Type: chat.RecordDelivered})
 	}
 }
 
@@ -158,7 +157,7 @@ func (m *machine) requeueSteer() {
 	if s == nil {
 		return
 	}
-	m.record(store.Record{Type: store.TypeRetract, Ref: s.seq})
+	m.record(chat.Record{Type: chat.RecordRetract, Ref: s.seq})
 	m.closeSteer()
 	back := Queued{Message: chat.Message{ID: m.newID(), Segments: s.Segments}, Held: m.turn.interrupting}
 	m.queue = slices.Insert(m.queue, 0, back)
@@ -217,7 +216,7 @@ func (m *machine) turnFailed(why *chat.Notice) {
 	case chat.NoticeOverflow:
 		if first || m.agent().Overflows > 1 { // the native session is cut short, or stuck
 			m.retire()
-			m.recordAgent(store.Record{Type: store.TypeNative})
+			m.recordAgent(chat.Record{Type: chat.RecordNative})
 		}
 	default:
 	}
@@ -235,11 +234,11 @@ func (m *machine) endTurn(status chat.Status) {
 			c.tool.State = chat.ToolStopped // as the fold has it
 		}
 	}
-	m.recordAgent(store.Record{Type: store.TypeTurnEnd, Status: status, Aside: t.aside})
+	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Aside: t.aside})
 	if t.usedTools {
 		m.do(takeCheckpoint{agent: m.state.Agent, turn: t.seq, end: true})
 	} else {
-		m.checkpointed(m.state.Agent, t.seq, store.Checkpoint{End: true})
+		m.checkpointed(m.state.Agent, t.seq, chat.Checkpoint{End: true})
 	}
 	m.armIdle()
 }

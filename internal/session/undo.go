@@ -8,7 +8,6 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/store"
 	"tasuki/internal/workspace"
 )
 
@@ -107,7 +106,7 @@ func (s *Session) Undo(ctx context.Context, plan UndoPlan, choice UndoChoice) er
 			return i18n.SessionPlanStale.Err()
 		}
 		if seq = m.undo(plan.message, choice.Conversation); len(paths) > 0 {
-			m.checkpointed("", seq, store.Checkpoint{ID: plan.Files.Now})
+			m.checkpointed("", seq, chat.Checkpoint{ID: plan.Files.Now})
 		}
 		return nil
 	}, func(ctx context.Context) error {
@@ -116,7 +115,7 @@ func (s *Session) Undo(ctx context.Context, plan UndoPlan, choice UndoChoice) er
 		}
 		after, err := plan.files.Apply(ctx, plan.Files, choice.Edited)
 		return errors.Join(err, s.ask(ctx, func(m *machine) error {
-			m.checkpointed("", seq, store.Checkpoint{ID: after, End: true})
+			m.checkpointed("", seq, chat.Checkpoint{ID: after, End: true})
 			if err == nil && !choice.Conversation {
 				m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: strings.Join(paths, ", ")})
 			}
@@ -130,13 +129,13 @@ func (m *machine) undo(message *chat.Block, conversation bool) int64 {
 	m.holdQueue() // follow-ups that a failure kept waiting were meant for what is being undone
 	m.unstall()
 	if message == nil {
-		return m.record(store.Record{Type: store.TypeRedo})
+		return m.record(chat.Record{Type: chat.RecordRedo})
 	}
 	if conversation {
 		m.retire() // the fold drops its native session
 		m.giveBack(message.Segments)
 	}
-	return m.record(store.Record{Type: store.TypeUndo, Undo: &store.Undo{From: message.ID, Conversation: conversation}})
+	return m.record(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: message.ID, Conversation: conversation}})
 }
 
 // Merge merges the session's worktree into the branch that it came from.
@@ -167,7 +166,7 @@ func (s *Session) Resolve(ctx context.Context) error {
 }
 
 func (s *Session) withWorktree(ctx context.Context, work func(ctx context.Context, w workspace.Worktree, title string) error) error {
-	var state store.State
+	var state chat.State
 	return s.pause(ctx, func(m *machine) error {
 		if state = m.state; state.Branch == "" {
 			return i18n.SessionNoWorktree.Err()

@@ -17,7 +17,7 @@ type Update struct {
 	// Page, when set, is the end of the stored history. It replaces the front's
 	// transcript, and Records follow it.
 	Page    *store.Page
-	Records []store.Record
+	Records []chat.Record
 	// Draft goes in front of what the composer holds: a stored draft, or a
 	// message that has come back to be edited.
 	Draft []chat.Segment
@@ -27,7 +27,7 @@ type Update struct {
 
 // A Snapshot is a session at one moment. Nothing in it changes afterwards.
 type Snapshot struct {
-	State   store.State
+	State   chat.State
 	Status  chat.Status
 	Access  Access
 	Trouble error // why the history is Unreadable or, while Writing, not saved
@@ -83,6 +83,8 @@ type Request struct {
 	chat.Request
 	Offer  policy.Grants
 	Number int // counts up through the session, whereas a CLI's ids start again with each run
+
+	judged policy.Case
 }
 
 // An Offer is the way on from a usage limit.

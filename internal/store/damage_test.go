@@ -31,8 +31,8 @@ func carryOn(t tester, f *Folder, journal string) Page {
 	if !strings.HasPrefix(read(f.Path(journalFile)), journal) {
 		t.Fatalf("the journal's old bytes changed")
 	}
-	for reader, records := range map[string][]Record{"Tail": must(f.Tail()).Records, "Records": collect(f.Records())} {
-		if !slices.EqualFunc(records, sc.records, func(a, b Record) bool { return a.Seq == b.Seq && a.Type == b.Type && a.Text == b.Text }) {
+	for reader, records := range map[string][]chat.Record{"Tail": must(f.Tail()).Records, "Records": collect(f.Records())} {
+		if !slices.EqualFunc(records, sc.records, func(a, b chat.Record) bool { return a.Seq == b.Seq && a.Type == b.Type && a.Text == b.Text }) {
 			same(t, reader+" after a new message", records, sc.records)
 		}
 	}
@@ -56,7 +56,7 @@ func TestAJournalCutAtAnyByteLoadsAndCarriesOn(t *testing.T) {
 			torn = 0
 		}
 		page := carryOn(t, f, journal[:cut])
-		same(t, "records", append([]Record{}, page.Records...), sc.records[:whole])
+		same(t, "records", append([]chat.Record{}, page.Records...), sc.records[:whole])
 		same(t, "state", page.State, foldState(sc.records[:whole]))
 		same(t, "damaged", page.Damaged, torn)
 	}
@@ -80,7 +80,7 @@ func TestAnyDamagedLineCostsOnlyItsRecord(t *testing.T) {
 			damaged := slices.Clone(lines)
 			damaged[i] = damage(line)
 			lost := decode([]byte(line), 0)
-			want := slices.DeleteFunc(slices.Clone(sc.records), func(r Record) bool { return lost.visible() && r.Seq == lost.Seq })
+			want := slices.DeleteFunc(slices.Clone(sc.records), func(r chat.Record) bool { return lost.visible() && r.Seq == lost.Seq })
 
 			page := carryOn(t, f, strings.Join(damaged, ""))
 			same(t, name+" in "+line, []any{page.Damaged, page.Records, page.State}, []any{1, want, foldState(sc.records)})

@@ -53,7 +53,7 @@ func realDisk() *disk {
 func (d *disk) retry(op func() error) error {
 	for try := 1; ; try++ {
 		err := op()
-		if err == nil || errors.Is(err, errMissing) || try == tries {
+		if err == nil || errors.Is(err, ErrMissing) || try == tries {
 			return err
 		}
 		d.sleep(time.Duration(try) * retryStep)
@@ -71,13 +71,13 @@ type source struct {
 	torn    bool // scan has met a last line with no newline
 }
 
-// open is the one way to read a file. It fails with errMissing or *UnreadableError.
+// open is the one way to read a file. It fails with ErrMissing or *UnreadableError.
 func (d *disk) open(path string, flag int) (*source, error) {
 	src := &source{disk: d, path: path}
 	err := d.retry(func() (err error) {
 		if src.handle, err = d.openFile(path, flag); err != nil {
 			if errors.Is(err, fs.ErrNotExist) && absent(path) {
-				return errMissing
+				return ErrMissing
 			}
 			return err
 		}
@@ -92,7 +92,7 @@ func (d *disk) open(path string, flag int) (*source, error) {
 	switch {
 	case err == nil:
 		return src, nil
-	case errors.Is(err, errMissing):
+	case errors.Is(err, ErrMissing):
 		return nil, err
 	default:
 		return nil, &UnreadableError{path, err}
@@ -106,7 +106,7 @@ func (d *disk) openToWrite(path string) (*source, error) {
 		flag |= os.O_CREATE
 	}
 	src, err := d.open(path, flag)
-	if errors.Is(err, errMissing) { // its folder is
+	if errors.Is(err, ErrMissing) { // its folder is
 		err = &UnreadableError{path, fs.ErrNotExist}
 	}
 	return src, err
@@ -141,6 +141,9 @@ func (d *disk) read(path string) ([]byte, error) {
 	return data, err
 }
 
+// ReadFile reads a whole file with the store's retries. It fails with ErrMissing or *UnreadableError.
+func ReadFile(path string) ([]byte, error) { return realDisk().read(path) }
+
 // load reads a whole JSON file. With any error it gives the zero value.
 func load[T any](d *disk, path string) (T, error) {
 	var value, zero T
@@ -161,7 +164,7 @@ func rewrite[T any](d *disk, path string, change func(*T) error) error {
 	if isDamaged(err) {
 		err = d.setAside(path, damagedSuffix)
 	}
-	if err != nil && !errors.Is(err, errMissing) {
+	if err != nil && !errors.Is(err, ErrMissing) {
 		return notSaved(path, err)
 	}
 	if err := change(&value); err != nil {

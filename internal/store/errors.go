@@ -15,9 +15,9 @@ var (
 	ErrReplaced  = i18n.Sentinel(i18n.StoreReplaced)
 )
 
-// A load has four outcomes: nil, errMissing, *damagedError and *UnreadableError.
-// Only the last forbids writing.
-var errMissing = errors.New("missing")
+// ErrMissing is one of the four outcomes of a load, beside nil, *damagedError and
+// *UnreadableError. Only the last forbids writing.
+var ErrMissing = errors.New("missing")
 
 // An UnreadableError says that a file may well exist, but cannot be read just now.
 type UnreadableError struct {

@@ -124,12 +124,12 @@ func dayOfUse(t *testing.T, f *faults) {
 	persist(t, func() error { return sc.SaveOutbox(loaded) })
 	sc.ask(paste...)
 	persist(t, func() error { return sc.Flush(true) })
-	reply := sc.put(Record{Type: TypeReply, Agent: "claude"})
+	reply := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude"})
 	for _, word := range []string{"一", "二", "三"} {
-		sc.put(Record{Type: TypeText, Ref: reply, Text: word})
+		sc.put(chat.Record{Type: chat.RecordText, Ref: reply, Text: word})
 		_ = sc.Flush(false) // a stream does not wait for the disk
 	}
-	sc.put(Record{Type: TypeTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
+	sc.put(chat.Record{Type: chat.RecordTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
 	persist(t, func() error { return sc.Flush(true) })
 	persist(t, func() error { return s.AddGrant(project, "new") })
 	persist(t, func() error { return s.Remember(folder.ID, paste) })
@@ -164,7 +164,7 @@ func TestReadsAndRenamesAreTriedFourTimes(t *testing.T) {
 	s.disk.sleep = func(wait time.Duration) { waits = append(waits, wait/time.Millisecond) }
 	path := filepath.Join(s.dir, "file")
 
-	if _, err := s.disk.read(path); !errors.Is(err, errMissing) || len(waits) > 0 {
+	if _, err := s.disk.read(path); !errors.Is(err, ErrMissing) || len(waits) > 0 {
 		t.Fatalf("a missing file gave %v after waits of %v", err, waits)
 	}
 	(&faults{from: 3, length: 3}).install(s) // open, write and sync come first

@@ -54,7 +54,7 @@ func (f *Folder) Attached(path string) (data []byte, found bool, err error) {
 		return nil, false, nil
 	}
 	data, err = f.store.disk.read(path)
-	if errors.Is(err, errMissing) {
+	if errors.Is(err, ErrMissing) {
 		return nil, false, nil
 	}
 	return data, err == nil, err
@@ -86,7 +86,7 @@ func (f *Folder) vacant() bool {
 		return src.tail(true)
 	})
 	if err != nil && !errors.Is(err, ErrNoSession) || page.Damaged > 0 || page.Newer || page.State.Last > 0 ||
-		slices.ContainsFunc(page.Records, func(r Record) bool { return r.Type == TypeOpinion }) {
+		slices.ContainsFunc(page.Records, func(r chat.Record) bool { return r.Type == chat.RecordOpinion }) {
 		return false
 	}
 	outbox, err := f.readOutbox()

@@ -74,13 +74,13 @@ type script struct {
 	*Writer
 	t       tester
 	seq     int64
-	records []Record
+	records []chat.Record
 }
 
 func begin(t tester, s *Store, dir string) *script {
 	t.Helper()
 	sc := resume(t, s.Session(NewID(dir)))
-	sc.put(Record{Type: TypeSession, Agent: "claude", Place: &Place{Project: dir, Dir: dir}})
+	sc.put(chat.Record{Type: chat.RecordSession, Agent: "claude", Place: &chat.Place{Project: dir, Dir: dir}})
 	return sc
 }
 
@@ -91,7 +91,7 @@ func resume(t tester, f *Folder) *script {
 	return &script{Writer: w, t: t, seq: page.State.Seq}
 }
 
-func (s *script) put(r Record) int64 {
+func (s *script) put(r chat.Record) int64 {
 	s.seq++
 	r.V, r.Seq, r.Time = Version, s.seq, time.Unix(1_800_000_000+s.seq%1e6, 0).UTC()
 	s.Add(r)
@@ -101,16 +101,16 @@ func (s *script) put(r Record) int64 {
 
 func (s *script) ask(segments ...chat.Segment) int64 {
 	id := fmt.Sprint("message-", s.seq)
-	seq := s.put(Record{Type: TypeUserInput, ID: id, Segments: segments})
-	s.put(Record{Type: TypeTurnStart, Agent: "claude", ID: id})
+	seq := s.put(chat.Record{Type: chat.RecordUserInput, ID: id, Segments: segments})
+	s.put(chat.Record{Type: chat.RecordTurnStart, Agent: "claude", ID: id})
 	return seq
 }
 
 func (s *script) turn(message, reply string) *script {
 	s.ask(chat.Text(message))
-	block := s.put(Record{Type: TypeReply, Agent: "claude", Text: chat.Head(reply, 3)})
-	s.put(Record{Type: TypeText, Ref: block, Text: reply[len(chat.Head(reply, 3)):]})
-	s.put(Record{Type: TypeTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
+	block := s.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: chat.Head(reply, 3)})
+	s.put(chat.Record{Type: chat.RecordText, Ref: block, Text: reply[len(chat.Head(reply, 3)):]})
+	s.put(chat.Record{Type: chat.RecordTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
 	return s
 }
 
@@ -129,7 +129,7 @@ func (s *script) done() *Folder {
 	return s.Folder
 }
 
-func foldState(records []Record) (state State) {
+func foldState(records []chat.Record) (state chat.State) {
 	for _, r := range records {
 		state.Apply(r)
 	}
@@ -137,7 +137,7 @@ func foldState(records []Record) (state State) {
 }
 
 // pages reads a journal as the screen does: its tail, then backwards.
-func pages(f *Folder) (records []Record, tail Page) {
+func pages(f *Folder) (records []chat.Record, tail Page) {
 	tail = must(f.Tail())
 	records = tail.Records
 	for cursor := tail.Older; cursor != (Cursor{}); {

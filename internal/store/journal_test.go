@@ -30,7 +30,7 @@ func TestPagesJoinUpToTheWholeJournal(t *testing.T) {
 	records, tail := pages(f)
 	same(t, "paged", records, sc.records)
 	same(t, "streamed", collect(f.Records()), sc.records)
-	same(t, "blocks", collect(f.Blocks()), Fold(sc.records))
+	same(t, "blocks", collect(f.Blocks()), chat.Fold(sc.records))
 	same(t, "state", tail.State, foldState(sc.records))
 	if !tail.Records[0].StartsPage() || tail.End-tail.Older.Offset < pageBytes || tail.Damaged > 0 {
 		t.Fatalf("the tail is %d bytes from a %s, with %d damaged", tail.End-tail.Older.Offset, tail.Records[0].Type, tail.Damaged)
@@ -60,7 +60,7 @@ func TestALongTurnGetsAStateRecordEachMegabyte(t *testing.T) {
 	sc.ask(chat.Text("go"))
 	for range 2 { // the count carries on across a reopen
 		for range 7 {
-			sc.put(Record{Type: TypeReply, Agent: "claude", Text: strings.Repeat("x", 100_000)})
+			sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: strings.Repeat("x", 100_000)})
 		}
 		sc = resume(t, sc.done())
 	}
@@ -95,10 +95,10 @@ func TestSinceGivesOnlyWholeNewRecords(t *testing.T) {
 func TestStreamedTextIsMergedUntilItIsFlushed(t *testing.T) {
 	sc := begin(t, newStore(t), project)
 	sc.ask(chat.Text("go"))
-	a := sc.put(Record{Type: TypeReply, Agent: "claude"})
-	b := sc.put(Record{Type: TypeReasoning, Agent: "claude"})
+	a := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude"})
+	b := sc.put(chat.Record{Type: chat.RecordReasoning, Agent: "claude"})
 	for i, ref := range []int64{a, a, b, a, a, a} {
-		sc.put(Record{Type: TypeText, Ref: ref, Text: string(rune('1' + i))})
+		sc.put(chat.Record{Type: chat.RecordText, Ref: ref, Text: string(rune('1' + i))})
 		if i == 4 {
 			check(t, sc.Flush(false))
 		}
@@ -109,13 +109,13 @@ func TestStreamedTextIsMergedUntilItIsFlushed(t *testing.T) {
 		texts = append(texts, r.Text)
 	}
 	same(t, "texts", texts, []string{"12", "3", "45", "6"})
-	same(t, "blocks", Fold(records), Fold(sc.records))
+	same(t, "blocks", chat.Fold(records), chat.Fold(sc.records))
 	same(t, "seq", tail.State.Seq, sc.seq)
 }
 
 func TestARecordThatCannotBeEncodedIsReportedAndCostsOnlyItself(t *testing.T) {
 	sc := begin(t, newStore(t), project)
-	sc.put(Record{Type: TypeUsage, Agent: "claude", Usage: &chat.Usage{Cost: math.NaN()}})
+	sc.put(chat.Record{Type: chat.RecordUsage, Agent: "claude", Usage: &chat.Usage{Cost: math.NaN()}})
 	if sc.turn("one", "first").Flush(true) == nil {
 		t.Error("no error")
 	}
@@ -125,7 +125,7 @@ func TestARecordThatCannotBeEncodedIsReportedAndCostsOnlyItself(t *testing.T) {
 func TestBlocksLeaveOutWhatWasUndone(t *testing.T) {
 	sc := begin(t, newStore(t), project).turn("kept", "yes")
 	from := sc.seq + 1
-	sc.turn("undone", "no").put(Record{Type: TypeUndo, Undo: &Undo{From: from, Conversation: true}})
+	sc.turn("undone", "no").put(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: from, Conversation: true}})
 	var said []string
 	for _, b := range collect(sc.turn("after", "fine").done().Blocks()) {
 		said = append(said, chat.Flatten(b.Segments)+b.Text)
@@ -150,12 +150,12 @@ func TestSegmentsComeBackExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		segments := rapid.SliceOfN(segment, 1, 5).Draw(t, "segments")
 		end := sc.end
-		sc.put(Record{Type: TypeUserInput, Segments: segments})
-		sc.put(Record{Type: TypeTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
+		sc.put(chat.Record{Type: chat.RecordUserInput, Segments: segments})
+		sc.put(chat.Record{Type: chat.RecordTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
 		check(t, sc.Flush(false))
 		check(t, sc.SaveOutbox(Outbox{Draft: segments, Queue: []chat.Message{{ID: "a", Segments: segments}}}))
 
-		blocks, outbox := Fold(must(sc.Since(end)).Records), must(sc.Outbox())
+		blocks, outbox := chat.Fold(must(sc.Since(end)).Records), must(sc.Outbox())
 		for _, got := range [][]chat.Segment{blocks[0].Segments, outbox.Draft, outbox.Queue[0].Segments} {
 			if !slices.Equal(got, segments) || chat.Flatten(got) != chat.Flatten(segments) {
 				t.Fatalf("got %+v", got)

@@ -7,7 +7,12 @@ import (
 	"errors"
 	"io"
 	"iter"
+
+	"tasuki/internal/chat"
 )
+
+// Version is the journal format that this release writes.
+const Version = 1
 
 const (
 	firstRead  = 4 << 10 // enough for most tails back to their state record
@@ -18,26 +23,13 @@ const (
 
 // An entry is one line of a journal, decoded.
 type entry struct {
-	Record           // Seq is 0 if the line holds no record, and Type is "" if it is of no use to us
-	start, end int64 // end is just past the newline
-	torn       bool  // it has no newline
-	damaged    bool
+	chat.Record       // Seq is 0 if the line holds no record, and Type is "" if it is of no use to us
+	start, end  int64 // end is just past the newline
+	torn        bool  // it has no newline
+	damaged     bool
 }
 
-func (r Record) known() bool {
-	if r.V <= 0 || r.Seq <= 0 || r.Seq > maxSeq {
-		return false
-	}
-	switch r.Type {
-	case TypeState:
-		return r.State != nil && r.State.Seq == r.Seq
-	case TypeSession, TypeUserInput, TypeTurnStart, TypeDelivered, TypeReply, TypeReasoning, TypeTool, TypeText,
-		TypeRetract, TypeDecision, TypeNotice, TypeTurnEnd, TypeOpinion, TypeSwitch, TypeNative, TypeModel,
-		TypeMode, TypeTitle, TypeTodos, TypeUsage, TypeCheckpoint, TypeUndo, TypeRedo:
-		return !r.lacksBody()
-	}
-	return false
-}
+func (e entry) known() bool { return e.V > 0 && e.Seq > 0 && e.Seq <= maxSeq && e.Usable() }
 
 func decode(line []byte, start int64) entry {
 	e := entry{start: start, end: start + int64(len(line)), torn: !bytes.HasSuffix(line, []byte("\n"))}
@@ -48,10 +40,10 @@ func decode(line []byte, start int64) entry {
 	}
 	if len(line) > 0 && (json.Unmarshal(line, &e.Record) != nil || !e.known()) {
 		// A record that we cannot use still takes up its seq, which a later release may know it by.
-		if e.Seq < 0 || e.Seq > maxSeq || e.Type == TypeState {
+		if e.Seq < 0 || e.Seq > maxSeq || e.Type == chat.RecordState {
 			e.Seq = 0
 		}
-		e.Record, e.damaged = Record{V: e.V, Seq: e.Seq}, true
+		e.Record, e.damaged = chat.Record{V: e.V, Seq: e.Seq}, true
 	}
 	return e
 }
@@ -110,15 +102,15 @@ func (s *sieve) next(after entry) entry {
 	e := s.held
 	s.held = after
 	switch {
-	case s.last < after.Seq && after.Seq < e.Seq && e.Type != TypeState:
-		e.Record, e.damaged = Record{}, true
-	case e.Seq > s.last, e.Seq == s.last && e.Type == TypeState:
+	case s.last < after.Seq && after.Seq < e.Seq && e.Type != chat.RecordState:
+		e.Record, e.damaged = chat.Record{}, true
+	case e.Seq > s.last, e.Seq == s.last && e.Type == chat.RecordState:
 		s.last = e.Seq
 	default:
-		e.Record = Record{}
+		e.Record = chat.Record{}
 	}
 	return e
 }
 
 // visible reports whether callers are given the record. State records are the store's own affair.
-func (e entry) visible() bool { return e.Type != "" && e.Type != TypeState }
+func (e entry) visible() bool { return e.Type != "" && e.Type != chat.RecordState }

@@ -165,7 +165,7 @@ func (s *Store) summarize(l listing, project string) (summary Summary, listed bo
 }
 
 // title names a session that has no message after what waits in its outbox.
-func (f *Folder) title(state *State) string {
+func (f *Folder) title(state *chat.State) string {
 	if state.Title != "" {
 		return state.Title
 	}

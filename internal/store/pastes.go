@@ -66,7 +66,7 @@ func (p pasteFiles) unpack(stored []storedSegment) (segments []chat.Segment, who
 	for _, s := range stored {
 		if s.File != "" {
 			data, err := p.disk.read(filepath.Join(p.folder, filepath.Base(s.File)))
-			if errors.Is(err, errMissing) {
+			if errors.Is(err, ErrMissing) {
 				whole = false
 				continue
 			} else if err != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"tasuki/internal/chat"
 )
 
 const pageBytes = 64 << 10
@@ -13,12 +15,12 @@ const pageBytes = 64 << 10
 // A Page is a stretch of a journal. Its records rise strictly by Seq, and state
 // records are left out of them.
 type Page struct {
-	Records []Record
-	State   State  // after the last record; not set by Older, nor by a Since that has none
-	Older   Cursor // zero if there is nothing before the page
-	End     int64  // the offset to give to Since
-	Damaged int    // how many lines were skipped
-	Newer   bool   // a later format version, so read-only
+	Records []chat.Record
+	State   chat.State // after the last record; not set by Older, nor by a Since that has none
+	Older   Cursor     // zero if there is nothing before the page
+	End     int64      // the offset to give to Since
+	Damaged int        // how many lines were skipped
+	Newer   bool       // a later format version, so read-only
 
 	sinceState int64 // bytes after the last state record
 	torn       bool
@@ -29,7 +31,7 @@ type Cursor struct{ Seq, Offset int64 }
 
 func (f *Folder) openJournal() (*source, error) {
 	src, err := f.store.disk.open(f.Path(journalFile), os.O_RDONLY)
-	if errors.Is(err, errMissing) {
+	if errors.Is(err, ErrMissing) {
 		err = ErrNoSession
 	}
 	return src, err
@@ -51,7 +53,7 @@ func (f *Folder) Tail() (Page, error) {
 }
 
 // State returns the state after the last record, reading only back to the last state record.
-func (f *Folder) State() (State, error) {
+func (f *Folder) State() (chat.State, error) {
 	page, err := f.page((*source).state)
 	return page.State, err
 }
@@ -165,7 +167,7 @@ func (s *source) readBack(want span) (Page, error) {
 				page.Older = Cursor{Seq: e.Seq, Offset: start}
 			}
 		}
-		if want.needState && e.Type == TypeState {
+		if want.needState && e.Type == chat.RecordState {
 			want.needState, page.sinceState = false, page.End-e.end
 		}
 		if opened && !want.needState {

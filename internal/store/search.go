@@ -164,7 +164,7 @@ func (f *Folder) index(ctx context.Context, x index, l listing, m mark) error {
 
 // indexPassages stores each full passage and moves the cursor past it. It returns
 // the last one, which is still growing, or nil if it did not get that far.
-func (f *Folder) indexPassages(ctx context.Context, x index, src *source, state *State, from *Cursor) (*passage, error) {
+func (f *Folder) indexPassages(ctx context.Context, x index, src *source, state *chat.State, from *Cursor) (*passage, error) {
 	p := &passage{}
 	for exchange, err := range src.exchanges(from.Offset, state) {
 		if err != nil {

@@ -28,8 +28,8 @@ func TestSearch(t *testing.T) {
 	s := Open(filepath.Join(t.TempDir(), "odd #name% & more"))
 	sc := begin(t, s, project).turn("Fix the Invoice", "It is rounded in Ｔｏｔａｌ().")
 	sc.ask(chat.Paste(1, `panic: 100% "quoted" a_b*`))
-	sc.put(Record{Type: TypeTitle, Text: "Billing"})
-	sc.put(Record{Type: TypeTool, Agent: "claude", Tool: &chat.Tool{}, Text: "tooloutput"})
+	sc.put(chat.Record{Type: chat.RecordTitle, Text: "Billing"})
+	sc.put(chat.Record{Type: chat.RecordTool, Agent: "claude", Tool: &chat.Tool{}, Text: "tooloutput"})
 	english := age(t, sc.done(), time.Hour)
 	japanese := begin(t, s, project).turn("請求書のﾃﾞｰﾀを直して", "invoice を直しました").done()
 	elsewhere := begin(t, s, "/projects/other").turn("billing", "elsewhere").done()
@@ -78,21 +78,21 @@ func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 		t.Errorf("a warm search read %d bytes of journals", bytes.read)
 	}
 	from := sc.ask(chat.Text("regret"))
-	reply := sc.put(Record{Type: TypeReply, Agent: "claude", Text: "strea"})
-	sc.put(Record{Type: TypeTitle, Text: "oldname"})
+	reply := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: "strea"})
+	sc.put(chat.Record{Type: chat.RecordTitle, Text: "oldname"})
 	check(t, sc.Flush(false))
 	if finds(t, s, "regret oldname", sc.Folder); bytes.read > passageBytes+pageBytes {
 		t.Errorf("catching up read %d bytes", bytes.read)
 	}
-	sc.put(Record{Type: TypeText, Ref: reply, Text: "ming"})
-	sc.put(Record{Type: TypeTitle, Text: "newname"})
+	sc.put(chat.Record{Type: chat.RecordText, Ref: reply, Text: "ming"})
+	sc.put(chat.Record{Type: chat.RecordTitle, Text: "newname"})
 	check(t, sc.Flush(false))
 	finds(t, s, "earliest streaming newname", sc.Folder)
 	finds(t, s, "oldname")
 
 	sc.fill(passageBytes)
 	finds(t, s, "regret", sc.Folder)
-	sc.put(Record{Type: TypeUndo, Undo: &Undo{From: from, Conversation: true}})
+	sc.put(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: from, Conversation: true}})
 	check(t, sc.Flush(false))
 	finds(t, s, "regret")
 }

@@ -75,12 +75,12 @@ func TestResolve(t *testing.T) {
 
 func TestCloseRemovesOnlyASessionThatHoldsNothing(t *testing.T) {
 	for name, use := range map[string]func(sc *script){
-		"nothing":   func(sc *script) { sc.put(Record{Type: TypeSwitch, Agent: "codex"}) },
+		"nothing":   func(sc *script) { sc.put(chat.Record{Type: chat.RecordSwitch, Agent: "codex"}) },
 		"a message": func(sc *script) { sc.ask(chat.Text("hi")) },
 		"an undone message": func(sc *script) {
-			sc.put(Record{Type: TypeUndo, Undo: &Undo{From: sc.ask(chat.Text("hi")), Conversation: true}})
+			sc.put(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: sc.ask(chat.Text("hi")), Conversation: true}})
 		},
-		"an opinion": func(sc *script) { sc.put(Record{Type: TypeOpinion, Agent: "grok", Text: "yes"}) },
+		"an opinion": func(sc *script) { sc.put(chat.Record{Type: chat.RecordOpinion, Agent: "grok", Text: "yes"}) },
 		"a draft":    func(sc *script) { check(t, sc.SaveOutbox(Outbox{Draft: typed("hi")})) },
 		"a queue":    func(sc *script) { check(t, sc.SaveOutbox(Outbox{Queue: []chat.Message{{ID: "a"}}})) },
 		"damage":     func(sc *script) { write(t, sc.Path(journalFile), "once a message\n") },

@@ -43,12 +43,12 @@ type exchange struct {
 }
 
 // exchanges folds the journal from an offset on, leaving out what the state hides.
-func (s *source) exchanges(start int64, state *State) iter.Seq2[exchange, error] {
+func (s *source) exchanges(start int64, state *chat.State) iter.Seq2[exchange, error] {
 	return func(yield func(exchange, error) bool) {
-		var t Transcript
+		var t chat.Transcript
 		finish := func(next Cursor) bool {
 			blocks := slices.DeleteFunc(t.Blocks, func(b *chat.Block) bool { return state.Hidden(b.ID) })
-			t = Transcript{}
+			t = chat.Transcript{}
 			return yield(exchange{blocks, next}, nil)
 		}
 		for e, err := range s.scan(start) {
@@ -81,8 +81,8 @@ func stream[T any](f *Folder, walk func(src *source, yield func(T, error) bool) 
 }
 
 // Records yields the journal from its start, in bounded memory, without state records.
-func (f *Folder) Records() iter.Seq2[Record, error] {
-	return stream(f, func(src *source, yield func(Record, error) bool) error {
+func (f *Folder) Records() iter.Seq2[chat.Record, error] {
+	return stream(f, func(src *source, yield func(chat.Record, error) bool) error {
 		for e, err := range src.scan(0) {
 			if err != nil || !yield(e.Record, nil) {
 				return err

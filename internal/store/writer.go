@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"tasuki/internal/chat"
 )
 
 const (
@@ -26,11 +28,11 @@ type Writer struct {
 
 	backlog  bytes.Buffer // encoded, and not known to be stored
 	tried    int          // how much of it a failed write may have stored
-	text     Record       // streamed text that can still grow, after the backlog
+	text     chat.Record  // streamed text that can still grow, after the backlog
 	unsynced bool
 	refused  error // why a record could not be encoded
 
-	state      State // after the backlog
+	state      chat.State // after the backlog
 	sinceState int64
 }
 
@@ -68,13 +70,13 @@ func (l *Lock) Load() (*Writer, Page, error) {
 }
 
 // Add takes a record into memory. The caller has set its Time, and a Seq above every earlier one.
-func (w *Writer) Add(r Record) {
-	if r.Type == TypeText && w.text.Type == TypeText && w.text.Ref == r.Ref {
+func (w *Writer) Add(r chat.Record) {
+	if r.Type == chat.RecordText && w.text.Type == chat.RecordText && w.text.Ref == r.Ref {
 		w.text.Seq, w.text.Text = r.Seq, w.text.Text+r.Text
 		return
 	}
 	w.sealText()
-	if r.Type == TypeText {
+	if r.Type == chat.RecordText {
 		w.text = r
 	} else {
 		w.seal(r)
@@ -82,35 +84,35 @@ func (w *Writer) Add(r Record) {
 }
 
 func (w *Writer) sealText() {
-	if w.text.Type == TypeText {
+	if w.text.Type == chat.RecordText {
 		w.seal(w.text)
-		w.text = Record{}
+		w.text = chat.Record{}
 	}
 }
 
 // seal encodes a record, and a state record after it when one is due. That
 // carries the same seq, so that the caller's numbering is its own.
-func (w *Writer) seal(r Record) {
+func (w *Writer) seal(r chat.Record) {
 	r.V = Version
 	before := w.backlog.Len()
 	if err := encode(&w.backlog, r); err != nil {
 		w.refused = err
 		return
 	}
-	if r.Type == TypeState {
+	if r.Type == chat.RecordState {
 		w.sinceState = 0
 		return
 	}
 	w.state.Apply(r)
 	w.sinceState += int64(w.backlog.Len() - before)
 	// The one after the header keeps the session's folder known if the header is damaged.
-	if r.Type == TypeTurnEnd || r.Type == TypeSession || w.sinceState >= stateEvery {
-		w.seal(Record{Seq: r.Seq, Type: TypeState, State: &w.state})
+	if r.Type == chat.RecordTurnEnd || r.Type == chat.RecordSession || w.sinceState >= stateEvery {
+		w.seal(chat.Record{Seq: r.Seq, Type: chat.RecordState, State: &w.state})
 	}
 }
 
 // State returns the state after the last record that was added.
-func (w *Writer) State() State {
+func (w *Writer) State() chat.State {
 	w.sealText()
 	return w.state
 }
@@ -178,7 +180,7 @@ func (w *Writer) checkFile() error {
 	if size := info.Size(); size < w.end || size > w.end+int64(w.tried) {
 		// It was edited in place. Carry on after whatever it holds now, and restate what may be gone.
 		w.end, w.tried, w.torn = size, 0, size > 0
-		w.seal(Record{Seq: w.state.Seq, Type: TypeState, State: &w.state})
+		w.seal(chat.Record{Seq: w.state.Seq, Type: chat.RecordState, State: &w.state})
 	}
 	return nil
 }
@@ -195,7 +197,7 @@ func (w *Writer) restore() error {
 		other.Close()
 		err = d.setAside(path, replacedSuffix)
 	}
-	if err != nil && !errors.Is(err, errMissing) {
+	if err != nil && !errors.Is(err, ErrMissing) {
 		return err
 	}
 	if err := d.replace(path, io.NewSectionReader(w.file, 0, w.end)); err != nil {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/desktop"
 	"tasuki/internal/tui/dialog"

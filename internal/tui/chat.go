@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/session"
 	"tasuki/internal/store"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/theme"
 	"tasuki/internal/workspace"
@@ -102,7 +102,7 @@ func (c *chatView) receive(u session.Update) {
 	if !slices.EqualFunc(c.Queue, before.Queue, func(a, b session.Queued) bool { return a.ID == b.ID && a.Held == b.Held }) {
 		c.queueRows = queueRows(c.Queue)
 	}
-	streaming := slices.ContainsFunc(u.Records, func(r store.Record) bool { return r.Type == store.TypeText })
+	streaming := slices.ContainsFunc(u.Records, func(r chat.Record) bool { return r.Type == chat.RecordText })
 	if d := c.modal(); d != nil && d.OnUpdate != nil && (!streaming || c.Status != before.Status) {
 		d.OnUpdate()
 	}

@@ -12,11 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
+	"tasuki/internal/config"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
 	"tasuki/internal/store"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/terminal"
 )
@@ -38,7 +39,7 @@ func (a namedAgent) Start(context.Context, agents.Options, func(agents.Event)) (
 
 func newManager(dir string, start func() error) *session.Manager {
 	roster := &session.Roster{Agents: []agents.Agent{namedAgent{name: "one", start: start}, namedAgent{name: "a-much-longer-name", start: start}}}
-	return &session.Manager{Store: store.Open(dir), Roster: roster, Settings: store.DefaultSettings(), Project: dir}
+	return &session.Manager{Store: store.Open(dir), Roster: roster, Settings: config.Defaults(), Project: dir}
 }
 
 var outsideText = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
@@ -46,7 +47,7 @@ var outsideText = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
 	"\x1b[2J", "\x1b]0;title\a", "\x1b[31m", "\u009b2J", "\r", "\u202e", "\x00", strings.Repeat("long", 40),
 }), 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 
-func randomUpdate(t *rapid.T, state store.State) session.Update {
+func randomUpdate(t *rapid.T, state chat.State) session.Update {
 	text := func() string { return outsideText.Draw(t, "text") }
 	some := func(most int) int { return rapid.IntRange(0, most).Draw(t, "count") }
 	segments := func() []chat.Segment {
@@ -56,15 +57,15 @@ func randomUpdate(t *rapid.T, state store.State) session.Update {
 
 	var u session.Update
 	for range some(6) {
-		r := rapid.SampledFrom([]store.Record{
-			{Type: store.TypeUserInput, Segments: segments()},
-			{Type: store.TypeReply, Agent: "one", Text: text()},
-			{Type: store.TypeTool, Agent: "one", Tool: &chat.Tool{Kind: chat.ToolRun, Target: text(), State: chat.ToolRunning}},
-			{Type: store.TypeNotice, Agent: "one", Notice: &chat.Notice{Kind: chat.NoticeServerError, Detail: text()}},
-			{Type: store.TypeTodos, Todos: []chat.Todo{{Text: text()}, {Text: text(), State: chat.TodoActive}}},
-			{Type: store.TypeUsage, Agent: "one", Model: text(), Usage: &chat.Usage{Context: 5, Window: 9, Cost: 12}},
-			{Type: store.TypeTitle, Text: text()},
-			{Type: store.TypeSwitch, Agent: "a-much-longer-name"},
+		r := rapid.SampledFrom([]chat.Record{
+			{Type: chat.RecordUserInput, Segments: segments()},
+			{Type: chat.RecordReply, Agent: "one", Text: text()},
+			{Type: chat.RecordTool, Agent: "one", Tool: &chat.Tool{Kind: chat.ToolRun, Target: text(), State: chat.ToolRunning}},
+			{Type: chat.RecordNotice, Agent: "one", Notice: &chat.Notice{Kind: chat.NoticeServerError, Detail: text()}},
+			{Type: chat.RecordTodos, Todos: []chat.Todo{{Text: text()}, {Text: text(), State: chat.TodoActive}}},
+			{Type: chat.RecordUsage, Agent: "one", Model: text(), Usage: &chat.Usage{Context: 5, Window: 9, Cost: 12}},
+			{Type: chat.RecordTitle, Text: text()},
+			{Type: chat.RecordSwitch, Agent: "a-much-longer-name"},
 		}).Draw(t, "record")
 		r.Seq = state.Seq + 1
 		state.Apply(r)

@@ -3,8 +3,8 @@ package tui
 import (
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
 )

@@ -12,10 +12,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/session"
-	"tasuki/internal/store"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/terminal"
 )
@@ -212,7 +211,7 @@ func TestUpAndDownStepThroughWhatIsFound(t *testing.T) {
 	d := newDesk(t)
 	u := session.Update{Snapshot: d.Snapshot}
 	for i, text := range []string{"needle one", strings.Repeat("hay\n\n", 40), "needle two"} {
-		u.Records = append(u.Records, store.Record{Seq: int64(i + 1), Type: store.TypeUserInput, Segments: []chat.Segment{chat.Text(text)}})
+		u.Records = append(u.Records, chat.Record{Seq: int64(i + 1), Type: chat.RecordUserInput, Segments: []chat.Segment{chat.Text(text)}})
 	}
 	d.receive(u)
 	d.shows(later(), "needle two")

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 )

@@ -4,19 +4,18 @@ import (
 	"cmp"
 	"slices"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
-	"tasuki/internal/store"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/desktop"
 	"tasuki/internal/tui/markdown"
 	"tasuki/internal/tui/theme"
 )
 
 // notify tells the user, through the terminal, of a finished turn or a request that they cannot see.
-func (c *chatView) notify(before session.Snapshot, records []store.Record) {
-	ended := !c.Status.Working() && slices.ContainsFunc(records, func(r store.Record) bool { return r.Type == store.TypeTurnEnd })
+func (c *chatView) notify(before session.Snapshot, records []chat.Record) {
+	ended := !c.Status.Working() && slices.ContainsFunc(records, func(r chat.Record) bool { return r.Type == chat.RecordTurnEnd })
 	if c.Status == chat.StatusInterrupted && (c.Failure == nil || c.Failure.Kind == chat.NoticeInterrupted) || c.Status == chat.StatusIdle {
 		ended = false // the user stopped it, or switched
 	}

@@ -3,10 +3,10 @@ package tui
 import (
 	"time"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
 )

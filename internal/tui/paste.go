@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/desktop"
 	"tasuki/internal/tui/dialog"

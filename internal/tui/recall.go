@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/markdown"

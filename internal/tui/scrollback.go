@@ -20,7 +20,7 @@ const (
 // scrollback is the part of a transcript that is in memory, and its view.
 type scrollback struct {
 	*transcript.Model
-	fold     store.Transcript
+	fold     chat.Transcript
 	visible  []*chat.Block // without what was undone
 	older    store.Cursor
 	loading  bool
@@ -41,7 +41,7 @@ func (h *scrollback) noteDamage(c *chatView, page store.Page) {
 	}
 }
 
-func (h *scrollback) apply(c *chatView, records []store.Record) {
+func (h *scrollback) apply(c *chatView, records []chat.Record) {
 	for _, r := range records {
 		h.fold.Apply(r)
 	}
@@ -71,7 +71,7 @@ func (h *scrollback) loadOlder(c *chatView, then func()) bool {
 	h.loading = true
 	c.async(func() func() {
 		page, err := c.session.Folder.Older(cursor)
-		blocks := store.Fold(page.Records)
+		blocks := chat.Fold(page.Records)
 		return func() {
 			if err != nil {
 				c.fail(err) // loading stays set, so that only a key tries again

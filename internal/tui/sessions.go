@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/history"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
 	"tasuki/internal/store"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 )

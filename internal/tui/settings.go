@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
 )

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/theme"
 )
 

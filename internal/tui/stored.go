@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/history"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 )
 
 var update = flag.Bool("update", false, "rewrite the tables in docs/keys.md")

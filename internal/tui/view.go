@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/terminal"
 	"tasuki/internal/tui/theme"

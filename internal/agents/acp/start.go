@@ -48,7 +48,7 @@ func Probe(ctx context.Context, spec process.Spec) (ready agents.Readiness, meta
 func (s *Session) Start(ctx context.Context, spec process.Spec, opts agents.Options) error {
 	limited, cancel := withAnswerLimit(ctx, chat.NoticeLaunchFailed)
 	defer cancel()
-	spec.Dir = opts.Dir
+	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	err := s.greet(limited, spec)
 	if err == nil {
 		err = s.openSession(limited, opts)

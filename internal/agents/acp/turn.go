@@ -147,3 +147,6 @@ func (s *Session) Steer(agents.Prompt) error { return nil }
 
 // StopTask implements agents.Run. The protocol has no tasks.
 func (s *Session) StopTask(string) error { return errors.ErrUnsupported }
+
+// Rule implements agents.Run. No call is shown before it runs.
+func (s *Session) Rule(string, chat.Ruling) error { return errors.ErrUnsupported }

@@ -67,7 +67,7 @@ func (a agent) sessionSpec(opts agents.Options, id string) process.Spec {
 			spec = spec.With(`--settings={"disableAllHooks":true}`)
 		}
 	}
-	spec.Dir = opts.Dir
+	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	spec.Env = append(spec.Env,
 		"CLAUDE_CODE_EAGER_FLUSH=1", // a prompt is on disk before its model call
 		"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1",

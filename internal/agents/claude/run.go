@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -237,3 +238,6 @@ func userLine(p agents.Prompt) (input, error) {
 	}
 	return input{Type: "user", UUID: p.ID, Message: message{Role: "user", Content: blocks}, Literal: p.Kind == agents.PromptMessage}, nil
 }
+
+// Rule implements agents.Run. No call is shown before it runs.
+func (r *run) Rule(string, chat.Ruling) error { return errors.ErrUnsupported }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"errors"
 	"slices"
 
 	"tasuki/internal/agents"
@@ -155,3 +156,6 @@ func (c *conversation) setTasks(tasks []agents.Task) {
 	c.tasks = tasks
 	c.emit(agents.Tasks{Running: tasks})
 }
+
+// Rule implements agents.Run. No call is shown before it runs.
+func (c *conversation) Rule(string, chat.Ruling) error { return errors.ErrUnsupported }

@@ -23,7 +23,7 @@ type run struct {
 func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
 	r := &run{conversation: newConversation(opts, emit)}
 	spec := a.spec
-	spec.Dir = opts.Dir
+	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	var err error
 	if r.server, err = launch(spec, r.handle); err != nil {
 		return nil, err

@@ -25,6 +25,8 @@ type Spec struct {
 	Dir     string        // "" is tasuki's own
 	Install string        // the shell command that installs it, for chat.NoticeNotInstalled
 	Grace   time.Duration // how long Stop lets it leave at the end of its input; a second at most
+
+	Detached *Detached // which of its descendants outlive it; nil for none
 }
 
 // With returns the spec with more arguments after its own.

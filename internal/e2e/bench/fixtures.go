@@ -67,13 +67,13 @@ func (s *stage) seed(title string, turns, replySize int) string {
 	w, _, err := folder.Acquire()
 	check(err)
 	var seq int64
-	add := func(r store.Record) {
+	add := func(r chat.Record) {
 		seq++
 		r.Seq, r.Time, r.Agent = seq, time.Now().UTC(), "claude"
 		w.Add(r)
 	}
-	add(store.Record{Type: store.TypeSession, Place: &store.Place{Project: s.Dir, Dir: s.Dir}})
-	add(store.Record{Type: store.TypeTitle, Text: title})
+	add(chat.Record{Type: chat.RecordSession, Place: &chat.Place{Project: s.Dir, Dir: s.Dir}})
+	add(chat.Record{Type: chat.RecordTitle, Text: title})
 	for turn := range turns {
 		id, message, reply := uuid.NewString(), words(12), markdown(replySize)
 		if turn == 0 {
@@ -82,10 +82,10 @@ func (s *stage) seed(title string, turns, replySize int) string {
 		if turn == turns-1 {
 			reply += seedEnd
 		}
-		add(store.Record{Type: store.TypeUserInput, ID: id, Segments: []chat.Segment{chat.Text(message)}})
-		add(store.Record{Type: store.TypeTurnStart, ID: id})
-		add(store.Record{Type: store.TypeReply, Text: reply})
-		add(store.Record{Type: store.TypeTurnEnd, Status: chat.StatusCompleted})
+		add(chat.Record{Type: chat.RecordUserInput, ID: id, Segments: []chat.Segment{chat.Text(message)}})
+		add(chat.Record{Type: chat.RecordTurnStart, ID: id})
+		add(chat.Record{Type: chat.RecordReply, Text: reply})
+		add(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted})
 		check(w.Flush(false))
 	}
 	check(w.Close())

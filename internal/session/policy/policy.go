@@ -30,8 +30,18 @@ const (
 	ToolPrefix = "tool:"
 )
 
-// Decide rules on a request from an agent that works in dir.
-func Decide(mode chat.Mode, grants Grants, dir string, r chat.Request) Verdict {
+// A Case is a call or a request, with all that had to be looked up to judge it.
+type Case struct {
+	Request chat.Request // with real paths
+	Dir     string       // the real path of the session's folder
+}
+
+// Gate rules on a call that is about to run.
+func Gate(chat.Mode, Grants, Case) chat.Ruling { return chat.Ruling{Verdict: chat.VerdictPass} }
+
+// Decide rules on a request that a CLI has raised.
+func Decide(mode chat.Mode, grants Grants, c Case) Verdict {
+	dir, r := c.Dir, c.Request
 	switch {
 	case r.Kind != chat.RequestCommand && r.Kind != chat.RequestEdit && r.Kind != chat.RequestTool:
 		return Ask
@@ -52,7 +62,8 @@ func Decide(mode chat.Mode, grants Grants, dir string, r chat.Request) Verdict {
 
 // Offer returns the grants that would allow r from now on, or nothing when no
 // lasting grant is narrow enough to suggest.
-func Offer(dir string, r chat.Request) Grants {
+func Offer(c Case) Grants {
+	dir, r := c.Dir, c.Request
 	switch {
 	case r.Kind == chat.RequestEdit && editable(dir, r.Changes):
 		return Grants{EditGrant}
@@ -76,7 +87,7 @@ func Offer(dir string, r chat.Request) Grants {
 
 func (g Grants) cover(dir string, r chat.Request) bool {
 	if r.Kind != chat.RequestCommand {
-		offer := Offer(dir, r)
+		offer := Offer(Case{r, dir})
 		return len(offer) == 1 && slices.Contains(g, offer[0])
 	}
 	commands := commandsIn(dir, r)

@@ -41,7 +41,7 @@ func TestModes(t *testing.T) {
 		{chat.Request{Kind: chat.RequestTool, Name: "go test"}, [4]Verdict{Ask, Ask, Ask, Allow}},
 	} {
 		for i, mode := range chat.Modes {
-			if got := Decide(mode, grants, dir, c.request); got != c.want[i] {
+			if got := Decide(mode, grants, Case{c.request, dir}); got != c.want[i] {
 				t.Errorf("%s %+v: got %d, want %d", mode, c.request, got, c.want[i])
 			}
 		}
@@ -51,9 +51,9 @@ func TestModes(t *testing.T) {
 func TestEditsKeepToOrdinaryFiles(t *testing.T) {
 	check := func(want Verdict, r chat.Request) {
 		t.Helper()
-		byMode, byGrant := Decide(chat.ModeEdits, nil, dir, r), Decide(chat.ModeAsk, Grants{EditGrant}, dir, r)
-		if byMode != want || byGrant != want || (len(Offer(dir, r)) > 0) != (want == Allow) {
-			t.Errorf("%v: by mode %d, by grant %d, offer %q; want %d", r.Changes, byMode, byGrant, Offer(dir, r), want)
+		byMode, byGrant := Decide(chat.ModeEdits, nil, Case{r, dir}), Decide(chat.ModeAsk, Grants{EditGrant}, Case{r, dir})
+		if byMode != want || byGrant != want || (len(Offer(Case{r, dir})) > 0) != (want == Allow) {
+			t.Errorf("%v: by mode %d, by grant %d, offer %q; want %d", r.Changes, byMode, byGrant, Offer(Case{r, dir}), want)
 		}
 	}
 	for _, name := range []string{"a.go", ".gitignore", ".github/ci.yml", "..a", "請求/書.md", "a.go~", "CLAUDE.md"} {
@@ -88,7 +88,7 @@ var (
 func TestAGrantCoversEveryCommandOrAsks(t *testing.T) {
 	for want, lines := range map[Verdict][]string{Allow: covered, Ask: uncovered} {
 		for _, line := range lines {
-			if got := Decide(chat.ModeAsk, Grants{"go test", "head", "", "tool:x", EditGrant}, dir, command(line)); got != want {
+			if got := Decide(chat.ModeAsk, Grants{"go test", "head", "", "tool:x", EditGrant}, Case{command(line), dir}); got != want {
 				t.Errorf("%.60q: got %d, want %d", line, got, want)
 			}
 		}
@@ -142,7 +142,7 @@ var offers = map[string]Grants{
 
 func TestOffer(t *testing.T) {
 	for line, want := range offers {
-		if got := Offer(dir, command(line)); !slices.Equal(got, want) {
+		if got := Offer(Case{command(line), dir}); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", line, got, want)
 		}
 	}
@@ -156,12 +156,12 @@ func FuzzOfferAllowsItsRequestAndNoMore(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		offer := Offer(dir, command(line))
-		if got := Decide(chat.ModeAsk, offer, dir, command(line)); (got == Allow) != (len(offer) > 0) {
+		offer := Offer(Case{command(line), dir})
+		if got := Decide(chat.ModeAsk, offer, Case{command(line), dir}); (got == Allow) != (len(offer) > 0) {
 			t.Fatalf("offer %q gives verdict %d", offer, got)
 		}
 		for _, r := range []chat.Request{command(line + "\n\nrm x"), command("bash -c x"), edit(dir + "/a"), {Kind: chat.RequestTool, Name: "x"}} {
-			if Decide(chat.ModeAsk, offer, dir, r) != Ask {
+			if Decide(chat.ModeAsk, offer, Case{r, dir}) != Ask {
 				t.Fatalf("offer %q allows %+v", offer, r)
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/theme"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 )
 
 // mark stands for a chip in a fragment's text. UTF-8 never has this byte, so

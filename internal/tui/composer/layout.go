@@ -10,7 +10,7 @@ import (
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/composer"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 )
 
 const (

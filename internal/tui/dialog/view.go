@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
 )
 

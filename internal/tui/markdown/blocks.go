@@ -8,7 +8,7 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 )
 
 // A Doc is a Markdown text that may grow. The zero value is empty.

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
 )
 

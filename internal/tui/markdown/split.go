@@ -6,8 +6,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 )
 
 // A Frame is the whole screen. No row is wider than Width, or leaves a style open.

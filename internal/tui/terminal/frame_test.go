@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 	"pgregory.net/rapid"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 )
 
 func TestAnyFramesInTurnLeaveTheLastOnTheScreen(t *testing.T) {

@@ -3,7 +3,7 @@ package transcript
 import (
 	"strings"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 	"tasuki/internal/tui/markdown"
 	"tasuki/internal/tui/theme"
 )

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/theme"
 )
 

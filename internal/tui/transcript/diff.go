@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/theme"
 )
 

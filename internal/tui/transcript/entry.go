@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/markdown"
 	"tasuki/internal/tui/theme"
 )

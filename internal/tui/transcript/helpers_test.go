@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/theme"
 )
 

@@ -3,9 +3,9 @@ package transcript
 import (
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/theme"
 )
 

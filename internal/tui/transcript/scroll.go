@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/tui/cells"
 	"tasuki/internal/tui/theme"
 )
 

@@ -1,12 +1,10 @@
-package store
+package chat
 
 import (
 	"cmp"
 	"maps"
 	"slices"
 	"time"
-
-	"tasuki/internal/chat"
 )
 
 // State is all that a session needs of its past, apart from the transcript.
@@ -16,13 +14,13 @@ type State struct {
 	Seq     int64                 `json:"seq"`
 	Title   string                `json:"title,omitempty"`
 	Agent   string                `json:"agent"`
-	Mode    chat.Mode             `json:"mode,omitempty"`
-	Status  chat.Status           `json:"status"`
+	Mode    Mode                  `json:"mode,omitempty"`
+	Status  Status                `json:"status"`
 	Agents  map[string]AgentState `json:"agents,omitempty"`
 	Natives []string              `json:"natives,omitempty"` // every native id that it has had
-	Todos   []chat.Todo           `json:"todos,omitempty"`
+	Todos   []Todo                `json:"todos,omitempty"`
 	Pastes  int                   `json:"pastes,omitempty"` // the highest paste number
-	Total   chat.Usage            `json:"total,omitzero"`   // Input, Output and Cost of all agents
+	Total   Usage                 `json:"total,omitzero"`   // Input, Output and Cost of all agents
 
 	Last    int64 `json:"last,omitempty"`    // the newest block that agents are told of
 	Message int64 `json:"message,omitempty"` // the message that opened the newest exchange
@@ -46,11 +44,11 @@ type AgentState struct {
 	Effort string `json:"effort,omitempty"`
 	InUse  string `json:"in_use,omitempty"` // the model that last answered
 
-	Context      int64      `json:"context,omitempty"`
-	Window       int64      `json:"window,omitempty"`
-	RunningCost  float64    `json:"running_cost,omitempty"`
-	Quota        chat.Quota `json:"quota,omitzero"`
-	LimitedUntil time.Time  `json:"limited_until,omitzero"`
+	Context      int64     `json:"context,omitempty"`
+	Window       int64     `json:"window,omitempty"`
+	RunningCost  float64   `json:"running_cost,omitempty"`
+	Quota        Quota     `json:"quota,omitzero"`
+	LimitedUntil time.Time `json:"limited_until,omitzero"`
 }
 
 // A Span is the records from From up to, but not including, To.
@@ -62,9 +60,9 @@ type Span struct {
 // Undone is an undo with what a redo has to bring back.
 type Undone struct {
 	Undo
-	Seq     int64       `json:"seq"`
-	Todos   []chat.Todo `json:"todos,omitempty"`
-	Message int64       `json:"message,omitempty"`
+	Seq     int64  `json:"seq"`
+	Todos   []Todo `json:"todos,omitempty"`
+	Message int64  `json:"message,omitempty"`
 }
 
 // Hidden reports whether an undo has taken the record or block back.
@@ -78,30 +76,30 @@ func (s *State) Owed(agent string) bool { return s.Agents[agent].Seen < s.Last }
 // Apply folds one record into the state.
 func (s *State) Apply(r Record) {
 	switch {
-	case r.Type == TypeState && r.State != nil:
+	case r.Type == RecordState && r.State != nil:
 		*s = *r.State
-	case r.Type == TypeSession && r.Place != nil:
-		s.Place, s.Agent, s.Status = *r.Place, r.Agent, chat.StatusIdle
-	case r.Type == TypeUserInput:
+	case r.Type == RecordSession && r.Place != nil:
+		s.Place, s.Agent, s.Status = *r.Place, r.Agent, StatusIdle
+	case r.Type == RecordUserInput:
 		s.Last, s.Begun, s.Open, s.Redo = r.Seq, r.Steer, true, nil
 		if !r.Steer {
 			s.Message = r.Seq
 		}
-		s.Pastes = max(s.Pastes, chat.LastPaste(r.Segments))
+		s.Pastes = max(s.Pastes, LastPaste(r.Segments))
 		if s.Title == "" {
-			s.Title = chat.Title(r.Segments)
+			s.Title = Title(r.Segments)
 		}
-	case r.Type == TypeSwitch:
-		s.Agent, s.Status = r.Agent, chat.StatusIdle
-	case r.Type == TypeMode:
+	case r.Type == RecordSwitch:
+		s.Agent, s.Status = r.Agent, StatusIdle
+	case r.Type == RecordMode:
 		s.Mode = r.Mode
-	case r.Type == TypeTitle:
+	case r.Type == RecordTitle:
 		s.Title = r.Text
-	case r.Type == TypeTodos:
+	case r.Type == RecordTodos:
 		s.Todos = r.Todos
-	case r.Type == TypeUndo && r.Undo != nil:
+	case r.Type == RecordUndo && r.Undo != nil:
 		s.undo(r)
-	case r.Type == TypeRedo && len(s.Redo) > 0:
+	case r.Type == RecordRedo && len(s.Redo) > 0:
 		s.redo(r)
 	case r.Agent != "":
 		s.setAgent(r.Agent, s.applyAgent(s.Agents[r.Agent], r))
@@ -121,19 +119,19 @@ func (s *State) setAgent(name string, a AgentState) {
 
 func (s *State) applyAgent(a AgentState, r Record) AgentState {
 	switch r.Type {
-	case TypeTurnStart:
-		s.Status, s.Redo = chat.StatusRunning, nil
-	case TypeTurnEnd:
+	case RecordTurnStart:
+		s.Status, s.Redo = StatusRunning, nil
+	case RecordTurnEnd:
 		s.Status = r.Status
 		// Without proof of delivery, nobody knows what its native session holds.
-		a.Doubt = a.Doubt || r.Status == chat.StatusInterrupted || a.Seen < s.Last
-		if r.Status == chat.StatusCompleted {
+		a.Doubt = a.Doubt || r.Status == StatusInterrupted || a.Seen < s.Last
+		if r.Status == StatusCompleted {
 			s.Open, a.LimitedUntil, a.Overflows = s.Open && r.Aside, time.Time{}, 0
 		}
-	case TypeDelivered:
+	case RecordDelivered:
 		a.Doubt = a.Doubt && a.Seen > 0 && (r.Handover == nil || !r.Handover.Whole)
 		a.Seen = s.Last
-	case TypeReply, TypeTool, TypeDecision:
+	case RecordReply, RecordTool, RecordDecision:
 		if r.Ref != 0 {
 			break
 		}
@@ -141,19 +139,19 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 			a.Seen = r.Seq
 		}
 		s.Last, s.Begun = r.Seq, true
-	case TypeNative:
+	case RecordNative:
 		a = a.forget()
 		a.Native, a.Dir = r.ID, r.Text
 		s.addNative(r.ID)
-	case TypeOpinion:
+	case RecordOpinion:
 		s.addNative(r.ID)
-		s.Title = cmp.Or(s.Title, chat.TitleOf(cmp.Or(r.Question, r.Text)))
-	case TypeModel:
+		s.Title = cmp.Or(s.Title, TitleOf(cmp.Or(r.Question, r.Text)))
+	case RecordModel:
 		a.Doubt = a.Doubt || r.Model != a.Model
 		a.Model, a.Effort, a.InUse = r.Model, r.Effort, r.Model
-	case TypeNotice:
+	case RecordNotice:
 		s.applyNotice(&a, r)
-	case TypeUsage:
+	case RecordUsage:
 		s.applyUsage(&a, r)
 	default:
 	}
@@ -178,20 +176,20 @@ func (s *State) applyNotice(a *AgentState, r Record) {
 		return
 	}
 	switch n.Kind {
-	case chat.NoticeNotInstalled, chat.NoticeLaunchFailed, chat.NoticeLoggedOut:
+	case NoticeNotInstalled, NoticeLaunchFailed, NoticeLoggedOut:
 		s.Status = n.Status()
-	case chat.NoticeCompacted, chat.NoticeCrashed:
+	case NoticeCompacted, NoticeCrashed:
 		a.Doubt = true
-	case chat.NoticeOverflow:
+	case NoticeOverflow:
 		a.Doubt, a.Overflows = true, a.Overflows+1
-	case chat.NoticeUndone:
+	case NoticeUndone:
 		s.Last, s.Begun = r.Seq, true
-	case chat.NoticeUsageLimit:
+	case NoticeUsageLimit:
 		a.LimitedUntil = n.Resets
-	case chat.NoticeConflict:
-		s.Status = chat.StatusConflict
-	case chat.NoticeMerged:
-		s.Status = chat.StatusCompleted
+	case NoticeConflict:
+		s.Status = StatusConflict
+	case NoticeMerged:
+		s.Status = StatusCompleted
 	default:
 	}
 }
@@ -225,7 +223,7 @@ func (s *State) undo(r Record) {
 		return
 	}
 	s.Undone = append(slices.Clip(s.Undone), Span{From: r.Undo.From, To: r.Seq})
-	s.Todos, s.Status, s.Message, s.Open, s.Last = nil, chat.StatusIdle, 0, false, r.Undo.From-1
+	s.Todos, s.Status, s.Message, s.Open, s.Last = nil, StatusIdle, 0, false, r.Undo.From-1
 	for name, a := range s.Agents {
 		// A prompt may be in a native session without proof, so doubt counts as having seen it.
 		if a.Seen >= r.Undo.From || a.Doubt || name == s.Agent {

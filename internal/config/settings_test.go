@@ -1,19 +1,38 @@
-package store
+package config
 
 import (
+	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/store"
 )
 
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func same[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("%s:\n got %+v\nwant %+v", what, got, want)
+	}
+}
+
 func loadSettings(t *testing.T, text string) (Settings, error) {
-	path := filepath.Join(t.TempDir(), SettingsFile)
-	write(t, path, text)
-	defer func() { same(t, "the file", read(path), text) }()
-	return LoadSettings(path, Known{
+	path := filepath.Join(t.TempDir(), File)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { same(t, "the file", string(must(os.ReadFile(path))), text) }()
+	return Load(path, Known{
 		Adapters: []string{"claude", "codex", "grok"},
 		Actions:  []string{"send", "newline"},
 		Key:      func(key string) bool { return key != "hyper+q" },
@@ -57,10 +76,11 @@ command = "/opt/codex"
 		},
 	}
 	same(t, "clean", must(loadSettings(t, text)), want)
-	same(t, "BOM and CRLF", must(loadSettings(t, byteOrderMark+strings.ReplaceAll(text, "\n", "\r\n"))), want)
-	same(t, "empty", must(loadSettings(t, "")), DefaultSettings())
-	same(t, "missing", must(LoadSettings(filepath.Join(t.TempDir(), SettingsFile), Known{})), DefaultSettings())
-	wantUnreadable(t, failure(LoadSettings(t.TempDir(), Known{})))
+	same(t, "BOM and CRLF", must(loadSettings(t, "\uFEFF"+strings.ReplaceAll(text, "\n", "\r\n"))), want)
+	same(t, "empty", must(loadSettings(t, "")), Defaults())
+	same(t, "missing", must(Load(filepath.Join(t.TempDir(), File), Known{})), Defaults())
+	_, err := Load(t.TempDir(), Known{})
+	same(t, "a folder in its place is unreadable", store.IsUnreadable(err), true)
 }
 
 func TestAMistakeInSettingsIsNamedWithItsLine(t *testing.T) {

@@ -1,22 +1,20 @@
-package store
+package chat
 
 import (
 	"cmp"
 	"slices"
-
-	"tasuki/internal/chat"
 )
 
 // A Transcript is the fold of records into blocks, the same for a live session
 // and a reopened one. It keeps undone blocks: State.Hidden says which they are.
 type Transcript struct {
-	Blocks []*chat.Block // by rising ID
+	Blocks []*Block // by rising ID
 
 	turnEnded int64
 }
 
 // Fold returns the blocks of some records.
-func Fold(records []Record) []*chat.Block {
+func Fold(records []Record) []*Block {
 	var t Transcript
 	for _, r := range records {
 		t.Apply(r)
@@ -24,54 +22,48 @@ func Fold(records []Record) []*chat.Block {
 	return t.Blocks
 }
 
-var blockKinds = map[Type]chat.BlockKind{
-	TypeUserInput: chat.BlockUser,
-	TypeReply:     chat.BlockReply,
-	TypeReasoning: chat.BlockReasoning,
-	TypeTool:      chat.BlockTool,
-	TypeDecision:  chat.BlockDecision,
-	TypeNotice:    chat.BlockNotice,
-	TypeOpinion:   chat.BlockOpinion,
-	TypeSwitch:    chat.BlockSwitch,
+var blockKinds = map[RecordType]BlockKind{
+	RecordUserInput: BlockUser,
+	RecordReply:     BlockReply,
+	RecordReasoning: BlockReasoning,
+	RecordTool:      BlockTool,
+	RecordDecision:  BlockDecision,
+	RecordNotice:    BlockNotice,
+	RecordOpinion:   BlockOpinion,
+	RecordSwitch:    BlockSwitch,
 }
 
 // Apply folds one record into the transcript.
 func (t *Transcript) Apply(r Record) {
 	kind, begins := blockKinds[r.Type]
 	switch {
-	case r.lacksBody():
+	case !r.Usable():
 	case begins && r.Ref == 0:
-		t.Blocks = append(t.Blocks, &chat.Block{
+		t.Blocks = append(t.Blocks, &Block{
 			ID: r.Seq, Kind: kind, Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer,
 			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice,
 		})
-	case r.Type == TypeText, r.Type == TypeTool, r.Type == TypeRetract:
+	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract:
 		t.amend(r)
-	case r.Type == TypeDelivered && r.Handover != nil && r.Handover.Bytes > 0:
+	case r.Type == RecordDelivered && r.Handover != nil && r.Handover.Bytes > 0:
 		t.handedOver(r.Handover)
-	case r.Type == TypeTurnEnd:
+	case r.Type == RecordTurnEnd:
 		t.endTurn(r.Status)
 		t.turnEnded = r.Seq
 	}
 }
 
-func (r Record) lacksBody() bool {
-	return r.Type == TypeTool && r.Tool == nil ||
-		r.Type == TypeDecision && r.Decision == nil ||
-		r.Type == TypeNotice && r.Notice == nil
-}
-
 func (t *Transcript) amend(r Record) {
-	i, found := slices.BinarySearchFunc(t.Blocks, r.Ref, func(b *chat.Block, id int64) int { return cmp.Compare(b.ID, id) })
+	i, found := slices.BinarySearchFunc(t.Blocks, r.Ref, func(b *Block, id int64) int { return cmp.Compare(b.ID, id) })
 	if !found {
 		return
 	}
 	b := t.Blocks[i]
 	b.Rev++
 	switch r.Type {
-	case TypeRetract:
+	case RecordRetract:
 		t.Blocks = slices.Delete(t.Blocks, i, i+1)
-	case TypeTool:
+	case RecordTool:
 		b.Tool, b.Text = r.Tool, cmp.Or(r.Text, b.Text)
 	default:
 		b.Append(r.Text)
@@ -80,9 +72,9 @@ func (t *Transcript) amend(r Record) {
 
 // handedOver notes a handoff's size on the message that it went with or, if a
 // turn went on without one, on the switch.
-func (t *Transcript) handedOver(size *chat.Handover) {
+func (t *Transcript) handedOver(size *Handover) {
 	for _, b := range slices.Backward(t.lastPage()) {
-		if b.Kind == chat.BlockSwitch || b.Kind == chat.BlockUser && !b.Steer {
+		if b.Kind == BlockSwitch || b.Kind == BlockUser && !b.Steer {
 			b.Handover = size
 			b.Rev++
 			return
@@ -91,9 +83,9 @@ func (t *Transcript) handedOver(size *chat.Handover) {
 }
 
 // lastPage returns the blocks from the message that opened the newest exchange.
-func (t *Transcript) lastPage() []*chat.Block {
+func (t *Transcript) lastPage() []*Block {
 	for i, b := range slices.Backward(t.Blocks) {
-		if b.Kind == chat.BlockUser && !b.Steer {
+		if b.Kind == BlockUser && !b.Steer {
 			return t.Blocks[i:]
 		}
 	}
@@ -101,20 +93,20 @@ func (t *Transcript) lastPage() []*chat.Block {
 }
 
 // endTurn stops every call that still runs, and marks where an unfinished turn got to.
-func (t *Transcript) endTurn(status chat.Status) {
-	var last *chat.Block
+func (t *Transcript) endTurn(status Status) {
+	var last *Block
 	for _, b := range t.lastPage() {
-		if b.Tool != nil && b.Tool.State == chat.ToolRunning {
+		if b.Tool != nil && b.Tool.State == ToolRunning {
 			stopped := *b.Tool
-			stopped.State = chat.ToolStopped
+			stopped.State = ToolStopped
 			b.Tool = &stopped
 			b.Rev++
 		}
-		if b.Kind == chat.BlockUser || b.Kind == chat.BlockReply || b.Kind == chat.BlockTool {
+		if b.Kind == BlockUser || b.Kind == BlockReply || b.Kind == BlockTool {
 			last = b
 		}
 	}
-	if last != nil && last.ID > t.turnEnded && status != chat.StatusCompleted {
+	if last != nil && last.ID > t.turnEnded && status != StatusCompleted {
 		last.CutOff = true
 		last.Rev++
 	}

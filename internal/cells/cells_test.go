@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"tasuki/internal/tui/cells"
+	"tasuki/internal/cells"
 )
 
 func TestClean(t *testing.T) {

@@ -1,4 +1,4 @@
-package store
+package config
 
 import (
 	"bytes"
@@ -80,7 +80,7 @@ type table struct {
 }
 
 func parseTOML(path string, data []byte) *table {
-	root := &table{doc: &document{path: path, data: bytes.TrimPrefix(data, []byte(byteOrderMark))}}
+	root := &table{doc: &document{path: path, data: bytes.TrimPrefix(data, []byte("\uFEFF"))}}
 	if err := toml.Unmarshal(root.doc.data, &root.values); err != nil {
 		line := 1
 		if located, is := errors.AsType[*toml.DecodeError](err); is {

@@ -1,4 +1,6 @@
-package store
+// Package config reads the settings file, config.toml, and names each mistake in
+// it with its line. Nothing ever writes that file.
+package config
 
 import (
 	"cmp"
@@ -11,10 +13,11 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/store"
 )
 
-// SettingsFile is the name of the user's settings, in the config folder of Dirs.
-const SettingsFile = "config.toml"
+// File is the name of the user's settings, in the config folder of store.Dirs.
+const File = "config.toml"
 
 // GenericAdapter is the Adapter of an agent that is not built in.
 const GenericAdapter = "acp"
@@ -60,8 +63,8 @@ type Known struct {
 	Key      func(key string) bool // whether there is such a key; nil takes any
 }
 
-// DefaultSettings returns the settings of a user with no config.toml.
-func DefaultSettings() Settings {
+// Defaults returns the settings of a user with no config.toml.
+func Defaults() Settings {
 	return Settings{Mode: chat.ModeAsk, ChipChars: 200, Mouse: true, Notify: NotifyAuto, IdleMinutes: 10}
 }
 
@@ -70,13 +73,13 @@ const (
 	maxIdleMinutes = 7 * 24 * 60
 )
 
-// LoadSettings reads config.toml, and never writes it. A missing file gives the
+// Load reads config.toml, and never writes it. A missing file gives the
 // defaults. The error names every mistake with its line, one a line; the
 // settings that come with it have the default in the place of each.
-func LoadSettings(path string, known Known) (Settings, error) {
-	s := DefaultSettings()
-	data, err := realDisk().read(path)
-	if errors.Is(err, errMissing) {
+func Load(path string, known Known) (Settings, error) {
+	s := Defaults()
+	data, err := store.ReadFile(path)
+	if errors.Is(err, store.ErrMissing) {
 		return s, nil
 	} else if err != nil {
 		return s, err

@@ -1,0 +1,119 @@
+package chat
+
+import (
+	"time"
+)
+
+// RecordType says what a Record holds.
+type RecordType string
+
+// The types of record, with the fields that each one uses.
+var (
+	RecordSession    = recordType("session")    // Place, Agent: the first record
+	RecordState      = recordType("state")      // State: the fold of all records before it
+	RecordUserInput  = recordType("user_input") // ID, Segments, Steer
+	RecordTurnStart  = recordType("turn_start") // Agent; ID is the prompt's, if tasuki sent one
+	RecordDelivered  = recordType("delivered")  // Agent has the whole conversation; Handover is what that took
+	RecordReply      = recordType("reply")      // Agent, Text
+	RecordReasoning  = recordType("reasoning")  // Agent, Text
+	RecordTool       = recordType("tool")       // Agent, Tool, Text; with Ref it replaces that call's state
+	RecordText       = recordType("text")       // more Text for the block Ref
+	RecordRetract    = recordType("retract")    // the block Ref is withdrawn
+	RecordDecision   = recordType("decision")   // Agent, Decision
+	RecordNotice     = recordType("notice")     // Agent, Notice
+	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Aside; ID, if it was imported
+	RecordOpinion    = recordType("opinion")    // Agent, Question, Text; ID is the throwaway native session
+	RecordSwitch     = recordType("switch")     // Agent
+	RecordNative     = recordType("native")     // Agent, ID, Text (the exact cwd); no ID drops the native session
+	RecordModel      = recordType("model")      // Agent, Model, Effort: the user's choice
+	RecordMode       = recordType("mode")       // Mode
+	RecordTitle      = recordType("title")      // Text
+	RecordTodos      = recordType("todos")      // Todos
+	RecordUsage      = recordType("usage")      // Agent, and Usage, Quota or the Model in use
+	RecordCheckpoint = recordType("checkpoint") // Agent, Checkpoint, for the turn, undo or redo that began at Ref
+	RecordUndo       = recordType("undo")       // Undo
+	RecordRedo       = recordType("redo")       // the last undo is taken back
+)
+
+// recordTypes holds every type above, so that declaring one is all it takes to read it back.
+var recordTypes = map[RecordType]bool{}
+
+func recordType(name RecordType) RecordType {
+	recordTypes[name] = true
+	return name
+}
+
+// A Record is one line of a journal. Apart from an undo and a checkpoint, no
+// record refers to anything before the last one that StartsPage, so a journal
+// can be read from any such record on.
+type Record struct {
+	V    int        `json:"v"`
+	Seq  int64      `json:"seq"`
+	Type RecordType `json:"type"`
+	Time time.Time  `json:"ts,omitzero"`
+
+	ID         string      `json:"id,omitempty"`
+	Ref        int64       `json:"ref,omitempty"`
+	Agent      string      `json:"agent,omitempty"`
+	Steer      bool        `json:"steer,omitempty"`
+	Aside      bool        `json:"aside,omitempty"` // the turn was no answer to the message
+	Segments   []Segment   `json:"segments,omitempty"`
+	Question   string      `json:"question,omitempty"`
+	Text       string      `json:"text,omitempty"`
+	Tool       *Tool       `json:"tool,omitempty"`
+	Decision   *Decision   `json:"decision,omitempty"`
+	Notice     *Notice     `json:"notice,omitempty"`
+	Handover   *Handover   `json:"handover,omitempty"`
+	Status     Status      `json:"status,omitempty"`
+	Mode       Mode        `json:"mode,omitempty"`
+	Model      string      `json:"model,omitempty"`
+	Effort     string      `json:"effort,omitempty"`
+	Todos      []Todo      `json:"todos,omitempty"`
+	Usage      *Usage      `json:"usage,omitempty"`
+	Quota      *Quota      `json:"quota,omitempty"`
+	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+	Undo       *Undo       `json:"undo,omitempty"`
+	Place      *Place      `json:"place,omitempty"`
+	State      *State      `json:"state,omitempty"`
+}
+
+// Usable reports whether the record is of a known type, and has what that type needs.
+func (r Record) Usable() bool {
+	switch r.Type {
+	case RecordState:
+		return r.State != nil && r.State.Seq == r.Seq
+	case RecordTool:
+		return r.Tool != nil
+	case RecordDecision:
+		return r.Decision != nil
+	case RecordNotice:
+		return r.Notice != nil
+	default:
+		return recordTypes[r.Type]
+	}
+}
+
+// StartsPage reports whether the record is a message that opens a new exchange.
+func (r Record) StartsPage() bool { return r.Type == RecordUserInput && !r.Steer }
+
+// A Place is where a session works.
+type Place struct {
+	Project string `json:"project"`          // the folder that tasuki was started in
+	Dir     string `json:"dir"`              // the agents' cwd: Project, or its twin in a worktree
+	Branch  string `json:"branch,omitempty"` // a worktree's own branch
+	Base    string `json:"base,omitempty"`   // the branch that it came from
+}
+
+// A Checkpoint names the state of the files at the start or the end of a turn.
+// An end with no ID means that no tool ran.
+type Checkpoint struct {
+	ID  string `json:"id"`
+	End bool   `json:"end,omitempty"`
+}
+
+// An Undo takes back the turns from the message From on. What it does to files
+// is a pair of checkpoints, like a turn's.
+type Undo struct {
+	From         int64 `json:"from"`
+	Conversation bool  `json:"conversation,omitempty"`
+}
