@@ -9,6 +9,7 @@ type NoticeKind string
 const (
 	NoticeNotInstalled NoticeKind = "not_installed" // Detail is the install command
 	NoticeLaunchFailed NoticeKind = "launch_failed"
+	NoticeFolderGone   NoticeKind = "folder_gone" // Detail is the folder
 	NoticeLoggedOut    NoticeKind = "logged_out"
 	NoticeUsageLimit   NoticeKind = "usage_limit" // Resets, where the CLI gives it
 	NoticeServerError  NoticeKind = "server_error"
@@ -22,15 +23,19 @@ const (
 
 // What else a transcript reports.
 const (
-	NoticeInterrupted NoticeKind = "interrupted"
-	NoticeCompacted   NoticeKind = "compacted"
-	NoticeSessionLost NoticeKind = "session_lost" // the CLI no longer has its own session
-	NoticeNoRoom      NoticeKind = "no_room"      // the message left no room for the handoff
-	NoticeFromAgent   NoticeKind = "from_agent"   // Detail is a warning in the CLI's own words
-	NoticeForked      NoticeKind = "forked"       // Detail is the id of the first session
-	NoticeUndone      NoticeKind = "undone"
-	NoticeMerged      NoticeKind = "merged"   // Detail is the branch merged into
-	NoticeConflict    NoticeKind = "conflict" // Detail lists the files
+	NoticeInterrupted  NoticeKind = "interrupted"
+	NoticeCompacted    NoticeKind = "compacted"
+	NoticeSessionLost  NoticeKind = "session_lost" // the CLI no longer has its own session
+	NoticeNoRoom       NoticeKind = "no_room"      // the message left no room for the handoff
+	NoticeFromAgent    NoticeKind = "from_agent"   // Detail is a warning in the CLI's own words
+	NoticeForked       NoticeKind = "forked"       // Detail is the id of the first session
+	NoticeUndone       NoticeKind = "undone"
+	NoticeUndoFinished NoticeKind = "undo_finished" // an undo that a kill cut short has been carried out
+	NoticeMoved        NoticeKind = "moved"         // Detail is the session's new folder
+	NoticeDamaged      NoticeKind = "damaged"       // Detail is how many lines of the journal were skipped
+	NoticeTasksEnded   NoticeKind = "tasks_ended"   // with no window open; Detail names them
+	NoticeMerged       NoticeKind = "merged"        // Detail is the branch merged into
+	NoticeConflict     NoticeKind = "conflict"      // Detail lists the files
 )
 
 // A Notice is a line from tasuki about an agent or the session. It is stored by
@@ -42,6 +47,17 @@ type Notice struct {
 }
 
 func (n *Notice) Error() string { return string(n.Kind) + ": " + n.Detail }
+
+// Failure reports whether the notice says why a start or a turn failed.
+func (n *Notice) Failure() bool {
+	switch n.Kind {
+	case NoticeNotInstalled, NoticeLaunchFailed, NoticeFolderGone, NoticeLoggedOut, NoticeUsageLimit, NoticeServerError,
+		NoticeOffline, NoticeOverflow, NoticeCrashed, NoticeLineTooLong, NoticeBlocked, NoticeTurnFailed:
+		return true
+	default:
+		return false
+	}
+}
 
 // Status is the status of a session whose start or turn failed for this reason.
 func (n *Notice) Status() Status {

@@ -26,13 +26,15 @@ var (
 	RecordSwitch     = recordType("switch")     // Agent
 	RecordNative     = recordType("native")     // Agent, ID, Text (the exact cwd); no ID drops the native session
 	RecordModel      = recordType("model")      // Agent, Model, Effort: the user's choice
-	RecordMode       = recordType("mode")       // Mode
+	RecordMode       = recordType("mode")       // Mode, Script
 	RecordTitle      = recordType("title")      // Text
 	RecordTodos      = recordType("todos")      // Todos
 	RecordUsage      = recordType("usage")      // Agent, and Usage, Quota or the Model in use
-	RecordCheckpoint = recordType("checkpoint") // Agent, Checkpoint, for the turn, undo or redo that began at Ref
-	RecordUndo       = recordType("undo")       // Undo
-	RecordRedo       = recordType("redo")       // the last undo is taken back
+	RecordCheckpoint = recordType("checkpoint") // Agent, Checkpoint, for the turn, undo or redo that began at Ref; no longer written
+	RecordUndo       = recordType("undo")       // ID, Undo
+	RecordRedo       = recordType("redo")       // ID; the undo Ref, or without one the last, is taken back; Undo says whether with its messages
+	RecordWithdraw   = recordType("withdraw")   // Withdrawal: a hook blocked the newest message
+	RecordMove       = recordType("move")       // Place: the session works there from now on
 )
 
 // recordTypes holds every type above, so that declaring one is all it takes to read it back.
@@ -43,7 +45,7 @@ func recordType(name RecordType) RecordType {
 	return name
 }
 
-// A Record is one line of a journal. Apart from an undo and a checkpoint, no
+// A Record is one line of a journal. Apart from an undo, a redo and a checkpoint, no
 // record refers to anything before the last one that StartsPage, so a journal
 // can be read from any such record on.
 type Record struct {
@@ -56,7 +58,8 @@ type Record struct {
 	Ref        int64       `json:"ref,omitempty"`
 	Agent      string      `json:"agent,omitempty"`
 	Steer      bool        `json:"steer,omitempty"`
-	Aside      bool        `json:"aside,omitempty"` // the turn was no answer to the message
+	Aside      bool        `json:"aside,omitempty"`  // the turn was no answer to the message
+	Script     bool        `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
 	Segments   []Segment   `json:"segments,omitempty"`
 	Question   string      `json:"question,omitempty"`
 	Text       string      `json:"text,omitempty"`
@@ -73,6 +76,7 @@ type Record struct {
 	Quota      *Quota      `json:"quota,omitempty"`
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
 	Undo       *Undo       `json:"undo,omitempty"`
+	Withdrawal *Withdrawal `json:"withdrawal,omitempty"`
 	Place      *Place      `json:"place,omitempty"`
 	State      *State      `json:"state,omitempty"`
 }
@@ -88,6 +92,12 @@ func (r Record) Usable() bool {
 		return r.Decision != nil
 	case RecordNotice:
 		return r.Notice != nil
+	case RecordUndo:
+		return r.Undo != nil
+	case RecordWithdraw:
+		return r.Withdrawal != nil
+	case RecordMove:
+		return r.Place != nil
 	default:
 		return recordTypes[r.Type]
 	}
@@ -104,15 +114,22 @@ type Place struct {
 	Base    string `json:"base,omitempty"`   // the branch that it came from
 }
 
-// A Checkpoint names the state of the files at the start or the end of a turn.
+// A Checkpoint, in a journal from before the checkpoint log, names the state of the files at the start or the end of a turn.
 // An end with no ID means that no tool ran.
 type Checkpoint struct {
 	ID  string `json:"id"`
 	End bool   `json:"end,omitempty"`
 }
 
-// An Undo takes back the turns from the message From on. What it does to files
-// is a pair of checkpoints, like a turn's.
+// A Withdrawal takes back the message From, which no model has seen. The rest is the State as it was before that.
+type Withdrawal struct {
+	From    int64  `json:"from"`
+	Last    int64  `json:"last,omitempty"`
+	Message int64  `json:"message,omitempty"`
+	Title   string `json:"title,omitempty"`
+}
+
+// An Undo takes back the turns from the message From on. What it does to files is in the checkpoint log.
 type Undo struct {
 	From         int64 `json:"from"`
 	Conversation bool  `json:"conversation,omitempty"`

@@ -6,6 +6,7 @@ package chat
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -103,6 +104,16 @@ func Blank(segments []Segment) bool {
 		}
 	}
 	return true
+}
+
+// Join makes one message of two, on lines of their own.
+func Join(first, second []Segment) []Segment {
+	if Blank(first) {
+		return second
+	} else if Blank(second) {
+		return first
+	}
+	return slices.Concat(first, []Segment{Text("\n")}, second)
 }
 
 // LastPaste returns the highest paste number among the segments, or 0.

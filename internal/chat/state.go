@@ -11,24 +11,28 @@ import (
 // Apply never changes a map or a slice in place, so a copy is a snapshot.
 type State struct {
 	Place
-	Seq     int64                 `json:"seq"`
-	Title   string                `json:"title,omitempty"`
-	Agent   string                `json:"agent"`
-	Mode    Mode                  `json:"mode,omitempty"`
-	Status  Status                `json:"status"`
-	Agents  map[string]AgentState `json:"agents,omitempty"`
-	Natives []string              `json:"natives,omitempty"` // every native id that it has had
-	Todos   []Todo                `json:"todos,omitempty"`
-	Pastes  int                   `json:"pastes,omitempty"` // the highest paste number
-	Total   Usage                 `json:"total,omitzero"`   // Input, Output and Cost of all agents
+	Seq      int64                 `json:"seq"`
+	Title    string                `json:"title,omitempty"`
+	Agent    string                `json:"agent"`
+	Mode     Mode                  `json:"mode,omitempty"`
+	ChatMode Mode                  `json:"chat_mode,omitempty"` // while Mode is a script's, the one that a chat goes back to
+	Status   Status                `json:"status"`
+	Agents   map[string]AgentState `json:"agents,omitempty"`
+	Natives  []string              `json:"natives,omitempty"` // every native id that it has had
+	Todos    []Todo                `json:"todos,omitempty"`
+	Pastes   int                   `json:"pastes,omitempty"` // the highest paste number
+	Total    Usage                 `json:"total,omitzero"`   // Input, Output and Cost of all agents
 
 	Last    int64 `json:"last,omitempty"`    // the newest block that agents are told of
 	Message int64 `json:"message,omitempty"` // the message that opened the newest exchange
 	Begun   bool  `json:"begun,omitempty"`   // more has followed that agents are told of
 	Open    bool  `json:"open,omitempty"`    // and no turn has completed since
 
-	Undone []Span   `json:"undone,omitempty"`
-	Redo   []Undone `json:"redo,omitempty"` // the undos since the newest turn
+	Undone   []Span   `json:"undone,omitempty"`
+	Redo     []Undone `json:"redo,omitempty"` // the undos since the newest turn
+	LastUndo LastUndo `json:"last_undo,omitzero"`
+
+	Imported int64 `json:"imported,omitempty"` // the end of the newest turn that was taken outside tasuki
 }
 
 // AgentState is one agent's part of a State.
@@ -65,6 +69,15 @@ type Undone struct {
 	Message int64  `json:"message,omitempty"`
 }
 
+// LastUndo names the newest undo or redo, which tells whether one that was killed had reached the journal.
+type LastUndo struct {
+	ID  string `json:"id"`
+	Seq int64  `json:"seq"`
+}
+
+// Empty reports whether the journal holds nothing of the user's: no message, no second opinion and no title.
+func (s *State) Empty() bool { return s.Last == 0 && s.Title == "" }
+
 // Hidden reports whether an undo has taken the record or block back.
 func (s *State) Hidden(seq int64) bool {
 	return slices.ContainsFunc(s.Undone, func(u Span) bool { return u.From <= seq && seq < u.To })
@@ -92,19 +105,43 @@ func (s *State) Apply(r Record) {
 	case r.Type == RecordSwitch:
 		s.Agent, s.Status = r.Agent, StatusIdle
 	case r.Type == RecordMode:
-		s.Mode = r.Mode
+		s.setMode(r)
+	case r.Type == RecordMove && r.Place != nil:
+		s.move(*r.Place)
+	case r.Type == RecordWithdraw && r.Withdrawal != nil:
+		w := r.Withdrawal
+		s.Undone = append(slices.Clip(s.Undone), Span{From: w.From, To: r.Seq})
+		s.Last, s.Message, s.Title, s.Open = w.Last, w.Message, w.Title, false
 	case r.Type == RecordTitle:
 		s.Title = r.Text
 	case r.Type == RecordTodos:
 		s.Todos = r.Todos
 	case r.Type == RecordUndo && r.Undo != nil:
 		s.undo(r)
-	case r.Type == RecordRedo && len(s.Redo) > 0:
+	case r.Type == RecordRedo:
 		s.redo(r)
 	case r.Agent != "":
 		s.setAgent(r.Agent, s.applyAgent(s.Agents[r.Agent], r))
 	}
 	s.Seq = r.Seq
+}
+
+func (s *State) setMode(r Record) {
+	if r.Script {
+		s.ChatMode = cmp.Or(s.ChatMode, s.Mode, ModeAsk)
+	} else {
+		s.ChatMode = ""
+	}
+	s.Mode = r.Mode
+}
+
+// move keeps each native session. A CLI that cannot resume it in the new folder says so at its next start.
+func (s *State) move(to Place) {
+	s.Place = to
+	for name, a := range s.Agents {
+		a.Dir = ""
+		s.setAgent(name, a)
+	}
 }
 
 func (s *State) setAgent(name string, a AgentState) {
@@ -123,6 +160,9 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 		s.Status, s.Redo = StatusRunning, nil
 	case RecordTurnEnd:
 		s.Status = r.Status
+		if r.ID != "" {
+			s.Imported = r.Seq
+		}
 		// Without proof of delivery, nobody knows what its native session holds.
 		a.Doubt = a.Doubt || r.Status == StatusInterrupted || a.Seen < s.Last
 		if r.Status == StatusCompleted {
@@ -218,6 +258,7 @@ func (s *State) applyUsage(a *AgentState, r Record) {
 }
 
 func (s *State) undo(r Record) {
+	s.LastUndo = LastUndo{r.ID, r.Seq}
 	s.Redo = append(slices.Clip(s.Redo), Undone{Undo: *r.Undo, Seq: r.Seq, Todos: s.Todos, Message: s.Message})
 	if !r.Undo.Conversation {
 		return
@@ -233,10 +274,31 @@ func (s *State) undo(r Record) {
 }
 
 func (s *State) redo(r Record) {
-	last := s.Redo[len(s.Redo)-1]
-	s.Redo = s.Redo[:len(s.Redo)-1]
-	if last.Conversation && len(s.Undone) > 0 {
-		s.Undone = s.Undone[:len(s.Undone)-1]
-		s.Todos, s.Message, s.Last = last.Todos, last.Message, r.Seq
+	s.LastUndo = LastUndo{r.ID, r.Seq}
+	at := slices.IndexFunc(s.Redo, func(u Undone) bool { return u.Seq == r.Ref })
+	if r.Ref == 0 {
+		at = len(s.Redo) - 1
 	}
+	undone := Undone{Seq: r.Ref}
+	if at >= 0 {
+		undone, s.Redo = s.Redo[at], slices.Delete(slices.Clone(s.Redo), at, at+1)
+	}
+	if r.Undo != nil && !r.Undo.Conversation || !s.CanBringBack(undone.Seq) {
+		return
+	}
+	s.Undone = slices.DeleteFunc(slices.Clone(s.Undone), func(u Span) bool { return u.To == undone.Seq })
+	s.Last = r.Seq
+	if at == len(s.Redo) {
+		s.Todos, s.Message = undone.Todos, undone.Message
+		return
+	}
+	for name, a := range s.Agents { // the messages come back behind ones that it has seen
+		a.Doubt = true
+		s.setAgent(name, a)
+	}
+}
+
+// CanBringBack reports whether the undo at a record hides messages.
+func (s *State) CanBringBack(undo int64) bool {
+	return slices.ContainsFunc(s.Undone, func(u Span) bool { return u.To == undo })
 }

@@ -21,6 +21,7 @@ const (
 	StatusLoginNeeded Status = "login_needed"
 	StatusFailed      Status = "failed"
 	StatusConflict    Status = "conflict"
+	StatusWaiting     Status = "waiting"    // for a limit to reset, in a list; never stored
 	StatusUnreadable  Status = "unreadable" // of a journal; never stored
 )
 

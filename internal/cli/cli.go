@@ -19,9 +19,12 @@ import (
 	"golang.org/x/text/transform"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/process"
 	"tasuki/internal/config"
+	"tasuki/internal/host"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/store"
 	"tasuki/internal/tui"
 )
@@ -40,6 +43,7 @@ type Wiring struct {
 type program struct {
 	Wiring
 	manager      *session.Manager
+	hosts        host.Hosts
 	settingsPath string
 	badSettings  error
 	flags        flags
@@ -52,37 +56,37 @@ func Main(args []string, wiring Wiring) int {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 
 	p := &program{Wiring: wiring}
-	if err := p.load(); err != nil {
-		return report(err)
+	switch first := append(args, "")[0]; first {
+	case hostFlag:
+		return p.runHost(args[1:])
+	case reapFlag:
+		process.Reap(args[1:])
+		return 0
 	}
-	root := p.commands()
-	root.SetArgs(args)
-	err := root.ExecuteContext(context.Background())
-	closeErr := p.manager.CloseAll()
-	if err != nil && closeErr != nil && err.Error() == closeErr.Error() {
-		closeErr = nil // a save that failed twice
-	}
-	return cmp.Or(report(err), report(closeErr))
-}
-
-// load reads the settings and makes the agents. Mistakes in the settings wait
-// in badSettings, since --help and doctor work in spite of them.
-func (p *program) load() error {
-	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
-	i18n.Use(os.Getenv("TASUKI_LANG"), locale)
 	project, err := os.Getwd()
 	if err == nil {
 		project, err = filepath.EvalSymlinks(project)
 	}
+	p.load(project)
 	if err != nil {
-		return i18n.CLINoFolder.Err(err)
+		return report(i18n.CLINoFolder.Err(err))
 	}
+	root := p.commands()
+	root.SetArgs(args)
+	err = root.ExecuteContext(context.Background())
+	return report(withCloseError(err, p.manager.Close()))
+}
 
-	roster := &session.Roster{}
+// load reads the settings and makes the agents. Mistakes in the settings wait
+// in badSettings, since --help and doctor work in spite of them.
+func (p *program) load(project string) {
+	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
+	i18n.Use(os.Getenv("TASUKI_LANG"), locale)
+	g := &session.Manager{Project: project}
 	for _, adapter := range p.BuiltIn {
-		roster.Agents = append(roster.Agents, adapter(agents.Profile{}))
+		g.Roster = append(g.Roster, adapter(agents.Profile{}))
 	}
-	builtIn := roster.Names()
+	builtIn := g.AgentNames()
 	data, configDir := store.Dirs()
 	p.settingsPath = filepath.Join(configDir, config.File)
 	known := config.Known{Adapters: builtIn, Actions: tui.Actions(), Key: tui.IsKey}
@@ -96,13 +100,19 @@ func (p *program) load() error {
 		}
 		agent := adapter(agents.Profile{Name: a.Name, Command: a.Command, Args: a.Args, Env: a.Env})
 		if i := slices.Index(builtIn, a.Name); i >= 0 {
-			roster.Agents[i] = agent
+			g.Roster[i] = agent
 		} else {
-			roster.Agents = append(roster.Agents, agent)
+			g.Roster = append(g.Roster, agent)
 		}
 	}
-	p.manager = &session.Manager{Store: store.Open(data), Roster: roster, Settings: settings, Project: project}
-	return nil
+	g.Store, g.Settings = store.Open(data), settings
+	g.Store.Spare = store.SpareDirs()
+	self, _ := os.Executable() // without it, a host fails to start and says so
+	p.manager, p.hosts = g, host.Hosts{Store: g.Store, Version: p.version(), Command: []string{self, hostFlag}}
+	g.Reaper = []string{self, reapFlag}
+	g.Dial = func(ctx context.Context, launch session.Launch, a session.Attachment) (api.Client, error) {
+		return p.hosts.Dial(ctx, launch, a) // --debug is added to its command later
+	}
 }
 
 func (p *program) version() string {

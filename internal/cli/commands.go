@@ -13,6 +13,7 @@ import (
 type flags struct {
 	agent, model, mode, resume, format         string
 	carryOn, trust, worktree, json, all, debug bool
+	here, detach                               bool
 }
 
 func (p *program) commands() *cobra.Command {
@@ -39,10 +40,14 @@ func (p *program) addSubcommands(root *cobra.Command) {
 	add := func(use string, short i18n.Text, least, most int, run func(*cobra.Command, []string) error) *cobra.Command {
 		c := &cobra.Command{Use: use, Short: short.String(), RunE: run, ValidArgsFunction: cobra.NoFileCompletions}
 		c.Args = func(_ *cobra.Command, args []string) error {
-			if len(args) < least || most >= 0 && len(args) > most {
-				return usage(i18n.CLIUsage.Err("tasuki " + use))
+			switch wrong := i18n.CLIUsage.Err("tasuki " + use); {
+			case len(args) < least:
+				return usage(wrong)
+			case most >= 0 && len(args) > most:
+				return usage(i18n.CLIAsPrompt.Err(wrong))
+			default:
+				return nil
 			}
-			return nil
 		}
 		root.AddCommand(c)
 		return c
@@ -52,6 +57,16 @@ func (p *program) addSubcommands(root *cobra.Command) {
 	run.Example = i18n.CLIRunExamples.String()
 	p.sessionFlags(run)
 	run.Flags().BoolVar(&p.flags.json, "json", false, i18n.FlagEvents.String())
+	run.Flags().BoolVar(&p.flags.detach, "detach", false, i18n.FlagDetach.String())
+
+	wait := add("wait [--json] ID", i18n.CLIWait, 1, 1, p.wait)
+	wait.ValidArgsFunction = onlyFirst(p.completeSessions)
+	wait.Example = "  id=$(tasuki run --detach \"Fix the tests\")\n  tasuki wait \"$id\""
+	wait.Flags().BoolVar(&p.flags.json, "json", false, i18n.FlagEvents.String())
+
+	stop := add("stop ID | --all", i18n.CLIStop, 0, 1, p.stop)
+	stop.ValidArgsFunction = onlyFirst(p.completeSessions)
+	stop.Flags().BoolVar(&p.flags.all, "all", false, i18n.FlagStopAll.String())
 
 	sessions := add("sessions [--json] [--all] [QUERY]", i18n.CLISessions, 0, -1, p.sessions)
 	sessions.Example = "  tasuki sessions invoice rounding\n  tasuki sessions --all --json"
@@ -83,9 +98,10 @@ func (p *program) sessionFlags(c *cobra.Command) {
 	f.StringVar(&p.flags.mode, "mode", "", i18n.FlagMode.String())
 	f.BoolVarP(&p.flags.carryOn, "continue", "c", false, i18n.FlagContinue.String())
 	f.StringVarP(&p.flags.resume, "resume", "r", "", i18n.FlagResume.String())
+	f.BoolVar(&p.flags.here, "here", false, i18n.FlagHere.String())
 	f.BoolVar(&p.flags.trust, "trust", false, i18n.FlagTrust.String())
 	f.BoolVar(&p.flags.worktree, "worktree", false, i18n.FlagWorktree.String())
-	complete(c, "agent", p.manager.Roster.Names()...)
+	complete(c, "agent", p.manager.AgentNames()...)
 	complete(c, "mode", string(chat.ModeAsk), string(chat.ModeEdits), string(chat.ModePlan), string(chat.ModeFull))
 	_ = c.RegisterFlagCompletionFunc("resume", p.completeSessions) // it fails only for a flag that does not exist
 }
@@ -97,8 +113,10 @@ func (p *program) prepare(c *cobra.Command, _ []string) error {
 	if c.Flags().Changed("resume") && p.flags.resume == "" { // as from an unset variable in a script
 		return usage(i18n.CLIFlagNeedsValue.Err("resume", c.CommandPath()))
 	}
-	if p.flags.debug {
-		return p.startDebugLog()
+	p.manager.Store.TakeBackUnsaved()
+	if !p.flags.debug {
+		return nil
 	}
-	return nil
+	p.hosts.Command = append(p.hosts.Command, "--debug")
+	return p.startDebugLog()
 }

@@ -70,14 +70,14 @@ func onlyFirst(first cobra.CompletionFunc) cobra.CompletionFunc {
 
 // completeImport offers the agents, and then the chosen one's own sessions.
 func (p *program) completeImport(c *cobra.Command, args []string, _ string) (offers []string, _ cobra.ShellCompDirective) {
-	for _, agent := range p.manager.Roster.Agents {
+	for _, agent := range p.manager.Roster {
 		switch info := agent.Info(); {
 		case !info.Can.Import:
 		case len(args) == 0:
 			offers = append(offers, info.Name)
 		case len(args) == 1 && strings.EqualFold(args[0], info.Name):
 			candidates, _ := history.Importable(c.Context(), p.manager.Store, []agents.Agent{agent}, p.manager.Project)
-			for _, candidate := range candidates {
+			for _, candidate := range history.Offered(candidates) {
 				offers = append(offers, cobra.CompletionWithDesc(cells.Line(candidate.Session.ID), nativeTitle(candidate)))
 			}
 		}

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,14 +63,14 @@ func (p *program) doctor(c *cobra.Command, _ []string) error {
 
 func (p *program) checkAgents(ctx context.Context) []finding {
 	var results []chan agents.Readiness
-	for _, a := range p.manager.Roster.Agents {
+	for _, a := range p.manager.Roster {
 		result := make(chan agents.Readiness, 1)
 		results = append(results, result)
 		crash.Go(func() { result <- a.Probe(ctx) })
 	}
 	var findings []finding
 	anyReady := false
-	for i, a := range p.manager.Roster.Agents {
+	for i, a := range p.manager.Roster {
 		readiness := <-results[i]
 		anyReady = anyReady || readiness.Problem == nil
 		findings = append(findings, agentFinding(a.Info(), readiness))
@@ -145,18 +147,30 @@ func (p *program) checkStore() []finding {
 	if err = errors.Join(err, tryWriting(dir)); err != nil {
 		return []finding{{broken, subject, err.Error(), i18n.DoctorStoreFix.F(dir)}}
 	}
-	findings, count := []finding{{}}, 0
+	findings, count := []finding{{}, {}}, 0
+	lost := map[string][]string{} // by folder, the sessions that have lost it
 	for s := range sessions {
-		if count++; s.Status == chat.StatusUnreadable {
+		count++
+		if dir := p.manager.MissingFolder(s.ID); dir != "" {
+			lost[dir] = append(lost[dir], s.ID)
+		}
+		if s.Status == chat.StatusUnreadable {
 			findings = append(findings, finding{doubt, subject, i18n.DoctorUnreadable.F(s.ID), i18n.DoctorUnreadableFix.F(p.manager.Store.Session(s.ID).Path(""))})
 		}
 	}
 	findings[0] = finding{grade: fine, subject: subject, fact: i18n.DoctorSessions.F(count, dir)}
+	sizes := p.manager.Store.Sizes()
+	findings[1] = finding{grade: fine, subject: subject, fact: i18n.DoctorSizes.F(megabytes(sizes.Sessions), megabytes(sizes.Checkpoints), megabytes(sizes.Worktrees))}
+	for _, dir := range slices.Sorted(maps.Keys(lost)) {
+		findings = append(findings, finding{doubt, subject, i18n.DoctorFolderGone.F(len(lost[dir]), dir), i18n.DoctorMoveFix.F(lost[dir][0])})
+	}
 	if info, err := os.Stat(dir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 		findings = append(findings, finding{doubt, subject, i18n.DoctorOpenFolder.String(), "chmod 700 " + dir})
 	}
 	return findings
 }
+
+func megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/1e6) }
 
 func tryWriting(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {

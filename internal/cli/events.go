@@ -6,7 +6,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 )
 
 // eventType is the type of a line of `tasuki run --json`. docs/scripting.md is the contract.
@@ -25,6 +25,7 @@ const (
 	eventNotice    eventType = "notice"
 	eventSwitch    eventType = "switch"
 	eventRetry     eventType = "retry"
+	eventDetached  eventType = "detached"
 	eventResult    eventType = "result"
 )
 
@@ -41,6 +42,7 @@ type event struct {
 	Session string        `json:"session,omitempty"`
 	Dir     string        `json:"dir,omitempty"`
 	Status  chat.Status   `json:"status,omitempty"`
+	Denials *int          `json:"denials,omitempty"`
 	Exit    *int          `json:"exit,omitempty"`
 }
 
@@ -48,6 +50,7 @@ type eventPrinter struct {
 	out     *json.Encoder
 	session string
 	agent   string
+	denials int
 	pieces  map[int64]eventType // what more text for a block is
 }
 
@@ -61,7 +64,7 @@ func newEncoder() *json.Encoder {
 	return encoder
 }
 
-func (p *eventPrinter) record(r chat.Record, _ session.Snapshot) error {
+func (p *eventPrinter) record(r chat.Record, _ api.Snapshot) error {
 	if r.Agent != "" {
 		p.agent = r.Agent
 	}
@@ -80,7 +83,11 @@ func (p *eventPrinter) record(r chat.Record, _ session.Snapshot) error {
 	case chat.RecordTool:
 		e.Type, e.Block, e.Tool, e.Text = eventTool, cmp.Or(r.Ref, r.Seq), r.Tool, r.Text
 	case chat.RecordDecision:
+		if r.Decision.Answer.Allow { // a window has answered it
+			break
+		}
 		e.Type, e.Request = eventDenied, &r.Decision.Request
+		p.denials++
 	case chat.RecordTodos:
 		e.Type, e.Todos = eventTodos, r.Todos
 	case chat.RecordUsage:
@@ -103,13 +110,13 @@ func (p *eventPrinter) retry(agent string, r agents.Retrying) error {
 	return p.out.Encode(event{Type: eventRetry, Agent: agent, Text: r.Detail})
 }
 
-func (p *eventPrinter) end(last session.Snapshot, exit exitError) error {
+func (p *eventPrinter) end(last api.Snapshot, exit exitError) error {
 	statuses := map[int]chat.Status{
 		0: chat.StatusCompleted, exitLogin: chat.StatusLoginNeeded, exitLimit: chat.StatusRateLimited, exitInterrupted: chat.StatusInterrupted,
 	}
 	e := event{
 		Type: eventResult, Agent: last.State.Agent, Session: p.session, Dir: last.State.Dir,
-		Status: cmp.Or(statuses[exit.code], chat.StatusFailed), Notice: last.Failure, Exit: &exit.code,
+		Status: cmp.Or(statuses[exit.code], chat.StatusFailed), Notice: last.Failure, Exit: &exit.code, Denials: &p.denials,
 	}
 	if exit.cause != nil {
 		e.Text = exit.cause.Error()

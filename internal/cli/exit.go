@@ -59,3 +59,15 @@ func warn(text string) {
 		fmt.Fprintln(os.Stderr, "tasuki: "+cells.Clean(strings.TrimSuffix(line, "\n")))
 	}
 }
+
+// withCloseError keeps the exit code of err, and says why closing failed too, unless that is the same save failing again.
+func withCloseError(err, closeErr error) error {
+	switch {
+	case err == nil:
+		return closeErr
+	case closeErr != nil && closeErr.Error() != err.Error():
+		return exitError{exitFor(err).code, errors.Join(exitFor(err).cause, closeErr)}
+	default:
+		return err
+	}
+}

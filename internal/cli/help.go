@@ -23,7 +23,8 @@ func (p *program) slip(root *cobra.Command, args []string) error {
 	root.SuggestionsMinimumDistance = 2
 	for _, name := range root.SuggestionsFor(word) {
 		// Plain words are near a command too: "do" starts doctor, and "report" is two letters from export.
-		if len(word) > len("do") && name[0] == word[0] {
+		// Too many are near stop and wait, such as "show" and "what".
+		if len(word) > len("do") && name[0] == word[0] && name != "stop" && name != "wait" {
 			meant = name
 		}
 	}
@@ -33,7 +34,7 @@ func (p *program) slip(root *cobra.Command, args []string) error {
 		meant = "sessions"
 	case root.Flags().Lookup(word) != nil:
 		meant = "--" + word
-	case slices.Contains(p.manager.Roster.Names(), word):
+	case slices.Contains(p.manager.AgentNames(), word):
 		meant = "--agent " + word
 	}
 	if meant == "" {

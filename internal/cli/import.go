@@ -20,12 +20,12 @@ import (
 
 // importSessions lists the CLIs' own sessions of this folder, or brings in one or all of them.
 func (p *program) importSessions(c *cobra.Command, args []string) error {
-	from := p.manager.Roster.Agents
+	from := p.manager.Roster
 	if len(args) == 2 && p.flags.all {
 		return usage(i18n.CLIUsage.Err("tasuki " + c.Use))
 	}
 	if len(args) > 0 {
-		agent, err := p.manager.Roster.Find(args[0])
+		agent, err := p.manager.Find(args[0])
 		if err != nil {
 			return usage(err)
 		}
@@ -37,6 +37,8 @@ func (p *program) importSessions(c *cobra.Command, args []string) error {
 	candidates, failures := history.Importable(c.Context(), p.manager.Store, from, p.manager.Project)
 	if len(args) == 2 {
 		candidates = slices.DeleteFunc(candidates, func(c history.Candidate) bool { return args[1] == "" || !strings.HasPrefix(c.Session.ID, args[1]) })
+	} else {
+		candidates = history.Offered(candidates)
 	}
 	switch {
 	case len(candidates) == 0 && failures != nil:

@@ -16,6 +16,7 @@ import (
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/store"
 	"tasuki/internal/tui"
 )
@@ -34,22 +35,25 @@ func (p *program) chat(c *cobra.Command, args []string) error {
 	if options.Prompt == nil && len(args) > 0 {
 		return usage(i18n.CLIEmptyPrompt.Err())
 	}
-	s, err := p.open(c.Context(), options)
+	launch, err := p.launch(c.Context(), options)
 	if err != nil {
 		return err
 	}
-	return tui.Run(c.Context(), p.manager, s)
+	return tui.Run(c.Context(), p.manager, p.manager.Open(launch, options))
 }
 
 // options checks the flags that the screen and run share.
 func (p *program) options() (session.Options, error) {
 	f := p.flags
-	options := session.Options{Model: f.model, Trust: f.trust}
+	options := session.Options{Configure: api.Configure{Model: f.model, Trust: f.trust}, Here: f.here}
+	if f.here && !f.carryOn && f.resume == "" {
+		return options, usage(i18n.CLIHereNeedsID.Err())
+	}
 	if f.carryOn && f.resume != "" || f.worktree && (f.carryOn || f.resume != "") {
 		return options, usage(i18n.CLIOneSession.Err())
 	}
 	if f.agent != "" {
-		agent, err := p.manager.Roster.Find(f.agent)
+		agent, err := p.manager.Find(f.agent)
 		if err != nil {
 			return options, usage(err)
 		}
@@ -87,16 +91,16 @@ func (p *program) resolve(prefix string) (string, error) {
 	return id, err
 }
 
-func (p *program) open(ctx context.Context, options session.Options) (*session.Session, error) {
+func (p *program) launch(ctx context.Context, options session.Options) (session.Launch, error) {
 	switch id, err := p.stored(); {
 	case err != nil:
-		return nil, err
+		return session.Launch{}, err
 	case id != "":
-		return p.manager.Open(id, options), nil
+		return p.manager.StoredLaunch(id, options.Agent), nil
 	case p.flags.worktree:
-		return p.manager.NewWorktree(ctx, options)
+		return p.manager.WorktreeLaunch(ctx, options)
 	default:
-		return p.manager.New(options), nil
+		return p.manager.NewLaunch(options.Agent), nil
 	}
 }
 

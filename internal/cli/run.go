@@ -4,25 +4,30 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/host"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/store"
 )
 
 // A printer shows one turn of `tasuki run`.
 type printer interface {
-	record(r chat.Record, now session.Snapshot) error
+	record(r chat.Record, now api.Snapshot) error
 	retry(agent string, r agents.Retrying) error
-	end(last session.Snapshot, exit exitError) error
+	end(last api.Snapshot, exit exitError) error
 }
 
 func (p *program) run(c *cobra.Command, args []string) error {
@@ -35,31 +40,127 @@ func (p *program) run(c *cobra.Command, args []string) error {
 	}
 	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	p.manager.Unattended = true
-	s, err := p.open(ctx, options)
+	launch, err := p.launch(ctx, options)
 	if err != nil {
 		return err
 	}
-	var out printer = newTextPrinter(s.Folder.ID)
-	if p.flags.json {
-		out = newEventPrinter(s.Folder.ID)
+	if err := p.hosts.Free(ctx, launch.ID); errors.Is(err, store.ErrInUse) {
+		return i18n.CLIInUse.Err(err)
+	} else if err != nil {
+		return err
 	}
+	if p.flags.detach {
+		return p.detach(ctx, launch, options)
+	}
+	return p.runHere(ctx, stop, launch, options)
+}
 
+func (p *program) newPrinter(id string) printer {
+	if p.flags.json {
+		return newEventPrinter(id)
+	}
+	return newTextPrinter(id)
+}
+
+// runHere holds the session in this process, so that a signal or a closed pipe ends the agent.
+func (p *program) runHere(ctx context.Context, stopSignals func(), launch session.Launch, options session.Options) error {
+	launch.Foreground = true
+	s, err := p.manager.Hold(launch)
+	if errors.Is(err, store.ErrInUse) {
+		return i18n.CLIInUse.Err(err)
+	} else if err != nil {
+		return err
+	}
+	ctx, interrupt := context.WithCancel(ctx)
+	defer interrupt()
+	client, err := s.Attach(ctx, session.Attachment{Role: api.Script, Patient: true})
+	if err != nil {
+		return err
+	}
+	if listener, err := host.Listen(p.manager.Store, s.Folder()); err == nil { // without it, only watching is lost
+		var serving sync.WaitGroup
+		serving.Go(func() { host.Server{Session: s, Version: p.version(), Interrupt: interrupt}.Serve(listener) })
+		defer serving.Wait()
+	}
 	// A signal closes the session, which ends its turn and then its updates.
 	// After that, a second one ends a write to a pipe that nobody reads.
 	defer context.AfterFunc(ctx, func() {
-		_ = p.manager.Close(s) // Main closes it too, and reports
-		stop()
+		_ = s.Close() // it is closed below too, which reports
+		stopSignals()
 	})()
-	last, err := follow(s, out)
+	err = p.printTurn(ctx, client, launch.ID, options)
+	return withCloseError(err, s.Close())
+}
+
+func (p *program) printTurn(ctx context.Context, client api.Client, id string, options session.Options) error {
+	out := p.newPrinter(id)
+	turn, last, err := p.send(ctx, client, options)
+	if err == nil {
+		last, err = follow(client, turn, out)
+	}
 	switch {
 	case err == nil && last.Failure == nil && last.Status == chat.StatusCompleted:
 	case ctx.Err() != nil:
-		err = exitError{exitInterrupted, i18n.CLIInterrupted.Err(s.Folder.ID)}
+		err = exitError{exitInterrupted, i18n.CLIInterrupted.Err(id)}
 	case err == nil:
 		err = p.failure(last)
 	}
 	return cmp.Or(err, out.end(last, exitFor(err)))
+}
+
+// detach leaves the turn to a host.
+func (p *program) detach(ctx context.Context, launch session.Launch, options session.Options) error {
+	client, err := p.hosts.Dial(ctx, launch, session.Attachment{Role: api.Script})
+	if err != nil {
+		return err
+	}
+	_, last, err := p.send(ctx, client, options)
+	if err = withCloseError(err, client.Close()); err != nil {
+		return err
+	}
+	if last.Trust != api.Trusted && !options.Trust {
+		warn(i18n.CLIUntrusted.String())
+	}
+	if p.flags.json {
+		return newEncoder().Encode(event{Type: eventDetached, Agent: cmp.Or(options.Agent, last.State.Agent), Session: launch.ID, Dir: last.State.Dir})
+	}
+	_, err = fmt.Println(launch.ID)
+	return err
+}
+
+// send gives a session the flags and the prompt, once it is open. It returns the turn's id, and the session as it found it.
+func (p *program) send(ctx context.Context, client api.Client, options session.Options) (turn string, before api.Snapshot, err error) {
+	for before.Access == api.Opening {
+		u, open := <-client.Updates()
+		if !open {
+			return "", before, session.ErrClosed
+		}
+		before = u.Snapshot
+		warnAlerts(u)
+	}
+	info, unknown := p.manager.Agent(cmp.Or(options.Agent, before.State.Agent))
+	switch {
+	case before.Access == api.ReadOnly:
+		err = store.ErrNewer
+	case before.Trouble != nil:
+		err = before.Trouble
+	case options.Here:
+		_, err = client.Do(ctx, api.Move{Project: p.manager.Project})
+	case before.Hold == api.FolderGone:
+		err = i18n.CLIFolderGone.Err(before.Failure.Detail)
+	}
+	if err == nil && unknown == nil {
+		err = api.Fits(info, options.Prompt)
+	}
+	if err == nil {
+		options.ByScript = true
+		_, err = client.Do(ctx, options.Configure)
+	}
+	if err != nil {
+		return "", before, err
+	}
+	reply, err := client.Do(ctx, api.Send{Message: chat.Message{Segments: options.Prompt}, Unattended: true})
+	return reply.Turn, before, err
 }
 
 // prompt is the arguments, and after them piped input as a paste.
@@ -88,24 +189,21 @@ func (p *program) prompt(args []string) ([]chat.Segment, error) {
 	return segments, nil
 }
 
-// follow prints the session's records until it has nothing more to do.
-func follow(s *session.Session, out printer) (last session.Snapshot, err error) {
-	for began := false; ; {
-		u, open := s.Next()
-		if !open {
-			return last, context.Canceled
-		}
+// follow prints the session's records until it has nothing more to do about a turn.
+func follow(client api.Client, turn string, out printer) (last api.Snapshot, err error) {
+	var taken, began bool
+	for u := range client.Updates() {
 		before := last
-		if last = u.Snapshot; u.Access != session.Writing || !began {
-			if err := refusal(last); err != nil {
-				return last, err
-			}
+		last = u.Snapshot
+		if !began && u.Trouble != nil { // the screen would wait
+			return last, u.Trouble
 		}
+		taken = taken || slices.ContainsFunc(u.Queue, func(q api.Queued) bool { return q.ID == turn })
 		for _, r := range u.Records {
-			if r.Type == chat.RecordTurnStart && !began && u.Trust == session.Untrusted {
+			if r.Type == chat.RecordTurnStart && !began && u.Trust == api.Untrusted {
 				warn(i18n.CLIUntrusted.String())
 			}
-			began = began || r.Type == chat.RecordTurnStart
+			taken, began = taken || r.ID == turn, began || r.Type == chat.RecordTurnStart
 			if err := out.record(r, last); err != nil {
 				return last, err
 			}
@@ -115,35 +213,30 @@ func follow(s *session.Session, out printer) (last session.Snapshot, err error) 
 				return last, err
 			}
 		}
-		if !u.Busy && !began && u.Failure == nil {
-			return last, errors.Join(append(u.Alerts, i18n.CLINotSent.Err())...)
-		}
-		for _, alert := range u.Alerts {
-			warn(i18n.Describe(u.State.Agent, alert))
-		}
-		if !u.Busy {
+		warnAlerts(u)
+		switch {
+		case u.Access == api.Closed:
+		case !taken || u.Work == api.Working:
+		case !began && u.Failure == nil:
+			return last, i18n.CLINotSent.Err()
+		default:
 			return last, nil
 		}
 	}
+	return last, context.Canceled
 }
 
-// refusal is why a session cannot take a message, where the screen would wait.
-func refusal(now session.Snapshot) error {
-	switch now.Access {
-	case session.Following:
-		return i18n.CLIInUse.Err(store.ErrInUse)
-	case session.ReadOnly:
-		return store.ErrNewer
-	default:
-		return now.Trouble
+func warnAlerts(u api.Update) {
+	for _, alert := range u.Alerts {
+		warn(alert.Error())
 	}
 }
 
 // failure words a turn that did not complete. The screen's advice to type a command is of no use here.
-func (p *program) failure(last session.Snapshot) error {
+func (p *program) failure(last api.Snapshot) error {
 	name, why := last.State.Agent, cmp.Or(last.Failure, &chat.Notice{Kind: chat.NoticeInterrupted})
 	exit, title := exitError{exitFailed, errors.New(i18n.Notice(name, why))}, chat.AgentTitle(name)
-	agent, err := p.manager.Roster.Find(name)
+	agent, err := p.manager.Find(name)
 	if err != nil { // a stored session's agent has left the settings
 		return usage(err)
 	}
@@ -154,6 +247,8 @@ func (p *program) failure(last session.Snapshot) error {
 		exit = exitError{exitLogin, i18n.CLILoggedOut.Err(title, loginAdvice(info))}
 	case chat.NoticeUsageLimit:
 		exit = exitError{exitLimit, i18n.CLILimit.Err(limitOf(name, why))}
+	case chat.NoticeFolderGone:
+		exit.cause = i18n.CLIFolderGone.Err(why.Detail)
 	case chat.NoticeOverflow:
 		exit.cause = i18n.CLIOverflow.Err(title)
 	case chat.NoticeInterrupted:

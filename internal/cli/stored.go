@@ -29,7 +29,7 @@ func (p *program) sessions(c *cobra.Command, args []string) error {
 		return err
 	}
 	if p.flags.json {
-		return newEncoder().Encode(slices.AppendSeq([]store.Summary{}, found))
+		return newEncoder().Encode(slices.AppendSeq([]chat.Summary{}, found))
 	}
 	out, count := bufio.NewWriter(os.Stdout), 0
 	for s := range found {

@@ -11,7 +11,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/transcript"
 )
 
@@ -35,7 +35,7 @@ func newTextPrinter(session string) *textPrinter {
 	return &textPrinter{session: session, out: stdout(), progress: isTerminal(os.Stderr), replies: map[int64]bool{}}
 }
 
-func (t *textPrinter) record(r chat.Record, now session.Snapshot) error {
+func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 	switch r.Type {
 	case chat.RecordTurnStart:
 		if t.progress {
@@ -56,7 +56,9 @@ func (t *textPrinter) record(r chat.Record, now session.Snapshot) error {
 		if request := r.Decision.Request; request.Kind == chat.RequestPlan {
 			return t.text(r.Seq, request.Detail) // in plan mode, the plan is the reply
 		}
-		t.tell(denial(r.Decision.Request))
+		if !r.Decision.Answer.Allow {
+			t.tell(denial(r.Decision.Request))
+		}
 	case chat.RecordTool:
 		if t.progress && r.Tool.State != chat.ToolRunning {
 			t.breakLine()
@@ -149,9 +151,12 @@ func denial(r chat.Request) string {
 	return i18n.CLIDenied.F(r.Subject(", "))
 }
 
-func (t *textPrinter) end(last session.Snapshot, _ exitError) (err error) {
+func (t *textPrinter) end(last api.Snapshot, _ exitError) (err error) {
 	if t.lineOpen {
 		_, err = fmt.Fprintln(t.out)
+	}
+	for _, left := range last.Detached {
+		warn(i18n.CLIDetachedLeft.F(cells.Line(left.Command), left.PID))
 	}
 	if place := last.State.Place; place.Branch != "" {
 		warn(i18n.CLIWorktree.F(place.Branch, place.Dir, t.session))

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 )
 
 func TestRetriedStreams(t *testing.T) {
@@ -22,7 +22,7 @@ func TestRetriedStreams(t *testing.T) {
 		var out strings.Builder
 		printer := &textPrinter{out: &out, replies: map[int64]bool{}}
 		record := func(r chat.Record) {
-			if err := printer.record(r, session.Snapshot{}); err != nil {
+			if err := printer.record(r, api.Snapshot{}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -34,17 +34,18 @@ const (
 
 // Settings is config.toml. Names of agents, modes and adapters are in lower case.
 type Settings struct {
-	Agent        string // "" is the one last used
-	Mode         chat.Mode
-	Language     string // "" follows the locale
-	ChipChars    int
-	Mouse        bool
-	Notify       Notify
-	IdleMinutes  int
-	Fallback     []string
-	WorktreeCopy []string
-	Keys         map[string][]string // by action
-	Agents       []AgentSettings     // by name
+	Agent         string // "" is the one last used
+	Mode          chat.Mode
+	Language      string // "" follows the locale
+	ChipChars     int
+	Mouse         bool
+	Notify        Notify
+	NotifyCommand []string // a program and its arguments
+	IdleMinutes   int
+	Fallback      []string
+	WorktreeCopy  []string
+	Keys          map[string][]string // by action
+	Agents        []AgentSettings     // by name
 }
 
 // AgentSettings is one [agents.NAME] table.
@@ -100,6 +101,7 @@ func Load(path string, known Known) (Settings, error) {
 	s.ChipChars = root.number("chip_chars", s.ChipChars, 1, maxChipChars)
 	s.Mouse = get(root, "mouse", s.Mouse, i18n.SettingsBool.String)
 	s.Notify = cmp.Or(Notify(root.name("notify", string(NotifyAuto), string(NotifyBell), string(NotifyOff))), s.Notify)
+	s.NotifyCommand = readCommand(root, "notify_command")
 	s.IdleMinutes = root.number("idle_minutes", s.IdleMinutes, 1, maxIdleMinutes)
 	for _, name := range root.list("fallback") {
 		if name = root.match("fallback", name, agents); name != "" {
@@ -118,6 +120,19 @@ func readMode(root *table) chat.Mode {
 		delete(root.values, "mode")
 	}
 	return chat.Mode(root.name("mode", string(chat.ModeAsk), string(chat.ModeEdits), string(chat.ModePlan)))
+}
+
+// readCommand takes one program, or a list of a program and its arguments.
+func readCommand(t *table, key string) (words []string) {
+	if _, isList := t.values[key].([]any); isList {
+		words = t.list(key)
+	} else if program := t.text(key); program != "" {
+		words = []string{program}
+	}
+	for i, word := range words {
+		words[i] = expandHome(word)
+	}
+	return words
 }
 
 func readKeys(t *table, known Known) map[string][]string {

@@ -77,7 +77,7 @@ func TestImportFromEveryCLIAndCarryOn(t *testing.T) {
 	s.lacks("the export", export, "tasuki-handoff")
 
 	// With the session deleted, Codex's half of it is a stranger's, and starts with a handoff.
-	s.must(s.store().Session(id).Delete())
+	s.must(s.store().Session(id).Delete(nil))
 	listed := s.tasuki("import", "codex")
 	orphan := s.tasuki("export", strings.TrimSpace(s.tasuki("import", "codex", strings.Fields(listed)[1])))
 	s.contains("the export", orphan, "# finish", "Codex heard finish.")

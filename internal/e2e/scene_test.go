@@ -252,7 +252,7 @@ func (s *scene) tasuki(args ...string) string {
 	return r.stdout
 }
 
-func (s *scene) sessions(query ...string) (list []store.Summary) {
+func (s *scene) sessions(query ...string) (list []chat.Summary) {
 	s.Helper()
 	s.must(json.Unmarshal([]byte(s.tasuki(append([]string{"sessions", "--json"}, query...)...)), &list))
 	return list

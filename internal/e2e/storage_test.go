@@ -11,11 +11,10 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/e2e/standin"
-	"tasuki/internal/store"
 )
 
 // latest is the project's newest session.
-func (s *scene) latest() store.Summary {
+func (s *scene) latest() chat.Summary {
 	s.Helper()
 	id, err := s.store().Latest(s.Dir)
 	s.must(err)

@@ -19,6 +19,7 @@ type Candidate struct {
 	Agent    agents.Agent
 	Session  agents.NativeSession
 	Imported bool // importing it again adds only what is new
+	Deleted  bool // the user has deleted its session here, so it is imported only by its id
 }
 
 func (c Candidate) id() string {
@@ -30,6 +31,10 @@ func (c Candidate) id() string {
 // agents fail, the error names them, and the others' sessions come with it.
 func Importable(ctx context.Context, s *store.Store, all []agents.Agent, dir string) ([]Candidate, error) {
 	owners, err := nativeOwners(s, dir)
+	if err != nil {
+		return nil, err
+	}
+	deleted, err := s.Deleted()
 	if err != nil {
 		return nil, err
 	}
@@ -55,13 +60,19 @@ func Importable(ctx context.Context, s *store.Store, all []agents.Agent, dir str
 			}
 			c := Candidate{Agent: agent, Session: session}
 			owner, owned := owners[session.ID]
-			if c.Imported = owner == c.id(); (c.Imported || !owned) && !listed[session.ID] {
+			c.Imported, c.Deleted = owner == c.id(), !owned && (deleted[session.ID] || deleted[c.id()])
+			if (c.Imported || !owned) && !listed[session.ID] {
 				candidates, listed[session.ID] = append(candidates, c), true
 			}
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return b.Session.Updated.Compare(a.Session.Updated) })
 	return candidates, errors.Join(failures...)
+}
+
+// Offered leaves out the candidates that the user has deleted.
+func Offered(candidates []Candidate) []Candidate {
+	return slices.DeleteFunc(candidates, func(c Candidate) bool { return c.Deleted })
 }
 
 // listFailure takes a CLI that is not installed for one that has no sessions.

@@ -34,7 +34,7 @@ func ParseFormat(name string) (Format, error) {
 
 // An exporter writes the parts of one format. Errors of writing stay in the bufio.Writer.
 type exporter struct {
-	head           func(*bufio.Writer, store.Summary) error
+	head           func(*bufio.Writer, chat.Summary) error
 	block          func(*bufio.Writer, *chat.Block) error
 	between, after string
 }
@@ -81,7 +81,7 @@ func (e exporter) write(w io.Writer, folder *store.Folder, blocks iter.Seq2[*cha
 	return out.Flush()
 }
 
-func markdownHead(out *bufio.Writer, s store.Summary) error {
+func markdownHead(out *bufio.Writer, s chat.Summary) error {
 	_, err := out.WriteString(harmless(fmt.Sprintf("# %s\n\nSession %s in %s, last changed %s.\n\n",
 		escape(s.Title), s.ID, escape(s.Dir), s.Updated.Format("2006-01-02 15:04 MST"))))
 	return err
@@ -118,7 +118,7 @@ func harmless(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
-func jsonHead(out *bufio.Writer, s store.Summary) error {
+func jsonHead(out *bufio.Writer, s chat.Summary) error {
 	object, err := marshal(s)
 	if err == nil {
 		_, err = fmt.Fprintf(out, "%s,\"blocks\":[\n", bytes.TrimSuffix(object, []byte("}")))

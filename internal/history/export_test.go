@@ -34,7 +34,7 @@ func TestExport(t *testing.T) {
 	out.Reset()
 	noError(t, export(&out, f, "JSON"))
 	var exported struct {
-		store.Summary
+		chat.Summary
 		Blocks []*chat.Block
 	}
 	noError(t, json.Unmarshal([]byte(out.String()), &exported))

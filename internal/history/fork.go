@@ -38,7 +38,7 @@ func Fork(s *store.Store, id string, through int64) (string, error) {
 		f.finish()
 	}
 	if err = errors.Join(err, w.Close()); err != nil {
-		_ = target.Delete() // half a copy is no use, and the first error is the one to show
+		_ = target.Delete(nil) // half a copy is no use, and the first error is the one to show
 		return "", err
 	}
 	return target.ID, nil
@@ -119,12 +119,13 @@ func (f fork) header(first chat.Record) {
 // keeps leaves out what was undone, and what belongs to the source's native sessions, costs and files.
 func (f fork) keeps(r chat.Record) bool {
 	switch r.Type {
-	case chat.RecordSession, chat.RecordNative, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo:
+	case chat.RecordSession, chat.RecordNative, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo,
+		chat.RecordWithdraw, chat.RecordMove:
 		return false
 	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle: // an undo does not take these back
 		return true
 	case chat.RecordNotice:
-		return r.Notice.Kind != chat.NoticeConflict && !f.state.Hidden(r.Seq)
+		return r.Notice.Kind != chat.NoticeConflict && r.Notice.Kind != chat.NoticeDamaged && !f.state.Hidden(r.Seq)
 	default:
 		return !f.state.Hidden(r.Seq)
 	}

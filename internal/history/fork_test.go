@@ -46,7 +46,7 @@ func TestForkKeepsTheConversationAndNothingNative(t *testing.T) {
 		}
 	}
 
-	noError(t, source.Delete())
+	noError(t, source.Delete(nil))
 	for r, err := range fork.Records() {
 		noError(t, err)
 		equal(t, "a checkpoint", r.Checkpoint, nil)

@@ -29,28 +29,6 @@ func Rename(s *store.Store, id, title string) error {
 	return errors.Join(w.SetUpdated(updated), w.Close())
 }
 
-// Deletable refuses a session that another window has, or whose worktree a fork of it works in.
-func Deletable(s *store.Store, id string, openHere bool) error {
-	folder := s.Session(id)
-	if !openHere && folder.InUse() {
-		return store.ErrInUse
-	}
-	state, err := folder.State()
-	if err != nil || state.Branch == "" {
-		return err
-	}
-	others, err := s.List(state.Project)
-	if err != nil {
-		return err
-	}
-	for other := range others {
-		if theirs, _ := s.Session(other.ID).State(); other.ID != id && theirs.Dir == state.Dir {
-			return i18n.StoreForkInside.Err(other.Title)
-		}
-	}
-	return nil
-}
-
 // add appends a record under the next seq.
 func add(w *store.Writer, r chat.Record) {
 	r.Seq = w.State().Seq + 1

@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNothingToImport is returned for a native session that has no turns.
-var ErrNothingToImport = i18n.Sentinel(i18n.StoreImportEmpty)
+var ErrNothingToImport = i18n.StoreImportEmpty.Err()
 
 // Import brings the session in, and returns its id and how many turns were new
 // or have grown. The turns before an error stay imported.

@@ -165,7 +165,7 @@ func TestImportableLeavesOutTasukisOwnSessions(t *testing.T) {
 
 	candidates, err := Importable(t.Context(), s, all, project)
 	equal(t, "error", err.Error(), "could not read Grok's sessions: boom")
-	equal(t, "candidates", candidates, []Candidate{{all[2], native("new", 2), false}, {claude, native("old", 1), true}})
+	equal(t, "candidates", candidates, []Candidate{{Agent: all[2], Session: native("new", 2)}, {Agent: claude, Session: native("old", 1), Imported: true}})
 
 	noError(t, errors.Join(os.Remove(own.Path("journal.jsonl")), os.Mkdir(own.Path("journal.jsonl"), 0o700)))
 	if candidates, err := Importable(t.Context(), s, all[:1], project); err == nil || candidates != nil {

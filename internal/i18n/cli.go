@@ -72,7 +72,7 @@ var (
 	CLILoggedOut         = Text{"%s is not signed in; %s", "%s にログインしていません。%s"}
 	CLIOverflow          = Text{"%s's context is full; send something shorter, or start a new session", "%s のコンテキストが上限を超えました。メッセージを短くするか、新しいセッションを始めてください"}
 	CLIInterrupted       = Text{"interrupted; to carry on, use --resume %s", "中断しました。--resume %s で再開できます"}
-	CLIInUse             = Text{"%w; close it there first", "%w。先にそちらを閉じてください"}
+	CLIInUse             = Text{"%w; close it there first, or use tasuki wait or tasuki stop", "%w。先にそちらを閉じるか、tasuki wait か tasuki stop を使ってください"}
 	CLIWorktree          = Text{"the work is on the branch %s, in %s; to merge it, open tasuki --resume %s and type /merge", "作業はブランチ %s (%s) にあります。マージするには tasuki --resume %s を開いて /merge を実行してください"}
 	CLIPromptNotUTF8     = Text{"the prompt is not UTF-8 text; check the terminal's encoding", "プロンプトが UTF-8 のテキストではありません。端末の文字コードを確認してください"}
 	CLIRetried           = Text{"the stream broke, and the reply starts again", "通信が途切れたため、返答を最初から出力します"}

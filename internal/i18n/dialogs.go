@@ -96,6 +96,7 @@ var (
 
 	TasksTitle       = Text{"Background tasks", "バックグラウンドタスク"}
 	TasksNone        = Text{"None is running.", "実行中のタスクはありません。"}
+	TaskDetached     = Text{"detached · pid %d", "切り離し · pid %d"}
 	TasksUnsupported = Text{"%s does not report background tasks.", "%s はバックグラウンドタスクを報告しません。"}
 
 	UsageTitle   = Text{"Usage", "使用量"}
@@ -112,6 +113,7 @@ var (
 	RenameTitle        = Text{"Rename the session", "セッションの名前を変更"}
 	DeleteTitle        = Text{"Delete this session for good?", "このセッションを完全に削除しますか？"}
 	DeleteUnmerged     = Text{"Its worktree goes too, with this work that is not merged:", "ワークツリーと、マージしていない次の作業も削除します:"}
+	DeleteIgnored      = Text{"These files in its worktree go too. Git ignores them, so it has no copy:", "ワークツリー内の次のファイルも削除します。git の管理外のため、復元できません:"}
 	DeleteYes          = Text{"Delete", "削除する"}
 	ForkTitle          = Text{"Fork after which message?", "どのメッセージから分岐しますか？"}
 	ImportTitle        = Text{"Import a CLI's own session", "各 CLI のセッションを取り込む"}
@@ -119,9 +121,33 @@ var (
 	ImportAgain        = Text{"imported", "取り込み済み"}
 	Importing          = Text{"Importing…", "取り込んでいます…"}
 
-	QuitTitle = Text{"Leave tasuki?", "tasuki を終了しますか？"}
-	QuitBody  = Text{"Leaving stops this work:", "終了すると、次の作業を中断します:"}
-	QuitYes   = Text{"Stop it and leave", "中断して終了する"}
+	QuitTitle        = Text{"Leave tasuki?", "tasuki を終了しますか？"}
+	QuitBody         = Text{"This work is still running:", "次の作業が実行中です:"}
+	QuitLeaveRunning = Text{"Leave it running", "実行したまま終了する"}
+	QuitStop         = Text{"Stop and leave", "止めて終了する"}
+	HintStay         = Text{"stay", "戻る"}
+	StillRunning     = Text{"Still running:", "実行中:"}
+	StillDetached    = Text{"Detached, and left running: %s (pid %d)", "切り離されたまま実行中: %s (pid %d)"}
+	ReturnWith       = Text{"To return: %s", "戻るには: %s"}
+	StopWith         = Text{"To stop it: %s", "止めるには: %s"}
+
+	UnsavedTitle     = Text{"Not saved", "保存できていません"}
+	UnsavedBody      = Text{"Leaving now would lose this of “%s”: %s.", "このまま終了すると、「%s」の次の内容が失われます: %s。"}
+	UnsavedMessages  = Plural{"%d message", "%d messages", "メッセージ %d 件"}
+	UnsavedReplies   = Plural{"%d reply", "%d replies", "返答 %d 件"}
+	UnsavedCalls     = Plural{"%d tool call", "%d tool calls", "ツール呼び出し %d 件"}
+	UnsavedDraft     = Text{"the draft", "下書き"}
+	UnsavedState     = Text{"its latest settings and status", "最新の設定と状態"}
+	UnsavedElsewhere = Text{"Write it elsewhere, and leave", "別の場所に書き出して終了する"}
+	UnsavedAbandon   = Text{"Lose it, and leave", "破棄して終了する"}
+	UnsavedKept      = Text{"What could not be saved is in %s. The next open takes it back in.", "保存できなかった内容は %s にあります。次に開くときに取り込まれます。"}
+	UnsavedLost      = Text{"The end of “%s” was not saved.", "「%s」の最後の部分は保存されていません。"}
+
+	MoveTitle   = Text{"This session's folder is no longer there", "このセッションのフォルダが見つかりません"}
+	MoveHere    = Text{"Move the session to %s", "セッションを %s に移す"}
+	MoveRenamed = Text{"Follow the folder to its new name", "名前が変わったフォルダに移す"}
+	MoveRemake  = Text{"Make its worktree again from %s", "%s からワークツリーを作り直す"}
+	MoveLater   = Text{"Not now", "今はしない"}
 
 	InputsTitle = Text{"Earlier input", "入力履歴"}
 	QueueTitle  = Text{"Waiting messages", "送信待ちのメッセージ"}
@@ -135,36 +161,4 @@ var (
 	HelpCommands = Text{"Commands", "コマンド"}
 	HelpShell    = Text{"Run it in your shell, and put its output in the draft", "シェルで実行し、出力を下書きに入れる"}
 	HelpFile     = Text{"Name a file of the project", "プロジェクト内のファイルを指定する"}
-)
-
-// Changes to files.
-var (
-	DiffTurn     = Text{"Changes in the last turn", "直前のターンの変更"}
-	DiffSession  = Text{"Changes in this session", "このセッションの変更"}
-	DiffBinary   = Text{"binary, or too large to compare", "バイナリ、または比較するには大きすぎます"}
-	NoChanges    = Text{"No file has changed.", "ファイルの変更はありません。"}
-	FolderShared = Text{"Another session worked in this folder at the same time, and their changes cannot be told apart.", "別のセッションも同時にこのフォルダで作業していたため、どちらの変更か区別できません。"}
-
-	UndoTitle        = Text{"Undo from this message on", "このメッセージ以降を元に戻す"}
-	UndoPickTitle    = Text{"Go back to before which message?", "どのメッセージの前に戻りますか？"}
-	UndoBoth         = Text{"Undo files and conversation", "ファイルと会話を戻す"}
-	UndoFiles        = Text{"Undo the files only", "ファイルだけ戻す"}
-	UndoConversation = Text{"Undo the conversation only", "会話だけ戻す"}
-	UndoEarlier      = Text{"Go back further…", "さらに前に戻る…"}
-	UndoRestore      = Text{"restore", "戻す"}
-	UndoDelete       = Text{"delete", "削除"}
-	UndoRecreate     = Text{"recreate", "復元"}
-	UndoEdited       = Text{"also edited since", "その後も編集あり"}
-	UndoSkipped      = Text{"Left alone, being untracked and over 10 MB: %s", "未追跡で 10 MB を超えるため対象外: %s"}
-	UndoBlocked      = Text{"Not put back, since another file is in the way: %s", "別のファイルがあるため戻せません: %s"}
-	UndoNoRepository = Text{"This folder is not in a git repository, so files cannot be undone.", "git リポジトリの外のため、ファイルは元に戻せません。"}
-	UndoNoFiles      = Text{"Files cannot be undone: %v", "ファイルは元に戻せません: %v"}
-	UndoEditedTitle  = Text{"These were also edited since", "その後も編集されたファイル"}
-	UndoLeaveEdited  = Text{"Leave them as they are", "そのままにする"}
-	UndoTakeEdited   = Text{"Undo them too", "これらも戻す"}
-	UndoDone         = Text{"Undone. /redo takes it back.", "元に戻しました。/redo で取り消せます。"}
-	UndoDoneDraft    = Text{"Undone. To take it back: %s, then /redo.", "元に戻しました。取り消すには %s のあと /redo です。"}
-	RedoTitle        = Text{"Take the last undo back", "直前の「元に戻す」を取り消す"}
-	RedoYes          = Text{"Redo", "やり直す"}
-	MergeInto        = Text{"Merge into %s", "%s にマージする"}
 )

@@ -55,17 +55,6 @@ func (t Text) String() string { return t.In(Current()) }
 // F fills in the message's verbs.
 func (t Text) F(args ...any) string { return fmt.Sprintf(t.String(), args...) }
 
-// Err is F as an error; %w wraps.
-func (t Text) Err(args ...any) error { return fmt.Errorf(t.String(), args...) }
-
-// Sentinel makes an error to compare with. It is put into words only when shown,
-// since the language is chosen after init.
-func Sentinel(t Text) error { return sentinel{t} }
-
-type sentinel struct{ Text }
-
-func (s sentinel) Error() string { return s.String() }
-
 // A Plural is a message whose English depends on its first argument being 1.
 type Plural struct{ one, other, ja string }
 

@@ -19,7 +19,7 @@ var (
 	CommandDiff        = Text{"Show what the last turn changed", "直前のターンの変更を表示する"}
 	CommandDiffSession = Text{"Show what the whole session changed", "セッション全体の変更を表示する"}
 	CommandUndo        = Text{"Take back turns: files, conversation or both", "ファイルや会話を元に戻す"}
-	CommandRedo        = Text{"Take the last undo back", "元に戻した操作をやり直す"}
+	CommandRedo        = Text{"Take an undo back", "元に戻した操作をやり直す"}
 	CommandMerge       = Text{"Merge the worktree into the branch it came from", "ワークツリーを元のブランチにマージする"}
 	CommandCopy        = Text{"Copy the last reply", "直前の返答をコピーする"}
 	CommandCopyChoose  = Text{"Copy a chosen message or code block", "メッセージやコードを選んでコピーする"}
@@ -61,7 +61,6 @@ var (
 	KeyTop             = Text{"Go to the start of the conversation (empty draft)", "会話の先頭へ (下書きが空のとき)"}
 	KeyBottom          = Text{"Go to its end (empty draft)", "会話の末尾へ (下書きが空のとき)"}
 	KeyQuit            = Text{"Twice: leave (empty draft)", "2 回で終了する (下書きが空のとき)"}
-	KeyTakeOver        = Text{"Take the session over from another window", "別のウィンドウからセッションを引き取る"}
 	KeyPass            = Text{"Pass a second opinion to the main agent", "意見を担当のエージェントに渡す"}
 
 	KeyPreviousBlock = Text{"Previous block", "前の項目へ"}

@@ -19,6 +19,7 @@ var statuses = map[chat.Status]Text{
 	chat.StatusLoginNeeded: {"Login needed", "要ログイン"},
 	chat.StatusFailed:      {"Failed", "失敗"},
 	chat.StatusConflict:    {"Conflict", "競合"},
+	chat.StatusWaiting:     {"Waiting", "解除待ち"},
 	chat.StatusUnreadable:  {"Unreadable", "読込不可"},
 }
 
@@ -58,6 +59,11 @@ var notices = map[chat.NoticeKind]Text{
 	chat.NoticeFromAgent:    {"{agent}:", "{agent}:"},
 	chat.NoticeForked:       {"Forked from session", "分岐元のセッション:"},
 	chat.NoticeUndone:       {"Files were restored to an earlier state:", "ファイルを以前の状態に戻しました:"},
+	chat.NoticeFolderGone:   {"The session's folder is no longer there:", "セッションのフォルダが見つかりません:"},
+	chat.NoticeUndoFinished: {"An undo that was cut short has now been finished. /redo takes it back.", "途中で止まっていた「元に戻す」を完了しました。/redo で取り消せます。"},
+	chat.NoticeMoved:        {"The session now works in", "セッションの作業フォルダ:"},
+	chat.NoticeDamaged:      {"Damaged lines of the history were skipped, and stay in the file:", "履歴の破損した行を読み飛ばしました (ファイルには残っています)。行数:"},
+	chat.NoticeTasksEnded:   {"With no window open, these background tasks were ended:", "ウィンドウが開かれていなかったため、次のバックグラウンドタスクを終了しました:"},
 	chat.NoticeMerged:       {"Merged into", "マージ先:"},
 	chat.NoticeConflict:     {"The merge has conflicts, and your checkout is unchanged. They are in:", "マージで競合が発生しました。手元の作業ツリーは変更していません。対象:"},
 }

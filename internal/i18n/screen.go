@@ -19,7 +19,6 @@ var (
 	TasksRunning = Plural{"%d task (/tasks)", "%d tasks (/tasks)", "タスク %d 件 (/tasks)"}
 
 	StripUnreadable = Text{"The history is safe, but cannot be read just now. Messages are held until it is back. %v", "履歴は失われていませんが、今は読み込めません。読み込めるまでメッセージは保留します。%v"}
-	StripFollowing  = Text{"This session is open in another window, and is followed here. Press %s to take over.", "このセッションは別のウィンドウで開いているため、ここでは表示のみです。%s でこちらに切り替えます。"}
 	StripNotSaved   = Text{"Not saved yet; trying again. %v", "未保存です。保存を再試行しています。%v"}
 	StripRetrying   = Text{"%s is retrying (%d) %s", "%s が再試行しています (%d 回目) %s"}
 	StripWaiting    = Text{"%s goes on at %s.", "%s は %s に再開します。"}
@@ -36,7 +35,7 @@ var (
 	ScreenShellStopped  = Text{"The command was stopped.", "コマンドを停止しました。"}
 	ScreenShellExit     = Text{"The command exited with status %d.", "コマンドは終了コード %d で終了しました。"}
 	ScreenPasteTooLarge = Text{"The paste is over %d MB, and was left out. Save it to a file and name that instead.", "貼り付けが %d MB を超えたため、取り込みませんでした。ファイルに保存して、そのパスを伝えてください。"}
-	ScreenEditorFailed  = Text{"The editor failed, and the draft is unchanged: %w", "エディタが失敗しました。下書きは変更していません: %w"}
+	ScreenEditorFailed  = Text{"The editor failed; the draft has what it had saved: %w", "エディタが失敗しました。保存済みの内容は下書きにあります: %w"}
 	Copied              = Plural{"Copied %d character.", "Copied %d characters.", "%d 文字をコピーしました。"}
 	Exported            = Text{"Exported to %s", "%s に書き出しました"}
 	PassOpinion         = Text{"A second opinion from %s:\n", "%s の意見:\n"}
@@ -59,7 +58,6 @@ var (
 	HintChip         = Text{"open chip", "貼り付けを開く"}
 	HintEditQueue    = Text{"edit queue", "予約を編集"}
 	HintPass         = Text{"pass it on", "意見を渡す"}
-	HintTakeOver     = Text{"take over", "こちらで続ける"}
 	HintOpen         = Text{"open", "開く"}
 	HintBack         = Text{"back", "戻る"}
 	HintCopy         = Text{"copy", "コピー"}

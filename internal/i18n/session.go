@@ -20,5 +20,14 @@ var (
 	SessionWorktreeUntrusted = Text{"a worktree needs a trusted folder; add --trust, or trust it in /permissions", "ワークツリーの作成にはフォルダの信頼が必要です。--trust を付けるか、/permissions で信頼してください"}
 	SessionTrustUnanswered   = Text{"no agent starts until you have said whether to trust this folder", "このフォルダを信頼するかどうかを選ぶまで、エージェントは起動しません"}
 	SessionNoRoomToAsk       = Text{"the question leaves %s no room for the conversation; shorten it", "質問が長く、%s に会話を渡せません。質問を短くしてください"}
+	SessionUnknownCommand    = Text{"the session does not know the command %s", "セッションはコマンド %s を知りません"}
+	SessionFolderGone        = Text{"the session's folder %s is no longer there", "セッションのフォルダ %s が見つかりません"}
+	SessionClosed            = Text{"the session ended before it answered; try again", "応答の前にセッションが終了しました。もう一度実行してください"}
+	SessionScriptHolds       = Text{"tasuki run holds this session, so it can only be watched until that ends", "tasuki run がこのセッションを使用中です。終わるまでは表示のみできます"}
+	SessionHostLost          = Text{"the session's process ended unexpectedly, so a new one carries on; nothing that was sent is lost", "セッションのプロセスが予期せず終了したため、新しいプロセスで続けます。送信済みの内容は失われていません"}
+	SessionNoHost            = Text{"this session's work will stop when the window closes, since it could not get a process of its own: %w", "専用のプロセスを起動できなかったため、ウィンドウを閉じるとこのセッションの作業は止まります: %w"}
+	SessionSavedElsewhere    = Text{"%w\nwhat could not be saved is in %s, and the next open of the session takes it back in", "%w\n保存できなかった内容は %s にあります。次にセッションを開くと取り込まれます"}
+	SessionNothingChosen     = Text{"no file is ticked", "ファイルが選ばれていません"}
+	SessionUnseenWork        = Text{"nothing was deleted, since the worktree has more work than was listed: %s", "一覧にない作業がワークツリーにあるため、削除していません: %s"}
 	SessionNoWorktree        = Text{"this session has no worktree; start one with --worktree or /new worktree", "このセッションにはワークツリーがありません。--worktree か /new worktree で作成できます"}
 )

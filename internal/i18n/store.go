@@ -5,9 +5,8 @@ var (
 	StoreNoSession    = Text{"there is no such session", "該当するセッションがありません"}
 	StoreUnknownID    = Text{"%w: %q (tasuki sessions lists them)", "%w: %q (一覧は tasuki sessions で確認できます)"}
 	StoreAmbiguous    = Text{"%q is the start of %d session ids, such as %s and %s; give more of it", "%q で始まるセッション ID が %d 件あります (%s、%s など)。もう少し長く指定してください"}
-	StoreInUse        = Text{"the session is in use in another window", "このセッションは別のウィンドウで使用中です"}
+	StoreInUse        = Text{"the session is in use in another window, or still at work", "このセッションは別のウィンドウで使用中か、まだ作業中です"}
 	StoreNewer        = Text{"a newer tasuki wrote this session, so it is read-only here; update tasuki to carry on", "このセッションは新しい版の tasuki で保存されているため、読み取り専用です。続けるには tasuki を更新してください"}
-	StoreReplaced     = Text{"the session's journal was replaced by a shorter one", "セッションの履歴ファイルが短いものに置き換えられました"}
 	StoreUnreadable   = Text{"%s cannot be read just now, and is left as it is: %v", "%s を読み込めません (ファイルは変更していません): %v"}
 	StoreDamaged      = Text{"%s is damaged: %v", "%s が破損しています: %v"}
 	StoreNotAFile     = Text{"it is not a regular file", "通常のファイルではありません"}
@@ -20,10 +19,13 @@ var (
 	StoreForkInside   = Text{"the fork %q still works in this session's worktree; delete it first", "フォーク %q がこのセッションのワークツリーを使っています。先にそちらを削除してください"}
 	StoreNoMessages   = Text{"session %s has no messages", "セッション %s にはメッセージがありません"}
 	StoreNoSuchBlock  = Text{"session %s has no message %d to fork from", "セッション %s に分岐元のメッセージ %d がありません"}
+	StoreNoSuchRecord = Text{"session %s has no message %d", "セッション %s にメッセージ %d がありません"}
 	StoreBadFormat    = Text{"%q is not an export format; use md or json", "%q という出力形式はありません。md か json を指定してください"}
 	StoreBlankTitle   = Text{"a title cannot be blank", "タイトルを空にはできません"}
 	StoreImportFailed = Text{"could not read %s's sessions: %w", "%s のセッションを読み込めませんでした: %w"}
 	StoreImportUnsure = Text{"session %s cannot be read just now, so an import might double it", "セッション %s を読み込めないため、重複を避けて取り込みを中止しました"}
 	StoreImportEmpty  = Text{"it has no messages to import", "取り込めるメッセージがありません"}
+	StoreNowhereElse  = Text{"there is no private folder to write it to", "書き出せる非公開のフォルダがありません"}
+	StoreNotPrivate   = Text{"%s cannot be made private", "%s を非公開にできません"}
 	StoreNotSeen      = Text{"the saved draft and queue have not been read yet", "保存済みの下書きと送信待ちメッセージをまだ読み込めていません"}
 )

@@ -22,6 +22,17 @@ var (
 	}
 	CheckpointRestoreFailed = Text{"cannot restore %s: %w", "%s を復元できません: %w"}
 
+	UndoInTheWay = Text{
+		"%s is in the way of %s, so no file was touched; tick both, or neither",
+		"%s があるため %s を戻せません。ファイルは変更していません。両方を選ぶか、両方を外してください",
+	}
+	UndoRolledBack = Text{"nothing was undone: %w", "何も元に戻していません: %w"}
+	UndoHalfDone   = Text{
+		"the undo stopped halfway, and is finished when the session is next opened: %w",
+		"元に戻す処理が途中で止まりました。次にセッションを開いたときに続きを行います: %w",
+	}
+	UndoStillPending = Text{"an earlier undo is unfinished; reopen the session to finish it", "前回の「元に戻す」が終わっていません。セッションを開き直すと完了します"}
+
 	WorktreeNoCommit = Text{
 		"a worktree needs a commit to start from, and %s has none yet",
 		"ワークツリーには起点となるコミットが必要ですが、%s にはまだコミットがありません",
@@ -42,6 +53,10 @@ var (
 		"the worktree is not on its branch; check out %s there first",
 		"ワークツリーが別のブランチに切り替わっています。先にワークツリーで %s をチェックアウトしてください",
 	}
+	WorktreeBranchGone  = Text{"the branch %s is not in %s, so its worktree cannot be made again", "ブランチ %s が %s にないため、ワークツリーを作り直せません"}
+	WorktreeMarked      = Text{"nothing was merged, since these files hold conflict markers: %s", "次のファイルにコンフリクトマーカーが残っているため、マージしていません: %s"}
+	WorktreeChanged     = Text{"the worktree changed after it was listed, so nothing was merged; try again", "一覧の表示後にワークツリーが変更されたため、マージしていません。もう一度実行してください"}
+	WorktreeNoMessage   = Text{"a commit needs a message", "コミットメッセージを入力してください"}
 	WorktreeOldGit      = Text{"merging needs git 2.38 or later", "マージには git 2.38 以降が必要です"}
 	WorktreeNotAdvanced = Text{
 		"%s was left as it was, and the work is safe on %s: %w",

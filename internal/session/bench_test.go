@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/store"
@@ -22,8 +21,8 @@ func check(b *testing.B, err error) {
 // BenchmarkHandoff reads a journal of 100 MB, builds its handoff and writes its complete transcript.
 func BenchmarkHandoff(b *testing.B) {
 	dir := b.TempDir()
-	s := &Session{Folder: store.Open(dir).Session(store.NewID(dir))}
-	writer, _, err := s.Folder.Acquire()
+	s := &Session{folder: store.Open(dir).Session(store.NewID(dir))}
+	writer, _, err := s.folder.Acquire()
 	check(b, err)
 	reply := strings.Repeat("The total is rounded before tax. 請求書\n", 200)
 	for seq := int64(1); seq < 30_000; seq += 3 {
@@ -32,31 +31,11 @@ func BenchmarkHandoff(b *testing.B) {
 		writer.Add(chat.Record{Seq: seq + 2, Type: chat.RecordTurnEnd, Agent: "ann", Status: chat.StatusCompleted})
 	}
 	check(b, writer.Close())
-	info, err := os.Stat(s.Folder.Path("journal.jsonl"))
+	info, err := os.Stat(s.folder.Path("journal.jsonl"))
 	check(b, err)
 	b.SetBytes(info.Size())
 	for b.Loop() {
 		_, err := s.buildHandoff(context.Background(), handoff.Spec{Agent: "bob", Dir: dir, Budget: handoff.Budget}, "", 0)
 		check(b, err)
 	}
-}
-
-// BenchmarkSend times a message from Send to a warm CLI.
-func BenchmarkSend(b *testing.B) {
-	sent := make(chan struct{})
-	a := &scripted{info: agents.Info{Name: "ann"}, natives: map[string]*native{}, settle: func() {}}
-	a.sent = func() { sent <- struct{}{} }
-	g := &Manager{Store: store.Open(b.TempDir()), Roster: &Roster{Agents: []agents.Agent{a}}, Project: b.TempDir()}
-	s := g.New(Options{Agent: "ann", Trust: true})
-	for b.Loop() {
-		s.Send(typed("go"))
-		<-sent
-		b.StopTimer()
-		a.run().finish("ok")
-		for u, _ := s.Next(); u.Busy || u.Status != chat.StatusCompleted; {
-			u, _ = s.Next()
-		}
-		b.StartTimer()
-	}
-	check(b, g.CloseAll())
 }

@@ -1,116 +1,98 @@
 package session
 
 import (
-	"slices"
-	"time"
+	"context"
+	"log/slog"
 
+	"tasuki/internal/agents/process"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/session/policy"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/machine"
 )
 
-// An effect is work that the machine leaves to the runner. It runs on the
-// session's goroutine once the step's records are saved, and must not block.
-type effect interface{ run(*Session) }
-
-type timerKind int
-
-const (
-	idleTimer timerKind = iota
-	interruptTimer
-	limitTimer
-	flushTimer
-	draftTimer
-	openTimer
-	timerKinds
-)
-
-// setTimer replaces the timer of its kind.
-type setTimer struct {
-	kind  timerKind
-	after time.Duration
-	then  func(*machine)
-}
-
-func (e setTimer) run(s *Session) { s.setTimer(e.kind, e.after, func() { e.then(&s.m) }) }
-
-func (s *Session) setTimer(kind timerKind, after time.Duration, then func()) {
-	if t := s.timers[kind]; t != nil {
-		t.Stop()
-	}
-	var t *time.Timer
-	t = time.AfterFunc(after, func() {
-		s.inbox.Put(func() {
-			if s.timers[kind] == t {
-				s.timers[kind] = nil
-				then()
-			}
+// run carries out an effect. It runs on the session's goroutine, so it leaves whatever may block to another.
+func (s *Session) run(effect machine.Effect) {
+	project := s.machine.State().Project
+	switch e := effect.(type) {
+	case machine.SetTimer:
+		s.setTimer(e.Timer, e.After, machine.TimerFired{Timer: e.Timer, ID: e.ID})
+	case machine.Alert:
+		s.alert(e.To, e.Err)
+	case machine.GiveBack:
+		s.giveBack(e.To, e.Segments)
+	case machine.Notify:
+		s.notify(e.Status)
+	case machine.OpenTurn, machine.StartCall, machine.EndCall, machine.CloseTurn:
+		s.files.record(e, s.machine.State().Dir, s.link)
+	case machine.FindDetached:
+		s.findDetached()
+	case machine.FindAgents:
+		s.background(func() error {
+			s.inbox.Put(machine.AgentsFound{ID: e.ID, Ready: s.manager.ready(s.ctx, e.Candidates)})
+			return nil
 		})
-	})
-	s.timers[kind] = t
-}
-
-// ensureTimer leaves a running timer alone, so that steady input cannot put it off.
-func (s *Session) ensureTimer(kind timerKind, after time.Duration, then func()) {
-	if s.timers[kind] == nil {
-		s.setTimer(kind, after, then)
-	}
-}
-
-type rememberAgent struct{ agent string }
-
-func (e rememberAgent) run(s *Session) {
-	if s.manager.lastAgent.Swap(e.agent) != e.agent {
-		s.background(func() error { return s.manager.Store.SetLastAgent(e.agent) })
-	}
-}
-
-type saveGrants struct{ grants policy.Grants }
-
-// It is written at once, because the very next request reads it.
-func (e saveGrants) run(s *Session) {
-	for _, grant := range e.grants {
-		if err := s.manager.Store.AddGrant(s.m.state.Project, grant); err != nil {
-			s.m.alert(err)
+	case machine.AskOpinion:
+		s.askOpinion(e)
+	case machine.DropOpinions:
+		s.dropOpinions()
+		s.opinions, s.dropOpinions = context.WithCancel(s.ctx)
+	case machine.RememberAgent: // this and the three below are written at once, and in order, since the very next step may read them
+		s.alert(0, s.manager.Store.SetLastAgent(e.Agent))
+	case machine.SetLimit:
+		s.alert(0, s.manager.Store.SetLimit(e.Agent, e.Until))
+	case machine.SaveTrust:
+		s.alert(0, s.manager.Store.SetTrust(project, e.Trusted))
+	case machine.SaveGrants:
+		for _, grant := range e.Add {
+			s.alert(0, s.manager.Store.AddGrant(project, grant))
 		}
+		for _, grant := range e.Remove {
+			s.alert(0, s.manager.Store.RemoveGrant(project, grant))
+		}
+	default:
+		s.drive(effect)
 	}
 }
 
-// setting looks up what a request is judged against. Grants that cannot be read allow nothing.
-func (s *Session) setting(place chat.Place) setting {
-	grants, err := s.manager.Store.Grants(place.Project)
+// notify starts the user's own program, and does not wait for it.
+func (s *Session) notify(status chat.Status) {
+	words, state := s.manager.Settings.NotifyCommand, s.machine.State()
+	if len(words) == 0 || s.launch.Foreground {
+		return
+	}
+	err := process.Release(process.Spec{Command: words[0], Args: words[1:], Env: []string{
+		"TASUKI_SESSION_ID=" + s.folder.ID, "TASUKI_SESSION_TITLE=" + cells.Line(state.Title), "TASUKI_SESSION_STATE=" + string(status),
+	}})
 	if err != nil {
-		s.m.alert(err)
+		slog.Debug("notify_command did not start", "error", err)
 	}
-	return setting{grants: grants}
 }
 
-// findNext looks for the first ready agent, trying the preferred ones first.
-type findNext struct {
-	limited string
-	until   time.Time
-	prefer  []string
-	then    func(m *machine, next string)
-}
+type processesFound []api.Process
 
-func (e findNext) run(s *Session) {
-	roster := s.manager.Roster
-	roster.setLimit(e.limited, e.until)
-	all := roster.Names()
-	at := slices.Index(all, e.limited)
-	var names []string
-	for _, name := range slices.Concat(e.prefer, all[at+1:], all[:max(at, 0)]) {
-		if !slices.Contains(names, name) && !s.m.state.Agents[name].LimitedUntil.After(time.Now()) {
-			names = append(names, name)
-		}
-	}
+func (s *Session) findDetached() {
 	s.background(func() error {
-		next := append(roster.Ready(s.ctx, names), "")[0]
-		s.tell(func(m *machine) { e.then(m, next) })
+		s.listDetached(true)
 		return nil
 	})
 }
 
-// agentBack says that an agent has worked, so whatever limit it had is over.
-type agentBack struct{ agent string }
+func (s *Session) listDetached(findNew bool) {
+	var found processesFound
+	for _, orphan := range s.detached.Find(findNew) {
+		found = append(found, api.Process(orphan))
+	}
+	s.inbox.Put(found)
+}
 
-func (e agentBack) run(s *Session) { s.manager.Roster.setLimit(e.agent, time.Time{}) }
+// refreshDetached adds none during a turn, whose running command's children would be taken for detached.
+func (s *Session) refreshDetached(ctx context.Context) error {
+	v, err := s.view(ctx, "")
+	if err != nil {
+		return err
+	}
+	s.listDetached(v.Hold != api.TurnRunning)
+	_, err = s.view(ctx, "") // so that the list is in before the reply
+	return err
+}

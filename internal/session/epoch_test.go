@@ -1,4 +1,4 @@
-package session
+package session_test
 
 import (
 	"testing"
@@ -6,6 +6,8 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/machine"
 )
 
 func TestNothingFromARetiredRunCounts(t *testing.T) {
@@ -13,11 +15,11 @@ func TestNothingFromARetiredRunCounts(t *testing.T) {
 		"switch":         func(r *rig, w *window) { w.switchTo(r.bob) },
 		"there and back": func(_ *rig, w *window) { w.do(func() { w.Switch("bob") }, func() { w.Switch("ann") }) },
 		"crash":          func(r *rig, _ *window) { r.ann.run().die() },
-		"login":          func(_ *rig, w *window) { w.do(func() { w.LoggedIn("ann") }) },
+		"login":          func(_ *rig, w *window) { w.do(func() { w.command(api.LoggedIn{Agent: "ann"}) }) },
 		"ignored interrupt": func(r *rig, w *window) {
 			r.ann.run().deaf = true
 			w.do(w.Interrupt)
-			r.pass(interruptGrace)
+			r.pass(machine.InterruptGrace)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -82,9 +84,9 @@ func TestEscAfterASwitchCancelsTheStart(t *testing.T) {
 		r.bob.starting = make(chan struct{})
 		w.switchTo(r.bob)
 		w.do(w.Interrupt)
-		equal(r, "closed, busy", [2]bool{r.bob.run().closed, w.Busy}, [2]bool{true, false})
+		equal(r, "closed, busy", [2]bool{r.bob.run().closed, w.Work == api.Working}, [2]bool{true, false})
 		w.queues("[two]")
-		w.do(func() { w.TakeBack(w.Queue[0].ID, true) })
+		w.do(func() { w.command(api.TakeBack{ID: w.Queue[0].ID, Edit: true}) })
 		w.queues()
 		equal(r, "draft", w.draft, typed("two"))
 	})
@@ -139,13 +141,13 @@ func TestACLIThatDiesAtLaunch(t *testing.T) {
 
 func TestNoAgentStartsBeforeTrustIsAnswered(t *testing.T) {
 	simulate(t, func(r *rig) {
-		w := r.show(r.manager().New(Options{Agent: "ann", Prompt: typed("one")}))
-		w.do(w.Warm, func() { w.Ask([]string{"bob"}, typed("well?")) })
+		w := r.startWith(options{Agent: "ann", Prompt: typed("one")})
+		w.do(w.Warm, func() { w.command(api.Ask{Agents: []string{"bob"}, Question: typed("well?")}) })
 		equal(r, "processes", len(r.ann.runs)+len(r.bob.runs), 0)
-		w.do(func() { w.SetTrust(false) })
+		w.do(func() { w.command(api.SetTrust{Trusted: false}) })
 		r.got(r.ann, "one")
 		equal(r, "trusted", r.ann.run().options.Trusted, false)
-		equal(r, "the answer, in another window", r.show(r.manager().New(Options{})).First.Trust, Untrusted)
+		equal(r, "the answer, in another window", r.startWith(options{}).First.Trust, api.Untrusted)
 	})
 }
 
@@ -159,7 +161,7 @@ func TestIdleRelease(t *testing.T) {
 		p.say(agents.Tasks{Running: []agents.Task{{ID: "server"}}}).finish("ok")
 		r.pass(time.Hour)
 		equal(r, "closed with a turn or a task", p.closed, false)
-		w.do(func() { w.StopTask("server") })
+		w.do(func() { w.command(api.StopTask{ID: "server"}) })
 		equal(r, "stopped", p.stopped, []string{"server"})
 		p.say(agents.Tasks{})
 		r.pass(10 * time.Minute)

@@ -1,4 +1,4 @@
-package session
+package session_test
 
 import (
 	"testing"
@@ -6,6 +6,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
 )
 
 func TestUsageAddsUpAcrossSwitchesAndReopens(t *testing.T) {
@@ -30,7 +31,7 @@ func TestUsageAddsUpAcrossSwitchesAndReopens(t *testing.T) {
 
 func TestTheModelIsKeptPerAgent(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
-		w.do(func() { w.SetModel("large", "high") })
+		w.do(func() { w.command(api.SetModel{Model: "large", Effort: "high"}) })
 		w.turn(r.bob, "one", "ok")
 		w.reopen().turn(r.ann, "two", "ok")
 		ann, bob := r.ann.run().prompt(), r.bob.run().prompt()
@@ -77,10 +78,12 @@ func TestARetriedStreamReplacesItsText(t *testing.T) {
 
 func TestTheWaitForAnAnswerIsNoPartOfADuration(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
+		asked := approval("1", "make")
+		asked.Request.ToolID = "1"
 		w.send("one")
-		p := r.ann.run().say(command("1", "make", chat.ToolRunning), approval("a", "make"))
+		p := r.ann.run().say(command("1", "make", chat.ToolRunning), asked)
 		r.pass(time.Minute)
-		w.answer(allow, Once)
+		w.answer(allow, api.Once)
 		r.pass(2 * time.Second)
 		p.say(command("1", "make", chat.ToolDone))
 		equal(r, "duration", w.blocks()[1].Tool.Duration, 2*time.Second)

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -10,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/workspace"
 )
@@ -17,7 +19,7 @@ import (
 // blocks reads the stored conversation from the exchange of a record on, until ctx ends.
 func (s *Session) blocks(ctx context.Context, from int64) iter.Seq2[*chat.Block, error] {
 	return func(yield func(*chat.Block, error) bool) {
-		for block, err := range s.Folder.BlocksFrom(from) {
+		for block, err := range s.folder.BlocksFrom(from) {
 			if err == nil {
 				err = ctx.Err()
 			}
@@ -30,7 +32,7 @@ func (s *Session) blocks(ctx context.Context, from int64) iter.Seq2[*chat.Block,
 
 // transcriptPath is alone in its folder, so that leave to read it shows an agent nothing else.
 func (s *Session) transcriptPath() string {
-	return filepath.Join(s.Folder.Path("handoff"), "transcript.md")
+	return filepath.Join(s.folder.Path("handoff"), "transcript.md")
 }
 
 func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec) (handoff.Handoff, error) {
@@ -71,7 +73,7 @@ func (s *Session) writeTranscript(ctx context.Context) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(s.Folder.Path(""), "transcript-*")
+	file, err := os.CreateTemp(s.folder.Path(""), "transcript-*")
 	if err != nil {
 		return err
 	}
@@ -92,19 +94,11 @@ func (s *Session) writeTranscript(ctx context.Context) error {
 	return os.Rename(file.Name(), s.transcriptPath())
 }
 
-// Preview returns the handoff that the agent's next message would carry.
-func (s *Session) Preview(ctx context.Context, agent string) (handoff.Handoff, error) {
-	var spec handoff.Spec
-	var owed bool
-	err := s.ask(ctx, func(m *machine) error {
-		spec, owed = m.handoffSpec(agent), m.state.Owed(agent)
-		if m.offer != nil { // the switch would go on with the turn
-			spec.Until = m.unanswered(agent)
-		}
-		return nil
-	})
-	if err != nil || !owed {
-		return handoff.Handoff{}, err
+func (s *Session) previewHandoff(ctx context.Context, agent string) (*api.Handoff, error) {
+	v, err := s.view(ctx, agent)
+	if err = cmp.Or(err, v.notSaved); err != nil || !v.owed {
+		return &api.Handoff{}, err
 	}
-	return s.draftHandoff(ctx, spec)
+	h, err := s.draftHandoff(ctx, v.handoff)
+	return &api.Handoff{Handover: h.Handover, Text: h.Text}, err
 }

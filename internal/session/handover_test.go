@@ -1,4 +1,4 @@
-package session
+package session_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
 )
 
@@ -25,8 +26,7 @@ func TestTheHandoffGoesOnceAndIsNeverShown(t *testing.T) {
 		r.write("AGENTS.md", "")
 		w := r.start()
 		equal(r, "the first prompt", w.turn(r.ann, "one", "first"), "one")
-		preview, err := w.Preview(r.Context(), "bob")
-		r.must(err)
+		preview := w.ask(api.PreviewHandoff{Agent: "bob"}).Handoff
 		equal(r, "the prompt", w.turn(r.bob, "two", "second"), preview.Text+"two")
 		r.holds(preview.Text, "one", "first", "CLAUDE.md", "!AGENTS.md", "!"+repeats)
 		equal(r, "the size shown", *w.blocks()[3].Handover, chat.Handover{Messages: 2, Bytes: len(preview.Text), Whole: true})
@@ -82,9 +82,12 @@ func TestAnAgentThatComesBack(t *testing.T) {
 		"compaction": func(_ *window, p *process) {
 			p.say(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}}).end(nil)
 		},
-		"model change": func(w *window, p *process) { p.end(nil); w.do(func() { w.SetModel("small", "") }) },
-		"interrupt":    func(w *window, _ *process) { w.do(w.Interrupt) },
-		"crash":        func(_ *window, p *process) { p.die() },
+		"model change": func(w *window, p *process) {
+			p.end(nil)
+			w.do(func() { w.command(api.SetModel{Model: "small", Effort: ""}) })
+		},
+		"interrupt": func(w *window, _ *process) { w.do(w.Interrupt) },
+		"crash":     func(_ *window, p *process) { p.die() },
 		"new id": func(_ *window, p *process) {
 			p.agent.natives["ann-x"] = p.native
 			p.say(agents.Opened{NativeID: "ann-x"}).end(nil)

@@ -1,4 +1,4 @@
-package session
+package session_test
 
 import (
 	"strings"
@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/machine"
 )
 
 // runOut ends the turn at a limit that resets in an hour.
@@ -21,10 +23,9 @@ func TestALimitBeforeTheTurnBegan(t *testing.T) {
 		w.turn(r.ann, "one", "first")
 		w.send("two", "three")
 		resets := r.ann.run().deliver().runOut()
-		equal(r, "status, offer", []any{w.Status, *w.Offer}, []any{chat.StatusRateLimited, Offer{Next: "cat", Resets: resets}})
-		equal(r, "the probe", w.manager.Roster.Probe(r.Context(), "ann"), &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: resets})
-		preview, err := w.Preview(r.Context(), "cat")
-		r.must(err)
+		equal(r, "status, offer", []any{w.Status, *w.Offer}, []any{chat.StatusRateLimited, api.Offer{ID: w.Offer.ID, Next: "cat", Resets: resets}})
+		equal(r, "the probe", w.manager.Probe(r.Context(), "ann"), &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: resets})
+		preview := w.ask(api.PreviewHandoff{Agent: "cat"}).Handoff
 		w.switchTo(r.cat)
 		equal(r, "prompt", r.cat.run().prompt().Text, preview.Text+"two")
 		r.holds(preview.Text, "first", "!two")
@@ -42,7 +43,7 @@ func TestALimitInMidTurn(t *testing.T) {
 		w.switchTo(r.bob)
 		r.holds(r.bob.run().prompt().Text, "one", "(cut off here)", "half")
 		r.bob.run().finish("rest")
-		r.got(r.bob, promptGoOn, "two")
+		r.got(r.bob, machine.PromptGoOn, "two")
 	})
 }
 
@@ -78,7 +79,7 @@ func TestAnUnansweredMessageThatIsTooLargeGoesInTheHandoff(t *testing.T) {
 		w.send("start " + strings.Repeat("x", 9000) + " end")
 		r.ann.run().runOut()
 		w.switchTo(r.bob)
-		r.got(r.bob, promptGoOn)
+		r.got(r.bob, machine.PromptGoOn)
 		r.holds(r.bob.run().prompt().Text, "start x", "x end", "middle left out")
 	})
 }
@@ -96,9 +97,9 @@ func TestWaitingForTheReset(t *testing.T) {
 			w.do(w.Wait)
 			w.send("two")
 			r.pass(time.Hour - time.Second)
-			equal(r, "waiting, status", []any{w.Offer.Waiting, w.Status}, []any{true, chat.StatusRateLimited})
+			equal(r, "waiting, status", []any{w.Hold, w.Work, w.Status}, []any{api.WaitingForLimit, api.Working, chat.StatusRateLimited})
 			r.pass(time.Second)
-			equal(r, "prompt", r.ann.run().prompt().Text, promptGoOn)
+			equal(r, "prompt", r.ann.run().prompt().Text, machine.PromptGoOn)
 			r.ann.run().finish("rest")
 			equal(r, "prompt", r.ann.run().prompt().Text, "two")
 			equal(r, "limited until", w.State.Agents["ann"].LimitedUntil, time.Time{})
@@ -110,8 +111,9 @@ func TestADeclinedOfferDoesNothing(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.send("one")
 		r.ann.run().fail(chat.NoticeUsageLimit)
-		equal(r, "resets", w.Offer.Resets, time.Now().Add(retryLimitAfter))
-		w.do(w.Wait, w.Decline)
+		equal(r, "resets", w.Offer.Resets.Sub(time.Now()), machine.RetryLimitAfter)
+		w.ask(api.AnswerOffer{Offer: w.Offer.ID})
+		w.do(func() { w.command(api.AnswerOffer{Offer: "an older one", Wait: true}) })
 		r.pass(time.Hour)
 		r.got(r.ann, "one")
 		equal(r, "other agents' processes", len(r.bob.runs)+len(r.cat.runs), 0)
@@ -127,7 +129,7 @@ func TestFallbackFollowsItsListAndThenStops(t *testing.T) {
 			r.ann.run().runOut()
 			r.got(r.cat, "one")
 			r.cat.run().runOut()
-			equal(r, "agent, busy, offered", []any{w.State.Agent, w.Busy, w.Offer.Next}, []any{"cat", false, "bob"})
+			equal(r, "agent, busy, offered", []any{w.State.Agent, w.Work == api.Working, w.Offer.Next}, []any{"cat", false, "bob"})
 			equal(r, "processes off the list", len(r.bob.runs), 0)
 		})
 	}
@@ -139,6 +141,6 @@ func TestUnattendedWithoutFallbackEndsAtALimit(t *testing.T) {
 		w := r.start()
 		w.send("one")
 		r.ann.run().runOut()
-		equal(r, "agent, busy, failure", []any{w.State.Agent, w.Busy, w.Failure.Kind}, []any{"ann", false, chat.NoticeUsageLimit})
+		equal(r, "agent, busy, failure", []any{w.State.Agent, w.Work == api.Working, w.Failure.Kind}, []any{"ann", false, chat.NoticeUsageLimit})
 	})
 }

@@ -1,114 +1,76 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
-	"reflect"
+	"io"
+	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
-	"time"
-
-	"github.com/google/uuid"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/config"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
 )
 
-// A Manager opens and closes the sessions of one window.
+// A Manager is one process's way to its sessions and agents.
 type Manager struct {
-	Store      *store.Store
-	Roster     *Roster
-	Settings   config.Settings
-	Project    string // the folder that tasuki was started in
-	Unattended bool   // nobody can answer a request
+	Store    *store.Store
+	Roster   []agents.Agent
+	Settings config.Settings
+	Project  string   // the folder that tasuki was started in
+	Reaper   []string // see process.Detached
+	// Dial reaches a session in a host, which it starts if need be. Without it, or
+	// when it fails with ErrNoHost, the session is held in this process.
+	Dial func(context.Context, Launch, Attachment) (api.Client, error)
 
-	unwatched  bool // no watch for TakeOver, which a simulated clock would wait on for ever
-	lastAgent  atomic.Value
+	launching sync.Map // by agent, a channel that holds a token while that CLI is being launched
+
 	mu         sync.Mutex
-	sessions   []*Session
+	held       map[string]*Session
+	windows    []*Window
 	remembered chan struct{} // closed once every input so far is stored
 }
 
+// ErrNoHost is the kind of Dial's error when no host can be started.
+var ErrNoHost = i18n.SessionNoHost.Err()
+
 // Options are the user's choices for a session that is being opened. An empty one changes nothing.
 type Options struct {
-	Agent  string
-	Model  string
-	Mode   chat.Mode
-	Trust  bool
+	api.Configure
+	Here   bool // a stored session moves to this project
 	Prompt []chat.Segment
 }
 
-// New opens a new session. It reaches the disk once it has something to keep.
-func (g *Manager) New(options Options) *Session {
-	return g.begin(store.NewID(g.Project), chat.Place{Project: g.Project, Dir: g.Project}, options)
+// NewLaunch describes a new session in this project.
+func (g *Manager) NewLaunch(agent string) Launch {
+	launch := g.StoredLaunch(store.NewID(g.Project), agent)
+	launch.New = true
+	return launch
 }
 
-// NewWorktree opens a new session with a branch and a folder of its own.
-func (g *Manager) NewWorktree(ctx context.Context, options Options) (*Session, error) {
-	if trusted, _, _ := g.Store.Trust(g.Project); !trusted && !options.Trust {
-		return nil, i18n.SessionWorktreeUntrusted.Err() // a checkout runs the repository's filters
+// StoredLaunch describes a stored session.
+func (g *Manager) StoredLaunch(id, agent string) Launch {
+	if agent == "" {
+		agent = g.defaultAgent()
 	}
-	id := store.NewID(g.Project)
-	w, err := workspace.AddWorktree(ctx, g.Project, filepath.Join(g.Store.Dir(), "worktrees", id), id, g.Settings.WorktreeCopy)
-	if err != nil {
-		return nil, err
-	}
-	return g.begin(id, chat.Place(w), options), nil
+	return Launch{ID: id, Place: chat.Place{Project: g.Project, Dir: g.Project}, Agent: agent, Mode: g.Settings.Mode}
 }
 
-func (g *Manager) begin(id string, place chat.Place, options Options) *Session {
-	s := g.prepare(id, options)
-	s.m.access, s.journal.outboxRead = Writing, true
-	s.m.record(chat.Record{Type: chat.RecordSession, Place: &place, Agent: s.m.state.Agent})
-	s.m.setMode(cmp.Or(options.Mode, g.Settings.Mode))
-	s.loadTrust() // here, so that the first frame knows whether to ask
-	s.apply(options)
-	s.start(func() {})
-	return s
-}
-
-// Open returns a stored session, which loads in the background.
-func (g *Manager) Open(id string, options Options) *Session {
-	s := g.prepare(id, options)
-	s.journal.onDisk = true
-	s.start(func() {
-		if s.open(); !g.Unattended && options.Prompt != nil {
-			s.m.enqueue(options.Prompt) // the outbox keeps it, should the history be slow to come
-			options.Prompt = nil
-		}
-		if !reflect.DeepEqual(options, Options{}) {
-			s.obey(func(*machine) { s.apply(options) })
-		}
-	})
-	return s
-}
-
-func (g *Manager) prepare(id string, options Options) *Session {
-	s := &Session{Folder: g.Store.Session(id), manager: g}
-	s.m.rules = rules{
-		infos: map[string]agents.Info{}, fallback: g.Settings.Fallback, unattended: g.Unattended,
-		idleAfter: time.Duration(g.Settings.IdleMinutes) * time.Minute, now: time.Now, newID: uuid.NewString,
+// WorktreeLaunch makes a branch and a folder for a new session.
+func (g *Manager) WorktreeLaunch(ctx context.Context, options Options) (Launch, error) {
+	if trust, _ := g.trust(g.Project); trust != api.Trusted && !options.Trust {
+		return Launch{}, i18n.SessionWorktreeUntrusted.Err() // a checkout runs the repository's filters
 	}
-	for _, a := range g.Roster.Agents {
-		s.m.infos[a.Info().Name] = a.Info()
-	}
-	s.m.state.Place = chat.Place{Project: g.Project, Dir: g.Project}
-	s.m.state.Status = chat.StatusIdle
-	if s.m.state.Agent = options.Agent; options.Agent == "" {
-		s.m.state.Agent = g.defaultAgent()
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.sessions = append(g.sessions, s)
-	return s
+	launch := g.NewLaunch(options.Agent)
+	w, err := workspace.AddWorktree(ctx, g.Project, g.Store.Session(launch.ID).WorktreePath(), launch.ID, g.Settings.WorktreeCopy)
+	launch.Place = chat.Place(w)
+	return launch, err
 }
 
 // defaultAgent is the one in the settings, else the last one used, else the first on PATH.
@@ -116,84 +78,91 @@ func (g *Manager) defaultAgent() string {
 	if g.Settings.Agent != "" {
 		return g.Settings.Agent
 	}
-	names := g.Roster.Names()
+	names := g.AgentNames()
 	candidates := append([]string{g.Store.LastAgent()}, names...)
-	if i := slices.IndexFunc(candidates, g.Roster.Installed); i >= 0 {
+	if i := slices.IndexFunc(candidates, g.Installed); i >= 0 {
 		return candidates[i]
 	}
 	return names[0]
 }
 
-func (s *Session) apply(options Options) {
-	m := &s.m
-	if options.Trust {
-		s.answerTrust(true)
+// trust reads the user's answer for a folder. One that cannot be read is asked for again.
+func (g *Manager) trust(project string) (api.Trust, error) {
+	trusted, answered, err := g.Store.Trust(project)
+	if !answered {
+		return api.Unanswered, err
 	}
-	if options.Agent != "" {
-		m.unstall() // the prompt says what to do next, not the limit
-		m.switchTo(options.Agent)
-	}
-	if options.Model != "" {
-		m.setModel(options.Model, "")
-	}
-	if options.Mode != "" {
-		m.setMode(options.Mode)
-	}
-	if options.Prompt != nil {
-		m.enqueue(options.Prompt)
-	}
+	return api.TrustOf(trusted), err
 }
 
-// Close ends a session's agent and saves it. A worktree in which nothing was done goes with it.
-func (g *Manager) Close(s *Session) error {
-	err := s.close()
-	g.mu.Lock()
-	g.sessions = slices.DeleteFunc(g.sessions, func(open *Session) bool { return open == s })
-	g.mu.Unlock()
-	if place := s.m.state.Place; place.Branch != "" && err == nil {
-		if _, kept := s.Folder.State(); errors.Is(kept, store.ErrNoSession) {
-			ctx, w := context.Background(), workspace.Worktree(place)
-			if work, err := w.Unmerged(ctx); err == nil && len(work) == 0 {
-				return w.Remove(ctx)
-			}
-		}
-	}
-	return err
-}
+// Hold takes a session's lock and runs it in this process. It fails at once with store.ErrInUse.
+func (g *Manager) Hold(launch Launch) (*Session, error) { return g.hold(launch, false) }
 
-// CloseAll closes every session, all at once.
-func (g *Manager) CloseAll() error {
-	g.mu.Lock()
-	sessions := slices.Clone(g.sessions)
-	g.mu.Unlock()
-	results := make(chan error)
-	for _, s := range sessions {
-		crash.Go(func() { results <- g.Close(s) })
-	}
-	var err error
-	for range sessions {
-		err = errors.Join(err, <-results)
-	}
-	g.awaitRemembered()
-	return err
-}
+// HoldIfLocked is Hold for a host, which is of no use to a session whose folder cannot be written.
+func (g *Manager) HoldIfLocked(launch Launch) (*Session, error) { return g.hold(launch, true) }
 
-// Unmerged names the work that deleting a session would discard with its worktree.
-func (g *Manager) Unmerged(ctx context.Context, id string) ([]string, error) {
-	state, err := g.Store.Session(id).State()
-	if err != nil || state.Branch == "" {
+func (g *Manager) hold(launch Launch, needLock bool) (*Session, error) {
+	s := g.newSession(launch)
+	lock, err := s.folder.Lock()
+	if errors.Is(err, store.ErrInUse) || err != nil && needLock {
+		s.cancel()
 		return nil, err
 	}
-	return workspace.Worktree(state.Place).Unmerged(ctx)
+	s.journal.lock = lock
+	s.start()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.held == nil {
+		g.held = map[string]*Session{}
+	}
+	g.held[launch.ID] = s
+	return s, nil
 }
 
-// Delete removes a session that is not open, with its checkpoints and its worktree.
-func (g *Manager) Delete(ctx context.Context, id string) error {
-	g.awaitRemembered()
-	folder := g.Store.Session(id)
-	state, _ := folder.State() // an unreadable session can still be deleted
-	if err := folder.Delete(); err != nil || state.Branch == "" {
-		return err
+// attach reaches a session wherever it is held. With a notice, that is in this process for want of a host.
+func (g *Manager) attach(ctx context.Context, launch Launch, a Attachment) (client api.Client, notice, err error) {
+	g.mu.Lock()
+	s := g.held[launch.ID]
+	g.mu.Unlock()
+	if s != nil {
+		if client, err = s.Attach(ctx, a); err == nil {
+			return client, nil, nil
+		}
+		<-s.closed
 	}
-	return workspace.Worktree(state.Place).Remove(ctx)
+	if g.Dial != nil {
+		client, notice = g.Dial(ctx, launch, a)
+		if !errors.Is(notice, ErrNoHost) {
+			return client, nil, notice
+		}
+	}
+	if s, err = g.Hold(launch); err != nil {
+		return nil, nil, err
+	}
+	client, err = s.Attach(ctx, a)
+	return client, notice, err
+}
+
+// Close closes this process's windows, all at once, and ends the sessions that it holds itself.
+func (g *Manager) Close() error {
+	g.mu.Lock()
+	windows := slices.Clone(g.windows)
+	g.mu.Unlock()
+	err := closeAll(windows)
+	g.mu.Lock()
+	held := slices.DeleteFunc(slices.Collect(maps.Values(g.held)), (*Session).ended)
+	g.mu.Unlock()
+	err = errors.Join(err, closeAll(held))
+	g.awaitRemembered()
+	return err
+}
+
+func closeAll[T io.Closer](all []T) error {
+	failures := make([]error, len(all))
+	var closing sync.WaitGroup
+	for i, c := range all {
+		closing.Go(crash.Guard(func() { failures[i] = c.Close() }))
+	}
+	closing.Wait()
+	return errors.Join(failures...)
 }

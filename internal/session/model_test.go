@@ -1,4 +1,4 @@
-package session
+package session_test
 
 import (
 	"encoding/json"
@@ -11,7 +11,11 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
+	"tasuki/internal/session/machine"
+	"tasuki/internal/store"
 )
 
 var (
@@ -21,11 +25,13 @@ var (
 
 const stepsPerSequence = 30
 
-// A model plays a user and three unreliable agents against a real session.
+// A model plays a user at several windows, three unreliable agents and a host that dies, against a real session.
 type model struct {
 	*rig
 	random   *rand.Rand
-	w        *window
+	w        *window // the one that the user is at; nil when none is open
+	folder   *store.Folder
+	drafts   []string // those that have had time to be saved
 	messages []string // each is a word that no other text holds
 	words    int
 	history  []string
@@ -54,10 +60,12 @@ func (m *model) play() {
 		m.settings.Fallback = []string{"cat", "bob"}
 	}
 	m.w = m.start()
+	m.folder = m.w.Folder
 	m.w.Send(m.message())
 	for range stepsPerSequence {
 		// Two things that the user does need not wait for each other.
-		if m.random.IntN(2) == 0 {
+		if m.random.IntN(2) == 0 && m.w != nil {
+			m.w = m.windows[m.random.IntN(len(m.windows))]
 			m.userActs()
 			continue
 		}
@@ -113,14 +121,64 @@ func (m *model) agents() []*scripted { return []*scripted{m.ann, m.bob, m.cat} }
 func (m *model) userActs() {
 	w, other := m.w, m.agents()[m.random.IntN(3)].info.Name
 	m.choose(
-		action{"send", 4, func() { w.Send(m.message()) }},
-		action{"paste", 2, func() { w.Send(m.paste()) }},
-		action{"steer", 3, func() { w.Steer(m.message()) }},
+		action{"send", 4, func() { m.say(w, api.Send{Message: chat.Message{Segments: m.message()}}) }},
+		action{"paste", 2, func() { m.say(w, api.Send{Message: chat.Message{Segments: m.paste()}}) }},
+		action{"steer", 3, func() { m.say(w, api.Send{Message: chat.Message{Segments: m.message()}, Steer: true}) }},
 		action{"switch to " + other, 4, func() { w.Switch(other) }},
 		action{"interrupt", 1, w.Interrupt},
 		action{"enter", 2, w.Resume},
 		action{"wait", 1, w.Wait},
+		action{"type", 1, func() {
+			m.drafts = append(m.drafts, m.word("draft"))
+			w.SetDraft(chat.Join(w.draft, typed(m.drafts[len(m.drafts)-1])), true)
+			m.pass(session.DraftAfter)
+		}},
 	)
+}
+
+// say sends a message, and leaves the window's draft as it was.
+func (m *model) say(w *window, send api.Send) {
+	w.command(send)
+	if w.draft != nil {
+		w.SetDraft(w.draft, false)
+		m.pass(session.DraftAfter)
+	}
+}
+
+func (m *model) attach() {
+	if len(m.windows) < 3 {
+		m.w = m.open(m.folder.ID, options{})
+	}
+}
+
+// lose ends one of the windows.
+func (m *model) lose(end func(*window)) {
+	if m.w == nil {
+		return
+	}
+	end(m.windows[m.random.IntN(len(m.windows))])
+	m.w = nil
+	if len(m.windows) > 0 {
+		m.w = m.windows[0]
+	}
+}
+
+func (m *model) killHost() {
+	m.pass(session.FlushAfter)
+	m.hosts.kill(m.folder)
+	m.pass(time.Second)
+}
+
+// stored returns the transcript on disk.
+func (m *model) stored() (blocks []*chat.Block) {
+	if h := m.hosts.running[m.folder.ID]; h != nil {
+		h.session.Flush()
+	}
+	for b, err := range m.folder.Blocks() {
+		m.must(err)
+		blocks = append(blocks, b)
+	}
+	return blocks
 }
 
 // working returns the process that has a turn, if one has.
@@ -137,9 +195,12 @@ func (m *model) worldActs() {
 	a := m.agents()[m.random.IntN(3)]
 	actions := []action{
 		{"late event", 3, func() { m.lateEvent(a) }},
-		{"reopen", 1, func() { m.reopen(false) }},
-		{"kill", 1, func() { m.reopen(true) }},
-		{"time passes", 1, func() { m.pass(retryLimitAfter) }},
+		{"a window opens", 4, m.attach},
+		{"a window leaves", 2, func() { m.lose((*window).leave) }},
+		{"a window stops the work and leaves", 1, func() { m.lose((*window).quit) }},
+		{"a window dies", 2, func() { m.lose((*window).die) }},
+		{"the host dies", 2, m.killHost},
+		{"time passes", 1, func() { m.pass(machine.RetryLimitAfter) }},
 		{"trouble for " + a.info.Name, 2, func() { m.trouble(a) }},
 		{"all is well", 2, m.heal},
 	}
@@ -185,7 +246,7 @@ func (m *model) heal() {
 // lateEvent has a retired process speak, of the prompt that is under way if there is one.
 func (m *model) lateEvent(a *scripted) {
 	retired := slices.DeleteFunc(slices.Clone(a.runs), func(p *process) bool { return !p.closed })
-	if len(retired) == 0 {
+	if len(retired) == 0 || m.w == nil {
 		return
 	}
 	prompt := ""
@@ -202,12 +263,12 @@ func (m *model) deliver(p *process) *process {
 	if p.delivered {
 		return p
 	}
-	if message := handoff.Strip(p.prompt().Text); message != promptGoOn && slices.ContainsFunc(p.native.memory,
+	if message := handoff.Strip(p.prompt().Text); message != machine.PromptGoOn && slices.ContainsFunc(p.native.memory,
 		func(old string) bool { return handoff.Strip(old) == message }) {
 		m.Fatalf("%s got %.40q twice", p.native.id, message)
 	}
 	p.deliver()
-	for _, b := range m.w.blocks() {
+	for _, b := range m.stored() {
 		if b.Kind == chat.BlockReply && !p.native.holds(b.Text) && !p.native.holds(" left out] ") {
 			m.Fatalf("%s lacks %s", p.native.id, b.Text)
 		}
@@ -221,57 +282,52 @@ func (m *model) deliver(p *process) *process {
 	return p
 }
 
-// check holds that each message is shown or queued, once, and that each native id is its own agent's.
+// check holds that each message is stored or queued, once, that each native id is
+// its own agent's, and that every window shows what is stored.
 func (m *model) check() {
 	m.settle()
+	blocks := m.stored()
+	state, err := m.folder.State()
+	m.must(err)
+	outbox, err := m.folder.Outbox()
+	m.must(err)
 	var found []string
-	for _, b := range m.w.blocks() {
+	for _, b := range blocks {
 		if b.Kind == chat.BlockUser {
 			found = append(found, b.Segments[0].Text)
 		}
-		if b.Tool != nil && b.Tool.State == chat.ToolRunning && !m.w.Status.Working() {
+		if b.Tool != nil && b.Tool.State == chat.ToolRunning && !state.Status.Working() {
 			m.Fatal("a card spins outside a turn")
 		}
 	}
-	for _, q := range m.w.Queue {
+	for _, q := range outbox.Queue {
 		found = append(found, q.Segments[0].Text)
 	}
 	equal(m.rig, "messages", slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(m.messages)))
+	for _, w := range m.windows {
+		shown := w.blocks()
+		equal(m.rig, "a window's transcript", m.encode(shown), m.encode(blocks[max(len(blocks)-len(shown), 0):]))
+		equal(m.rig, "its record, queue and company", []any{w.State.Seq, len(w.Queue), w.Windows}, []any{state.Seq, len(outbox.Queue), len(m.windows)})
+	}
+	m.checkProcesses(state)
+}
+
+func (m *model) checkProcesses(state chat.State) {
+	hosted, waiting := m.hosts.holds(m.folder.ID), m.folder.Live() != nil && m.folder.Live().AtWork()
+	if hosted != (len(m.windows) > 0 || waiting) {
+		m.Fatalf("hosted is %v, with %d windows and %+v", hosted, len(m.windows), m.folder.Live())
+	}
 	for _, a := range m.agents() {
 		name := a.info.Name
-		if id := m.w.State.Agents[name].Native; id != "" && !strings.HasPrefix(id, name) {
+		if id := state.Agents[name].Native; id != "" && !strings.HasPrefix(id, name) {
 			m.Fatalf("%s has the native id %s", name, id)
 		}
 		for _, p := range a.runs {
-			if !p.closed && (name != m.w.State.Agent || p != a.run()) {
+			if !p.closed && (!hosted || name != state.Agent || p != a.run()) {
 				m.Fatalf("a retired process of %s lives on", name)
 			}
 		}
 	}
-}
-
-// reopen holds that the reopened transcript equals the live one.
-func (m *model) reopen(killed bool) {
-	old := m.w
-	if killed {
-		m.pass(flushAfter)
-		if old.kill(); old.State.Status == chat.StatusRunning {
-			old.transcript.Apply(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusInterrupted})
-		}
-	} else {
-		old.quit()
-	}
-	m.w = m.open(old.Folder.ID, Options{})
-	live, reopened := old.blocks(), m.w.blocks()
-	var stored []*chat.Block
-	for b, err := range m.w.Folder.Blocks() {
-		m.must(err)
-		stored = append(stored, b)
-	}
-	equal(m.rig, "the stored transcript", m.encode(stored), m.encode(live))
-	older := stored[:len(stored)-len(reopened)]
-	equal(m.rig, "the reopened page", m.encode(slices.Concat(older, reopened)), m.encode(live))
-	m.w.transcript.Blocks = slices.Concat(older, reopened)
 }
 
 func (m *model) encode(blocks []*chat.Block) string {
@@ -284,13 +340,19 @@ func (m *model) encode(blocks []*chat.Block) string {
 func (m *model) finish() {
 	m.history = append(m.history, "finish")
 	m.heal()
-	m.w.do(m.w.Resume, func() { m.w.Send(m.message()) })
+	m.attach()
+	m.w.do(m.w.Resume, func() { m.say(m.w, api.Send{Message: chat.Message{Segments: m.message()}}) })
 	for p := m.working(); p != nil; p = m.working() {
 		m.deliver(p).finish(m.word("reply"))
 	}
 	m.check()
 	m.w.queues()
 	equal(m.rig, "status", m.w.Status, chat.StatusCompleted)
-	m.reopen(false)
+	for m.w != nil {
+		m.lose((*window).leave)
+	}
+	m.check()
+	m.attach()
+	equal(m.rig, "drafts", slices.Sorted(strings.FieldsSeq(chat.Labels(m.w.draft))), slices.Sorted(slices.Values(m.drafts)))
 	m.pass(time.Hour)
 }

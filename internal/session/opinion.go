@@ -11,6 +11,7 @@ import (
 	"tasuki/internal/i18n"
 	"tasuki/internal/mailbox"
 	"tasuki/internal/session/handoff"
+	"tasuki/internal/session/machine"
 	"tasuki/internal/workspace"
 )
 
@@ -20,96 +21,29 @@ const (
 	maxReviewed   = 200 << 10 // bytes of diff; the agent can read the files for the rest
 )
 
-// Ask gets a second opinion from each of the agents, or with none from every
-// other ready one. Without a question they review the current changes.
-func (s *Session) Ask(names []string, question []chat.Segment) {
-	s.command(func(m *machine) {
-		if names != nil {
-			m.askAll(names, question)
-			return
-		}
-		others := slices.DeleteFunc(s.manager.Roster.Names(), func(name string) bool {
-			return name == m.state.Agent || !m.infos[name].Can.ReadOnly
-		})
-		s.background(func() error {
-			ready := s.manager.Roster.Ready(s.ctx, others)
-			s.command(func(m *machine) { m.askAll(ready, question) })
-			return nil
-		})
-	})
-}
-
-func (m *machine) askAll(names []string, question []chat.Segment) {
-	if m.trust == Unanswered {
-		m.alert(i18n.SessionTrustUnanswered.Err())
-		return
-	}
-	if len(names) == 0 {
-		m.alert(i18n.SessionNobodyToAsk.Err())
-	}
-	for _, name := range names {
-		title := chat.AgentTitle(name)
-		switch err := Fits(m.infos[name], question); {
-		case !m.infos[name].Can.ReadOnly:
-			m.alert(i18n.SessionNotReadOnly.Err(title))
-		case slices.Contains(m.asking, name):
-			m.alert(i18n.SessionStillAsking.Err(title))
-		case err != nil:
-			m.alert(err)
-		default:
-			m.asking = append(m.asking, name)
-			spec := m.handoffSpec(name)
-			spec.Since, spec.Repeats = 0, false
-			a := m.state.Agents[name]
-			m.do(askOpinion{spec, question, m.trust == Trusted, m.infos[name].MaxChars,
-				agents.Prompt{ID: m.newID(), Mode: chat.ModeAsk, Model: a.Model, Effort: a.Effort}})
-		}
-	}
-}
-
-type dropOpinions struct{}
-
-func (dropOpinions) run(s *Session) {
-	s.dropOpinions()
-	s.opinions, s.dropOpinions = context.WithCancel(s.ctx)
-}
-
-// askOpinion runs an agent once, read-only and in a native session of its own.
-type askOpinion struct {
-	spec     handoff.Spec
-	question []chat.Segment
-	trusted  bool
-	maxChars int
-	prompt   agents.Prompt
-}
-
-func (e askOpinion) run(s *Session) {
-	ctx, synced, agent := s.opinions, s.synced(), e.spec.Agent
+func (s *Session) askOpinion(e machine.AskOpinion) {
+	ctx, synced := s.opinions, s.synced()
+	info, _ := s.machine.Info(e.Handoff.Agent)
 	s.background(func() error {
-		answer := chat.Record{Type: chat.RecordOpinion, Agent: agent, Question: chat.Labels(e.question)}
-		err := await(ctx, synced)
-		if err == nil {
-			err = e.consult(ctx, s, &answer)
+		given := machine.OpinionGiven{ID: e.Prompt.ID, Answer: chat.Record{Type: chat.RecordOpinion, Agent: info.Name, Question: chat.Labels(e.Question)}}
+		given.Err = await(ctx, synced)
+		if given.Err == nil {
+			e.Prompt, given.Err = s.opinionPrompt(ctx, e, info)
 		}
-		s.tell(func(m *machine) {
-			if ctx.Err() != nil || m.access != Writing {
-				return
-			}
-			m.asking = without(m.asking, agent)
-			if err != nil {
-				m.alert(errors.New(i18n.Describe(agent, err)))
-			} else {
-				m.record(answer)
-			}
-		})
+		if given.Err == nil {
+			given.Err = s.consult(ctx, e, &given.Answer)
+		}
+		if ctx.Err() == nil {
+			s.inbox.Put(given)
+		}
 		return nil
 	})
 }
 
-func (e askOpinion) write(ctx context.Context, s *Session) (agents.Prompt, error) {
-	prompt := withMessage(e.prompt, e.question)
-	if chat.Blank(e.question) {
-		changes, err := workspace.Uncommitted(ctx, e.spec.Dir)
+func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info) (agents.Prompt, error) {
+	prompt := withMessage(e.Prompt, e.Question)
+	if chat.Blank(e.Question) {
+		changes, err := workspace.Uncommitted(ctx, e.Handoff.Dir)
 		if err != nil {
 			return prompt, err
 		}
@@ -123,32 +57,32 @@ func (e askOpinion) write(ctx context.Context, s *Session) (agents.Prompt, error
 		prompt.Text = promptReview + chat.Head(diff.String(), 2*maxReviewed)
 	}
 	prompt.Text = promptOpinion + prompt.Text
-	h, err := s.buildHandoff(ctx, e.spec, prompt.Text, e.maxChars)
+	h, err := s.buildHandoff(ctx, e.Handoff, prompt.Text, to.MaxChars)
 	if errors.Is(err, handoff.ErrNoRoom) {
-		err = i18n.SessionNoRoomToAsk.Err(chat.AgentTitle(e.spec.Agent))
+		err = i18n.SessionNoRoomToAsk.Err(chat.AgentTitle(e.Handoff.Agent))
 	}
 	prompt.Text = h.Text + prompt.Text
 	return prompt, err
 }
 
-func (e askOpinion) consult(ctx context.Context, s *Session, answer *chat.Record) error {
-	prompt, err := e.write(ctx, s)
-	if err != nil {
-		return err
-	}
+func (s *Session) consult(ctx context.Context, e machine.AskOpinion, answer *chat.Record) error {
 	events := mailbox.New[agents.Event]()
-	options := agents.Options{Dir: e.spec.Dir, Trusted: e.trusted, ReadOnly: true, Readable: s.transcriptPath()}
-	run, err := s.manager.Roster.start(ctx, e.spec.Agent, options, events.Put)
+	options := agents.Options{Dir: e.Handoff.Dir, Trusted: e.Trusted, ReadOnly: true, Readable: s.transcriptPath()}
+	run, err := s.manager.start(ctx, e.Handoff.Agent, options, events.Put)
 	if err != nil {
 		return err
 	}
 	ctx, end := context.WithCancel(ctx)
-	closed := closeWith(ctx, run)
+	closed := make(chan struct{})
+	context.AfterFunc(ctx, func() { // even while a call to it blocks
+		run.Close()
+		close(closed)
+	})
 	defer func() {
 		end()
 		<-closed
 	}()
-	if err := run.Send(prompt); err != nil {
+	if err := run.Send(e.Prompt); err != nil {
 		return err
 	}
 

@@ -1,19 +1,21 @@
-package session
+package session_test
 
 import (
 	"testing"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 )
 
 func TestASecondOpinionIsOnlyAnAnswer(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.turn(r.ann, "one", "first")
-		w.do(func() { w.Ask(nil, typed("Is it right?")) })
+		w.do(func() { w.command(api.Ask{Agents: nil, Question: typed("Is it right?")}) })
 		equal(r, "asking", w.Asking, []string{"bob", "cat"})
 		bob := r.bob.run()
-		r.holds(bob.prompt().Text, "first", promptOpinion+"Is it right?")
+		r.holds(bob.prompt().Text, "first", session.PromptOpinion+"Is it right?")
 		equal(r, "read-only, resume", []any{bob.options.ReadOnly, bob.options.Resume}, []any{true, ""})
 		bob.say(approval("1", "touch x"), command("1", "cat x", chat.ToolDone), agents.Text{Item: "r", Delta: "hm", Reasoning: true})
 		bob.reply("Perhaps").say(agents.Retracted{Item: "item1"}).finish("Doubtful")
@@ -34,10 +36,10 @@ func TestAskRefusesWithItsCause(t *testing.T) {
 		r.cat.info.Can.ReadOnly = false
 		r.commit()
 		w := r.start()
-		w.do(func() { w.Ask([]string{"bob", "bob", "cat"}, nil) })
+		w.do(func() { w.command(api.Ask{Agents: []string{"bob", "bob", "cat"}, Question: nil}) })
 		r.holds(w.alerts, "Bob is still working", "Cat cannot be kept", "no changes to review")
 		r.write("new.go", "package new\n")
-		w.do(func() { w.Ask([]string{"bob"}, nil) })
+		w.do(func() { w.command(api.Ask{Agents: []string{"bob"}, Question: nil}) })
 		r.holds(r.bob.run().prompt().Text, "new.go", "+package new")
 		w.do(w.Interrupt)
 		equal(r, "closed, asking", []any{r.bob.run().closed, len(w.Asking)}, []any{true, 0})

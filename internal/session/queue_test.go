@@ -1,4 +1,4 @@
-package session
+package session_test
 
 import (
 	"os"
@@ -7,6 +7,8 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/machine"
 )
 
 func TestFollowUpsGoToTheNewAgentOnceEach(t *testing.T) {
@@ -32,7 +34,7 @@ func TestEscHoldsTheQueueButNotWhatIsSentAfterIt(t *testing.T) {
 		p.fail(chat.NoticeInterrupted)
 		p.finish("ok")
 		w.queues("[two]", "[three]")
-		w.do(func() { w.TakeBack(w.Queue[0].ID, false) }, w.Resume)
+		w.do(func() { w.command(api.TakeBack{ID: w.Queue[0].ID, Edit: false}) }, w.Resume)
 		r.got(r.ann, "one", "no, this", "three")
 	})
 }
@@ -61,7 +63,7 @@ func TestEnterNeverRevivesATurnThatANewMessageReplaced(t *testing.T) {
 }
 
 func TestEnterRetriesAFailedTurnBeforeItsFollowUps(t *testing.T) {
-	for delivered, retry := range map[bool]string{false: "one", true: promptGoOn} {
+	for delivered, retry := range map[bool]string{false: "one", true: machine.PromptGoOn} {
 		withWindow(t, func(r *rig, w *window) {
 			w.send("one", "two")
 			first := r.ann.run()
@@ -71,7 +73,7 @@ func TestEnterRetriesAFailedTurnBeforeItsFollowUps(t *testing.T) {
 			first.fail(chat.NoticeLoggedOut)
 			equal(r, "status", w.Status, chat.StatusLoginNeeded)
 			w.queues("[two]")
-			w.do(func() { w.LoggedIn("ann") }, w.Resume)
+			w.do(func() { w.command(api.LoggedIn{Agent: "ann"}) }, w.Resume)
 			equal(r, "the id is new", r.ann.run().prompt().ID != first.prompt().ID, true)
 			r.ann.run().finish("ok")
 			r.got(r.ann, retry, "two")
@@ -82,17 +84,17 @@ func TestEnterRetriesAFailedTurnBeforeItsFollowUps(t *testing.T) {
 
 func TestEnterGoesOnAfterACompaction(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
-		w.do(func() { w.Compact("") })
+		w.do(func() { w.command(api.Compact{Hint: ""}) })
 		r.holds(w.alerts, "nothing to compact")
 		w.turn(r.ann, "one", "ok")
 		w.send("two")
 		p := r.ann.run()
 		p.deliver().fail(chat.NoticeOverflow)
-		w.do(func() { w.Compact("keep the plan") })
+		w.do(func() { w.command(api.Compact{Hint: "keep the plan"}) })
 		equal(r, "kind", p.prompt().Kind, agents.PromptCompact)
 		p.end(nil)
 		w.do(w.Resume)
-		r.got(r.ann, "one", "two", "keep the plan", promptGoOn)
+		r.got(r.ann, "one", "two", "keep the plan", machine.PromptGoOn)
 	})
 }
 
@@ -100,7 +102,7 @@ func TestACLIsOwnCommandCarriesNoHandoff(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.turn(r.ann, "one", "first")
 		w.switchTo(r.bob)
-		w.do(func() { w.RunCommand("/review now") })
+		w.do(func() { w.command(api.RunCommand{Line: "/review now"}) })
 		p := r.bob.run()
 		equal(r, "prompt", []any{p.prompt().Kind, p.prompt().Text}, []any{agents.PromptCommand, "/review now"})
 		p.finish("reviewed")

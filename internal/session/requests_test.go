@@ -1,4 +1,4 @@
-package session
+package session_test
 
 import (
 	"os"
@@ -7,23 +7,24 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
-	"tasuki/internal/session/policy"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/machine"
 )
 
 var allow = chat.Answer{Allow: true}
 
-func (w *window) answer(answer chat.Answer, scope Scope) {
-	w.do(func() { w.Answer(w.Requests[0], answer, scope) })
+func (w *window) answer(answer chat.Answer, scope api.Scope) {
+	w.do(func() { w.command(api.Answer{Request: w.Requests[0].Key, Answer: answer, Scope: scope}) })
 }
 
-func (w *window) setMode(mode chat.Mode) { w.do(func() { w.SetMode(mode) }) }
+func (w *window) setMode(mode chat.Mode) { w.do(func() { w.command(api.SetMode{Mode: mode}) }) }
 
 func TestGrantsServeEveryAgent(t *testing.T) {
-	for _, scope := range []Scope{ForSession, ForProject} {
+	for _, scope := range []api.Scope{api.ForSession, api.ForProject} {
 		withWindow(t, func(r *rig, w *window) {
 			w.send("one")
 			p := r.ann.run().say(approval("1", "go test ./a"), approval("2", "go test ./b"), approval("3", "go test && rm x"))
-			equal(r, "status, offer", []any{w.Status, w.Requests[0].Offer}, []any{chat.StatusPermission, policy.Grants{"go test"}})
+			equal(r, "status, offer", []any{w.Status, w.Requests[0].Offer}, []any{chat.StatusPermission, []string{"go test"}})
 			w.answer(allow, scope)
 			equal(r, "answers", p.answers, map[string]chat.Answer{"1": allow, "2": allow})
 
@@ -32,9 +33,9 @@ func TestGrantsServeEveryAgent(t *testing.T) {
 			equal(r, "after a switch", r.bob.run().say(approval("1", "go test")).answers["1"], allow)
 			other := r.start()
 			other.send("three")
-			equal(r, "in another session", r.ann.run().say(approval("1", "go test")).answers["1"].Allow, scope == ForProject)
+			equal(r, "in another session", r.ann.run().say(approval("1", "go test")).answers["1"].Allow, scope == api.ForProject)
 
-			w.do(func() { w.Revoke("go test") })
+			w.do(func() { w.command(api.Revoke{Grant: "go test"}) })
 			r.bob.run().say(approval("2", "go test"))
 			equal(r, "requests after a revoke", len(w.Requests), 1)
 		})
@@ -54,7 +55,7 @@ func TestAModeDecidesOpenRequestsButNoQuestion(t *testing.T) {
 		equal(r, "answers", p.answers, map[string]chat.Answer{"a.go": allow})
 		w.setMode(chat.ModeFull)
 		equal(r, "answers, status", []any{len(p.answers), w.Status}, []any{2, chat.StatusQuestion})
-		w.answer(chat.Answer{Allow: true, Replies: []chat.Reply{{Labels: []string{"Blue"}}, {Text: "hunter2"}}}, Once)
+		w.answer(chat.Answer{Allow: true, Replies: []chat.Reply{{Labels: []string{"Blue"}}, {Text: "hunter2"}}}, api.Once)
 		equal(r, "the secret", p.answers["q"].Replies[1].Text, "hunter2")
 		p.finish("ok")
 
@@ -69,7 +70,7 @@ func TestADenialIsHandedOver(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.send("one")
 		p := r.ann.run().say(approval("1", "rm -r build"))
-		w.answer(chat.Answer{Message: "I need it"}, ForSession)
+		w.answer(chat.Answer{Message: "I need it"}, api.ForSession)
 		p.finish("ok")
 		equal(r, "grants", len(w.Grants), 0)
 		r.holds(w.turn(r.bob, "two", "ok"), "rm -r build", "I need it")
@@ -83,7 +84,7 @@ func TestALateAnswerSettlesNoOtherRequest(t *testing.T) {
 		seen := w.Requests[0]
 		w.switchTo(r.bob)
 		p := r.bob.run().say(approval("1", "rm -r ."))
-		w.do(func() { w.Answer(seen, allow, Once) })
+		w.do(func() { w.command(api.Answer{Request: seen.Key, Answer: allow}) })
 		equal(r, "answers", len(p.answers), 0)
 		p.say(agents.Withdrawn{RequestID: "1"})
 		equal(r, "status", w.Status, chat.StatusRunning)
@@ -94,7 +95,7 @@ func TestUnattendedDeniesWhatItWouldAsk(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.unattended = true
 		r.start().send("one")
-		equal(r, "answer", r.ann.run().say(approval("1", "make")).answers["1"], chat.Answer{Message: nobodyToAsk})
+		equal(r, "answer", r.ann.run().say(approval("1", "make")).answers["1"], chat.Answer{Message: machine.NobodyToAsk})
 	})
 }
 
@@ -109,21 +110,21 @@ func TestPlans(t *testing.T) {
 		})
 	}
 	planned("approved", func(r *rig, w *window, p *process) {
-		w.answer(chat.Answer{Allow: true, Mode: chat.ModeEdits}, Once)
+		w.answer(chat.Answer{Allow: true, Mode: chat.ModeEdits}, api.Once)
 		equal(r, "modes", []chat.Mode{w.State.Mode, p.answers["p"].Mode}, []chat.Mode{chat.ModeEdits, chat.ModeEdits})
 	})
 	planned("refused", func(r *rig, w *window, _ *process) {
-		w.answer(chat.Answer{}, Once)
+		w.answer(chat.Answer{}, api.Once)
 		equal(r, "mode", w.State.Mode, chat.ModePlan)
 	})
 	planned("handed over", func(r *rig, w *window, p *process) {
-		w.do(func() { w.HandPlan(w.Requests[0], "bob") })
-		r.got(r.bob, promptPlan+"1. Round last")
+		w.do(func() { w.command(api.HandPlan{Request: w.Requests[0].Key, Agent: "bob"}) })
+		r.got(r.bob, machine.PromptPlan+"1. Round last")
 		equal(r, "mode, closed, answers", []any{r.bob.run().prompt().Mode, p.closed, len(p.answers)}, []any{chat.ModeAsk, true, 0})
 	})
 	planned("handed to nobody, then to its author", func(r *rig, w *window, p *process) {
-		w.do(func() { w.HandPlan(w.Requests[0], "dan") })
-		w.do(func() { w.HandPlan(w.Requests[0], "ann") })
+		w.do(func() { w.command(api.HandPlan{Request: w.Requests[0].Key, Agent: "dan"}) })
+		w.do(func() { w.command(api.HandPlan{Request: w.Requests[0].Key, Agent: "ann"}) })
 		equal(r, "answer", p.answers["p"], chat.Answer{Allow: true, Mode: chat.ModeAsk})
 		p.finish("done")
 		r.got(r.ann, "one")

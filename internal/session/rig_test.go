@@ -1,6 +1,7 @@
-package session
+package session_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,6 +18,8 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/config"
+	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
@@ -34,21 +37,23 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m)
 }
 
-// A rig is a data folder, a project and three scripted agents.
+// A rig is a data folder, a project and three scripted agents. Its sessions run in
+// hosts of their own, which windows reach by the real protocol over pipes.
 type rig struct {
 	*testing.T
 	data, project string
 	ann, bob, cat *scripted
 	settings      config.Settings
-	unattended    bool
-	realClock     bool
+	unattended    bool // new windows are scripts
 	windows       []*window
+	hosts         hosts
 }
 
 func newRig(t *testing.T) *rig {
 	root := workspace.RealPath(t.TempDir())
 	r := &rig{T: t, data: filepath.Join(root, "data"), project: filepath.Join(root, "project")}
 	r.must(os.Mkdir(r.project, 0o700))
+	r.hosts = hosts{rig: r, running: map[string]*pipeHost{}, turn: make(chan struct{}, 1)}
 	agent := func(name string) *scripted {
 		can := agents.Capabilities{Steer: true, Compact: true, Images: true, ReadOnly: true}
 		return &scripted{info: agents.Info{Name: name, Can: can}, natives: map[string]*native{}, settle: r.settle}
@@ -76,47 +81,66 @@ func withoutGit(t testing.TB) { t.Setenv("PATH", "") }
 
 func (r *rig) closeAll() {
 	for _, w := range r.windows {
-		_ = w.manager.CloseAll() // a test that cares has called quit
+		_ = w.client.Close() // a test that cares has called quit
 	}
+	r.hosts.closeAll()
 }
 
+// settle returns once nothing more will happen without time passing, and every window has heard of it.
 func (r *rig) settle() {
-	if r.realClock {
-		return
-	}
-	synctest.Wait()
-	for _, w := range r.windows {
-		waiting := w.updates.Take()
-		for _, u := range waiting {
-			w.updates.Put(u)
-		}
-		if len(waiting) > 0 {
-			w.next()
+	for heard := true; heard; {
+		synctest.Wait()
+		heard = false
+		for _, w := range r.windows {
+			heard = w.hear() || heard
 		}
 	}
 }
 
 func (r *rig) pass(d time.Duration) {
-	for _, w := range r.windows {
-		w.tell(func(*machine) {}) // so the race detector sees that the test's reads precede a timer's work
-	}
+	r.hosts.touch()
 	time.Sleep(d)
 	r.settle()
 }
 
-func (r *rig) manager() *Manager {
-	return &Manager{
-		Store: store.Open(r.data), Roster: &Roster{Agents: []agents.Agent{r.ann, r.bob, r.cat}},
-		Settings: r.settings, Project: r.project, Unattended: r.unattended, unwatched: !r.realClock,
-	}
+func (r *rig) manager() *session.Manager {
+	s := store.Open(r.data)
+	s.Spare = []string{r.data + "-spare"}
+	return &session.Manager{Store: s, Roster: []agents.Agent{r.ann, r.bob, r.cat}, Settings: r.settings, Project: r.project}
 }
 
-func (r *rig) start() *window { return r.show(r.manager().New(Options{Agent: "ann", Trust: true})) }
+// options are those of a window that is being opened.
+type options struct {
+	Agent  string
+	Mode   chat.Mode
+	Trust  bool
+	Prompt []chat.Segment
+}
 
-func (r *rig) open(id string, options Options) *window { return r.show(r.manager().Open(id, options)) }
+func (r *rig) start() *window { return r.startWith(options{Agent: "ann", Trust: true}) }
 
-func (r *rig) show(s *Session) *window {
-	w := &window{r: r, Session: s, Snapshot: s.First}
+func (r *rig) startWith(o options) *window { return r.show(r.manager().NewLaunch(o.Agent), o) }
+
+func (r *rig) open(id string, o options) *window {
+	return r.show(r.manager().StoredLaunch(id, o.Agent), o)
+}
+
+func (r *rig) show(launch session.Launch, o options) *window {
+	w := &window{r: r, manager: r.manager(), script: r.unattended}
+	w.Folder = w.manager.Store.Session(launch.ID)
+	w.manager.Dial = func(ctx context.Context, launch session.Launch, a session.Attachment) (api.Client, error) {
+		return r.hosts.dial(ctx, launch, a, &w.line)
+	}
+	configure := api.Configure{Agent: o.Agent, Mode: o.Mode, Trust: o.Trust, ByScript: w.script}
+	if w.script {
+		var err error
+		w.client, err = w.manager.Dial(r.Context(), launch, session.Attachment{Role: api.Script})
+		r.must(err)
+		w.command(configure)
+	} else {
+		opened := w.manager.Open(launch, session.Options{Configure: configure, Prompt: o.Prompt})
+		w.client, w.Snapshot, w.First = opened, opened.First, opened.First
+	}
 	r.windows = append(r.windows, w)
 	r.settle()
 	return w
@@ -124,18 +148,28 @@ func (r *rig) show(s *Session) *window {
 
 // A window is a front: it knows only what the updates have told it.
 type window struct {
-	r *rig
-	*Session
-	Snapshot
+	r       *rig
+	manager *session.Manager
+	client  api.Client
+	line    line
+	script  bool
+	Folder  *store.Folder
+	First   api.Snapshot
+	api.Snapshot
 	transcript chat.Transcript
 	draft      []chat.Segment
 	alerts     []error
 }
 
-func (w *window) next() {
-	u, open := w.Next()
-	if !open {
-		w.r.Fatal("the session has closed")
+// hear takes an update, if there is one.
+func (w *window) hear() bool {
+	var u api.Update
+	select {
+	case u = <-w.client.Updates():
+	default:
+	}
+	if u.ID == "" {
+		return false
 	}
 	if u.Page != nil {
 		w.transcript = chat.Transcript{}
@@ -144,7 +178,68 @@ func (w *window) next() {
 	for _, record := range u.Records {
 		w.transcript.Apply(record)
 	}
-	w.Snapshot, w.draft, w.alerts = u.Snapshot, slices.Concat(u.Draft, w.draft), append(w.alerts, u.Alerts...)
+	w.Snapshot = u.Snapshot
+	for _, alert := range u.Alerts {
+		w.alerts = append(w.alerts, alert)
+	}
+	for _, back := range u.Drafts {
+		w.draft = chat.Join(back.Segments, w.draft)
+	}
+	if len(u.Drafts) > 0 {
+		w.command(api.SetDraft{Segments: w.draft, Restored: len(u.Drafts)})
+	}
+	return true
+}
+
+// command keeps a refusal among the alerts.
+func (w *window) command(c api.Command) api.Reply {
+	reply, err := w.client.Do(context.Background(), c)
+	if err != nil {
+		w.alerts = append(w.alerts, err)
+	}
+	return reply
+}
+
+// ask is for a command that has to succeed.
+func (w *window) ask(c api.Command) api.Reply {
+	w.r.Helper()
+	reply, err := w.client.Do(context.Background(), c)
+	w.r.must(err)
+	w.r.settle()
+	return reply
+}
+
+// refused returns the error of one that need not.
+func (w *window) refused(c api.Command) error {
+	_, err := w.client.Do(context.Background(), c)
+	w.r.settle()
+	return err
+}
+
+func (w *window) Send(segments []chat.Segment) {
+	w.draft = nil
+	w.command(api.Send{Message: chat.Message{Segments: segments}, Unattended: w.script})
+}
+
+func (w *window) Steer(segments []chat.Segment) {
+	w.draft = nil
+	w.command(api.Send{Message: chat.Message{Segments: segments}, Steer: true})
+}
+
+func (w *window) SetDraft(segments []chat.Segment, warm bool) {
+	w.draft = segments
+	w.command(api.SetDraft{Segments: segments, Warm: warm})
+}
+
+func (w *window) Switch(agent string) { w.command(api.Switch{Agent: agent}) }
+func (w *window) Interrupt()          { w.command(api.Interrupt{}) }
+func (w *window) Resume()             { w.command(api.Resume{}) }
+func (w *window) Warm()               { w.command(api.Warm{}) }
+
+func (w *window) Wait() {
+	if w.Offer != nil {
+		w.command(api.AnswerOffer{Offer: w.Offer.ID, Wait: true})
+	}
 }
 
 func typed(text string) []chat.Segment { return []chat.Segment{chat.Text(text)} }
@@ -174,36 +269,48 @@ func (w *window) turn(a *scripted, message, reply string) string {
 	return prompt
 }
 
+// quit is "Stop and leave".
 func (w *window) quit() {
 	w.r.Helper()
-	w.r.must(w.manager.Close(w.Session))
-	w.forget()
+	_ = w.refused(api.Stop{}) // a session that is read-only has nothing to stop
+	w.leave()
 }
 
-func (w *window) forget() {
+// leave closes the window, whatever its session is doing.
+func (w *window) leave() {
+	w.r.Helper()
+	w.r.must(w.forget().client.Close())
+	w.r.settle()
+}
+
+func (w *window) forget() *window {
 	w.r.settle()
 	w.r.windows = slices.DeleteFunc(w.r.windows, func(other *window) bool { return other == w })
+	return w
 }
 
-// kill leaves the session's files as they are at this moment.
-func (w *window) kill() {
-	r, folder := w.r, w.Folder.Path("")
-	if _, err := os.Stat(folder); err != nil {
-		w.quit()
-		return
-	}
-	r.must(os.CopyFS(folder+".killed", os.DirFS(folder)))
+// die leaves the window's draft as it is on disk at this moment.
+func (w *window) die() {
 	w.forget()
-	_ = w.manager.Close(w.Session) // whatever it saves is thrown away
-	r.must(os.RemoveAll(folder))
-	r.must(os.Rename(folder+".killed", folder))
+	restore := w.r.freeze(w.Folder.Path("drafts"), "")
+	w.line.cut()
+	_ = w.client.Close() // whatever it saves is thrown away
+	restore()
+	w.r.settle()
+}
+
+// kill ends the window and its host at once.
+func (w *window) kill() {
+	w.forget().line.cut()
+	w.r.hosts.kill(w.Folder)
+	w.die()
 }
 
 func (w *window) reopen() *window { return w.after((*window).quit) }
 
 func (w *window) after(end func(*window)) *window {
 	end(w)
-	return w.r.open(w.Folder.ID, Options{})
+	return w.r.open(w.Folder.ID, options{})
 }
 
 var endings = map[string]func(*window){"quit": (*window).quit, "kill": (*window).kill}

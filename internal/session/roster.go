@@ -17,57 +17,70 @@ import (
 
 const probeTimeout = 20 * time.Second
 
-// A Roster is the agents, and what all sessions of this window know of their limits.
-type Roster struct {
-	Agents []agents.Agent
-
-	mu      sync.Mutex
-	limited map[string]time.Time
-
-	launching sync.Map // by name, a channel that holds a token while that CLI is being launched
+// Agents describes the agents, in their order.
+func (g *Manager) Agents() []agents.Info {
+	infos := make([]agents.Info, len(g.Roster))
+	for i, a := range g.Roster {
+		infos[i] = a.Info()
+	}
+	return infos
 }
 
-// Names lists the agents in their order.
-func (r *Roster) Names() []string {
-	names := make([]string, len(r.Agents))
-	for i, a := range r.Agents {
-		names[i] = a.Info().Name
+// AgentNames lists them by name.
+func (g *Manager) AgentNames() (names []string) {
+	for _, info := range g.Agents() {
+		names = append(names, info.Name)
 	}
 	return names
 }
 
 // Find returns the agent of that name, in any letter case.
-func (r *Roster) Find(name string) (agents.Agent, error) {
-	for _, a := range r.Agents {
+func (g *Manager) Find(name string) (agents.Agent, error) {
+	for _, a := range g.Roster {
 		if strings.EqualFold(a.Info().Name, name) {
 			return a, nil
 		}
 	}
-	return nil, i18n.SessionUnknownAgent.Err(name, strings.Join(r.Names(), ", "))
+	return nil, i18n.SessionUnknownAgent.Err(name, strings.Join(g.AgentNames(), ", "))
+}
+
+// Agent describes the agent of that name, in any letter case.
+func (g *Manager) Agent(name string) (agents.Info, error) {
+	a, err := g.Find(name)
+	if err != nil {
+		return agents.Info{Name: name}, err
+	}
+	return a.Info(), nil
 }
 
 // Installed reports whether the agent's program is on PATH.
-func (r *Roster) Installed(name string) bool {
-	a, err := r.Find(name)
+func (g *Manager) Installed(name string) bool {
+	info, err := g.Agent(name)
 	if err == nil {
-		_, err = exec.LookPath(a.Info().Command)
+		_, err = exec.LookPath(info.Command)
 	}
 	return err == nil
 }
 
+// Login runs the vendor's sign-in; see agents.Agent.
+func (g *Manager) Login(ctx context.Context, name string, remote bool, show func(line string), input <-chan string) error {
+	a, err := g.Find(name)
+	if err != nil {
+		return err
+	}
+	return a.Login(ctx, remote, show, input)
+}
+
 // Probe finds out what keeps an agent from working now; nil means that it is ready.
-func (r *Roster) Probe(ctx context.Context, name string) *chat.Notice {
-	r.mu.Lock()
-	until := r.limited[name]
-	r.mu.Unlock()
-	if until.After(time.Now()) {
+func (g *Manager) Probe(ctx context.Context, name string) *chat.Notice {
+	if until := g.Store.Limits()[name]; until.After(time.Now()) {
 		return &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: until}
 	}
-	a, err := r.Find(name)
+	a, err := g.Find(name)
 	if err != nil {
 		return &chat.Notice{Kind: chat.NoticeNotInstalled}
 	}
-	done, err := r.launchSlot(ctx, name)
+	done, err := g.launchSlot(ctx, name, true)
 	if err != nil {
 		return asNotice(err, chat.NoticeLaunchFailed)
 	}
@@ -77,39 +90,27 @@ func (r *Roster) Probe(ctx context.Context, name string) *chat.Notice {
 	return a.Probe(ctx).Problem
 }
 
-// Ready returns those of the named agents that are ready, in the same order.
-func (r *Roster) Ready(ctx context.Context, names []string) []string {
+// ready returns those of the named agents that are, in the same order.
+func (g *Manager) ready(ctx context.Context, names []string) []string {
 	ready := make([]string, len(names))
 	var probes sync.WaitGroup
 	for i, name := range names {
-		probes.Add(1)
-		crash.Go(func() {
-			defer probes.Done()
-			if r.Probe(ctx, name) == nil {
+		probes.Go(crash.Guard(func() {
+			if g.Probe(ctx, name) == nil {
 				ready[i] = name
 			}
-		})
+		}))
 	}
 	probes.Wait()
 	return slices.DeleteFunc(ready, func(name string) bool { return name == "" })
 }
 
-// setLimit notes until when an agent is out; the zero time means that it is back.
-func (r *Roster) setLimit(name string, until time.Time) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.limited == nil {
-		r.limited = map[string]time.Time{}
-	}
-	r.limited[name] = until
-}
-
-func (r *Roster) start(ctx context.Context, name string, options agents.Options, emit func(agents.Event)) (agents.Run, error) {
-	a, err := r.Find(name)
+func (g *Manager) start(ctx context.Context, name string, options agents.Options, emit func(agents.Event)) (agents.Run, error) {
+	a, err := g.Find(name)
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	done, err := r.launchSlot(ctx, name)
+	done, err := g.launchSlot(ctx, name, false)
 	if err != nil {
 		return nil, err
 	}
@@ -117,15 +118,20 @@ func (r *Roster) start(ctx context.Context, name string, options agents.Options,
 	return a.Start(ctx, options, emit)
 }
 
-// launchSlot lets one probe or start of an agent go at a time. A CLI may set up
-// its own store as it launches, and fail if a twin is doing the same.
-func (r *Roster) launchSlot(ctx context.Context, name string) (done func(), err error) {
-	stored, _ := r.launching.LoadOrStore(name, make(chan struct{}, 1))
+// launchSlot lets one probe or start of an agent go at a time in this process, and
+// keeps a probe apart from those of any other. A CLI may set up its own store as it
+// launches, and fail if a twin is doing the same.
+func (g *Manager) launchSlot(ctx context.Context, name string, probe bool) (done func(), err error) {
+	stored, _ := g.launching.LoadOrStore(name, make(chan struct{}, 1))
 	slot := stored.(chan struct{})
 	select {
 	case slot <- struct{}{}:
-		return func() { <-slot }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	release := g.Store.Launching(ctx, name, probe)
+	return func() {
+		release()
+		<-slot
+	}, nil
 }

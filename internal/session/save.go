@@ -2,64 +2,73 @@ package session
 
 import (
 	"cmp"
-	"errors"
 	"log/slog"
 	"slices"
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/machine"
 	"tasuki/internal/store"
 )
 
 const (
 	flushAfter = 180 * time.Millisecond // streamed text reaches the journal within this
-	draftAfter = 300 * time.Millisecond // and a draft the outbox
 	retryAfter = 250 * time.Millisecond
 )
 
-// A journal is the runner's hold on the session's files.
-type journal struct {
-	onDisk bool // false for a new session, until it has something to keep
-	lock   *store.Lock
-	writer *store.Writer
-	wanted <-chan struct{}
+type (
+	flushJournal struct{}
+	retryOutbox  struct{}
+)
 
-	early    []chat.Record  // from before there was a writer
+// A journal is the session's hold on its files.
+type journal struct {
+	lock     *store.Lock
+	writer   *store.Writer
+	loaded   bool
+	attempts int // at loading
+
+	early    []chat.Record  // of a new session that could not be created yet
 	unsynced []chat.Message // these stay in the outbox
 	waiting  chan struct{}  // closed by the next sync
+	backlog  api.Unsaved    // what has been added since the last write that worked
 	failure  error
 
 	outboxRead    bool
 	outbox        store.Outbox // as last saved
 	outboxFailure error
-
-	attempts int   // at opening
-	followed int64 // how far another window's journal has been read
 }
 
 func (j *journal) trouble() error { return cmp.Or(j.failure, j.outboxFailure) }
 
+func (j *journal) unsaved(queue []api.Queued) api.Unsaved {
+	unsaved := j.backlog
+	for _, q := range queue {
+		if !slices.ContainsFunc(j.outbox.Queue, func(saved chat.Message) bool { return saved.ID == q.ID }) {
+			unsaved.Queued++
+		}
+	}
+	return unsaved
+}
+
 // save is the one way from the machine's records to the journal.
-func (s *Session) save() {
-	j := &s.journal
-	records := s.m.out.unsaved
-	s.m.out.unsaved = nil
-	if len(records) == 0 || s.m.access != Writing {
+func (s *Session) save(records []chat.Record) {
+	if len(records) == 0 {
 		return
 	}
-	var urgent, sync, retracted bool
+	j := &s.journal
+	s.clients.records = append(s.clients.records, records...)
+	var urgent, sync bool
 	for _, r := range records {
 		s.log(r)
-		if j.writer != nil {
-			j.writer.Add(r)
-		} else {
-			j.early = append(j.early, r)
-		}
+		j.add(r)
 		switch r.Type {
 		case chat.RecordUserInput: // the effect that sends it waits for the sync
 			j.unsynced = append(j.unsynced, chat.Message{ID: r.ID, Segments: r.Segments})
-		case chat.RecordRetract:
-			retracted = true
+		case chat.RecordRetract: // a steer that returns to the queue must never be in neither file
+			s.saveOutbox(false)
 		case chat.RecordTurnEnd, chat.RecordOpinion, chat.RecordTitle:
 			sync = true
 		case chat.RecordText, chat.RecordUsage:
@@ -67,15 +76,28 @@ func (s *Session) save() {
 			urgent = true
 		}
 	}
-	if retracted { // a steer that returns to the queue must never be in neither file
-		s.saveOutbox(false)
+	if j.failure == nil && (sync || urgent) {
+		_ = s.flush(sync) // the snapshot carries the failure
+	} else {
+		s.after(flushAfter, flushJournal{})
+	}
+}
+
+func (j *journal) add(r chat.Record) {
+	if j.writer != nil {
+		j.writer.Add(r)
+	} else {
+		j.early = append(j.early, r)
 	}
 	switch {
-	case !j.onDisk && !sync:
-	case j.failure == nil && (sync || urgent):
-		_ = s.flush(sync) // the snapshot carries the failure
-	default:
-		s.flushSoon(flushAfter)
+	case r.Type == chat.RecordUserInput:
+		j.backlog.Messages++
+	case r.Type == chat.RecordReply, r.Type == chat.RecordOpinion:
+		j.backlog.Replies++
+	case r.Type == chat.RecordText:
+		j.backlog.Replies = max(j.backlog.Replies, 1)
+	case r.Type == chat.RecordTool && r.Ref == 0:
+		j.backlog.Calls++
 	}
 }
 
@@ -84,7 +106,7 @@ func (s *Session) log(r chat.Record) {
 	if r.Type == chat.RecordText {
 		return
 	}
-	facts := []any{"session", s.Folder.ID, "seq", r.Seq, "epoch", s.m.epoch, "agent", s.m.state.Agent}
+	facts := []any{"session", s.folder.ID, "seq", r.Seq, "agent", s.machine.State().Agent}
 	switch {
 	case r.Notice != nil:
 		facts = append(facts, "kind", r.Notice.Kind)
@@ -98,42 +120,39 @@ func (s *Session) log(r chat.Record) {
 	slog.Debug(string(r.Type), facts...)
 }
 
-func (s *Session) flushSoon(after time.Duration) {
-	s.ensureTimer(flushTimer, after, func() { _ = s.flush(false) })
-}
-
 // flush writes the backlog. After a failure it keeps trying, and ends with a sync.
 func (s *Session) flush(sync bool) error {
 	j := &s.journal
-	if s.m.access != Writing {
+	if !j.loaded {
 		return nil
 	}
 	sync = sync || j.failure != nil
-	if j.failure = s.create(); j.failure == nil {
+	j.failure = s.create()
+	if j.failure == nil {
 		j.failure = j.writer.Flush(sync)
 	}
 	if j.failure != nil {
-		s.flushSoon(retryAfter)
-	} else if sync {
-		if j.unsynced = nil; j.waiting != nil {
+		s.after(retryAfter, flushJournal{})
+		return j.failure
+	}
+	j.backlog = api.Unsaved{}
+	if sync {
+		j.unsynced = nil
+		if j.waiting != nil {
 			close(j.waiting)
 			j.waiting = nil
 		}
 	}
-	return j.failure
+	return nil
 }
 
-// create puts a new session on disk.
+// create puts a new session on disk, if that failed at first.
 func (s *Session) create() error {
 	j := &s.journal
-	if j.onDisk = true; j.writer != nil {
+	if j.writer != nil {
 		return nil
 	}
-	err := s.takeLock()
-	if err == nil {
-		j.writer, _, err = j.lock.Load()
-	}
-	if err != nil {
+	if _, err := s.load(); err != nil {
 		return err
 	}
 	for _, r := range j.early {
@@ -154,41 +173,46 @@ func (s *Session) synced() <-chan struct{} {
 	return waiting
 }
 
-// saveOutbox keeps the queue at once, and the draft soon or, with now, at once too.
-func (s *Session) saveOutbox(now bool) {
+// waitingMessages returns those that the outbox has to hold. A steer that has come back is there once.
+func (s *Session) waitingMessages() []chat.Message {
+	queue := s.machine.Queue()
+	unsynced := slices.DeleteFunc(slices.Clone(s.journal.unsynced), func(m chat.Message) bool {
+		return slices.ContainsFunc(queue, func(q chat.Message) bool { return q.ID == m.ID })
+	})
+	return append(unsynced, queue...)
+}
+
+// saveOutbox keeps the queue. After a failure only a retry does, so that a stream does not try at each piece.
+func (s *Session) saveOutbox(retry bool) {
 	j := &s.journal
-	if j.lock == nil && s.m.access != Writing || s.finished {
+	if s.closing.done || j.outboxFailure != nil && !retry || s.machine.Access() == api.ReadOnly {
 		return
 	}
-	retry := func() { s.ensureTimer(draftTimer, draftAfter, func() { s.saveOutbox(true) }) }
-	if j.outboxFailure != nil && !now {
-		return
-	}
-	if j.outboxFailure = s.readOutbox(); j.outboxFailure != nil {
-		retry()
-		return
-	}
-	outbox := store.Outbox{Draft: s.m.draft, Queue: slices.Clone(j.unsynced)}
-	for _, q := range s.m.queue {
-		outbox.Queue = append(outbox.Queue, q.Message)
-	}
-	sameQueue := slices.EqualFunc(outbox.Queue, j.outbox.Queue, func(a, b chat.Message) bool { return a.ID == b.ID })
-	switch {
-	case sameQueue && slices.Equal(outbox.Draft, j.outbox.Draft):
-		return
-	case sameQueue && len(outbox.Draft) > 0 && !now:
-		retry()
-		return
-	case j.writer == nil && s.flush(false) != nil && j.lock == nil:
-		j.outboxFailure = j.failure
-	default:
-		j.outboxFailure = j.lock.SaveOutbox(outbox)
-	}
+	j.outboxFailure = s.writeOutbox()
 	if j.outboxFailure != nil {
-		retry()
-	} else {
-		j.outbox = outbox
+		s.after(retryAfter, retryOutbox{})
 	}
+}
+
+func (s *Session) writeOutbox() error {
+	j := &s.journal
+	if j.lock == nil && len(s.waitingMessages()) == 0 {
+		return nil
+	} else if j.lock == nil {
+		return cmp.Or(j.failure, i18n.SessionNotLoaded.Err())
+	}
+	if err := s.readOutbox(); err != nil {
+		return err
+	}
+	outbox := store.Outbox{Queue: s.waitingMessages()}
+	if j.outbox.Draft == nil && slices.EqualFunc(outbox.Queue, j.outbox.Queue, func(a, b chat.Message) bool { return a.ID == b.ID }) {
+		return nil
+	}
+	if err := j.lock.SaveOutbox(outbox); err != nil {
+		return err
+	}
+	j.outbox = outbox
+	return nil
 }
 
 func (s *Session) readOutbox() error {
@@ -196,29 +220,52 @@ func (s *Session) readOutbox() error {
 	if j.outboxRead {
 		return nil
 	}
-	outbox, err := s.Folder.Outbox()
-	if err == nil {
-		j.outboxRead, j.outbox = true, outbox
-		s.m.restore(outbox)
+	outbox, err := s.folder.Outbox()
+	if err == nil && !chat.Blank(outbox.Draft) {
+		err = s.folder.LeaveDraft(outbox.Draft)
 	}
+	if err != nil {
+		return err
+	}
+	j.outboxRead, j.outbox = true, outbox
+	s.handle(machine.QueueRead{Queue: outbox.Queue})
+	s.clients.tell(0, api.Update{DraftLeft: len(outbox.Draft) > 0})
+	if outbox.Damaged {
+		s.alert(0, i18n.SessionOutboxDamaged.Err())
+	}
+	return nil
+}
+
+func (s *Session) saveElsewhere() (err error) {
+	j := &s.journal
+	s.closing.savedAt, err = s.folder.SaveElsewhere(j.writer, j.early, store.Outbox{Queue: s.waitingMessages()})
 	return err
 }
 
-// release saves what is left, and lets go of the session's files.
+// release saves what is left, elsewhere if need be, and lets go of the session's files.
 func (s *Session) release() error {
 	j := &s.journal
-	s.save()
-	var err error
-	if j.onDisk {
-		err = s.flush(true)
-	}
+	flushErr := s.flush(true)
 	s.saveOutbox(true)
-	if j.writer != nil {
+	err := cmp.Or(flushErr, j.outboxFailure)
+	switch asked := s.closing.savedAt != ""; {
+	case s.closing.abandon:
+		err = nil
+	case asked:
+		err = s.saveElsewhere()
+	case err != nil && j.unsaved(s.machine.Snapshot().Queue) != api.Unsaved{}:
+		if s.saveElsewhere() == nil {
+			err = i18n.SessionSavedElsewhere.Err(err, s.closing.savedAt)
+		}
+	}
+	switch {
+	case j.writer != nil && flushErr == nil:
 		err = cmp.Or(err, j.writer.Close())
-	} else if j.lock != nil {
+	case j.writer != nil:
+		_ = j.writer.Close() // it fails as the flush did
+	case j.lock != nil:
 		err = cmp.Or(err, j.lock.Close())
 	}
-	err = errors.Join(err, j.outboxFailure)
-	*j = journal{onDisk: true}
+	j.lock = nil
 	return err
 }

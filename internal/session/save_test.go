@@ -1,15 +1,19 @@
-package session
+package session_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
-	"tasuki/internal/store"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 )
 
 // obstruct puts a folder in the place of one of the session's files, which even
@@ -29,9 +33,9 @@ func TestAJournalThatIsUnreadableForAMoment(t *testing.T) {
 		w.turn(r.ann, "one", "first")
 		w.quit()
 		restore := w.obstruct("journal.jsonl")
-		w = r.open(w.Folder.ID, Options{Agent: "bob", Prompt: typed("two")})
+		w = r.open(w.Folder.ID, options{Agent: "bob", Prompt: typed("two")})
 		r.pass(time.Second)
-		equal(r, "access, trouble", []any{w.Access, w.Trouble}, []any{Opening, nil})
+		equal(r, "access, trouble", []any{w.Access, w.Trouble == nil}, []any{api.Opening, true})
 		w.queues("[two]")
 		restore()
 		r.pass(time.Second)
@@ -46,10 +50,10 @@ func TestAJournalThatStaysUnreadable(t *testing.T) {
 		w.quit()
 		path := w.Folder.Path("journal.jsonl")
 		before, restore := r.read(path), w.obstruct("journal.jsonl")
-		w = r.open(w.Folder.ID, Options{})
+		w = r.open(w.Folder.ID, options{})
 		w.send("two")
 		r.pass(time.Minute)
-		equal(r, "status, trouble", []any{w.Status, store.IsUnreadable(w.Trouble)}, []any{chat.StatusUnreadable, true})
+		equal(r, "status, trouble", []any{w.Status, errors.Is(w.Trouble, i18n.StoreUnreadable.Err())}, []any{chat.StatusUnreadable, true})
 		w = w.reopen()
 		w.send("three")
 		r.pass(time.Minute)
@@ -59,7 +63,7 @@ func TestAJournalThatStaysUnreadable(t *testing.T) {
 
 		restore()
 		equal(r, "the journal", r.read(path), before)
-		r.pass(2 * slowRetry)
+		r.pass(2 * session.SlowRetry)
 		equal(r, "trouble", w.Trouble, nil)
 		r.ann.run().finish("second")
 		w.queues("[two]") // as after any reopen, it waits for Enter
@@ -94,10 +98,13 @@ func TestAJournalThatCannotBeWrittenInMidTurn(t *testing.T) {
 }
 
 func TestNothingIsSentBeforeItIsSaved(t *testing.T) {
-	for name, end := range map[string]func(*window){"kill": (*window).kill, "quit": func(w *window) {
-		equal(w.r, "closing reports the failure", w.manager.Close(w.Session) != nil, true)
-		w.forget()
-	}} {
+	for name, end := range map[string]func(*window){
+		"kill": (*window).kill,
+		"abandon": func(w *window) {
+			w.ask(api.Abandon{})
+			w.leave()
+		},
+	} {
 		t.Run(name, func(t *testing.T) {
 			withWindow(t, func(r *rig, w *window) {
 				w.turn(r.ann, "one", "first")
@@ -107,12 +114,56 @@ func TestNothingIsSentBeforeItIsSaved(t *testing.T) {
 				r.got(r.ann, "one")
 				end(w)
 				restore()
-				w = r.open(w.Folder.ID, Options{})
+				w = r.open(w.Folder.ID, options{})
 				w.shows("> one", "ann: first")
 				w.queues("[two]")
 			})
 		})
 	}
+}
+
+func TestWhatCannotBeSavedIsKeptElsewhereAndTakenBack(t *testing.T) {
+	for name, end := range map[string]func(*window){
+		"on request": func(w *window) {
+			w.r.holds(w.ask(api.SaveElsewhere{}).Path, "-spare")
+			w.leave()
+		},
+		"when the last window goes": func(w *window) {
+			w.ask(api.Stop{})
+			w.r.holds(w.forget().client.Close(), "the next open of the session takes it back")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withWindow(t, func(r *rig, w *window) {
+				w.send("one")
+				p := r.ann.run().deliver()
+				restore := w.obstruct("journal.jsonl")
+				p.say(command("1", "make", chat.ToolDone)).reply("only in memory")
+				w.do(func() { w.Steer(typed("a steer")) })
+				equal(r, "unsaved", w.Unsaved, api.Unsaved{Messages: 1, Replies: 1, Calls: 1})
+				end(w)
+				restore()
+				w = r.open(w.Folder.ID, options{})
+				w.shows("> one", "$ make (done)", "ann: only in memory ✂")
+				w.queues("[a steer]")
+				w.reopen().queues("[a steer]")
+			})
+		})
+	}
+}
+
+func TestATornLineIsReportedOnce(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.turn(r.ann, "one", "first")
+		w.quit()
+		path := w.Folder.Path("journal.jsonl")
+		r.write(path, r.read(path)+`{"v":1,"seq":99,"type":"re`)
+		w = r.open(w.Folder.ID, options{})
+		w.turn(r.ann, "two", "second")
+		w = w.reopen().reopen()
+		w.shows("> one", "ann: first", "! damaged", "> two", "ann: second")
+		equal(r, "alerts", w.alerts, nil)
+	})
 }
 
 func TestAnUnreadableOutboxIsNotWrittenOver(t *testing.T) {
@@ -121,13 +172,13 @@ func TestAnUnreadableOutboxIsNotWrittenOver(t *testing.T) {
 		w.SetDraft(typed("draft"), false)
 		w.quit()
 		restore := w.obstruct("outbox.json")
-		w = r.open(w.Folder.ID, Options{})
+		w = r.open(w.Folder.ID, options{})
 		w.send("three", "four")
 		r.pass(time.Minute)
-		equal(r, "trouble", store.IsUnreadable(w.Trouble), true)
+		equal(r, "trouble", errors.Is(w.Trouble, i18n.StoreUnreadable.Err()), true)
 		restore()
 		r.pass(time.Second)
-		equal(r, "trouble, draft", []any{w.Trouble, w.draft}, []any{nil, typed("draft")})
+		equal(r, "trouble, draft", []any{w.Trouble == nil, w.draft}, []any{true, typed("draft")})
 		w.reopen().queues("[two]", "[four]")
 	})
 }
@@ -145,11 +196,10 @@ func TestAnEndInMidTurnLosesNothing(t *testing.T) {
 					p.say(agents.Text{Item: "r", Delta: fmt.Sprint(i)})
 					r.pass(90 * time.Millisecond)
 				}
-				stored, err := w.Folder.Outbox()
-				r.must(err)
-				equal(r, "a draft is saved while typing", len(stored.Draft), 2)
+				stored, _ := filepath.Glob(w.Folder.Path("drafts/*/pastes/*"))
+				equal(r, "a draft is saved while typing", len(stored), 1)
 				r.holds(r.read(w.Folder.Path("journal.jsonl")), `45`)
-				r.pass(160 * time.Millisecond)
+				r.pass(session.DraftAfter)
 				w = w.after(end)
 				w.shows("> one", "$ make (stopped)", "ann: 0123456 ✂")
 				w.queues("[two]")
@@ -168,7 +218,7 @@ func TestACrashBetweenJournalAndOutboxMakesNoDouble(t *testing.T) {
 		r.ann.run().finish("first")
 		w.kill()
 		r.write(path, stale)
-		w = r.open(w.Folder.ID, Options{})
+		w = r.open(w.Folder.ID, options{})
 		w.shows("> one", "ann: first", "> two ✂")
 		w.queues("[three]")
 	})

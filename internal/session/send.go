@@ -6,84 +6,70 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
+	"tasuki/internal/session/machine"
 )
 
-type sendPrompt struct {
-	prompt   agents.Prompt
-	segments []chat.Segment // the user's message, if the prompt is one
-	resend   int64          // or the record that holds it
-	handoff  *handoff.Spec  // nil when none is owed
-	info     agents.Info
-	turn     int64
-}
-
-func (e sendPrompt) run(s *Session) {
-	l := s.link
-	checkpointed := takeCheckpoint{agent: l.agent, turn: e.turn}.start(s) // beside the sync
-	synced := s.synced()
+func (s *Session) sendPrompt(e machine.SendPrompt) {
+	l, place := s.link, s.machine.State().Place
+	info, _ := s.machine.Info(l.agent)
+	checkpointed := make(chan struct{})
+	s.files.then(func() { close(checkpointed) })
+	synced := s.synced() // beside the checkpoint
 	ctx, abandon := context.WithCancel(l.ctx)
 	l.abandon = abandon
 	l.jobs.Put(func(run agents.Run) {
 		defer abandon()
 		err := await(ctx, synced)
+		if gone := checkFolder(place); gone != nil {
+			err = gone
+		}
 		if err == nil {
-			err = e.prepare(ctx, s, l)
+			err = s.prepare(ctx, l, &e, info)
 		}
 		if err == nil {
 			err = await(ctx, checkpointed)
 		}
 		if err == nil {
-			err = run.Send(e.prompt)
+			err = run.Send(e.Prompt)
 		}
 		if errors.Is(err, context.Canceled) {
 			err = &chat.Notice{Kind: chat.NoticeInterrupted}
 		}
 		if err != nil {
-			ended := agents.TurnEnded{Prompt: e.prompt.ID, Why: asNotice(err, chat.NoticeCrashed)}
-			s.report(l, func(m *machine) { m.event(ended) })
+			s.hear(l, agents.TurnEnded{Prompt: e.Prompt.ID, Why: asNotice(err, chat.NoticeCrashed)})
 		}
 	})
 }
 
 // prepare flattens the message, and puts the handoff in front of it.
-func (e *sendPrompt) prepare(ctx context.Context, s *Session, l *link) error {
-	if e.resend != 0 {
-		var err error
-		if e.segments, err = s.sendable(e.resend, e.info); err != nil {
+func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, to agents.Info) error {
+	if e.Resend != 0 {
+		message, err := s.folder.RecordAt(e.Resend)
+		if err != nil {
 			return asFailure(err)
-		} else if e.segments != nil {
-			e.handoff.Until = e.resend
+		}
+		if api.Fits(to, message.Segments) == nil { // else it has to go in the handoff
+			e.Segments, e.Handoff.Until = message.Segments, e.Resend
 		}
 	}
-	if e.segments != nil {
-		e.prompt = withMessage(e.prompt, e.segments)
+	if e.Segments != nil {
+		e.Prompt = withMessage(e.Prompt, e.Segments)
 	}
-	if e.handoff == nil {
+	if e.Handoff == nil {
 		return nil
 	}
-	h, err := s.buildHandoff(ctx, *e.handoff, e.prompt.Text, e.info.MaxChars)
+	h, err := s.buildHandoff(ctx, *e.Handoff, e.Prompt.Text, to.MaxChars)
 	handover := &h.Handover
 	if errors.Is(err, handoff.ErrNoRoom) {
 		handover = nil
 	} else if err != nil {
 		return asFailure(err)
 	}
-	e.prompt.Text = h.Text + e.prompt.Text
-	s.report(l, func(m *machine) { m.prepared(e.prompt.ID, handover) })
+	e.Prompt.Text = h.Text + e.Prompt.Text
+	s.report(l, machine.Prepared{Prompt: e.Prompt.ID, Handover: handover})
 	return nil
-}
-
-// sendable reads the newest message back. It gives nil for one that the agent
-// would refuse, which then has to go in the handoff.
-func (s *Session) sendable(message int64, to agents.Info) ([]chat.Segment, error) {
-	page, err := s.Folder.Tail()
-	for _, r := range page.Records {
-		if r.Seq == message && Fits(to, r.Segments) == nil {
-			return r.Segments, nil
-		}
-	}
-	return nil, err
 }
 
 // asFailure keeps an error of ours from passing for a crash of the CLI.
@@ -104,22 +90,17 @@ func withMessage(prompt agents.Prompt, segments []chat.Segment) agents.Prompt {
 	return prompt
 }
 
-type sendSteer struct {
-	prompt  agents.Prompt
-	message chat.Message
-}
-
-// A steer that fails needs no report: one that is not delivered returns to the queue.
-func (e sendSteer) run(s *Session) {
+// sendSteer needs no report of a failure: a steer that is not delivered returns to the queue.
+func (s *Session) sendSteer(e machine.SendSteer) {
 	l, synced := s.link, s.synced()
 	ctx, abandon := context.WithCancel(l.ctx)
-	l.abandon, e.prompt.ID = abandon, e.message.ID
-	s.call(func(run agents.Run) error {
+	l.abandon = abandon
+	l.call(func(run agents.Run) error {
 		defer abandon()
 		if err := await(ctx, synced); err != nil {
 			return err
 		}
-		return run.Steer(withMessage(e.prompt, e.message.Segments))
+		return run.Steer(withMessage(e.Prompt, e.Segments))
 	})
 }
 

@@ -1,210 +1,260 @@
-// Package session carries one conversation from agent to agent. A Session is a
-// pure reducer, the machine, and one goroutine that runs it: each input is
-// gated, reduced, saved and published, in that order. The screen and
-// `tasuki run` send it commands and read its updates.
+// Package session carries one conversation from agent to agent. A Session runs
+// the reducer of package machine on one goroutine: each input is reduced, saved,
+// acted on and published, in that order. A Window is what a front holds, and
+// reaches its Session in this process or in a host.
 package session
 
 import (
+	"cmp"
 	"context"
-	"maps"
-	"reflect"
-	"slices"
+	"crypto/rand"
+	"errors"
 	"sync"
 	"time"
 
+	"tasuki/internal/agents/process"
+	"tasuki/internal/chat"
 	"tasuki/internal/crash"
+	"tasuki/internal/i18n"
 	"tasuki/internal/mailbox"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/guard"
+	"tasuki/internal/session/handoff"
+	"tasuki/internal/session/machine"
 	"tasuki/internal/store"
-	"tasuki/internal/workspace"
 )
 
-// closeGrace is how long a closing session waits for its last checkpoint.
-const closeGrace = 5 * time.Second
-
-// A Session is one open conversation. Its methods are safe from any goroutine.
-type Session struct {
-	Folder *store.Folder
-	First  Snapshot // what to show until the first update
-
-	manager       *Manager
-	inbox         *mailbox.Box[func()]
-	updates       *mailbox.Box[Update]
-	chores        *mailbox.Box[func(context.Context)] // work on the files, one job at a time
-	abandonChores context.CancelFunc
-	workers       sync.WaitGroup
-	ctx           context.Context // ends when closing begins
-	cancel        context.CancelFunc
-	closed        chan struct{}
-	err           error // from closing
-
-	// The rest belongs to the session's goroutine.
-	m            machine
-	journal      journal
-	link         *link
-	lastLinks    map[string]*link // by agent
-	checkpoints  *workspace.Checkpoints
-	timers       [timerKinds]*time.Timer
-	deferred     []func(*machine) // commands that wait for the history
-	opinions     context.Context
-	dropOpinions context.CancelFunc
-	published    Snapshot
-	finished     bool
+// A Launch is all that it takes to hold a session, in any process.
+type Launch struct {
+	ID  string
+	New bool
+	// Foreground says that a script holds the session for as long as it runs, and shows what happens.
+	Foreground bool
+	// These are for a journal that is empty.
+	Place chat.Place
+	Agent string
+	Mode  chat.Mode
 }
 
-func (s *Session) start(first func()) {
-	s.inbox, s.updates, s.chores = mailbox.New[func()](), mailbox.New[Update](), mailbox.New[func(context.Context)]()
+// A Session is one open conversation, with its lock and its CLI. Its methods are safe from any goroutine.
+type Session struct {
+	manager  *Manager
+	folder   *store.Folder
+	launch   Launch
+	detached *process.Detached
+	guard    *guard.Guard
+	inbox    *mailbox.Box[message]
+	files    *recorder
+	workers  sync.WaitGroup  // closing waits for them
+	ctx      context.Context // ends when closing begins
+	cancel   context.CancelFunc
+	closed   chan struct{}
+	err      error // from closing
+
+	// The rest belongs to the session's goroutine.
+	machine      *machine.Machine
+	journal      journal
+	clients      clients
+	link         *link
+	lastLinks    map[string]*link // by agent
+	timers       timers
+	opinions     context.Context
+	dropOpinions context.CancelFunc
+	processes    []api.Process
+	replies      []reply // they wait until the outbox has been saved
+	closing      closing
+}
+
+// A message is anything that the session's goroutine is told: a machine.Input, or one of the values that handle names.
+type message any
+
+// A call is an input whose sender waits to hear whether it was refused.
+type call struct {
+	input  machine.Input
+	result chan<- error
+}
+
+type reply struct {
+	to  chan<- error
+	err error
+}
+
+// A look asks for the session as it is, once all its records are on disk.
+type look struct {
+	agent  string // whose handoff is wanted
+	result chan<- view
+}
+
+// A view is what work on another goroutine needs to know of the session.
+type view struct {
+	api.Snapshot
+	notIdle, notSaved error
+	handoff           handoff.Spec
+	owed              bool
+}
+
+func (g *Manager) newSession(launch Launch) *Session {
+	folder := g.Store.Session(launch.ID)
+	s := &Session{
+		manager: g, folder: folder, launch: launch, inbox: mailbox.New[message](), closed: make(chan struct{}),
+		detached:  &process.Detached{File: folder.Path("detached.json"), Reaper: g.Reaper},
+		lastLinks: map[string]*link{}, timers: timers{running: map[message]timer{}}, closing: closing{expecting: true},
+		guard: &guard.Guard{Agents: g.Roster, DataDir: g.Store.Dir(), SessionDir: folder.Path("")},
+	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.opinions, s.dropOpinions = context.WithCancel(s.ctx)
-	s.closed, s.lastLinks = make(chan struct{}), map[string]*link{}
-	s.First = s.m.snapshot()
-	s.inbox.Put(first)
+	rules := machine.Rules{
+		Agents: g.Agents(), Fallback: g.Settings.Fallback, IdleAfter: time.Duration(g.Settings.IdleMinutes) * time.Minute,
+		Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode,
+	}
+	rand.Read(rules.Seed[:])
+	s.machine = machine.New(rules)
+	return s
+}
 
-	var choresCtx context.Context
-	choresCtx, s.abandonChores = context.WithCancel(context.Background())
-	crash.Go(func() { s.chores.Serve(s.closed, func(job func(context.Context)) { job(choresCtx) }) })
+func (s *Session) start() {
+	s.files = newRecorder(s)
+	s.inbox.Put(openJournal{})
+	s.after(firstClientWait, giveUpWaiting{})
 	crash.Go(s.loop)
 }
 
 func (s *Session) loop() {
 	defer close(s.closed)
-	for !s.finished {
-		select {
-		case <-s.inbox.Bell():
-		case <-s.journal.wanted:
-			s.inbox.Put(s.yield)
-		}
-		for _, input := range s.inbox.Take() {
-			if !s.finished {
-				input()
-				s.settle()
+	for !s.closing.done {
+		<-s.inbox.Bell()
+		for _, m := range s.inbox.Take() {
+			if !s.closing.done {
+				s.handle(m)
 			}
 		}
 		s.saveOutbox(false) // first, so that a message that shows is on disk
+		s.closeIfIdle()
 		s.publish()
+		for _, r := range s.replies {
+			r.to <- r.err
+		}
+		s.replies = nil
+	}
+	s.clients.end()
+}
+
+func (s *Session) handle(m message) {
+	switch m := m.(type) {
+	case machine.Input:
+		s.alert(0, s.step(m))
+	case call:
+		s.replies = append(s.replies, reply{m.result, s.step(m.input)})
+	case look:
+		v := view{notSaved: s.flush(true), notIdle: s.machine.Idle(), Snapshot: s.snapshot()}
+		v.handoff, v.owed = s.machine.NextHandoff(m.agent)
+		m.result <- v
+	case examine:
+		s.examine(m)
+	case machine.Alert:
+		s.alert(m.To, m.Err)
+	case processesFound:
+		s.processes = m
+	case attach:
+		s.attach(m)
+	case detach:
+		s.detach(m)
+	case timerRang:
+		s.timerRang(m)
+	case openJournal:
+		s.open()
+	case flushJournal:
+		_ = s.flush(false) // the snapshot carries the failure
+	case retryOutbox:
+		s.saveOutbox(true)
+	default:
+		s.handleClosing(m)
 	}
 }
 
-// settle finishes a step: it saves the step's records, and only then runs its effects.
-func (s *Session) settle() {
-	s.m.pump()
-	s.save()
-	effects := s.m.out.effects
-	s.m.out.effects = nil
+// step reduces an input, saves its records, and only then runs its effects. It returns the refusal, if there is one.
+func (s *Session) step(in machine.Input) (refusal error) {
+	records, effects := s.machine.Step(time.Now(), in)
+	s.save(records)
 	for _, e := range effects {
-		e.run(s)
-	}
-}
-
-func (s *Session) publish() {
-	u := s.m.out.Update
-	s.m.out.Update = Update{}
-	u.Snapshot = s.m.snapshot()
-	u.Trouble = s.journal.trouble()
-	if u.Page != nil || len(u.Records)+len(u.Draft)+len(u.Alerts) > 0 || !reflect.DeepEqual(u.Snapshot, s.published) {
-		s.published = u.Snapshot
-		s.updates.Put(u)
-	}
-}
-
-// Next waits for a change, and returns all that has changed. It reports false
-// once the session has closed and there is nothing more.
-func (s *Session) Next() (Update, bool) {
-	for open := true; ; {
-		if updates := s.updates.Take(); len(updates) > 0 {
-			u := updates[0]
-			for _, later := range updates[1:] {
-				u.merge(later)
-			}
-			return u, true
-		}
-		if !open {
-			return Update{}, false
-		}
-		select {
-		case <-s.updates.Bell():
-		case <-s.closed:
-			open = false
+		if refuse, is := e.(machine.Refuse); is {
+			refusal = errors.Join(refusal, refuse.Err)
+		} else {
+			s.run(e)
 		}
 	}
+	return refusal
 }
 
-// ask runs f on the session's goroutine, and returns once all records so far are
-// on disk. It never leaves f to run later, so f may use the caller's variables.
-func (s *Session) ask(ctx context.Context, f func(*machine) error) error {
+func (s *Session) snapshot() api.Snapshot {
+	now := s.machine.Snapshot()
+	now.ID, now.Detached = s.folder.ID, s.processes
+	if trouble := s.journal.trouble(); trouble != nil {
+		now.Trouble, now.Unsaved = i18n.Portable(trouble), s.journal.unsaved(now.Queue)
+	}
+	if s.closing.done {
+		now.Access = api.Closed
+	}
+	return now
+}
+
+// tell gives the machine an input, and returns once that has been reduced and the queue has been saved.
+func (s *Session) tell(ctx context.Context, in machine.Input) error {
 	result := make(chan error, 1)
-	s.inbox.Put(func() {
-		err := ctx.Err()
-		if err == nil {
-			err = f(&s.m)
-		}
-		if s.save(); err == nil && s.journal.onDisk {
-			err = s.flush(true)
-		}
-		result <- err
-	})
-	select {
-	case err := <-result:
-		return err
-	case <-s.closed:
-		return context.Canceled
-	}
+	s.inbox.Put(call{in, result})
+	refusal, err := receive(ctx, s, result)
+	return cmp.Or(err, refusal)
 }
 
-// Sync returns once the journal on disk is up to date.
-func (s *Session) Sync(ctx context.Context) error {
-	return s.ask(ctx, func(*machine) error { return nil })
+func (s *Session) view(ctx context.Context, agent string) (view, error) {
+	result := make(chan view, 1)
+	s.inbox.Put(look{agent, result})
+	return receive(ctx, s, result)
+}
+
+// ErrClosed says that a session ended before it answered.
+var ErrClosed = i18n.SessionClosed.Err()
+
+func receive[T any](ctx context.Context, s *Session, result <-chan T) (value T, err error) {
+	select {
+	case value = <-result:
+	case <-ctx.Done():
+		err = ctx.Err()
+	case <-s.closed:
+		select {
+		case value = <-result:
+		default:
+			err = ErrClosed
+		}
+	}
+	return value, err
 }
 
 // background runs work that closing waits for. Its error becomes an alert.
 func (s *Session) background(work func() error) {
-	if s.m.closing {
+	if s.closing.begun {
 		return
 	}
 	s.workers.Add(1)
 	crash.Go(func() {
 		defer s.workers.Done()
 		if err := work(); err != nil {
-			s.tell(func(m *machine) { m.alert(err) })
+			s.inbox.Put(machine.Alert{Err: err})
 		}
 	})
 }
 
-// close ends the agent, saves what is left, and returns when all is done.
-func (s *Session) close() error {
-	s.tell(func(m *machine) {
-		if m.closing {
-			return
-		}
-		m.closing = true
-		s.cancel()
-		m.retire()
-		s.settle()
-		s.setTimer(openTimer, closeGrace, s.abandonChores)
-		s.chores.Put(func(context.Context) { s.workers.Wait() })
-		s.afterRuns(s.finish)
-	})
-	<-s.closed
-	return s.err
-}
+// Done is closed once the session has let go of its lock.
+func (s *Session) Done() <-chan struct{} { return s.closed }
 
-// afterRuns calls then on the session's goroutine, once the CLIs have gone and the chores are done.
-func (s *Session) afterRuns(then func()) {
-	links := slices.Collect(maps.Values(s.lastLinks))
-	s.chores.Put(func(context.Context) {
-		for _, l := range links {
-			<-l.gone
-		}
-		s.inbox.Put(then)
-	})
-}
-
-func (s *Session) finish() {
-	s.err = s.release()
-	s.finished = true
-	s.abandonChores()
-	for _, t := range s.timers {
-		if t != nil {
-			t.Stop()
-		}
+func (s *Session) ended() bool {
+	select {
+	case <-s.closed:
+		return true
+	default:
+		return false
 	}
 }
+
+// Folder returns the session's place on disk.
+func (s *Session) Folder() *store.Folder { return s.folder }

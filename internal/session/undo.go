@@ -4,175 +4,216 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/machine"
 	"tasuki/internal/workspace"
 )
 
-// An UndoPlan says what an undo or a redo would do. Nothing has changed yet.
-type UndoPlan struct {
-	Files   workspace.Plan
-	NoFiles error // why files cannot be put back, if they cannot
-	Shared  bool  // another session worked in the folder at the same time
-
-	message *chat.Block // the one to go back to; nil for a redo
-	last    int64       // the conversation that the plan was made for
-	files   *workspace.Checkpoints
+// An undoPlan is a plan that a client has been shown, with what carrying it out takes.
+type undoPlan struct {
+	api.UndoPlan
+	files   workspace.Plan
+	last    int64       // the conversation that it was made for
+	message chat.Record // the one to go back to; zero for a redo
 }
 
-// An UndoChoice says how much of a plan to carry out.
-type UndoChoice struct {
-	Files, Conversation bool
-	Edited              bool // also the files that were edited outside the turns
-}
-
-// PlanUndo works out how to go back to just before a message.
-func (s *Session) PlanUndo(ctx context.Context, message *chat.Block) (UndoPlan, error) {
-	return s.plan(ctx, message, func(*machine) (int64, error) { return message.ID, nil })
-}
-
-// PlanRedo works out how to take the last undo back.
-func (s *Session) PlanRedo(ctx context.Context) (UndoPlan, error) {
-	return s.plan(ctx, nil, func(m *machine) (int64, error) {
-		if len(m.state.Redo) == 0 {
-			return 0, i18n.SessionNothingToRedo.Err()
-		}
-		return m.state.Redo[len(m.state.Redo)-1].Seq, nil
-	})
-}
-
-func (s *Session) plan(ctx context.Context, message *chat.Block, since func(*machine) (int64, error)) (UndoPlan, error) {
-	plan, from := UndoPlan{message: message}, int64(0)
-	err := s.ask(ctx, func(m *machine) (err error) {
-		if err = m.idle(); err == nil {
-			plan.last = m.state.Last
-			from, err = since(m)
-		}
-		return err
-	})
-	if err != nil {
-		return plan, err
-	}
-	c, err := s.changesSince(ctx, from)
-	if err == nil {
-		plan.files, plan.Shared = c.files, c.shared
-		plan.Files, err = c.files.PlanUndo(ctx, c.turns)
-	}
-	plan.NoFiles = err
-	return plan, ctx.Err()
-}
-
-func (m *machine) idle() error {
-	if m.turn != nil || m.paused || m.closing || m.pending() {
-		return i18n.SessionBusy.Err()
-	}
-	return m.writable()
-}
-
-// pause keeps any turn from starting, and the session from closing, while work has the files.
-func (s *Session) pause(ctx context.Context, prepare func(*machine) error, work func(context.Context) error) error {
-	ctx, paused := context.WithoutCancel(ctx), false // half an undo or a merge is worse than a wait
-	err := s.ask(ctx, func(m *machine) error {
-		if err := m.idle(); err != nil {
-			return err
-		}
-		s.workers.Add(1)
-		m.paused, paused = true, true
-		return prepare(m)
-	})
-	if paused {
-		defer s.workers.Done()
-		defer s.tell(func(m *machine) { m.paused = false })
-	}
-	if err != nil {
-		return err
-	}
-	return work(ctx)
-}
-
-// Undo carries out a plan. It is in the journal, with a checkpoint, before a file is touched.
-func (s *Session) Undo(ctx context.Context, plan UndoPlan, choice UndoChoice) error {
-	var paths []string
-	for _, step := range plan.Files.Steps {
-		if choice.Files && (choice.Edited || !step.EditedSince) {
-			paths = append(paths, step.Path)
-		}
-	}
-	var seq int64
-	return s.pause(ctx, func(m *machine) error {
-		if m.state.Last != plan.last {
-			return i18n.SessionPlanStale.Err()
-		}
-		if seq = m.undo(plan.message, choice.Conversation); len(paths) > 0 {
-			m.checkpointed("", seq, chat.Checkpoint{ID: plan.Files.Now})
-		}
-		return nil
-	}, func(ctx context.Context) error {
-		if len(paths) == 0 {
-			return nil
-		}
-		after, err := plan.files.Apply(ctx, plan.Files, choice.Edited)
-		return errors.Join(err, s.ask(ctx, func(m *machine) error {
-			m.checkpointed("", seq, chat.Checkpoint{ID: after, End: true})
-			if err == nil && !choice.Conversation {
-				m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: strings.Join(paths, ", ")})
-			}
-			return nil
-		}))
-	})
-}
-
-// undo goes back to before a message, or without one takes the last undo back.
-func (m *machine) undo(message *chat.Block, conversation bool) int64 {
-	m.holdQueue() // follow-ups that a failure kept waiting were meant for what is being undone
-	m.unstall()
-	if message == nil {
-		return m.record(chat.Record{Type: chat.RecordRedo})
-	}
-	if conversation {
-		m.retire() // the fold drops its native session
-		m.giveBack(message.Segments)
-	}
-	return m.record(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: message.ID, Conversation: conversation}})
-}
-
-// Merge merges the session's worktree into the branch that it came from.
-func (s *Session) Merge(ctx context.Context) error {
-	return s.withWorktree(ctx, func(ctx context.Context, w workspace.Worktree, title string) error {
-		conflicts, err := w.Merge(ctx, title)
+// withHistory runs work on what has happened to the files since a record.
+func (s *Session) withHistory(ctx context.Context, state chat.State, since int64, work func(workspace.History) error) error {
+	return s.files.with(state.Dir, func(checkpoints *workspace.Checkpoints) error {
+		h, err := checkpoints.History(ctx, since, s.folder.Records())
 		if err != nil {
 			return err
 		}
-		notice := chat.Notice{Kind: chat.NoticeMerged, Detail: w.Base}
-		if len(conflicts) > 0 {
-			notice = chat.Notice{Kind: chat.NoticeConflict, Detail: strings.Join(conflicts, ", ")}
-		}
-		s.tell(func(m *machine) { m.notice(notice) })
-		return nil
+		return work(h)
 	})
 }
 
-// Resolve brings a merge's conflicts into the worktree, and asks the agent to resolve them there.
-func (s *Session) Resolve(ctx context.Context) error {
-	return s.withWorktree(ctx, func(ctx context.Context, w workspace.Worktree, _ string) error {
-		err := w.BeginResolve(ctx)
-		if err == nil {
-			s.tell(func(m *machine) { m.request(nudge{text: promptResolve}) })
+// shared reports whether another session worked in the same folder during one of the turns.
+func (s *Session) shared(h workspace.History) bool {
+	others, err := s.manager.Store.List("")
+	if err != nil || h.Began().IsZero() {
+		return false
+	}
+	for other := range others {
+		if other.Updated.Before(h.Began().Add(-time.Second)) && other.Live == nil {
+			break
 		}
+		if other.ID != s.folder.ID && h.Overlaps(s.manager.Store.Session(other.ID).Path("")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Session) diff(ctx context.Context, since int64) (*api.Diff, error) {
+	v, err := s.savedView(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var diff api.Diff
+	err = s.withHistory(ctx, v.State, since, func(h workspace.History) (err error) {
+		diff.Diff, err = h.Diff(ctx)
+		diff.Shared, diff.Unchecked = s.shared(h), diff.Unchecked || v.State.Imported > since
 		return err
 	})
+	return &diff, err
 }
 
-func (s *Session) withWorktree(ctx context.Context, work func(ctx context.Context, w workspace.Worktree, title string) error) error {
-	var state chat.State
-	return s.pause(ctx, func(m *machine) error {
-		if state = m.state; state.Branch == "" {
-			return i18n.SessionNoWorktree.Err()
+func (s *Session) newPlan(ctx context.Context) (*undoPlan, chat.State, error) {
+	v, err := s.savedView(ctx)
+	return &undoPlan{UndoPlan: api.UndoPlan{ID: uuid.NewString()}, last: v.State.Last}, v.State, cmp.Or(err, v.notIdle)
+}
+
+func (p *undoPlan) list(ctx context.Context, h workspace.History) (err error) {
+	if p.files, err = h.PlanUndo(ctx); err == nil {
+		p.UndoList = p.files.List()
+	}
+	return err
+}
+
+// planUndo works out how to go back to just before a message.
+func (s *Session) planUndo(ctx context.Context, message int64) (*undoPlan, error) {
+	plan, state, err := s.newPlan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if plan.message, err = s.folder.RecordAt(message); err != nil {
+		return nil, err
+	} else if !plan.message.StartsPage() || state.Hidden(message) {
+		return nil, i18n.SessionPlanStale.Err()
+	}
+	err = s.withHistory(ctx, state, message, func(h workspace.History) error {
+		plan.Shared = s.shared(h)
+		return plan.list(ctx, h)
+	})
+	if errors.Is(err, workspace.ErrNoRepository) {
+		plan.NoRepository = true
+	} else {
+		plan.NoFiles = i18n.Portable(err)
+	}
+	plan.Unchecked = plan.Unchecked || state.Imported > message
+	return plan, ctx.Err()
+}
+
+// planRedo works out how to take back the undo at a record or, for 0, the newest that has not been.
+func (s *Session) planRedo(ctx context.Context, of int64) (*undoPlan, error) {
+	plan, state, err := s.newPlan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = s.withHistory(ctx, state, 0, func(h workspace.History) error {
+		undos := slices.DeleteFunc(h.Undos(), func(u chat.PastUndo) bool { return u.Files == 0 && !state.CanBringBack(u.Ref) })
+		i := slices.IndexFunc(undos, func(u chat.PastUndo) bool { return u.Ref == of || of == 0 && !u.Redo && !u.Redone })
+		if len(undos) == 0 || i < 0 && of != 0 {
+			return errNothingToRedo
+		} else if i < 0 { // all have been taken back, so the user has to choose
+			plan.Others = undos
+			return nil
 		}
-		return nil
-	}, func(ctx context.Context) error {
-		return work(ctx, workspace.Worktree(state.Place), cmp.Or(state.Title, state.Branch))
+		plan.Of = undos[i]
+		plan.Others = slices.Delete(undos, i, i+1)
+		return plan.list(ctx, h.Only(plan.Of.Ref))
+	})
+	if errors.Is(err, workspace.ErrNoRepository) && len(state.Redo) > 0 { // an undo from before the log began
+		plan.Of.Ref, err = state.Redo[len(state.Redo)-1].Seq, nil
+	} else if errors.Is(err, workspace.ErrNoRepository) {
+		err = errNothingToRedo
+	}
+	plan.Messages = state.CanBringBack(plan.Of.Ref)
+	plan.Late = !slices.ContainsFunc(state.Redo, func(u chat.Undone) bool { return u.Seq == plan.Of.Ref })
+	return plan, err
+}
+
+var errNothingToRedo = i18n.SessionNothingToRedo.Err()
+
+// withFiles keeps any turn from starting, and the session from closing, while work has the files.
+func (s *Session) withFiles(ctx context.Context, last int64, work func(context.Context, view) error) error {
+	ctx = context.WithoutCancel(ctx) // half an undo or a merge is worse than a wait
+	if err := s.tell(ctx, machine.FilesTaken{Last: last}); err != nil {
+		return err
+	}
+	v, err := s.savedView(ctx)
+	if err == nil {
+		err = work(ctx, v)
+	}
+	return cmp.Or(err, s.tell(ctx, machine.FilesReleased{}))
+}
+
+// undo changes the files first, since that may be refused, and then the conversation.
+func (s *Session) undo(ctx context.Context, client machine.ClientID, plan *undoPlan, choice api.Undo) error {
+	if plan == nil || plan.ID != choice.Plan {
+		return i18n.SessionPlanStale.Err()
+	}
+	done := machine.Undone{Client: client}
+	for _, i := range choice.Steps {
+		if i >= 0 && i < len(plan.Steps) {
+			done.Paths = append(done.Paths, plan.Steps[i].Path)
+		}
+	}
+	label := chat.Title(plan.message.Segments)
+	done.Record = chat.Record{Type: chat.RecordUndo, ID: plan.ID, Undo: &chat.Undo{From: plan.message.Seq, Conversation: choice.Conversation}}
+	if plan.message.Seq == 0 {
+		done.Record.Type, done.Record.Ref, label = chat.RecordRedo, plan.Of.Ref, plan.Of.Label
+		done.Record.Undo.Conversation = choice.Conversation && plan.Messages
+	} else if choice.Conversation {
+		done.Message = plan.message.Segments
+	}
+	if len(done.Paths) == 0 && !done.Record.Undo.Conversation {
+		return i18n.SessionNothingChosen.Err()
+	}
+	return s.withFiles(ctx, plan.last, func(ctx context.Context, v view) error {
+		return s.files.with(v.State.Dir, func(checkpoints *workspace.Checkpoints) error {
+			if err := checkpoints.Apply(ctx, plan.files, done.Paths, done.Record, label); err != nil {
+				return err
+			}
+			return s.commitUndo(ctx, checkpoints, done)
+		})
+	})
+}
+
+// commitUndo writes the undo's record. If that cannot be saved, the undo stays pending for the next open.
+func (s *Session) commitUndo(ctx context.Context, checkpoints *workspace.Checkpoints, done machine.Undone) error {
+	if err := s.tell(ctx, done); err != nil {
+		return err
+	}
+	v, err := s.savedView(ctx)
+	if err != nil {
+		return err
+	}
+	return checkpoints.Commit(v.State.LastUndo.Seq)
+}
+
+// finishUndo completes one that a kill cut short. It runs as the session opens, before any command can start a turn.
+func (s *Session) finishUndo() {
+	state := s.machine.State()
+	if s.step(machine.FilesTaken{Last: -1}) != nil {
+		return
+	}
+	s.background(func() error {
+		defer s.inbox.Put(machine.FilesReleased{})
+		ctx := context.Background()
+		return s.files.with(state.Dir, func(checkpoints *workspace.Checkpoints) error {
+			unfinished, err := checkpoints.Unfinished()
+			if unfinished == nil {
+				return err
+			}
+			if state.LastUndo.ID == unfinished.Record.ID {
+				return checkpoints.Commit(state.LastUndo.Seq)
+			}
+			done := machine.Undone{Record: unfinished.Record, Paths: unfinished.Paths, Recovered: true}
+			if undo := unfinished.Record.Undo; undo.Conversation && undo.From > 0 {
+				message, _ := s.folder.RecordAt(undo.From) // a redo still brings it back
+				done.Message = message.Segments
+			}
+			// What cannot be put back is reported, and the rest stands, so that the session is not stuck with it.
+			return errors.Join(checkpoints.Finish(ctx), s.commitUndo(ctx, checkpoints, done))
+		})
 	})
 }

@@ -1,35 +1,57 @@
-package session
+package session_test
 
 import (
-	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+	"tasuki/internal/store"
 )
 
-var both = UndoChoice{Files: true, Conversation: true}
+// atGate shows a command to the session, as a CLI does before it runs one.
+func atGate(id, line string) agents.Calling {
+	return agents.Calling{Call: chat.Request{ToolID: id, Kind: chat.RequestCommand, Command: line}}
+}
+
+// run has the agent run a command that does some work.
+func (p *process) run(id string, work func()) *process {
+	p.say(command(id, "make", chat.ToolRunning), atGate(id, "make"))
+	work()
+	return p.say(command(id, "make", chat.ToolDone))
+}
 
 // edit has an agent write a file by a shell command.
 func (w *window) edit(a *scripted, message, name, text string) {
 	w.switchTo(a)
 	w.send(message)
-	w.r.write(filepath.Join(w.State.Dir, name), text)
-	a.run().deliver().say(command(message, "sh", chat.ToolDone)).finish("wrote " + name)
+	a.run().deliver().run(message, func() { w.r.write(filepath.Join(w.State.Dir, name), text) }).finish("wrote " + name)
 }
 
-func (w *window) planUndo(message string) UndoPlan {
+func (w *window) planUndo(message string) *api.UndoPlan {
 	i := slices.IndexFunc(w.blocks(), func(b *chat.Block) bool { return chat.Labels(b.Segments) == message })
-	plan, err := w.PlanUndo(w.r.Context(), w.blocks()[i])
-	w.r.must(err)
-	return plan
+	return w.ask(api.PlanUndo{Message: w.blocks()[i].ID}).Undo
 }
 
-func (w *window) undo(plan UndoPlan, choice UndoChoice) {
-	w.do(func() { w.r.must(w.Undo(w.r.Context(), plan, choice)) })
+// files is the default choice of files, with any others that are ticked.
+func files(plan *api.UndoPlan, ticked ...string) api.Undo {
+	undo := api.Undo{Plan: plan.ID}
+	for i, step := range plan.Steps {
+		if step.Caution == chat.NoCaution || slices.Contains(ticked, step.Path) {
+			undo.Steps = append(undo.Steps, i)
+		}
+	}
+	return undo
+}
+
+func both(plan *api.UndoPlan) api.Undo {
+	undo := files(plan)
+	undo.Conversation = true
+	return undo
 }
 
 // withEdits has Ann change a file, and then Bob make one.
@@ -50,45 +72,74 @@ func (r *rig) files(want string) {
 	equal(r, "files", strings.Join(strings.Fields(r.read("a")+" "+r.read("b")+" "+r.read("mine")), " "), want)
 }
 
-func (w *window) diff(since int64) (changes []string, shared bool) {
-	diff, err := w.Diff(w.r.Context(), since)
-	w.r.must(err)
-	for _, f := range diff.Files {
+func (w *window) diff(since int64) (changes []string) {
+	for _, f := range w.ask(api.ShowDiff{Since: since}).Diff.Files {
 		changes = append(changes, f.Path+" by "+strings.Join(f.Agents, ","))
 	}
-	return changes, diff.Shared
+	return changes
 }
 
 func TestDiffNamesEachAgent(t *testing.T) {
 	withEdits(t, func(r *rig, w *window) {
 		w = w.reopen()
-		whole, shared := w.diff(0)
-		last, _ := w.diff(w.State.Message)
-		equal(r, "diffs", []any{whole, last, shared}, []any{[]string{"a by ann", "b by bob"}, []string{"b by bob"}, false})
+		equal(r, "diffs", [][]string{w.diff(0), w.diff(w.State.Message)}, [][]string{{"a by ann", "b by bob"}, {"b by bob"}})
+	})
+}
+
+func TestWhatIsSavedOutsideACallIsCreditedToNobody(t *testing.T) {
+	withEdits(t, func(r *rig, w *window) {
+		w.send("three")
+		p := r.bob.run().deliver()
+		r.write("thinking", "user\n")
+		asked := approval("1", "make")
+		asked.Request.ToolID = "call"
+		p.say(command("call", "make", chat.ToolRunning), atGate("call", "make"), asked)
+		r.write("waiting", "user\n")
+		w.answer(allow, api.Once)
+		r.write("running", "agent\n")
+		p.say(command("call", "make", chat.ToolBackground))
+		r.write("background", "anyone\n")
+		p.finish("ok")
+		equal(r, "diff", w.diff(w.State.Message), []string{"running by bob", "background by ", "thinking by ", "waiting by "})
 	})
 }
 
 func TestUndoAndRedoOfBoth(t *testing.T) {
 	withEdits(t, func(r *rig, w *window) {
-		w.undo(w.planUndo("one"), both)
+		w.ask(both(w.planUndo("one")))
 		r.files("old missing user")
 		w.shows()
 		equal(r, "draft", w.draft, typed("one"))
 
 		w = w.reopen()
-		plan, err := w.PlanRedo(r.Context())
-		r.must(err)
-		w.undo(plan, both)
+		w.ask(both(w.ask(api.PlanRedo{}).Undo))
 		r.files("ann bob user")
 		r.holds(w.turn(r.ann, "three", "ok"), "wrote a", "wrote b")
-		_, err = w.PlanRedo(r.Context())
-		r.holds(err, "no undo to take back")
+		plan := w.ask(api.PlanRedo{}).Undo
+		equal(r, "what is left to take back, and what can be chosen", []any{plan.Of.Ref, len(plan.Others)}, []any{int64(0), 2})
 	})
+}
+
+func TestRedoAfterLaterMessages(t *testing.T) {
+	for _, messages := range []bool{false, true} {
+		withEdits(t, func(r *rig, w *window) {
+			w.ask(both(w.planUndo("two")))
+			w.turn(r.bob, "three", "ok")
+			plan := w.reopen().ask(api.PlanRedo{}).Undo
+			w = r.windows[0]
+			equal(r, "label, late, messages", []any{plan.Of.Label, plan.Late, plan.Messages}, []any{"two", true, true})
+			redo := files(plan)
+			redo.Conversation = messages
+			w.ask(redo)
+			r.files("ann bob user")
+			equal(r, "Bob is told of the turn", strings.Contains(w.turn(r.bob, "four", "ok"), "wrote b"), messages)
+		})
+	}
 }
 
 func TestUndoOfTheConversationAlone(t *testing.T) {
 	withEdits(t, func(r *rig, w *window) {
-		w.undo(w.planUndo("two"), UndoChoice{Conversation: true})
+		w.ask(api.Undo{Plan: w.planUndo("two").ID, Conversation: true})
 		r.files("ann bob user")
 		r.holds(w.turn(r.bob, "three", "ok"), "wrote a", "!two", "!wrote b")
 		equal(r, "Bob remembers the undone turn", r.bob.run().native.holds("two"), false)
@@ -100,10 +151,10 @@ func TestUndoOfTheConversationAlone(t *testing.T) {
 func TestUndoOfTheFilesAlone(t *testing.T) {
 	withEdits(t, func(r *rig, w *window) {
 		r.write("a", "edited\n")
-		w.undo(w.planUndo("one"), UndoChoice{Files: true})
+		w.ask(files(w.planUndo("one")))
 		r.files("edited missing user")
 		r.holds(w.turn(r.bob, "three", "ok"), "put back", `"b"`)
-		w.undo(w.planUndo("one"), UndoChoice{Files: true, Edited: true})
+		w.ask(files(w.planUndo("one"), "a"))
 		r.files("old missing user")
 	})
 }
@@ -117,31 +168,69 @@ func TestUndoReachesAPromptThatWasNeverProved(t *testing.T) {
 		w.send("three", "four")
 		r.bob.run().fail(chat.NoticeServerError)
 		plan := w.planUndo("two")
-		r.holds(plan.NoFiles, "repository")
-		w.undo(plan, both)
+		equal(r, "outside git", plan.NoRepository, true)
+		w.ask(both(plan))
 		w.queues("[four]")
 		w.switchTo(r.ann)
 		equal(r, "resume", r.ann.run().options.Resume, "")
+		w.ask(both(w.ask(api.PlanRedo{}).Undo))
+		r.holds(w.turn(r.ann, "five", "ok"), "three")
 	})
 }
 
 func TestUndoRefusesWhileTheSessionMovesOn(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.turn(r.ann, "one", "first")
-		plan := w.planUndo("one")
+		old, plan := w.planUndo("one"), w.planUndo("one")
+		r.holds(w.refused(both(old)), "moved on")
 		w.send("two")
-		r.holds(w.Undo(r.Context(), plan, both), "is working")
+		r.holds(w.refused(both(plan)), "is working")
 		r.ann.run().finish("second")
-		r.holds(w.Undo(r.Context(), plan, both), "moved on")
+		r.holds(w.refused(both(plan)), "moved on")
 		equal(r, "the next prompt", w.turn(r.ann, "three", "ok"), "three")
 	})
 }
 
-func TestTheCheckpointComesBeforeThePrompt(t *testing.T) {
+func TestAnUndoThatIsRefusedLeavesTheMessageToo(t *testing.T) {
+	withEdits(t, func(r *rig, w *window) {
+		plan, before := w.planUndo("two"), w.State
+		r.write("b", "mine\n")
+		r.holds(w.refused(both(plan)), "no file was touched")
+		equal(r, "state, draft", []any{w.State, w.draft}, []any{before, []chat.Segment(nil)})
+	})
+}
+
+func TestAnUndoThatWasKilledIsFinishedAtTheReopen(t *testing.T) {
+	for _, journalled := range []bool{false, true} {
+		withEdits(t, func(r *rig, w *window) {
+			plan := w.planUndo("one")
+			restoreJournal := r.freeze(w.Folder.Path(""), "drafts")
+			restoreLog := w.obstruct("checkpoints.jsonl") // the undo gets as far as its last step
+			r.holds(w.refused(both(plan)), "checkpoints.jsonl")
+			pending := r.read(w.Folder.Path("undo.json"))
+			w.kill()
+			restoreLog()
+			if !journalled {
+				restoreJournal()
+				r.must(os.RemoveAll(w.Folder.Path("drafts")))
+				r.write(w.Folder.Path("undo.json"), pending)
+				r.write("a", "ann\n")
+			}
+			w = r.open(w.Folder.ID, options{})
+			r.files("old missing user")
+			equal(r, "draft, notices", []any{w.draft, len(w.blocks()) == 0}, []any{typed("one"), journalled})
+			w.ask(both(w.ask(api.PlanRedo{}).Undo))
+			r.files("ann bob user")
+		})
+	}
+}
+
+func TestTheCheckpointComesBeforeTheFirstCall(t *testing.T) {
 	withEdits(t, func(r *rig, w *window) {
 		r.bob.sent = func() { r.write("a", "at once\n") }
-		w.edit(r.bob, "three", "b", "later\n")
-		w.undo(w.planUndo("three"), both)
+		w.send("three")
+		r.bob.run().deliver().say(command("no gate saw it", "sh", chat.ToolDone)).finish("ok")
+		w.ask(both(w.planUndo("three")))
 		r.files("ann bob user")
 	})
 }
@@ -151,74 +240,23 @@ func TestCheckpointsBeginWhenTheFolderBecomesARepository(t *testing.T) {
 		w.edit(r.ann, "one", "a", "first\n")
 		r.commit()
 		w.edit(r.ann, "two", "a", "second\n")
-		w.undo(w.planUndo("two"), both)
+		equal(r, "which turns are unchecked", []bool{w.planUndo("one").Unchecked, w.planUndo("two").Unchecked}, []bool{true, false})
+		w.ask(both(w.planUndo("two")))
 		r.files("first missing missing")
 	})
 }
 
-func TestTwoSessionsInOneFolder(t *testing.T) {
-	simulate(t, func(r *rig) {
-		r.commit()
-		w, other := r.start(), r.start()
-		other.edit(r.cat, "before", "c", "cat\n")
-		r.pass(time.Second)
-		w.edit(r.ann, "one", "a", "ann\n")
-		equal(r, "shared, one after the other", w.planUndo("one").Shared, false)
-		r.pass(time.Second)
-		other.send("meanwhile")
-		w.edit(r.ann, "two", "b", "ann\n")
-		equal(r, "shared, at the same time", w.planUndo("two").Shared, true)
-	})
-}
-
-func TestWorktreesMergeThroughAConflict(t *testing.T) {
-	simulate(t, func(r *rig) {
-		r.write("a", "old\n")
-		r.commit()
-		ctx, g := r.Context(), r.manager()
-		_, err := g.NewWorktree(ctx, Options{})
-		r.holds(err, "trusted folder")
-		worktree := func() *window {
-			s, err := g.NewWorktree(ctx, Options{Agent: "ann", Trust: true})
-			r.must(err)
-			return r.show(s)
-		}
-		first, second, unused := worktree(), worktree(), worktree()
-		unused.quit()
-		equal(r, "an unused worktree", r.read(filepath.Join(unused.State.Dir, "a")), "missing")
-
-		first.edit(r.ann, "one", "a", "ann\n")
-		second.edit(r.bob, "two", "a", "bob\n")
-		equal(r, "folder after a switch", r.bob.run().options.Dir, second.State.Dir)
-		first.do(func() { r.must(first.Merge(ctx)) }, func() { r.must(second.Merge(ctx)) })
-		equal(r, "status, checkout", []any{second.Status, r.read("a")}, []any{chat.StatusConflict, "ann\n"})
-		work, err := g.Unmerged(ctx, second.Folder.ID)
-		r.must(err)
-		equal(r, "there is unmerged work", len(work) > 0, true)
-
-		second.do(func() { r.must(second.Resolve(ctx)) })
-		r.got(r.bob, "two", promptResolve)
-		conflicted := filepath.Join(second.State.Dir, "a")
-		r.holds(r.read(conflicted), "<<<<<<<")
-		r.write(conflicted, "both\n")
-		r.bob.run().finish("resolved")
-		second.do(func() { r.must(second.Merge(ctx)) })
-		equal(r, "status, checkout", []any{second.Status, r.read("a")}, []any{chat.StatusCompleted, "both\n"})
-
-		equal(r, "an open session is kept", g.Delete(ctx, second.Folder.ID) != nil && r.read(conflicted) == "both\n", true)
-		second.quit()
-		r.must(g.Delete(ctx, second.Folder.ID))
-		equal(r, "deleted", r.read(conflicted)+r.read(second.Folder.Path("journal.jsonl")), "missingmissing")
-	})
-}
-
-func TestLeavingDoesNotCutAnUndoShort(t *testing.T) {
+func TestAForkDoesNotTakeItsTurnsForOnesWithNoChanges(t *testing.T) {
 	withEdits(t, func(r *rig, w *window) {
-		plan := w.planUndo("one")
-		left, leave := context.WithCancel(r.Context())
-		leave()
-		r.must(w.Undo(left, plan, both))
+		fork := r.open(w.ask(api.Fork{}).Session, options{})
+		equal(r, "unchecked", fork.planUndo("two").Unchecked, true)
+	})
+}
+
+func TestDeletingASessionFreesItsCheckpoints(t *testing.T) {
+	withEdits(t, func(r *rig, w *window) {
 		w.quit()
-		r.files("old missing user")
+		r.must(w.manager.Delete(r.Context(), w.Folder.ID, chat.Loss{}))
+		equal(r, "sizes", w.manager.Store.Sizes(), store.Sizes{})
 	})
 }

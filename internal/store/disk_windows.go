@@ -31,3 +31,9 @@ func openShared(path string, flag int) (*os.File, error) {
 	}
 	return os.NewFile(uintptr(h), path), nil
 }
+
+// private reports whether a path is a real folder. Those that are asked about inherit the rights of the user's profile.
+func private(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir()
+}

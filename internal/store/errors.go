@@ -9,10 +9,9 @@ import (
 
 // Why a session cannot be had.
 var (
-	ErrNoSession = i18n.Sentinel(i18n.StoreNoSession)
-	ErrInUse     = i18n.Sentinel(i18n.StoreInUse)
-	ErrNewer     = i18n.Sentinel(i18n.StoreNewer)
-	ErrReplaced  = i18n.Sentinel(i18n.StoreReplaced)
+	ErrNoSession = i18n.StoreNoSession.Err()
+	ErrInUse     = i18n.StoreInUse.Err()
+	ErrNewer     = i18n.StoreNewer.Err()
 )
 
 // ErrMissing is one of the four outcomes of a load, beside nil, *damagedError and
@@ -25,7 +24,10 @@ type UnreadableError struct {
 	Cause error
 }
 
-func (e *UnreadableError) Error() string { return i18n.StoreUnreadable.F(e.Path, bare(e.Cause)) }
+func (e *UnreadableError) Error() string { return e.Worded().Error() }
+
+// Worded is the error in the form that i18n.Portable passes on.
+func (e *UnreadableError) Worded() error { return i18n.StoreUnreadable.Err(e.Path, bare(e.Cause)) }
 
 // IsUnreadable reports whether err is or wraps an UnreadableError.
 func IsUnreadable(err error) bool {

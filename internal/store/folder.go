@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-
-	"tasuki/internal/chat"
 )
 
 // What a session's folder holds.
@@ -17,7 +15,7 @@ const (
 	journalFile       = "journal.jsonl"
 	outboxFile        = "outbox.json"
 	lockFile          = "lock"
-	wantedFile        = "wanted"
+	draftsFolder      = "drafts"
 	pastesFolder      = "pastes"
 	attachmentsFolder = "attachments"
 )
@@ -61,8 +59,9 @@ func (f *Folder) Attached(path string) (data []byte, found bool, err error) {
 }
 
 // Delete removes the session, and its text from the index and from input recall.
-// It refuses one that is in use.
-func (f *Folder) Delete() error {
+// It refuses one that is in use. While it holds the session it first calls check,
+// if there is one, whose error keeps the session.
+func (f *Folder) Delete(check func() error) error {
 	if absent(f.Path("")) {
 		return ErrNoSession
 	}
@@ -70,11 +69,16 @@ func (f *Folder) Delete() error {
 	if err != nil {
 		return err
 	}
-	// The copies go first, so that a failure leaves a session to delete again.
-	if err := errors.Join(f.store.forgetInputs(f.ID), f.store.unindex(f.ID)); err != nil {
+	if check != nil {
+		err = check()
+	}
+	if err == nil { // the copies go first, so that a failure leaves a session to delete again
+		err = errors.Join(f.store.forgetInputs(f.ID), f.store.unindex(f.ID), f.noteDeleted(), f.dropUnsaved())
+	}
+	if err != nil {
 		return errors.Join(err, lock.release())
 	}
-	return lock.remove()
+	return errors.Join(lock.remove(), f.setProject(""))
 }
 
 // vacant reports whether the session is known to hold nothing of the user's. In any doubt it is not.
@@ -85,12 +89,10 @@ func (f *Folder) vacant() bool {
 		}
 		return src.tail(true)
 	})
-	if err != nil && !errors.Is(err, ErrNoSession) || page.Damaged > 0 || page.Newer || page.State.Last > 0 ||
-		slices.ContainsFunc(page.Records, func(r chat.Record) bool { return r.Type == chat.RecordOpinion }) {
+	if err != nil && !errors.Is(err, ErrNoSession) || page.Damaged > 0 || page.Newer || !page.State.Empty() {
 		return false
 	}
-	outbox, err := f.readOutbox()
-	if err != nil || outbox.Damaged || !chat.Blank(outbox.Draft) || len(outbox.Queue) > 0 {
+	if waiting, sure := f.unsent(); len(waiting) > 0 || !sure {
 		return false
 	}
 	files, err := os.ReadDir(f.Path(""))

@@ -140,14 +140,14 @@ func foldState(records []chat.Record) (state chat.State) {
 func pages(f *Folder) (records []chat.Record, tail Page) {
 	tail = must(f.Tail())
 	records = tail.Records
-	for cursor := tail.Older; cursor != (Cursor{}); {
+	for cursor := tail.Older; cursor != (chat.Cursor{}); {
 		page := must(f.Older(cursor))
 		records, cursor = append(page.Records, records...), page.Older
 	}
 	return records, tail
 }
 
-func ids(summaries iter.Seq[Summary], err error) []string {
+func ids(summaries iter.Seq[chat.Summary], err error) []string {
 	all := []string{}
 	for summary := range must(summaries, err) {
 		all = append(all, summary.ID)

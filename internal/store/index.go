@@ -11,6 +11,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
 
@@ -112,9 +113,9 @@ func (x index) each(query string, ids []string, columns []any, row func()) error
 
 // A mark says how far a session has been indexed.
 type mark struct {
-	size, updated int64  // the journal's, once it has all been indexed
-	from          Cursor // where its last passage begins
-	undone        string // the spans that were left out
+	size, updated int64       // the journal's, once it has all been indexed
+	from          chat.Cursor // where its last passage begins
+	undone        string      // the spans that were left out
 }
 
 func (x index) marks(ids []string) (map[string]mark, error) {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"flag"
 	"math"
 	"os"
@@ -37,7 +36,7 @@ func TestPagesJoinUpToTheWholeJournal(t *testing.T) {
 	}
 	want := must(f.Older(tail.Older))
 	for _, hint := range []int64{0, tail.Older.Offset - 7, want.Older.Offset, math.MaxInt32} {
-		same(t, "a page from a wrong hint", must(f.Older(Cursor{tail.Older.Seq, hint})), want)
+		same(t, "a page from a wrong hint", must(f.Older(chat.Cursor{Seq: tail.Older.Seq, Offset: hint})), want)
 	}
 }
 
@@ -70,26 +69,20 @@ func TestALongTurnGetsAStateRecordEachMegabyte(t *testing.T) {
 	}
 }
 
-func TestSinceGivesOnlyWholeNewRecords(t *testing.T) {
+func TestAMarkHasWhatIsSavedAndWhatIsNotYet(t *testing.T) {
 	sc := begin(t, newStore(t), project).turn("one", "first")
 	check(t, sc.Flush(false))
 	seen, end := len(sc.records), must(sc.Tail()).End
-	if page := must(sc.Since(end)); len(page.Records) > 0 || page.End != end {
-		t.Fatalf("with nothing new: %+v", page)
-	}
-	f := sc.turn("two", "second").done()
-	whole := read(f.Path(journalFile))
-	write(t, f.Path(journalFile), whole+`{"v":1,"seq":99,"type":"ti`)
+	check(t, sc.turn("two", "second").Flush(false))
+	mark, all := sc.turn("three", "not flushed").Mark(), slices.Clone(sc.records)
+	check(t, sc.turn("four", "after the mark").Flush(false))
 
-	page := must(f.Since(end))
-	same(t, "records", page.Records, sc.records[seen:])
-	same(t, "state", page.State, foldState(sc.records))
-	same(t, "end and damage", []int{int(page.End), page.Damaged}, []int{len(whole), 0})
-
-	write(t, f.Path(journalFile), whole[:10])
-	if _, err := f.Since(end); !errors.Is(err, ErrReplaced) {
-		t.Fatalf("after the journal shrank: %v", err)
-	}
+	records, ok, err := mark.Since(end)
+	same(t, "records, ok, error", []any{records, ok, err}, []any{all[seen:], true, nil})
+	same(t, "the tail", must(mark.Tail()).Records, all)
+	_, ok, _ = mark.Since(1 << 20)
+	same(t, "past its end", ok, false)
+	sc.done()
 }
 
 func TestStreamedTextIsMergedUntilItIsFlushed(t *testing.T) {
@@ -155,7 +148,9 @@ func TestSegmentsComeBackExactly(t *testing.T) {
 		check(t, sc.Flush(false))
 		check(t, sc.SaveOutbox(Outbox{Draft: segments, Queue: []chat.Message{{ID: "a", Segments: segments}}}))
 
-		blocks, outbox := chat.Fold(must(sc.Since(end)).Records), must(sc.Outbox())
+		records, _, err := sc.Mark().Since(end)
+		check(t, err)
+		blocks, outbox := chat.Fold(records), must(sc.Outbox())
 		for _, got := range [][]chat.Segment{blocks[0].Segments, outbox.Draft, outbox.Queue[0].Segments} {
 			if !slices.Equal(got, segments) || chat.Flatten(got) != chat.Flatten(segments) {
 				t.Fatalf("got %+v", got)

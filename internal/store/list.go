@@ -19,18 +19,6 @@ import (
 // statsPerWorker spreads a long list over the cores, as nearly all its cost is in the kernel.
 const statsPerWorker = 256
 
-// A Summary is a session's row in a list.
-type Summary struct {
-	ID      string      `json:"id"`
-	Title   string      `json:"title"`
-	Agent   string      `json:"agent"`
-	Status  chat.Status `json:"status"`
-	Dir     string      `json:"dir"`
-	Updated time.Time   `json:"updated"`
-	Todos   []chat.Todo `json:"-"`
-	Natives []string    `json:"-"`
-}
-
 // A listing is what is known of a session without opening a file.
 type listing struct {
 	id      string
@@ -56,11 +44,13 @@ func (s *Store) ids(project string) ([]string, error) {
 	if err != nil {
 		return nil, &UnreadableError{path, err}
 	}
-	suffix := ""
-	if project != "" {
-		suffix = projectSuffix(project)
+	names = slices.DeleteFunc(names, func(name string) bool { return !isID(name) })
+	if project == "" {
+		return names, nil
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return !isID(name) || !strings.HasSuffix(name, suffix) }), nil
+	moved, err := loadShared[map[string]string](s, movedFile)
+	suffix := projectSuffix(project)
+	return slices.DeleteFunc(names, func(id string) bool { return cmp.Or(moved[id], id[idPart:]) != suffix }), err
 }
 
 // listings returns the sessions of a project, newest first.
@@ -94,7 +84,7 @@ func (f *Folder) listing() listing {
 func (f *Folder) Updated() time.Time { return f.listing().updated }
 
 // Summary returns the session's row.
-func (f *Folder) Summary() Summary {
+func (f *Folder) Summary() chat.Summary {
 	summary, _ := f.store.summarize(f.listing(), "")
 	return summary
 }
@@ -131,13 +121,13 @@ func (s *Store) Latest(project string) (string, error) {
 
 // List yields the sessions of a project, or of all for "", newest first. It reads
 // each one only when its turn comes, and leaves out those that hold nothing.
-func (s *Store) List(project string) (iter.Seq[Summary], error) {
+func (s *Store) List(project string) (iter.Seq[chat.Summary], error) {
 	listings, err := s.listings(project)
 	return s.summaries(listings, project), err
 }
 
-func (s *Store) summaries(listings []listing, project string) iter.Seq[Summary] {
-	return func(yield func(Summary) bool) {
+func (s *Store) summaries(listings []listing, project string) iter.Seq[chat.Summary] {
+	return func(yield func(chat.Summary) bool) {
 		for _, l := range listings {
 			if summary, listed := s.summarize(l, project); listed && !yield(summary) {
 				return
@@ -146,32 +136,34 @@ func (s *Store) summaries(listings []listing, project string) iter.Seq[Summary] 
 	}
 }
 
-func (s *Store) summarize(l listing, project string) (summary Summary, listed bool) {
+func (s *Store) summarize(l listing, project string) (summary chat.Summary, listed bool) {
 	f := s.Session(l.id)
 	state, err := f.State()
-	summary = Summary{
+	summary = chat.Summary{
 		ID: l.id, Title: f.title(&state), Agent: state.Agent, Status: cmp.Or(state.Status, chat.StatusIdle),
 		Dir: cmp.Or(state.Project, project), Updated: l.updated, Todos: state.Todos, Natives: state.Natives,
 	}
+	summary.Live = f.Live()
 	switch {
 	case IsUnreadable(err):
 		summary.Status = chat.StatusUnreadable
-	case state.Last == 0 && (f.vacant() || absent(f.Path(""))): // an empty one may be going as we look
+	case state.Empty() && (f.vacant() || absent(f.Path(""))): // an empty one may be going as we look
 		return summary, false
+	case summary.Live != nil:
+		summary.Status = summary.Live.Status
 	case state.Status.Working() && !f.InUse():
 		summary.Status = chat.StatusInterrupted
 	}
 	return summary, true
 }
 
-// title names a session that has no message after what waits in its outbox.
+// title names a session that has no message after what waits to be sent.
 func (f *Folder) title(state *chat.State) string {
 	if state.Title != "" {
 		return state.Title
 	}
-	outbox, _ := f.readOutbox() // a title is not worth an error
-	if len(outbox.Queue) > 0 {
-		return chat.Title(outbox.Queue[0].Segments)
+	if waiting, _ := f.unsent(); len(waiting) > 0 {
+		return chat.Title(waiting[0])
 	}
-	return chat.Title(outbox.Draft)
+	return ""
 }

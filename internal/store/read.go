@@ -12,22 +12,16 @@ import (
 
 const pageBytes = 64 << 10
 
-// A Page is a stretch of a journal. Its records rise strictly by Seq, and state
-// records are left out of them.
+// A Page is a chat.Page with what else reading it has shown.
 type Page struct {
-	Records []chat.Record
-	State   chat.State // after the last record; not set by Older, nor by a Since that has none
-	Older   Cursor     // zero if there is nothing before the page
-	End     int64      // the offset to give to Since
-	Damaged int        // how many lines were skipped
-	Newer   bool       // a later format version, so read-only
+	chat.Page
+	State chat.State // after the last record; not set by Older
+	End   int64      // the offset just past it
+	Newer bool       // a later format version, so read-only
 
 	sinceState int64 // bytes after the last state record
 	torn       bool
 }
-
-// A Cursor names the records before Seq. Offset is a hint, 0 when unknown.
-type Cursor struct{ Seq, Offset int64 }
 
 func (f *Folder) openJournal() (*source, error) {
 	src, err := f.store.disk.open(f.Path(journalFile), os.O_RDONLY)
@@ -58,21 +52,8 @@ func (f *Folder) State() (chat.State, error) {
 	return page.State, err
 }
 
-// Since returns the whole records that were appended after a page's End. After
-// ErrReplaced, begin again with Tail.
-func (f *Folder) Since(end int64) (Page, error) {
-	return f.page(func(src *source) (Page, error) {
-		if src.info.Size() < end {
-			return Page{}, ErrReplaced
-		} else if src.info.Size() == end {
-			return Page{End: end}, nil
-		}
-		return src.readBack(span{end: src.info.Size(), needState: true, opens: func(e entry) bool { return e.start <= end }, from: end})
-	})
-}
-
 // Older returns the page before a cursor, also from a record that StartsPage.
-func (f *Folder) Older(c Cursor) (Page, error) {
+func (f *Folder) Older(c chat.Cursor) (Page, error) {
 	if c.Seq == 0 {
 		return Page{}, nil
 	}
@@ -86,7 +67,7 @@ func (f *Folder) Older(c Cursor) (Page, error) {
 }
 
 // find returns the offset at which the records before the cursor end.
-func (s *source) find(c Cursor) (int64, error) {
+func (s *source) find(c chat.Cursor) (int64, error) {
 	if s.holds(c) {
 		return c.Offset, nil
 	}
@@ -99,7 +80,7 @@ func (s *source) find(c Cursor) (int64, error) {
 }
 
 // holds reports whether the cursor's record is at its offset.
-func (s *source) holds(c Cursor) bool {
+func (s *source) holds(c chat.Cursor) bool {
 	want := fmt.Appendf(nil, `{"v":%d,"seq":%d,`, Version, c.Seq)
 	if c.Offset <= 0 || c.Offset+int64(len(want)) > s.info.Size() {
 		return false
@@ -164,7 +145,7 @@ func (s *source) readBack(want span) (Page, error) {
 		if !opened && want.opens(e) {
 			opened, start = true, e.start
 			if start > 0 {
-				page.Older = Cursor{Seq: e.Seq, Offset: start}
+				page.Older = chat.Cursor{Seq: e.Seq, Offset: start}
 			}
 		}
 		if want.needState && e.Type == chat.RecordState {

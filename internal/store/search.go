@@ -21,7 +21,7 @@ const (
 // every word of the query, whatever their case and width. A session that could
 // not be searched is given as unreadable. It brings the index up to date as it
 // goes; if ctx ends it stops, and keeps what it has indexed.
-func (s *Store) Search(ctx context.Context, project, query string) (iter.Seq[Summary], error) {
+func (s *Store) Search(ctx context.Context, project, query string) (iter.Seq[chat.Summary], error) {
 	words, err := queryWords(query)
 	if err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func (s *Store) Search(ctx context.Context, project, query string) (iter.Seq[Sum
 	if err != nil || len(words) == 0 {
 		return s.summaries(listings, project), err
 	}
-	return func(yield func(Summary) bool) {
+	return func(yield func(chat.Summary) bool) {
 		for rest, size := listings, firstBatch; len(rest) > 0; size = min(4*size, largestBatch) {
 			b := batch{store: s, listings: rest[:min(size, len(rest))], words: words}
 			if rest = rest[len(b.listings):]; len(rest) == 0 {
@@ -103,7 +103,7 @@ func (b *batch) purge(x index) error {
 	return err
 }
 
-func (b *batch) report(project string, yield func(Summary) bool) bool {
+func (b *batch) report(project string, yield func(chat.Summary) bool) bool {
 	for _, l := range b.listings {
 		lacks, searched := b.lacks[l.id]
 		if len(lacks) > 0 {
@@ -164,7 +164,7 @@ func (f *Folder) index(ctx context.Context, x index, l listing, m mark) error {
 
 // indexPassages stores each full passage and moves the cursor past it. It returns
 // the last one, which is still growing, or nil if it did not get that far.
-func (f *Folder) indexPassages(ctx context.Context, x index, src *source, state *chat.State, from *Cursor) (*passage, error) {
+func (f *Folder) indexPassages(ctx context.Context, x index, src *source, state *chat.State, from *chat.Cursor) (*passage, error) {
 	p := &passage{}
 	for exchange, err := range src.exchanges(from.Offset, state) {
 		if err != nil {

@@ -172,7 +172,7 @@ func TestDeleteLeavesNoneOfTheText(t *testing.T) {
 	kept := begin(t, s, project).turn("ordinary", "yes").done()
 	check(t, s.Remember(kept.ID, typed("ordinary")))
 	for name, remove := range map[string]func(*Folder) error{
-		"Delete": (*Folder).Delete,
+		"Delete": func(f *Folder) error { return f.Delete(nil) },
 		"by hand": func(f *Folder) error {
 			defer finds(t, s, "極秘")
 			return errors.Join(os.RemoveAll(f.Path("")), s.forgetInputs(f.ID))

@@ -67,7 +67,7 @@ func TestResolve(t *testing.T) {
 		if _, err := s.Resolve(prefix); !errors.Is(err, ErrNoSession) {
 			t.Errorf("Resolve(%q): %v", prefix, err)
 		}
-		if err := s.Session(prefix).Delete(); !errors.Is(err, ErrNoSession) {
+		if err := s.Session(prefix).Delete(nil); !errors.Is(err, ErrNoSession) {
 			t.Errorf("Delete(%q): %v", prefix, err)
 		}
 	}
@@ -82,8 +82,10 @@ func TestCloseRemovesOnlyASessionThatHoldsNothing(t *testing.T) {
 		},
 		"an opinion": func(sc *script) { sc.put(chat.Record{Type: chat.RecordOpinion, Agent: "grok", Text: "yes"}) },
 		"a draft":    func(sc *script) { check(t, sc.SaveOutbox(Outbox{Draft: typed("hi")})) },
-		"a queue":    func(sc *script) { check(t, sc.SaveOutbox(Outbox{Queue: []chat.Message{{ID: "a"}}})) },
-		"damage":     func(sc *script) { write(t, sc.Path(journalFile), "once a message\n") },
+		"a queue": func(sc *script) {
+			check(t, sc.SaveOutbox(Outbox{Queue: []chat.Message{{ID: "a", Segments: typed("hi")}}}))
+		},
+		"damage": func(sc *script) { write(t, sc.Path(journalFile), "once a message\n") },
 	} {
 		sc := begin(t, newStore(t), project)
 		use(sc)
@@ -92,26 +94,67 @@ func TestCloseRemovesOnlyASessionThatHoldsNothing(t *testing.T) {
 	}
 }
 
-func TestTakingOver(t *testing.T) {
-	office := begin(t, newStore(t), project).turn("one", "first")
-	home := Open(office.store.dir).Session(office.ID)
-	if _, _, err := home.Acquire(); !errors.Is(err, ErrInUse) || !errors.Is(home.Delete(), ErrInUse) {
+func TestASessionThatIsHeldSaysHowItIs(t *testing.T) {
+	holder := begin(t, newStore(t), project).turn("one", "first")
+	other := Open(holder.store.dir).Session(holder.ID)
+	if _, _, err := other.Acquire(); !errors.Is(err, ErrInUse) || !errors.Is(other.Delete(nil), ErrInUse) {
 		t.Fatalf("beside the holder: %v", err)
 	}
-	wanted := office.Wanted()
-	check(t, home.AskFor())
-	<-wanted
-	office.done()
-	check(t, home.AskFor()) // so that a slow machine cannot outlast the reservation
-	if _, err := office.Folder.Lock(); !errors.Is(err, ErrInUse) {
-		t.Fatalf("the first window took the lock back: %v", err)
-	}
+	live := chat.Live{Status: chat.StatusPermission}
+	check(t, errors.Join(holder.Flush(false), holder.SetLive(live)))
+	same(t, "live", []any{other.Summary().Status, other.store.LiveSessions()}, []any{live.Status, map[string]chat.Live{holder.ID: live}})
+	stale := read(holder.livePath())
+	holder.done()
+	write(t, holder.livePath(), stale) // as a kill leaves it
+	same(t, "once it has gone", []any{other.Summary().Status, len(other.store.LiveSessions())}, []any{chat.StatusCompleted, 0})
+}
 
-	sc := resume(t, home)
-	same(t, "what the first window had not flushed", sc.seq, office.seq)
-	same(t, "the old request", read(sc.Path(wantedFile)), "")
-	sc.done()
-	resume(t, office.Folder).done()
+func TestAMovedSessionKeepsItsIDAndChangesItsList(t *testing.T) {
+	f := begin(t, newStore(t), project).turn("one", "first").done()
+	counts := func() []int { return []int{len(must(f.store.ids(project))), len(must(f.store.ids("/elsewhere")))} }
+	check(t, f.MoveTo("/elsewhere"))
+	same(t, "moved", counts(), []int{0, 1})
+	check(t, f.MoveTo(project))
+	same(t, "moved back", counts(), []int{1, 0})
+}
+
+func TestADraftIsClaimedOnceAndOnlyWhenNobodyHoldsIt(t *testing.T) {
+	sc := begin(t, newStore(t), project)
+	held := sc.NewDraft()
+	check(t, errors.Join(held.Save(Outbox{Draft: typed("open")}), sc.LeaveDraft(typed("left"))))
+	write(t, must(held.BeginEdit("open")), "edited")
+	first := must(sc.ClaimDrafts())
+	same(t, "claimed", []any{len(first), first[0].Outbox.Draft, len(must(sc.ClaimDrafts()))}, []any{1, typed("left"), 0})
+	check(t, errors.Join(first[0].Remove(), held.Close()))
+	same(t, "a draft keeps its session", sc.done().Summary().Title, "open")
+	second := must(sc.ClaimDrafts())
+	same(t, "what the editor saved", *second[0].Edited, "edited")
+	check(t, second[0].Remove())
+	same(t, "nothing is left", sc.vacant(), true)
+}
+
+func TestWhatWasSavedElsewhereIsTakenBack(t *testing.T) {
+	for name, meanwhile := range map[string]func(sc *script, backlog []byte){
+		"nothing else was written": func(*script, []byte) {},
+		"half of it was": func(sc *script, backlog []byte) {
+			write(t, sc.Path(journalFile), read(sc.Path(journalFile))+string(backlog[:40]))
+		},
+		"the session went on": func(sc *script, _ []byte) { resume(t, Open(sc.store.dir).Session(sc.ID)).turn("other", "other").done() },
+	} {
+		s := newStore(t)
+		s.Spare = []string{os.DevNull, filepath.Join(t.TempDir(), "spare")}
+		sc := begin(t, s, project).turn("one", "first")
+		check(t, sc.Flush(false))
+		waiting := Outbox{Queue: []chat.Message{{ID: "q", Segments: typed("queued")}}, Draft: typed("draft")}
+		path, backlog := must(sc.SaveElsewhere(sc.turn("two", "unsaved").Writer, nil, waiting)), sc.unsaved()
+		check(t, errors.Join(sc.file.Close(), sc.release()))
+		meanwhile(sc, backlog)
+
+		s.TakeBackUnsaved()
+		page := must(sc.Tail())
+		blocks := chat.Fold(page.Records)
+		same(t, name, []any{blocks[len(blocks)-1].Text, page.Damaged, must(sc.Outbox()), absent(path)}, []any{"unsaved", 0, waiting, true})
+	}
 }
 
 func TestLookingAtALockDoesNotTakeIt(t *testing.T) {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,10 @@ const (
 	trustFile  = "trust.json"  // folder → answer
 	grantsFile = "grants.json" // project → grants
 	agentFile  = "agent.json"  // the name of the agent last used
+
+	limitsFile  = "limits.json"  // agent → when its usage limit ends
+	movedFile   = "moved.json"   // session → the end that a new id has in the project that it has moved to
+	deletedFile = "deleted.json" // the ids of deleted sessions, and of the CLIs' own sessions that they had
 
 	sharedLockWait = 5 * time.Second
 	sharedLockPoll = 5 * time.Millisecond
@@ -55,18 +60,23 @@ func (s *Store) briefly(name string, work func(path string) error) error {
 	return s.locked(ctx, name, work)
 }
 
-// changeEntry changes what a shared file holds for one folder.
-func changeEntry[T any](s *Store, name, dir string, change func(T) T) error {
+// changeMap changes a shared file that holds an object.
+func changeMap[T any](s *Store, name string, change func(map[string]T)) error {
 	return s.briefly(name, func(path string) error {
 		return rewrite(s.disk, path, func(entries *map[string]T) error {
 			if *entries == nil {
 				*entries = map[string]T{}
 			}
-			key := realPath(dir)
-			(*entries)[key] = change((*entries)[key])
+			change(*entries)
 			return nil
 		})
 	})
+}
+
+// changeEntry changes what a shared file holds for one folder.
+func changeEntry[T any](s *Store, name, dir string, change func(T) T) error {
+	key := realPath(dir)
+	return changeMap(s, name, func(entries map[string]T) { entries[key] = change(entries[key]) })
 }
 
 // Trust returns the user's answer for exactly this folder. One for a parent says nothing of it.
@@ -121,4 +131,50 @@ func (s *Store) SetLastAgent(name string) error {
 			return nil
 		})
 	})
+}
+
+// Limits returns until when each agent is out of quota. Some of the times may have passed.
+func (s *Store) Limits() map[string]time.Time {
+	limits, _ := loadShared[map[string]time.Time](s, limitsFile) // without them, an agent is tried
+	return limits
+}
+
+// SetLimit records until when an agent is out. The zero time says that it is back.
+func (s *Store) SetLimit(agent string, until time.Time) error {
+	if s.Limits()[agent].Equal(until) {
+		return nil
+	}
+	return changeMap(s, limitsFile, func(limits map[string]time.Time) {
+		limits[agent] = until
+		maps.DeleteFunc(limits, func(_ string, until time.Time) bool { return until.IsZero() })
+	})
+}
+
+// MoveTo lists the session under another project. Its id stays, since scripts and its own paths hold it.
+func (f *Folder) MoveTo(project string) error { return f.setProject(projectSuffix(project)) }
+
+func (f *Folder) setProject(suffix string) error {
+	if suffix == "" && absent(filepath.Join(f.store.dir, movedFile)) {
+		return nil
+	}
+	return changeMap(f.store, movedFile, func(moved map[string]string) {
+		moved[f.ID] = suffix
+		if suffix == "" || suffix == f.ID[idPart:] {
+			delete(moved, f.ID)
+		}
+	})
+}
+
+func (f *Folder) noteDeleted() error {
+	state, _ := f.State() // an unreadable session can still be deleted
+	return changeMap(f.store, deletedFile, func(deleted map[string]bool) {
+		for _, id := range append(state.Natives, f.ID) {
+			deleted[id] = true
+		}
+	})
+}
+
+// Deleted returns the ids of the sessions that the user has deleted, and of the CLIs' own sessions that they had.
+func (s *Store) Deleted() (map[string]bool, error) {
+	return loadShared[map[string]bool](s, deletedFile)
 }

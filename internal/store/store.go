@@ -14,6 +14,8 @@ const (
 
 // A Store is tasuki's data folder. Any number of goroutines and processes may share one.
 type Store struct {
+	Spare []string // folders for what cannot be saved in it; see SpareDirs
+
 	dir  string
 	disk *disk
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
 )
 
 // scan yields the records from an offset on, without state records, and counts the lines that it skips.
@@ -39,14 +40,14 @@ func (s *source) scan(start int64) iter.Seq2[entry, error] {
 // An exchange is the blocks from one record that StartsPage up to the next.
 type exchange struct {
 	blocks []*chat.Block
-	next   Cursor // zero for the last
+	next   chat.Cursor // zero for the last
 }
 
 // exchanges folds the journal from an offset on, leaving out what the state hides.
 func (s *source) exchanges(start int64, state *chat.State) iter.Seq2[exchange, error] {
 	return func(yield func(exchange, error) bool) {
 		var t chat.Transcript
-		finish := func(next Cursor) bool {
+		finish := func(next chat.Cursor) bool {
 			blocks := slices.DeleteFunc(t.Blocks, func(b *chat.Block) bool { return state.Hidden(b.ID) })
 			t = chat.Transcript{}
 			return yield(exchange{blocks, next}, nil)
@@ -56,12 +57,12 @@ func (s *source) exchanges(start int64, state *chat.State) iter.Seq2[exchange, e
 				yield(exchange{}, err)
 				return
 			}
-			if e.StartsPage() && !finish(Cursor{e.Seq, e.start}) {
+			if e.StartsPage() && !finish(chat.Cursor{Seq: e.Seq, Offset: e.start}) {
 				return
 			}
 			t.Apply(e.Record)
 		}
-		finish(Cursor{})
+		finish(chat.Cursor{})
 	}
 }
 
@@ -134,4 +135,22 @@ func (s *source) exchangeAt(seq int64) (offset int64, err error) {
 		}
 	}
 	return 0, nil
+}
+
+// RecordAt returns the record with that seq, at a cost that does not grow with what came before it.
+func (f *Folder) RecordAt(seq int64) (chat.Record, error) {
+	src, err := f.openJournal()
+	if err != nil {
+		return chat.Record{}, err
+	}
+	defer src.Close()
+	for e, err := range src.backward(src.info.Size()) {
+		if err != nil || e.visible() && e.Seq == seq {
+			return e.Record, err
+		}
+		if e.Seq > 0 && e.Seq < seq {
+			break
+		}
+	}
+	return chat.Record{}, i18n.StoreNoSuchRecord.Err(f.ID, seq)
 }

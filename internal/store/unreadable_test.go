@@ -52,7 +52,7 @@ func TestAnUnreadableJournalIsNeverTakenForNoSession(t *testing.T) {
 		same(t, "list", ids(s.List(project)), []string{f.ID, older.ID})
 		same(t, "status", f.Summary().Status, chat.StatusUnreadable)
 		_, _, err := f.Acquire()
-		wantUnreadable(t, err, failure(f.Tail()), failure(f.Since(0)), failure(f.Older(Cursor{Seq: 2})))
+		wantUnreadable(t, err, failure(f.Tail()), failure(f.Older(chat.Cursor{Seq: 2})))
 		for _, err := range f.Blocks() {
 			wantUnreadable(t, err)
 		}
@@ -97,9 +97,9 @@ func TestUnreadableSharedFilesAreNotWrittenOver(t *testing.T) {
 		for name, calls := range map[string][]func() error{
 			trustFile:  {func() error { return s.SetTrust(project, true) }, func() error { _, _, err := s.Trust(project); return err }},
 			grantsFile: {func() error { return s.AddGrant(project, "ls") }, func() error { return failure(s.Grants(project)) }},
-			inputsFile: {func() error { return s.Remember("id", typed("hi")) }, func() error { return failure(s.Inputs()) }, f.Delete},
+			inputsFile: {func() error { return s.Remember("id", typed("hi")) }, func() error { return failure(s.Inputs()) }, func() error { return f.Delete(nil) }},
 			agentFile:  {func() error { return s.SetLastAgent("codex") }},
-			indexFile:  {func() error { finds(t, s, "one", f); return s.unindex("other") }, f.Delete},
+			indexFile:  {func() error { finds(t, s, "one", f); return s.unindex("other") }, func() error { return f.Delete(nil) }},
 		} {
 			check(t, calls[0]())
 			restore := block(filepath.Join(s.dir, name))

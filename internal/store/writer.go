@@ -33,6 +33,7 @@ type Writer struct {
 	refused  error // why a record could not be encoded
 
 	state      chat.State // after the backlog
+	savedSeq   int64      // of the last record before it
 	sinceState int64
 }
 
@@ -58,7 +59,10 @@ func (l *Lock) Load() (*Writer, Page, error) {
 	if err != nil {
 		return nil, Page{}, err
 	}
-	page, err := file.tail(true)
+	var page Page
+	if err = l.takeBackUnsaved(file); err == nil {
+		page, err = file.tail(true)
+	}
 	if err == nil && page.Newer {
 		err = ErrNewer
 	}
@@ -66,7 +70,7 @@ func (l *Lock) Load() (*Writer, Page, error) {
 		file.Close()
 		return nil, page, err
 	}
-	return &Writer{Lock: l, file: file, end: page.End, torn: page.torn, state: page.State, sinceState: page.sinceState}, page, nil
+	return &Writer{Lock: l, file: file, end: page.End, torn: page.torn, state: page.State, savedSeq: page.State.Seq, sinceState: page.sinceState}, page, nil
 }
 
 // Add takes a record into memory. The caller has set its Time, and a Seq above every earlier one.
@@ -117,6 +121,9 @@ func (w *Writer) State() chat.State {
 	return w.state
 }
 
+// SavedSeq returns the seq of the last record that is known to be in the file.
+func (w *Writer) SavedSeq() int64 { return w.savedSeq }
+
 // Backlog returns about how many bytes wait for Flush.
 func (w *Writer) Backlog() int { return w.backlog.Len() + len(w.text.Text) }
 
@@ -155,7 +162,7 @@ func (w *Writer) write(sync bool) error {
 		}
 	}
 	w.end += int64(w.tried)
-	w.backlog, w.tried = bytes.Buffer{}, 0
+	w.backlog, w.tried, w.savedSeq = bytes.Buffer{}, 0, w.state.Seq
 	return nil
 }
 
@@ -221,12 +228,12 @@ func (w *Writer) SetUpdated(t time.Time) error {
 }
 
 // Close flushes, and lets go of the lock whether or not that worked. It removes
-// a session that has no message, no draft and no queue.
+// a session that holds nothing.
 func (w *Writer) Close() error {
 	if w.file == nil {
 		return nil
 	}
-	err := w.Flush(w.state.Last > 0)
+	err := w.Flush(!w.state.Empty())
 	w.file.Close()
 	w.file = nil
 	return errors.Join(err, w.Lock.Close())

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +9,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session/handoff"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
 )
@@ -20,11 +19,8 @@ func (c *chatView) agentName(typed string) (string, error) {
 	if typed == "" {
 		return c.State.Agent, nil
 	}
-	a, err := c.manager.Roster.Find(plainForm(typed))
-	if err != nil {
-		return "", err
-	}
-	return a.Info().Name, nil
+	info, err := c.manager.Agent(plainForm(typed))
+	return info.Name, err
 }
 
 func (c *chatView) chooseAgent(typed string) error {
@@ -37,13 +33,18 @@ func (c *chatView) chooseAgent(typed string) error {
 	return err
 }
 
+// switchTo names the background tasks that a switch ends, and the detached processes that it leaves.
 func (c *chatView) switchTo(agent string) {
-	if tasks := c.taskTitles(); len(tasks) > 0 && agent != c.State.Agent {
-		c.confirm(i18n.AgentsTitle.String(), i18n.SwitchEndsTasks.String()+"\n"+strings.Join(tasks, "\n"),
-			i18n.SwitchYes, func() { c.session.Switch(agent) })
+	tasks, detached, other := c.taskTitles(), c.detachedLines(), agent != c.State.Agent
+	if len(tasks) > 0 && other {
+		c.confirm(i18n.AgentsTitle.String(), i18n.SwitchEndsTasks.String()+"\n"+strings.Join(append(tasks, detached...), "\n"),
+			i18n.SwitchYes, func() { c.do(api.Switch{Agent: agent}) })
 		return
 	}
-	c.session.Switch(agent)
+	if len(detached) > 0 && other {
+		c.say(strings.Join(detached, " · "))
+	}
+	c.do(api.Switch{Agent: agent})
 	c.scrollback.Bottom()
 }
 
@@ -57,13 +58,13 @@ type agentList struct {
 func (c *chatView) pickAgent(heading i18n.Text, pick func(agent string)) {
 	d := c.open(&dialog.Dialog{Title: heading.String()})
 	l := &agentList{c, d, map[string]string{}, map[string]string{}}
-	names := c.manager.Roster.Names()
+	names := c.manager.AgentNames()
 	for i, name := range names {
 		item := c.choice(l.row(name, i18n.AgentChecking.String(), ""), func() { pick(name) })
 		item.Key = name
 		d.Items = append(d.Items, item)
 		c.async(func() func() {
-			problem := c.manager.Roster.Probe(c.ctx, name)
+			problem := c.manager.Probe(c.ctx, name)
 			return func() {
 				d.Items[i].Text = l.probedRow(name, problem)
 				l.describe()
@@ -99,16 +100,15 @@ func (l *agentList) describe() {
 		return
 	}
 	l.sizes[name] = ""
-	l.async(func() func() {
-		h, _ := l.session.Preview(l.ctx, name) // the preview itself reports an error
-		return func() {
-			l.sizes[name] = handoffSize(h)
+	l.request(api.PreviewHandoff{Agent: name}, func(reply api.Reply, err error) {
+		if err == nil { // the preview itself reports an error
+			l.sizes[name] = handoffSize(reply.Handoff)
 			l.describe()
 		}
 	})
 }
 
-func handoffSize(h handoff.Handoff) string {
+func handoffSize(h *api.Handoff) string {
 	if h.Text == "" {
 		return i18n.HandoffNone.String()
 	}
@@ -159,7 +159,7 @@ func timeLeft(until time.Time) string {
 // showHandoff shows what the named agent would be told or, with no name, the next one that is owed anything.
 func (c *chatView) showHandoff(typed string) error {
 	name, err := c.agentName(typed)
-	if names := c.manager.Roster.Names(); typed == "" && !c.State.Owed(name) {
+	if names := c.manager.AgentNames(); typed == "" && !c.State.Owed(name) {
 		name = names[(slices.Index(names, name)+1)%len(names)]
 	}
 	if err == nil {
@@ -169,7 +169,8 @@ func (c *chatView) showHandoff(typed string) error {
 }
 
 func (c *chatView) previewHandoff(agent string) {
-	fetch(c, func(ctx context.Context) (handoff.Handoff, error) { return c.session.Preview(ctx, agent) }, func(h handoff.Handoff) {
+	c.query(api.PreviewHandoff{Agent: agent}, func(reply api.Reply) {
+		h := reply.Handoff
 		if h.Text == "" {
 			c.say(handoffSize(h))
 			return
@@ -182,16 +183,16 @@ func (c *chatView) ask(arguments []chat.Segment) error {
 	typed, question := firstWord(arguments)
 	switch name, err := c.agentName(typed); {
 	case typed == "all":
-		c.session.Ask(nil, question)
+		c.do(api.Ask{Question: question})
 	case typed == "":
-		c.pickAgent(i18n.AskTitle, func(name string) { c.session.Ask([]string{name}, question) })
+		c.pickAgent(i18n.AskTitle, func(name string) { c.do(api.Ask{Agents: []string{name}, Question: question}) })
 	case err != nil:
 		return err
 	default:
-		c.session.Ask([]string{name}, question)
+		c.do(api.Ask{Agents: []string{name}, Question: question})
 	}
 	if !chat.Blank(question) { // only an answer is journalled, so Up keeps a question that gets none
-		c.manager.Remember(c.session.Folder.ID, slices.Concat([]chat.Segment{chat.Text("/ask ")}, arguments))
+		c.manager.Remember(c.ID, slices.Concat([]chat.Segment{chat.Text("/ask ")}, arguments))
 	}
 	c.scrollback.Bottom()
 	return nil
@@ -224,7 +225,7 @@ func (c *chatView) passOpinion() {
 	}
 	c.passed = b.ID
 	c.stopBrowsing()
-	c.session.Send(segments)
+	c.send(segments)
 	c.clearDraft()
 	c.scrollback.Bottom()
 }

@@ -8,7 +8,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/crash"
+	"tasuki/internal/mailbox"
 	"tasuki/internal/session"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/input"
@@ -32,8 +34,11 @@ type app struct {
 	chat          *chatView // the one in view
 	dialogs       []*dialog.Dialog
 
-	commands  []tea.Cmd // for the end of this Update
-	awaited   int       // how many results the keyboard is waiting for
+	elsewhere map[string]chat.Live // the sessions that any process holds
+
+	results   *mailbox.Box[func()] // from other goroutines, for Update
+	commands  []tea.Cmd            // for the end of this Update
+	awaited   int                  // how many results the keyboard is waiting for
 	typeahead []tea.Msg
 	staleAt   time.Time
 	redrawAt  time.Time
@@ -44,8 +49,10 @@ type app struct {
 type resultMsg func()
 
 func newApp(ctx context.Context, manager *session.Manager, screen *terminal.Terminal) *app {
-	a := &app{manager: manager, screen: screen, accents: manager.Roster.Names(), bindings: rebind(manager.Settings.Keys)}
+	a := &app{manager: manager, screen: screen, accents: manager.AgentNames(), bindings: rebind(manager.Settings.Keys)}
 	a.ctx, a.stop = context.WithCancel(ctx)
+	a.results = mailbox.New[func()]()
+	a.takeResults()
 	return a
 }
 
@@ -100,6 +107,25 @@ func (a *app) async(work func() func()) {
 			}
 		})()
 		return result
+	})
+}
+
+// post runs a closure in Update. It is for any goroutine.
+func (a *app) post(result func()) { a.results.Put(result) }
+
+func (a *app) takeResults() {
+	a.async(func() func() {
+		select {
+		case <-a.results.Bell():
+		case <-a.ctx.Done():
+			return nil
+		}
+		return func() {
+			for _, result := range a.results.Take() {
+				result()
+			}
+			a.takeResults()
+		}
 	})
 }
 

@@ -9,10 +9,9 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/session"
-	"tasuki/internal/store"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/theme"
-	"tasuki/internal/workspace"
 )
 
 // While text streams, a session is heard at most this often.
@@ -24,8 +23,8 @@ const (
 // A chatView is one session on the screen.
 type chatView struct {
 	*app
-	session *session.Session
-	session.Snapshot
+	sender *sender
+	api.Snapshot
 
 	scrollback scrollback
 	draft      draft
@@ -40,13 +39,18 @@ type chatView struct {
 	cancelShell context.CancelFunc
 	passed      int64 // the last second opinion that was passed on
 	queueRows   []string
+
+	mergeMessage string // of a merge that was refused
+	// These say how the user has chosen to leave.
+	ended, abandoned bool
+	savedAt          string
 }
 
 // adopt brings a session into view.
-func (a *app) adopt(s *session.Session) {
-	c := &chatView{app: a, session: s, Snapshot: s.First}
+func (a *app) adopt(w *session.Window) {
+	c := &chatView{app: a, sender: newSender(w), Snapshot: w.First}
 	c.draft.Model = composer.New()
-	c.scrollback.reset(c, store.Page{})
+	c.scrollback.reset(c, chat.Page{})
 	c.panel.follow(c)
 	c.queueRows = queueRows(c.Queue)
 	a.chats = append(a.chats, c)
@@ -58,9 +62,9 @@ func (a *app) adopt(s *session.Session) {
 
 // show turns to an open session, and closes the one in view if nothing was done in it.
 func (a *app) show(c *chatView) {
-	if left := a.chat; left != nil && left != c && left.State.Last == 0 && len(left.Queue) == 0 && left.draft.Empty() && left.State.Branch == "" {
-		a.release(left)
-		a.async(func() func() { return c.report(a.manager.Close(left.session)) })
+	if left := a.chat; left != nil && left != c && left.Access == api.Writing && left.Empty() && left.draft.Empty() {
+		closeChat := a.release(left)
+		a.async(func() func() { return c.report(closeChat()) })
 	}
 	a.chat, c.unseen = c, false
 	if len(a.chats) > 1 {
@@ -68,15 +72,20 @@ func (a *app) show(c *chatView) {
 	}
 }
 
-func (a *app) release(c *chatView) {
+// release takes a chat off the screen, and returns what leaves its session, which may take a moment.
+func (a *app) release(c *chatView) (closeChat func() error) {
+	if !slices.Contains(a.chats, c) {
+		return func() error { return nil }
+	}
 	a.chats = slices.DeleteFunc(a.chats, func(open *chatView) bool { return open == c })
+	return c.sender.close
 }
 
 // listen waits for the session's next update, and lets deltas gather for pause first.
 func (c *chatView) listen(pause time.Duration) {
 	c.async(func() func() {
 		time.Sleep(pause)
-		update, open := c.session.Next()
+		update, open := <-c.sender.client.Updates()
 		if !open {
 			return nil
 		}
@@ -84,22 +93,19 @@ func (c *chatView) listen(pause time.Duration) {
 	})
 }
 
-func (c *chatView) receive(u session.Update) {
+func (c *chatView) receive(u api.Update) {
 	before := c.Snapshot
 	c.Snapshot = u.Snapshot
 	if u.Page != nil {
 		c.scrollback.reset(c, *u.Page)
 	}
 	c.scrollback.apply(c, u.Records)
-	if before.Access == session.Writing && c.Access == session.Following {
-		c.draft.Set(nil) // it has gone to the other window with the session
-	}
-	c.draft.restore(c, u.Draft)
+	c.draft.restore(c, u.Drafts)
 	c.panel.follow(c)
 	for _, err := range u.Alerts {
 		c.fail(err)
 	}
-	if !slices.EqualFunc(c.Queue, before.Queue, func(a, b session.Queued) bool { return a.ID == b.ID && a.Held == b.Held }) {
+	if !slices.EqualFunc(c.Queue, before.Queue, func(a, b api.Queued) bool { return a.ID == b.ID && a.Held == b.Held }) {
 		c.queueRows = queueRows(c.Queue)
 	}
 	streaming := slices.ContainsFunc(u.Records, func(r chat.Record) bool { return r.Type == chat.RecordText })
@@ -112,7 +118,7 @@ func (c *chatView) receive(u session.Update) {
 	if c.Status.Working() && !before.Status.Working() {
 		c.began = time.Now()
 	}
-	if u.Page != nil || before.Status.Working() && !c.Status.Working() {
+	if c.State.Dir != before.State.Dir || u.Page != nil || before.Status.Working() && !c.Status.Working() {
 		c.findBranch()
 	}
 	c.notify(before, u.Records)
@@ -128,36 +134,26 @@ func (c *chatView) receive(u session.Update) {
 
 func (c *chatView) findBranch() {
 	dir := c.State.Dir
-	c.async(func() func() {
-		branch := workspace.Branch(c.ctx, dir)
-		return func() {
-			if c.State.Dir == dir { // a stored session's folder is known only once it has loaded
-				c.branch = cells.Line(branch)
-			}
+	c.request(api.FindBranch{}, func(reply api.Reply, _ error) {
+		if c.State.Dir == dir { // a stored session's folder is known only once it has loaded
+			c.branch = cells.Line(reply.Branch)
 		}
 	})
 }
 
 func (c *chatView) findAgents() {
-	roster := c.manager.Roster
 	c.async(func() func() {
-		if slices.ContainsFunc(roster.Names(), roster.Installed) {
+		if slices.ContainsFunc(c.manager.AgentNames(), c.manager.Installed) {
 			return nil
 		}
-		return func() {
-			for _, a := range roster.Agents {
-				c.missing = append(c.missing, a.Info())
-			}
-		}
+		return func() { c.missing = c.manager.Agents() }
 	})
 }
 
 // info describes the agent in use.
 func (c *chatView) info() agents.Info {
-	if a, err := c.manager.Roster.Find(c.State.Agent); err == nil {
-		return a.Info()
-	}
-	return agents.Info{Name: c.State.Agent}
+	info, _ := c.manager.Agent(c.State.Agent) // one that has left the settings can do nothing
+	return info
 }
 
 func (c *chatView) agentTitle() string { return title(c.State.Agent) }
@@ -179,10 +175,11 @@ func (c *chatView) report(err error) func() {
 
 // fetch runs work that takes a while, and hands its result to then, or shows its error.
 func fetch[T any](c *chatView, work func(context.Context) (T, error), then func(T)) {
+	refused := c.refusal()
 	c.await(func() func() {
 		result, err := work(c.ctx)
 		if err != nil {
-			return c.report(err)
+			return func() { refused(err) }
 		}
 		return func() { then(result) }
 	})

@@ -10,6 +10,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
 )
 
 // A command is one row of the table behind the / menu, /help and docs/keys.md.
@@ -53,12 +54,12 @@ func commands() []command {
 		{"rename", "[TITLE]", "", i18n.CommandRename, text((*chatView).rename)},
 		{"fork", "", "", i18n.CommandFork, plain(func(c *chatView) { c.fork(0) })},
 		{"fork choose", "", "", i18n.CommandForkChoose, failing((*chatView).chooseFork)},
-		{"compact", "[HINT]", "", i18n.CommandCompact, text(func(c *chatView, hint string) { c.session.Compact(hint) })},
+		{"compact", "[HINT]", "", i18n.CommandCompact, text(func(c *chatView, hint string) { c.do(api.Compact{Hint: hint}) })},
 		{"diff", "", "", i18n.CommandDiff, plain(func(c *chatView) { c.showDiff(false) })},
 		{"diff session", "", "", i18n.CommandDiffSession, plain(func(c *chatView) { c.showDiff(true) })},
 		{"undo", "", "", i18n.CommandUndo, failing((*chatView).undo)},
 		{"redo", "", "", i18n.CommandRedo, plain((*chatView).redo)},
-		{"merge", "", "", i18n.CommandMerge, failing((*chatView).merge)},
+		{"merge", "", "", i18n.CommandMerge, plain((*chatView).merge)},
 		{"copy", "", "", i18n.CommandCopy, failing((*chatView).copyReply)},
 		{"copy choose", "", "", i18n.CommandCopyChoose, plain((*chatView).chooseCopy)},
 		{"find", "[TEXT]", "", i18n.CommandFind, text((*chatView).openFind)},
@@ -122,10 +123,7 @@ func (c *chatView) findCommand(segments []chat.Segment) func() error {
 	for _, command := range c.Commands {
 		if strings.EqualFold(name, c.ownName(command)) {
 			return func() error {
-				if c.Status.Working() {
-					return i18n.SessionBusy.Err()
-				}
-				c.session.RunCommand(strings.TrimSpace("/" + command.Name + " " + chat.Flatten(arguments)))
+				c.do(api.RunCommand{Line: strings.TrimSpace("/" + command.Name + " " + chat.Flatten(arguments))})
 				return nil
 			}
 		}

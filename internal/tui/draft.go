@@ -3,15 +3,13 @@ package tui
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
-	"tasuki/internal/store"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/desktop"
 )
@@ -19,21 +17,33 @@ import (
 // A draft is the message being written.
 type draft struct {
 	*composer.Model
-	savedRev int
-	typedAt  time.Time
-	pastes   int  // the highest paste number given out here
-	quitting bool // one more Ctrl+C leaves
-	escaped  bool // the last key typed a backslash
-	recall   recall
+	savedRev  int
+	typedAt   time.Time
+	pastes    int  // the highest paste number given out here
+	quitting  bool // one more Ctrl+C leaves
+	escaped   bool // the last key typed a backslash
+	escapedAt int  // and left the draft at this revision
+	recall    recall
+
+	submitted []chat.Segment // the slash command that is being run, which a refusal puts back
 }
 
-// restore puts segments that the session gives back in front of the draft.
-func (d *draft) restore(c *chatView, segments []chat.Segment) {
-	if len(segments) > 0 {
-		d.Set(slices.Concat(segments, d.Segments()))
-		d.savedRev = d.Rev()
-		c.session.SetDraft(d.Segments(), false)
+// restore puts what the session gives back in front of the draft.
+func (d *draft) restore(c *chatView, drafts []api.Draft) {
+	if len(drafts) == 0 {
+		return
 	}
+	var back []chat.Segment
+	for _, stored := range drafts {
+		if stored.Edited != nil {
+			_, withChips := composer.Edit(stored.Segments)
+			stored.Segments = withChips(*stored.Edited)
+		}
+		back = chat.Join(back, stored.Segments)
+	}
+	d.Set(chat.Join(back, d.Segments()))
+	d.savedRev = d.Rev()
+	c.do(api.SetDraft{Segments: d.Segments(), Restored: len(drafts)})
 }
 
 // draftEdited passes a change of the draft on to the session and the menu.
@@ -45,7 +55,7 @@ func (c *chatView) draftEdited() {
 	c.panel.focused = false // the next Enter is for the draft
 	segments := c.draft.Segments()
 	_, _, isCommand := splitCommand(segments)
-	c.session.SetDraft(segments, !isCommand && !chat.Blank(segments))
+	c.do(api.SetDraft{Segments: segments, Warm: !isCommand && !chat.Blank(segments)})
 	c.refreshMenu()
 }
 
@@ -63,7 +73,7 @@ func (c *chatView) nextPaste() int {
 func (c *chatView) clearDraft() {
 	if segments := c.draft.Segments(); !chat.Blank(segments) {
 		c.draft.pastes = max(c.draft.pastes, chat.LastPaste(segments))
-		c.manager.Remember(c.session.Folder.ID, segments)
+		c.manager.Remember(c.ID, segments)
 	}
 	c.draft.Set(nil)
 	c.draft.recall = recall{}
@@ -71,8 +81,8 @@ func (c *chatView) clearDraft() {
 
 // enter sends, except straight after a typed backslash: that is a new line, for terminals with no Shift+Enter.
 func (c *chatView) enter() {
-	if !c.draft.escaped {
-		c.submit(c.session.Send)
+	if !c.draft.escaped || c.draft.Rev() != c.draft.escapedAt {
+		c.submit(c.send)
 		return
 	}
 	if _, isShell := shellLine(c.draft.Segments()); !isShell { // a shell needs it to join the lines
@@ -91,10 +101,11 @@ func (c *chatView) submit(send func([]chat.Segment)) {
 	var err error
 	if run := c.findCommand(segments); run != nil {
 		c.draft.Set(nil)
-		c.draft.recall = recall{}
+		c.draft.recall, c.draft.submitted = recall{}, segments
 		if err = run(); err != nil {
 			c.draft.Set(segments)
 		}
+		c.draft.submitted = nil
 	} else if line, isShell := shellLine(segments); isShell {
 		err = c.runShell(line)
 	} else if err = c.sendable(segments); err == nil {
@@ -109,12 +120,12 @@ func (c *chatView) submit(send func([]chat.Segment)) {
 
 func (c *chatView) sendable(segments []chat.Segment) error {
 	switch c.Access {
-	case session.Following:
-		return store.ErrInUse
-	case session.ReadOnly:
-		return store.ErrNewer
+	case api.Watching:
+		return c.Trouble
+	case api.ReadOnly:
+		return i18n.StoreNewer.Err()
 	default:
-		return session.Fits(c.info(), segments)
+		return api.Fits(c.info(), segments)
 	}
 }
 
@@ -122,17 +133,20 @@ func (c *chatView) steer() {
 	if c.Status.Working() && !c.info().Can.Steer && !c.draft.Empty() {
 		c.say(i18n.ScreenNoSteer.F(c.agentTitle()))
 	}
-	c.submit(c.session.Steer)
+	c.submit(func(segments []chat.Segment) { c.do(api.Send{Message: chat.Message{Segments: segments}, Steer: true}) })
 }
 
 // carryOn is Enter on an empty draft.
 func (c *chatView) carryOn() {
 	switch {
 	case c.panel.Dialog != nil:
+	case c.Hold == api.FolderGone:
+		c.panel.subject = nil // so that it asks again
+		c.panel.follow(c)
 	case c.Status == chat.StatusConflict:
-		c.async(func() func() { return c.report(c.session.Resolve(c.ctx)) })
+		c.query(api.Resolve{}, nil)
 	case len(c.Queue) > 0 || c.State.Open && !c.Status.Working():
-		c.session.Resume()
+		c.do(api.Resume{})
 	case !c.Status.Working():
 		c.say(i18n.ScreenEmptyDraft.String())
 	}
@@ -141,6 +155,9 @@ func (c *chatView) carryOn() {
 
 // shellLine returns the command of a draft that is a typed "!command".
 func shellLine(segments []chat.Segment) (string, bool) {
+	if len(segments) == 0 {
+		return "", false
+	}
 	line, found := strings.CutPrefix(segments[0].Text, "!")
 	if !found || segments[0].Kind != chat.SegmentText {
 		return "", false

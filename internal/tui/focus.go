@@ -2,14 +2,13 @@ package tui
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/input"
@@ -69,6 +68,7 @@ func (c *chatView) handleInput(msg tea.Msg) {
 		}
 	}
 	c.draft.quitting, c.draft.escaped = c.draft.quitting && !quitting, escaped
+	c.draft.escapedAt = c.draft.Rev()
 	if d := c.modal(); d != nil {
 		d.Edited()
 	}
@@ -132,13 +132,12 @@ func (c *chatView) cancel() {
 	case !c.draft.Empty():
 		c.clearDraft()
 	default:
-		c.session.Interrupt() // a start that nothing waits on
 		c.quitTwice()
 	}
 }
 
 func (c *chatView) stoppable() bool {
-	return c.Status.Working() && c.Access == session.Writing || c.Busy && c.Trust != session.Unanswered || len(c.Asking) > 0 || c.cancelShell != nil
+	return c.Access == api.Writing && c.Work == api.Working || c.cancelShell != nil
 }
 
 func (c *chatView) interrupt() {
@@ -146,7 +145,7 @@ func (c *chatView) interrupt() {
 		c.cancelShell()
 		return
 	}
-	c.session.Interrupt()
+	c.do(api.Interrupt{})
 	if !c.stoppable() {
 		c.scrollback.Bottom()
 	}
@@ -159,23 +158,6 @@ func (c *chatView) quitTwice() {
 	}
 	c.draft.quitting = true
 	c.say(i18n.ScreenPressAgain.String())
-}
-
-// quit leaves, asking first if that would end work.
-func (c *chatView) quit() {
-	var work []string
-	for _, open := range c.chats {
-		if open.Status.Working() && open.Access == session.Writing {
-			work = append(work, open.agentTitle()+": "+open.sessionTitle())
-		}
-		work = append(work, open.taskTitles()...)
-	}
-	leave := func() { c.run(tea.Quit) }
-	if len(work) == 0 {
-		leave()
-		return
-	}
-	c.confirm(i18n.QuitTitle.String(), i18n.QuitBody.String()+"\n"+strings.Join(work, "\n"), i18n.QuitYes, leave)
 }
 
 // scrolled returns the dialog that scrolling applies to, or nil for the transcript.

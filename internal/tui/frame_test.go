@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"tasuki/internal/config"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/store"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/terminal"
@@ -38,7 +40,7 @@ func (a namedAgent) Start(context.Context, agents.Options, func(agents.Event)) (
 }
 
 func newManager(dir string, start func() error) *session.Manager {
-	roster := &session.Roster{Agents: []agents.Agent{namedAgent{name: "one", start: start}, namedAgent{name: "a-much-longer-name", start: start}}}
+	roster := []agents.Agent{namedAgent{name: "one", start: start}, namedAgent{name: "a-much-longer-name", start: start}}
 	return &session.Manager{Store: store.Open(dir), Roster: roster, Settings: config.Defaults(), Project: dir}
 }
 
@@ -47,7 +49,7 @@ var outsideText = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
 	"\x1b[2J", "\x1b]0;title\a", "\x1b[31m", "\u009b2J", "\r", "\u202e", "\x00", strings.Repeat("long", 40),
 }), 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 
-func randomUpdate(t *rapid.T, state chat.State) session.Update {
+func randomUpdate(t *rapid.T, state chat.State) api.Update {
 	text := func() string { return outsideText.Draw(t, "text") }
 	some := func(most int) int { return rapid.IntRange(0, most).Draw(t, "count") }
 	segments := func() []chat.Segment {
@@ -55,7 +57,7 @@ func randomUpdate(t *rapid.T, state chat.State) session.Update {
 	}
 	changes := func() []chat.FileChange { return []chat.FileChange{{Path: text(), Diff: "@@ -1 +1 @@\n+" + text()}} }
 
-	var u session.Update
+	var u api.Update
 	for range some(6) {
 		r := rapid.SampledFrom([]chat.Record{
 			{Type: chat.RecordUserInput, Segments: segments()},
@@ -71,21 +73,25 @@ func randomUpdate(t *rapid.T, state chat.State) session.Update {
 		state.Apply(r)
 		u.Records = append(u.Records, r)
 	}
-	u.State, u.Status, u.Trust = state, chat.StatusRunning, session.Trust(min(some(6), 2))
-	u.Access = rapid.SampledFrom([]session.Access{session.Writing, session.Writing, session.Unreadable, session.Following}).Draw(t, "access")
+	u.State, u.Status, u.Trust = state, chat.StatusRunning, api.Trust(min(some(6), 2))
+	u.Access = rapid.SampledFrom([]api.Access{api.Writing, api.Writing, api.Unreadable, api.Watching}).Draw(t, "access")
+	if u.Access != api.Writing {
+		u.Trouble = i18n.Portable(errors.New(text()))
+	}
+	u.Work, u.Detached = api.Working, []api.Process{{PID: 1, Command: text()}}
 	u.Tasks, u.Models = []agents.Task{{Title: text()}}, []agents.Model{{ID: text(), Name: text()}}
 	u.Commands = []agents.Command{{Name: text(), Description: text()}}
 	for range some(3) {
-		u.Queue = append(u.Queue, session.Queued{Message: chat.Message{ID: text(), Segments: segments()}})
+		u.Queue = append(u.Queue, api.Queued{Message: chat.Message{ID: text(), Segments: segments()}})
 	}
 	switch some(6) {
 	case 0:
-		u.Trouble, u.Alerts, u.Retrying = errors.New(text()), []error{errors.New(text())}, &agents.Retrying{Detail: text()}
+		u.Trouble, u.Alerts, u.Retrying = i18n.Portable(errors.New(text())), []*i18n.Error{i18n.Portable(errors.New(text()))}, &agents.Retrying{Detail: text()}
 	case 1:
-		u.Offer = &session.Offer{Next: "one", Resets: time.Now()}
+		u.Hold, u.Offer = api.ChoosingAgent, &api.Offer{Next: "one", Resets: time.Now()}
 	case 2, 3, 4:
 		kinds := []chat.RequestKind{chat.RequestCommand, chat.RequestEdit, chat.RequestTool, chat.RequestQuestion, chat.RequestPlan}
-		u.Requests = []session.Request{{Number: int(state.Seq), Offer: []string{text()}, Request: chat.Request{
+		u.Requests = []api.Request{{Key: fmt.Sprint(state.Seq), Offer: []string{text()}, Request: chat.Request{
 			Kind: rapid.SampledFrom(kinds).Draw(t, "kind"), Command: text(), Dir: text(), Name: text(), Detail: text(), Changes: changes(),
 			Questions: []chat.Question{{Text: text(), Multiple: some(1) == 1, Options: []chat.Option{{Label: text(), Detail: text()}}}},
 		}}}
@@ -98,14 +104,14 @@ func TestEveryFrameFitsTheTerminalAndHoldsOnlyOurSequences(t *testing.T) {
 	ours := regexp.MustCompile(`\x1b\[[0-9;]*m|\x1b\]8;;[^\x1b]*\x1b\\`)
 	control := regexp.MustCompile(`[\x00-\x1f\x7f-\x9f\x{202e}]`)
 	manager := newManager(t.TempDir(), func() error { return errors.New("no agent runs here") })
-	t.Cleanup(func() { _ = manager.CloseAll() })
-	idle := manager.New(session.Options{})
+	t.Cleanup(func() { _ = manager.Close() })
 
 	rapid.Check(t, func(t *rapid.T) {
 		i18n.Use(rapid.SampledFrom([]string{"en", "ja"}).Draw(t, "language"))
 		a := newApp(context.Background(), manager, &terminal.Terminal{})
 		defer a.stop()
-		a.adopt(idle)
+		a.adopt(manager.Open(manager.NewLaunch(""), session.Options{}))
+		_ = a.chat.sender.close() // the updates are made up, so no command may reach a session
 		c := a.chat
 		resize := func(t *rapid.T) {
 			a.route(tea.WindowSizeMsg{Width: rapid.IntRange(40, 130).Draw(t, "width"), Height: rapid.IntRange(12, 45).Draw(t, "height")})

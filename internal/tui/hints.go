@@ -5,7 +5,7 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
 )
 
@@ -35,10 +35,9 @@ func (c *chatView) hints() []string {
 	if c.panel.Dialog != nil {
 		key(keyAnswer, i18n.HintAnswer)
 	}
-	held := slices.ContainsFunc(c.Queue, func(q session.Queued) bool { return q.Held })
+	held := slices.ContainsFunc(c.Queue, func(q api.Queued) bool { return q.Held })
 	switch writing := !c.draft.Empty(); {
-	case c.Access == session.Following:
-		key(keyTakeOver, i18n.HintTakeOver)
+	case c.Access == api.Watching:
 	case c.Status.Working() && writing:
 		key(keySend, i18n.HintQueue)
 		if c.info().Can.Steer {
@@ -47,7 +46,7 @@ func (c *chatView) hints() []string {
 	case writing:
 		key(keySend, i18n.HintSend)
 		key(keyNewline, i18n.HintNewline)
-	case c.Status.Working(), c.Access != session.Writing, c.panel.Dialog != nil:
+	case c.Status.Working(), c.Access != api.Writing, c.panel.Dialog != nil:
 	case c.Status == chat.StatusConflict:
 		key(keySend, i18n.HintResolve)
 	case held:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/terminal"
 )
@@ -36,8 +38,8 @@ func newDesk(t *testing.T, files ...string) desk {
 		}
 	}
 	a := newApp(context.Background(), manager, &terminal.Terminal{})
-	t.Cleanup(func() { a.stop(); a.workers.Wait(); _ = manager.CloseAll() })
-	a.adopt(manager.New(session.Options{}))
+	t.Cleanup(func() { a.stop(); a.workers.Wait(); _ = a.closeChats() })
+	a.adopt(manager.Open(manager.NewLaunch(""), session.Options{}))
 	a.resize(40, 20)
 	d := desk{a.chat, t}
 	d.request()
@@ -46,11 +48,11 @@ func newDesk(t *testing.T, files ...string) desk {
 
 // request has the session wait for these requests, and no others.
 func (d desk) request(requests ...chat.Request) {
-	u := session.Update{Snapshot: d.Snapshot}
-	u.Trust, u.Access, u.Requests = session.Trusted, session.Writing, nil
+	u := api.Update{Snapshot: d.Snapshot}
+	u.Trust, u.Access, u.Requests = api.Trusted, api.Writing, nil
 	u.State.Dir = d.manager.Project
 	for i, r := range requests {
-		u.Requests = append(u.Requests, session.Request{Number: i + 1, Request: r})
+		u.Requests = append(u.Requests, api.Request{Key: strconv.Itoa(i), Request: r})
 	}
 	d.receive(u)
 	d.commands = nil
@@ -209,7 +211,7 @@ func TestADraftThatArrivesTakesTheKeyboardFromARequest(t *testing.T) {
 
 func TestUpAndDownStepThroughWhatIsFound(t *testing.T) {
 	d := newDesk(t)
-	u := session.Update{Snapshot: d.Snapshot}
+	u := api.Update{Snapshot: d.Snapshot}
 	for i, text := range []string{"needle one", strings.Repeat("hay\n\n", 40), "needle two"} {
 		u.Records = append(u.Records, chat.Record{Seq: int64(i + 1), Type: chat.RecordUserInput, Segments: []chat.Segment{chat.Text(text)}})
 	}

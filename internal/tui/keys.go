@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
 	"tasuki/internal/tui/composer"
 )
 
@@ -46,7 +45,6 @@ const (
 	keyQueue     = "queue"
 	keyBrowse    = "browse"
 	keyWaiting   = "waiting_session"
-	keyTakeOver  = "take_over"
 	keyPass      = "pass_opinion"
 	keyNewline   = "newline"
 	keyExpand    = "expand"
@@ -102,7 +100,6 @@ func chatBindings() []binding {
 		{inChat, "top", keys("home", "ctrl+home"), i18n.KeyTop, func(c *chatView) { c.scrollback.top(c) }, empty},
 		{inChat, "bottom", keys("end", "ctrl+end"), i18n.KeyBottom, func(c *chatView) { c.scrollback.Bottom() }, empty},
 		{inChat, "quit", keys("ctrl+d"), i18n.KeyQuit, (*chatView).quitTwice, empty},
-		{inChat, keyTakeOver, keys("ctrl+x"), i18n.KeyTakeOver, func(c *chatView) { c.session.TakeOver() }, func(c *chatView) bool { return c.Access == session.Following }},
 		{inChat, keyPass, keys("ctrl+x"), i18n.KeyPass, (*chatView).passOpinion, func(c *chatView) bool { return c.opinion() != nil }},
 	}
 }

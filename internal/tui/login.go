@@ -5,11 +5,11 @@ import (
 	"os"
 	"strings"
 
-	"tasuki/internal/agents"
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 )
@@ -20,19 +20,15 @@ func (c *chatView) login(typed string) error {
 	if err != nil {
 		return err
 	}
-	agent, err := c.manager.Roster.Find(name)
-	if err != nil {
-		return err
-	}
-	if !agent.Info().Can.Login {
+	if info, _ := c.manager.Agent(name); !info.Can.Login {
 		return i18n.LoginUnsupported.Err(title(name))
 	}
-	start := func() { c.runLogin(name, agent) }
+	start := func() { c.runLogin(name) }
 	if name == c.State.Agent && c.Status == chat.StatusLoginNeeded {
 		start()
 		return nil
 	}
-	fetch(c, func(ctx context.Context) (*chat.Notice, error) { return c.manager.Roster.Probe(ctx, name), nil }, func(problem *chat.Notice) {
+	fetch(c, func(ctx context.Context) (*chat.Notice, error) { return c.manager.Probe(ctx, name), nil }, func(problem *chat.Notice) {
 		if problem != nil && (problem.Kind == chat.NoticeLoggedOut || problem.Kind == chat.NoticeNotInstalled) {
 			start()
 		} else {
@@ -43,7 +39,7 @@ func (c *chatView) login(typed string) error {
 }
 
 // runLogin runs the vendor's own sign-in in a dialog. Closing the dialog ends it.
-func (c *chatView) runLogin(name string, agent agents.Agent) {
+func (c *chatView) runLogin(name string) {
 	ctx, cancel := context.WithCancel(c.ctx)
 	lines, input := make(chan string), make(chan string, 1)
 	text, url := "", ""
@@ -71,7 +67,7 @@ func (c *chatView) runLogin(name string, agent agents.Agent) {
 		defer c.workers.Done()
 		defer close(lines)
 		remote := os.Getenv("SSH_CONNECTION")+os.Getenv("SSH_TTY") != ""
-		result = agent.Login(ctx, remote, func(line string) {
+		result = c.manager.Login(ctx, name, remote, func(line string) {
 			select {
 			case lines <- line:
 			case <-ctx.Done():
@@ -90,7 +86,7 @@ func (c *chatView) runLogin(name string, agent agents.Agent) {
 		defer cancel()
 		c.close(d)
 		if result == nil {
-			c.session.LoggedIn(name)
+			c.do(api.LoggedIn{Agent: name})
 			c.say(i18n.LoginDone.F(title(name)))
 		} else if ctx.Err() == nil {
 			c.fail(i18n.LoginFailed.Err(title(name), i18n.Describe(name, result)))

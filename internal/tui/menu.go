@@ -11,9 +11,9 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
-	"tasuki/internal/workspace"
 )
 
 const (
@@ -58,7 +58,7 @@ func (c *chatView) refreshMenu() {
 		m.Items = nil
 		m.SetItems(c.commandItems(name))
 		if strings.HasPrefix(c.State.Agent+":", name) && len(name) > 2 {
-			c.session.Warm() // only a running CLI tells its commands
+			c.do(api.Warm{}) // only a running CLI tells its commands
 		}
 	}
 }
@@ -100,7 +100,7 @@ func (c *chatView) commandItems(query string) []dialog.Item {
 		item.Run = func() {
 			c.draft.Set([]chat.Segment{chat.Text("/" + names[i])})
 			if strings.Contains(names[i], query) { // a guess is shown before it runs
-				c.submit(c.session.Send)
+				c.submit(c.send)
 			}
 		}
 		items = append(items, item)
@@ -121,11 +121,11 @@ func (c *chatView) searchFiles(m *menu) {
 		return
 	}
 	m.searching = true
-	query, files, dir := m.query, m.files, c.State.Dir
+	query, files := m.query, m.files
 	c.async(func() func() {
 		if files == nil {
-			files, _ = workspace.Files(c.ctx, dir) // with no list, @ is plain text
-			files = withFolders(files)
+			reply, _ := c.sender.client.Do(c.ctx, api.ListFiles{}) // with no list, @ is plain text
+			files = withFolders(reply.Files)
 		}
 		var found []string
 		for _, i := range match(query, files, maxFileMatches, func(file string) bool { return spells(query, file) }) {

@@ -2,25 +2,24 @@ package tui
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/desktop"
-	"tasuki/internal/tui/markdown"
-	"tasuki/internal/tui/theme"
 )
 
 // notify tells the user, through the terminal, of a finished turn or a request that they cannot see.
-func (c *chatView) notify(before session.Snapshot, records []chat.Record) {
+func (c *chatView) notify(before api.Snapshot, records []chat.Record) {
 	ended := !c.Status.Working() && slices.ContainsFunc(records, func(r chat.Record) bool { return r.Type == chat.RecordTurnEnd })
 	if c.Status == chat.StatusInterrupted && (c.Failure == nil || c.Failure.Kind == chat.NoticeInterrupted) || c.Status == chat.StatusIdle {
 		ended = false // the user stopped it, or switched
 	}
 	asked := c.Status.Asking() && !before.Status.Asking()
-	if c.Access != session.Writing || !ended && !asked || c == c.chat && !c.blurred {
+	if c.Access != api.Writing || !ended && !asked || c == c.chat && !c.blurred {
 		return
 	}
 	c.unseen = c != c.chat
@@ -42,9 +41,33 @@ func (c *chatView) waiting() []*chatView {
 	return append(blocked, finished...)
 }
 
+// unanswered returns the sessions that wait for an answer with no window on them.
+func (a *app) unanswered() (ids []string) {
+	for _, id := range slices.Sorted(maps.Keys(a.elsewhere)) {
+		if live := a.elsewhere[id]; live.Status.Asking() && live.Windows == 0 && a.openChat(id) == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// followSessions keeps up with the sessions that any process holds.
+func (a *app) followSessions() {
+	stream(a, a.manager.WatchLive(a.ctx), func(live map[string]chat.Live) {
+		a.elsewhere = live
+		if d := a.modal(); d != nil && d.OnUpdate != nil {
+			d.OnUpdate()
+		}
+	}, nil)
+}
+
 // showWaiting goes to a session that needs the user, or else to the next open one.
 func (c *chatView) showWaiting() {
-	if c.modal() == nil {
+	switch unanswered := c.unanswered(); {
+	case c.modal() != nil:
+	case len(c.waiting()) == 0 && len(unanswered) > 0:
+		c.openSession(unanswered[0])
+	default:
 		c.show(append(c.waiting(), c.chats[(slices.Index(c.chats, c)+1)%len(c.chats)])[0])
 	}
 }
@@ -55,22 +78,4 @@ func (c *chatView) sessionTitle() string {
 
 func (c *chatView) windowTitle() string {
 	return i18n.Status(c.Status, c.State.Todos) + " · " + c.sessionTitle() + " · tasuki"
-}
-
-const (
-	farewellRows  = 12
-	farewellBytes = 16 << 10
-)
-
-// farewell is what stays in the terminal: the end of the last reply, and how to come back.
-func (c *chatView) farewell() []string {
-	if c.State.Last == 0 && len(c.Queue) == 0 && c.draft.Empty() {
-		return nil
-	}
-	var rows []string
-	if reply := c.scrollback.last(chat.BlockReply); reply != nil {
-		rows = markdown.Render(chat.Tail(reply.Text, farewellBytes), c.width)
-		rows = slices.Concat([]string{c.accents.Of(reply.Agent).Paint(title(reply.Agent))}, rows[max(len(rows)-farewellRows, 0):], []string{""})
-	}
-	return append(rows, theme.Dim.Paint(i18n.ResumeWith.F("tasuki --resume "+c.session.Folder.ID)))
 }

@@ -6,7 +6,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
 )
@@ -31,14 +31,20 @@ type panel struct {
 func (p *panel) follow(c *chatView) {
 	var subject any
 	var build func() *dialog.Dialog
-	if offer := c.Offer; offer != nil && !offer.Waiting {
-		subject, build = offer, func() *dialog.Dialog { return c.offerPanel(*offer) }
+	if offer := c.Offer; c.Hold == api.ChoosingAgent {
+		subject, build = offer.ID, func() *dialog.Dialog { return c.offerPanel(*offer) }
 	}
 	if len(c.Requests) > 0 {
-		subject, build = c.Requests[0].Number, func() *dialog.Dialog { return c.requestPanel(c.Requests[0]) }
+		subject, build = c.Requests[0].Key, func() *dialog.Dialog { return c.requestPanel(c.Requests[0]) }
 	}
-	if c.Trust == session.Unanswered && c.Access == session.Writing {
+	if c.Trust == api.Unanswered {
 		subject, build = c.State.Project, c.trustPanel
+	}
+	if c.Hold == api.FolderGone {
+		subject, build = c.Hold, c.movePanel
+	}
+	if c.Access != api.Writing {
+		subject, build = nil, nil
 	}
 	if subject == p.subject {
 		return
@@ -87,17 +93,40 @@ func (c *chatView) closingPanel(answer func()) func() {
 	}
 }
 
-func (c *chatView) offerPanel(offer session.Offer) *dialog.Dialog {
-	then := c.closingPanel
-	d := &dialog.Dialog{Title: i18n.OfferTitle.F(c.agentTitle()), OnClose: then(c.session.Decline)}
+func (c *chatView) offerPanel(offer api.Offer) *dialog.Dialog {
+	answer := func(a api.AnswerOffer) func() {
+		a.Offer = offer.ID
+		return c.closingPanel(func() { c.do(a) })
+	}
+	d := &dialog.Dialog{Title: i18n.OfferTitle.F(c.agentTitle()), OnClose: answer(api.AnswerOffer{})}
 	if offer.Next != "" {
-		d.Items = append(d.Items, dialog.Item{
-			Text: i18n.OfferContinue.F(title(offer.Next)), Run: then(func() { c.session.Switch(offer.Next) }),
-		})
+		d.Items = append(d.Items, dialog.Item{Text: i18n.OfferContinue.F(title(offer.Next)), Run: answer(api.AnswerOffer{Agent: offer.Next})})
 		d.Note = i18n.AgentsNote.String()
 	}
-	d.Items = append(d.Items, dialog.Item{Text: i18n.OfferWait.F(i18n.Clock(offer.Resets)), Run: then(c.session.Wait)})
+	d.Items = append(d.Items, dialog.Item{Text: i18n.OfferWait.F(i18n.Clock(offer.Resets)), Run: answer(api.AnswerOffer{Wait: true})})
 	return d
+}
+
+// movePanel asks what to do about a session whose folder has gone.
+func (c *chatView) movePanel() *dialog.Dialog {
+	missing := c.Failure.Detail
+	move := i18n.MoveHere.F(shortPath(c.manager.Project))
+	switch {
+	case missing != c.State.Project && c.State.Branch != "":
+		move = i18n.MoveRemake.F(cells.Line(c.State.Branch))
+	case missing != c.State.Project:
+		move = i18n.MoveHere.F(shortPath(c.State.Project))
+	case missing == c.manager.Project:
+		move = i18n.MoveRenamed.String()
+	}
+	later := c.closingPanel(func() {})
+	return &dialog.Dialog{
+		Title: i18n.MoveTitle.String(), Body: paragraphs(theme.Bold.Paint(shortPath(missing))), Whole: true, OnClose: later,
+		Items: []dialog.Item{
+			{Text: move, Run: c.closingPanel(func() { c.query(api.Move{}, nil) })},
+			{Text: i18n.MoveLater.String(), Run: later},
+		},
+	}
 }
 
 // trustPanel asks about the session's folder. No agent starts before the answer.
@@ -106,8 +135,8 @@ func (c *chatView) trustPanel() *dialog.Dialog {
 		Title: i18n.TrustTitle.String(),
 		Body:  paragraphs(theme.Bold.Paint(shortPath(c.State.Project)) + "\n" + i18n.TrustBody.String()),
 		Items: []dialog.Item{
-			{Text: i18n.TrustYes.String(), Run: c.closingPanel(func() { c.session.SetTrust(true) })},
-			{Text: i18n.TrustNo.String(), Run: c.closingPanel(func() { c.session.SetTrust(false) })},
+			{Text: i18n.TrustYes.String(), Run: c.closingPanel(func() { c.do(api.SetTrust{Trusted: true}) })},
+			{Text: i18n.TrustNo.String(), Run: c.closingPanel(func() { c.do(api.SetTrust{Trusted: false}) })},
 		},
 		OnClose: c.quit, Actions: []dialog.Action{{Name: keyClose, Hint: i18n.HintLeave}},
 	}

@@ -11,12 +11,13 @@ import (
 
 	"tasuki/internal/e2e/screen"
 	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 )
 
 func TestAPanicInAWorkerRestoresTheTerminal(t *testing.T) {
 	if dir := os.Getenv("PANIC_IN"); dir != "" {
 		manager := newManager(dir, func() error { panic("a worker fell over") })
-		_ = Run(context.Background(), manager, manager.New(session.Options{Trust: true}))
+		_ = Run(context.Background(), manager, manager.Open(manager.NewLaunch(""), session.Options{Configure: api.Configure{Trust: true}}))
 		select {} // the panic ends the process
 	}
 	cmd := exec.Command(os.Args[0], "-test.run", t.Name())

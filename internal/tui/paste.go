@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"context"
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +9,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/desktop"
 	"tasuki/internal/tui/dialog"
@@ -65,12 +66,12 @@ func (c *chatView) pasteImage() {
 
 // attach keeps an image with the session, off the drawing path, and then adds its chip.
 func (c *chatView) attach(name string, data []byte) func() {
-	path, err := c.session.Folder.Attach(name, data)
+	reply, err := c.sender.client.Do(c.ctx, api.Attach{Name: name, Data: data})
 	if err != nil {
 		return c.report(err)
 	}
 	return func() {
-		c.draft.Insert(chat.Segment{Kind: chat.SegmentImage, Path: path})
+		c.draft.Insert(chat.Segment{Kind: chat.SegmentImage, Path: reply.Path})
 		c.draftEdited()
 	}
 }
@@ -108,34 +109,29 @@ func (c *chatView) read(title, text string) {
 	d.Actions = []dialog.Action{{Name: keyComplete, Hint: i18n.HintCopy, Run: func() { c.copy(text) }}}
 }
 
-// editDraft hands the draft to $EDITOR.
+// editDraft hands the draft to $EDITOR. What that has saved is kept, however it ends.
 func (c *chatView) editDraft() {
-	text, restore := composer.Edit(c.draft.Segments())
-	fetch(c, func(context.Context) (string, error) {
-		file, err := os.CreateTemp("", "tasuki-*.md")
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		_, err = file.WriteString(text)
-		return file.Name(), err
-	}, func(path string) {
+	text, withChips := composer.Edit(c.draft.Segments())
+	c.query(api.BeginEdit{Text: text}, func(reply api.Reply) {
 		var edited []byte
-		c.away(func() (err error) {
-			defer os.Remove(path)
-			editor := desktop.Editor(path)
+		var readErr error
+		c.away(func() error {
+			editor := desktop.Editor(reply.Path)
 			editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
-			if err = editor.Run(); err == nil {
-				edited, err = os.ReadFile(path)
-			}
+			err := editor.Run()
+			edited, readErr = os.ReadFile(reply.Path)
 			return err
 		}, func(err error) {
-			if err != nil {
-				c.fail(i18n.ScreenEditorFailed.Err(err))
-				return
+			if readErr == nil && string(edited) != text {
+				c.draft.Set(withChips(string(edited)))
+				c.draftEdited()
 			}
-			c.draft.Set(restore(string(edited)))
-			c.draftEdited()
+			if err := cmp.Or(err, readErr); err != nil {
+				c.fail(i18n.ScreenEditorFailed.Err(err))
+			}
+			if edited != nil {
+				c.do(api.EndEdit{})
+			}
 		})
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
@@ -22,7 +23,7 @@ func (c *chatView) up() {
 	switch {
 	case c.draft.Up():
 	case c.draft.Empty() && len(c.Queue) > 0:
-		c.session.TakeBack(c.Queue[len(c.Queue)-1].ID, true)
+		c.do(api.TakeBack{ID: c.Queue[len(c.Queue)-1].ID, Edit: true})
 	case c.draft.recall.at > 0:
 		c.recall(1)
 	default:
@@ -106,7 +107,7 @@ func (c *chatView) openQueue() {
 	}
 	d := &dialog.Dialog{Title: i18n.QueueTitle.String()}
 	for _, q := range c.Queue {
-		item := c.choice(messageLine(q.Segments), func() { c.session.TakeBack(q.ID, true) })
+		item := c.choice(messageLine(q.Segments), func() { c.do(api.TakeBack{ID: q.ID, Edit: true}) })
 		item.Key = q.ID
 		d.Items = append(d.Items, item)
 	}
@@ -114,10 +115,10 @@ func (c *chatView) openQueue() {
 		id := d.Selected().Key
 		for _, q := range c.Queue {
 			if q.ID == id {
-				c.manager.Remember(c.session.Folder.ID, q.Segments)
+				c.manager.Remember(c.ID, q.Segments)
 			}
 		}
-		c.session.TakeBack(id, false)
+		c.do(api.TakeBack{ID: id, Edit: false})
 		if d.Remove(id); len(d.Items) == 0 {
 			c.close(d)
 		}

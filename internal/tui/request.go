@@ -10,7 +10,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/session/policy"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
@@ -19,7 +19,7 @@ import (
 	"tasuki/internal/tui/transcript"
 )
 
-func (c *chatView) requestPanel(r session.Request) *dialog.Dialog {
+func (c *chatView) requestPanel(r api.Request) *dialog.Dialog {
 	switch r.Kind {
 	case chat.RequestQuestion:
 		return c.questionPanel(r, nil)
@@ -30,14 +30,14 @@ func (c *chatView) requestPanel(r session.Request) *dialog.Dialog {
 	}
 }
 
-func (c *chatView) answering(r session.Request, answer chat.Answer, scope session.Scope) func() {
-	return c.closingPanel(func() { c.session.Answer(r, answer, scope) })
+func (c *chatView) answering(r api.Request, answer chat.Answer, scope api.Scope) func() {
+	return c.closingPanel(func() { c.do(api.Answer{Request: r.Key, Answer: answer, Scope: scope}) })
 }
 
 // denyingWithMessage asks what to tell the agent, and then denies.
-func (c *chatView) denyingWithMessage(r session.Request) func() {
+func (c *chatView) denyingWithMessage(r api.Request) func() {
 	return func() {
-		c.promptAnswer(i18n.DenyTitle.F(c.agentTitle()), func(text string) { c.answering(r, chat.Answer{Message: text}, session.Once)() })
+		c.promptAnswer(i18n.DenyTitle.F(c.agentTitle()), func(text string) { c.answering(r, chat.Answer{Message: text}, api.Once)() })
 	}
 }
 
@@ -66,10 +66,10 @@ func (c *chatView) prompt(title, text string, then func(string)) *dialog.Dialog 
 	return d
 }
 
-func (c *chatView) approvalPanel(r session.Request) *dialog.Dialog {
-	allow, deny := chat.Answer{Allow: true}, c.answering(r, chat.Answer{}, session.Once)
+func (c *chatView) approvalPanel(r api.Request) *dialog.Dialog {
+	allow, deny := chat.Answer{Allow: true}, c.answering(r, chat.Answer{}, api.Once)
 	d := &dialog.Dialog{OnClose: deny, Actions: []dialog.Action{{Name: keyClose, Hint: i18n.HintDeny}}}
-	d.Items = []dialog.Item{{Text: i18n.AllowOnce.String(), Run: c.answering(r, allow, session.Once)}}
+	d.Items = []dialog.Item{{Text: i18n.AllowOnce.String(), Run: c.answering(r, allow, api.Once)}}
 	if len(r.Offer) > 0 && c.State.Mode != chat.ModePlan {
 		var grants []string
 		for _, grant := range r.Offer {
@@ -77,8 +77,8 @@ func (c *chatView) approvalPanel(r session.Request) *dialog.Dialog {
 		}
 		granted := theme.Dim.Paint(": " + strings.Join(grants, ", "))
 		d.Items = append(d.Items,
-			dialog.Item{Text: i18n.AllowSession.String() + granted, Run: c.answering(r, allow, session.ForSession)},
-			dialog.Item{Text: i18n.AllowProject.String() + granted, Run: c.answering(r, allow, session.ForProject)})
+			dialog.Item{Text: i18n.AllowSession.String() + granted, Run: c.answering(r, allow, api.ForSession)},
+			dialog.Item{Text: i18n.AllowProject.String() + granted, Run: c.answering(r, allow, api.ForProject)})
 		d.Body = func(width int) []string {
 			rows := c.approvalBody(r.Request, width)
 			if cells.Width(d.Items[2].Text) > width-2 { // a grant is never given unseen
@@ -140,16 +140,16 @@ func grantName(grant string) string {
 	return cells.Line(grant) + " …"
 }
 
-func (c *chatView) planPanel(r session.Request) *dialog.Dialog {
-	keepPlanning := c.answering(r, chat.Answer{}, session.Once)
+func (c *chatView) planPanel(r api.Request) *dialog.Dialog {
+	keepPlanning := c.answering(r, chat.Answer{}, api.Once)
 	var chosen string
-	hand := c.closingPanel(func() { c.session.HandPlan(r, chosen) })
+	hand := c.closingPanel(func() { c.do(api.HandPlan{Request: r.Key, Agent: chosen}) })
 	return &dialog.Dialog{
 		Title: i18n.PlanTitle.F(c.agentTitle()), OnClose: keepPlanning, Actions: []dialog.Action{{Name: keyClose, Hint: i18n.HintDeny}},
 		Body: func(width int) []string { return markdown.Render(r.Detail, width) },
 		Items: []dialog.Item{
-			{Text: i18n.PlanApprove.String(), Run: c.answering(r, chat.Answer{Allow: true}, session.Once)},
-			{Text: i18n.PlanApproveEdits.String(), Run: c.answering(r, chat.Answer{Allow: true, Mode: chat.ModeEdits}, session.Once)},
+			{Text: i18n.PlanApprove.String(), Run: c.answering(r, chat.Answer{Allow: true}, api.Once)},
+			{Text: i18n.PlanApproveEdits.String(), Run: c.answering(r, chat.Answer{Allow: true, Mode: chat.ModeEdits}, api.Once)},
 			{Text: i18n.PlanHand.String(), Run: func() {
 				c.pickAgent(i18n.PlanHandTitle, func(agent string) {
 					chosen = agent
@@ -162,8 +162,8 @@ func (c *chatView) planPanel(r session.Request) *dialog.Dialog {
 }
 
 // questionPanel asks the first question that has no reply yet.
-func (c *chatView) questionPanel(r session.Request, replies []chat.Reply) *dialog.Dialog {
-	decline := c.answering(r, chat.Answer{}, session.Once)
+func (c *chatView) questionPanel(r api.Request, replies []chat.Reply) *dialog.Dialog {
+	decline := c.answering(r, chat.Answer{}, api.Once)
 	d := &dialog.Dialog{Title: i18n.QuestionTitle.F(c.agentTitle()), Border: theme.Warning, OnClose: decline, Whole: true}
 	d.Actions = []dialog.Action{{Name: keyClose, Hint: i18n.HintDecline}}
 	if len(replies) >= len(r.Questions) {
@@ -180,7 +180,7 @@ func (c *chatView) questionPanel(r session.Request, replies []chat.Reply) *dialo
 		if len(all) < len(r.Questions) {
 			c.panel.Dialog = c.questionPanel(r, all)
 		} else {
-			c.answering(r, chat.Answer{Allow: true, Replies: all}, session.Once)()
+			c.answering(r, chat.Answer{Allow: true, Replies: all}, api.Once)()
 		}
 	}
 	for i, option := range q.Options {

@@ -6,7 +6,7 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/store"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/transcript"
 )
 
@@ -22,22 +22,21 @@ type scrollback struct {
 	*transcript.Model
 	fold     chat.Transcript
 	visible  []*chat.Block // without what was undone
-	older    store.Cursor
+	older    chat.Cursor
 	loading  bool
 	damaged  bool // the user has been told
 	browsing bool // the keyboard is in the transcript
 }
 
-func (h *scrollback) reset(c *chatView, page store.Page) {
+func (h *scrollback) reset(c *chatView, page chat.Page) {
 	*h = scrollback{Model: transcript.New(c.accents, c.State.Dir), older: page.Older, damaged: h.damaged}
-	h.apply(c, page.Records)
-	h.noteDamage(c, page)
+	h.apply(c, page.Records) // the session reports damage to this page
 }
 
-func (h *scrollback) noteDamage(c *chatView, page store.Page) {
-	if page.Damaged > 0 && !h.damaged {
+func (h *scrollback) noteDamage(c *chatView, page chat.Page) {
+	if page.Unreported() > 0 && !h.damaged {
 		h.damaged = true
-		c.fail(errors.New(i18n.ScreenDamaged.F(page.Damaged)))
+		c.fail(errors.New(i18n.ScreenDamaged.F(page.Unreported())))
 	}
 }
 
@@ -48,7 +47,7 @@ func (h *scrollback) apply(c *chatView, records []chat.Record) {
 	if blocks := h.fold.Blocks; len(blocks) > maxBlocks && h.Following() && !h.browsing && len(records) > 0 {
 		for i := len(blocks) - keptBlocks; i > 0; i-- {
 			if blocks[i].Kind == chat.BlockUser && !blocks[i].Steer {
-				h.fold.Blocks, h.older = slices.Clone(blocks[i:]), store.Cursor{Seq: blocks[i].ID}
+				h.fold.Blocks, h.older = slices.Clone(blocks[i:]), chat.Cursor{Seq: blocks[i].ID}
 				break
 			}
 		}
@@ -60,7 +59,7 @@ func (h *scrollback) apply(c *chatView, records []chat.Record) {
 	h.SetBlocks(h.visible)
 }
 
-func (h *scrollback) hasOlder() bool { return h.older != store.Cursor{} }
+func (h *scrollback) hasOlder() bool { return h.older != chat.Cursor{} }
 
 // loadOlder reads the page before, if there is one, and then calls then.
 func (h *scrollback) loadOlder(c *chatView, then func()) bool {
@@ -70,7 +69,8 @@ func (h *scrollback) loadOlder(c *chatView, then func()) bool {
 	}
 	h.loading = true
 	c.async(func() func() {
-		page, err := c.session.Folder.Older(cursor)
+		reply, err := c.sender.client.Do(c.ctx, api.ReadOlder{Before: cursor})
+		page := reply.Page
 		blocks := chat.Fold(page.Records)
 		return func() {
 			if err != nil {

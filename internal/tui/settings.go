@@ -2,16 +2,16 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/theme"
 )
@@ -22,7 +22,7 @@ func (c *chatView) mode() chat.Mode { return cmp.Or(c.State.Mode, chat.ModeAsk) 
 
 func (c *chatView) setMode(mode chat.Mode) {
 	c.State.Mode = mode // so that a quick second key steps on from here
-	c.session.SetMode(mode)
+	c.do(api.SetMode{Mode: mode})
 	if mode == chat.ModePlan && !c.info().Can.Plan {
 		c.say(i18n.ModeNoPlan.F(c.agentTitle()))
 	}
@@ -54,14 +54,14 @@ func (c *chatView) chooseMode(typed string) error {
 func (c *chatView) chooseModel(typed string) error {
 	if typed != "" {
 		model, effort, _ := strings.Cut(typed, " ")
-		c.session.SetModel(model, strings.TrimSpace(effort))
+		c.do(api.SetModel{Model: model, Effort: strings.TrimSpace(effort)})
 		// A CLI may take more names than it lists, so this is no refusal.
 		if len(c.Models) > 0 && !slices.ContainsFunc(c.Models, func(m agents.Model) bool { return m.ID == model }) {
 			c.say(i18n.ModelUnlisted.F(c.agentTitle(), model))
 		}
 		return nil
 	}
-	c.session.Warm()
+	c.do(api.Warm{})
 	d := c.open(&dialog.Dialog{Title: i18n.ModelTitle.F(c.agentTitle())})
 	c.live(d, func() {
 		d.Empty = i18n.ModelNone.F(c.agentTitle())
@@ -82,20 +82,20 @@ func (c *chatView) chooseModel(typed string) error {
 
 func (c *chatView) chooseEffort(model agents.Model) {
 	if len(model.Efforts) == 0 {
-		c.session.SetModel(model.ID, "")
+		c.do(api.SetModel{Model: model.ID})
 		return
 	}
 	d := &dialog.Dialog{Title: i18n.EffortTitle.String()}
-	d.Items = []dialog.Item{c.choice(i18n.EffortDefault.String(), func() { c.session.SetModel(model.ID, "") })}
+	d.Items = []dialog.Item{c.choice(i18n.EffortDefault.String(), func() { c.do(api.SetModel{Model: model.ID}) })}
 	for _, effort := range model.Efforts {
-		d.Items = append(d.Items, c.choice(cells.Line(effort), func() { c.session.SetModel(model.ID, effort) }))
+		d.Items = append(d.Items, c.choice(cells.Line(effort), func() { c.do(api.SetModel{Model: model.ID, Effort: effort}) }))
 	}
 	c.open(d).Select(c.State.Agents[c.State.Agent].Effort)
 }
 
 func (c *chatView) openPermissions() {
-	project := c.State.Project
-	fetch(c, func(context.Context) ([]string, error) { return c.manager.Store.Grants(project) }, func(lasting []string) {
+	c.query(api.ListPermissions{}, func(reply api.Reply) {
+		lasting := reply.Permissions.Grants
 		d := c.open(&dialog.Dialog{Title: i18n.PermissionsTitle.String(), Note: i18n.PermissionsNote.String()})
 		for _, grant := range slices.Concat(lasting, c.Grants) {
 			scope := i18n.GrantForSession
@@ -103,18 +103,18 @@ func (c *chatView) openPermissions() {
 				scope = i18n.GrantForProject
 			}
 			d.Items = append(d.Items, dialog.Item{Key: grant, Text: grantName(grant), Aside: scope.String(), Run: func() {
-				c.session.Revoke(grant)
+				c.do(api.Revoke{Grant: grant})
 				d.Remove(grant)
 			}})
 		}
 		if len(d.Items) == 0 {
 			d.Note = i18n.PermissionsNone.String()
 		}
-		trusted, text := c.Trust == session.Trusted, i18n.TrustYes
+		trusted, text := c.Trust == api.Trusted, i18n.TrustYes
 		if trusted {
 			text = i18n.TrustRevoke
 		}
-		d.Items = append(d.Items, c.choice(text.String(), func() { c.session.SetTrust(!trusted) }))
+		d.Items = append(d.Items, c.choice(text.String(), func() { c.do(api.SetTrust{Trusted: !trusted}) }))
 	})
 }
 
@@ -132,10 +132,17 @@ func (c *chatView) openTasks() {
 		d.Empty = i18n.TasksUnsupported.F(c.agentTitle())
 	}
 	d.Actions = []dialog.Action{{Name: keyAccept, Hint: i18n.HintStop}}
+	c.request(api.FindDetached{}, func(api.Reply, error) {}) // the list comes as an update
 	c.live(d, func() {
 		var items []dialog.Item
 		for _, task := range c.Tasks {
-			items = append(items, dialog.Item{Key: task.ID, Text: cells.Line(task.Title), Run: func() { c.session.StopTask(task.ID) }})
+			items = append(items, dialog.Item{Key: task.ID, Text: cells.Line(task.Title), Run: func() { c.do(api.StopTask{ID: task.ID}) }})
+		}
+		for _, p := range c.Detached {
+			items = append(items, dialog.Item{
+				Key: strconv.Itoa(p.PID), Text: cells.Line(p.Command), Aside: i18n.TaskDetached.F(p.PID),
+				Run: func() { c.query(api.StopDetached{PID: p.PID}, nil) },
+			})
 		}
 		d.SetItems(items)
 	})

@@ -8,7 +8,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/theme"
 )
 
@@ -39,11 +39,11 @@ func (c *chatView) strip(most int) []string {
 		}
 	}
 	switch {
-	case c.Access == session.Unreadable:
+	case c.Access == api.Unreadable:
 		add(theme.Warning, i18n.StripUnreadable.F(c.Trouble))
-	case c.Access == session.Following:
-		add(theme.Warning, i18n.StripFollowing.F(c.key(keyTakeOver)))
-	case c.Access == session.ReadOnly:
+	case c.Access == api.Watching:
+		add(theme.Warning, c.Trouble.Error())
+	case c.Access == api.ReadOnly:
 		add(theme.Warning, i18n.StoreNewer.String())
 	case c.Trouble != nil:
 		add(theme.Bad, i18n.StripNotSaved.F(c.Trouble))
@@ -52,7 +52,7 @@ func (c *chatView) strip(most int) []string {
 	if r := c.Retrying; r != nil {
 		add(theme.Warning, i18n.StripRetrying.F(c.agentTitle(), r.Attempt, chat.Head(r.Detail, 200)))
 	}
-	if c.Offer != nil && c.Offer.Waiting {
+	if c.Hold == api.WaitingForLimit {
 		add(theme.Dim, i18n.StripWaiting.F(c.agentTitle(), i18n.Clock(c.Offer.Resets)))
 	}
 	for _, agent := range c.Asking {
@@ -69,7 +69,7 @@ func (c *chatView) strip(most int) []string {
 }
 
 // queueRows is drawn once for each change, since a chip's label reads all of it.
-func queueRows(queue []session.Queued) []string {
+func queueRows(queue []api.Queued) []string {
 	rows := make([]string, len(queue))
 	for i, q := range queue {
 		state := i18n.StripQueued
@@ -133,10 +133,10 @@ func (c *chatView) footer(now time.Time) string {
 func (c *chatView) warnings(now time.Time) []string {
 	var parts []string
 	warn := func(text string) { parts = append(parts, theme.Warning.Paint(text)) }
-	if c.Trouble != nil && c.Access == session.Writing {
+	if c.Trouble != nil && c.Access == api.Writing {
 		warn(i18n.NotSaved.String())
 	}
-	if n := len(c.waiting()); n > 0 {
+	if n := len(c.waiting()) + len(c.unanswered()); n > 0 {
 		warn(i18n.OthersWait.F(n, c.key(keyWaiting)))
 	}
 	for _, name := range c.accents {
@@ -153,8 +153,8 @@ func (c *chatView) warnings(now time.Time) []string {
 			warn(quota(a.Quota))
 		}
 	}
-	if len(c.Tasks) > 0 {
-		parts = append(parts, theme.Dim.Paint(i18n.TasksRunning.F(len(c.Tasks))))
+	if n := len(c.Tasks) + len(c.Detached); n > 0 {
+		parts = append(parts, theme.Dim.Paint(i18n.TasksRunning.F(n)))
 	}
 	return parts
 }

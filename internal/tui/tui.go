@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
@@ -20,9 +21,8 @@ import (
 	"tasuki/internal/tui/terminal"
 )
 
-// Run shows the session until the user leaves, or the terminal does. The
-// caller closes the manager's sessions afterwards.
-func Run(ctx context.Context, manager *session.Manager, first *session.Session) error {
+// Run shows the session until the user leaves, or the terminal does.
+func Run(ctx context.Context, manager *session.Manager, first *session.Window) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
 	screen, err := terminal.Open(manager.Settings.Mouse)
@@ -36,6 +36,7 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Session) 
 	a := newApp(ctx, manager, screen)
 	a.adopt(first)
 	a.followResizes()
+	a.followSessions()
 	reader := input.New(os.Stdin)
 	_, err = tea.NewProgram(a, tea.WithContext(ctx), tea.WithInput(reader), tea.WithFilter(reader.Filter),
 		tea.WithWindowSize(screen.Size()), tea.WithoutCatchPanics(),
@@ -44,13 +45,25 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Session) 
 	leave()
 	a.stop()
 	a.workers.Wait()
+	closeErr := a.closeChats()
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
-		return nil
+		return closeErr
 	}
-	if lines := a.chat.farewell(); err == nil && len(lines) > 0 {
+	if lines := a.farewell(); err == nil && closeErr == nil && len(lines) > 0 {
 		_, err = fmt.Fprintln(screen.Plain(), strings.Join(lines, "\n"))
 	}
-	return err
+	return errors.Join(err, closeErr)
+}
+
+// closeChats leaves every session at once.
+func (a *app) closeChats() error {
+	failures := make([]error, len(a.chats))
+	var closing sync.WaitGroup
+	for i, c := range a.chats {
+		closing.Go(crash.Guard(func() { failures[i] = c.sender.close() }))
+	}
+	closing.Wait()
+	return errors.Join(failures...)
 }
 
 // followResizes is for Unix. A Windows console reports its size among the keys.

@@ -10,7 +10,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/session"
+	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/terminal"
 	"tasuki/internal/tui/theme"
@@ -120,7 +120,7 @@ func (c *chatView) bottom(room int, now time.Time) (shown *dialog.Dialog, box, c
 
 func (c *chatView) composerFrame(maxRows int) dialog.Frame {
 	rows, x, y := c.draft.View(max(c.width-dialog.Margin(), 1), maxRows)
-	if c.draft.Empty() && c.Access != session.Opening {
+	if c.draft.Empty() && c.Access != api.Opening {
 		rows = []string{theme.Dim.Paint(i18n.Placeholder.F(c.agentTitle()))}
 	}
 	content := dialog.Frame{Rows: rows, Cursor: &dialog.Point{X: x, Y: y}}
@@ -133,7 +133,7 @@ var modeStyles = map[chat.Mode]theme.Style{
 
 // caption names the agent, its model and the mode. The model gives way where there is no room.
 func (c *chatView) caption() string {
-	if c.Access == session.Opening {
+	if c.Access == api.Opening {
 		return ""
 	}
 	dot := theme.Dim.Paint(" · ")
@@ -160,7 +160,7 @@ func (c *chatView) transcriptRows(height int, now time.Time) []string {
 	if h.Animating() && !c.Status.Asking() {
 		c.redrawBy(now.Add(transcript.SpinnerFrame))
 	}
-	if len(h.visible) == 0 && c.Access == session.Writing {
+	if len(h.visible) == 0 && c.Access == api.Writing {
 		rows = make([]string, height)
 		if welcome := c.welcome(); len(welcome) <= height || len(c.missing) > 0 {
 			copy(rows, c.cut(welcome))
@@ -178,7 +178,7 @@ func (c *chatView) welcome() []string {
 			text += "\n  " + cells.Line(info.Install)
 		}
 		text += "\n" + i18n.TryDemo.String()
-	} else if c.Trust == session.Untrusted {
+	} else if c.Trust == api.Untrusted {
 		text += "\n" + theme.Warning.Paint(i18n.Untrusted.String())
 	}
 	var rows []string
@@ -190,7 +190,7 @@ func (c *chatView) welcome() []string {
 
 func (c *chatView) header() string {
 	var facts []string
-	if c.Trust == session.Untrusted {
+	if c.Trust == api.Untrusted {
 		facts = append(facts, i18n.HeaderUntrusted.String())
 	}
 	if a := c.State.Agents[c.State.Agent]; a.Window > 0 && a.Context > 0 {

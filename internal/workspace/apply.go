@@ -2,122 +2,128 @@ package workspace
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"tasuki/internal/i18n"
 )
 
-// Apply carries out a plan, leaving the steps marked EditedSince unless
-// includeEdited is set. It touches nothing if one of its paths has changed
-// since the plan was made.
-//
-// It returns a checkpoint of the result, also when it fails part of the way. To
-// redo, undo Turn{Before: plan.Now, After: after}.
-func (c *Checkpoints) Apply(ctx context.Context, plan Plan, includeEdited bool) (after string, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	now, err := c.take(ctx)
-	if err != nil {
-		return "", err
-	}
-	steps := slices.DeleteFunc(slices.Clone(plan.Steps), func(step Step) bool { return step.EditedSince && !includeEdited })
-	deleted := deletions(steps)
-	stays := func(path string) bool { return deleted[path].Path == "" }
-	for _, step := range steps {
-		if f, _ := now.find(step.Path); f.state() != step.now || slices.ContainsFunc(c.obstacles(step), stays) {
-			return "", i18n.CheckpointPathChanged.Err(step.Path)
-		}
-	}
-	ctx = context.WithoutCancel(ctx) // half an undo is of use to nobody
-	err = c.change(ctx, steps)
-	result, takeErr := c.take(ctx)
-	if takeErr != nil {
-		return "", errors.Join(err, takeErr)
-	}
-	return result.id, err
-}
+// tempName is where a file is written before it takes its place. The name is
+// fixed, so that finishing an undo removes what a kill has left.
+const tempName = ".tasuki-undo"
 
-func (c *Checkpoints) change(ctx context.Context, steps []Step) error {
-	root, err := os.OpenRoot(c.dir)
+// apply makes each of the changes whose path is still as the change found it,
+// so it can be run again. The folders are those that the result is to have.
+func (f *folder) apply(ctx context.Context, changes []change, folders []folderMode) error {
+	expected := map[string]version{}
+	for _, c := range changes {
+		expected[string(c.Path)] = c.From
+	}
+	now, err := f.current(ctx, expected)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(f.dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	deleted := deletions(steps)
-	defer removeEmptyParents(root, deleted) // last, so that a folder that is filled again stays the same folder
-	for name := range deleted {
-		if err := root.Remove(name); err != nil {
-			return i18n.CheckpointRestoreFailed.Err(name, err)
+	w := restorer{root, map[string]fs.FileMode{}, map[string]fs.FileMode{}}
+	defer w.setModes()
+	for _, folder := range folders {
+		w.folders[string(folder.Path)] = folder.Mode
+	}
+	defer w.removeEmptyParents(changes) // last, so that a folder that is filled again stays the same folder
+
+	var writes []change
+	var objects []string
+	for _, c := range changes {
+		switch found, _ := find(now, string(c.Path)); {
+		case found.version() != c.From || found.leftOut != "":
+		case !c.To.absent():
+			writes, objects = append(writes, c), append(objects, c.To.Object.String())
+		default:
+			if err := root.Remove(string(c.Path)); err != nil {
+				return i18n.CheckpointRestoreFailed.Err(c.Path, err)
+			}
 		}
 	}
-	steps, objects := writes(steps)
-	return c.store.read(ctx, objects, func(i int, size int64, content io.Reader) error {
+	return f.store.read(ctx, objects, func(i int, size int64, content io.Reader) error {
 		if content == nil {
-			return i18n.CheckpointContentLost.Err(steps[i].Path)
+			return i18n.CheckpointContentLost.Err(writes[i].Path)
 		}
-		if err := putBack(root, steps[i], size, content); err != nil {
-			return i18n.CheckpointRestoreFailed.Err(steps[i].Path, err)
+		if err := w.putBack(string(writes[i].Path), writes[i].To.Mode, size, content); err != nil {
+			return i18n.CheckpointRestoreFailed.Err(writes[i].Path, err)
 		}
 		return nil
 	})
 }
 
+// A restorer changes the files below a root.
+type restorer struct {
+	root    *os.Root
+	folders map[string]fs.FileMode
+	made    map[string]fs.FileMode // those of the folders that it has brought back
+}
+
+// setModes gives the folders that were brought back their modes, now that they are filled.
+func (r restorer) setModes() {
+	for folder, mode := range r.made {
+		_ = r.root.Chmod(folder, mode) // makeParents has shown that it can
+	}
+}
+
 // putBack replaces a path by a rename, which follows no link and leaves no half-written file.
-func putBack(root *os.Root, step Step, size int64, content io.Reader) error {
-	folder := path.Dir(step.Path)
-	if err := root.MkdirAll(folder, 0o777); err != nil {
+func (r restorer) putBack(name string, mode fs.FileMode, size int64, content io.Reader) error {
+	if err := r.makeParents(name); err != nil {
 		return err
 	}
-	old, err := root.Lstat(step.Path)
-	if err == nil && old.IsDir() {
-		if err := removeFolders(root, step.Path); err != nil {
+	if old, err := r.root.Lstat(name); err == nil && old.IsDir() {
+		if err := removeFolders(r.root, name); err != nil {
 			return err
 		}
 	}
-	temp := path.Join(folder, ".tasuki-"+rand.Text())
-	if step.wanted.mode == modeLink {
+	temp := path.Join(path.Dir(name), tempName)
+	_ = r.root.Remove(temp)
+	var err error
+	if mode.Type() == fs.ModeSymlink {
 		var target strings.Builder
 		if _, err = io.CopyN(&target, content, size); err == nil {
-			err = root.Symlink(target.String(), temp)
+			err = r.root.Symlink(target.String(), temp)
 		}
-	} else {
-		err = writeFile(root, temp, step.permissions(old), size, content)
-	}
-	if err == nil && old != nil && old.Mode().IsRegular() && step.wanted.mode != modeLink {
-		err = root.Chmod(temp, step.permissions(old)) // whatever the umask
+	} else if err = writeFile(r.root, temp, mode, size, content); err == nil {
+		err = r.root.Chmod(temp, mode) // whatever the umask
 	}
 	if err == nil {
-		err = root.Rename(temp, step.Path)
+		err = r.root.Rename(temp, name)
 	}
 	if err != nil {
-		_ = root.Remove(temp)
+		_ = r.root.Remove(temp)
 	}
 	return err
 }
 
-// permissions keeps those of the file that is replaced, but for the executable bits.
-func (s Step) permissions(old fs.FileInfo) fs.FileMode {
-	perm := fs.FileMode(0o666)
-	if old != nil && old.Mode().IsRegular() {
-		perm = old.Mode().Perm()
+// makeParents brings back the missing folders of a path, each with the mode that it had.
+func (r restorer) makeParents(name string) error {
+	for folder := range parents(name) {
+		if info, err := r.root.Lstat(path.Clean(folder)); err == nil && info.IsDir() {
+			continue
+		}
+		if err := r.root.Mkdir(path.Clean(folder), 0o777); err != nil {
+			return err
+		}
+		if mode, known := r.folders[folder]; known {
+			r.made[folder] = mode
+			if err := r.root.Chmod(folder, mode|0o700); err != nil { // its owner has to be able to fill it
+				return err
+			}
+		}
 	}
-	if s.private {
-		perm &= 0o700
-	}
-	switch {
-	case s.wanted.mode != modeExecutable:
-		perm &^= 0o111
-	case perm&0o100 == 0:
-		perm |= perm & 0o444 >> 2
-	}
-	return perm
+	return nil
 }
 
 func writeFile(root *os.Root, name string, perm fs.FileMode, size int64, content io.Reader) error {
@@ -140,12 +146,14 @@ func removeFolders(root *os.Root, name string) error {
 	return root.Remove(name)
 }
 
-func removeEmptyParents(root *os.Root, deleted map[string]Step) {
-	folders := realFolders{dir: root.Name(), known: map[string]bool{"": true}}
-	for name := range deleted {
-		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+// removeEmptyParents removes the folders that were made for the deleted files.
+func (r restorer) removeEmptyParents(changes []change) {
+	folders := newRealFolders(r.root.Name())
+	for _, c := range changes {
+		for folder := path.Dir(string(c.Path)); c.To.absent() && folder != "."; folder = path.Dir(folder) {
+			_, older := r.folders[folder+"/"]
 			// A file or a link may have taken the folder's place.
-			if folders.lead(folder+"/") && root.Remove(folder) != nil {
+			if older || folders.lead(folder+"/") && r.root.Remove(folder) != nil {
 				break
 			}
 		}

@@ -26,31 +26,34 @@ func largeRepository(b *testing.B, files int) string {
 func BenchmarkCheckpoints(b *testing.B) {
 	for _, files := range []int{20, 10_000} {
 		repo := largeRepository(b, files)
-		run := func(name string, step func(s session)) {
+		run := func(name string, step func(s *session)) {
 			b.Run(fmt.Sprintf("%s/%d", name, files), func(b *testing.B) {
 				s := newSession(b, repo)
-				s.checkpoint()
+				s.open("grok")
 				for b.Loop() {
 					step(s)
 				}
 			})
 		}
 		edits := 0
-		edit := func(s session) {
+		edit := func() {
 			edits++
-			check(s.t, os.WriteFile(repo+"/pkg0/sub0/file0.go", fmt.Append(nil, edits), 0o644))
+			check(b, os.WriteFile(repo+"/pkg0/sub0/file0.go", fmt.Append(nil, edits), 0o644))
 		}
-		run("first", func(session) { newSession(b, repo).checkpoint() })
-		run("reopened", func(s session) { s.last = nil; s.checkpoint() })
-		run("warm", func(s session) { s.checkpoint() })
-		run("edited", func(s session) { edit(s); s.checkpoint() })
-		run("turn and undo", func(s session) {
-			before := s.checkpoint()
-			edit(s)
-			s.undo(false, Turn{Before: before, After: s.checkpoint()})
+		open := func(s *session) {
+			s.seq++
+			check(b, s.OpenTurn(ctx, Turn{Ref: s.seq}))
+		}
+		run("first", func(*session) { open(newSession(b, repo)) })
+		run("an idle turn", func(s *session) { s.close(); open(s) })
+		run("an edit", func(s *session) { s.during(edit, "pkg0/sub0/file0.go") })
+		run("a command", func(s *session) { s.during(edit) })
+		run("a turn and its undo", func(s *session) {
+			s.during(edit)
+			s.close()
+			s.undo(s.seq)
+			open(s)
 		})
-		sh(b, repo, "git update-ref -d HEAD")
-		run("first with no commit", func(session) { newSession(b, repo).checkpoint() })
 	}
 }
 
@@ -58,8 +61,7 @@ func BenchmarkDiffOf10000Lines(b *testing.B) {
 	s := newSession(b, repository(b, "seq 10000 >a; commit"))
 	turn := s.turn("grok", "seq 1 2 20000 >a")
 	for b.Loop() {
-		_, err := s.Diff(ctx, []Turn{turn})
-		check(b, err)
+		s.diff(turn)
 	}
 }
 

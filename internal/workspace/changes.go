@@ -14,9 +14,6 @@ import (
 	"tasuki/internal/chat"
 )
 
-// maxDiffSize is the largest file whose lines are compared.
-const maxDiffSize = 10 << 20
-
 // A patch is git's diff of one file.
 type patch struct {
 	chat.FileChange
@@ -25,7 +22,7 @@ type patch struct {
 
 // patches runs one of git's diff commands, and splits the output by file.
 func (g git) patches(ctx context.Context, command string, args ...string) ([]patch, error) {
-	g = g.with("-c", "core.quotePath=true", "-c", "diff.suppressBlankEmpty=false", "-c", "core.bigFileThreshold="+strconv.Itoa(maxDiffSize))
+	g = g.with("-c", "core.quotePath=true", "-c", "diff.suppressBlankEmpty=false", "-c", "core.bigFileThreshold="+strconv.Itoa(maxFileSize))
 	out, err := g.run(ctx, append([]string{
 		command, "--patch", "--no-prefix", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
 	}, args...)...)
@@ -103,7 +100,7 @@ func changesSince(ctx context.Context, dir, base string) ([]chat.FileChange, err
 // readText returns the text of a file or the target of a link, and "" for anything else.
 func readText(path string) string {
 	st, err := lstat(path)
-	if err != nil || !st.storable() || st.size > maxDiffSize {
+	if err != nil || !st.storable() || st.size > maxFileSize {
 		return ""
 	}
 	content, _, err := openContent(path, st)
@@ -111,7 +108,7 @@ func readText(path string) string {
 		return ""
 	}
 	defer content.Close()
-	text, err := io.ReadAll(io.LimitReader(content, maxDiffSize))
+	text, err := io.ReadAll(io.LimitReader(content, maxFileSize))
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
 		return ""
 	}

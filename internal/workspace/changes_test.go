@@ -15,40 +15,38 @@ func TestDiffShowsOnlyWhatTheTurnsChanged(t *testing.T) {
 	s := newSession(t, repository(t, oneCommit+"echo '* -diff' >.gitattributes"))
 	first := s.turn("claude", `echo 2 >a; echo 2 >b; printf '\0' >bin; echo x >temp; printf 新 >請求`)
 	idle := s.turn("grok", "")
-	sh(t, s.dir, "echo mine >b; echo mine >mine")
-	second := s.turn("codex", "echo 3 >a; echo 3 >b; rm temp sub/c")
-	got, err := s.Diff(ctx, []Turn{first, idle, second})
-	check(t, err)
+	s.user("echo mine >b; echo mine >mine")
+	s.turn("codex", "echo 3 >a; echo 3 >b; rm temp sub/c")
+
+	got := s.diff(first).Files
 	both := []string{"claude", "codex"}
-	equal(t, "diff", got, []FileDiff{
+	equal(t, "diff", got, []chat.FileDiff{
 		{FileChange: chat.FileChange{Path: "a", Diff: "@@ -1 +1 @@\n-1\n+3\n"}, Agents: both},
 		{FileChange: chat.FileChange{Path: "b", Diff: "@@ -1 +1 @@\n-1\n+2\n@@ -1 +1 @@\n-mine\n+3\n"}, Agents: both},
 		{FileChange: chat.FileChange{Path: "bin"}, Agents: both[:1], Binary: true, Created: true},
 		{FileChange: chat.FileChange{Path: "sub/c", Diff: "@@ -1 +0,0 @@\n-1\n"}, Agents: both[1:], Deleted: true},
 		{FileChange: chat.FileChange{Path: "請求", Diff: "@@ -0,0 +1 @@\n+新\n\\ No newline at end of file\n"}, Agents: both[:1], Created: true},
 	})
-	got, err = s.Diff(ctx, []Turn{idle})
+	none, err := s.since(idle).Only(idle).Diff(ctx)
 	check(t, err)
-	equal(t, "diff of an idle turn", got, nil)
+	equal(t, "diff of an idle turn", none, chat.Diff{})
 }
 
 func TestRunsOfGitDoNotGrowWithTheTurns(t *testing.T) {
 	s := newSession(t, repository(t, oneCommit))
-	var turns []Turn
 	for range 5 {
-		turns = append(turns, s.turn("grok", "echo more >>a"))
+		s.turn("grok", "echo more >>a")
 	}
 	bin := t.TempDir()
 	sh(t, bin, `printf '#!/bin/sh\necho >>"%s/runs"\nexec "%s" "$@"\n' "$PWD" "$(command -v git)" >git; chmod +x git`)
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
 	runs := func() string { return sh(t, bin, "wc -l <runs; rm runs") }
 
-	s.checkpoint()
+	s.Warm(ctx)
 	equal(t, "runs for a warm checkpoint", runs(), "2")
-	for _, some := range [][]Turn{turns[:1], turns} {
-		_, err := s.Diff(ctx, some)
-		check(t, err)
-		equal(t, "runs for a diff", runs(), "3")
+	for _, since := range []int64{s.seq, 0} {
+		s.diff(since)
+		equal(t, "runs for a diff", runs(), "2")
 	}
 }
 
@@ -94,12 +92,12 @@ func TestLookingRunsNothingOfTheRepository(t *testing.T) {
 		for key in core.fsmonitor filter.x=y.clean filter.x=y.process diff.x.textconv diff.external; do git config $key .git/spy; done`)
 	s := newSession(t, repo)
 	turn := s.turn("grok", "echo 2 >a")
-	_, diffErr := s.Diff(ctx, []Turn{turn})
+	s.diff(turn)
 	_, filesErr := Files(ctx, repo)
 	changes, err := Uncommitted(ctx, repo)
-	check(t, errors.Join(diffErr, filesErr, err))
+	check(t, errors.Join(filesErr, err))
 	equal(t, "changes", summary(changes), []string{".gitattributes +1 -0", "a +1 -1"})
-	s.undo(false, turn)
+	s.undo(turn)
 	equal(t, "a program ran", exists(repo+"/ran"), false)
 }
 

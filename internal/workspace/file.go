@@ -3,9 +3,13 @@ package workspace
 import (
 	"io"
 	"io/fs"
+	"iter"
 	"os"
+	"slices"
 	"strings"
 	"time"
+
+	"tasuki/internal/chat"
 )
 
 // A stamp is what the file system says of a file. Any write changes it.
@@ -16,52 +20,83 @@ type stamp struct {
 	inode             uint64
 }
 
-// A file is a regular file or a symbolic link that git does not ignore.
-type file struct {
-	path    string // relative to the folder, with slashes
-	tracked bool
-	gitlink bool // a submodule
-	stamp   stamp
-
-	// These are filled in by a checkpoint.
-	object   objectID
-	borrowed bool // its content is only in the user's repository
+// tick is how far a file's times may lag behind the clock. They move in steps,
+// which last up to 2 s where they have no fraction.
+func (s stamp) tick() time.Duration {
+	if s.changed%int64(time.Second) == 0 {
+		return 2 * time.Second
+	}
+	return 10 * time.Millisecond
 }
 
 // settled reports whether a write after a moment would have changed the stamp.
-// File times move in ticks, which last up to 2 s where they have no fraction.
 func (s stamp) settled(moment time.Time) bool {
-	tick := 50 * time.Millisecond
-	if s.changed%int64(time.Second) == 0 {
-		tick = 2 * time.Second
-	}
-	return time.Unix(0, s.changed).Add(tick).Before(moment)
+	return time.Unix(0, s.changed).Add(max(s.tick(), 50*time.Millisecond)).Before(moment)
 }
 
-func (f file) mode() string {
-	switch {
-	case f.stamp.mode&fs.ModeSymlink != 0:
-		return modeLink
-	case f.stamp.mode&0o100 != 0:
-		return modeExecutable
-	default:
-		return modeFile
-	}
+// storable reports whether this is a regular file or a link.
+func (s stamp) storable() bool { return s.mode.IsRegular() || s.mode.Type() == fs.ModeSymlink }
+
+// A version is what is at a path: a file with its permissions, or a link. The zero value is nothing.
+type version struct {
+	Mode   fs.FileMode `json:"mode"`
+	Object objectID    `json:"object"`
 }
 
-// A state is what is at a path. The zero value is nothing.
-type state struct {
-	mode   string
+func (v version) absent() bool { return v.Object.zero() }
+
+// A file is one path of a folder. That of a whole folder, which is only ever left out, ends in a slash.
+type file struct {
+	path    string // relative to the folder, with slashes
+	tracked bool
+	gitlink bool     // a submodule
+	staged  objectID // its content in the index of a repository that can lend it
+	stamp   stamp
+	leftOut chat.OmitReason
+
+	// These are filled in by a snapshot.
+	seen   time.Time
 	object objectID
+	lent   objectID // the user's repository has its content under this name, with LF for CRLF if the two differ
 }
 
-func (s state) absent() bool { return s.object == objectID{} }
-
-func (f file) state() state {
-	if f.path == "" {
-		return state{}
+func (f file) version() version {
+	switch {
+	case f.object.zero():
+		return version{}
+	case f.stamp.mode.Type() == fs.ModeSymlink:
+		return version{fs.ModeSymlink, f.object}
+	default:
+		return version{f.stamp.mode.Perm(), f.object}
 	}
-	return state{f.mode(), f.object}
+}
+
+func byPath(a, b file) int { return strings.Compare(a.path, b.path) }
+
+// find looks a path up among sorted files.
+func find(files []file, path string) (file, bool) {
+	i, found := slices.BinarySearchFunc(files, file{path: path}, byPath)
+	if !found {
+		return file{}, false
+	}
+	return files[i], true
+}
+
+// sortFiles sorts by path, and keeps the first of any that are listed twice.
+func sortFiles(files []file) []file {
+	slices.SortStableFunc(files, byPath)
+	return slices.CompactFunc(files, func(a, b file) bool { return a.path == b.path })
+}
+
+// parents yields the folders that lead to a path, outermost first, each with its slash.
+func parents(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range len(path) - 1 {
+			if path[i] == '/' && !yield(path[:i+1]) {
+				return
+			}
+		}
+	}
 }
 
 type contentReader interface {
@@ -82,6 +117,3 @@ func openContent(path string, st stamp) (content contentReader, size int64, err 
 	content, err = os.Open(path)
 	return content, st.size, err
 }
-
-// storable reports whether this is a regular file or a link.
-func (s stamp) storable() bool { return s.mode.IsRegular() || s.mode.Type() == fs.ModeSymlink }

@@ -14,13 +14,15 @@ const maxWalk = 100_000
 // to dir. Outside git it lists the shallowest, leaving out hidden folders and
 // node_modules.
 func Files(ctx context.Context, dir string) ([]string, error) {
-	found, err := scan(ctx, dir, false)
+	found, err := scanner{dir: dir}.scan(ctx)
 	if err != nil || len(found.files) == 0 {
 		return walk(ctx, dir)
 	}
-	paths := make([]string, len(found.files))
-	for i, f := range found.files {
-		paths[i] = f.path
+	paths := make([]string, 0, len(found.files))
+	for _, f := range found.files {
+		if f.leftOut == "" {
+			paths = append(paths, f.path)
+		}
 	}
 	return paths, nil
 }

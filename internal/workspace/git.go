@@ -21,7 +21,7 @@ import (
 
 // ErrNoRepository says that git does not look after a folder: it is in no
 // repository, or in one that ignores it.
-var ErrNoRepository = i18n.Sentinel(i18n.GitNoRepository)
+var ErrNoRepository = i18n.GitNoRepository.Err()
 
 // A gitError is a run of git that ended with a status other than zero.
 type gitError struct {
@@ -60,6 +60,13 @@ func reader(dir string) git {
 // writer is for changing a repository, still without hooks.
 func writer(dir string) git {
 	return git{dir: dir}.with("-c", "core.fsmonitor=", "-c", "core.hooksPath="+os.DevNull)
+}
+
+// asUser runs the hooks of the user's own checkout. In a worktree, a hooks folder
+// with a relative path may be missing, as husky's is, or hold what an agent wrote.
+func (g git) asUser(ctx context.Context, project string) (git, error) {
+	hooks, err := git{dir: project}.gitPath(ctx, "hooks")
+	return g.with("-c", "core.hooksPath="+hooks), err
 }
 
 // with adds options that go before the command.
@@ -112,6 +119,11 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 
 // do runs a command for its effect.
 func (g git) do(ctx context.Context, args ...string) error { return g.stream(ctx, nil, args...) }
+
+// withPaths runs a command on any number of pathspecs.
+func (g git) withPaths(ctx context.Context, pathspecs []string, args ...string) error {
+	return g.fed(strings.Join(pathspecs, "\x00")).do(ctx, append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
+}
 
 // records runs a command whose output is ended by NULs.
 func (g git) records(ctx context.Context, args ...string) ([]string, error) {

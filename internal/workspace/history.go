@@ -1,185 +1,158 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"io"
+	"errors"
+	"iter"
 	"maps"
+	"math"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 )
 
-// A span is a change to one path by turns with no outside edit between them.
-type span struct{ from, to state }
-
-// A trail is all that some turns did to one path.
-type trail struct {
-	path    string
-	spans   []span
-	agents  []string
-	private bool // at the start
+// A History is what happened to the files from some record of the journal on.
+type History struct {
+	c       *Checkpoints
+	entries []entry
 }
 
-// A history is what some turns did.
-type history struct {
-	trails []*trail // sorted by path
-	notes  map[string]notes
-}
-
-// history follows turns with two runs of git, however many they are.
-func (s store) history(ctx context.Context, turns []Turn) (history, error) {
-	if len(turns) == 0 {
-		return history{}, nil
-	}
-	var ids []string
-	var pairs strings.Builder
-	for _, turn := range turns {
-		if !s.has(turn.Before) || !s.has(turn.After) {
-			return history{}, i18n.CheckpointMissing.Err()
-		}
-		ids = append(ids, turn.Before, turn.After)
-		pairs.WriteString(turn.Before + " " + turn.After + "\n")
-	}
-	noted, err := s.readNotes(ctx, ids)
-	if err != nil {
-		return history{}, err
-	}
-	out, err := s.git().fed(pairs.String()).run(ctx, "diff-tree", "--stdin", "-r", "-z", "--no-renames", "--", "files")
-	if err != nil {
-		return history{}, err
-	}
-	trails := map[string]*trail{}
-	for _, turn := range turns {
-		_, out, _ = strings.Cut(out, "\n") // git repeats the pair
-		for strings.HasPrefix(out, ":") {
-			var path string
-			var change span
-			path, change, out = cutChange(out)
-			before, after := noted[turn.Before], noted[turn.After]
-			if change.from.absent() && before.omit(path) || change.to.absent() && after.omit(path) {
-				continue // it only came into view or went out of it
+// History reads the log from a record on. The journal is read only for turns from before the log began.
+func (c *Checkpoints) History(ctx context.Context, since int64, journal iter.Seq2[chat.Record, error]) (History, error) {
+	h := History{c: c}
+	err := c.use(ctx, func() error {
+		c.folder.findLenders(ctx, []string{""})
+		if c.turn != nil {
+			if err := c.checkAll(ctx, turnWentOn); err != nil {
+				return failed(err)
 			}
-			if trails[path] == nil {
-				trails[path] = &trail{path: path, private: before[path] == notePrivate}
-			}
-			trails[path].add(change, turn.Agent)
 		}
-	}
-	sorted := slices.SortedFunc(maps.Values(trails), func(a, b *trail) int { return strings.Compare(a.path, b.path) })
-	return history{sorted, noted}, nil
-}
-
-// cutChange reads ":mode mode object object status NUL path NUL".
-func cutChange(raw string) (path string, change span, rest string) {
-	header, rest, _ := strings.Cut(raw[1:], "\x00")
-	path, rest, _ = strings.Cut(rest, "\x00")
-	fields := strings.Fields(header)
-	side := func(i int) state {
-		if id, _ := parseID(fields[i+2]); id != (objectID{}) {
-			return state{fields[i], id}
+		if err := c.closeLate(ctx); err != nil {
+			return err
 		}
-		return state{}
-	}
-	return strings.TrimPrefix(path, "files/"), span{side(0), side(1)}, rest
-}
-
-func (t *trail) add(change span, agent string) {
-	if last := len(t.spans) - 1; last >= 0 && t.spans[last].to == change.from {
-		t.spans[last].to = change.to
-	} else {
-		t.spans = append(t.spans, change)
-	}
-	if agent != "" && !slices.Contains(t.agents, agent) {
-		t.agents = append(t.agents, agent)
-	}
-}
-
-// readNotes returns the notes of checkpoints, most of which share theirs.
-func (s store) readNotes(ctx context.Context, ids []string) (map[string]notes, error) {
-	ids = slices.Compact(ids)
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = id + ":notes"
-	}
-	byID, byText := map[string]notes{}, map[string]notes{}
-	return byID, s.read(ctx, names, func(i int, _ int64, content io.Reader) error {
-		if content == nil {
-			return i18n.CheckpointMissing.Err()
-		}
-		text, err := io.ReadAll(content)
+		lines, err := c.log.lines()
 		if err != nil {
 			return err
 		}
-		if byText[string(text)] == nil {
-			byText[string(text)] = decodeNotes(string(text))
+		if len(lines) == 0 && !exists(filepath.Join(c.paths.Session, oldStore)) {
+			if _, err := c.folder.scan(ctx); errors.Is(err, ErrNoRepository) { // such as a folder that a repository above it ignores
+				return err
+			}
 		}
-		byID[ids[i]] = byText[string(text)]
-		return nil
+		logged := int64(math.MaxInt64)
+		if i := slices.IndexFunc(lines, func(line []byte) bool { return refOf(line) > 0 }); i >= 0 {
+			logged = refOf(lines[i])
+		}
+		if since < logged {
+			h.entries, err = c.oldEntries(ctx, journal, since, logged)
+		}
+		h.entries = append(h.entries, entries(lines, since)...)
+		return err
 	})
+	return h, err
 }
 
-// A FileDiff is what some turns did to one file. With an empty Diff, the file
-// is binary or empty, or only its executable bit changed.
-type FileDiff struct {
-	chat.FileChange          // Path is relative to the folder
-	Agents          []string // in the order in which they first changed it
-	Binary          bool     // or too large to compare
-	Created         bool
-	Deleted         bool
+func (h History) coverage() chat.Coverage {
+	l := chat.Coverage{NoRepository: !h.c.folder.covered()}
+	for _, e := range h.entries {
+		l.Unchecked = l.Unchecked || e.Kind == turnOpened && e.Manifest.zero()
+		l.Unfinished = l.Unfinished || e.Late
+		l.Failure = cmp.Or(e.Failure, l.Failure)
+		for _, u := range e.LeftOut {
+			if u.By.agent() || u.Reason == chat.OmitLarge {
+				l.Omit(string(u.Path), u.Reason)
+			}
+		}
+	}
+	return l
 }
 
-// Diff returns what the turns changed, sorted by path. Edits made between the
-// turns are not in it: where there was one, a file's hunks start over.
-func (c *Checkpoints) Diff(ctx context.Context, turns []Turn) ([]FileDiff, error) {
-	h, err := c.store.history(ctx, turns)
-	if err != nil {
-		return nil, err
-	}
-	// Every span gets a number, so that two flat trees hold them all for one run of git.
-	var diffs []FileDiff
-	var from, to []file
-	owners := map[string]int{}
-	for _, t := range h.trails {
-		if len(t.spans) == 1 && t.spans[0].from == t.spans[0].to {
-			continue
-		}
-		for _, change := range t.spans {
-			name := fmt.Sprintf("%09d", len(owners))
-			owners[name] = len(diffs)
-			from = append(from, file{path: name, object: change.from.object})
-			to = append(to, file{path: name, object: change.to.object})
-		}
-		diffs = append(diffs, FileDiff{
-			FileChange: chat.FileChange{Path: t.path}, Agents: t.agents,
-			Created: t.spans[0].from.absent(), Deleted: t.spans[len(t.spans)-1].to.absent(),
-		})
-	}
-	if len(diffs) == 0 {
-		return nil, nil
-	}
-	patches, err := c.store.compare(ctx, from, to)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range patches {
-		diff := &diffs[owners[p.Path]]
-		diff.Diff += p.Diff
-		diff.Binary = diff.Binary || p.binary
-	}
-	return diffs, nil
+// A trail is all that happened to one path.
+type trail struct {
+	path    string
+	changes []turnChange
 }
 
-func (s store) compare(ctx context.Context, from, to []file) ([]patch, error) {
-	var trees []string
-	for _, side := range [][]file{from, to} {
-		tree, err := s.putTree(slices.DeleteFunc(side, func(f file) bool { return f.object == objectID{} }), 0)
-		if err != nil {
-			return nil, err
+type turnChange struct {
+	change
+	turn  int64
+	agent string
+}
+
+// trails returns those of the changed paths, sorted.
+func (h History) trails() []*trail {
+	trails := map[name]*trail{}
+	var agent string
+	for _, e := range h.entries {
+		agent = cmp.Or(e.Agent, agent)
+		for _, c := range e.Changes {
+			if trails[c.Path] == nil {
+				trails[c.Path] = &trail{path: string(c.Path)}
+			}
+			trails[c.Path].changes = append(trails[c.Path].changes, turnChange{c, e.Ref, agent})
 		}
-		trees = append(trees, tree.String())
 	}
-	return s.git().patches(ctx, "diff-tree", trees...)
+	return slices.SortedFunc(maps.Values(trails), func(a, b *trail) int { return strings.Compare(a.path, b.path) })
+}
+
+// Undos lists the undos and redos, newest first.
+func (h History) Undos() (undos []chat.PastUndo) {
+	redone := map[int64]bool{}
+	for _, e := range slices.Backward(h.entries) {
+		if e.Kind == undone {
+			undos = append(undos, chat.PastUndo{Ref: e.Ref, Time: e.Time, Label: e.Label, Files: len(e.Changes), Redo: e.Reverts != 0, Redone: redone[e.Ref]})
+			redone[e.Reverts] = true
+		}
+	}
+	return undos
+}
+
+// Only returns the History of one turn, undo or redo.
+func (h History) Only(ref int64) History {
+	h.entries = slices.DeleteFunc(slices.Clone(h.entries), func(e entry) bool { return e.Ref != ref })
+	return h
+}
+
+// Began returns when the first of the turns did, or the zero time.
+func (h History) Began() time.Time {
+	if len(h.entries) == 0 {
+		return time.Time{}
+	}
+	return h.entries[0].Time
+}
+
+// Overlaps reports whether the session with the given folder had a turn at the
+// same time as one of these, in the same place. A log that cannot be read tells nothing.
+func (h History) Overlaps(otherSession string) bool {
+	lines, _ := (&log{path: filepath.Join(otherSession, logFile)}).lines()
+	ours := periods(h.entries)
+	for _, theirs := range periods(entries(lines, 0)) {
+		nested := Within(theirs.dir, h.c.paths.Dir) || Within(h.c.paths.Dir, theirs.dir)
+		if nested && slices.ContainsFunc(ours, func(p period) bool { return p.overlaps(theirs.from, cmp.Or(theirs.to, time.Now())) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// A period is when and where a turn ran.
+type period struct {
+	window
+	dir string
+}
+
+func periods(entries []entry) (turns []period) {
+	for _, e := range entries {
+		switch {
+		case e.Kind == turnOpened && !e.Manifest.zero():
+			turns = append(turns, period{window{from: e.Time}, string(e.Dir)})
+		case e.Kind == turnClosed && len(turns) > 0:
+			turns[len(turns)-1].to = e.Time
+		}
+	}
+	return turns
 }

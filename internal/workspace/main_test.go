@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -136,53 +138,146 @@ func summary(changes []chat.FileChange) (lines []string) {
 	return lines
 }
 
-// A session takes checkpoints around scripts.
+// A session takes checkpoints around scripts, which stand for an agent's calls and for what the user does.
 type session struct {
 	*Checkpoints
-	t failer
+	t   failer
+	dir string
+	seq int64
 }
 
-func newSession(t testing.TB, dir string) session {
-	return session{NewCheckpoints(filepath.Join(t.TempDir(), "session", "checkpoints"), dir), t}
+func newSession(t testing.TB, dir string) *session {
+	return sessionIn(t, RealPath(t.TempDir()), dir)
 }
 
-func (s session) checkpoint() string {
+func sessionIn(t failer, data, dir string) *session {
+	folder := filepath.Join(data, "sessions", rand.Text())
+	check(t, os.MkdirAll(folder, 0o700))
+	paths := Paths{Dir: dir, DataDir: data, Store: filepath.Join(data, "checkpoints", "project"), Session: folder}
+	return &session{Checkpoints: NewCheckpoints(paths), t: t, dir: dir}
+}
+
+// restart forgets all that is not on disk, as a kill does.
+func (s *session) restart() { s.Checkpoints = NewCheckpoints(s.paths) }
+
+// pause keeps two acts apart by more than a tick of the file system's clock.
+func pause() { time.Sleep(12 * time.Millisecond) }
+
+func (s *session) open(agent string) int64 {
 	s.t.Helper()
-	id, err := s.Take(ctx)
-	check(s.t, err)
-	return id
+	s.seq += 2
+	pause()
+	check(s.t, s.OpenTurn(ctx, Turn{Ref: s.seq, Message: s.seq - 1, Agent: agent}))
+	return s.seq
 }
 
-func (s session) turn(agent, script string) Turn {
+// call runs a script as a command or, with paths, as an edit tool that names them.
+func (s *session) call(script string, paths ...string) {
 	s.t.Helper()
-	before := s.checkpoint()
+	s.during(func() { sh(s.t, s.dir, script) }, paths...)
+}
+
+func (s *session) during(work func(), paths ...string) {
+	s.t.Helper()
+	check(s.t, s.StartCall(ctx, Call{ID: "call", Paths: paths}))
+	work()
+	check(s.t, s.EndCall(ctx, "call", time.Now(), true))
+}
+
+func (s *session) user(script string) {
+	s.t.Helper()
+	pause()
 	sh(s.t, s.dir, script)
-	return Turn{agent, before, s.checkpoint()}
+	pause()
 }
 
-func (s session) plan(turns ...Turn) Plan {
+func (s *session) close() {
 	s.t.Helper()
-	plan, err := s.PlanUndo(ctx, turns)
+	check(s.t, s.CloseTurn(ctx, time.Now()))
+}
+
+// turn is one whole turn with one command.
+func (s *session) turn(agent, script string) int64 {
+	s.t.Helper()
+	ref := s.open(agent)
+	s.call(script)
+	s.close()
+	return ref
+}
+
+func noJournal(func(chat.Record, error) bool) {}
+
+func (s *session) since(ref int64) History {
+	s.t.Helper()
+	h, err := s.History(ctx, ref, noJournal)
+	check(s.t, err)
+	return h
+}
+
+func (s *session) planOf(h History) Plan {
+	s.t.Helper()
+	plan, err := h.PlanUndo(ctx)
 	check(s.t, err)
 	return plan
 }
 
-// undo returns the turn whose undoing is the redo.
-func (s session) undo(includeEdited bool, turns ...Turn) Turn {
+func (s *session) plan(since int64) Plan {
 	s.t.Helper()
-	plan := s.plan(turns...)
-	after, err := s.Apply(ctx, plan, includeEdited)
-	check(s.t, err)
-	return Turn{Before: plan.Now, After: after}
+	return s.planOf(s.since(since))
 }
 
-func describe(plan Plan) (lines []string) {
+func (s *session) diff(since int64) chat.Diff {
+	s.t.Helper()
+	diff, err := s.since(since).Diff(ctx)
+	check(s.t, err)
+	return diff
+}
+
+// apply takes a plan's default steps and the ticked ones, and returns the record that a redo takes back.
+func (s *session) apply(plan Plan, ticked ...string) int64 {
+	s.t.Helper()
+	s.seq++
+	check(s.t, s.Apply(ctx, plan, append(plan.Default(), ticked...), chat.Record{}, ""))
+	check(s.t, s.Commit(s.seq))
+	return s.seq
+}
+
+func (s *session) undo(since int64, ticked ...string) int64 {
+	s.t.Helper()
+	return s.apply(s.plan(since), ticked...)
+}
+
+func (s *session) redo(undo int64, ticked ...string) int64 {
+	s.t.Helper()
+	return s.apply(s.planOf(s.since(undo).Only(undo)), ticked...)
+}
+
+func allSteps(plan Plan) (paths []string) {
 	for _, step := range plan.Steps {
-		line := [...]string{Restore: "restore ", Delete: "delete ", Recreate: "recreate "}[step.Action] + step.Path
-		if step.EditedSince {
-			line += " (edited)"
-		}
-		lines = append(lines, line)
+		paths = append(paths, step.Path)
+	}
+	return paths
+}
+
+// describe gives a line for each step of a plan, and for each path that it leaves out.
+func describe(plan Plan) (lines []string) {
+	actions := [...]string{chat.UndoRestore: "restore ", chat.UndoDelete: "delete ", chat.UndoRecreate: "recreate "}
+	cautions := [...]string{chat.CautionNotTheAgents: " (not the agent's)", chat.CautionEditedSince: " (edited)", chat.CautionOnlyCopy: " (only copy)", chat.CautionGitMoved: " (git)"}
+	for _, step := range plan.Steps {
+		lines = append(lines, actions[step.Action]+step.Path+cautions[step.Caution])
+	}
+	for _, left := range plan.LeftOut {
+		lines = append(lines, string(left.Reason)+": "+left.Path)
 	}
 	return lines
+}
+
+// Default returns the paths of the steps that are safe to take unasked.
+func (p Plan) Default() (paths []string) {
+	for _, step := range p.Steps {
+		if step.Caution == chat.NoCaution {
+			paths = append(paths, step.Path)
+		}
+	}
+	return paths
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -16,10 +14,6 @@ import (
 
 // merging makes sessions take turns at the user's checkout.
 var merging sync.Mutex
-
-// conflictsFile, in the worktree's git directory, names the files that
-// BeginResolve left markers in. Git forgets them once they are staged.
-const conflictsFile = "tasuki-conflicts"
 
 // usageError is git's exit status for an option that it does not know.
 const usageError = 129
@@ -54,7 +48,9 @@ func (w Worktree) openToCommit(ctx context.Context) (checkout, error) {
 	if branch, err := c.branch(ctx); branch != w.Branch {
 		return c, cmp.Or(err, i18n.WorktreeOffBranch.Err(w.Branch))
 	}
-	c.git = writer(c.dir)
+	if c.git, err = writer(c.dir).asUser(ctx, w.Project); err != nil {
+		return c, err
+	}
 	if c.do(ctx, "var", "GIT_COMMITTER_IDENT") != nil || c.do(ctx, "var", "GIT_AUTHOR_IDENT") != nil {
 		for key, fallback := range map[string]string{"user.name": "tasuki", "user.email": "tasuki@localhost"} {
 			if value, _ := c.run(ctx, "config", key); value == "" {
@@ -65,40 +61,29 @@ func (w Worktree) openToCommit(ctx context.Context) (checkout, error) {
 	return c, nil
 }
 
-// Changes returns what a merge would bring: commits, uncommitted work and new
-// files. Paths are relative to the repository's top.
-func (w Worktree) Changes(ctx context.Context) ([]chat.FileChange, error) {
-	c, err := w.open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	args := []string{"merge-base", c.base, "HEAD"}
-	if incoming, _ := c.commit(ctx, "MERGE_HEAD"); incoming != "" {
-		args = append(args, incoming)
-	}
-	fork, err := c.run(ctx, args...)
-	if err != nil {
-		return nil, err
-	}
-	return changesSince(ctx, c.dir, fork)
-}
-
-// Merge commits the worktree's work and merges it into Base, wherever that is
-// checked out, if anywhere. It returns the files that conflict, or that still
-// hold markers after BeginResolve; then, as on an error, Base and the user's
-// checkout are as they were. It runs no hooks.
-func (w Worktree) Merge(ctx context.Context, message string) (conflicts []string, err error) {
+// Merge commits the worktree's work as the user's own git would, and merges it
+// into Base, wherever that is checked out, if anywhere. It returns the files that
+// conflict; then, as on an error, Base and the user's checkout are as they were.
+// It refuses if there is more to merge than the plan showed.
+func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored []string, message string) (conflicts []string, err error) {
 	merging.Lock()
 	defer merging.Unlock()
 	c, err := w.openToCommit(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if marked, err := c.marked(ctx); len(marked) > 0 || err != nil {
-		return marked, err
+	plan, err := w.planMerge(ctx, copyIgnored)
+	switch message = strings.TrimSpace(message); {
+	case err != nil:
+		return nil, err
+	case len(plan.Marked) > 0:
+		return nil, i18n.WorktreeMarked.Err(strings.Join(plan.Marked, ", "))
+	case !slices.Equal(plan.Commits, shown.Commits) || !slices.Equal(plan.Changes, shown.Changes):
+		return nil, i18n.WorktreeChanged.Err()
+	case message == "":
+		return nil, i18n.WorktreeNoMessage.Err()
 	}
-	message = cmp.Or(strings.TrimSpace(message), w.Branch)
-	if err := c.commitAll(ctx, message); err != nil {
+	if err := c.commitAll(ctx, plan, message); err != nil {
 		return nil, err
 	}
 	result, conflicts, err := c.join(ctx, "Merge branch '"+w.Branch+"'\n\n"+message+"\n")
@@ -113,62 +98,48 @@ func (w Worktree) Merge(ctx context.Context, message string) (conflicts []string
 }
 
 // BeginResolve merges Base into the worktree, and leaves the conflict markers
-// there for a later Merge to conclude. It does nothing while markers remain.
+// there for a later Merge to conclude. It does nothing while that merge is open.
 func (w Worktree) BeginResolve(ctx context.Context) error {
 	c, err := w.openToCommit(ctx)
 	if err != nil {
 		return err
 	}
-	if marked, err := c.marked(ctx); len(marked) > 0 || err != nil {
-		return err
-	}
-	if err := c.commitAll(ctx, w.Branch); err != nil {
+	if incoming, err := c.commit(ctx, "MERGE_HEAD"); incoming != "" || err != nil {
 		return err
 	}
 	mergeErr := c.with("-c", "branch."+w.Branch+".mergeOptions=").
-		do(ctx, "merge", "--no-ff", "--no-commit", "--no-verify-signatures", "--no-overwrite-ignore", heads+w.Base)
-	record, conflicts, err := c.conflicted(ctx)
-	if len(conflicts) == 0 || err != nil {
-		return cmp.Or(mergeErr, err)
+		do(ctx, "merge", "--no-ff", "--no-commit", "--no-autostash", "--no-verify-signatures", "--no-overwrite-ignore", heads+w.Base)
+	if incoming, _ := c.commit(ctx, "MERGE_HEAD"); incoming != "" {
+		return nil // git ends with an error when it leaves conflicts
 	}
-	return os.WriteFile(record, []byte(strings.Join(conflicts, "\x00")), 0o600)
+	return mergeErr
 }
 
-// conflicted returns the files that are or were in conflict, and where that is recorded.
-func (c checkout) conflicted(ctx context.Context) (record string, paths []string, err error) {
-	record, err = c.gitPath(ctx, conflictsFile)
+// commitAll commits whatever is not ignored and was not copied in, and concludes a merge.
+func (c checkout) commitAll(ctx context.Context, plan mergePlan, message string) error {
+	if len(plan.Uncommitted) == 0 && !plan.Concludes {
+		return nil
+	}
+	if len(plan.copied) > 0 { // an agent may have staged one
+		if err := c.with("--literal-pathspecs").withPaths(ctx, plan.copied, "reset", "--quiet"); err != nil {
+			return err
+		}
+	}
+	left, err := c.uncommitted(ctx)
 	if err != nil {
-		return "", nil, err
-	}
-	recorded, _ := os.ReadFile(record)
-	paths, err = c.records(ctx, "diff-files", "-z", "--name-only", "--diff-filter=U")
-	paths = append(paths, splitNUL(string(recorded))...)
-	slices.Sort(paths)
-	return record, slices.Compact(paths), err
-}
-
-// marked returns the files whose conflict markers are still there. Once there
-// are none, it forgets the conflict.
-func (c checkout) marked(ctx context.Context) ([]string, error) {
-	record, paths, err := c.conflicted(ctx)
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		text := "\n" + readText(filepath.Join(c.dir, path))
-		return !strings.Contains(text, "\n<<<<<<<") && !strings.Contains(text, "\n>>>>>>>")
-	})
-	if len(paths) == 0 && err == nil {
-		_ = os.Remove(record)
-	}
-	return paths, err
-}
-
-// commitAll commits whatever is not ignored, and concludes a merge.
-func (c checkout) commitAll(ctx context.Context, message string) error {
-	if err := c.do(ctx, "add", "--all"); err != nil {
 		return err
 	}
-	incoming, err := c.commit(ctx, "MERGE_HEAD")
-	if err != nil || incoming == "" && c.do(ctx, "diff-index", "--cached", "--quiet", "HEAD", "--") == nil {
+	stage := []string{"."}
+	for _, name := range left {
+		if slices.Contains(plan.copied, name) { // it is no longer ignored
+			stage = append(stage, ":(exclude,literal)"+name)
+		}
+	}
+	if err := c.withPaths(ctx, stage, "add", "--all"); err != nil {
 		return err
+	}
+	if !plan.Concludes && c.do(ctx, "diff-index", "--cached", "--quiet", "HEAD", "--") == nil {
+		return nil
 	}
 	return c.fed(message).do(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 }
@@ -209,11 +180,15 @@ func (w Worktree) advance(ctx context.Context, commit string) error {
 	if err != nil {
 		return err
 	}
+	g, err := writer(cmp.Or(folder, w.Project)).asUser(ctx, w.Project)
+	if err != nil {
+		return err
+	}
 	if folder == "" {
-		return writer(w.Project).with("-c", "protocol.file.allow=always").
+		return g.with("-c", "protocol.file.allow=always").
 			do(ctx, "fetch", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", ".", commit+":"+heads+w.Base)
 	}
-	return writer(folder).with("-c", "branch."+w.Base+".mergeOptions=").
+	return g.with("-c", "branch."+w.Base+".mergeOptions=").
 		do(ctx, "merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", commit)
 }
 

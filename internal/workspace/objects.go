@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bufio"
+	"bytes"
 	"compress/zlib"
 	"context"
 	"crypto/sha1"
@@ -14,6 +15,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"tasuki/internal/i18n"
 )
 
 // An objectID is git's name for some content.
@@ -21,55 +27,80 @@ type objectID [sha1.Size]byte
 
 func (id objectID) String() string { return hex.EncodeToString(id[:]) }
 
-func parseID(text string) (objectID, bool) {
-	raw, err := hex.DecodeString(text)
-	if err != nil || len(raw) != sha1.Size {
+func (id objectID) zero() bool { return id == objectID{} }
+
+func (id objectID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+func (id *objectID) UnmarshalText(text []byte) error {
+	var ok bool
+	if *id, ok = parseID(string(text)); !ok {
+		return hex.ErrLength
+	}
+	return nil
+}
+
+func parseID(text string) (id objectID, ok bool) {
+	if len(text) != 2*len(id) {
 		return objectID{}, false
 	}
-	return objectID(raw), true
-}
-
-// Modes of an entry in a git tree.
-const (
-	modeFile       = "100644"
-	modeExecutable = "100755"
-	modeLink       = "120000"
-	modeTree       = "40000"
-)
-
-// A store is the private git directory. Git reads it, but loose objects are
-// written here: that takes no process, no index and no lock that a crash could
-// leave behind, and no filter or attribute can come between a file and its copy.
-type store string
-
-// create makes the directory, with the object folder of the user's repository
-// to borrow from, if there is one.
-func (s store) create(lender string) error {
-	err := errors.Join(os.MkdirAll(s.path("objects", "info"), 0o700), os.MkdirAll(s.path("refs"), 0o700))
-	if err != nil {
-		return err
+	if _, err := hex.Decode(id[:], []byte(text)); err != nil {
+		return objectID{}, false
 	}
-	return errors.Join(
-		os.WriteFile(s.path("HEAD"), []byte("ref: "+heads+"none\n"), 0o600),
-		os.WriteFile(s.path("objects", "info", "alternates"), []byte(lender+"\n"), 0o600))
+	return id, true
 }
 
-func (s store) path(names ...string) string { return filepath.Join(string(s), filepath.Join(names...)) }
+// A store is a project's private git directory. Git reads it, but loose objects
+// are written here: that takes no process and no index, and no filter or
+// attribute can come between a file and its copy.
+type store struct {
+	dir     string
+	lenders []string // other object folders to read from, such as the user's own
+}
 
-func (s store) objectPath(id string) string { return s.path("objects", id[:2], id[2:]) }
+// share keeps a sweep from the store until release is called, and makes the store if need be.
+func (s *store) share(ctx context.Context) (release func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(s.dir), 0o700); err != nil {
+		return nil, err
+	}
+	lock := s.lock()
+	if _, err := lock.TryRLockContext(ctx, lockPoll); err != nil {
+		return nil, err
+	}
+	if st, _ := lstat(s.path("HEAD")); st.size == 0 {
+		err = errors.Join(os.MkdirAll(s.path("objects"), 0o700), os.MkdirAll(s.path("refs"), 0o700),
+			os.WriteFile(s.path("HEAD"), []byte("ref: "+heads+"none\n"), 0o600))
+	}
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return func() { lock.Close() }, nil
+}
+
+const lockPoll = 5 * time.Millisecond
+
+func (s *store) lock() *flock.Flock { return flock.New(s.dir + ".lock") }
+
+func (s *store) path(names ...string) string { return filepath.Join(s.dir, filepath.Join(names...)) }
+
+func (s *store) objectPath(id objectID) string {
+	name := id.String()
+	return s.path("objects", name[:2], name[2:])
+}
 
 // git runs on the store alone, with none of the user's settings.
-func (s store) git() git {
-	g := reader(string(s)).with("--bare", "--git-dir=.", "-c", "core.attributesFile="+os.DevNull)
-	g.env = append(g.env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+func (s *store) git() git {
+	g := reader(s.dir).with("--bare", "--git-dir=.", "-c", "core.attributesFile="+os.DevNull)
+	lenders := make([]string, len(s.lenders))
+	for i, lender := range s.lenders {
+		lenders[i] = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(lender) + `"`
+	}
+	g.env = append(g.env, "GIT_CONFIG_GLOBAL="+s.path("no-config"), "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(lenders, string(os.PathListSeparator)))
 	return g
 }
 
 // has reports whether the store has its own copy. A power cut can leave an empty file.
-func (s store) has(id string) bool {
-	if _, ok := parseID(id); !ok {
-		return false
-	}
+func (s *store) has(id objectID) bool {
 	st, err := lstat(s.objectPath(id))
 	return err == nil && st.size > 0
 }
@@ -100,7 +131,7 @@ func encode(w io.Writer, kind string, size int64, content io.Reader) (objectID, 
 }
 
 // write stores an object, whole or not at all.
-func (s store) write(kind string, size int64, content io.Reader) (objectID, error) {
+func (s *store) write(kind string, size int64, content io.Reader) (objectID, error) {
 	temp, err := os.CreateTemp(s.path("objects"), "tmp_obj_")
 	if err != nil {
 		return objectID{}, err
@@ -110,7 +141,7 @@ func (s store) write(kind string, size int64, content io.Reader) (objectID, erro
 	buffered := bufio.NewWriter(temp)
 	compressor.Reset(buffered)
 	id, err := encode(compressor, kind, size, content)
-	target := s.objectPath(id.String())
+	target := s.objectPath(id)
 	if err = errors.Join(err, compressor.Close(), buffered.Flush(), temp.Close()); err == nil {
 		_ = os.Mkdir(filepath.Dir(target), 0o700) // the rename tells whether it is there
 		err = os.Rename(temp.Name(), target)
@@ -122,44 +153,86 @@ func (s store) write(kind string, size int64, content io.Reader) (objectID, erro
 }
 
 // put stores an object unless it is there already.
-func (s store) put(kind, content string) (objectID, error) {
+func (s *store) put(kind, content string) (objectID, error) {
 	id, _ := encode(io.Discard, kind, int64(len(content)), strings.NewReader(content))
-	if s.has(id.String()) {
+	if s.has(id) {
 		return id, nil
 	}
 	return s.write(kind, int64(len(content)), strings.NewReader(content))
 }
 
-// putTree stores the folder of some sorted files, whose paths agree in their first bytes.
-func (s store) putTree(files []file, prefix int) (objectID, error) {
-	var tree strings.Builder
-	for len(files) > 0 {
-		name, _, isFolder := strings.Cut(files[0].path[prefix:], "/")
-		mode, id, n := files[0].mode(), files[0].object, 1
-		if isFolder {
-			folder := files[0].path[:prefix+len(name)+1]
-			for n < len(files) && strings.HasPrefix(files[n].path, folder) {
-				n++
-			}
-			var err error
-			if id, err = s.putTree(files[:n], len(folder)); err != nil {
-				return id, err
-			}
-			mode = modeTree
-		}
-		tree.WriteString(treeEntry(mode, name, id))
-		files = files[n:]
+// held returns the size of each of the objects that the store has, or can borrow.
+func (s *store) held(ctx context.Context, ids []objectID) (map[objectID]int64, error) {
+	sizes := map[objectID]int64{}
+	if len(ids) == 0 {
+		return sizes, nil
 	}
-	return s.put("tree", tree.String())
+	out, err := s.git().fed(lines(names(ids))).run(ctx, "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer")
+	for line := range strings.SplitSeq(out, "\n") {
+		name, rest, _ := strings.Cut(line, " ")
+		id, _ := parseID(name)
+		if size, err := strconv.ParseInt(rest, 10, 64); err == nil {
+			sizes[id] = size
+		}
+	}
+	return sizes, err
 }
 
-func treeEntry(mode, name string, id objectID) string {
-	return mode + " " + name + "\x00" + string(id[:])
+func names(ids []objectID) []string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = id.String()
+	}
+	return names
+}
+
+func lines(texts []string) string { return strings.Join(texts, "\n") + "\n" }
+
+// keep copies the lent content of files that have changed, so that an undo does
+// not rely on the user's objects. Large files stay lent. What is gone already is
+// reported by the undo that needs it.
+func (s *store) keep(ctx context.Context, files []file) error {
+	var wanted []file
+	var ids []objectID
+	for _, f := range files {
+		if !f.lent.zero() && f.stamp.size <= maxFileSize && !s.has(f.object) {
+			wanted, ids = append(wanted, f), append(ids, f.lent)
+		}
+	}
+	return s.read(ctx, names(ids), func(i int, size int64, content io.Reader) error {
+		if content == nil {
+			return nil
+		}
+		if wanted[i].lent == wanted[i].object {
+			_, err := s.write("blob", size, content)
+			return err
+		}
+		text, err := io.ReadAll(content)
+		if err == nil {
+			_, err = s.put("blob", string(withCRLF(text)))
+		}
+		return err
+	})
+}
+
+func withCRLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) }
+
+// readAll returns the content of objects that have to be there.
+func (s *store) readAll(ctx context.Context, names []string) ([]string, error) {
+	texts := make([]string, len(names))
+	return texts, s.read(ctx, names, func(i int, _ int64, content io.Reader) error {
+		if content == nil {
+			return i18n.CheckpointMissing.Err()
+		}
+		text, err := io.ReadAll(content)
+		texts[i] = string(text)
+		return err
+	})
 }
 
 // read passes each named object to visit, in order and from one run of git.
 // The content of one that is missing is nil.
-func (s store) read(ctx context.Context, names []string, visit func(i int, size int64, content io.Reader) error) error {
+func (s *store) read(ctx context.Context, names []string, visit func(i int, size int64, content io.Reader) error) error {
 	if len(names) == 0 {
 		return nil
 	}
@@ -168,7 +241,7 @@ func (s store) read(ctx context.Context, names []string, visit func(i int, size 
 	defer running.Wait()
 	defer r.Close()
 	running.Go(func() {
-		w.CloseWithError(s.git().fed(strings.Join(names, "\n")+"\n").stream(ctx, w, "cat-file", "--batch=%(objectsize)", "--buffer"))
+		w.CloseWithError(s.git().fed(lines(names)).stream(ctx, w, "cat-file", "--batch=%(objectsize)", "--buffer"))
 	})
 	out := bufio.NewReader(r)
 	for i := range names {

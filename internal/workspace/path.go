@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,4 +47,29 @@ func RealPath(path string) string {
 func splitRoot(path string) (root, rest string) {
 	volume := filepath.VolumeName(path)
 	return volume + string(filepath.Separator), filepath.ToSlash(path[len(volume):])
+}
+
+// relative returns a path as seen from dir, with slashes, and whether it is dir or below it.
+func relative(dir, path string) (rel string, inside bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+// Within reports whether a path is dir or below it.
+func Within(dir, path string) bool {
+	_, inside := relative(dir, path)
+	return inside
+}
+
+// repositoryTop returns the nearest folder from dir up that has a .git, or "".
+// That spares a folder outside git the cost of asking.
+func repositoryTop(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); !errors.Is(err, fs.ErrNotExist) {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
 }

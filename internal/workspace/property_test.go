@@ -46,26 +46,28 @@ func TestUndoThenRedoRestoresEveryByte(outer *testing.T) {
 		s.t = t
 		scramble(t, s.dir)
 		sh(t, s.dir, rapid.SampledFrom([]string{"", "git add -A", "commit || true"}).Draw(t, "git"))
-		var turns []Turn
+		var turns []int64
 		var states []map[string]string
 		for range rapid.IntRange(1, 3).Draw(t, "turns") {
-			states = append(states, contents(t, s.dir))
-			before := s.checkpoint()
-			scramble(t, s.dir)
-			turns = append(turns, Turn{Before: before, After: s.checkpoint()})
+			states, turns = append(states, contents(t, s.dir)), append(turns, s.open("grok"))
+			s.during(func() { scramble(t, s.dir) })
+			s.close()
 		}
 		userEdits := rapid.Bool().Draw(t, "user edits")
 		if userEdits {
 			scramble(t, s.dir)
 		}
 		latest := contents(t, s.dir)
-
 		back := rapid.IntRange(0, len(turns)-1).Draw(t, "back to")
-		redo := s.undo(rapid.Bool().Draw(t, "include edited"), turns[back:]...)
+		plan, ticked := s.plan(turns[back]), []string(nil)
+		if rapid.Bool().Draw(t, "tick all") {
+			ticked = allSteps(plan)
+		}
+		undo := s.apply(plan, ticked...)
 		if !userEdits {
 			sameContents(t, "undone", contents(t, s.dir), states[back])
 		}
-		s.undo(false, redo)
+		s.redo(undo)
 		sameContents(t, "redone", contents(t, s.dir), latest)
 	})
 }

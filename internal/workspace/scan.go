@@ -11,106 +11,140 @@ import (
 	"slices"
 	"strings"
 
+	"tasuki/internal/chat"
+
 	"golang.org/x/sync/errgroup"
 )
 
 // A listing is what a folder holds.
 type listing struct {
-	files   []file   // sorted by path
-	omitted []string // what is there but not listed; a whole folder ends in a slash
+	files        []file           // sorted by path
+	folders      map[string]stamp // those that lead to the files, each with its slash; "" is the folder itself
+	repositories []string         // likewise, those with a repository of their own
 }
 
-func byPath(a, b file) int { return strings.Compare(a.path, b.path) }
+// A scanner lists a folder by the rules of the user's own repository, and those of each repository inside it.
+type scanner struct {
+	dir         string
+	withIgnored bool
+	skipped     []string // real paths of folders that count as ignored
+}
 
-// scan lists dir by the rules of the user's own repository, and those of each
-// repository inside it.
-func scan(ctx context.Context, dir string, withIgnored bool) (listing, error) {
+func (s scanner) scan(ctx context.Context) (listing, error) {
 	var (
 		group   errgroup.Group
-		ignored []string
+		ignored []file
 		found   listing
 	)
-	if withIgnored {
+	pathspecs, skipped := s.exclusions()
+	if s.withIgnored {
 		group.Go(func() (err error) {
-			ignored, err = listIgnored(ctx, dir)
+			ignored, err = listIgnored(ctx, s.dir, pathspecs)
 			return err
 		})
 	}
 	group.Go(func() error {
-		listed, err := listFiles(ctx, dir)
+		listed, err := listFiles(ctx, s.dir, pathspecs...)
 		if err != nil {
 			return err
 		}
 		var nested []string
-		found, nested = examine(ctx, dir, listed)
-		return found.addNested(ctx, dir, nested, withIgnored)
+		found, nested = examine(ctx, s.dir, listed)
+		return s.addNested(ctx, &found, nested)
 	})
 	err := group.Wait()
-	found.omitted = append(found.omitted, ignored...)
+	if s.withIgnored {
+		found.files = sortFiles(slices.Concat(found.files, ignored, skipped))
+	}
 	return found, err
 }
 
+// exclusions keeps git out of the skipped folders that are below this one.
+func (s scanner) exclusions() (pathspecs []string, skipped []file) {
+	for _, folder := range s.skipped {
+		if rel, inside := relative(s.dir, folder); inside && rel != "." {
+			pathspecs = append(pathspecs, ":(exclude,literal)"+rel)
+			skipped = append(skipped, file{path: rel + "/", leftOut: chat.OmitIgnored})
+		}
+	}
+	return pathspecs, skipped
+}
+
 // listFiles returns the tracked and untracked paths, which need not exist.
-func listFiles(ctx context.Context, dir string) ([]file, error) {
-	records, err := reader(dir).records(ctx, "ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
+func listFiles(ctx context.Context, dir string, pathspecs ...string) ([]file, error) {
+	args := append([]string{"ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard", "--"}, pathspecs...)
+	records, err := reader(dir).records(ctx, args...)
 	files := make([]file, len(records))
 	for i, record := range records {
 		if name, untracked := strings.CutPrefix(record, "? "); untracked {
 			files[i] = file{path: strings.TrimSuffix(name, "/")}
-		} else {
-			entry, name, _ := strings.Cut(record, "\t")
-			files[i] = file{path: name, tracked: true, gitlink: strings.Contains(entry, " 160000 ")}
+			continue
 		}
+		entry, name, _ := strings.Cut(record, "\t") // the entry is a tag, a mode, an object and a stage
+		staged, _ := parseID(entry[len("H 100644 ") : len(entry)-len(" 0")])
+		files[i] = file{path: name, tracked: true, staged: staged, gitlink: strings.Contains(entry, " 160000 ")}
 	}
 	if len(files) > 0 && files[0].path == "./" {
 		return nil, ErrNoRepository // a submodule that is not set up, as seen by the repository around it
 	}
-	slices.SortFunc(files, byPath)
-	// A path in conflict is listed once for each side.
-	return slices.CompactFunc(files, func(a, b file) bool { return a.path == b.path }), err
+	return sortFiles(files), err // a path in conflict is listed once for each side
 }
 
-func listIgnored(ctx context.Context, dir string) ([]string, error) {
-	paths, err := reader(dir).records(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+func listIgnored(ctx context.Context, dir string, pathspecs []string) ([]file, error) {
+	args := append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--"}, pathspecs...)
+	paths, err := reader(dir).records(ctx, args...)
 	// Git names an ignored folder from just inside it, and fails from deeper down.
 	if slices.Equal(paths, []string{"./"}) || err != nil && reader(dir).do(ctx, "check-ignore", "--quiet", ".") == nil {
 		return nil, ErrNoRepository
 	}
 	slices.Sort(paths)
-	// A folder that happens to hold only ignored files is listed before them, and is not itself ignored.
-	ignored := paths[:0]
+	var ignored []file
 	for i, name := range paths {
+		// A folder that happens to hold only ignored files is listed before them, and is not itself ignored.
 		if i+1 == len(paths) || !strings.HasSuffix(name, "/") || !strings.HasPrefix(paths[i+1], name) {
-			ignored = append(ignored, name)
+			ignored = append(ignored, file{path: name, leftOut: chat.OmitIgnored})
 		}
 	}
+	stampAll(ctx, dir, ignored)
 	return ignored, err
 }
 
-// examine stamps the listed paths, and sorts out the files and the repositories.
-func examine(ctx context.Context, dir string, listed []file) (found listing, nested []string) {
-	_ = inParallel(ctx, listed, func(f *file) error {
+// stampAll stamps files. One that is missing gets the zero stamp, and so does a whole folder.
+func stampAll(ctx context.Context, dir string, files []file) {
+	_ = inParallel(ctx, files, func(f *file) error {
+		if strings.HasSuffix(f.path, "/") {
+			return nil
+		}
 		var err error
-		if f.stamp, err = lstat(dir + "/" + f.path); errors.Is(err, fs.ErrPermission) {
+		f.stamp, err = lstat(dir + "/" + f.path)
+		if errors.Is(err, fs.ErrPermission) {
 			f.stamp.mode = fs.ModeIrregular
 		}
 		return nil
 	})
-	folders := realFolders{dir: dir, known: map[string]bool{"": true}}
-	found.files = listed[:0]
+}
+
+// examine stamps the listed paths, and sorts out the files and the repositories.
+func examine(ctx context.Context, dir string, listed []file) (found listing, nested []string) {
+	stampAll(ctx, dir, listed)
+	folders := newRealFolders(dir)
+	found = listing{files: make([]file, 0, len(listed)), folders: folders.stamps, repositories: []string{""}}
 	for i, f := range listed {
 		switch {
-		case f.stamp == stamp{}, !folders.lead(f.path):
+		case !folders.lead(f.path), f.stamp == stamp{}:
 		case f.stamp.storable():
 			found.files = append(found.files, f)
 		case !f.stamp.mode.IsDir():
-			found.omitted = append(found.omitted, f.path)
+			f.leftOut = chat.OmitUnreadable
+			found.files = append(found.files, f)
 		case exists(filepath.Join(dir, f.path, ".git")):
-			nested = append(nested, f.path)
+			nested = append(nested, f.path+"/")
 		case f.gitlink: // not set up
-			found.omitted = append(found.omitted, f.path+"/")
+			found.files = append(found.files, file{path: f.path + "/", leftOut: chat.OmitIgnored})
 		case !holdsListed(listed[i:], f.path+"/"): // git is silent about an ignored folder where it tracks a file
-			found.omitted = append(found.omitted, filesBelow(dir, f.path)...)
+			for _, path := range filesBelow(dir, f.path) {
+				found.files = append(found.files, file{path: path, leftOut: chat.OmitIgnored})
+			}
 		}
 	}
 	return found, nested
@@ -122,40 +156,63 @@ func holdsListed(listed []file, folder string) bool {
 }
 
 // addNested takes in submodules and other repositories, as agents edit those too.
-func (l *listing) addNested(ctx context.Context, dir string, nested []string, withIgnored bool) error {
+func (s scanner) addNested(ctx context.Context, l *listing, nested []string) error {
 	inner := make([]listing, len(nested))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range nested {
 		group.Go(func() error {
 			var err error
-			if inner[i], err = scan(ctx, filepath.Join(dir, name), withIgnored); err != nil {
-				inner[i] = listing{omitted: []string{""}}
+			inner[i], err = scanner{filepath.Join(s.dir, name), s.withIgnored, s.skipped}.scan(ctx)
+			if err != nil {
+				inner[i] = listing{files: []file{{leftOut: chat.OmitUnreadable}}}
 			}
 			return nil
 		})
 	}
 	_ = group.Wait()
 	for i, name := range nested {
-		for _, f := range inner[i].files {
-			f.path = name + "/" + f.path
-			l.files = append(l.files, f)
-		}
-		for _, omitted := range inner[i].omitted {
-			l.omitted = append(l.omitted, name+"/"+omitted)
-		}
+		l.add(name, inner[i], lends(filepath.Join(s.dir, name)))
 	}
 	if len(nested) > 0 {
-		slices.SortFunc(l.files, byPath)
-		l.files = slices.CompactFunc(l.files, func(a, b file) bool { return a.path == b.path })
+		l.files = sortFiles(l.files)
 	}
 	return ctx.Err()
 }
 
+// lends reports whether a nested repository keeps its objects elsewhere, as a
+// submodule does. Those of any other go with its folder when a command removes that.
+func lends(dir string) bool {
+	st, _ := lstat(filepath.Join(dir, ".git"))
+	return !st.mode.IsDir()
+}
+
+func (l *listing) add(prefix string, inner listing, lends bool) {
+	for _, f := range inner.files {
+		f.path = prefix + f.path
+		if !lends {
+			f.staged = objectID{}
+		}
+		l.files = append(l.files, f)
+	}
+	for folder, st := range inner.folders {
+		l.folders[prefix+folder] = st
+	}
+	for _, repository := range inner.repositories {
+		l.repositories = append(l.repositories, prefix+repository)
+	}
+}
+
 // realFolders tells a tracked path from one whose folder has become a link.
 type realFolders struct {
-	dir   string
-	known map[string]bool
+	dir    string
+	known  map[string]bool
+	stamps map[string]stamp // of the real ones
+}
+
+func newRealFolders(dir string) realFolders {
+	top, _ := lstat(dir)
+	return realFolders{dir, map[string]bool{"": true}, map[string]stamp{"": top}}
 }
 
 // lead reports whether only real folders lead to a path.
@@ -167,6 +224,9 @@ func (r realFolders) lead(name string) bool {
 		st, err := lstat(r.dir + "/" + parent)
 		ok = r.lead(parent) && (st.mode.IsDir() || errors.Is(err, fs.ErrPermission))
 		r.known[folder] = ok
+		if ok && err == nil {
+			r.stamps[folder] = st
+		}
 	}
 	return ok
 }

@@ -23,6 +23,12 @@ func lstat(path string) (stamp, error) {
 		return stamp{}, err
 	}
 	mode := fs.FileMode(st.Mode).Perm()
+	if st.Mode&unix.S_ISGID != 0 {
+		mode |= fs.ModeSetgid
+	}
+	if st.Mode&unix.S_ISVTX != 0 {
+		mode |= fs.ModeSticky
+	}
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 	case unix.S_IFDIR:

@@ -2,182 +2,206 @@ package workspace
 
 import (
 	"context"
-	"io"
+	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"tasuki/internal/i18n"
+	"tasuki/internal/chat"
 )
 
-// An Action is what an undo does to a path.
-type Action int
-
-// The actions.
-const (
-	Restore  Action = iota // put the earlier content back
-	Delete                 // the turns made it
-	Recreate               // it has been deleted
-)
-
-// A Step is one change that an undo will make.
+// A Step is one change that an undo can make.
 type Step struct {
-	Path        string // relative to the folder, with slashes
-	Action      Action
-	EditedSince bool // also changed outside the turns: between or after them
-
-	now, wanted state
-	private     bool
+	chat.UndoStep
+	now, wanted version
+	sources     []string // where its content was moved from
 }
 
 // A Plan is an undo that is yet to be applied.
 type Plan struct {
-	Now     string   // the checkpoint that it starts from
-	Steps   []Step   // sorted by path
-	Skipped []string // untracked files over 10 MB, which no checkpoint holds
-	Blocked []string // not put back, since a file that must stay is in the way
+	Steps []Step // sorted by path
+	Git   []chat.GitEvent
+	chat.Coverage
+
+	folders map[string]fs.FileMode // those that were there before the turns
 }
 
-// PlanUndo takes a checkpoint and works out how to take back the turns. It changes no file.
-func (c *Checkpoints) PlanUndo(ctx context.Context, turns []Turn) (Plan, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	now, err := c.take(ctx)
-	if err != nil {
-		return Plan{}, err
+// List returns the plan as the user sees it.
+func (p Plan) List() chat.UndoList {
+	list := chat.UndoList{Git: p.Git, Coverage: p.Coverage}
+	for _, step := range p.Steps {
+		list.Steps = append(list.Steps, step.UndoStep)
 	}
-	h, err := c.store.history(ctx, turns)
-	if err != nil {
-		return Plan{}, err
+	return list
+}
+
+// PlanUndo works out how to take the changes back. It touches no file.
+func (h History) PlanUndo(ctx context.Context) (Plan, error) {
+	plan := Plan{Coverage: h.coverage(), folders: h.foldersBefore()}
+	for _, e := range h.entries {
+		plan.Git = append(plan.Git, e.Git...)
 	}
-	plan := Plan{Now: now.id, Skipped: largeFiles(append(slices.Collect(maps.Values(h.notes)), now.notes))}
-	for _, t := range h.trails {
-		f, _ := now.find(t.path)
-		step := t.undo(f.state())
-		switch {
+	plan.Git = slices.Compact(slices.Sorted(slices.Values(plan.Git)))
+	trails := h.trails()
+	if len(trails) == 0 {
+		return plan, nil
+	}
+	err := h.c.use(ctx, func() error {
+		if err := h.addSteps(ctx, &plan, trails); err != nil {
+			return err
+		}
+		h.c.folder.settleObstacles(&plan)
+		plan.protectOnlyCopies()
+		h.c.folder.settleObstacles(&plan)
+		return nil
+	})
+	return plan, err
+}
+
+func (h History) addSteps(ctx context.Context, plan *Plan, trails []*trail) error {
+	expected := map[string]version{}
+	var needed []objectID
+	for _, t := range trails {
+		expected[t.path] = t.changes[len(t.changes)-1].To
+		needed = append(needed, t.taken()[0].From.Object)
+	}
+	now, err := h.c.folder.current(ctx, expected)
+	if err != nil {
+		return err
+	}
+	held, err := h.c.folder.store.held(ctx, needed)
+	if err != nil {
+		return err
+	}
+	vanished := h.vanished()
+	gitMoved := slices.ContainsFunc(plan.Git, func(e chat.GitEvent) bool { return e != chat.GitCommitted })
+	for _, t := range trails {
+		f, _ := find(now, t.path)
+		step := t.undo(f.version(), vanished)
+		switch _, stored := held[step.wanted.Object]; {
+		case f.leftOut != "":
+			plan.Omit(t.path, f.leftOut)
 		case step.now == step.wanted:
-		case step.Action == Delete && h.notes[turns[0].Before].omit(t.path):
+		case !step.wanted.absent() && !stored:
+			plan.Omit(t.path, chat.OmitLost)
 		default:
+			if gitMoved && step.Caution == chat.NoCaution {
+				step.Caution = chat.CautionGitMoved
+			}
 			plan.Steps = append(plan.Steps, step)
 		}
 	}
-	c.settleObstacles(&plan)
-	return plan, c.store.checkContent(ctx, plan.Steps)
+	return nil
 }
 
-func (t *trail) undo(now state) Step {
-	step := Step{
-		Path: t.path, now: now, wanted: t.spans[0].from, private: t.private,
-		EditedSince: len(t.spans) > 1 || t.spans[0].to != now,
-	}
+// current returns what is at some paths now. A large file counts only if it is the version that is expected there.
+func (f *folder) current(ctx context.Context, expected map[string]version) ([]file, error) {
+	files := f.look(ctx, slices.Collect(maps.Keys(expected))).files
+	return files, inParallel(ctx, files, func(now *file) error {
+		large, want := now.stamp.size > maxFileSize, expected[now.path]
+		if now.leftOut == "" && (!large || !want.absent()) {
+			f.read(now)
+		}
+		if large && (want.absent() || now.object != want.Object) {
+			now.object, now.leftOut = objectID{}, chat.OmitLarge
+		}
+		return nil
+	})
+}
+
+// taken returns the changes that an undo of the path takes back: from the agent's first on, or else all.
+func (t *trail) taken() []turnChange {
+	return t.changes[max(slices.IndexFunc(t.changes, func(c turnChange) bool { return c.By.agent() }), 0):]
+}
+
+func (t *trail) undo(now version, vanished map[int64][]int64) Step {
+	changes := t.taken()
+	step := Step{UndoStep: chat.UndoStep{Path: t.path}, now: now, wanted: changes[0].From}
 	switch {
 	case step.wanted.absent():
-		step.Action = Delete
+		step.Action = chat.UndoDelete
 	case now.absent():
-		step.Action = Recreate
+		step.Action = chat.UndoRecreate
+	}
+	at, edited, onlyCopy := step.wanted, false, false
+	for _, c := range changes {
+		edited = edited || c.From != at || c.By == bySomeoneElse
+		onlyCopy = onlyCopy || c.MovedIn || c.mayCopy(vanished[c.turn])
+		if c.Source != "" {
+			step.sources = append(step.sources, string(c.Source))
+		}
+		at = c.To
+	}
+	switch {
+	case changes[0].By == bySomeoneElse:
+		step.Caution = chat.CautionNotTheAgents
+	case edited || at != now:
+		step.Caution = chat.CautionEditedSince
+	case onlyCopy && !now.absent():
+		step.Caution = chat.CautionOnlyCopy
 	}
 	return step
 }
 
-func largeFiles(all []notes) []string {
-	large := map[string]bool{}
-	for _, n := range all {
-		for path, note := range n {
-			if note == noteLarge {
-				large[path] = true
+// vanished returns, by turn, the sizes of the things that went and that no checkpoint holds.
+func (h History) vanished() map[int64][]int64 {
+	sizes := map[int64][]int64{}
+	for _, e := range h.entries {
+		for _, u := range e.LeftOut {
+			if u.Gone {
+				sizes[e.Ref] = append(sizes[e.Ref], u.Size)
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(large))
+	return sizes
 }
 
-// settleObstacles deals with files and folders that have swapped places. A step
-// needs the user's consent if clearing its way does, and is blocked if nothing clears it.
-func (c *Checkpoints) settleObstacles(plan *Plan) {
-	deleted := deletions(plan.Steps)
-	var steps []Step
-	for _, step := range plan.Steps {
-		blocked := false
-		for _, obstacle := range c.obstacles(step) {
-			removal, ok := deleted[obstacle]
-			blocked = blocked || !ok
-			step.EditedSince = step.EditedSince || removal.EditedSince
-		}
-		if blocked {
-			plan.Blocked = append(plan.Blocked, step.Path)
-		} else {
-			steps = append(steps, step)
-		}
+// mayCopy reports whether the change may have saved something that went in the
+// same turn: it is a command's new file, such as an archive, or has the very size.
+func (c turnChange) mayCopy(vanished []int64) bool {
+	if len(vanished) == 0 || c.To.absent() || c.Source != "" {
+		return false
 	}
-	plan.Steps = steps
-	slices.Sort(plan.Blocked)
+	return c.By == byCommand && c.From.absent() || c.Size > 0 && slices.Contains(vanished, c.Size)
 }
 
-func deletions(steps []Step) map[string]Step {
-	deleted := map[string]Step{}
-	for _, step := range steps {
-		if step.Action == Delete {
-			deleted[step.Path] = step
+// protectOnlyCopies holds back a step that would remove content while the place that it came from is not put back.
+func (p *Plan) protectOnlyCopies() {
+	for again := true; again; {
+		again = false
+		staying, contents := map[string]bool{}, map[objectID]bool{}
+		for _, left := range p.LeftOut {
+			staying[left.Path] = true
+		}
+		for _, step := range p.Steps {
+			if step.Caution != chat.NoCaution && !step.wanted.absent() && step.wanted.Object != emptyBlob {
+				staying[step.Path], contents[step.wanted.Object] = true, true
+			}
+		}
+		for i, step := range p.Steps {
+			moved := slices.ContainsFunc(step.sources, func(path string) bool { return staying[path] })
+			if step.Caution == chat.NoCaution && !step.now.absent() && (moved || contents[step.now.Object]) {
+				p.Steps[i].Caution, again = chat.CautionOnlyCopy, true
+			}
 		}
 	}
-	return deleted
 }
 
-// obstacles returns the files and links that stand where a step needs a
-// folder, or at and below the path that it recreates.
-func (c *Checkpoints) obstacles(step Step) []string {
-	if step.Action != Recreate {
-		return nil
-	}
-	for i, char := range step.Path + "/" {
-		if char != '/' {
-			continue
-		}
-		st, err := lstat(filepath.Join(c.dir, step.Path[:i]))
-		if err != nil {
-			return nil
-		}
-		if !st.mode.IsDir() {
-			return []string{c.spelling(step.Path[:i])}
-		}
-	}
-	return filesBelow(c.dir, step.Path)
-}
+var emptyBlob, _ = parseID("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391")
 
-// spelling returns the recorded name of a file, which on some file systems
-// also answers to other letter cases.
-func (c *Checkpoints) spelling(name string) string {
-	if _, ok := c.last.find(name); ok {
-		return name
-	}
-	st, _ := lstat(filepath.Join(c.dir, name))
-	for _, f := range c.last.files {
-		if f.stamp == st && strings.EqualFold(f.path, name) {
-			return f.path
+// foldersBefore returns the folders that were there when a path in them first changed.
+func (h History) foldersBefore() map[string]fs.FileMode {
+	modes, decided := map[string]fs.FileMode{}, map[string]bool{}
+	for _, e := range h.entries {
+		for _, f := range e.Folders {
+			if !decided[string(f.Path)] {
+				modes[string(f.Path)] = f.Mode
+			}
+		}
+		for _, c := range e.Changes {
+			for folder := range parents(string(c.Path)) {
+				decided[folder] = true
+			}
 		}
 	}
-	return name
-}
-
-// checkContent makes sure that the store has its own copy of all that the steps put back.
-func (s store) checkContent(ctx context.Context, steps []Step) error {
-	steps, objects := writes(slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return s.has(step.wanted.object.String()) }))
-	return s.read(ctx, objects, func(i int, size int64, content io.Reader) error {
-		if content == nil {
-			return i18n.CheckpointContentLost.Err(steps[i].Path)
-		}
-		_, err := s.write("blob", size, content)
-		return err
-	})
-}
-
-// writes returns the steps that write a file, and the content of each.
-func writes(steps []Step) (writing []Step, objects []string) {
-	for _, step := range steps {
-		if step.Action != Delete {
-			writing, objects = append(writing, step), append(objects, step.wanted.object.String())
-		}
-	}
-	return writing, objects
+	return modes
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -79,20 +80,59 @@ func (w Worktree) fill(ctx context.Context, patterns []string) error {
 		return err
 	}
 	defer to.Close()
-	matches, err := matchFiles(from.FS(), patterns)
-	if err != nil || len(matches) == 0 {
+	ignored, err := ignoredMatches(ctx, from.FS(), patterns, w.Dir)
+	if err != nil {
 		return err
 	}
-	ignored, err := reader(w.Dir).fed("./"+strings.Join(matches, "\x00./")).records(ctx, "check-ignore", "-z", "--stdin")
-	if err != nil && !exited(err, 1) {
+	if err := w.noteCopies(ctx, ignored); err != nil {
 		return err
 	}
 	for _, name := range ignored {
-		if err := copyFile(from, to, path.Clean(name)); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := copyFile(from, to, name); err != nil && !errors.Is(err, fs.ErrExist) {
 			return i18n.WorktreeCopyFailed.Err(name, err)
 		}
 	}
 	return nil
+}
+
+// ignoredMatches returns the project's files that match a pattern, and that git ignores in dir.
+func ignoredMatches(ctx context.Context, project fs.FS, patterns []string, dir string) ([]string, error) {
+	matches, err := matchFiles(project, patterns)
+	if err != nil || len(matches) == 0 {
+		return nil, err
+	}
+	ignored, err := reader(dir).fed("./"+strings.Join(matches, "\x00./")).records(ctx, "check-ignore", "-z", "--stdin")
+	if err != nil && !exited(err, 1) {
+		return nil, err
+	}
+	for i, name := range ignored {
+		ignored[i] = path.Clean(name)
+	}
+	return ignored, nil
+}
+
+// copiesFile, in the worktree's git directory, names the files that fill has brought.
+const copiesFile = "tasuki-copies"
+
+func (w Worktree) noteCopies(ctx context.Context, names []string) error {
+	record, err := reader(w.Dir).gitPath(ctx, copiesFile)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(record, []byte(strings.Join(names, "\x00")), 0o600)
+}
+
+// copies returns the files that were copied in, relative to Dir. Where that was not recorded, the patterns tell.
+func (w Worktree) copies(ctx context.Context, patterns []string) ([]string, error) {
+	record, err := reader(w.Dir).gitPath(ctx, copiesFile)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := os.ReadFile(record)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ignoredMatches(ctx, os.DirFS(w.Project), patterns, w.Project)
+	}
+	return splitNUL(string(recorded)), err
 }
 
 // matchFiles returns the files that match a pattern or lie in a folder that
@@ -141,61 +181,26 @@ func (w Worktree) top(ctx context.Context) (top string, present bool, err error)
 	return top, exists(filepath.Join(top, ".git")), err
 }
 
-// Unmerged names what Remove would discard, ignored files apart: commits that
-// are on no other branch, uncommitted files, and repositories inside the worktree.
-func (w Worktree) Unmerged(ctx context.Context) ([]string, error) {
+// Repair makes the worktree usable again after its project has moved, and makes
+// it anew from its branch if its folder has been removed.
+func (w Worktree) Repair(ctx context.Context, copyIgnored []string) error {
 	top, present, err := w.top(ctx)
-	if err != nil {
-		return nil, err
-	}
-	g, tips := reader(w.Project), []string{heads + w.Branch}
-	if present {
-		g, tips = reader(top), append(tips, "HEAD")
-	}
-	log := append([]string{"log", "-z", "--no-show-signature", "--format=%h %s", "--ignore-missing"}, tips...)
-	lost, err := g.records(ctx, append(log, "--not", "--exclude="+w.Branch, "--branches", "--")...)
-	if err != nil || !present {
-		return lost, err
-	}
-	files, err := g.unsaved(ctx)
-	return append(lost, files...), err
-}
-
-// unsaved lists the paths whose content is in no commit of this repository.
-func (g git) unsaved(ctx context.Context) ([]string, error) {
-	g, err := g.withoutOwnFilters(ctx)
-	if err != nil {
-		return nil, err
-	}
-	paths, err := g.records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
-	if err != nil {
-		return nil, err
-	}
-	for i, record := range paths {
-		paths[i] = record[len("XY "):]
-	}
-	listed, err := listFiles(ctx, g.dir)
-	for _, f := range listed {
-		if f.gitlink && exists(filepath.Join(g.dir, f.path, ".git")) {
-			paths = append(paths, f.path+"/")
-		}
-	}
-	return paths, err
-}
-
-// Remove deletes the worktree and its branch, whatever they hold: see Unmerged
-// first. What is gone already is no error.
-func (w Worktree) Remove(ctx context.Context) error {
-	top, _, err := w.top(ctx)
 	if err != nil {
 		return err
 	}
 	g := writer(w.Project)
-	if err := g.do(ctx, "worktree", "remove", "--force", "--force", top); err != nil && exists(top) {
-		return err
-	}
 	if tip, err := g.commit(ctx, heads+w.Branch); tip == "" {
+		return cmp.Or(err, i18n.WorktreeBranchGone.Err(w.Branch, w.Project))
+	}
+	if present {
+		if err := g.do(ctx, "worktree", "repair", top); err != nil {
+			return err
+		}
+		return errors.Join(os.MkdirAll(w.Dir, 0o777), reader(top).do(ctx, "rev-parse", "--git-dir"))
+	}
+	// Git still has the removed folder on its list, which takes --force.
+	if err := g.do(ctx, "worktree", "add", "--quiet", "--force", top, w.Branch); err != nil {
 		return err
 	}
-	return g.do(ctx, "branch", "--delete", "--force", "--", w.Branch)
+	return w.fill(ctx, copyIgnored)
 }

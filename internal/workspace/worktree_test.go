@@ -3,8 +3,13 @@
 package workspace
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"tasuki/internal/chat"
 )
 
 func worktree(t *testing.T, project, name string, copyIgnored ...string) Worktree {
@@ -14,25 +19,41 @@ func worktree(t *testing.T, project, name string, copyIgnored ...string) Worktre
 	return w
 }
 
+func tryMerge(w Worktree) ([]string, error) {
+	plan, err := w.PlanMerge(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return w.Merge(ctx, plan, nil, "#1 Do the work")
+}
+
 func merge(t *testing.T, w Worktree, wantConflicts ...string) {
 	t.Helper()
-	conflicts, err := w.Merge(ctx, "#1 Do the work")
+	conflicts, err := tryMerge(w)
 	check(t, err)
 	equal(t, "conflicts", append([]string(nil), conflicts...), wantConflicts)
 }
 
-func changes(t *testing.T, w Worktree) []string {
+func mergeRefused(t *testing.T, w Worktree, cause string) {
 	t.Helper()
-	got, err := w.Changes(ctx)
-	check(t, err)
-	return summary(got)
+	_, err := tryMerge(w)
+	refused(t, err, cause)
 }
+
+func plannedMerge(t *testing.T, w Worktree) chat.MergePlan {
+	t.Helper()
+	plan, err := w.PlanMerge(ctx, nil)
+	check(t, err)
+	return plan
+}
+
+func changes(t *testing.T, w Worktree) []string { return summary(plannedMerge(t, w).Changes) }
 
 func unmerged(t *testing.T, w Worktree) []string {
 	t.Helper()
-	got, err := w.Unmerged(ctx)
+	loss, err := w.Loss(ctx)
 	check(t, err)
-	return got
+	return loss.All()
 }
 
 // everything is all that the user could lose.
@@ -56,9 +77,9 @@ func TestTwoWorktreesMergeOneThroughAConflict(t *testing.T) {
 	want := everything(t, repo)
 	merge(t, two, "a")
 	check(t, two.BeginResolve(ctx))
-	merge(t, two, "a")
+	mergeRefused(t, two, "conflict markers: a")
 	sh(t, two.Dir, "git add a")
-	merge(t, two, "a")
+	mergeRefused(t, two, "conflict markers: a")
 	check(t, two.BeginResolve(ctx))
 	sameContents(t, "after a conflict", everything(t, repo), want)
 
@@ -125,8 +146,7 @@ func TestMergeNeverHarmsUncommittedWork(t *testing.T) {
 			sh(t, w.Dir, "echo work | tee b >n")
 			sh(t, repo, c.user)
 			want := everything(t, repo)
-			_, err := w.Merge(ctx, "")
-			refused(t, err, c.cause)
+			mergeRefused(t, w, c.cause)
 			sameContents(t, "checkout", everything(t, repo), want)
 		})
 	}
@@ -142,18 +162,18 @@ func TestMergeRefusals(t *testing.T) {
 		{`rm -r "$PWD"`, "worktree " + w.Dir + " no longer exists"},
 	} {
 		sh(t, w.Dir, c[0])
-		_, err := w.Merge(ctx, "")
-		refused(t, err, c[1])
+		mergeRefused(t, w, c[1])
 	}
 }
 
-func TestUnmergedNamesWhatRemoveWouldDiscard(t *testing.T) {
+func TestLossNamesWhatRemoveWouldDiscard(t *testing.T) {
 	t.Parallel()
 	repo := repository(t, oneCommit)
 	w := worktree(t, repo, "w")
 	commit := sh(t, w.Dir, "echo 2 >a; commit Fix; git log -1 --format='%h %s'")
 	sh(t, w.Dir, "rm b; mkdir d; touch d/日本; git init -q in; (cd in; touch x; commit); git add in")
-	equal(t, "unmerged", unmerged(t, w), []string{commit, "b", "d/日本", "in/"})
+	sh(t, w.Dir, "printf '.env\\nmodels\\n' >>$(git rev-parse --git-path info/exclude); mkdir models; touch .env models/m")
+	equal(t, "unmerged", unmerged(t, w), []string{commit, "b", "d/日本", "in/", ".env", "models/"})
 	sh(t, w.Dir, `rm -rf "$PWD"`)
 	equal(t, "with the folder gone", unmerged(t, w), []string{commit})
 	check(t, w.Remove(ctx))
@@ -189,4 +209,71 @@ func TestAddWorktreeRefusalsLeaveNothing(t *testing.T) {
 	}
 	_, err := AddWorktree(ctx, t.TempDir(), t.TempDir()+"/at", "w", nil)
 	equal(t, "outside git", err, ErrNoRepository)
+}
+
+func TestMergeRunsTheUsersHooks(t *testing.T) {
+	for name, folder := range map[string]string{"in .git": "$(git rev-parse --git-path hooks)", "in an ignored folder": ".husky/_"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo := repository(t, oneCommit+"echo .husky >.git/info/exclude; hooks="+folder+`; mkdir -p $hooks; [ $hooks = .git/hooks ] || git config core.hooksPath $hooks
+				printf '#!/bin/sh\n! git diff --cached | grep KEY= || { echo a key was found; exit 1; }\n' >$hooks/pre-commit
+				printf '#!/bin/sh\necho Checked >>"$1"\n' >$hooks/commit-msg; chmod +x $hooks/*`)
+			w := worktree(t, repo, "w")
+			sh(t, w.Dir, "echo KEY=1 >conf")
+			want := everything(t, repo)
+			mergeRefused(t, w, "a key was found")
+			sameContents(t, "checkout", everything(t, repo), want)
+			sh(t, w.Dir, "echo fine >conf")
+			merge(t, w)
+			equal(t, "message", sh(t, repo, "git log -1 --format=%B"), "#1 Do the work\nChecked")
+		})
+	}
+}
+
+func TestMergeNeverStagesACopiedFile(t *testing.T) {
+	for _, script := range []string{"rm .gitignore", "git add -f .env", `rm .gitignore "$(git rev-parse --git-path ` + copiesFile + `)"`} {
+		repo := repository(t, "echo .env >.gitignore; commit; echo KEY=1 >.env")
+		w := worktree(t, repo, "w", ".env")
+		equal(t, "untouched at first", w.Untouched(ctx), true)
+		sh(t, w.Dir, "echo more >>.env")
+		equal(t, "untouched after an edit of the copy", w.Untouched(ctx), false)
+		sh(t, w.Dir, "touch work; "+script)
+		plan, err := w.PlanMerge(ctx, []string{".env"})
+		check(t, err)
+		equal(t, script+": it is listed", strings.Contains(fmt.Sprint(plan.Changes, plan.Uncommitted), "KEY"), false)
+		_, err = w.Merge(ctx, plan, []string{".env"}, "Work")
+		check(t, err)
+		equal(t, script, sh(t, repo, "git ls-files .env work"), "work")
+	}
+}
+
+func TestAMergePlanListsAllThatEntersTheHistory(t *testing.T) {
+	t.Parallel()
+	repo := repository(t, oneCommit+"echo .env >.gitignore; commit; echo KEY=1 >.env")
+	w := worktree(t, repo, "w", ".env")
+	commits := sh(t, w.Dir, "git add -f .env; touch key; commit Add; git rm -q key .env; echo 2 >a; commit Drop; echo 2 >b; git log -2 --format='%h %s'")
+	plan := plannedMerge(t, w)
+	equal(t, "plan", [][]string{plan.Commits, summary(plan.Changes), plan.Passing, plan.Uncommitted, plan.Copies},
+		[][]string{strings.Split(commits, "\n"), {"a +1 -1", "b +1 -1"}, {".env", "key"}, {"b"}, {".env"}})
+	sh(t, w.Dir, "echo unseen >c")
+	_, err := w.Merge(ctx, plan, nil, "Work")
+	refused(t, err, "changed after it was listed")
+	sh(t, w.Dir, "printf '<<<<<<< ours\\n1\\n' >c; commit")
+	mergeRefused(t, w, "conflict markers: c")
+}
+
+func TestRepairFollowsAMoveAndMakesAWorktreeAgain(t *testing.T) {
+	t.Parallel()
+	repo := repository(t, oneCommit+"echo .env >.gitignore; commit; touch sub/.env")
+	w := worktree(t, repo+"/sub", "w")
+	sh(t, w.Dir, "echo work >c; commit; echo draft >d")
+	check(t, os.Rename(repo, repo+" moved"))
+	w.Project = repo + " moved/sub"
+	check(t, w.Repair(ctx, nil))
+	equal(t, "after the move", changes(t, w), []string{"sub/c +1 -1", "sub/d +1 -0"})
+	check(t, os.RemoveAll(filepath.Dir(w.Dir)))
+	check(t, w.Repair(ctx, []string{".env"}))
+	equal(t, "made again", sh(t, w.Dir, "echo $(ls -A) $(cat c)"), ".env c work")
+	w.Project = repository(t, oneCommit)
+	refused(t, w.Repair(ctx, nil), "the branch tasuki/w is not in")
 }

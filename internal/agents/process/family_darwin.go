@@ -34,3 +34,11 @@ func environOf(pid int) []byte {
 	data, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return data
 }
+
+func commandOf(pid int) string {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return ""
+	}
+	return unix.ByteSliceToString(info.Proc.P_comm[:])
+}

@@ -28,7 +28,7 @@ func processTable() []entry {
 
 func startTime(pid int) int64 {
 	e, _ := stat(pid)
-	return e.since
+	return e.Since
 }
 
 // stat reads the fields that follow the name, which may itself hold brackets. See proc_pid_stat(5).
@@ -39,9 +39,9 @@ func stat(pid int) (e entry, alive bool) {
 	if len(fields) <= started {
 		return e, false
 	}
-	e.pid = pid
+	e.PID = pid
 	e.parent, _ = strconv.Atoi(fields[parent])
-	e.since, _ = strconv.ParseInt(fields[started], 10, 64)
+	e.Since, _ = strconv.ParseInt(fields[started], 10, 64)
 	return e, fields[state] != "Z"
 }
 
@@ -51,4 +51,8 @@ func environOf(pid int) []byte { return procFile(pid, "environ") }
 func procFile(pid int, name string) []byte {
 	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name)
 	return data
+}
+
+func commandOf(pid int) string {
+	return strings.TrimSpace(strings.ReplaceAll(string(procFile(pid, "cmdline")), "\x00", " "))
 }

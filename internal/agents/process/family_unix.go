@@ -11,12 +11,6 @@ import (
 	"time"
 )
 
-// A member is one live process. Its start time tells it from a later one with the same id.
-type member struct {
-	pid   int
-	since int64
-}
-
 // An entry is a row of the system's process table.
 type entry struct {
 	member
@@ -30,13 +24,18 @@ type family struct {
 	marker []byte
 	head   member
 	known  map[member]bool
+
+	detached *Detached // knows which of them to spare
+	hurried  bool      // nobody waits for the work any more, so it gets little time to end
 }
 
-func newFamily(cmd *exec.Cmd) *family {
+const markerPrefix = "TASUKI_CHILD_"
+
+func newFamily(cmd *exec.Cmd, detached *Detached) *family {
 	// The name is what is unique, so that a tasuki run as a tool keeps the outer marker.
-	marker := "TASUKI_CHILD_" + rand.Text() + "=1"
+	marker := markerPrefix + rand.Text() + "=1"
 	cmd.Env = append(cmd.Env, marker)
-	return &family{marker: []byte(marker), known: map[member]bool{}}
+	return &family{marker: []byte(marker), known: map[member]bool{}, detached: detached}
 }
 
 func (f *family) adopt(head *os.Process) {
@@ -48,10 +47,12 @@ func (f *family) adopt(head *os.Process) {
 func (f *family) note() (alive []int) {
 	children := map[int][]entry{}
 	var found []entry
-	for _, e := range processTable() {
+	table := processTable()
+	spared := descendants(table, f.detached.remembered())
+	for _, e := range table {
 		switch {
-		case e.since < f.head.since:
-		case f.known[e.member], bytes.Contains(environOf(e.pid), f.marker):
+		case e.Since < f.head.Since, spared[e.PID]:
+		case f.known[e.member], f.marker != nil && bytes.Contains(environOf(e.PID), f.marker):
 			found = append(found, e)
 		default:
 			children[e.parent] = append(children[e.parent], e)
@@ -59,24 +60,30 @@ func (f *family) note() (alive []int) {
 	}
 	for i := 0; i < len(found); i++ {
 		f.known[found[i].member] = true
-		alive = append(alive, found[i].pid)
-		found = append(found, children[found[i].pid]...)
+		alive = append(alive, found[i].PID)
+		found = append(found, children[found[i].PID]...)
 	}
 	return alive
 }
 
+// reapWait is short, since a command that ignores the signal would go on changing files with nobody to record it.
+const reapWait = 300 * time.Millisecond
+
 // end asks every member to end, and kills those that do not.
 func (f *family) end() {
 	asked := map[int]bool{}
-	began := time.Now()
+	began, patience := time.Now(), termWait
+	if f.hurried {
+		patience = reapWait
+	}
 	// A process that is stuck in the kernel, or that is now root's, is given up on.
-	for pause := time.Millisecond; time.Since(began) < termWait+500*time.Millisecond; pause = min(2*pause, 30*time.Millisecond) {
+	for pause := time.Millisecond; time.Since(began) < patience+500*time.Millisecond; pause = min(2*pause, 30*time.Millisecond) {
 		alive := f.note()
 		if len(alive) == 0 {
 			return
 		}
 		for _, pid := range alive {
-			if time.Since(began) > termWait {
+			if time.Since(began) > patience {
 				_ = syscall.Kill(pid, syscall.SIGKILL)
 			} else if !asked[pid] {
 				asked[pid] = true
@@ -88,3 +95,6 @@ func (f *family) end() {
 }
 
 func terminate(p *os.Process) { _ = p.Signal(syscall.SIGTERM) }
+
+// Independent is for a process that neither the terminal's end nor its parent's may touch.
+func Independent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -22,7 +22,7 @@ type family struct {
 	job  windows.Handle
 }
 
-func newFamily(*exec.Cmd) *family { return &family{} }
+func newFamily(*exec.Cmd, *Detached) *family { return &family{} }
 
 func (f *family) adopt(head *os.Process) {
 	f.head = head
@@ -58,3 +58,6 @@ func (f *family) end() {
 }
 
 func terminate(p *os.Process) { _ = p.Kill() }
+
+// Independent is for a process that neither the console's end nor its parent's may touch.
+func Independent() *syscall.SysProcAttr { return detached() }

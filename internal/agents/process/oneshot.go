@@ -65,3 +65,17 @@ func InEmptyFolder(spec Spec, use func(Spec) error) error {
 	spec.Dir = dir
 	return use(spec)
 }
+
+// Release starts a program that may outlive tasuki, with no input and no output.
+func Release(spec Spec) error {
+	cmd, err := spec.command()
+	if err != nil {
+		return err
+	}
+	cmd.SysProcAttr = Independent()
+	if err := cmd.Start(); err != nil {
+		return launchFailed(err)
+	}
+	go cmd.Wait() //nolint:errcheck // it only keeps a zombie from staying
+	return nil
+}

@@ -27,12 +27,13 @@ const (
 
 // A Process is a running CLI. Whoever starts one calls Read, once.
 type Process struct {
-	cmd    *exec.Cmd
-	grace  time.Duration
-	family *family
-	stdout *os.File
-	pacer  pacer
-	stderr tail
+	cmd     *exec.Cmd
+	grace   time.Duration
+	family  *family
+	release func() // for when the family has gone
+	stdout  *os.File
+	pacer   pacer
+	stderr  tail
 
 	sending sync.Mutex
 	stdin   io.WriteCloser
@@ -56,7 +57,7 @@ func Start(spec Spec) (*Process, error) {
 	}
 	defer childEnd.Close()
 
-	p := &Process{cmd: cmd, grace: min(spec.Grace, time.Second), family: newFamily(cmd), stdout: stdout}
+	p := &Process{cmd: cmd, grace: min(spec.Grace, time.Second), family: newFamily(cmd, spec.Detached), stdout: stdout}
 	p.pacer.hurry()
 	cmd.Stdout, cmd.Stderr = childEnd, &p.stderr
 	if p.stdin, err = cmd.StdinPipe(); err == nil {
@@ -65,6 +66,12 @@ func Start(spec Spec) (*Process, error) {
 	if err != nil {
 		stdout.Close()
 		return nil, launchFailed(err)
+	}
+	spec.Detached.watch(p.family, true)
+	dismissReaper := spec.Detached.startReaper(p.family)
+	p.release = func() {
+		spec.Detached.watch(p.family, false)
+		dismissReaper()
 	}
 	go func() {
 		<-p.exited
@@ -155,6 +162,7 @@ func (p *Process) end() {
 		p.family.end()
 		_ = p.cmd.Process.Kill() // in case the process table cannot be read
 		<-p.exited
+		p.release()
 		p.ended.Store(true)
 		p.limitRead()
 	})

@@ -41,7 +41,7 @@ func wantNotice(t *testing.T, err error, kind chat.NoticeKind, detail string) {
 }
 
 func alive(pid int) bool {
-	return slices.ContainsFunc(processTable(), func(e entry) bool { return e.pid == pid })
+	return slices.ContainsFunc(processTable(), func(e entry) bool { return e.PID == pid })
 }
 
 func TestSendAndRead(t *testing.T) {

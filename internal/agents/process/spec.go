@@ -1,5 +1,6 @@
 // Package process runs an agent's CLI as a child that speaks in lines, and sees
-// to it that neither the CLI nor anything it starts outlives its use.
+// to it that neither the CLI nor anything it starts outlives its use, unless that
+// has detached itself.
 package process
 
 import (

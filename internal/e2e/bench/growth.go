@@ -107,7 +107,7 @@ func switchAgent(b *bench) {
 		s.record(figure{"Key echo meanwhile", "ms", "not blocked"}, echoes...)
 		s.record(figure{"Slowest key echo meanwhile", "ms", "not blocked"}, slices.Max(echoes))
 		w.quit()
-		check(s.store().Session(id).Delete())
+		check(s.store().Session(id).Delete(nil))
 	})
 }
 

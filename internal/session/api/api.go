@@ -1,0 +1,87 @@
+// Package api is all that passes between a session and its fronts: commands one
+// way, and replies and updates the other. They are plain values, so they read the
+// same inside a process and across a socket.
+package api
+
+import (
+	"context"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// A Client is all that a front may use of a session.
+type Client interface {
+	// Do carries out a command. It is safe from any goroutine. A refusal is an *i18n.Error.
+	Do(ctx context.Context, c Command) (Reply, error)
+	// Updates gives a snapshot first, and then what changes. What piles up while
+	// nobody receives is merged. It is closed when the client is, or the session has gone.
+	Updates() <-chan Update
+	// Close leaves the session, which goes on if it has work or another client.
+	Close() error
+}
+
+// A Role is what a client is to its session.
+type Role int
+
+// The roles.
+const (
+	Window Role = iota // a person can see it, and answer
+	Script             // it only keeps the session open
+)
+
+// A Reply answers a command. Each command says which field it fills.
+type Reply struct {
+	Turn        string       `json:",omitempty"`
+	Path        string       `json:",omitempty"`
+	Session     string       `json:",omitempty"`
+	Handoff     *Handoff     `json:",omitempty"`
+	Diff        *Diff        `json:",omitempty"`
+	Undo        *UndoPlan    `json:",omitempty"`
+	Merge       *MergePlan   `json:",omitempty"`
+	Permissions *Permissions `json:",omitempty"`
+
+	// These never leave the window.
+	Page    chat.Page `json:"-"`
+	Files   []string  `json:"-"`
+	Branch  string    `json:"-"`
+	Skipped int       `json:"-"`
+}
+
+// A Handoff is what an agent's next message would carry. Its Text is empty if nothing is owed.
+type Handoff struct {
+	chat.Handover
+	Text string
+}
+
+// A Diff is what some turns changed.
+type Diff struct {
+	chat.Diff
+	Shared bool // another session worked in the folder at the same time
+}
+
+// An UndoPlan says what an undo or a redo would do. Nothing has changed yet.
+type UndoPlan struct {
+	ID string
+	chat.UndoList
+	NoFiles *i18n.Error // why files cannot be put back, if they cannot
+	Shared  bool
+
+	// For a redo.
+	Of       chat.PastUndo   // what it takes back
+	Others   []chat.PastUndo // what else can be, newest first
+	Messages bool            // it can bring messages back too
+	Late     bool            // the conversation has gone on since
+}
+
+// A MergePlan says what a merge would do, and suggests a message.
+type MergePlan struct {
+	ID string
+	chat.MergePlan
+	Message string
+}
+
+// Permissions are what holds beyond this session.
+type Permissions struct {
+	Grants []string // of the project
+}

@@ -1,0 +1,41 @@
+package api
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"tasuki/internal/i18n"
+)
+
+// remote lists the commands that can go to a host.
+var remote = []Command{
+	Configure{}, Send{}, Warm{}, Resume{}, Interrupt{}, Stop{}, LeaveRunning{}, TakeBack{},
+	Switch{}, AnswerOffer{}, Answer{}, HandPlan{}, Ask{}, Compact{}, RunCommand{}, PreviewHandoff{},
+	SetMode{}, SetModel{}, SetTrust{}, ListPermissions{}, Revoke{}, Rename{}, LoggedIn{}, StopTask{},
+	FindDetached{}, StopDetached{}, Move{}, Sync{}, SaveElsewhere{}, Abandon{}, ShowDiff{}, PlanUndo{},
+	PlanRedo{}, Undo{}, PlanMerge{}, Merge{}, Resolve{},
+}
+
+// An Encoded command is one on its way to a host.
+type Encoded struct {
+	Name string
+	Body json.RawMessage
+}
+
+// Encode names a command by its type.
+func Encode(c Command) (Encoded, error) {
+	body, err := json.Marshal(c)
+	return Encoded{reflect.TypeOf(c).Name(), body}, err
+}
+
+// Decode is the reverse of Encode.
+func (e Encoded) Decode() (Command, error) {
+	for _, known := range remote {
+		if kind := reflect.TypeOf(known); kind.Name() == e.Name {
+			c := reflect.New(kind)
+			err := json.Unmarshal(e.Body, c.Interface())
+			return c.Elem().Interface().(Command), err
+		}
+	}
+	return nil, i18n.SessionUnknownCommand.Err(e.Name)
+}

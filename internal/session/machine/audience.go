@@ -1,0 +1,111 @@
+package machine
+
+import (
+	"slices"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+)
+
+// unwatchedTasks is how long background tasks alone keep a session with no window.
+const unwatchedTasks = time.Hour
+
+// An audience is who is there to watch the session and to answer it.
+type audience struct {
+	windows     int
+	unattended  bool // the work under way is a script's, so nobody is asked
+	leftRunning bool // the user has chosen to leave the work as it is
+	fullEnds    bool // the last window went without that choice
+
+	// As of the last step.
+	work      api.Work
+	asking    string // the request that nobody saw, and that the user has been told of
+	tasksOnly bool   // with no window
+}
+
+func (m *Machine) setWindows(windows int) {
+	a := &m.audience
+	before := a.windows
+	a.windows = windows
+	switch {
+	case windows > before:
+		a.leftRunning, a.fullEnds = false, false
+		if before == 0 {
+			m.offerAgain()
+		}
+	case windows == 0 && before > 0:
+		a.fullEnds = !a.leftRunning && !a.unattended
+	default:
+		a.leftRunning = false // the choice that counts is the last window's
+	}
+}
+
+// trustNow takes a folder that nobody has been asked about for untrusted, while a script's work lasts.
+func (m *Machine) trustNow() api.Trust {
+	if m.trust == api.Unanswered && m.audience.unattended {
+		return api.Untrusted
+	}
+	return m.trust
+}
+
+// attend runs after every input, and deals with what depends on who is watching.
+func (m *Machine) attend() {
+	if m.access != api.Writing || m.closing {
+		return
+	}
+	a, work := &m.audience, m.Work()
+	if a.windows > 0 && (work != api.Working || !a.unattended) {
+		m.leaveScriptBehind()
+	}
+	if m.hold() != api.TurnRunning {
+		m.endFull()
+	}
+	if a.windows == 0 {
+		m.notify(work)
+	}
+	tasksOnly := a.windows == 0 && work == api.BackgroundWork
+	if tasksOnly && !a.tasksOnly {
+		m.setTimer(TasksTimer, unwatchedTasks)
+	}
+	a.work, a.tasksOnly = work, tasksOnly
+}
+
+// leaveScriptBehind makes the session a person's again, in no wider a mode than a person chose.
+func (m *Machine) leaveScriptBehind() {
+	m.audience.unattended = false
+	width := []chat.Mode{chat.ModePlan, chat.ModeAsk, chat.ModeEdits, chat.ModeFull}
+	if own := m.state.ChatMode; own != "" && slices.Index(width, own) < slices.Index(width, m.mode()) {
+		m.setMode(own, false)
+	}
+}
+
+// endFull ends full mode after the turn in which the last window went.
+func (m *Machine) endFull() {
+	if m.audience.fullEnds && m.mode() == chat.ModeFull {
+		m.setMode(chat.ModeAsk, false)
+	}
+}
+
+func (m *Machine) notify(work api.Work) {
+	a := &m.audience
+	switch status := m.status(); {
+	case len(m.requests) > 0 && m.requests[0].Key != a.asking:
+		a.asking = m.requests[0].Key
+		m.do(Notify{status})
+	case a.work == api.Working && work != api.Working && m.step.client == 0 && status != chat.StatusIdle:
+		m.do(Notify{status})
+	}
+}
+
+func (m *Machine) endUnwatchedTasks() {
+	if !m.audience.tasksOnly {
+		return
+	}
+	var titles []string
+	for _, task := range m.run.tasks {
+		titles = append(titles, task.Title)
+	}
+	m.notice(chat.Notice{Kind: chat.NoticeTasksEnded, Detail: listed(titles)})
+	m.retire()
+}

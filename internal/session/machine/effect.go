@@ -1,0 +1,172 @@
+package machine
+
+import (
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/session/handoff"
+)
+
+// An Effect is work that the machine leaves to its runner, which does it once the step's records are saved.
+type Effect interface{ effect() }
+
+// Effects on the run.
+type (
+	// StartRun launches a CLI. All that it reports belongs to Epoch.
+	StartRun struct {
+		Agent   string
+		Epoch   int
+		Options agents.Options
+	}
+	// StopRun ends it. With Idle no command is running, so whatever has left one by now is spared.
+	StopRun struct{ Idle bool }
+	// SendPrompt starts a turn, once its message is on disk.
+	SendPrompt struct {
+		Prompt   agents.Prompt
+		Segments []chat.Segment // the user's message, if the prompt is one
+		Resend   int64          // or the record that holds it
+		Handoff  *handoff.Spec  // nil when none is owed
+	}
+	// SendSteer adds a message to the running turn, once it is on disk.
+	SendSteer struct {
+		Prompt   agents.Prompt
+		Segments []chat.Segment
+	}
+	// InterruptRun ends the turn.
+	InterruptRun struct{}
+	// Rule settles a call at the gate, and with Start takes a checkpoint first.
+	Rule struct {
+		ToolID string
+		Ruling chat.Ruling
+		Start  *Call
+	}
+	// SendAnswer settles a request, likewise.
+	SendAnswer struct {
+		ID     string
+		Answer chat.Answer
+		Start  *Call
+	}
+	// StopTask ends a background task.
+	StopTask struct{ ID string }
+	// FindDetached looks for processes that have left the commands that are over.
+	FindDetached struct{}
+)
+
+// A Call is a command, or an edit of some paths, that may change files.
+type Call struct {
+	ID    string
+	Paths []string
+	Began time.Time // zero for one that is still held
+}
+
+// Effects on checkpoints.
+type (
+	// OpenTurn takes a turn's first checkpoint.
+	OpenTurn struct {
+		Ref, Message int64
+		Agent        string
+	}
+	// StartCall notes a call that nothing held.
+	StartCall struct{ Call Call }
+	// EndCall records what a call has changed.
+	EndCall struct {
+		ID        string
+		At        time.Time
+		Succeeded bool
+	}
+	// CloseTurn takes the turn's last checkpoint.
+	CloseTurn struct{ At time.Time }
+)
+
+// Effects on clients.
+type (
+	// Refuse is the answer to the input of this step.
+	Refuse struct{ Err error }
+	// Alert shows an error once.
+	Alert struct {
+		To  ClientID
+		Err error
+	}
+	// GiveBack returns a message to a draft.
+	GiveBack struct {
+		To       ClientID
+		Segments []chat.Segment
+	}
+	// Notify tells the user of a session that nobody is watching.
+	Notify struct{ Status chat.Status }
+)
+
+// Effects on other agents, and on what all sessions share.
+type (
+	// FindAgents probes the candidates.
+	FindAgents struct {
+		ID         string
+		Candidates []string
+	}
+	// AskOpinion runs an agent once, read-only and in a native session of its own.
+	AskOpinion struct {
+		Prompt   agents.Prompt // its ID names the opinion
+		Handoff  handoff.Spec
+		Question []chat.Segment
+		Trusted  bool
+	}
+	// DropOpinions ends those that are under way.
+	DropOpinions struct{}
+	// SetLimit says until when an agent is out. The zero time says that it has worked again.
+	SetLimit struct {
+		Agent string
+		Until time.Time
+	}
+	// RememberAgent makes it the one that new sessions start on.
+	RememberAgent struct{ Agent string }
+	// SaveTrust stores the answer for the project.
+	SaveTrust struct{ Trusted bool }
+	// SaveGrants adds to the project's grants, and takes from them.
+	SaveGrants struct{ Add, Remove []string }
+)
+
+// A Timer is one of the machine's alarms.
+type Timer int
+
+// The timers.
+const (
+	IdleTimer Timer = iota
+	InterruptTimer
+	LimitTimer
+	TasksTimer
+	timers
+)
+
+// SetTimer replaces the timer of its kind.
+type SetTimer struct {
+	Timer Timer
+	ID    int
+	After time.Duration
+}
+
+func (StartRun) effect()      {}
+func (StopRun) effect()       {}
+func (SendPrompt) effect()    {}
+func (SendSteer) effect()     {}
+func (InterruptRun) effect()  {}
+func (Rule) effect()          {}
+func (SendAnswer) effect()    {}
+func (StopTask) effect()      {}
+func (FindDetached) effect()  {}
+func (OpenTurn) effect()      {}
+func (StartCall) effect()     {}
+func (EndCall) effect()       {}
+func (CloseTurn) effect()     {}
+func (Refuse) effect()        {}
+func (Alert) effect()         {}
+func (GiveBack) effect()      {}
+func (Notify) effect()        {}
+func (FindAgents) effect()    {}
+func (AskOpinion) effect()    {}
+func (DropOpinions) effect()  {}
+func (SetLimit) effect()      {}
+func (RememberAgent) effect() {}
+func (SaveTrust) effect()     {}
+func (SaveGrants) effect()    {}
+func (SetTimer) effect()      {}

@@ -1,0 +1,105 @@
+package machine
+
+import (
+	"fmt"
+	"strings"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+)
+
+// reduceFiles takes the inputs from an undo, a merge or a move, whose work the runner does.
+func (m *Machine) reduceFiles(in Input) {
+	switch in := in.(type) {
+	case FilesTaken:
+		m.takeFiles(in.Last)
+	case FilesReleased:
+		if m.blocked == api.FilesInUse {
+			m.blocked = m.afterFiles
+		}
+	case Undone:
+		m.undone(in)
+	case Merged:
+		m.merged(in.Conflicts)
+	case ConflictsBrought:
+		m.own, m.afterFiles = &ownPrompt{text: PromptResolve}, api.NothingToSend
+	case Moved:
+		m.moved(in)
+	}
+}
+
+// Idle returns why the files cannot be had now, or nil.
+func (m *Machine) Idle() error {
+	switch hold := m.hold(); {
+	case m.access == api.ReadOnly:
+		return i18n.StoreNewer.Err()
+	case hold == api.NotOpen:
+		return i18n.SessionNotLoaded.Err()
+	case hold == api.TurnRunning, hold == api.FilesInUse, m.closing:
+		return i18n.SessionBusy.Err()
+	default:
+		return nil
+	}
+}
+
+func (m *Machine) takeFiles(last int64) {
+	if err := m.Idle(); err != nil {
+		m.refuse(err)
+		return
+	}
+	if last >= 0 && last != m.state.Last {
+		m.refuse(i18n.SessionPlanStale.Err())
+		return
+	}
+	m.dropOffer()
+	m.blocked, m.afterFiles = api.FilesInUse, m.blocked
+}
+
+func (m *Machine) undone(in Undone) {
+	if m.afterFiles == api.AfterFailure { // the follow-ups were meant for what has been undone
+		m.holdQueue()
+		m.afterFiles, m.failure = api.NothingToSend, nil
+	}
+	conversation := in.Record.Undo.Conversation
+	if conversation {
+		m.retire() // the fold drops its native session
+	}
+	m.record(in.Record)
+	if len(in.Message) > 0 {
+		m.do(GiveBack{in.Client, in.Message})
+	}
+	if !conversation && len(in.Paths) > 0 {
+		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: listed(in.Paths)})
+	}
+	if in.Recovered {
+		m.notice(chat.Notice{Kind: chat.NoticeUndoFinished})
+	}
+}
+
+func (m *Machine) merged(conflicts []string) {
+	if len(conflicts) > 0 {
+		m.notice(chat.Notice{Kind: chat.NoticeConflict, Detail: listed(conflicts)})
+	} else {
+		m.notice(chat.Notice{Kind: chat.NoticeMerged, Detail: m.state.Base})
+	}
+}
+
+// listed names the first paths of any number, for a notice.
+func listed(paths []string) string {
+	const most = 40
+	if len(paths) > most {
+		return fmt.Sprintf("%s, … (+%d)", strings.Join(paths[:most], ", "), len(paths)-most)
+	}
+	return strings.Join(paths, ", ")
+}
+
+func (m *Machine) moved(in Moved) {
+	if in.Place == m.state.Place && m.afterFiles != api.FolderGone {
+		return
+	}
+	m.retire()
+	m.record(chat.Record{Type: chat.RecordMove, Place: &in.Place})
+	m.notice(chat.Notice{Kind: chat.NoticeMoved, Detail: in.Place.Dir})
+	m.trust, m.failure, m.afterFiles = in.Trust, nil, api.NothingToSend
+}

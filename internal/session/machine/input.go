@@ -1,0 +1,136 @@
+package machine
+
+import (
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/policy"
+)
+
+// An Input is something that has happened. It is a plain value, so a test can print and replay it.
+type Input interface{ input() }
+
+// A ClientID tells a session's clients apart. Zero stands for all its windows.
+type ClientID int
+
+// Inputs about the session and its clients.
+type (
+	// Commanded is a command from a client.
+	Commanded struct {
+		Client  ClientID
+		Command api.Command
+	}
+	// Loaded says that the journal has been read, and can be written.
+	Loaded struct {
+		Page    chat.Page // its end
+		State   chat.State
+		Trust   api.Trust
+		Missing string // the session's folder, if it is not there
+	}
+	// NotLoaded says that it cannot be read, or has a later format.
+	NotLoaded struct {
+		Access api.Access
+		State  chat.State
+	}
+	// QueueRead brings the stored queue.
+	QueueRead struct{ Queue []chat.Message }
+	// WindowsChanged gives the number of windows that are attached.
+	WindowsChanged struct{ Windows int }
+	// TimerFired answers a SetTimer.
+	TimerFired struct {
+		Timer Timer
+		ID    int
+	}
+	// Closing ends all work for good.
+	Closing struct{}
+)
+
+// A Report is an input from the run of one epoch.
+type Report struct {
+	Epoch int
+	Input RunInput
+}
+
+// A RunInput is what a Report can hold.
+type RunInput interface{ runInput() }
+
+// The inputs from a run.
+type (
+	// Started answers a StartRun.
+	Started struct {
+		Failure     *chat.Notice
+		SessionLost bool
+	}
+	// Said is any event but a call or a request.
+	Said struct{ Event agents.Event }
+	// Examined is a call that waits at the gate, or a request, with what had to be looked up to judge it.
+	Examined struct {
+		Case   policy.Case
+		Grants policy.Grants // the project's, as they are now
+		AtGate bool
+	}
+	// Prepared says what went in front of a prompt: a handoff, or nil for lack of room.
+	Prepared struct {
+		Prompt   string
+		Handover *chat.Handover
+	}
+)
+
+// Inputs from work that an effect began, or that the runner does for a command.
+type (
+	// AgentsFound answers a FindAgents with those that are ready, in its order.
+	AgentsFound struct {
+		ID    string
+		Ready []string
+	}
+	// OpinionGiven answers an AskOpinion.
+	OpinionGiven struct {
+		ID     string
+		Answer chat.Record
+		Err    error
+	}
+	// FilesTaken keeps any turn from starting until FilesReleased. It is refused
+	// while the session works, or if it has gone on since the record Last, unless that is negative.
+	FilesTaken struct{ Last int64 }
+	// FilesReleased ends that.
+	FilesReleased struct{}
+	// Undone says that an undo's or a redo's files have been changed.
+	Undone struct {
+		Client    ClientID
+		Record    chat.Record
+		Paths     []string
+		Message   []chat.Segment // to go back to the draft
+		Recovered bool           // it was cut short, and has only now been finished
+	}
+	// Merged gives the result of a merge.
+	Merged struct{ Conflicts []string }
+	// ConflictsBrought says that they are in the worktree, for the agent to resolve.
+	ConflictsBrought struct{}
+	// Moved says that the session has a new place.
+	Moved struct {
+		Place chat.Place
+		Trust api.Trust
+	}
+)
+
+func (Commanded) input()        {}
+func (Loaded) input()           {}
+func (NotLoaded) input()        {}
+func (QueueRead) input()        {}
+func (WindowsChanged) input()   {}
+func (TimerFired) input()       {}
+func (Closing) input()          {}
+func (Report) input()           {}
+func (AgentsFound) input()      {}
+func (OpinionGiven) input()     {}
+func (FilesTaken) input()       {}
+func (FilesReleased) input()    {}
+func (Undone) input()           {}
+func (Merged) input()           {}
+func (ConflictsBrought) input() {}
+func (Moved) input()            {}
+
+func (Started) runInput()  {}
+func (Said) runInput()     {}
+func (Examined) runInput() {}
+func (Prepared) runInput() {}

@@ -1,0 +1,101 @@
+package machine
+
+import (
+	"slices"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+)
+
+const (
+	// RetryLimitAfter stands in for a reset time that the CLI did not give.
+	RetryLimitAfter = 5 * time.Minute
+	// clockCheck bounds a wait's timer, which stands still while a laptop sleeps.
+	clockCheck = time.Minute
+)
+
+// limited deals with a turn that has ended at a usage limit.
+func (m *Machine) limited() {
+	m.do(SetLimit{m.state.Agent, m.resets()})
+	if len(m.rules.Fallback) > 0 || m.audience.windows > 0 && !m.audience.unattended {
+		m.findNext(true)
+	}
+}
+
+// offerAgain offers a way on to a window that comes to a session at its limit.
+func (m *Machine) offerAgain() {
+	hold := m.hold()
+	idle := hold == api.NothingToSend || hold == api.HeldByUser || hold == api.AfterFailure
+	if idle && m.audience.windows > 0 && m.state.Status == chat.StatusRateLimited && m.agent().LimitedUntil.After(m.step.now) {
+		m.findNext(false)
+	}
+}
+
+func (m *Machine) resets() time.Time {
+	if until := m.agent().LimitedUntil; until.After(m.step.now) {
+		return until
+	}
+	return m.step.now.Add(RetryLimitAfter)
+}
+
+// findNext looks for an agent to carry on. With automatic, one on the fallback list needs no answer.
+func (m *Machine) findNext(automatic bool) {
+	all := m.agentNames()
+	at := slices.Index(all, m.state.Agent)
+	var candidates []string
+	for _, name := range slices.Concat(m.rules.Fallback, all[at+1:], all[:max(at, 0)]) {
+		if name != m.state.Agent && !slices.Contains(candidates, name) && !m.state.Agents[name].LimitedUntil.After(m.step.now) {
+			candidates = append(candidates, name)
+		}
+	}
+	m.blocked = api.FindingAgent
+	m.search(search{forLimit: true, automatic: automatic}, candidates)
+}
+
+func (m *Machine) nextFound(s search, ready []string) {
+	next := append(ready, "")[0]
+	if s.automatic && slices.Contains(m.rules.Fallback, next) {
+		m.switchTo(next)
+		return
+	}
+	m.blocked, m.offer = api.ChoosingAgent, &api.Offer{ID: s.id, Next: next, Resets: m.resets()}
+}
+
+func (m *Machine) atLimit() bool {
+	return m.blocked == api.FindingAgent || m.blocked == api.ChoosingAgent || m.blocked == api.WaitingForLimit
+}
+
+// dropOffer leaves the session as after any other failure.
+func (m *Machine) dropOffer() {
+	if m.atLimit() {
+		m.blocked, m.offer = api.AfterFailure, nil
+		m.searches = slices.DeleteFunc(m.searches, func(s search) bool { return s.forLimit })
+	}
+}
+
+func (m *Machine) answerOffer(c api.AnswerOffer) {
+	switch {
+	case m.offer == nil || m.offer.ID != c.Offer || m.blocked != api.ChoosingAgent:
+	case c.Agent != "":
+		m.switchTo(c.Agent)
+	case c.Wait:
+		m.blocked = api.WaitingForLimit
+		m.checkLimit()
+	default:
+		m.dropOffer()
+	}
+}
+
+// checkLimit goes on with the same agent once its limit has reset.
+func (m *Machine) checkLimit() {
+	if m.blocked != api.WaitingForLimit {
+		return
+	}
+	if left := m.offer.Resets.Sub(m.step.now.Round(0)); left > 0 {
+		m.setTimer(LimitTimer, min(left, clockCheck))
+		return
+	}
+	m.unblock()
+	m.goOn()
+}

@@ -1,0 +1,85 @@
+package machine
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+)
+
+// load takes up a stored session, whose last writer may have died in mid-turn.
+func (m *Machine) load(in Loaded) {
+	m.access, m.state, m.trust = api.Writing, in.State, in.Trust
+	if m.state.Dir == "" { // the session is new, or nothing of its journal has survived
+		m.record(chat.Record{Type: chat.RecordSession, Place: &m.rules.Place, Agent: cmp.Or(m.state.Agent, m.rules.Agent)})
+		m.setMode(m.rules.Mode, false)
+	} else if m.state.Mode == chat.ModeFull {
+		m.setMode(chat.ModeAsk, m.state.ChatMode != "")
+	}
+	m.noteTaken(in.Page.Records)
+	if m.state.Status == chat.StatusRunning {
+		m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusInterrupted})
+	}
+	if count := in.Page.Unreported(); count > 0 {
+		m.notice(chat.Notice{Kind: chat.NoticeDamaged, Detail: strconv.Itoa(count)})
+	}
+	if in.Missing != "" {
+		m.failed(&chat.Notice{Kind: chat.NoticeFolderGone, Detail: in.Missing})
+	}
+	m.offerAgain()
+	m.obeyDeferred()
+}
+
+// noteTaken learns which messages a page holds, and drops any that reached it from the queue just before a crash.
+func (m *Machine) noteTaken(records []chat.Record) {
+	ids := map[int64]string{}
+	for _, r := range records {
+		switch r.Type {
+		case chat.RecordUserInput:
+			ids[r.Seq], m.taken[r.ID] = r.ID, true
+		case chat.RecordRetract: // a steer that went back to the queue
+			delete(m.taken, ids[r.Ref])
+		}
+	}
+	m.queue = slices.DeleteFunc(m.queue, func(q queued) bool { return m.taken[q.ID] })
+}
+
+func (m *Machine) notLoaded(in NotLoaded) {
+	m.access = in.Access
+	if in.Access == api.ReadOnly {
+		m.state = in.State
+		for _, q := range m.queue { // a queue would not be saved
+			m.do(GiveBack{q.from, q.Segments})
+		}
+		m.queue = nil
+		m.obeyDeferred()
+	}
+}
+
+// obeyDeferred carries out the commands that came before the journal. Their clients no longer wait for a refusal.
+func (m *Machine) obeyDeferred() {
+	deferred := m.deferred
+	m.deferred = nil
+	for _, c := range deferred {
+		from := len(m.step.effects)
+		m.command(c)
+		for i, e := range m.step.effects[from:] {
+			if refusal, is := e.(Refuse); is {
+				m.step.effects[from+i] = Alert{c.Client, refusal.Err}
+			}
+		}
+	}
+}
+
+// restore takes up a stored queue, which waits for Enter.
+func (m *Machine) restore(messages []chat.Message) {
+	var waiting []queued
+	for _, message := range messages {
+		if !m.taken[message.ID] && m.queued(message.ID) < 0 {
+			waiting = append(waiting, queued{Queued: api.Queued{Message: message, Held: true}})
+		}
+	}
+	m.queue = append(waiting, m.queue...)
+}

@@ -1,0 +1,114 @@
+package machine
+
+import (
+	"errors"
+	"slices"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+)
+
+// An opinion is a question that is out with another agent.
+type opinion struct {
+	id, agent string
+	client    ClientID
+}
+
+// A search is a probe of agents that is under way.
+type search struct {
+	id        string
+	forLimit  bool // else it is for second opinions
+	automatic bool
+	client    ClientID
+	question  []chat.Segment
+}
+
+func (m *Machine) search(s search, candidates []string) {
+	s.id = m.newID()
+	m.searches = append(m.searches, s)
+	m.do(FindAgents{s.id, candidates})
+}
+
+func (m *Machine) agentsFound(in AgentsFound) {
+	i := slices.IndexFunc(m.searches, func(s search) bool { return s.id == in.ID })
+	if i < 0 {
+		return
+	}
+	s := m.searches[i]
+	m.searches = slices.Delete(m.searches, i, i+1)
+	if s.forLimit {
+		m.nextFound(s, in.Ready)
+	} else if err := m.askEach(s.client, in.Ready, s.question); err != nil {
+		m.do(Alert{s.client, err})
+	}
+}
+
+func (m *Machine) askOpinions(c api.Ask) {
+	var err error
+	switch {
+	case m.trust == api.Unanswered:
+		err = i18n.SessionTrustUnanswered.Err()
+	case m.blocked == api.FolderGone:
+		err = i18n.SessionFolderGone.Err(m.state.Dir)
+	case c.Agents != nil:
+		err = m.askEach(m.step.client, c.Agents, c.Question)
+	default:
+		others := slices.DeleteFunc(m.agentNames(), func(name string) bool {
+			info, _ := m.Info(name)
+			return name == m.state.Agent || !info.Can.ReadOnly
+		})
+		m.search(search{client: m.step.client, question: c.Question}, others)
+	}
+	if err != nil {
+		m.refuse(err)
+	}
+}
+
+// askEach returns why some of the agents could not be asked.
+func (m *Machine) askEach(client ClientID, names []string, question []chat.Segment) (refusals error) {
+	if len(names) == 0 {
+		return i18n.SessionNobodyToAsk.Err()
+	}
+	for _, name := range names {
+		info, _ := m.Info(name)
+		err := api.Fits(info, question)
+		switch {
+		case !info.Can.ReadOnly:
+			err = i18n.SessionNotReadOnly.Err(chat.AgentTitle(name))
+		case slices.ContainsFunc(m.opinions, func(o opinion) bool { return o.agent == name }):
+			err = i18n.SessionStillAsking.Err(chat.AgentTitle(name))
+		case err == nil:
+			a, spec := m.state.Agents[name], m.handoffSpec(name)
+			spec.Since, spec.Repeats = 0, false
+			prompt := agents.Prompt{ID: m.newID(), Mode: chat.ModeAsk, Model: a.Model, Effort: a.Effort}
+			m.opinions = append(m.opinions, opinion{prompt.ID, name, client})
+			m.do(AskOpinion{prompt, spec, question, m.trust == api.Trusted})
+		}
+		refusals = errors.Join(refusals, err)
+	}
+	return refusals
+}
+
+func (m *Machine) opinionGiven(in OpinionGiven) {
+	i := slices.IndexFunc(m.opinions, func(o opinion) bool { return o.id == in.ID })
+	if i < 0 {
+		return
+	}
+	asked := m.opinions[i]
+	m.opinions = slices.Delete(m.opinions, i, i+1)
+	if in.Err != nil {
+		m.do(Alert{asked.client, i18n.AgentFailure(asked.agent, in.Err)})
+	} else {
+		m.record(in.Answer)
+	}
+}
+
+func (m *Machine) dropOpinions() {
+	m.searches = slices.DeleteFunc(m.searches, func(s search) bool { return !s.forLimit })
+	if len(m.opinions) > 0 {
+		m.opinions = nil
+		m.do(DropOpinions{})
+	}
+}

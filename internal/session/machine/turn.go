@@ -1,0 +1,151 @@
+package machine
+
+import (
+	"slices"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/policy"
+)
+
+// InterruptGrace is how long a CLI has to obey an interrupt before it is ended.
+const InterruptGrace = 5 * time.Second
+
+// A turn is the work between a prompt, or a CLI's own start, and its end.
+type turn struct {
+	prompt     string // It is "" if the CLI began the turn.
+	first      bool   // It is the first of its native session.
+	compaction bool   // It answers no message.
+	carriesAll bool   // Once this prompt is delivered, the agent has the whole conversation.
+	delivered  bool   // The CLI has proved that it stored such a prompt.
+	handover   *chat.Handover
+
+	// message is the one that the turn began with, if it did. withdrawal takes it back.
+	message    *queued
+	withdrawal chat.Withdrawal
+
+	steer        *steer
+	interrupting bool
+	toldNobody   bool // The agent has heard that there is nobody to ask.
+	retrying     *agents.Retrying
+	grants       policy.Grants // The project's, as of the newest request.
+	calls        map[string]callPhase
+}
+
+// A steer is a message sent into the turn, which the CLI has not yet taken.
+type steer struct {
+	chat.Message
+	seq    int64
+	prompt string
+	from   ClientID
+}
+
+func (m *Machine) prompt(kind agents.PromptKind) agents.Prompt {
+	a := m.agent()
+	return agents.Prompt{ID: m.newID(), Kind: kind, Mode: m.mode(), Model: a.Model, Effort: a.Effort}
+}
+
+// beginTurn sends a message of the user's or, without one, a prompt of our own.
+func (m *Machine) beginTurn(own ownPrompt, message *queued) {
+	prompted := m.agent().Native != ""
+	m.saveNative()
+	owed := m.state.Owed(m.state.Agent)
+	send := SendPrompt{Prompt: m.prompt(own.kind)}
+	send.Prompt.Text = own.text
+	if own.goOn {
+		send.Resend = m.unanswered(m.state.Agent)
+	}
+	if owed && own.kind == agents.PromptMessage {
+		spec := m.handoffSpec(m.state.Agent)
+		spec.Repeats = spec.Repeats && prompted
+		send.Handoff = &spec
+	}
+	withdrawal := chat.Withdrawal{Last: m.state.Last, Message: m.state.Message, Title: m.state.Title}
+	if own.kind == agents.PromptCommand {
+		m.openExchange(chat.Message{ID: send.Prompt.ID, Segments: []chat.Segment{chat.Text(own.text)}})
+	} else if message != nil {
+		send.Segments, withdrawal.From = message.Segments, m.openExchange(message.Message)
+		if send.Handoff != nil {
+			send.Handoff.Until = withdrawal.From
+		}
+	}
+	m.openTurn(send.Prompt.ID)
+	t := m.turn
+	t.first, t.carriesAll = m.agent().Seen == 0, !owed || send.Handoff != nil
+	t.compaction, t.message, t.withdrawal = own.kind == agents.PromptCompact, message, withdrawal
+	m.do(send)
+	m.do(RememberAgent{m.state.Agent})
+}
+
+func (m *Machine) openExchange(message chat.Message) int64 {
+	m.run.items, m.run.cards = nil, nil // no record may refer back past this one
+	return m.recordMessage(message, false)
+}
+
+func (m *Machine) openTurn(prompt string) {
+	m.failure, m.startFailure = nil, startFailure{}
+	m.turn = &turn{prompt: prompt, calls: map[string]callPhase{}}
+	m.do(OpenTurn{m.recordAgent(chat.Record{Type: chat.RecordTurnStart, ID: prompt}), m.state.Message, m.state.Agent})
+}
+
+// saveNative stores the run's native id. That waits for a prompt, since a CLI
+// cannot resume a session that never had one.
+func (m *Machine) saveNative() {
+	if m.run.native != m.agent().Native {
+		m.recordAgent(chat.Record{Type: chat.RecordNative, ID: m.run.native, Text: m.run.dir})
+	}
+}
+
+// opened hears the native id. A session that changes in mid-turn may lack what the old one held.
+func (m *Machine) opened(native string) {
+	m.run.native = native
+	if t := m.turn; t != nil && native != m.agent().Native {
+		t.carriesAll, t.delivered = t.carriesAll && t.first && !t.delivered, false
+		m.saveNative()
+	}
+}
+
+// prepared hears what went in front of the turn's prompt: a handoff, or nil for lack of room.
+func (m *Machine) prepared(prompt string, handover *chat.Handover) {
+	if m.turn == nil || m.turn.prompt != prompt {
+		return
+	}
+	m.turn.handover = handover
+	if handover == nil {
+		m.turn.carriesAll = false
+		m.notice(chat.Notice{Kind: chat.NoticeNoRoom})
+	}
+}
+
+func (m *Machine) delivered(prompt string) {
+	switch t := m.turn; {
+	case t == nil:
+	case t.steer != nil && t.steer.prompt == prompt:
+		m.closeSteer()
+	case t.prompt == prompt && t.carriesAll && !t.delivered:
+		t.delivered = true
+		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: prompt, Handover: t.handover})
+	}
+}
+
+// closeSteer notes that the agent lacks nothing, now that the steer is delivered or withdrawn.
+func (m *Machine) closeSteer() {
+	m.turn.steer = nil
+	if m.turn.delivered {
+		m.recordAgent(chat.Record{Type: chat.RecordDelivered})
+	}
+}
+
+// requeueSteer takes back a steer that the CLI never took.
+func (m *Machine) requeueSteer() {
+	s := m.turn.steer
+	if s == nil {
+		return
+	}
+	m.record(chat.Record{Type: chat.RecordRetract, Ref: s.seq})
+	m.closeSteer()
+	delete(m.taken, s.ID)
+	m.queue = slices.Insert(m.queue, 0, queued{Queued: api.Queued{Message: s.Message, Held: m.turn.interrupting}, from: s.from})
+}

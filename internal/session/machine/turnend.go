@@ -1,0 +1,95 @@
+package machine
+
+import (
+	"maps"
+	"slices"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+)
+
+// interrupt stops the turn, or the start that a message waits on, and holds the queue.
+func (m *Machine) interrupt() {
+	m.dropOpinions()
+	m.holdQueue()
+	m.dropOffer()
+	switch t := m.turn; {
+	case m.run.phase == starting:
+		m.retire()
+	case t != nil && !t.interrupting:
+		t.interrupting, m.requests = true, nil
+		m.do(InterruptRun{})
+		m.setTimer(InterruptTimer, InterruptGrace)
+	}
+}
+
+func (m *Machine) turnEnded(e agents.TurnEnded) {
+	switch {
+	case m.turn == nil || m.turn.prompt != e.Prompt:
+	case e.Why == nil:
+		m.endTurn(chat.StatusCompleted)
+		m.do(SetLimit{Agent: m.state.Agent})
+	case e.Why.Kind == chat.NoticeInterrupted:
+		byUser := m.turn.interrupting // who may have sent more since
+		m.failure = e.Why
+		m.endTurn(chat.StatusInterrupted)
+		if !byUser {
+			m.holdQueue()
+		}
+	case e.Why.Kind == chat.NoticeBlocked && m.turn.message != nil:
+		m.withdraw(e.Why)
+	default:
+		m.turnFailed(e.Why)
+	}
+}
+
+// withdraw returns a message that a hook has blocked to the draft, and keeps it from every handoff.
+func (m *Machine) withdraw(why *chat.Notice) {
+	t := m.turn
+	m.record(chat.Record{Type: chat.RecordWithdraw, Withdrawal: &t.withdrawal})
+	m.do(GiveBack{t.message.from, t.message.Segments})
+	m.notice(*why)
+	m.endTurn(why.Status())
+	m.failure = why
+	m.holdQueue() // the follow-ups were meant to come after it
+}
+
+func (m *Machine) turnFailed(why *chat.Notice) {
+	first := m.turn.first
+	m.notice(*why)
+	m.endTurn(why.Status())
+	m.failed(why)
+	switch why.Kind {
+	case chat.NoticeUsageLimit:
+		m.limited()
+	case chat.NoticeCrashed, chat.NoticeFolderGone, chat.NoticeLoggedOut: // a running CLI would not see a new login
+		m.retire()
+	case chat.NoticeOverflow:
+		if first || m.agent().Overflows > 1 { // the native session is cut short, or stuck
+			m.retire()
+			m.recordAgent(chat.Record{Type: chat.RecordNative})
+		}
+	default:
+	}
+}
+
+func (m *Machine) endTurn(status chat.Status) {
+	t := m.turn
+	if t == nil {
+		return
+	}
+	m.requeueSteer()
+	for _, id := range slices.Sorted(maps.Keys(m.run.cards)) {
+		if c := m.run.cards[id]; c.tool.State == chat.ToolRunning {
+			c.tool.State = chat.ToolStopped // as the fold has it
+			if t.calls[id] == unseen && c.tool.Kind == chat.ToolRun {
+				m.do(StartCall{Call{ID: id, Began: c.started}})
+			}
+		}
+	}
+	m.turn, m.requests = nil, nil
+	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Aside: t.compaction})
+	m.do(CloseTurn{m.step.now})
+	m.endFull()
+	m.armIdle()
+}

@@ -1,0 +1,277 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/crash"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/store"
+)
+
+const (
+	// sendWait is how long a closing window waits for messages that are on their way.
+	sendWait = 3 * time.Second
+	// reconnectAfter is the pause between tries to reach a session that something else holds.
+	reconnectAfter = time.Second
+)
+
+// A Window is a front's client. It shows the stored history at once, keeps its
+// own draft, and reaches the session only for what needs it. When the session's
+// host goes, it carries on with a new one.
+type Window struct {
+	First api.Snapshot // what to show until the first update
+
+	manager *Manager
+	folder  *store.Folder
+	launch  Launch
+	feed    *Feed
+	draft   *draft
+	ctx     context.Context // ends when the window closes
+	cancel  context.CancelFunc
+	wanted  chan struct{} // closed once something needs the session
+	want    func()
+	done    chan struct{}
+	close   func() error
+	sending sync.WaitGroup
+
+	mu       sync.Mutex
+	now      api.Snapshot
+	link     api.Client    // nil while the session is not reached
+	refusal  error         // why it cannot be, if that is known
+	relinked chan struct{} // closed when either changes
+	leaving  bool          // the session ends because this window said so
+}
+
+// Open returns a window on a session, and does whatever may take time in the background.
+func (g *Manager) Open(launch Launch, options Options) *Window {
+	w := &Window{
+		manager: g, folder: g.Store.Session(launch.ID), launch: launch, feed: NewFeed(),
+		wanted: make(chan struct{}), done: make(chan struct{}), relinked: make(chan struct{}),
+	}
+	w.ctx, w.cancel = context.WithCancel(context.Background())
+	w.want, w.close = sync.OnceFunc(func() { close(w.wanted) }), sync.OnceValue(w.leave)
+	w.draft = newDraft(w)
+	w.now = api.Snapshot{State: chat.State{Place: launch.Place, Agent: launch.Agent}, Activity: api.Activity{ID: launch.ID, Status: chat.StatusIdle}}
+	if launch.New { // here, so that the first frame knows whether to ask about trust
+		w.now = w.guess(chat.State{Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode, Status: chat.StatusIdle}, options)
+	}
+	w.First = w.now
+	if !launch.New || launch.Place.Branch != "" || options.Trust || options.Model != "" {
+		w.want()
+	}
+	g.mu.Lock()
+	g.windows = append(g.windows, w)
+	g.mu.Unlock()
+	crash.Go(func() { w.run(options) })
+	if options.Prompt != nil {
+		send := w.beginSend(api.Send{Message: chat.Message{Segments: options.Prompt}})
+		crash.Go(func() { w.alert(w.finishSend(w.ctx, send)) })
+	}
+	return w
+}
+
+// guess is the snapshot that the session is about to give.
+func (w *Window) guess(state chat.State, options Options) api.Snapshot {
+	now := api.Snapshot{State: state, Activity: api.Activity{ID: w.launch.ID, Status: state.Status, Access: api.Writing}}
+	now.Trust, _ = w.manager.trust(state.Project) // the session reports an error
+	if options.Trust || missingFolder(state.Place) != "" {
+		now.Trust = api.Trusted
+	}
+	live := w.folder.Live()
+	switch {
+	case live != nil && live.Status.Working():
+		now.Status = chat.StatusRunning
+	case state.Status.Working():
+		now.Status = chat.StatusInterrupted
+	}
+	if live == nil && state.Mode == chat.ModeFull {
+		now.State.Mode = chat.ModeAsk
+	}
+	now.State.Mode = cmp.Or(options.Mode, now.State.Mode)
+	return now
+}
+
+// Updates implements api.Client.
+func (w *Window) Updates() <-chan api.Update { return w.feed.Updates() }
+
+// publish passes an update on. Without a snapshot of its own it has the newest.
+func (w *Window) publish(u api.Update) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if u.ID != "" {
+		w.now = u.Snapshot
+	}
+	u.Snapshot, u.DraftLeft = w.now, false
+	if u.Trouble == nil && u.Access == api.Writing {
+		u.Trouble = i18n.Portable(w.draft.trouble())
+	}
+	w.feed.Put(u)
+}
+
+func (w *Window) alert(err error) {
+	if err != nil && w.ctx.Err() == nil {
+		w.publish(api.Update{Alerts: []*i18n.Error{i18n.Portable(err)}})
+	}
+}
+
+func (w *Window) snapshot() api.Snapshot {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.now
+}
+
+// Do implements api.Client.
+func (w *Window) Do(ctx context.Context, command api.Command) (api.Reply, error) {
+	switch c := command.(type) {
+	case api.Send:
+		c = w.beginSend(c)
+		return api.Reply{Turn: c.ID}, w.finishSend(ctx, c)
+	case api.Interrupt, api.Stop, api.LeaveRunning, api.LoggedIn, api.FindDetached, api.Sync:
+		if !w.started() { // there is nothing for them to act on
+			return api.Reply{}, nil
+		}
+	case api.SaveElsewhere, api.Abandon:
+		return w.giveUp(ctx, c)
+	case api.Move:
+		if c.Project == "" {
+			command = api.Move{Project: w.manager.MoveTarget(w.snapshot().State.Place)}
+		}
+	default:
+		if reply, isLocal, err := w.doLocally(ctx, command); isLocal {
+			return reply, err
+		}
+	}
+	return w.forward(ctx, command)
+}
+
+func (w *Window) started() bool {
+	select {
+	case <-w.wanted:
+		return true
+	default:
+		return false
+	}
+}
+
+// forward waits until the session has been reached, and gives it the command.
+func (w *Window) forward(ctx context.Context, command api.Command) (api.Reply, error) {
+	link, err := w.await(ctx, nil)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	return link.Do(ctx, command)
+}
+
+// await returns a link to the session other than the one that has failed.
+func (w *Window) await(ctx context.Context, failed api.Client) (api.Client, error) {
+	w.want()
+	for {
+		w.mu.Lock()
+		link, refusal, relinked := w.link, w.refusal, w.relinked
+		w.mu.Unlock()
+		if link != nil && link != failed || refusal != nil {
+			return link, refusal
+		}
+		select {
+		case <-relinked:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-w.ctx.Done():
+			return nil, ErrClosed
+		}
+	}
+}
+
+func (w *Window) setLink(link api.Client, refusal error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.link, w.refusal = link, refusal
+	close(w.relinked)
+	w.relinked = make(chan struct{})
+}
+
+// beginSend moves a message out of the draft. The draft's file keeps it until the session has it.
+func (w *Window) beginSend(send api.Send) api.Send {
+	w.sending.Add(1)
+	send.ID = w.draft.take(send.Segments)
+	return send
+}
+
+// finishSend sends again to a new host, unless the last one had kept the message. A refused one returns to the draft.
+func (w *Window) finishSend(ctx context.Context, send api.Send) error {
+	defer w.sending.Done()
+	seq := w.snapshot().State.Seq
+	link, err := w.await(ctx, nil)
+	for err == nil {
+		_, err = link.Do(ctx, send)
+		if !errors.Is(err, ErrClosed) {
+			break
+		}
+		link, err = w.await(ctx, link)
+		if err == nil && len(w.folder.NotYetTaken([]chat.Message{send.Message}, seq)) == 0 {
+			break
+		}
+	}
+	if w.ctx.Err() != nil || ctx.Err() != nil { // nobody knows whether it arrived, which the next window finds out
+		return err
+	}
+	w.draft.settle(send.ID, err != nil)
+	return err
+}
+
+// giveUp writes what cannot be saved elsewhere, or drops it. A session that cannot be saved ends, and the window does not reach for it again.
+func (w *Window) giveUp(ctx context.Context, command api.Command) (reply api.Reply, err error) {
+	if _, keep := command.(api.SaveElsewhere); keep && w.draft.save() != nil {
+		if reply.Path, err = w.draft.saveElsewhere(); err != nil {
+			return reply, err
+		}
+	}
+	if w.snapshot().Trouble != nil {
+		w.setLeaving(true)
+		reply, err = w.forward(ctx, command)
+		w.setLeaving(err == nil)
+	}
+	if err == nil {
+		w.draft.forget()
+	}
+	return reply, err
+}
+
+func (w *Window) setLeaving(leaving bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.leaving = leaving
+}
+
+// Close implements api.Client. It saves the draft first, so that the session knows whether it holds anything.
+func (w *Window) Close() error { return w.close() }
+
+func (w *Window) leave() error {
+	giveUp := time.AfterFunc(sendWait, w.cancel)
+	w.sending.Wait()
+	giveUp.Stop()
+	err := w.draft.close()
+	if err != nil {
+		if path, elsewhereErr := w.draft.saveElsewhere(); elsewhereErr == nil {
+			err = i18n.SessionSavedElsewhere.Err(err, path)
+		}
+	}
+	w.cancel()
+	<-w.done
+	w.feed.Drop()
+	if w.link != nil {
+		err = errors.Join(err, w.link.Close())
+	}
+	g := w.manager
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.windows = slices.DeleteFunc(g.windows, func(open *Window) bool { return open == w })
+	return err
+}

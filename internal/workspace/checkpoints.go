@@ -1,0 +1,241 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/i18n"
+)
+
+// Paths says where a session's checkpoints look, and where they are kept.
+type Paths struct {
+	Dir     string   // the folder that the session works in
+	DataDir string   // tasuki's own, which is never checkpointed
+	Skipped []string // other folders that count as ignored, such as the CLIs' own
+	Store   string   // the content of files, shared by the project's sessions
+	Session string   // the session's folder, which gets the log
+}
+
+// What checkpoints keep in a session's folder.
+const (
+	logFile     = "checkpoints.jsonl"
+	pendingFile = "undo.json"   // an undo that is under way
+	oldStore    = "checkpoints" // the session's own store, in format 1
+)
+
+// Checkpoints records what happens to the files below one folder during a
+// session's turns, and who did it. It never touches the user's repository. It is
+// for one goroutine at a time.
+type Checkpoints struct {
+	paths  Paths
+	folder *folder // nil until it is first used
+	log    log
+	last   *snapshot
+	turn   *openTurn // nil between turns, and in a turn whose first checkpoint failed
+	tidy   bool      // the log is known to have no turn that was left open
+}
+
+// NewCheckpoints does no I/O.
+func NewCheckpoints(paths Paths) *Checkpoints {
+	return &Checkpoints{paths: paths, log: log{path: filepath.Join(paths.Session, logFile)}, last: &snapshot{}}
+}
+
+// use runs work while no sweep can take content from the store.
+func (c *Checkpoints) use(ctx context.Context, work func() error) error {
+	if c.folder == nil {
+		skipped := []string{RealPath(c.paths.DataDir)}
+		for _, path := range c.paths.Skipped {
+			skipped = append(skipped, RealPath(path))
+		}
+		c.folder = &folder{
+			scanner: scanner{dir: RealPath(c.paths.Dir), withIgnored: true, skipped: skipped},
+			dataDir: skipped[0], store: &store{dir: c.paths.Store}, asked: map[string]bool{},
+		}
+	}
+	if !c.folder.covered() && !exists(c.log.path) && !exists(filepath.Join(c.paths.Session, oldStore)) {
+		return ErrNoRepository
+	}
+	release, err := c.folder.store.share(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return work()
+}
+
+// Warm reads the folder ahead of the first turn, since later checkpoints read only what has changed. It stores nothing.
+func (c *Checkpoints) Warm(ctx context.Context) {
+	_ = c.use(ctx, func() error { // the turn's own checkpoint reports a failure
+		now, err := c.folder.snapshot(ctx, c.last)
+		if err == nil {
+			c.last = now
+		}
+		return err
+	})
+}
+
+// A Turn is the work of one agent on one prompt.
+type Turn struct {
+	Ref     int64 // the journal record that began it
+	Message int64 // and the one that began its exchange
+	Agent   string
+}
+
+// An openTurn is a turn that has had its first checkpoint, and not yet its last.
+type openTurn struct {
+	ref       int64
+	windows   map[string]*window // of the calls that are running, by their ids
+	ended     []*window          // of those that have ended since git last listed the folder
+	positions map[string]*position
+	changed   bool
+}
+
+// OpenTurn takes a turn's first checkpoint.
+func (c *Checkpoints) OpenTurn(ctx context.Context, turn Turn) error {
+	c.turn = nil
+	opened := entry{Ref: turn.Ref, Kind: turnOpened, Time: time.Now(), Agent: turn.Agent, Message: turn.Message, Dir: name(c.paths.Dir)}
+	err := c.use(ctx, func() error {
+		if err := c.closeLate(ctx); err != nil {
+			return err
+		}
+		c.last.followed = nil
+		now, err := c.folder.snapshot(ctx, c.last)
+		if err != nil {
+			return err
+		}
+		if err := c.folder.save(ctx, now.files); err != nil {
+			return err
+		}
+		if opened.Manifest, err = c.folder.store.putManifest(now.files); err != nil {
+			return err
+		}
+		now.followed, c.last = map[string]bool{}, now
+		c.turn = &openTurn{ref: turn.Ref, windows: map[string]*window{}, positions: c.folder.positions(ctx, now.repositories)}
+		c.tidy = false
+		return c.log.add(opened)
+	})
+	switch {
+	case err == nil, errors.Is(err, ErrNoRepository) && !exists(c.log.path):
+		return err
+	case c.turn == nil:
+		opened.Failure = err.Error()
+		_ = c.log.add(opened) // it is kept for the next entry
+	}
+	return failed(err)
+}
+
+func failed(err error) error {
+	if err == nil || errors.Is(err, ErrNoRepository) {
+		return err
+	}
+	return i18n.CheckpointFailed.Err(err)
+}
+
+// A Call is a foreground command, or an edit tool, that may change files.
+type Call struct {
+	ID    string
+	Paths []string // those that an edit names; none for a command
+	// Began is when the call was seen to be running. It is zero for one that is
+	// held until StartCall returns, which is what makes attribution exact.
+	Began time.Time
+}
+
+// noticeLag is how long a call that was not held may have run before it was seen.
+const noticeLag = 250 * time.Millisecond
+
+// StartCall records what others have changed so far. From then on, until EndCall, changes are the call's.
+func (c *Checkpoints) StartCall(ctx context.Context, call Call) error {
+	if c.turn == nil {
+		return nil
+	}
+	w := &window{}
+	if len(call.Paths) > 0 {
+		w.paths = c.inFolder(call.Paths)
+	}
+	if earlier := c.turn.windows[call.ID]; earlier != nil && w.paths != nil {
+		w.paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier.paths, w.paths))))
+	}
+	if !call.Began.IsZero() {
+		if w.paths == nil { // whatever is found at a path that an edit names is the edit's
+			w.from = call.Began.Add(-noticeLag)
+		}
+		c.turn.windows[call.ID] = w
+	}
+	err := c.use(ctx, func() error {
+		switch {
+		case w.paths != nil:
+			return c.checkPaths(ctx, w.paths)
+		case call.Began.IsZero():
+			return c.checkKnownFiles(ctx)
+		default:
+			return nil
+		}
+	})
+	if call.Began.IsZero() {
+		w.from = time.Now()
+		c.turn.windows[call.ID] = w
+	}
+	return failed(err)
+}
+
+// inFolder returns paths as checkpoints know them. One that they may not look at stays absolute.
+func (c *Checkpoints) inFolder(paths []string) []string {
+	known := make([]string, len(paths))
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(c.folder.dir, path)
+		}
+		known[i] = RealPath(path)
+		rel, inside := relative(c.folder.dir, known[i])
+		private := Within(c.folder.dataDir, known[i]) && !Within(c.folder.dataDir, c.folder.dir)
+		if inside && !private && !slices.Contains(strings.Split(rel, "/"), ".git") {
+			known[i] = rel
+		}
+	}
+	return known
+}
+
+func (c *Checkpoints) endWindow(id string, at time.Time) *window {
+	if c.turn == nil || c.turn.windows[id] == nil {
+		return nil
+	}
+	w := c.turn.windows[id]
+	delete(c.turn.windows, id)
+	w.to, c.turn.ended = at, append(c.turn.ended, w)
+	return w
+}
+
+// EndCall records what a call has changed. One that has not succeeded, or that
+// now waits for the user, may still have changed something.
+func (c *Checkpoints) EndCall(ctx context.Context, id string, at time.Time, succeeded bool) error {
+	w := c.endWindow(id, at)
+	if w == nil {
+		return nil
+	}
+	return failed(c.use(ctx, func() error {
+		if w.paths == nil {
+			return c.checkAll(ctx, turnWentOn)
+		}
+		if err := c.checkPaths(ctx, w.paths); err != nil || !succeeded {
+			return err
+		}
+		return c.noteOutside(w.paths)
+	}))
+}
+
+// CloseTurn takes a turn's last checkpoint. Calls that were still running ended at the given time.
+func (c *Checkpoints) CloseTurn(ctx context.Context, at time.Time) error {
+	if c.turn == nil {
+		return nil
+	}
+	for id := range c.turn.windows {
+		c.endWindow(id, at)
+	}
+	err := c.use(ctx, func() error { return c.checkAll(ctx, turnClosed) })
+	c.turn, c.tidy = nil, err == nil
+	return failed(err)
+}

@@ -1,0 +1,108 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tasuki/internal/chat"
+)
+
+// A fileDiff is a FileDiff in the making.
+type fileDiff struct {
+	chat.FileDiff
+	spans []change // one for each run of changes that nobody else's interrupts
+}
+
+func (d *fileDiff) add(c turnChange) {
+	if last := len(d.spans) - 1; last >= 0 && d.spans[last].To == c.From {
+		d.spans[last].To = c.To
+	} else {
+		d.spans = append(d.spans, c.change)
+	}
+	if c.By.agent() && !slices.Contains(d.Agents, c.agent) {
+		d.Agents = append(d.Agents, c.agent)
+	}
+	d.Undone = d.Undone || c.By == byUndo
+	d.Created, d.Deleted = d.spans[0].From.absent(), c.To.absent()
+}
+
+// Diff compares the files. Edits made between the turns are not in it: where there was one, a file's hunks start over.
+func (h History) Diff(ctx context.Context) (chat.Diff, error) {
+	var ours, others []fileDiff
+	for _, t := range h.trails() {
+		own, other := fileDiff{}, fileDiff{}
+		own.Path, other.Path = t.path, t.path
+		for _, c := range t.changes {
+			if c.By == bySomeoneElse {
+				other.add(c)
+			} else {
+				own.add(c)
+			}
+		}
+		ours, others = append(ours, own), append(others, other)
+	}
+	files := slices.DeleteFunc(append(ours, others...), func(d fileDiff) bool {
+		return len(d.spans) == 0 || len(d.spans) == 1 && d.spans[0].From == d.spans[0].To
+	})
+	diff := chat.Diff{Coverage: h.coverage()}
+	if len(files) == 0 {
+		return diff, nil
+	}
+	err := h.c.use(ctx, func() error { return h.c.folder.store.compare(ctx, files) })
+	for _, file := range files {
+		diff.Files = append(diff.Files, file.FileDiff)
+	}
+	return diff, err
+}
+
+// compare fills in the lines. Every span gets a number, so that two flat trees hold them all for one run of git.
+func (s *store) compare(ctx context.Context, diffs []fileDiff) error {
+	var ids []objectID
+	for _, d := range diffs {
+		for _, span := range d.spans {
+			ids = append(ids, span.From.Object, span.To.Object)
+		}
+	}
+	held, err := s.held(ctx, ids)
+	if err != nil {
+		return err
+	}
+	held[objectID{}] = 0
+	var from, to strings.Builder
+	owners := map[string]*fileDiff{}
+	for i := range diffs {
+		for _, span := range diffs[i].spans {
+			_, hasFrom := held[span.From.Object]
+			if _, hasTo := held[span.To.Object]; !hasFrom || !hasTo {
+				diffs[i].Binary = true
+				continue
+			}
+			number := fmt.Sprintf("%09d", len(owners))
+			owners[number] = &diffs[i]
+			from.WriteString(treeEntry(number, span.From))
+			to.WriteString(treeEntry(number, span.To))
+		}
+	}
+	fromTree, fromErr := s.put("tree", from.String())
+	toTree, toErr := s.put("tree", to.String())
+	if err := errors.Join(fromErr, toErr); err != nil {
+		return err
+	}
+	patches, err := s.git().patches(ctx, "diff-tree", fromTree.String(), toTree.String())
+	for _, p := range patches {
+		diff := owners[p.Path]
+		diff.Diff += p.Diff
+		diff.Binary = diff.Binary || p.binary
+	}
+	return err
+}
+
+func treeEntry(name string, v version) string {
+	if v.absent() {
+		return ""
+	}
+	return "100644 " + name + "\x00" + string(v.Object[:])
+}

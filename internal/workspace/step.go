@@ -1,0 +1,173 @@
+package workspace
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"tasuki/internal/chat"
+)
+
+// This file has the checkpoints inside a turn. Each compares some files with
+// the last sight of them, and logs what has changed.
+
+func (c *Checkpoints) newComparison(kind entryKind) *comparison {
+	return &comparison{
+		folder: c.folder, earlier: c.last, entry: entry{Ref: c.turn.ref, Kind: kind, Time: time.Now()},
+		windows: slices.AppendSeq(slices.Clone(c.turn.ended), maps.Values(c.turn.windows)),
+	}
+}
+
+// checkAll looks at the whole folder and its repositories.
+func (c *Checkpoints) checkAll(ctx context.Context, kind entryKind) error {
+	found := c.newComparison(kind)
+	now, err := c.folder.snapshot(ctx, c.last)
+	if err != nil {
+		return err
+	}
+	if err := found.run(ctx, c.last.files, now.files); err != nil {
+		return err
+	}
+	c.last, c.turn.ended = now, nil
+	c.turn.changed = c.turn.changed || len(found.Changes) > 0
+	if len(found.Changes) > 0 || kind == turnClosed && c.turn.changed {
+		positions := c.folder.positions(ctx, now.repositories)
+		found.Git, c.turn.positions = c.folder.gitEvents(ctx, c.turn.positions, positions), positions
+	}
+	return c.logStep(found.entry)
+}
+
+// checkKnownFiles spares a held command the wait for git, unless a file has come or gone.
+func (c *Checkpoints) checkKnownFiles(ctx context.Context) error {
+	for path, was := range c.last.folders {
+		if now, _ := lstat(filepath.Join(c.folder.dir, path)); now != was || !was.settled(c.last.listed) {
+			return c.checkAll(ctx, turnWentOn)
+		}
+	}
+	now := slices.Clone(c.last.files)
+	stampAll(ctx, c.folder.dir, now)
+	var changed []string
+	for i, f := range now {
+		if was := c.last.files[i]; was.leftOut == "" && (f.stamp != was.stamp || !was.stamp.settled(was.seen)) {
+			changed = append(changed, f.path)
+		}
+	}
+	return c.checkPaths(ctx, changed)
+}
+
+// checkPaths looks at some paths alone, and follows them for the rest of the turn even if git ignores them.
+func (c *Checkpoints) checkPaths(ctx context.Context, paths []string) error {
+	paths = slices.DeleteFunc(slices.Clone(paths), filepath.IsAbs)
+	found := c.newComparison(turnWentOn)
+	now := c.folder.look(ctx, paths)
+	var before []file
+	for _, path := range paths {
+		if was, known := find(c.last.files, path); known {
+			before = append(before, was)
+		}
+	}
+	before = sortFiles(before)
+	for was, now := range pairs(before, now.files) {
+		if now.path != "" {
+			now.staged = was.staged
+		}
+	}
+	if err := c.folder.name(ctx, now.files, before, found.Time); err != nil {
+		return err
+	}
+	if err := found.run(ctx, before, now.files); err != nil {
+		return err
+	}
+	c.last.replace(paths, now.files)
+	for _, path := range paths {
+		c.last.followed[path] = true
+	}
+	for path, st := range now.folders {
+		if _, known := c.last.folders[path]; !known {
+			st.changed = 0 // git has not listed it yet
+			c.last.folders[path] = st
+		}
+	}
+	c.turn.changed = c.turn.changed || len(found.Changes) > 0
+	return c.logStep(found.entry)
+}
+
+// noteOutside names the files that an edit has changed where no checkpoint looks.
+func (c *Checkpoints) noteOutside(paths []string) error {
+	step := entry{Ref: c.turn.ref, Kind: turnWentOn, Time: time.Now()}
+	for _, path := range paths {
+		if filepath.IsAbs(path) {
+			step.LeftOut = append(step.LeftOut, unseen{Path: name(path), Reason: chat.OmitOutside, By: byEdit})
+		}
+	}
+	return c.logStep(step)
+}
+
+func (c *Checkpoints) logStep(step entry) error {
+	if step.Kind == turnWentOn && step.empty() {
+		return nil
+	}
+	return c.log.add(step)
+}
+
+// closeLate closes a turn whose last checkpoint failed or never came. Nobody
+// knows who made the changes since its last entry, so none of them is the agent's.
+func (c *Checkpoints) closeLate(ctx context.Context) error {
+	if c.tidy || c.turn != nil {
+		return nil
+	}
+	lines, err := c.log.lines()
+	if err != nil {
+		return err
+	}
+	var newest int64
+	for _, line := range lines {
+		newest = max(newest, refOf(line))
+	}
+	turn := entries(lines, newest)
+	if len(turn) > 0 && !turn[0].Manifest.zero() && turn[len(turn)-1].Kind != turnClosed {
+		found := &comparison{folder: c.folder, entry: entry{Ref: newest, Kind: turnClosed, Time: time.Now(), Late: true}}
+		if err := c.compareWithLog(ctx, found, turn); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			found.Changes, found.Failure = nil, err.Error()
+		}
+		err = c.log.add(found.entry)
+	}
+	c.tidy = true
+	return err
+}
+
+// compareWithLog compares the folder with the last that a turn's entries say of it.
+func (c *Checkpoints) compareWithLog(ctx context.Context, found *comparison, turn []entry) error {
+	files, err := c.folder.store.readManifest(ctx, turn[0].Manifest)
+	if err != nil {
+		return err
+	}
+	logged := map[string]version{}
+	for _, e := range turn {
+		for _, change := range slices.Concat(e.Found, e.Changes) {
+			logged[string(change.Path)] = change.To
+		}
+	}
+	files = slices.DeleteFunc(files, func(f file) bool {
+		_, replaced := logged[f.path]
+		return replaced
+	})
+	found.earlier = &snapshot{listed: turn[len(turn)-1].Time, followed: map[string]bool{}}
+	for path, v := range logged {
+		found.earlier.followed[path] = true
+		if !v.absent() {
+			files = append(files, file{path: path, object: v.Object, stamp: stamp{mode: v.Mode}})
+		}
+	}
+	found.earlier.files = sortFiles(files)
+	now, err := c.folder.snapshot(ctx, found.earlier)
+	if err != nil {
+		return err
+	}
+	c.last = now
+	return found.run(ctx, found.earlier.files, now.files)
+}
