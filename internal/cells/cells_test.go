@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/clipperhouse/uax29/v2/graphemes"
+	"github.com/mattn/go-runewidth"
 	"pgregory.net/rapid"
 
 	"tasuki/internal/cells"
@@ -45,7 +46,7 @@ func TestASplitSequenceLeavesNoLitter(t *testing.T) {
 }
 
 func TestRevealHidesNothing(t *testing.T) {
-	if got, want := cells.Reveal("rm x\recho \x1b[8m\u202e\n"), `rm x\x0decho \x1b[8m\u202e`+"\n"; got != want {
+	if got, want := cells.Reveal("rm x\recho \x1b[8m\u202e\u0600\u200b\n"), `rm x\x0decho \x1b[8m\u202e\u0600\u200b`+"\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -60,10 +61,9 @@ func TestLine(t *testing.T) {
 }
 
 func TestWidth(t *testing.T) {
-	ambiguous := ansi.StringWidth("○")
 	for text, want := range map[string]int{
 		"ab日本": 6, "\x1b[1mab\x1b[m": 2, cells.Link("https://a.test", "ab"): 2, "\ta": 5,
-		"○─…→": 4 * ambiguous, "❤️": 2, "👨‍👩‍👧": 2, "ｶﾞ": 2, "e\u0301": 1, "1️⃣": 2,
+		"○─…→": 4, "❤️": 2, "👨‍👩‍👧": 2, "ｶﾞ": 2, "e\u0301": 1, "1️⃣": 2,
 	} {
 		if got := cells.Width(text); got != want {
 			t.Errorf("Width(%q) = %d, want %d", text, got, want)
@@ -97,6 +97,8 @@ func TestCutPadAndMark(t *testing.T) {
 		{cells.Cut(cells.Link("x", "abcde"), 3), cells.Link("x", "ab…")},
 		{cells.Pad("日本語", 4), "日… "},
 		{cells.Pad("\ta", 6), "    a "},
+		{cells.Under("a\x1b[1mb\x1b[m", "7"), "\x1b[7ma\x1b[m\x1b[7;1mb\x1b[m"},
+		{cells.Highlight("\x1b[1mabc\x1b[md", "7", "4", []cells.Span{{From: 1, To: 2}, {From: 3, To: 4}}), "\x1b[7;1ma\x1b[m\x1b[4;1mb\x1b[m\x1b[7;1mc\x1b[m\x1b[4md\x1b[m"},
 		{cells.Mark("\x1b[1mabc\x1b[m", 1, 2, "7"), "\x1b[1ma\x1b[m\x1b[7mb\x1b[m\x1b[1mc\x1b[m"},
 	} {
 		if c.got != c.want {
@@ -135,7 +137,7 @@ func TestAnyTextFits(t *testing.T) {
 		var back string
 		for _, row := range cells.Rows(text, width) {
 			back += row.Gap + cells.Plain(row.Text)
-			if line := row.Draw(width); ansi.StringWidth(line) > width {
+			if line := row.Draw(width); cells.Width(line) > width {
 				t.Fatalf("%q is too wide", line)
 			}
 		}
@@ -143,4 +145,77 @@ func TestAnyTextFits(t *testing.T) {
 			t.Fatalf("unwrapped to %q", back)
 		}
 	})
+}
+
+func TestAmbiguousWidthFollowsTheSwitch(t *testing.T) {
+	cells.SetAmbiguousWide(true)
+	defer cells.SetAmbiguousWide(false)
+	if got := cells.Width("①→─a日✓"); got != 10 {
+		t.Errorf("got %d cells", got)
+	}
+	if got := cells.Pad("①②③", 5) + cells.Rule(5); got != "①… ──" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEveryCharacterIsAsWideAsTheLibrarySays(t *testing.T) {
+	defer cells.SetAmbiguousWide(false)
+	for _, wide := range []bool{false, true} {
+		cells.SetAmbiguousWide(wide)
+		rule := runewidth.Condition{EastAsianWidth: wide, StrictEmojiNeutral: true}
+		for r := '\u00a0'; r <= 0xffff; r++ {
+			text := "─" + string(r)
+			if got, want := cells.Width(string(r)), rule.StringWidth(string(r)); got != want {
+				t.Fatalf("%U takes %d cells, want %d", r, got, want)
+			}
+			clusters := graphemes.FromString(text + "a")
+			if !clusters.Next() || cells.Cluster(text+"a") != len(clusters.Value()) {
+				t.Fatalf("%U is not joined to its neighbour as it should be", r)
+			}
+		}
+	}
+}
+
+func TestSafeRowsFitUnderEitherWidthRule(t *testing.T) {
+	defer cells.SetAmbiguousWide(false)
+	command := "echo " + strings.Repeat("①→", 17) + " Привет; touch HIDDEN.txt"
+	for width := 8; width < 90; width++ {
+		cells.SetAmbiguousWide(false)
+		rows := cells.SafeRows(command, width)
+		cells.SetAmbiguousWide(true)
+		back := ""
+		for _, row := range rows {
+			if back += row.Gap + row.Text; cells.Width(row.Text) >= width {
+				t.Fatalf("%q does not fit in %d cells beside a wide border", row.Text, width)
+			}
+		}
+		if back != "\n"+command {
+			t.Fatalf("unwrapped to %q", back)
+		}
+	}
+}
+
+func TestFold(t *testing.T) {
+	for text, want := range map[string]string{"Go": "go", "ＮＥＥＤＬＥ ｶﾞｽ": "needle ガス", "Straße": "strasse", "e\u0301㌔": "éキロ"} {
+		parts := ""
+		for span, part := range cells.FoldParts(text) {
+			if parts += part; cells.Fold(text[span.From:span.To]) != part {
+				t.Errorf("%q of %q does not come from %v", part, text, span)
+			}
+		}
+		if got := cells.Fold(text); got != want || parts != want {
+			t.Errorf("%q folds to %q, and in parts to %q; want %q", text, got, parts, want)
+		}
+	}
+}
+
+func TestWordAt(t *testing.T) {
+	const text = "See (src/a-b.go:12), https://a.test/x?y=1. 請求書のサーバーを見る"
+	for at, want := range map[string]string{
+		"ee": "See", "b.go": "src/a-b.go:12", "(": "(", "test": "https://a.test/x?y=1", "求": "請求書", "ー": "サーバー", "を": "を",
+	} {
+		if span := cells.WordAt(text, strings.Index(text, at)); text[span.From:span.To] != want {
+			t.Errorf("at %q got %q, want %q", at, text[span.From:span.To], want)
+		}
+	}
 }

@@ -48,12 +48,16 @@ func Clean(text string) string {
 }
 
 // Reveal is for text that the user has to judge, such as a command to approve,
-// where Clean could hide a part. It spells each control out, as in \x1b or \u202e.
+// where Clean could hide a part. It spells out each control and each invisible
+// format character but the joiners, as in \x1b or \u202e.
 func Reveal(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return suspect(r) || invisible(r) }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		switch {
-		case !control(r):
+		case !control(r) && !invisible(r):
 			out.WriteRune(r)
 		case r < utf8.RuneSelf:
 			fmt.Fprintf(&out, `\x%02x`, r)
@@ -76,6 +80,10 @@ func Line(text string) string {
 }
 
 func suspect(r rune) bool { return control(r) || r == utf8.RuneError }
+
+func invisible(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r)
+}
 
 func control(r rune) bool {
 	if r <= unicode.MaxLatin1 {

@@ -40,7 +40,24 @@ func Wrap(styled string, width int) []string { return Draw(Rows(styled, width), 
 
 // Rows breaks styled text at newlines, at spaces and between wide characters,
 // and inside a word only if that is wider than a row.
-func Rows(styled string, width int) []Row {
+func Rows(styled string, width int) []Row { return breakRows(styled, width, next) }
+
+// borderSlack is the cells that a row loses if the borders beside it turn out to be wide.
+const borderSlack = 1
+
+// SafeRows is Rows for text that the user has to judge. Its rows fit even if the
+// terminal draws every character outside ASCII wide, so that none loses its end.
+func SafeRows(styled string, width int) []Row {
+	return breakRows(styled, width-borderSlack, nextWidest)
+}
+
+// SafeWrap is Wrap with the rows of SafeRows.
+func SafeWrap(styled string, width int) []string { return Draw(SafeRows(styled, width), width) }
+
+// A measure is next or nextWidest.
+type measure func(styled string) (size, width int)
+
+func breakRows(styled string, width int, measure measure) []Row {
 	var (
 		rows []Row
 		ink  pen
@@ -48,7 +65,7 @@ func Rows(styled string, width int) []Row {
 	)
 	for line := range strings.SplitSeq(styled, "\n") {
 		for gap := "\n"; gap == "\n" || line != ""; {
-			end := rowEnd(line, width)
+			end := rowEnd(line, width, measure)
 			text, skipped := line[:end], line[end:end+blankLen(line[end:])]
 			rows = append(rows, Row{Text: ink.lower() + text + ink.after(text).lift(), Gap: gap, At: at})
 			end += len(skipped)
@@ -96,34 +113,57 @@ func AfterSeam(rest string) (gap, text string) {
 }
 
 // rowEnd returns where the first row of line ends, after one cluster at least.
-func rowEnd(line string, width int) int {
+func rowEnd(line string, width int, measure measure) int {
 	var (
 		good        int  // the last place where the row may end
 		before, end int  // the ends of the last two clusters
 		last        rune // the start of the last one
-		wide, word  bool // whether it is wide, and whether the row is more than an indent
+		word        bool // the row is more than an indent
 	)
 	for at := 0; at < len(line); {
-		size, w := next(line[at:])
+		size, w := measure(line[at:])
 		if line[at] == esc {
 			at += size
 			continue
 		}
 		r, _ := utf8.DecodeRuneInString(line[at:])
-		between := r == ' ' && last != ' ' || last == '\t' || wide || w > 1 && r != '\t'
-		if word && between && mayBreak(last, line[at:]) {
+		if word && breaksBefore(last, r, line[at:]) {
 			good = end
 		}
 		if width -= w; width < 0 && end > 0 {
-			if good == 0 && word && !mayBreak(last, line[at:]) {
-				good = before // take one cluster down, to keep a full stop company
+			if good == 0 && word && inseparable(last, r) {
+				good = before // One more cluster goes down, to keep a full stop company.
 			}
 			return cmp.Or(good, end)
 		}
 		at += size
-		before, end, last, wide, word = end, at, r, w > 1 && r != '\t', word || r != ' ' && r != '\t'
+		before, end, last, word = end, at, r, word || r != ' ' && r != '\t'
 	}
 	return len(line)
+}
+
+// breaksBefore reports whether a row may end after last, and the next begin with
+// rest, whose first character is r. The spaces at a break belong to neither row.
+func breaksBefore(last, r rune, rest string) bool {
+	switch {
+	case last == ' ':
+		return false
+	case r == ' ':
+		first, _ := utf8.DecodeRuneInString(rest[blankLen(rest):])
+		return first < utf8.RuneSelf || !strings.ContainsRune(neverFirst, first)
+	default:
+		return last == '\t' || MayBreak(last, r)
+	}
+}
+
+// MayBreak reports whether a row may end between two characters that have no space
+// between them. It may beside a wide one, unless that parts a bracket or a stop from its text.
+func MayBreak(before, after rune) bool {
+	return (isWide(before) || isWide(after)) && !inseparable(before, after)
+}
+
+func inseparable(before, after rune) bool {
+	return strings.ContainsRune(neverLast, before) || strings.ContainsRune(neverFirst, after)
 }
 
 // blankLen measures the spaces and escape sequences that styled starts with.
@@ -133,16 +173,4 @@ func blankLen(styled string) (n int) {
 		n += size
 	}
 	return n
-}
-
-// mayBreak reports whether a row may end after last, and the next begin with rest.
-func mayBreak(last rune, rest string) bool {
-	if last == ' ' {
-		return false // the break is before the spaces
-	}
-	first, _ := utf8.DecodeRuneInString(rest[blankLen(rest):])
-	if rest[0] == ' ' {
-		return first < utf8.RuneSelf || !strings.ContainsRune(neverFirst, first)
-	}
-	return !strings.ContainsRune(neverFirst, first) && !strings.ContainsRune(neverLast, last)
 }

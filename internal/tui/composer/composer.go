@@ -19,6 +19,7 @@ type Model struct {
 	layout      // the content and its rows
 	cursor  int // a byte offset in the text
 	top     int // an offset in the first row in view
+	inView  []row
 	column  int // the cell that a run of Up and Down keeps to
 	last    action
 	killed  fragment

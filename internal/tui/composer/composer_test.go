@@ -283,3 +283,39 @@ func Benchmark(b *testing.B) {
 		}
 	}
 }
+
+func TestAClickPlacesTheCursor(t *testing.T) {
+	for _, c := range []struct {
+		x, y int
+		want string
+	}{
+		{2, 0, "gone\n日‸本 a\n§b"}, {3, 0, "gone\n日‸本 a\n§b"}, {-4, -1, "gone\n‸日本 a\n§b"},
+		{50, 0, "gone\n日本 a‸\n§b"}, {9, 1, "gone\n日本 a\n‸§b"}, {50, 9, "gone\n日本 a\n§b‸"},
+	} {
+		m := editor("gone\n日本 a\n§b‸")
+		m.Layout(60, 2)
+		m.Click(c.x, c.y)
+		if got := state(m); got != c.want {
+			t.Errorf("a click at %d,%d gives %q, want %q", c.x, c.y, got, c.want)
+		}
+	}
+}
+
+func TestRowsBreakAsInTheTranscript(t *testing.T) {
+	for _, text := range []string{"これです。次へ", "これは「重要」", "これでちょっと", "ああサーバーです"} {
+		rows, _, _ := composer.New(chat.Text(text)).View(9, 9)
+		if want := cells.Wrap(text, 8); !slices.Equal(rows, want) {
+			t.Errorf("got %q, want %q", rows, want)
+		}
+	}
+}
+
+func TestRowsFollowTheWidthRule(t *testing.T) {
+	m := composer.New(chat.Text("①②③④⑤⑥"))
+	m.Layout(9, 9)
+	cells.SetAmbiguousWide(true)
+	defer cells.SetAmbiguousWide(false)
+	if rows, x, y := m.View(9, 9); !slices.Equal(rows, []string{"①②③④", "⑤⑥"}) || x != 4 || y != 1 {
+		t.Errorf("got %q with the cursor at %d,%d", rows, x, y)
+	}
+}

@@ -5,17 +5,14 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"github.com/clipperhouse/uax29/v2/graphemes"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
 )
 
 const (
-	defaultWidth = 80 // until the first View
+	defaultWidth = 80 // until the first Layout
 	tabWidth     = 4
 	// lookahead is how many rows past its own a row's break can depend on.
 	lookahead = 3
@@ -26,7 +23,8 @@ const (
 // A layout wraps the content into rows as they are asked for.
 type layout struct {
 	fragment
-	width int
+	width         int
+	ambiguousWide bool // the width rule that starts was made under
 	// starts holds the offsets of consecutive rows, the first at the start of a line.
 	starts []int
 }
@@ -46,8 +44,8 @@ type glyph struct {
 }
 
 func (l *layout) resize(width int) {
-	if width != l.width {
-		l.width, l.starts = width, nil
+	if wide := cells.AmbiguousWide(); width != l.width || wide != l.ambiguousWide {
+		l.width, l.ambiguousWide, l.starts = width, wide, nil
 	}
 }
 
@@ -92,15 +90,18 @@ func (l *layout) wrap(start int) int {
 	return len(l.text) + 1
 }
 
-// mayBreak is true after white space, and beside a chip or a wide character
-// unless that would part an opening bracket or closing punctuation from its text.
+// mayBreak is true after white space, and elsewhere by the rules of the transcript.
 func (l *layout) mayBreak(before, after glyph) bool {
-	if before.blank || before.width == 1 && after.width == 1 {
-		return before.blank
+	return before.blank || cells.MayBreak(l.breaksLike(before), l.breaksLike(after))
+}
+
+// breaksLike returns the character that a glyph counts as at a break. A chip counts as a wide one.
+func (l *layout) breaksLike(g glyph) rune {
+	if strings.HasPrefix(l.text[g.start:], mark) {
+		return '字'
 	}
-	opening, _ := utf8.DecodeRuneInString(l.text[before.start:])
-	closing, _ := utf8.DecodeRuneInString(l.text[after.start:])
-	return !unicode.Is(unicode.Ps, opening) && !unicode.In(closing, unicode.Pe, unicode.Po)
+	r, _ := utf8.DecodeRuneInString(l.text[g.start:])
+	return r
 }
 
 // glyphAt returns the glyph that holds an offset.
@@ -142,9 +143,7 @@ func (l *layout) shape(g *glyph) {
 	case rest[0] <= '~' && (len(rest) == 1 || rest[1] < utf8.RuneSelf):
 		g.shown, g.blank = rest[:1], rest[0] == ' '
 	default:
-		clusters := graphemes.FromString(rest)
-		clusters.Next()
-		cluster, _, _ := strings.Cut(clusters.Value(), mark)
+		cluster, _, _ := strings.Cut(rest[:cells.Cluster(rest)], mark)
 		g.end, g.blank = g.start+len(cluster), cluster == " "
 		l.show(g, cells.Clean(cluster), "")
 	}

@@ -1,8 +1,9 @@
 package composer
 
 import (
-	"unicode"
 	"unicode/utf8"
+
+	"tasuki/internal/cells"
 )
 
 func (m *Model) move(to int) { m.cursor, m.last = to, other }
@@ -31,7 +32,7 @@ func (m *Model) Top() { m.move(0) }
 // Bottom moves to the end of the content.
 func (m *Model) Bottom() { m.move(len(m.text)) }
 
-// Up moves to the row above, as View last wrapped them. It is false on the first row.
+// Up moves to the row above, as Layout last wrapped them. It is false on the first row.
 func (m *Model) Up() bool { return m.climb(m.rowAt(m.cursor).start - 1) }
 
 // Down moves to the row below. It is false on the last row.
@@ -45,13 +46,25 @@ func (m *Model) climb(into int) bool {
 	if m.last != climbing {
 		m.column = m.glyphAt(m.cursor).x
 	}
-	for g := range m.glyphs(m.rowAt(into)) {
-		if g.x <= m.column {
-			m.cursor = g.start
+	m.cursor, m.last = m.offsetAt(m.rowAt(into), m.column), climbing
+	return true
+}
+
+// Click moves to a cell of the rows that were last laid out, or to the nearest place.
+func (m *Model) Click(x, y int) {
+	rows := m.scroll(len(m.inView)) // The text may have changed since.
+	m.move(m.offsetAt(rows[max(min(y, len(rows)-1), 0)], x))
+}
+
+// offsetAt returns the start of the glyph that covers a cell of a row.
+func (m *Model) offsetAt(r row, x int) int {
+	at := r.start
+	for g := range m.glyphs(r) {
+		if g.x <= x {
+			at = g.start
 		}
 	}
-	m.last = climbing
-	return true
+	return at
 }
 
 // before and after are the neighbouring places for the cursor.
@@ -74,47 +87,21 @@ func (m *Model) wordEnd() int {
 // wordLength counts the bytes of a gap and the word after it, in whichever
 // direction next reads. A chip is a word of its own.
 func wordLength(next func(skip int) (r rune, size int)) int {
-	word := gap
+	word := cells.Gap
 	for n := 0; ; {
 		r, size := next(n)
 		isChip := r == utf8.RuneError && size == len(mark)
-		switch class := classOf(r); {
-		case isChip && word == gap:
+		switch class := cells.ClassOf(r); {
+		case isChip && word == cells.Gap:
 			return n + size
 		case size == 0, isChip:
 			return n
-		case unicode.IsMark(r), r == 'ー': // part of the word on either side
-		case word == gap:
+		case class == cells.Joining:
+		case word == cells.Gap:
 			word = class
 		case class != word:
 			return n
 		}
 		n += size
-	}
-}
-
-// A class is what a word is made of. Japanese has no spaces, so there a change of script ends a word.
-type class int
-
-const (
-	gap class = iota
-	letters
-	han
-	hiragana
-	katakana
-)
-
-func classOf(r rune) class {
-	switch {
-	case unicode.Is(unicode.Han, r):
-		return han
-	case unicode.Is(unicode.Hiragana, r):
-		return hiragana
-	case unicode.Is(unicode.Katakana, r):
-		return katakana
-	case r == '_', unicode.IsLetter(r), unicode.IsNumber(r):
-		return letters
-	default:
-		return gap
 	}
 }

@@ -5,11 +5,22 @@ import (
 	"strings"
 )
 
-// View draws the rows in view, and gives the cell among them where the
-// terminal's cursor belongs. It grows to maxRows and then scrolls as little as it can.
-func (m *Model) View(width, maxRows int) (rows []string, cursorX, cursorY int) {
+// Layout chooses the rows in view. They grow to maxRows, and then scroll as little as they can.
+func (m *Model) Layout(width, maxRows int) {
 	m.resize(max(width, 1))
-	for y, r := range m.scroll(maxRows) {
+	m.inView = m.scroll(maxRows)
+}
+
+// View is Layout and then Draw.
+func (m *Model) View(width, maxRows int) (rows []string, cursorX, cursorY int) {
+	m.Layout(width, maxRows)
+	return m.Draw()
+}
+
+// Draw returns the rows that Layout chose, and the cell among them where the terminal's
+// cursor belongs. It changes nothing, so Layout has to come between an edit and it.
+func (m *Model) Draw() (rows []string, cursorX, cursorY int) {
+	for y, r := range m.inView {
 		var line strings.Builder
 		for g := range m.glyphs(r) {
 			line.WriteString(g.style.Paint(g.shown))
