@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image/color"
 	"os"
 	"os/exec"
 	"reflect"
@@ -175,6 +176,13 @@ func (s *Screen) Resize(cols, rows int) {
 	if !s.exited {
 		s.writeErr = errors.Join(s.writeErr, s.setSize(cols, rows))
 	}
+}
+
+// SetBackground changes the terminal's background, as a change between light and dark does.
+func (s *Screen) SetBackground(background color.Color) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.emulator.SetDefaultBackgroundColor(background)
 }
 
 // Restored is nil if the terminal is as the program found it, and otherwise names what is not.

@@ -1,13 +1,12 @@
 package terminal
 
 import (
-	"io"
 	"strings"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"tasuki/internal/cells"
+	"tasuki/internal/tui/theme"
 )
 
 // A Frame is the whole screen. No row is wider than Width, or leaves a style open.
@@ -25,19 +24,15 @@ type Cursor struct {
 }
 
 // over returns what turns the frame that is shown into f.
-func (f Frame) over(shown Frame, colors colorprofile.Profile) string {
+func (f Frame) over(shown Frame, palette *theme.Palette) string {
 	var out strings.Builder
-	var styled io.Writer = &out
-	if colors < colorprofile.ANSI256 { // our styles need no more
-		styled = &colorprofile.Writer{Forward: &out, Profile: colors}
-	}
 	for y, row := range f.Rows {
 		if y < len(shown.Rows) && row == shown.Rows[y] {
 			continue
 		}
 		out.WriteString(ansi.CursorPosition(1, y+1))
 		pinned, width := cells.Pin(row)
-		_, _ = io.WriteString(styled, pinned) // a Builder takes everything
+		palette.Write(&out, pinned)
 		if width < f.Width {
 			out.WriteString(ansi.EraseLineRight)
 		}

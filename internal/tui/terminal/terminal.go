@@ -6,15 +6,19 @@ package terminal
 import (
 	"cmp"
 	"errors"
+	"image/color"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
 	"tasuki/internal/crash"
+	"tasuki/internal/tui/theme"
 )
 
 // The terminal's own title is kept on its stack while ours shows.
@@ -29,11 +33,15 @@ type Terminal struct {
 	colors  colorprofile.Profile
 	modes   []ansi.Mode
 
-	mu      sync.Mutex // guards what waits to be written
-	next    Frame
-	signals string
-	stale   bool
-	bell    chan struct{}
+	mu         sync.Mutex // guards what waits to be written, and the answers
+	next       Frame
+	signals    string
+	questions  string // They follow the next frame.
+	stale      bool
+	palette    *theme.Palette // Only the writer uses it.
+	background color.Color
+	measuring  bool // The width rule has been asked for, and has not come yet.
+	wake       chan struct{}
 
 	writing sync.Mutex // guards the rest, and the console
 	entered bool
@@ -42,7 +50,11 @@ type Terminal struct {
 
 // Open takes the terminal on stdin and stdout over. It asks it nothing, so no frame waits for an answer.
 func Open(mouse bool) (*Terminal, error) {
-	t := &Terminal{console: uv.DefaultConsole(), colors: colorprofile.Env(os.Environ()), bell: make(chan struct{}, 1)}
+	t := &Terminal{console: uv.DefaultConsole(), colors: lipgloss.Writer.Profile, wake: make(chan struct{}, 1)}
+	if os.Getenv("NO_COLOR") != "" { // The library heeds only a value such as 1 or true.
+		t.colors = min(t.colors, colorprofile.ASCII)
+	}
+	t.palette = theme.NewPalette(t.colors, nil)
 	t.modes = []ansi.Mode{ansi.ModeAltScreenSaveCursor, ansi.ModeBracketedPaste, ansi.ModeFocusEvent}
 	if mouse {
 		t.modes = append(t.modes, ansi.ModeMouseButtonEvent, ansi.ModeMouseExtSgr)
@@ -51,12 +63,15 @@ func Open(mouse bool) (*Terminal, error) {
 		return nil, err
 	}
 	crash.Go(func() {
-		for range t.bell {
+		for range t.wake {
 			t.write()
 		}
 	})
 	return t, nil
 }
+
+// Colors is for tea.WithColorProfile. Without it Bubble Tea finds them out again, which inside tmux takes a process.
+func (t *Terminal) Colors() colorprofile.Profile { return t.colors }
 
 func (t *Terminal) enter() error {
 	t.writing.Lock()
@@ -67,7 +82,7 @@ func (t *Terminal) enter() error {
 	t.entered, t.shown = true, Frame{}
 	// Without wrapping, a row that the terminal measures differently harms no other.
 	_, err := io.WriteString(t.console, ansi.SetMode(t.modes...)+ansi.ResetModeAutoWrap+pushTitle+
-		ansi.SetModifyOtherKeys2+ansi.PushKittyKeyboard(ansi.KittyDisambiguateEscapeCodes))
+		ansi.SetModifyOtherKeys2+ansi.PushKittyKeyboard(ansi.KittyDisambiguateEscapeCodes|ansi.KittyReportAlternateKeys))
 	return err
 }
 
@@ -79,7 +94,8 @@ func (t *Terminal) Leave() error {
 		return nil
 	}
 	t.entered = false
-	_, err := io.WriteString(t.console, ansi.PopKittyKeyboard(1)+ansi.ResetModifyOtherKeys+popTitle+
+	// GNU screen has no alternate screen unless it is told to, and would keep the last frame.
+	_, err := io.WriteString(t.console, ansi.CursorHomePosition+ansi.EraseScreenBelow+ansi.PopKittyKeyboard(1)+ansi.ResetModifyOtherKeys+popTitle+
 		ansi.SetModeAutoWrap+ansi.ResetMode(t.modes...)+ansi.ShowCursor)
 	return errors.Join(err, t.console.Restore())
 }
@@ -108,7 +124,7 @@ func (t *Terminal) change(change func()) {
 	defer t.mu.Unlock()
 	change()
 	select {
-	case t.bell <- struct{}{}:
+	case t.wake <- struct{}{}:
 	default:
 	}
 }
@@ -117,21 +133,45 @@ func (t *Terminal) write() {
 	t.writing.Lock()
 	defer t.writing.Unlock()
 	t.mu.Lock()
-	next, signals, stale := t.next, t.signals, t.stale
+	next, signals, stale, palette := t.next, t.signals, t.stale, t.palette
 	t.signals, t.stale = "", false
+	questions := ""
+	if len(next.Rows) > probeRow && t.entered {
+		questions, t.questions = t.questions, ""
+	}
 	t.mu.Unlock()
 	if stale {
 		t.shown = Frame{}
 	}
-	if out := signals + next.over(t.shown, t.colors); t.entered && out != "" {
+	out := signals + next.over(t.shown, palette)
+	if questions != "" {
+		out += next.ask(questions, palette)
+	}
+	if t.entered && out != "" {
 		t.shown = next
-		_, _ = io.WriteString(t.console, out) // a terminal that has gone ends the program through its input
+		_, _ = io.WriteString(t.console, out) // A terminal that has gone ends the program through its input.
 	}
 }
 
-// Plain is the terminal for ordinary output, with colours reduced to what it has.
+// Plain is the terminal for ordinary output, in the theme's colours. Each write has to hold whole sequences.
 func (t *Terminal) Plain() io.Writer {
-	return &colorprofile.Writer{Forward: t.console, Profile: t.colors}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return plainWriter{t.console, theme.NewPalette(t.colors, t.background)}
+}
+
+type plainWriter struct {
+	console io.Writer
+	palette *theme.Palette
+}
+
+func (w plainWriter) Write(styled []byte) (int, error) {
+	var out strings.Builder
+	w.palette.Write(&out, string(styled))
+	if _, err := io.WriteString(w.console, out.String()); err != nil {
+		return 0, err
+	}
+	return len(styled), nil
 }
 
 // An Errand is work that has the terminal to itself, for tea.Exec.

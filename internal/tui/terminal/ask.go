@@ -1,0 +1,66 @@
+package terminal
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/tui/theme"
+)
+
+// The width rule is found by drawing an ambiguous character and asking where the cursor
+// went. That is done on the second row, since the answer for the first is also the key F3.
+const (
+	probe    = "①"
+	probeRow = 1
+)
+
+// AskBackground asks for the background colour once the next frame is out. Hear takes the answer.
+func (t *Terminal) AskBackground() {
+	if t.colors >= colorprofile.ANSI {
+		t.change(func() { t.questions += ansi.RequestBackgroundColor })
+	}
+}
+
+// AskWidthRule asks how wide ambiguous characters are once the next frame is out. Hear takes the answer.
+func (t *Terminal) AskWidthRule() {
+	t.change(func() {
+		t.questions += ansi.CursorPosition(1, probeRow+1) + probe + ansi.RequestCursorPositionReport
+		t.measuring = true
+	})
+}
+
+// ask returns what puts questions to a terminal that shows f, and leaves no trace of them.
+func (f Frame) ask(questions string, palette *theme.Palette) string {
+	marked := f
+	marked.Rows = slices.Clone(f.Rows)
+	marked.Rows[probeRow] += probe
+	return ansi.SetModeSynchronizedOutput + ansi.HideCursor + questions + f.over(marked, palette)
+}
+
+// Hear takes the terminal's answers from among the messages of Update, which has to Show a frame afterwards.
+func (t *Terminal) Hear(msg tea.Msg) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch msg := msg.(type) {
+	case tea.BackgroundColorMsg:
+		if msg.Color != nil && msg.Color != t.background {
+			t.background, t.palette, t.stale = msg.Color, theme.NewPalette(t.colors, msg.Color), true
+		}
+	case tea.CursorPositionMsg:
+		if t.measuring && msg.Y == probeRow {
+			t.measuring = false
+			if wide := msg.X > 1; wide != cells.AmbiguousWide() {
+				cells.SetAmbiguousWide(wide)
+				t.stale, t.next = true, Frame{}
+			}
+		}
+	case tea.FocusMsg:
+		if t.background != nil { // The user may have changed between light and dark meanwhile.
+			t.questions += ansi.RequestBackgroundColor
+		}
+	}
+}
