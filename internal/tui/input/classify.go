@@ -20,9 +20,14 @@ func looksTyped(read []byte) bool {
 	return len(read) <= maxTyped && (len(read) == 1 || !bytes.ContainsAny(read, lineBreaks))
 }
 
-// isInterrupt reports whether a read is Ctrl+C: plain, as Kitty sends it, or under modifyOtherKeys.
+// isInterrupt reports whether a read is Ctrl+C: plain, under modifyOtherKeys, or as
+// Kitty sends it, where C is the key or its base key.
 func isInterrupt(read []byte) bool {
-	return string(read) == "\x03" || string(read) == "\x1b[99;5u" || string(read) == "\x1b[27;5;99~"
+	key := string(read)
+	if codes, found := strings.CutSuffix(key, ";5u"); found {
+		return codes == "\x1b[99" || strings.HasPrefix(codes, "\x1b[99:") || strings.HasSuffix(codes, "::99")
+	}
+	return key == "\x03" || key == "\x1b[27;5;99~"
 }
 
 // startsBurst reports whether a read with no markers may be the start of a paste.
@@ -87,6 +92,7 @@ func keyChar(code string) (char string, ok bool) {
 	var key, modifiers string
 	if params, isKitty := strings.CutSuffix(code, "u"); isKitty {
 		key, modifiers, _ = strings.Cut(params, ";")
+		key, _, _ = strings.Cut(key, ":") // The alternate keys follow.
 	} else if params, isXterm := strings.CutPrefix(code, "27;"); isXterm {
 		modifiers, key, _ = strings.Cut(strings.TrimSuffix(params, "~"), ";")
 	}

@@ -79,10 +79,13 @@ func (r *Reader) Read(p []byte) (int, error) {
 }
 
 // Filter is for tea.WithFilter, and gives the model a PasteMsg for each paste.
+// It also names each key as the bindings do, whatever the keyboard's layout.
 func (r *Reader) Filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	switch msg := msg.(type) {
 	case tea.PasteStartMsg, tea.PasteEndMsg:
 		return nil
+	case tea.KeyPressMsg:
+		return forBindings(msg)
 	case tea.PasteMsg:
 		r.mu.Lock()
 		defer r.mu.Unlock()

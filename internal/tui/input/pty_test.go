@@ -112,3 +112,22 @@ func BenchmarkPasteOfAMegabyte(b *testing.B) {
 		}
 	})
 }
+
+func TestKeysOfOtherLayoutsHaveTheNamesOfTheBindings(t *testing.T) {
+	s := start(t, exec.Command(os.Args[0]), "seen[]")
+	for sequence, want := range map[string]string{
+		"\x1b[1089::99;5u":  "ctrl+c", // Russian
+		"\x1b[1080::98;3u":  "alt+b",
+		"\x1b[99::105;5u":   "ctrl+c", // Dvorak
+		"\x1b[97::113;5u":   "ctrl+a", // AZERTY
+		"\x1b[44:60;4u":     "alt+<",
+		"\x1b[45:95;6u":     "ctrl+_",
+		"\x1b[120:88;6u":    "ctrl+shift+x",
+		"\x1b[13;2u":        "shift+enter",
+		"\x1b[1089::99;69u": "ctrl+c", // with Caps Lock on
+		"с":                 "с",
+	} {
+		s.Write(sequence)
+		wantSeen(t, s, want)
+	}
+}
