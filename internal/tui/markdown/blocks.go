@@ -9,6 +9,7 @@ import (
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
 	"tasuki/internal/cells"
+	"tasuki/internal/tui/syntax"
 	"tasuki/internal/tui/theme"
 )
 
@@ -42,25 +43,42 @@ func (r *renderer) space(n ast.Node) []cells.Row {
 func (r *renderer) block(n ast.Node, width, depth int) []cells.Row {
 	switch n := n.(type) {
 	case *ast.Heading:
-		style := theme.Bold
-		if n.Level == 1 {
-			style = style.And(theme.Underline)
-		}
-		return r.paragraph(n, style, width)
+		return r.paragraph(n, headingStyle(n.Level), width)
 	case *ast.ThematicBreak:
 		return cells.Indent(r.wrap("", 1), theme.Dim.Paint(cells.Rule(width)), "")
 	case *ast.CodeBlock:
 		return r.codeBlock(n, width)
 	case *ast.Blockquote:
-		bar := theme.Dim.Paint("▎ ")
+		bar := theme.Dim.Paint("┃ ")
 		return r.nested(n, bar, bar, width, depth)
 	case *ast.List:
 		return r.list(n, width, depth)
 	case *gfm.Table:
 		return r.table(n, width)
 	default:
-		return r.paragraph(n, "", width)
+		return r.paragraph(n, textStyle(n), width)
 	}
+}
+
+func headingStyle(level int) theme.Style {
+	switch level {
+	case 1:
+		return theme.Heading.And(theme.Bold).And(theme.Underline)
+	case 2:
+		return theme.Heading.And(theme.Bold)
+	default:
+		return theme.Heading
+	}
+}
+
+// textStyle sets the text of a quote off from code, which has a bar beside it too.
+func textStyle(n ast.Node) theme.Style {
+	for ; n != nil; n = n.Parent() {
+		if n.Kind() == ast.KindBlockquote {
+			return theme.Italic
+		}
+	}
+	return ""
 }
 
 func (r *renderer) paragraph(n ast.Node, style theme.Style, width int) []cells.Row {
@@ -95,14 +113,15 @@ func (r *renderer) nested(n ast.Node, first, rest string, width, depth int) []ce
 }
 
 func (r *renderer) list(list *ast.List, width, depth int) (rows []cells.Row) {
-	number := r.firstNumber(list)
-	for item := range list.Children() {
+	for item, number := range r.numbered(list) {
 		shown, copied := "• ", "- "
-		if list.IsOrdered() {
-			copied = strconv.Itoa(number) + string(list.Marker) + " "
+		switch {
+		case list.IsOrdered():
+			copied = strconv.Itoa(number.shown) + string(list.Marker) + " "
 			shown = copied
+		case list.Marker == '+': // It may as well be a sum or a diff.
+			shown, copied = "+ ", "+ "
 		}
-		number++
 		if status, ok := extension.TaskStatusOf(item); ok {
 			box := "[ ] "
 			if status == extension.TaskStatusCompleted {
@@ -129,23 +148,6 @@ func (r *renderer) list(list *ast.List, width, depth int) (rows []cells.Row) {
 	return rows
 }
 
-// firstNumber numbers a list's first item, which may go on from an earlier piece.
-func (r *renderer) firstNumber(list *ast.List) int {
-	outer := 0
-	for n := ast.Node(list); n != r.root; n = n.Parent() {
-		if above := n.PreviousSibling(); above != nil && (above.Kind() != ast.KindHeading || !r.resumed(above)) {
-			return list.Start
-		}
-		if n.Kind() == ast.KindListItem {
-			outer++
-		}
-	}
-	if outer < len(r.piece.numbers) {
-		return r.piece.numbers[outer]
-	}
-	return list.Start
-}
-
 func (r *renderer) codeBlock(n *ast.CodeBlock, width int) []cells.Row {
 	code := r.code(n)
 	if code == "" {
@@ -157,11 +159,11 @@ func (r *renderer) codeBlock(n *ast.CodeBlock, width int) []cells.Row {
 		// While a block streams each line is coloured once, by itself.
 		lines := strings.Split(code, "\n")
 		for i, line := range lines {
-			lines[i] = highlight(language, line)
+			lines[i] = syntax.Highlight(language, line)
 		}
 		code = strings.Join(lines, "\n")
 	} else {
-		code = highlight(language, code)
+		code = syntax.Highlight(language, code)
 	}
 	gutter := theme.Dim.Paint("│ ")
 	return cells.Indent(r.wrap(code, width-cells.Width(gutter)), gutter, gutter)

@@ -22,7 +22,7 @@ func (t tree) inline(parent ast.Node, style theme.Style) string {
 
 func (t tree) spans(out *strings.Builder, parent ast.Node, style theme.Style, inLink bool) {
 	// Text is cleaned again, as an entity such as &#27; may have become a control.
-	write := func(text string, style theme.Style) { out.WriteString(style.Paint(cells.Clean(text))) }
+	write := func(text string, style theme.Style) { out.WriteString(style.Paint(cells.Clean(unmask(text)))) }
 	for n := range parent.Children() {
 		switch n := n.(type) {
 		case *ast.Text:
@@ -51,19 +51,23 @@ func (t tree) spans(out *strings.Builder, parent ast.Node, style theme.Style, in
 				write("~", style)
 			}
 		case *ast.AutoLink:
-			label := with(style, theme.Underline).Paint(cells.Clean(n.Label.Value(t.bytes)))
-			out.WriteString(hyperlink(n.Destination.Value(t.bytes), label, inLink))
+			target, label := unmask(n.Destination.Value(t.bytes)), n.Label.Value(t.bytes)
+			if !opensSafely(target) && strings.HasPrefix(t.source[max(n.Pos(), 0):], "<") && !strings.Contains(label, "@") {
+				write("<"+label+">", style) // as in Vec<std::string>
+			} else {
+				out.WriteString(hyperlink(target, with(style, theme.Underline).Paint(cells.Clean(unmask(label))), inLink))
+			}
 		case *ast.Link:
-			out.WriteString(t.link(n, n.Destination.Value(t.bytes), style, inLink))
+			out.WriteString(t.link(n, unmask(n.Destination.Value(t.bytes)), style, inLink))
 		case *ast.Image:
-			out.WriteString(t.link(n, n.Destination.Value(t.bytes), style, inLink))
+			out.WriteString(t.link(n, unmask(n.Destination.Value(t.bytes)), style, inLink))
 		}
 	}
 }
 
 // with adds a style once, however deep the emphasis nests.
 func with(style, added theme.Style) theme.Style {
-	if strings.Contains(string(style), string(added)) {
+	if style.Has(added) {
 		return style
 	}
 	return style.And(added)
@@ -72,6 +76,12 @@ func with(style, added theme.Style) theme.Style {
 // link shows the target beside the label, so that a label cannot pass for another address.
 func (t tree) link(n ast.Node, target string, style theme.Style, inLink bool) string {
 	var label strings.Builder
+	if at := max(n.Pos(), 0); at > 0 && (isWordByte(t.source[at-1]) || strings.ContainsRune("])", rune(t.source[at-1]))) {
+		// It is an index and a call, as in handlers[kind](event).
+		opener, _, _ := strings.Cut(t.source[at:], "[")
+		t.spans(&label, n, style, inLink)
+		return style.Paint(opener+"[") + label.String() + style.Paint("]("+cells.Line(target)+")")
+	}
 	t.spans(&label, n, with(style, theme.Underline), true)
 	if shown := cells.Line(target); shown != "" && shown != cells.Plain(label.String()) {
 		if label.Len() > 0 {
@@ -82,11 +92,15 @@ func (t tree) link(n ast.Node, target string, style theme.Style, inLink bool) st
 	return hyperlink(target, label.String(), inLink)
 }
 
-// hyperlink makes a label open a web or mail address. Other targets could start a program.
+// opensSafely reports whether a target is a web or mail address. Any other could start a program.
+func opensSafely(target string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(target), ":")
+	return found && (scheme == "http" || scheme == "https" || scheme == "mailto")
+}
+
+// hyperlink makes a label open its target, if that is safe.
 func hyperlink(target, label string, inLink bool) string {
-	scheme, _, _ := strings.Cut(strings.ToLower(target), ":")
-	safe := scheme == "http" || scheme == "https" || scheme == "mailto"
-	if !safe || inLink || scheme == target || len(target) > maxLinkBytes || target != cells.Line(target) {
+	if !opensSafely(target) || inLink || len(target) > maxLinkBytes || target != cells.Line(target) {
 		return label
 	}
 	var ascii strings.Builder

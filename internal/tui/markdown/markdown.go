@@ -81,6 +81,16 @@ func Render(source string, width int) []string {
 	return lines
 }
 
+// Ending draws at most the last n rows of a Markdown text, and reports whether they are all of it.
+func Ending(source string, width, n int) (lines []string, whole bool) {
+	var d Doc
+	d.Grow(source)
+	for i := d.Len() - 1; i >= 0 && len(lines) <= n; i-- {
+		lines = append(cells.Draw(d.Rows(i, width), width), lines...)
+	}
+	return lines[max(len(lines)-n, 0):], len(lines) <= n
+}
+
 // CodeBlocks returns the source of each code block, without its final newline.
 func CodeBlocks(source string) []string {
 	var (

@@ -36,7 +36,7 @@ func TestLayout(t *testing.T) {
 		"[a]: b\n\nsee [a]":                         "[a]: b\n\nsee [a]",
 		"- one\n  - two and then some more\n\n- 3":  "• one\n  • two and then some\n    more\n\n• 3",
 		"9. a\n9. b\n- [x] c\n- [ ] d\n-":           "9. a\n10. b\n• [x] c\n• [ ] d\n•",
-		"> a\n>\n> - b":                             "▎ a\n▎\n▎ • b",
+		"> a\n>\n> - b":                             "┃ a\n┃\n┃ • b",
 		"1. a\n   ```\n   \tb\n\n   c\n   ```\n***": "1. a\n   │     b\n   │\n   │ c\n" + strings.Repeat("─", 24),
 		"これはとても長い文章です。次の文、です":                                            "これはとても長い文章で\nす。次の文、です",
 		"|名前|n|\n|-|-:|\n|a<br>b|100|":                                   "名前 │   n\n─────┼────\na    │ 100\nb    │",
@@ -55,6 +55,7 @@ func TestStyles(t *testing.T) {
 		"これは**「重要」**です":             "これは" + theme.Bold.Paint("「重要」") + "です",
 		"**注意：**Goでは**`x`**を":       theme.Bold.Paint("注意：") + "Goでは" + theme.Bold.And(theme.Code).Paint("x") + "を",
 		"1~3件、5~7件":                 "1~3件、5~7件",
+		"## a\n> b":                 theme.Heading.And(theme.Bold).Paint("a") + "\n" + theme.Dim.Paint("┃ ") + theme.Italic.Paint("b"),
 		"*a* ~~b~~":                 theme.Italic.Paint("a") + " " + theme.Strike.Paint("b"),
 		"[a](https://a.test/日)":     cells.Link("https://a.test/%E6%97%A5", under("a")+" "+theme.Dim.Paint("(https://a.test/日)")),
 		"at https://a.test/x.":      "at " + cells.Link("https://a.test/x", under("https://a.test/x")) + ".",
@@ -103,6 +104,7 @@ func long(n int) map[string]string {
 		"fence":     "```go\n" + repeat("\tx := f(%d) // note\n\n", n),
 		"table":     "| name | n |\n|---|--:|\n" + repeat("| row | %06d |\n", n),
 		"list":      repeat("1. item %d\n   - inner\n\n", n),
+		"numbered":  repeat("%d0. item\n    1. a\n    1. b\n", n),
 		"inner":     "7. a\n   > - b\n" + repeat("   >   1. item %d\n", n) + "7. c\n",
 		"quoted":    "- a\n\n   ~~~\n" + repeat("    - %d\n   ```\n", n) + "   ~~~\n- b\n",
 		"crlf":      repeat("- \x1b[1mitem %d\r\n", n),
@@ -156,7 +158,7 @@ func TestCodeBlocks(t *testing.T) {
 
 var fragments = []string{
 	"\n", "\n", "\n\n", "\r\n", "word ", "日本語。", "# ", "- ", "1. ", "> ", "  ", "    ", "\t", "```", "```go\n", "~~~\n", "---", "===",
-	"| a | b |\n", "|-|-|\n", "**", "`", "[a](http://b)", "<T>", "&#27;", "\x1b[1m", "\x1b]0;", "\xff",
+	"| a | b |\n", "|-|-|\n", "**", "`", "[a](http://b)", "<T>", "&#27;", `\`, "$$\n", "_", "\x1b[1m", "\x1b]0;", "\xff",
 }
 
 func TestStreamedEqualsWhole(t *testing.T) {
@@ -195,6 +197,14 @@ func TestPiecesAreBounded(t *testing.T) {
 			if size, prelude := len(d.Source(i)), len(d.piece(i).prelude); size > maxPiece || prelude > 100 {
 				t.Fatalf("%s: piece %d has %d bytes behind %d", name, i, size, prelude)
 			}
+		}
+	}
+}
+
+func TestEnding(t *testing.T) {
+	for n, want := range map[int]string{2: "b\nc", 4: "a\n\nb\nc"} {
+		if lines, whole := Ending("a\n\nb\nc", 20, n); plain(lines) != want || whole != (n == 4) {
+			t.Errorf("the last %d rows are %q, whole: %v", n, lines, whole)
 		}
 	}
 }

@@ -3,12 +3,10 @@ package markdown
 import (
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
-	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 )
 
@@ -50,38 +48,11 @@ func inOrder[T any](parsers ...T) (ranked []util.PrioritizedValue[T]) {
 	return ranked
 }
 
-// parseEmphasis lets asterisks open and close next to Japanese, which has no
-// spaces to show which side they belong to: これは**「重要」**です.
-func parseEmphasis(block text.Reader, minimum int, processor parser.DelimiterProcessor, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	run := 0
-	for run < len(line) && line[run] == '*' {
-		run++
-	}
-	before, after := block.PrecedingCharacter(), ' '
-	if run < len(line) {
-		after = util.ToRune(line, run)
-	}
-	if run == 0 || !unspaced(before) && !unspaced(after) {
-		return parser.ParseDelimiterSimple(block, minimum, processor, pc)
-	}
-	d := parser.NewDelimiter(!unicode.IsSpace(after), !unicode.IsSpace(before), run, '*', processor)
-	d.Value = text.NewSingleLineValueFromSegment(segment.WithStop(segment.Start+run), block.Decoder())
-	block.Advance(run)
-	pc.PushDelimiter(d)
-	return d
-}
-
-// unspaced reports whether r is a letter or a mark of Chinese, Japanese or Korean.
-func unspaced(r rune) bool {
-	return r >= '、' && r <= 'ヿ' || r >= '！' && r <= 'ﾟ' || unicode.In(r, unicode.Han, unicode.Hangul)
-}
-
 // A tree is a parsed piece, behind the prelude that reopens its blocks.
 type tree struct {
 	root    ast.Node
 	source  string
-	bytes   []byte
+	bytes   []byte // the source as the parser sees it, after mask
 	prelude int
 }
 
@@ -99,7 +70,7 @@ func (p piece) blocks(text string) tree { return p.parseWith(outline(), text) }
 
 func (p piece) parseWith(grammar parser.Parser, text string) tree {
 	t := tree{source: p.prelude + text, prelude: len(p.prelude)}
-	t.bytes = []byte(t.source)
+	t.bytes = mask(t.source)
 	t.root = grammar.Parse(t.bytes)
 	return t
 }
@@ -123,7 +94,7 @@ func (t tree) endsIn(code *ast.CodeBlock) bool {
 }
 
 func (t tree) code(code *ast.CodeBlock) string {
-	source := code.Value.Str(t.bytes)
+	source := code.Value.Str([]byte(t.source))
 	if t.resumed(code) {
 		return strings.TrimPrefix(source, filler)
 	}

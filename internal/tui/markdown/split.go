@@ -25,9 +25,9 @@ const (
 // table or a code block carries what it needs of the earlier pieces.
 type piece struct {
 	start   int
-	prelude string // Markdown that opens those blocks again
-	numbers []int  // of the open item of each list, outermost first
-	columns []int  // the widths of an open table so far
+	prelude string   // Markdown that opens those blocks again
+	numbers []number // of the open item of each list, outermost first
+	columns []int    // the widths of an open table so far
 }
 
 func (p piece) midLine() bool { return strings.HasSuffix(p.prelude, filler) }
@@ -105,7 +105,11 @@ func (p piece) resume(start int, t tree, line int, midLine bool) piece {
 		child := n.LastChild()
 		switch n := n.(type) {
 		case *ast.List:
-			next.numbers = append(next.numbers, r.firstNumber(n)+n.ChildCount()-1)
+			var last number
+			for _, number := range r.numbered(n) {
+				last = number
+			}
+			next.numbers = append(next.numbers, last)
 		case *ast.ListItem:
 			// An empty heading holds the item open, and lets any block follow.
 			next.prelude += indent + itemOpener(n) + "#\n"
@@ -156,7 +160,7 @@ func (t tree) tableOpener(table *gfm.Table, indent string) string {
 	header, rule := indent+"|", indent+"|"
 	for cell := range tableRows(table)[0].Children() {
 		for _, segment := range cell.(*gfm.TableCell).Source() {
-			header += segment.Str(t.bytes)
+			header += t.source[segment.Start:segment.Stop]
 		}
 		header += " |"
 		switch cell.(*gfm.TableCell).Alignment {

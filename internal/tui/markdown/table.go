@@ -37,6 +37,9 @@ func (r *renderer) measure(table *gfm.Table) (texts [][]string, columns []int) {
 		line := make([]string, len(columns))
 		for i, cell := 0, row.FirstChild(); i < len(columns) && cell != nil; i, cell = i+1, cell.NextSibling() {
 			line[i] = r.inline(cell, style)
+			if i == len(columns)-1 {
+				line[i] += style.Paint(r.surplus(cell.(*gfm.TableCell)))
+			}
 			for part := range strings.SplitSeq(line[i], "\n") {
 				columns[i] = max(columns[i], cells.Width(part))
 			}
@@ -44,6 +47,16 @@ func (r *renderer) measure(table *gfm.Table) (texts [][]string, columns []int) {
 		texts, style = append(texts, line), ""
 	}
 	return texts, columns
+}
+
+// surplus returns what a row has after the cell in its last column, which the parser drops.
+func (r *renderer) surplus(last *gfm.TableCell) string {
+	source := last.Source()
+	if len(source) == 0 {
+		return ""
+	}
+	rest, _, _ := strings.Cut(r.source[source[0].Stop:], "\n")
+	return cells.Clean(strings.TrimRight(rest, "| \t"))
 }
 
 // squeeze narrows the widest columns until all fit in room, and reports whether they do.

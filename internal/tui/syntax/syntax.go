@@ -1,6 +1,8 @@
-package markdown
+// Package syntax colours code, for Markdown's code blocks and for diffs.
+package syntax
 
 import (
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -44,9 +46,15 @@ var remembered struct {
 	bytes  int
 }
 
-// highlight colours clean code, if it knows the language.
-func highlight(language, code string) string {
-	if language == "" {
+// LanguageOf returns the language of a file, for Highlight: its extension, or else its name, as for a Makefile.
+func LanguageOf(path string) string {
+	name := filepath.Base(path)
+	return name[strings.LastIndexByte(name, '.')+1:]
+}
+
+// Highlight colours clean code, if it knows the language. No style runs on from one line into the next.
+func Highlight(language, code string) string {
+	if language == "" || code == "" {
 		return code
 	}
 	key := snippet{languages()[strings.ToLower(language)], code}
@@ -92,7 +100,10 @@ func (s snippet) colour() (styled string) {
 			return s.code
 		}
 		rest = rest[len(text):]
-		out.WriteString(styleOf(token.Type).Paint(text))
+		for line := range strings.Lines(text) {
+			words := strings.TrimSuffix(line, "\n")
+			out.WriteString(styleOf(token.Type).Paint(words) + line[len(words):])
+		}
 	}
 	return out.String() + rest
 }
