@@ -27,9 +27,17 @@ var (
 	TranscriptInterrupted = Text{"interrupted", "中断"}
 	TranscriptDenied      = Text{"denied", "拒否"}
 	TranscriptBackground  = Text{"in background", "バックグラウンド"}
+	TranscriptWaiting     = Text{"waiting", "待機中"}
 	TranscriptExit        = Text{"exit %d", "終了コード %d"}
 	TranscriptNoOutput    = Text{"No output", "出力なし"}
 	TranscriptMoreFiles   = Plural{"and %d more file", "and %d more files", "ほか %d 件"}
+	TranscriptMoreLines   = Plural{"%d more line", "%d more lines", "ほか %d 行"}
+	TranscriptRead        = Plural{"Read %d file", "Read %d files", "%d ファイルを読込"}
+	TranscriptSearched    = Plural{"Searched %d time", "Searched %d times", "%d 回検索"}
+	TranscriptAndSearched = Plural{"searched %d time", "searched %d times", "%d 回検索"}
+	TranscriptFiles       = Plural{"%d file", "%d files", "%d ファイル"}
+	TranscriptNoNewline   = Text{"No newline at the end of the file", "ファイル末尾に改行なし"}
+	TranscriptStartCut    = Text{"… the start of the reply is left out", "… 返信の前半は省略"}
 	TranscriptSteer       = Text{"mid-turn", "実行中に送信"}
 	TranscriptOpinion     = Text{"second opinion", "セカンドオピニオン"}
 	TranscriptSwitch      = Text{"%s from here", "ここから %s"}
