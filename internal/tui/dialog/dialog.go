@@ -44,9 +44,15 @@ type Dialog struct {
 	scroll              int
 	scrolled            bool // by the user
 	body                []string
-	bodyWidth           int
+	bodyFor             bodyKey
 	fieldRev            int
-	drawn               struct{ bodyRows, itemsTop, itemRows int }
+	layout              layout
+}
+
+// A bodyKey is what a body was drawn for.
+type bodyKey struct {
+	width         int
+	ambiguousWide bool
 }
 
 // An Item is one row of the list.
@@ -65,7 +71,7 @@ type Action struct {
 }
 
 // Refresh has the body drawn anew.
-func (d *Dialog) Refresh() { d.bodyWidth = 0 }
+func (d *Dialog) Refresh() { d.bodyFor = bodyKey{} }
 
 // SetItems replaces the list, and keeps the selection on its item if that is still there.
 func (d *Dialog) SetItems(items []Item) {
@@ -80,8 +86,8 @@ func (d *Dialog) Remove(key string) {
 	d.selected = max(min(d.selected, len(d.Items)-1), 0)
 }
 
-// Overflows reports whether part of the body was out of the last View.
-func (d *Dialog) Overflows() bool { return len(d.body) > d.drawn.bodyRows }
+// Overflows reports whether part of the body was out of the last Layout.
+func (d *Dialog) Overflows() bool { return len(d.body) > d.layout.bodyRows }
 
 // Select moves to the item with that key, if there is one.
 func (d *Dialog) Select(key string) {
@@ -136,17 +142,17 @@ func (d *Dialog) Scroll(rows int) {
 
 // Page is Scroll by what is in view.
 func (d *Dialog) Page(direction int) {
-	rows := d.drawn.itemRows
+	rows := d.layout.itemRows
 	if d.Body != nil {
-		rows = d.drawn.bodyRows - 1
+		rows = d.layout.bodyRows - 1
 	}
 	d.Scroll(direction * max(rows, 1))
 }
 
-// Click selects the item on a row of the last View. It reports whether that item was selected already.
+// Click selects the item on a row of the last Layout. It reports whether that item was selected already.
 func (d *Dialog) Click(row int) (again bool) {
-	row -= d.drawn.itemsTop
-	if row < 0 || row >= d.drawn.itemRows || d.firstItem+row >= len(d.Items) {
+	row = Inside(0, row).Y - d.layout.itemsTop()
+	if row < 0 || row >= d.layout.itemRows || d.firstItem+row >= len(d.Items) {
 		return false
 	}
 	again = d.selected == d.firstItem+row
@@ -154,8 +160,20 @@ func (d *Dialog) Click(row int) (again bool) {
 	return again
 }
 
+// ClickField places the field's cursor at a cell of the last Layout, and reports whether the cell is in the field.
+func (d *Dialog) ClickField(x, y int) bool {
+	at := Inside(x, y)
+	row := at.Y - d.layout.fieldTop()
+	if row < 0 || row >= len(d.layout.field.Rows) {
+		return false
+	}
+	d.Field.Click(at.X, row)
+	return true
+}
+
 func (d *Dialog) moveTo(item int) {
-	if d.selected = item; d.OnMove != nil {
+	d.selected = item
+	if d.OnMove != nil {
 		d.OnMove()
 	}
 }

@@ -1,0 +1,75 @@
+package dialog
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/theme"
+)
+
+// Margin is how many cells of a box's width its border and padding take.
+func Margin() int { return 2 * cells.Width(border().Left+" ") }
+
+// border is in ASCII where the terminal draws box characters two cells wide, since those cannot fill every width.
+func border() lipgloss.Border {
+	if cells.AmbiguousWide() {
+		return lipgloss.ASCIIBorder()
+	}
+	return lipgloss.RoundedBorder()
+}
+
+// A Frame is drawn rows, with the place of the terminal's cursor if it has one.
+type Frame struct {
+	Rows   []string
+	Cursor *Point
+}
+
+// A Point is a cell of a Frame.
+type Point struct{ X, Y int }
+
+// Add puts another frame below this one.
+func (f *Frame) Add(below Frame) {
+	if below.Cursor != nil {
+		f.Cursor = &Point{below.Cursor.X, below.Cursor.Y + len(f.Rows)}
+	}
+	f.Rows = append(f.Rows, below.Rows...)
+}
+
+// Box draws a border round the content, with a title at its top left and a caption at its bottom right.
+func Box(content Frame, width int, style theme.Style, title, caption string) Frame {
+	b := border()
+	edge := func(label string) (string, string) {
+		if label != "" {
+			label = " " + cells.Cut(label, max(width-5, 1)) + " "
+		}
+		return label, strings.Repeat(b.Top, max(width-3-cells.Width(label), 0))
+	}
+	title, top := edge(title)
+	caption, bottom := edge(caption)
+	side, inner := style.Paint(b.Left), max(width-Margin(), 0)
+
+	box := Frame{Rows: []string{style.Paint(b.TopLeft+b.Top) + title + style.Paint(top+b.TopRight)}}
+	for _, row := range content.Rows {
+		box.Rows = append(box.Rows, side+" "+cells.Pad(row, inner)+" "+side)
+	}
+	box.Rows = append(box.Rows, style.Paint(b.BottomLeft+bottom)+caption+style.Paint(b.Bottom+b.BottomRight))
+	if content.Cursor != nil {
+		box.Cursor = &Point{content.Cursor.X + Margin()/2, content.Cursor.Y + 1}
+	}
+	return box
+}
+
+// Inside turns a cell of a Box into that of its content, as for a click.
+func Inside(x, y int) Point { return Point{x - Margin()/2, y - 1} }
+
+// Placeholder is the row of an empty field. An IME draws what is being composed over
+// the cells at the cursor, unknown to us, so in Japanese the text keeps to the right.
+func Placeholder(text string, width int) string {
+	if i18n.Current() == i18n.Japanese {
+		text = strings.Repeat(" ", max(width-cells.Width(text), 0)) + text
+	}
+	return theme.Dim.Paint(text)
+}
