@@ -11,19 +11,20 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
 	"time"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
 
 // clipboardTimeout ends the wait for a clipboard whose owner does not answer.
 const clipboardTimeout = 10 * time.Second
 
-// A tool is a program that writes the clipboard's text or reads its image.
+// A tool is a program that writes or reads the clipboard.
 type tool struct {
 	name  string
 	copy  []string // its arguments, where the text is its input
+	paste []string // its arguments, where the text is its output
 	image []string // its arguments, where a PNG is its output
 	hex   bool     // that output is in hexadecimal
 }
@@ -34,13 +35,15 @@ func tools() []tool {
 	if runtime.GOOS == "darwin" {
 		list = append(list,
 			tool{name: "pbcopy", copy: []string{}},
+			tool{name: "pbpaste", paste: []string{}},
 			tool{name: "osascript", image: []string{"-e", "the clipboard as «class PNGf»"}, hex: true})
 	}
 	if runtime.GOOS == "windows" || os.Getenv("WSL_DISTRO_NAME") != "" {
 		script := func(text string) []string { return []string{"-NoProfile", "-NonInteractive", "-Command", text} }
 		list = append(list, tool{
 			name: "powershell.exe", hex: true,
-			copy: script("Set-Clipboard -Value ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())"),
+			copy:  script("Set-Clipboard -Value ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())"),
+			paste: script("[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false); [Console]::Write((Get-Clipboard -Raw))"),
 			image: script("$png = [IO.MemoryStream]::new(); (Get-Clipboard -Format Image).Save($png, [Drawing.Imaging.ImageFormat]::Png); " +
 				"[Console]::Write([BitConverter]::ToString($png.ToArray()).Replace('-', ''))"),
 		})
@@ -48,47 +51,56 @@ func tools() []tool {
 	if os.Getenv("WAYLAND_DISPLAY") != "" {
 		list = append(list,
 			tool{name: "wl-copy", copy: []string{"--type", "text/plain"}},
-			tool{name: "wl-paste", image: []string{"--no-newline", "--type", "image/png"}})
+			tool{name: "wl-paste", paste: []string{"--no-newline", "--type", "text"}, image: []string{"--no-newline", "--type", "image/png"}})
 	}
 	if os.Getenv("DISPLAY") != "" {
 		list = append(list,
-			tool{name: "xclip", copy: []string{"-selection", "clipboard"}, image: []string{"-selection", "clipboard", "-target", "image/png", "-out"}},
-			tool{name: "xsel", copy: []string{"--clipboard", "--input"}})
+			tool{
+				name: "xclip", copy: []string{"-selection", "clipboard"}, paste: []string{"-selection", "clipboard", "-out"},
+				image: []string{"-selection", "clipboard", "-target", "image/png", "-out"},
+			},
+			tool{name: "xsel", copy: []string{"--clipboard", "--input"}, paste: []string{"--clipboard", "--output"}})
 	}
 	return list
 }
 
-// Copy puts text on the desktop's clipboard and, inside tmux, in its buffer. It
-// fails only if every program that it found did. Finding none is no error:
-// over SSH, the clipboard is the terminal's to write.
-func Copy(ctx context.Context, text string) error {
+func (t tool) command(ctx context.Context, arguments []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, t.name, arguments...)
+	if t.name == "pbcopy" || t.name == "pbpaste" {
+		cmd.Env = append(cmd.Environ(), "LC_ALL=en_US.UTF-8") // They take their encoding from the locale.
+	}
+	detach(cmd)
+	return cmd
+}
+
+// ReadClipboard returns the image on the clipboard or, with none, its text as chat.Normalize leaves it.
+func ReadClipboard(ctx context.Context) (image []byte, text string, err error) {
+	image, err = ClipboardImage(ctx)
+	if err == nil {
+		return image, "", nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, clipboardTimeout)
 	defer cancel()
-	var failure error
-	copyWith := func(t tool) bool {
-		// Its output stays unread, since it leaves a child behind to serve the text.
-		cmd := exec.CommandContext(ctx, t.name, t.copy...)
-		cmd.Stdin = strings.NewReader(text)
-		if t.name == "pbcopy" {
-			cmd.Env = append(cmd.Environ(), "LC_ALL=en_US.UTF-8") // it reads its input by the locale
-		}
-		detach(cmd)
-		err := cmd.Run()
-		if err != nil && !errors.Is(err, exec.ErrNotFound) {
-			failure = i18n.DesktopCopyFailed.Err(t.name, err)
-		}
-		return err == nil
-	}
-	inTmux := os.Getenv("TMUX") != "" && copyWith(tool{name: "tmux", copy: []string{"load-buffer", "-w", "-"}})
+	installed := false
 	for _, t := range tools() {
-		if t.copy != nil && copyWith(t) {
-			return nil
+		if t.paste == nil {
+			continue
+		}
+		pasted, failure := t.output(ctx, t.paste, chat.MaxPaste+1)
+		installed = installed || !errors.Is(failure, exec.ErrNotFound)
+		switch {
+		case ImageExt(pasted) != "": // xclip gives whatever it holds, and this one was refused above.
+			return nil, "", err
+		case len(pasted) > chat.MaxPaste:
+			return nil, "", i18n.ScreenPasteTooLarge.Err(chat.MaxPaste >> 20)
+		case failure == nil && len(pasted) > 0:
+			return nil, chat.Normalize(string(pasted)), nil
 		}
 	}
-	if inTmux {
-		return nil
+	if !installed {
+		return nil, "", i18n.DesktopCannotPaste.Err(err)
 	}
-	return failure
+	return nil, "", err
 }
 
 // ClipboardImage returns the image on the clipboard, as a PNG.
@@ -123,14 +135,19 @@ func ClipboardImage(ctx context.Context) ([]byte, error) {
 	}
 }
 
-func (t tool) readImage(ctx context.Context) ([]byte, error) {
-	out := capped{limit: 3 * MaxImage} // more than the largest image in hexadecimal
-	cmd := exec.CommandContext(ctx, t.name, t.image...)
+func (t tool) output(ctx context.Context, arguments []string, limit int) ([]byte, error) {
+	out := capped{limit: limit}
+	cmd := t.command(ctx, arguments)
 	cmd.Stdout = &out
-	detach(cmd)
-	if err := cmd.Run(); err != nil || !t.hex {
-		return out.kept.Bytes(), err
+	err := cmd.Run()
+	return out.kept.Bytes(), err
+}
+
+func (t tool) readImage(ctx context.Context) ([]byte, error) {
+	out, err := t.output(ctx, t.image, 3*MaxImage) // That is more than the largest image in hexadecimal.
+	if err != nil || !t.hex {
+		return out, err
 	}
-	digits := bytes.TrimPrefix(out.kept.Bytes(), []byte("«data PNGf"))
+	digits := bytes.TrimPrefix(out, []byte("«data PNGf"))
 	return hex.AppendDecode(nil, bytes.TrimRight(digits, "»\r\n"))
 }

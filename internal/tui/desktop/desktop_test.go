@@ -22,7 +22,7 @@ const png = "\x89PNG\r\n\x1a\npixels"
 
 // bare clears what tells of a desktop, and sets each NAME=value.
 func bare(t *testing.T, variables ...string) {
-	for _, name := range strings.Fields("DISPLAY WAYLAND_DISPLAY WSL_DISTRO_NAME TMUX TERM TERM_PROGRAM LC_TERMINAL VISUAL EDITOR SHELL") {
+	for _, name := range strings.Fields("DISPLAY WAYLAND_DISPLAY WSL_DISTRO_NAME TMUX TERM TERM_PROGRAM LC_TERMINAL VTE_VERSION STY ZELLIJ VISUAL EDITOR SHELL") {
 		t.Setenv(name, "")
 	}
 	for _, variable := range variables {
@@ -105,6 +105,48 @@ func TestClipboardImage(t *testing.T) {
 		}
 		if string(got) != c.want {
 			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestACopyClaimsNoMoreThanIsKnown(t *testing.T) {
+	for _, c := range []struct {
+		variables, program, script, said string
+		works                            bool
+	}{
+		{"DISPLAY=on VTE_VERSION=7000", "xclip", "cat >got", "Copied 2 characters.", true},
+		{"DISPLAY=on VTE_VERSION=7000", "other", "", "Nothing was copied. This terminal takes no copy from a program; install xclip.", false},
+		{"WAYLAND_DISPLAY=on STY=1", "other", "", "install wl-clipboard", false},
+		{"DISPLAY=on VTE_VERSION=7000", "xclip", "exit 1", "xclip could not copy", true},
+		{"TERM=xterm-kitty", "other", "", "Copied 2 characters.", true},
+		{"TERM=xterm-256color", "other", "", "Asked the terminal to copy 2 characters.", false},
+		{"TMUX=on", "tmux", "cat >got", "Copied 2 characters to tmux's buffer.", false},
+	} {
+		bare(t, strings.Fields(c.variables)...)
+		programs(t, map[string]string{c.program: c.script})
+		said, err := desktop.CopyAndReport(t.Context(), "日本")
+		if err != nil {
+			said = err.Error()
+		}
+		if status, works := desktop.ClipboardStatus(); !strings.Contains(said, c.said) || works != c.works || status == "" {
+			t.Errorf("%+v: said %q, with the status %q, %v", c, said, status, works)
+		}
+	}
+}
+
+func TestReadClipboardFallsBackToText(t *testing.T) {
+	for _, c := range []struct{ program, script, image, text, failure string }{
+		{"xclip", `printf '\211PNG\r\n\032\npixels'`, png, "", ""},
+		{"xclip", `case "$*" in *png*) exit 1;; esac; printf 'a\r\n日本'`, "", "a\n日本", ""},
+		{"xsel", "printf text", "", "text", ""},
+		{"xclip", "exit 1", "", "", "holds no image"},
+		{"other", "", "", "", "terminal's own paste key"},
+	} {
+		bare(t, "DISPLAY=on")
+		programs(t, map[string]string{c.program: c.script})
+		image, text, err := desktop.ReadClipboard(t.Context())
+		if string(image) != c.image || text != c.text || (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
+			t.Errorf("%+v: got %q, %q, %v", c, image, text, err)
 		}
 	}
 }
