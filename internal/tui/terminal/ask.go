@@ -48,7 +48,8 @@ func (t *Terminal) Hear(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.BackgroundColorMsg:
 		if msg.Color != nil && msg.Color != t.background {
-			t.background, t.palette, t.stale = msg.Color, theme.NewPalette(t.colors, msg.Color), true
+			t.background, t.stale = msg.Color, true
+			t.palette = t.newPalette()
 		}
 	case tea.CursorPositionMsg:
 		if t.measuring && msg.Y == probeRow {

@@ -31,6 +31,9 @@ func (f Frame) over(shown Frame, palette *theme.Palette) string {
 			continue
 		}
 		out.WriteString(ansi.CursorPosition(1, y+1))
+		if cells.AmbiguousWide() { // xterm then gives · two cells, and leaves what was in the second.
+			out.WriteString(ansi.EraseLineRight)
+		}
 		pinned, width := cells.Pin(row)
 		palette.Write(&out, pinned)
 		if width < f.Width {

@@ -49,3 +49,19 @@ func TestOnlyWhatChangedIsWritten(t *testing.T) {
 		t.Errorf("one changed row wrote %q", out)
 	}
 }
+
+func TestColoursFollowTheEnvironment(t *testing.T) {
+	for _, c := range []struct {
+		env  map[string]string
+		want colorprofile.Profile
+	}{
+		{map[string]string{"TERM": "screen", "TMUX": "on"}, colorprofile.ANSI256},
+		{map[string]string{"TERM": "screen", "STY": "1"}, colorprofile.ANSI},
+		{map[string]string{"TERM": "screen.xterm-256color", "STY": "1"}, colorprofile.ANSI256},
+		{map[string]string{"NO_COLOR": "yes"}, colorprofile.ASCII},
+	} {
+		if got := colorsOf(colorprofile.ANSI256, func(name string) string { return c.env[name] }); got != c.want {
+			t.Errorf("%v gives %v", c.env, got)
+		}
+	}
+}

@@ -50,11 +50,8 @@ type Terminal struct {
 
 // Open takes the terminal on stdin and stdout over. It asks it nothing, so no frame waits for an answer.
 func Open(mouse bool) (*Terminal, error) {
-	t := &Terminal{console: uv.DefaultConsole(), colors: lipgloss.Writer.Profile, wake: make(chan struct{}, 1)}
-	if os.Getenv("NO_COLOR") != "" { // The library heeds only a value such as 1 or true.
-		t.colors = min(t.colors, colorprofile.ASCII)
-	}
-	t.palette = theme.NewPalette(t.colors, nil)
+	t := &Terminal{console: uv.DefaultConsole(), colors: colorsOf(lipgloss.Writer.Profile, os.Getenv), wake: make(chan struct{}, 1)}
+	t.palette = t.newPalette()
 	t.modes = []ansi.Mode{ansi.ModeAltScreenSaveCursor, ansi.ModeBracketedPaste, ansi.ModeFocusEvent}
 	if mouse {
 		t.modes = append(t.modes, ansi.ModeMouseButtonEvent, ansi.ModeMouseExtSgr)
@@ -68,6 +65,24 @@ func Open(mouse bool) (*Terminal, error) {
 		}
 	})
 	return t, nil
+}
+
+// colorsOf corrects the colours that Lip Gloss has found.
+func colorsOf(found colorprofile.Profile, getenv func(string) string) colorprofile.Profile {
+	switch {
+	case getenv("NO_COLOR") != "": // It heeds only a value such as 1 or true.
+		return min(found, colorprofile.ASCII)
+	case getenv("STY") != "" && !strings.Contains(getenv("TERM"), "256color"): // GNU screen would reduce them, past reading.
+		return min(found, colorprofile.ANSI)
+	default:
+		return found
+	}
+}
+
+func (t *Terminal) newPalette() *theme.Palette {
+	palette := theme.NewPalette(t.colors, t.background)
+	palette.NoItalics = strings.HasPrefix(os.Getenv("TERM"), "screen")
+	return palette
 }
 
 // Colors is for tea.WithColorProfile. Without it Bubble Tea finds them out again, which inside tmux takes a process.
@@ -157,7 +172,7 @@ func (t *Terminal) write() {
 func (t *Terminal) Plain() io.Writer {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return plainWriter{t.console, theme.NewPalette(t.colors, t.background)}
+	return plainWriter{t.console, t.newPalette()}
 }
 
 type plainWriter struct {

@@ -2,6 +2,8 @@ package theme
 
 import (
 	"image/color"
+	"math"
+	"sync"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -20,11 +22,46 @@ func readable(wanted, background color.Color, profile colorprofile.Profile) colo
 		change = lipgloss.Lighten
 	}
 	for step := 0; ; step++ {
-		c := profile.Convert(change(wanted, float64(step)/steps))
+		c := nearest(change(wanted, float64(step)/steps), profile)
 		if contrast(c, background) >= minContrast || step == steps {
 			return c
 		}
 	}
+}
+
+// nearest returns the colour of a profile that looks most like c. The first sixteen are left out, since
+// each terminal has its own. The library's conversion is no use here: it makes a cool grey blue.
+func nearest(c color.Color, profile colorprofile.Profile) color.Color {
+	if profile == colorprofile.TrueColor {
+		return color.RGBAModel.Convert(c)
+	}
+	want, best, least := lab(c), 0, math.Inf(1)
+	for i, have := range indexedLab() {
+		l, a, b := want[0]-have[0], want[1]-have[1], want[2]-have[2]
+		if distance := l*l + a*a + b*b; distance < least {
+			best, least = i, distance
+		}
+	}
+	return lipgloss.ANSIColor(firstIndexed + best)
+}
+
+const firstIndexed = 16
+
+var indexedLab = sync.OnceValue(func() (all [][3]float64) {
+	for i := firstIndexed; i < 256; i++ {
+		all = append(all, lab(lipgloss.ANSIColor(i)))
+	}
+	return all
+})
+
+func lab(c color.Color) [3]float64 {
+	l, a, b := opaque(c).Lab()
+	return [3]float64{l, a, b}
+}
+
+func opaque(c color.Color) colorful.Color {
+	full, _ := colorful.MakeColor(c) // It fails only for a transparent colour, which counts as black.
+	return full
 }
 
 func isDark(c color.Color) bool { return contrast(c, color.White) > contrast(c, color.Black) }
@@ -36,7 +73,6 @@ func contrast(a, b color.Color) float64 {
 }
 
 func luminance(c color.Color) float64 {
-	full, _ := colorful.MakeColor(c) // It fails only for a transparent colour, which counts as black.
-	_, y, _ := full.Xyz()
+	_, y, _ := opaque(c).Xyz()
 	return y
 }

@@ -13,6 +13,8 @@ const maxSequences = 4096
 
 // A Palette is the theme for one terminal. It is for one goroutine at a time.
 type Palette struct {
+	NoItalics bool // for GNU screen, which draws them reversed. Set it before the first Write.
+
 	profile    colorprofile.Profile
 	background color.Color // nil while it is unknown
 	pick       lipgloss.LightDarkFunc
@@ -62,7 +64,7 @@ func (p *Palette) sequence(s Style) string {
 			text = part
 		} else if _, ok := p.tints[part]; ok {
 			tint = part
-		} else {
+		} else if part != Italic || !p.NoItalics {
 			others = others.And(part)
 		}
 	}
@@ -82,11 +84,13 @@ func (p *Palette) sequence(s Style) string {
 // style is how a colour of text looks on a tint. Either may be empty.
 func (p *Palette) style(text, tint Style) lipgloss.Style {
 	if p.profile < colorprofile.ANSI256 || p.background == nil {
-		role := p.tints[tint]
-		if role.text != "" || role.untinted.GetReverse() {
-			text = role.text
+		if tint == Band && text != "" { // A chip and the time keep their colours.
+			tint = ""
 		}
-		return role.untinted.Inherit(p.untintedText(text))
+		if tint != "" {
+			text = p.tints[tint].text
+		}
+		return p.tints[tint].untinted.Inherit(p.untintedText(text))
 	}
 	style, behind, wanted := lipgloss.NewStyle(), p.background, textOnTint
 	if tint != "" {
@@ -118,8 +122,7 @@ func (p *Palette) tint(role tintRole) color.Color {
 	if indexed := p.choose(role.indexed); p.profile == colorprofile.ANSI256 && indexed != nil {
 		return indexed
 	}
-	mix := lipgloss.Blend1D(101, p.background, p.choose(role.toward))[role.percent]
-	return p.profile.Convert(color.RGBAModel.Convert(mix)) // Contrast is judged on the very colour that is sent.
+	return nearest(lipgloss.Blend1D(101, p.background, p.choose(role.toward))[role.percent], p.profile)
 }
 
 func (p *Palette) choose(colors pair) color.Color { return p.pick(colors.light, colors.dark) }

@@ -21,14 +21,14 @@ type textRole struct {
 // textOnTint is for text with no colour of its own, since the terminal's might not read on a tint.
 var textOnTint = hex("#1f2328", "#e4e6eb")
 
-// textRoles lists the colours of text. Of the sixteen, yellow and cyan
-// seldom read on a light background, and red and blue seldom on a dark one.
+// textRoles lists the colours of text. Of the sixteen, green, yellow and cyan
+// seldom read on a light background, and plain red and blue seldom on a dark one.
 func textRoles() map[Style]textRole {
 	bold := lipgloss.NewStyle().Bold(true)
 	return map[Style]textRole{
 		Dim:     {full: hex("#676d76", "#8f959e"), plain: lipgloss.NewStyle().Faint(true)},
 		Chip:    {full: hex("#af00af", "#e070e0"), basic: pair{lipgloss.Magenta, lipgloss.BrightMagenta}},
-		Good:    {full: hex("#1a7f37", "#6cc675"), basic: pair{lipgloss.Green, lipgloss.Green}},
+		Good:    {full: hex("#1a7f37", "#6cc675"), basic: pair{lipgloss.Blue, lipgloss.Green}},
 		Bad:     {full: hex("#c9252d", "#f47174"), basic: pair{lipgloss.Red, lipgloss.BrightRed}},
 		Warning: {full: hex("#946200", "#e0b050"), basic: pair{dark: lipgloss.Yellow}, plain: bold},
 		Focus:   {full: hex("#0b63ce", "#62a8f5"), basic: pair{lipgloss.Blue, lipgloss.Cyan}},
@@ -41,9 +41,9 @@ func textRoles() map[Style]textRole {
 		Function: {full: hex("#1b5fc4", "#7fb4f5"), basic: pair{lipgloss.Blue, lipgloss.BrightBlue}},
 
 		orange: {full: hex("#b8500f", "#ea8f5c"), basic: pair{lipgloss.Magenta, lipgloss.BrightMagenta}},
-		teal:   {full: hex("#067a73", "#45c4b4"), basic: pair{lipgloss.Blue, lipgloss.Cyan}},
-		violet: {full: hex("#6a48cf", "#a995f5"), basic: pair{dark: lipgloss.BrightBlue}},
-		green:  {full: hex("#4d7a10", "#9ac45a"), basic: pair{lipgloss.Green, lipgloss.Green}},
+		teal:   {full: hex("#067a73", "#45c4b4"), basic: pair{dark: lipgloss.Cyan}},
+		violet: {full: hex("#6a48cf", "#a995f5"), basic: pair{lipgloss.Blue, lipgloss.BrightBlue}},
+		green:  {full: hex("#4d7a10", "#9ac45a"), basic: pair{dark: lipgloss.Green}},
 		pink:   {full: hex("#bf2f6c", "#f088b0")},
 		slate:  {full: hex("#476a8f", "#8fb0d4")},
 	}
@@ -65,10 +65,10 @@ func tintRoles() map[Style]tintRole {
 	indexes := func(light, dark lipgloss.ANSIColor) pair { return pair{light, dark} }
 	reverse := lipgloss.NewStyle().Reverse(true)
 	return map[Style]tintRole{
-		Band:        {toward: hex("#000000", "#ffffff"), percent: 8},
+		Band:        {toward: hex("#000000", "#ffffff"), percent: 8, untinted: lipgloss.NewStyle().Bold(true)},
 		Selected:    {toward: hex("#2070e0", "#5098f0"), percent: 22, indexed: indexes(189, 237), untinted: reverse},
 		Added:       {toward: added, percent: 16, indexed: indexes(194, 22), text: Good},
-		AddedWord:   {toward: added, percent: 42, indexed: indexes(120, 28), text: Good, untinted: reverse},
+		AddedWord:   {toward: added, percent: 42, indexed: indexes(157, 28), text: Good, untinted: reverse},
 		Removed:     {toward: removed, percent: 16, indexed: indexes(224, 52), text: Bad},
 		RemovedWord: {toward: removed, percent: 42, indexed: indexes(217, 124), text: Bad, untinted: reverse},
 	}

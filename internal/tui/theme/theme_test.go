@@ -87,15 +87,30 @@ func TestTintsAreQuietButThere(t *testing.T) {
 	}
 }
 
+func TestGreysStayGreyAmong256Colours(t *testing.T) {
+	for background := range strings.FieldsSeq("#1b1d23 #000000 #ffffff") {
+		styles := shown(NewPalette(colorprofile.ANSI256, lipgloss.Color(background)), Dim.Paint("x"), Band.Under("x"))
+		for _, c := range []color.Color{styles[0].Fg, styles[1].Bg} {
+			if r, g, b, _ := c.RGBA(); r != g || g != b {
+				t.Errorf("on %s, %v is no grey", background, c)
+			}
+		}
+	}
+}
+
 func TestSixteenColoursKeepMeaningsApart(t *testing.T) {
 	for _, background := range []color.Color{nil, color.Black, color.White} {
 		p := NewPalette(colorprofile.ANSI, background)
-		meanings := []string{"x", Dim.Paint("x"), Good.Paint("x"), Bad.Paint("x"), Warning.Paint("x"), orange.Paint("x"), teal.Paint("x"), Selected.Under("x")}
+		meanings := []string{"x", Dim.Paint("x"), Good.Paint("x"), Bad.Paint("x"), Warning.Paint("x"), orange.Paint("x"), Selected.Under("x")}
 		styles := shown(p, meanings...)
 		for i, style := range styles {
 			if first := slices.Index(styles, style); first != i {
 				t.Errorf("on %v, %q looks like %q", background, meanings[i], meanings[first])
 			}
+		}
+		names := shown(p, orange.Paint("x"), teal.Paint("x"), violet.Paint("x"))
+		if names[0] == names[1] || names[1] == names[2] || names[0] == names[2] {
+			t.Errorf("on %v, the first three agents are %+v", background, names)
 		}
 		for _, text := range colours {
 			style := shown(p, Band.Under(text.Paint("x")))[0]
@@ -123,6 +138,14 @@ func TestWithoutColourOnlyAttributesAreLeft(t *testing.T) {
 		if style := shown(p, s.And(Italic).Paint("x"))[0]; style.Fg != nil || style.Bg != nil || style.Attrs&uv.AttrItalic == 0 {
 			t.Errorf("%s is %+v", s, style)
 		}
+	}
+}
+
+func TestItalicsCanBeLeftOut(t *testing.T) {
+	p := NewPalette(colorprofile.ANSI, nil)
+	p.NoItalics = true
+	if style := shown(p, Italic.And(Bold).Paint("x"))[0]; style.Attrs != uv.AttrBold {
+		t.Errorf("got %+v", style)
 	}
 }
 
