@@ -27,7 +27,6 @@ var (
 	TranscriptInterrupted = Text{"interrupted", "中断"}
 	TranscriptDenied      = Text{"denied", "拒否"}
 	TranscriptBackground  = Text{"in background", "バックグラウンド"}
-	TranscriptWaiting     = Text{"waiting", "待機中"}
 	TranscriptExit        = Text{"exit %d", "終了コード %d"}
 	TranscriptNoOutput    = Text{"No output", "出力なし"}
 	TranscriptMoreFiles   = Plural{"and %d more file", "and %d more files", "ほか %d 件"}

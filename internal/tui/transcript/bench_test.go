@@ -104,6 +104,35 @@ func BenchmarkFindNothing(b *testing.B) {
 	}
 }
 
+// BenchmarkEdits shows a turn of 200 edits, each of new code, as they come.
+func BenchmarkEdits(b *testing.B) {
+	for n := 0; b.Loop(); n += 200 {
+		m := open(120, 40)
+		var blocks []*chat.Block
+		for i := n; i < n+200; i++ {
+			context := repeat(" \tx := f(%d) // a line of code\n", 3*i, 3*i+2)
+			blocks = append(blocks, numbered(int64(i), edited(fmt.Sprintf("@@ -1,7 +1,7 @@\n%s-\treturn a\n+\treturn b\n%[1]s", context)))...)
+			m.SetBlocks(blocks)
+			m.View(noon)
+		}
+	}
+}
+
+func BenchmarkFrameWithARunOfReads(b *testing.B) {
+	for _, n := range []int{20, 10_000} {
+		b.Run(fmt.Sprintf("reads=%d", n), func(b *testing.B) {
+			blocks := make([]*chat.Block, n)
+			for i := range blocks {
+				blocks[i] = read(fmt.Sprint(i), "")
+			}
+			m := open(120, 40, blocks...)
+			for b.Loop() {
+				m.View(noon)
+			}
+		})
+	}
+}
+
 func BenchmarkDiff(b *testing.B) {
 	for _, n := range []int{1000, 10_000} {
 		changes := []chat.FileChange{{Path: "a.go", Diff: "@@\n" + repeat("+\tx := f(%d) // a line of code\n", 1, n)}}

@@ -22,7 +22,7 @@ func TestTheViewStaysPutWhileTextStreams(t *testing.T) {
 	m := open(40, 10, reply)
 	m.Scroll(-91)
 	before := screen(m)
-	if before[0] != " line 100" || m.Following() || strings.Contains(text(m), "New below") {
+	if before[0] != " ▎ line 100" || m.Following() || strings.Contains(text(m), "New below") {
 		t.Fatalf("scrolled to\n%s", text(m))
 	}
 	for i := 201; i <= 1200; i += 10 {
@@ -31,7 +31,7 @@ func TestTheViewStaysPutWhileTextStreams(t *testing.T) {
 			t.Fatalf("the view moved to\n%s", text(m))
 		}
 	}
-	if m.Scroll(5000); !m.Following() || screen(m)[9] != " line 1200" {
+	if m.Scroll(5000); !m.Following() || screen(m)[9] != " ▎ line 1200" {
 		t.Errorf("the end is\n%s", text(m))
 	}
 }
@@ -57,7 +57,7 @@ func TestResizingKeepsThePlace(t *testing.T) {
 	for _, width := range []int{30, 77, 120} {
 		stream(reply, "more\n")
 		m.SetSize(width, 8)
-		if first := before[0][:5]; !strings.Contains(screen(m)[0], first) {
+		if first := strings.Fields(before[0])[1]; !strings.Contains(screen(m)[0], first) {
 			t.Errorf("at %d columns %q has left the top:\n%s", width, first, text(m))
 		}
 	}
@@ -138,8 +138,8 @@ func TestAClickOpensThePastesOfAMessage(t *testing.T) {
 	wantScreen(t, m, `
  ❯ see [Clipboard #3 | 4 chars, 2 lines]
    [Clipboard #3 | 4 chars, 2 lines]
-   │ a
-   │     b`)
+     a
+         b`)
 }
 
 func TestASearchLeavesOnlyItsLastBlockOpen(t *testing.T) {
@@ -147,7 +147,7 @@ func TestASearchLeavesOnlyItsLastBlockOpen(t *testing.T) {
 	for _, query := range []string{"ab", "", "abc", ""} {
 		m.Find(query, true)
 	}
-	wantScreen(t, m, "\n Claude\n ✓ Run   one\n   │ abc\n ✓ Run   two")
+	wantScreen(t, m, "\n ▎ Claude\n ▎ ✓ Run   one\n ▎     abc\n ▎ ✓ Run   two")
 }
 
 func TestDraggingGivesCleanText(t *testing.T) {
@@ -161,25 +161,50 @@ func TestDraggingGivesCleanText(t *testing.T) {
 		{ran(command, "x"), command},
 		{ran("make", "FROM\n\n\tif x {\n  }\nTO b"), "FROM\n\n\tif x {\n  }\nTO"},
 		{said("FROM" + strings.Repeat("日本語。", 30) + "TO"), "FROM" + strings.Repeat("日本語。", 30) + "TO"},
+		{edited("@@ -9,2 +9,2 @@\n FROM\n-\tone\n+" + command[4:] + "\n"), "FROM\n\tone\n" + command[4:]},
 		{said("**FROM**\n\n- a\n  1. b\n- TO"), "FROM\n\n- a\n  1. b\n- TO"},
 	} {
 		m := open(60, 20, c.block)
 		m.ToggleAll()
 		x1, y1 := locate(t, m, "FROM")
 		if c.block.Tool != nil && c.block.Tool.Target == command {
-			x1, y1 = locate(t, m, "│ FROM")
+			x1, y1 = locate(t, m, "▎     FROM")
 		}
 		x2, y2 := locate(t, m, "TO")
 		for _, drag := range [][4]int{{x1, y1, x2 + 1, y2}, {x2 + 1, y2, x1, y1}} {
 			m.Press(drag[0], drag[1])
 			m.Drag(drag[2], drag[3])
-			if view := m.View(noon); !strings.Contains(view[y1], "\x1b[7mFROM") {
+			if view := m.View(noon); !strings.Contains(view[y1], "7mFROM") {
 				t.Errorf("no highlight in %q", view[y1])
 			}
 			if got, clicked := m.Release(); got != c.want || clicked != nil {
 				t.Errorf("selected %q, want %q", got, c.want)
 			}
 		}
+	}
+}
+
+func TestADoubleClickSelectsAWordAndATripleClickALine(t *testing.T) {
+	const path = "internal/billing/reports/monthly/invoice_total.go:12"
+	m := open(40, 12, ran("make all", "out"), said("See "+path+" for **請求書**の合計.\nNext line."))
+	before := text(m)
+	for at, want := range map[string][2]string{
+		"billing": {path, "See " + path + " for 請求書の合計."}, "求": {"請求書", "See " + path + " for 請求書の合計."},
+		"ext": {"Next", "Next line."}, "all": {"all", "make all"},
+	} {
+		x, y := locate(t, m, at)
+		m.Press(x, y)
+		m.Release()
+		for i, press := range []func(x, y int){m.PressWord, m.PressLine} {
+			screen(m)
+			press(x, y)
+			if got, _ := m.Release(); got != want[i] || !strings.Contains(m.View(noon)[y], "\x1b[7m") || text(m) != before {
+				t.Errorf("%d clicks on %q select %q, and leave\n%s", i+2, at, got, text(m))
+			}
+		}
+	}
+	if m.Deselect(); strings.Contains(strings.Join(m.View(noon), ""), "\x1b[7m") {
+		t.Error("the mark stays")
 	}
 }
 
@@ -197,7 +222,7 @@ func TestDraggingPastTheEdgeScrolls(t *testing.T) {
 
 func TestFind(t *testing.T) {
 	filler := func() *chat.Block { return said(repeat("filler %d\n", 1, 30)) }
-	m := open(30, 6,
+	m := open(32, 6,
 		user("see ", chat.Paste(1, "one\nＮＥＥＤＬＥ ガス 1\n")), filler(),
 		ran("make", "nee\x1b[1mdle ｶﾞｽ 2\n"), filler(),
 		said("some words and then **Needle** ガス 3, needle ガス 4"), filler(),
@@ -205,7 +230,7 @@ func TestFind(t *testing.T) {
 	current := func() string {
 		for y, row := range m.View(noon) {
 			if strings.Contains(row, string(theme.CurrentMatch)) {
-				return strings.TrimSpace(screen(m)[y])
+				return strings.Trim(screen(m)[y], " ▎")
 			}
 		}
 		return "none"
@@ -214,8 +239,8 @@ func TestFind(t *testing.T) {
 		backward, found bool
 		want            string
 	}{
-		{true, true, "ガス 3, needle ガス 4"}, {true, true, "some words and then Needle"}, {true, true, "│ needle ｶﾞｽ 2"},
-		{true, true, "│ ＮＥＥＤＬＥ ガス 1"}, {true, false, "│ ＮＥＥＤＬＥ ガス 1"}, {false, true, "│ needle ｶﾞｽ 2"},
+		{true, true, "ガス 3, needle ガス 4"}, {true, true, "some words and then Needle"}, {true, true, "needle ｶﾞｽ 2"},
+		{true, true, "ＮＥＥＤＬＥ ガス 1"}, {true, false, "ＮＥＥＤＬＥ ガス 1"}, {false, true, "needle ｶﾞｽ 2"},
 	} {
 		if found := m.Find("needle ｶﾞス", step.backward); found != step.found || current() != step.want {
 			t.Fatalf("step %d: found is %v, at %q", i, found, current())

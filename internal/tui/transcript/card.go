@@ -6,18 +6,18 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/bubbles/v2/spinner"
+
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/tui/theme"
 )
 
-// SpinnerFrame is how often View changes while Animating.
+// SpinnerFrame is how often the view changes while Animating.
 const SpinnerFrame = 100 * time.Millisecond
 
 const (
-	spinner = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
-
 	verbWidth    = 5
 	maxVerbWidth = 24
 	minTarget    = 12  // cells that the figures leave to the target
@@ -29,10 +29,17 @@ func Card(b *chat.Block) string {
 	if b.Tool == nil {
 		return ""
 	}
-	return cells.Plain(newCard(b, "").row(plainCard, time.Time{}).Draw(plainCard))
+	return cells.Plain(newCard(b, "", false).row(plainCard, time.Time{}).Draw(plainCard))
 }
 
-func running(b *chat.Block) bool { return b.Tool != nil && b.Tool.State == chat.ToolRunning }
+// spin is the mark of what runs. The frame comes from the time, so that no spinner needs a state or a tick of its own.
+func spin(now time.Time) string {
+	if now.IsZero() {
+		return "▸"
+	}
+	frames := spinner.MiniDot.Frames
+	return frames[uint64(now.UnixMilli()/SpinnerFrame.Milliseconds())%uint64(len(frames))]
+}
 
 // A card is a tool call on one row.
 type card struct {
@@ -42,8 +49,12 @@ type card struct {
 	figures      []string // the most telling first
 }
 
-func newCard(b *chat.Block, dir string) card {
+// newCard makes a block's card. One that the user denied says so, however its CLI reports that.
+func newCard(b *chat.Block, dir string, denied bool) card {
 	t := b.Tool
+	if denied {
+		t = &chat.Tool{Kind: t.Kind, Name: t.Name, Target: t.Target, Changes: t.Changes, State: chat.ToolDenied}
+	}
 	c := card{tool: t, began: b.Time, target: cells.Line(target(t, dir))}
 	c.verb = cells.Cut(cells.Line(i18n.TranscriptTool(t)), maxVerbWidth)
 	c.verb = cells.Pad(c.verb, max(cells.Width(c.verb), verbWidth))
@@ -53,7 +64,7 @@ func newCard(b *chat.Block, dir string) card {
 	if t.Exit != nil && *t.Exit != 0 {
 		c.figures = append(c.figures, theme.Bad.Paint(i18n.TranscriptExit.F(*t.Exit)))
 	}
-	if counts := counts(t.Changes...); counts != "" {
+	if counts := counts(t.Changes); counts != "" {
 		c.figures = append(c.figures, counts)
 	}
 	if t.State != chat.ToolRunning && t.Duration >= 100*time.Millisecond {
@@ -92,6 +103,9 @@ func relative(path, dir string) string {
 func (c card) state() (mark, word string, style theme.Style) {
 	switch c.tool.State {
 	case chat.ToolDone:
+		if looksAround(c.tool) {
+			return "✓", "", theme.Dim
+		}
 		return "✓", "", theme.Good
 	case chat.ToolFailed:
 		return "✗", "", theme.Bad
@@ -102,7 +116,7 @@ func (c card) state() (mark, word string, style theme.Style) {
 	case chat.ToolBackground:
 		return "◌", i18n.TranscriptBackground.String(), theme.Dim
 	default:
-		return "▸", "", theme.Focus
+		return spin(time.Time{}), "", theme.Focus
 	}
 }
 
@@ -111,13 +125,16 @@ func (c card) row(width int, now time.Time) cells.Row {
 	mark, _, style := c.state()
 	figures := c.figures
 	if c.tool.State == chat.ToolRunning && !now.IsZero() {
-		frames := []rune(spinner)
-		mark = string(frames[uint64(now.UnixMilli()/SpinnerFrame.Milliseconds())%uint64(len(frames))])
+		mark = spin(now)
 		if elapsed := now.Sub(c.began); !c.began.IsZero() && elapsed >= time.Second {
 			figures = append(figures[:len(figures):len(figures)], theme.Dim.Paint(duration(elapsed)))
 		}
 	}
-	row := cells.Row{Lead: style.Paint(mark) + " " + theme.Bold.Paint(c.verb) + " "}
+	verbStyle, targetStyle := theme.Bold, theme.Style("")
+	if c.tool.State == chat.ToolDone && looksAround(c.tool) {
+		verbStyle, targetStyle = theme.Dim, theme.Dim
+	}
+	row := cells.Row{Lead: style.Paint(mark) + " " + verbStyle.Paint(c.verb) + " "}
 	room := width - cells.Width(row.Lead)
 	for i, figure := range figures {
 		if i == 0 || room-cells.Width(row.Tail+figure)-2 >= min(minTarget, cells.Width(c.target)) {
@@ -125,20 +142,20 @@ func (c card) row(width int, now time.Time) cells.Row {
 		}
 	}
 	room -= cells.Width(row.Tail)
-	if row.Text = cells.Cut(c.target, room); row.Text != c.target && (c.tool.Kind == chat.ToolRead || c.tool.Kind == chat.ToolEdit) {
+	row.Text = cells.Cut(c.target, room)
+	if row.Text != c.target && (c.tool.Kind == chat.ToolRead || c.tool.Kind == chat.ToolEdit) {
 		row.Text = cutFolders(chat.Tail(c.target, 1024), room)
 	}
+	row.Text = targetStyle.Paint(row.Text)
 	return row
 }
 
 // cutFolders shortens a path from its start, to keep the file's name.
 func cutFolders(path string, width int) string {
-	for rest, found := path, true; found; {
-		if _, rest, found = strings.Cut(rest, string(filepath.Separator)); found {
-			if path = "…" + string(filepath.Separator) + rest; cells.Width(path) <= width {
-				break
-			}
-		}
+	const separator = string(filepath.Separator)
+	for rest := path; strings.Contains(rest, separator) && cells.Width(path) > width; {
+		_, rest, _ = strings.Cut(rest, separator)
+		path = "…" + separator + rest
 	}
 	return cells.Cut(path, width)
 }
@@ -154,30 +171,4 @@ func duration(d time.Duration) string {
 	default:
 		return fmt.Sprintf("%dh %02dm", seconds/3600, seconds/60%60)
 	}
-}
-
-// tool lays out a card and, if it is open, whatever of its target did not fit, its diff and its output.
-func (m *Model) tool(e *entry) []section {
-	t, c, lead := e.block.Tool, newCard(e.block, m.dir), gutter(e.depth)
-	head := oneRow(func(width int) cells.Row { return c.row(width, m.now) })
-	head.lead = indent(e.depth)
-	if !e.open {
-		return []section{head}
-	}
-	full := verbatim(target(t, m.dir))
-	wrap := full.draw
-	full.draw = func(s stretch, text string, width int) []cells.Row {
-		if c.row(width+cells.Width(gutter(0)), m.now).Text == text {
-			return nil
-		}
-		return wrap(s, text, width)
-	}
-	e.output.text = e.text
-	output := section{content: e.output, lead: lead}
-	if e.text == "" && len(t.Changes) == 0 && t.State != chat.ToolRunning {
-		output = section{content: verbatim(i18n.TranscriptNoOutput.String()), lead: lead, style: theme.Dim}
-	}
-	sections := []section{head, {content: full, lead: lead, style: theme.Bold}}
-	sections = append(sections, diffs(t.Changes, m.dir, lead, len(t.Changes) > 1)...)
-	return append(sections, output)
 }

@@ -23,6 +23,9 @@ type section struct {
 	content
 	first, lead string      // in front of the first row, and of the others
 	style       theme.Style // if set, replaces the content's styles
+	tint        theme.Style // behind its rows, from edge to edge of the screen
+	live        bool        // It changes with the time, and so is never cached.
+	excerpt     bool        // Its row without text stands for what is left out.
 }
 
 func (s section) rows(piece, width int) []cells.Row {
@@ -37,16 +40,6 @@ func (s section) rows(piece, width int) []cells.Row {
 		}
 	}
 	return cells.Indent(rows, first, s.lead)
-}
-
-// drawAll draws the whole of some sections.
-func drawAll(width int, sections ...section) (lines []string) {
-	for _, s := range sections {
-		for piece := range s.Len() {
-			lines = append(lines, cells.Draw(s.rows(piece, width), width)...)
-		}
-	}
-	return lines
 }
 
 // small is content of one piece.

@@ -10,7 +10,55 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// decision lays out a question and its reply, a plan and its verdict, or a denial.
+// maxToCard is how many blocks may lie between a denial and the card of the call that it denied.
+const maxToCard = 16
+
+// deniedCard returns the card that says the denial in a slot, so that it is said once. It is nil for any other block.
+func (m *Model) deniedCard(slot int) *chat.Block {
+	d := m.order.at(slot).Decision
+	if d == nil || d.Answer.Allow || d.Request.Kind == chat.RequestQuestion || d.Request.Kind == chat.RequestPlan {
+		return nil
+	}
+	for _, direction := range []int{up, down} {
+		for i := 1; i <= maxToCard; i++ {
+			b := m.order.at(slot + i*direction)
+			if b == nil || b.Kind == chat.BlockUser && !b.Steer {
+				break
+			}
+			if mayBeDenied(b) && isFor(d.Request, b.Tool) {
+				return b
+			}
+		}
+	}
+	return nil
+}
+
+func mayBeDenied(b *chat.Block) bool {
+	return b.Tool != nil && !quiet(b) && b.Tool.State != chat.ToolDone && b.Tool.State != chat.ToolBackground
+}
+
+func isFor(r chat.Request, t *chat.Tool) bool {
+	if r.ToolID != "" {
+		return r.ToolID == t.ID
+	}
+	return r.Command != "" && r.Command == t.Target
+}
+
+// denialOf returns the user's denial of the call in a slot, or nil.
+func (m *Model) denialOf(slot int) *chat.Decision {
+	card := m.order.at(slot)
+	if !mayBeDenied(card) {
+		return nil
+	}
+	for near := max(slot-maxToCard, 0); near <= slot+maxToCard && near < m.order.len(); near++ {
+		if m.deniedCard(near) == card {
+			return m.order.at(near).Decision
+		}
+	}
+	return nil
+}
+
+// decision lays out a question and its reply, a plan and its verdict, or a denial that no card says.
 func decision(d *chat.Decision, dir string) (sections []section) {
 	request, answer := d.Request, d.Answer
 	verdict := func(yes, no string) section {

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -12,19 +11,21 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
+// Every entry begins with these sections, any of which may be empty.
 const (
-	// Every entry begins with a blank row and the agent's name, either of which
-	// may be empty. The head is next: all that a folded block shows.
-	headSection = 2
-
-	maxIndent     = 4  // levels of sub-agents
-	maxToHandover = 64 // blocks between a switch and the message that carries its handoff
+	spaceSection = iota // a blank row
+	nameSection         // the agent's name
+	runSection          // the row of the run that the block is the first of
+	headSection         // all that a folded block shows
 )
+
+const maxIndent = 4 // levels of sub-agents
 
 // An entry is a block laid out.
 type entry struct {
 	layout
 	sections []section
+	gutter   string // in front of every row of an agent's turn
 
 	// The block's text is cut into pieces once, however often the block changes.
 	text   string
@@ -34,15 +35,22 @@ type entry struct {
 
 // A layout is all that an entry's sections depend on.
 type layout struct {
-	block               *chat.Block
-	rev, depth          int
-	open, spaced, named bool
-	cutOff              bool
-	handover            *chat.Handover
+	block      *chat.Block
+	rev, depth int
+	detail     detail
+
+	spaced, named bool
+	hidden        bool // Another entry speaks for it.
+	cutOff        bool
+	newest        bool
+
+	leads    run // the run that it is the first of, counted from itself
+	denial   *chat.Decision
+	handover *chat.Handover
 }
 
-func (m *Model) entry(slot int) *entry {
-	l := m.layout(slot)
+func (m *Model) entry(slot int, r run) *entry {
+	l := m.layout(slot, r)
 	e, ok := m.entries.get(l.block.ID)
 	if ok && e.layout == l {
 		return e
@@ -52,12 +60,18 @@ func (m *Model) entry(slot int) *entry {
 		m.entries.put(l.block.ID, e, 1)
 	}
 	e.layout, e.text = l, l.block.Text
-	e.sections = []section{nothing(), nothing()}
+	e.sections = []section{nothing(), nothing(), nothing()}
+	if inTurn(l.block) {
+		e.gutter = m.accents.Of(l.block.Agent).Paint("▎") + " "
+	}
 	if l.spaced {
-		e.sections[0] = label("")
+		e.sections[spaceSection] = label("")
 	}
 	if l.named {
-		e.sections[1] = label(m.name(l.block))
+		e.sections[nameSection] = label(m.name(l.block))
+	}
+	if l.leads.several() {
+		e.sections[runSection] = m.runRow(r)
 	}
 	e.sections = append(e.sections, m.body(e)...)
 	if l.cutOff {
@@ -66,12 +80,21 @@ func (m *Model) entry(slot int) *entry {
 	return e
 }
 
-func (m *Model) layout(slot int) layout {
+func (m *Model) layout(slot int, r run) layout {
 	b, above, below := m.order.at(slot), m.order.at(slot-1), m.order.at(slot+1)
-	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), open: m.isOpen(b)}
-	inRun := byAgent(b) && above != nil && byAgent(above) && above.Agent == b.Agent
-	l.named = byAgent(b) && !inRun && b.Agent != ""
-	l.spaced = above != nil && (!inRun || !folds(b) || above.Kind == chat.BlockDecision)
+	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), detail: m.detailOf(b), newest: below == nil}
+	l.hidden = r.closed() || m.deniedCard(slot) != nil
+	l.denial = m.denialOf(slot)
+	if r.several() {
+		l.depth++
+	}
+	if r.several() && slot == r.first {
+		l.leads = run{last: r.last - r.first, revs: r.revs, open: r.open}
+	}
+	goesOn := inTurn(b) && above != nil && inTurn(above) && above.Agent == b.Agent
+	l.named = inTurn(b) && !goesOn && b.Agent != ""
+	afterDecision := above != nil && above.Decision != nil && m.deniedCard(slot-1) == nil
+	l.spaced = above != nil && (!goesOn || afterDecision || !folds(b) && !l.hidden)
 	// A stopped card and the notice of an interrupt say it themselves.
 	l.cutOff = b.CutOff && (b.Tool == nil || b.Tool.State != chat.ToolStopped) &&
 		(below == nil || below.Notice == nil || below.Notice.Kind != chat.NoticeInterrupted)
@@ -81,20 +104,17 @@ func (m *Model) layout(slot int) layout {
 	return l
 }
 
-func byAgent(b *chat.Block) bool {
+// inTurn reports whether a block is a part of what an agent says and does.
+func inTurn(b *chat.Block) bool {
 	return folds(b) || b.Kind == chat.BlockReply || b.Kind == chat.BlockDecision
 }
 
-func (m *Model) handoverAfter(slot int) *chat.Handover {
-	for i := range maxToHandover {
-		switch b := m.order.at(slot + 1 + i); {
-		case b == nil || b.Kind == chat.BlockSwitch:
-			return nil
-		case b.Kind == chat.BlockUser:
-			return b.Handover
-		}
+// rows draws a piece of one of the entry's sections, behind the gutter.
+func (e *entry) rows(section, piece, width int) []cells.Row {
+	if e.gutter == "" || section == spaceSection && e.named {
+		return e.sections[section].rows(piece, width)
 	}
-	return nil
+	return cells.Indent(e.sections[section].rows(piece, width-cells.Width(e.gutter)), e.gutter, e.gutter)
 }
 
 func title(b *chat.Block) string { return cells.Line(chat.AgentTitle(b.Agent)) }
@@ -103,14 +123,11 @@ func (m *Model) name(b *chat.Block) string {
 	return m.accents.Of(b.Agent).And(theme.Bold).Paint(title(b))
 }
 
-// gutter sets off what an open block holds.
-func gutter(depth int) string { return indent(depth) + "  " + theme.Dim.Paint("│ ") }
-
-func indent(depth int) string { return strings.Repeat("  ", min(depth, maxIndent)) }
-
 // body returns an entry's sections from the head on.
 func (m *Model) body(e *entry) []section {
 	switch b := e.block; {
+	case e.hidden:
+		return []section{nothing()}
 	case b.Kind == chat.BlockUser:
 		return m.message(e)
 	case b.Kind == chat.BlockReasoning:
@@ -118,9 +135,9 @@ func (m *Model) body(e *entry) []section {
 	case b.Kind == chat.BlockSwitch:
 		return []section{m.divider(b, e.handover)}
 	case b.Kind == chat.BlockOpinion:
-		bar := m.accents.Of(b.Agent).Paint("┆ ")
+		bar := m.accents.Of(b.Agent).Paint("┆") + " "
 		return []section{
-			label(m.name(b) + theme.Dim.Paint(" · "+i18n.TranscriptOpinion.String())),
+			{content: label(m.name(b) + theme.Dim.Paint(" · "+i18n.TranscriptOpinion.String())).content, lead: bar},
 			{content: verbatim(b.Question), lead: bar, style: theme.Dim},
 			{content: e.markdown(), lead: bar},
 		}
@@ -129,7 +146,7 @@ func (m *Model) body(e *entry) []section {
 	case b.Decision != nil:
 		return decision(b.Decision, m.dir)
 	case b.Notice != nil:
-		return []section{notice(b)}
+		return []section{notice(e)}
 	default:
 		return []section{{content: e.markdown()}}
 	}
@@ -142,45 +159,35 @@ func (e *entry) markdown() *markdown.Doc {
 
 func reasoning(e *entry) []section {
 	text := "∴ " + i18n.TranscriptThinking.String()
-	if e.open {
-		return []section{label(theme.Dim.Paint(text)), {content: e.markdown(), lead: gutter(0), style: theme.Dim}}
+	if e.detail > brief {
+		return []section{label(theme.Dim.Paint(text)), {content: e.markdown(), lead: outputIndent, style: theme.Dim}}
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(chat.Head(e.text, maxPiece)), "\n")
 	return []section{label(theme.Dim.Paint(strings.TrimSpace(text + "  " + strings.Trim(cells.Line(first), "*# "))))}
 }
 
-// divider puts the figures of the handoff on a row of their own if it has to.
-func (m *Model) divider(b *chat.Block, handover *chat.Handover) section {
-	text := " " + m.accents.Of(b.Agent).Paint(i18n.TranscriptSwitch.F(title(b)))
-	figures := ""
-	if handover != nil {
-		figures = i18n.TranscriptHandedOver.F(handover.Messages, fmt.Sprintf("%.1f KB", max(float64(handover.Bytes)/1000, 0.1)))
-	}
-	return section{content: &small{func(width int) []cells.Row {
-		row := cells.Row{Lead: theme.Dim.Paint("───"), Text: text, Gap: "\n"}
-		var below []cells.Row
-		if figures != "" {
-			if cells.Width(row.Lead+text+" · "+figures) < width {
-				row.Text += theme.Dim.Paint(" · " + figures)
-			} else {
-				below = cells.Indent(cells.Rows(theme.Dim.Paint(figures), width-4), "    ", "    ")
-			}
-		}
-		room := width - cells.Width(row.Lead+row.Text) - 1
-		row.Tail = " " + theme.Dim.Paint(cells.Rule(room))
-		return append([]cells.Row{row}, below...)
-	}}}
-}
-
-func notice(b *chat.Block) section {
-	text := i18n.Notice(b.Agent, b.Notice)
+func notice(e *entry) section {
+	b := e.block
 	switch b.Notice.Kind {
+	case chat.NoticeFromAgent: // A hook's message, for one. The gutter tells whose it is.
+		if e.detail > brief {
+			return note("· ", b.Notice.Detail, theme.Dim)
+		}
+		return oneRow(func(width int) cells.Row {
+			mark := theme.Dim.Paint("· ")
+			first, _, goesOn := strings.Cut(strings.TrimSpace(b.Notice.Detail), "\n")
+			first = cells.Line(first)
+			if goesOn {
+				first += " …"
+			}
+			return cells.Row{Lead: mark, Text: theme.Dim.Paint(cells.Cut(first, width-cells.Width(mark)))}
+		})
 	case chat.NoticeUsageLimit, chat.NoticeLoggedOut, chat.NoticeConflict:
-		return note("! ", text, theme.Warning)
+		return note("! ", i18n.Notice(b.Agent, b.Notice), theme.Warning)
 	case chat.NoticeNotInstalled, chat.NoticeLaunchFailed, chat.NoticeServerError, chat.NoticeOffline,
 		chat.NoticeOverflow, chat.NoticeCrashed, chat.NoticeLineTooLong, chat.NoticeTurnFailed:
-		return note("✗ ", text, theme.Bad)
+		return note("✗ ", i18n.Notice(b.Agent, b.Notice), theme.Bad)
 	default:
-		return note("· ", text, theme.Dim)
+		return note("· ", i18n.Notice(b.Agent, b.Notice), theme.Dim)
 	}
 }

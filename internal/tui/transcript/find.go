@@ -4,10 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
@@ -15,9 +12,9 @@ import (
 )
 
 type search struct {
-	query string // folded
-	sieve string // its skeleton
-	peek  int64  // the block that is open only to show the match
+	query   string // folded
+	letters string // its letters and digits
+	peek    int64  // the block that is open only to show the match
 
 	current hit
 	found   string // the query that current is a match of
@@ -49,7 +46,7 @@ type match struct{ n, row, from, to int }
 // false and stays where it is. An empty query ends the search.
 func (m *Model) Find(query string, backward bool) bool {
 	s := &m.search
-	s.query, s.sieve = fold(query), skeleton(query)
+	s.query, s.letters = cells.Fold(query), letters(query)
 	if s.query == "" {
 		*s = search{peek: s.peek}
 		return false
@@ -86,13 +83,13 @@ func (m *Model) Find(query string, backward bool) bool {
 // allMatches walks the matches from a piece on, opening each block in turn.
 func (m *Model) allMatches(from pieceID, direction int) iter.Seq2[pieceID, match] {
 	return func(yield func(pieceID, match) bool) {
-		for slot := range m.slots(from.block, direction) {
+		for slot, r := range m.slots(from.block, direction) {
 			b := m.order.at(slot)
 			if b.Kind == chat.BlockReply && !m.mayMatch(b.Text) {
 				continue
 			}
-			m.search.peek = b.ID
-			e := m.entry(slot)
+			m.search.peek, r.open = b.ID, true
+			e := m.entry(slot, r)
 			for id := range e.piecesFrom(from, direction) {
 				if source := e.sections[id.section].Source(id.piece); source != "" && !m.mayMatch(source) {
 					continue
@@ -111,12 +108,14 @@ func (m *Model) allMatches(from pieceID, direction int) iter.Seq2[pieceID, match
 
 // mayMatch rules a source out without drawing it.
 func (m *Model) mayMatch(source string) bool {
-	return strings.Contains(skeleton(cells.Clean(source)), m.search.sieve)
+	return strings.Contains(letters(cells.Clean(source)), m.search.letters)
 }
 
 func (m *Model) showMatch(id pieceID, found match) {
 	m.search.current, m.search.found, m.search.missed = hit{id, found.n}, m.search.query, attempt{}
-	if id.section <= headSection {
+	// A head shows without opening its block, unless that is in a run or is cut to a row.
+	slot, _ := m.order.find(id.block)
+	if id.section < headSection || id.section == headSection && !m.runAt(slot).several() && m.order.at(slot).Notice == nil {
 		m.search.peek = none
 	}
 	at, view := place{id, found.row}, m.window()
@@ -126,24 +125,15 @@ func (m *Model) showMatch(id pieceID, found match) {
 	}
 }
 
-// matches returns the matches in the piece that a place is in.
-func (m *Model) matches(at place) []match {
-	slot, ok := m.order.find(at.block)
-	if m.search.query == "" || !ok {
-		return nil
-	}
-	return m.matchesIn(m.rows(m.entry(slot), at.pieceID))
-}
-
 // matchesIn looks for the query in the text of rows, across their wraps.
 func (m *Model) matchesIn(rows []cells.Row) (found []match) {
 	var folded []byte
 	var origins []match // of each byte of folded
 	for y, row := range rows {
-		for i, r := range row.Gap + cells.Plain(row.Text) {
-			from := i - len(row.Gap)
-			for folded = appendFolded(folded, r); len(origins) < len(folded); {
-				origins = append(origins, match{row: y, from: max(from, 0), to: max(from+utf8.RuneLen(r), 0)})
+		for span, part := range cells.FoldParts(row.Gap + cells.Plain(row.Text)) {
+			folded = append(folded, part...)
+			for len(origins) < len(folded) {
+				origins = append(origins, match{row: y, from: max(span.From-len(row.Gap), 0), to: max(span.To-len(row.Gap), 0)})
 			}
 		}
 	}
@@ -155,9 +145,6 @@ func (m *Model) matchesIn(rows []cells.Row) (found []match) {
 		}
 		start := at + i
 		at = start + len(m.search.query)
-		if next, _ := utf8.DecodeRuneInString(text[at:]); next == '\u3099' || next == '\u309a' {
-			continue // カ is not the start of ガ
-		}
 		for _, o := range origins[start:at] {
 			if last := len(found) - 1; last >= 0 && found[last].n == n && found[last].row == o.row {
 				found[last].to = o.to
@@ -182,32 +169,9 @@ func (m *Model) markMatches(l line, found []match) cells.Row {
 	return l.Row
 }
 
-// appendFolded appends r in lower case and in its compatibility decomposition,
-// where Ａ is a, and ｶﾞ and ガ are the same.
-func appendFolded(folded []byte, r rune) []byte {
-	if r >= utf8.RuneSelf {
-		var buf [utf8.UTFMax]byte
-		if parts := norm.NFKD.Properties(utf8.AppendRune(buf[:0], r)).Decomposition(); parts != nil {
-			for _, part := range string(parts) {
-				folded = utf8.AppendRune(folded, unicode.ToLower(part))
-			}
-			return folded
-		}
-	}
-	return utf8.AppendRune(folded, unicode.ToLower(r))
-}
-
-func fold(text string) string {
-	folded := make([]byte, 0, len(text))
-	for _, r := range text {
-		folded = appendFolded(folded, r)
-	}
-	return string(folded)
-}
-
-// skeleton is text folded, and without the spaces and punctuation that Markdown adds and drops.
-func skeleton(text string) string {
-	return string(slices.DeleteFunc([]byte(fold(text)), func(c byte) bool {
+// letters is text folded, and without the spaces and punctuation that Markdown adds and drops.
+func letters(text string) string {
+	return string(slices.DeleteFunc([]byte(cells.Fold(text)), func(c byte) bool {
 		return c < utf8.RuneSelf && (c < 'a' || c > 'z') && (c < '0' || c > '9')
 	}))
 }

@@ -1,16 +1,47 @@
 package transcript
 
 import (
+	"iter"
 	"slices"
 
 	"tasuki/internal/chat"
 )
 
-// Focused returns the block under the focus cursor, or nil.
-func (m *Model) Focused() *chat.Block { return m.block(m.focus) }
+// A stop is something that can have the focus: a block from its head on, or the row of a run.
+type stop struct {
+	block   int64
+	section int // headSection or runSection
+}
+
+func head(block int64) stop { return stop{block, headSection} }
+
+// stopAt returns the stop that a place belongs to. For a blank row or a name, that is none.
+func stopAt(at place) stop {
+	if at.section < runSection {
+		return head(none)
+	}
+	return stop{at.block, min(at.section, headSection)}
+}
+
+func (s stop) start() place { return place{pieceID: pieceID{block: s.block, section: s.section}} }
+
+// focused returns the focus, which follows a block into a run and out of it.
+func (m *Model) focused() stop {
+	slot, ok := m.order.find(m.focus.block)
+	if !ok {
+		return m.focus
+	}
+	if r := m.runAt(slot); r.closed() || r.several() && m.focus.section == runSection {
+		return stop{m.order.at(r.first).ID, runSection}
+	}
+	return head(m.focus.block)
+}
+
+// Focused returns the block under the focus cursor, or nil. Of a run, that is the first.
+func (m *Model) Focused() *chat.Block { return m.block(m.focused().block) }
 
 // Blur takes the focus cursor away.
-func (m *Model) Blur() { m.focus = none }
+func (m *Model) Blur() { m.focus = head(none) }
 
 // FocusStep moves the focus by blocks: down, or up if delta is negative.
 func (m *Model) FocusStep(delta int) {
@@ -22,11 +53,9 @@ func (m *Model) FocusStep(delta int) {
 // FocusMessage moves the focus by the user's messages, and puts that one at the top.
 func (m *Model) FocusMessage(delta int) {
 	if m.moveFocus(delta, func(b *chat.Block) bool { return b.Kind == chat.BlockUser }) {
-		m.scrollTo(head(m.focus), 0)
+		m.scrollTo(m.focus.start(), 0)
 	}
 }
-
-func head(block int64) place { return place{pieceID: pieceID{block: block, section: headSection}} }
 
 // moveFocus starts from the focus if that is in view, and else from the edge of the view.
 func (m *Model) moveFocus(delta int, wanted func(*chat.Block) bool) (moved bool) {
@@ -38,25 +67,52 @@ func (m *Model) moveFocus(delta int, wanted func(*chat.Block) bool) (moved bool)
 	if delta < 0 {
 		from, direction, delta = lines[len(lines)-1].place.block, up, -delta
 	}
-	if slices.ContainsFunc(lines, func(l line) bool { return l.place.block == m.focus }) {
-		from = m.focus
+	old := m.focused()
+	fromOld := slices.ContainsFunc(lines, func(l line) bool { return stopAt(l.place) == old }) && old.block != none
+	if fromOld {
+		from = old.block
 	}
-	old := m.focus
-	for slot := range m.slots(from, direction) {
-		if b := m.order.at(slot); wanted(b) && (b.ID != old || from != old) {
-			m.focus, moved = b.ID, true
-			if delta--; delta == 0 {
-				break
-			}
+	for at := range m.stops(from, direction) {
+		if fromOld && at.block == old.block && (at.section-old.section)*direction <= 0 || !wanted(m.block(at.block)) {
+			continue
+		}
+		m.focus, moved = at, true
+		delta--
+		if delta == 0 {
+			break
 		}
 	}
 	return moved
 }
 
-// reveal scrolls as little as it takes to show a block, or its start if it is too tall.
-func (m *Model) reveal(block int64) {
-	view, own := m.window(), m.take(head(block), down, m.height)
-	own = slices.DeleteFunc(own, func(l line) bool { return l.place.block != block })
+// stops yields the stops from a block's on.
+func (m *Model) stops(from int64, direction int) iter.Seq[stop] {
+	return func(yield func(stop) bool) {
+		for slot, r := range m.slots(from, direction) {
+			var own []stop
+			id := m.order.at(slot).ID
+			if r.several() && slot == r.first {
+				own = append(own, stop{id, runSection})
+			}
+			if !r.closed() && m.deniedCard(slot) == nil {
+				own = append(own, head(id))
+			}
+			if direction == up {
+				slices.Reverse(own)
+			}
+			for _, at := range own {
+				if !yield(at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// reveal scrolls as little as it takes to show a stop, or its start if it is too tall.
+func (m *Model) reveal(at stop) {
+	view, own := m.window(), m.take(at.start(), down, m.height)
+	own = slices.DeleteFunc(own, func(l line) bool { return stopAt(l.place) != at })
 	if len(own) == 0 || len(view) == 0 {
 		return
 	}
@@ -66,49 +122,4 @@ func (m *Model) reveal(block int64) {
 	case m.compare(last, view[len(view)-1].place) > 0:
 		m.scrollTo(last, 1-m.height)
 	}
-}
-
-func (m *Model) isOpen(b *chat.Block) bool {
-	if b.ID == m.search.peek {
-		return true
-	}
-	if open, chosen := m.opened[b.ID]; chosen {
-		return open
-	}
-	return m.allOpen && folds(b)
-}
-
-func folds(b *chat.Block) bool { return b.Kind == chat.BlockTool || b.Kind == chat.BlockReasoning }
-
-// Toggle opens or folds the focused tool card or reasoning, or the pastes of a message.
-func (m *Model) Toggle() {
-	if b := m.Focused(); b != nil {
-		m.toggle(b)
-		m.reveal(b.ID)
-	}
-}
-
-// toggle leaves the block's first row where it is on the screen.
-func (m *Model) toggle(b *chat.Block) {
-	if !folds(b) && chat.LastPaste(b.Segments) == 0 {
-		return
-	}
-	open := m.isOpen(b)
-	if lines := m.window(); len(lines) > 0 {
-		top := lines[0].place
-		if top.block == b.ID && top.section > headSection {
-			top = head(b.ID)
-		}
-		m.scrollTo(top, 0)
-	}
-	m.opened[b.ID] = !open
-	if m.search.peek == b.ID {
-		m.search.peek = none
-	}
-}
-
-// ToggleAll opens every tool card and reasoning, those still to come as well, or folds them.
-func (m *Model) ToggleAll() {
-	m.allOpen, m.search.peek = !m.allOpen, none
-	clear(m.opened)
 }

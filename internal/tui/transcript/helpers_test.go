@@ -46,6 +46,20 @@ func ran(command, output string) *chat.Block {
 	return called(chat.Tool{Kind: chat.ToolRun, Target: command, State: chat.ToolDone}, output)
 }
 
+func edited(diff string) *chat.Block {
+	return called(chat.Tool{Kind: chat.ToolEdit, State: chat.ToolDone, Changes: []chat.FileChange{{Path: "/shop/a.go", Diff: diff}}}, "")
+}
+
+func read(path, output string) *chat.Block {
+	return called(chat.Tool{Kind: chat.ToolRead, Target: "/shop/" + path, State: chat.ToolDone}, output)
+}
+
+func click(t *testing.T, m *Model, text string) {
+	t.Helper()
+	m.Press(locate(t, m, text))
+	m.Release()
+}
+
 func decided(request chat.Request, answer chat.Answer) *chat.Block {
 	return &chat.Block{Kind: chat.BlockDecision, Decision: &chat.Decision{Request: request, Answer: answer}}
 }

@@ -69,10 +69,10 @@ func (m *Model) message(e *entry) []section {
 		stamp = append(stamp, i18n.Clock(b.Time))
 	}
 	text := messageText(b.Segments, label, strings.Join(stamp, " · "))
-	sections := []section{{content: text, first: theme.Focus.And(theme.Bold).Paint("❯") + " ", lead: "  "}}
+	sections := []section{{content: text, first: theme.Focus.And(theme.Bold).Paint("❯") + " ", lead: "  ", tint: theme.Band}}
 	for i, s := range b.Segments {
-		if e.open && s.Kind == chat.SegmentPaste {
-			sections = append(sections, note("  ", label(i), theme.Chip), section{content: verbatim(s.Text), lead: gutter(0)})
+		if e.detail == whole && s.Kind == chat.SegmentPaste {
+			sections = append(sections, note("  ", label(i), theme.Chip), section{content: verbatim(s.Text), lead: outputIndent})
 		}
 	}
 	return sections

@@ -46,6 +46,9 @@ func filled(text string) []*chat.Block {
 		{Kind: chat.BlockNotice, Agent: text, Notice: &chat.Notice{Kind: chat.NoticeFromAgent, Detail: text}},
 		{Kind: chat.BlockOpinion, Agent: text, Question: text, Text: text},
 		{Kind: chat.BlockTool},
+		read(text, text), read("a", text), edited("@@ -1 +1 @@\n-" + text + "\n+a" + text),
+		called(chat.Tool{Kind: chat.ToolRun, Target: text, State: chat.ToolFailed}, text),
+		called(chat.Tool{Kind: chat.ToolRun, State: chat.ToolRunning}, text),
 	}
 	for _, request.Kind = range []chat.RequestKind{chat.RequestCommand, chat.RequestQuestion, chat.RequestPlan} {
 		blocks = append(blocks, decided(request, answer))
@@ -84,12 +87,18 @@ func TestAnyTranscriptIsSafeAtAnySize(t *testing.T) {
 				}
 			},
 			func() { width, height = some(50)+50, some(15)+15; m.SetSize(width, height) },
+			func() {
+				id += 2
+				blocks = append(blocks, numbered(id-1, read("a", texts.Draw(t, "text")), read("b", ""))...)
+			},
 			func() { m.Scroll(some(40)) },
 			func() { m.FocusStep(some(2)) },
 			func() { m.FocusMessage(some(2)) },
 			func() { m.Find(rapid.SampledFrom(awkward).Draw(t, "query"), some(1) < 0) },
 			func() { m.Press(some(50), some(20)) },
 			func() { m.Drag(some(50), some(20)) },
+			func() { m.PressWord(some(50), some(20)) },
+			func() { m.PressLine(some(50), some(20)) },
 			func() { m.Release() },
 			m.Toggle, m.ToggleAll, m.Top, m.Bottom,
 		}

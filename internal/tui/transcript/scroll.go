@@ -32,6 +32,8 @@ type place struct {
 type line struct {
 	place place
 	cells.Row
+	section *section
+	piece   []cells.Row // all the rows of its piece
 }
 
 // An anchor holds the top of the view. It stays as it is through a resize, so
@@ -50,14 +52,14 @@ type drawn struct {
 }
 
 func (m *Model) rows(e *entry, id pieceID) []cells.Row {
-	s := e.sections[id.section]
-	if id.section == headSection && running(e.block) {
-		return s.rows(id.piece, m.width-margins)
+	s := &e.sections[id.section]
+	if s.live {
+		return e.rows(id.section, id.piece, m.width-margins)
 	}
 	d, _ := m.pieces.get(id)
 	size, last := len(s.Source(id.piece)), id.piece == s.Len()-1
 	if d.from != s.content || d.width != m.width || d.size != size || d.last != last {
-		d = drawn{s.rows(id.piece, m.width-margins), s.content, m.width, size, last}
+		d = drawn{e.rows(id.section, id.piece, m.width-margins), s.content, m.width, size, last}
 		m.pieces.put(id, d, len(d.rows)+1)
 	}
 	return d.rows
@@ -81,15 +83,6 @@ func edge(block int64, direction int) place {
 		return place{pieceID{block, far, far}, far}
 	}
 	return place{pieceID{block: block}, 0}
-}
-
-// slots yields the slots from a block's on. If the block is gone, its neighbour's is first.
-func (m *Model) slots(from int64, direction int) iter.Seq[int] {
-	slot, ok := m.order.find(from)
-	if !ok && direction == up {
-		slot--
-	}
-	return along(slot, m.order.len(), direction)
 }
 
 // piecesFrom yields an entry's pieces from the given one on, or all if that is another block's.
@@ -116,15 +109,18 @@ func (e *entry) piecesFrom(from pieceID, direction int) iter.Seq[pieceID] {
 // lines walks the conversation from a place, that place included, drawing as it goes.
 func (m *Model) lines(from place, direction int) iter.Seq[line] {
 	return func(yield func(line) bool) {
-		for slot := range m.slots(from.block, direction) {
-			e := m.entry(slot)
+		for slot, r := range m.slots(from.block, direction) {
+			if r.closed() && slot != r.first && slot != r.last { // The last may end a turn.
+				continue
+			}
+			e := m.entry(slot, r)
 			for id := range e.piecesFrom(from.pieceID, direction) {
 				rows, first := m.rows(e, id), edge(id.block, direction).row
 				if id == from.pieceID {
 					first = from.row
 				}
 				for row := range along(first, len(rows), direction) {
-					if !yield(line{place{id, row}, rows[row]}) {
+					if !yield(line{place{id, row}, rows[row], &e.sections[id.section], rows}) {
 						return
 					}
 				}
@@ -138,7 +134,8 @@ func (m *Model) take(from place, direction, n int) []line {
 	taken := make([]line, 0, min(max(n, 0), m.height+1))
 	if n > 0 {
 		for l := range m.lines(from, direction) {
-			if taken = append(taken, l); len(taken) == n {
+			taken = append(taken, l)
+			if len(taken) == n {
 				break
 			}
 		}
@@ -177,7 +174,8 @@ func (m *Model) anchored() place {
 		if l.place.pieceID != top.pieceID {
 			break
 		}
-		if top.row = l.place.row; l.At <= m.top.at {
+		top.row = l.place.row
+		if l.At <= m.top.at {
 			break
 		}
 	}
@@ -192,7 +190,8 @@ func (m *Model) scrollTo(from place, rows int) {
 	}
 	for l := range m.lines(from, direction) {
 		m.top = &anchor{l.place, m.width, l.At}
-		if rows--; rows < 0 {
+		rows--
+		if rows < 0 {
 			break
 		}
 	}

@@ -2,6 +2,8 @@ package transcript
 
 import (
 	"cmp"
+	"maps"
+	"sort"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -16,9 +18,12 @@ type point struct {
 }
 
 type selection struct {
-	pressed, dragged bool
-	onRow            bool // the press was not in the space below a short conversation
-	from, to         point
+	pressed  bool
+	marked   bool // It is more than a click. It shows until the next press.
+	from, to point
+	toggles  stop // what a click here opens or folds
+
+	undoClick func() // takes back what the last click opened or folded
 }
 
 // Press starts a click or a selection at a cell of the view.
@@ -26,7 +31,60 @@ func (m *Model) Press(x, y int) {
 	m.selection = selection{}
 	if len(m.shown) > 0 && y >= 0 && y < m.height {
 		at := m.pointAt(x, y)
-		m.selection = selection{pressed: true, onRow: y < len(m.shown), from: at, to: at}
+		m.selection = selection{pressed: true, from: at, to: at, toggles: m.clickable(y)}
+	}
+}
+
+// clickable returns what a click on a row opens or folds. Output and diffs take no click, so that words in them can be selected.
+func (m *Model) clickable(y int) stop {
+	if y < len(m.shown) {
+		if l := m.shown[y]; l.place.section <= headSection || l.section.excerpt && l.Text == "" {
+			return stopAt(l.place)
+		}
+	}
+	return head(none)
+}
+
+// PressWord is Press for the second press of a double click. It selects a word, a path or an address.
+func (m *Model) PressWord(x, y int) { m.pressSpan(x, y, cells.WordAt) }
+
+// PressLine is Press for the third press. It selects a line, with all the rows that it wraps into.
+func (m *Model) PressLine(x, y int) {
+	m.pressSpan(x, y, func(text string, _ int) cells.Span { return cells.Span{To: len(text)} })
+}
+
+// pressSpan selects what choose picks, from the line under the pointer and the offset of the pointer in it.
+func (m *Model) pressSpan(x, y int, choose func(text string, at int) cells.Span) {
+	if undo := m.selection.undoClick; undo != nil {
+		undo()
+		m.shown = m.window()
+	}
+	m.selection = selection{}
+	if y < 0 || y >= len(m.shown) {
+		return
+	}
+	l := m.shown[y]
+	first := l.place.row
+	for first > 0 && !strings.HasPrefix(l.piece[first].Gap, "\n") {
+		first--
+	}
+	text, starts := cells.Plain(l.piece[first].Text), []int{0}
+	for _, row := range l.piece[first+1:] {
+		if strings.HasPrefix(row.Gap, "\n") {
+			break
+		}
+		starts = append(starts, len(text)+len(row.Gap))
+		text += row.Gap + cells.Plain(row.Text)
+	}
+	pointOf := func(offset int) point {
+		n := sort.SearchInts(starts, offset+1) - 1
+		return point{place{l.place.pieceID, first + n}, cells.Width(l.piece[first+n].Lead + text[starts[n]:offset])}
+	}
+	span := choose(text, starts[l.place.row-first]+cells.Fit(cells.Plain(l.Text), x-1-cells.Width(l.Lead)))
+	if span.From < span.To {
+		end := pointOf(span.To)
+		end.x-- // A selection takes in the cell at its end.
+		m.selection = selection{pressed: true, marked: true, from: pointOf(span.From), to: end}
 	}
 }
 
@@ -41,26 +99,32 @@ func (m *Model) Drag(x, y int) {
 	}
 	if len(m.shown) > 0 {
 		m.selection.to = m.pointAt(x, y)
-		m.selection.dragged = m.selection.dragged || m.selection.to != m.selection.from
+		m.selection.marked = m.selection.marked || m.selection.to != m.selection.from
 	}
 }
 
-// Release ends a drag and returns its text, without wraps, indents or gutters.
-// After a plain click it returns the block instead, having opened or folded it.
+// Release ends a selection and returns its text, without wraps, indents, gutters or line numbers.
+// After a plain click it returns the block instead, having opened or folded it if it can.
 func (m *Model) Release() (selected string, clicked *chat.Block) {
 	s := m.selection
-	defer func() { m.selection = selection{} }()
-	if s.dragged {
+	m.selection.pressed = false
+	switch {
+	case !s.pressed:
+		return "", nil
+	case s.marked:
 		return m.selected(), nil
 	}
-	if !s.onRow || s.from.place.section < headSection {
-		return "", nil
-	}
-	if clicked = m.block(s.from.place.block); clicked != nil {
-		m.toggle(clicked)
+	clicked = m.block(s.toggles.block)
+	if clicked != nil {
+		top, details, openRuns := m.top, maps.Clone(m.details), maps.Clone(m.openRuns)
+		m.selection.undoClick = func() { m.top, m.details, m.openRuns = top, details, openRuns }
+		m.toggle(s.toggles)
 	}
 	return "", clicked
 }
+
+// Deselect takes the mark off what was selected last.
+func (m *Model) Deselect() { m.selection = selection{} }
 
 func (m *Model) pointAt(x, y int) point {
 	switch {
@@ -103,7 +167,7 @@ func (m *Model) selectedPart(at place, row cells.Row) (from, to int) {
 }
 
 func (m *Model) markSelection(at place, row cells.Row) cells.Row {
-	if m.selection.dragged {
+	if m.selection.marked {
 		from, to := m.selectedPart(at, row)
 		row.Text = cells.Mark(row.Text, from, to, string(theme.Reverse))
 	}

@@ -6,6 +6,7 @@
 package transcript
 
 import (
+	"slices"
 	"time"
 
 	"tasuki/internal/cells"
@@ -28,7 +29,9 @@ type Model struct {
 	accents       theme.Accents
 	dir           string
 	width, height int
+	ambiguousWide bool // the width rule that the caches hold
 	now           time.Time
+	waiting       bool // for the user's answer
 
 	order   order
 	entries recent[int64, *entry]
@@ -37,11 +40,12 @@ type Model struct {
 
 	top   *anchor // nil while following the end
 	read  ending  // the end of the conversation when it was last in view
-	shown []line  // what View drew last, which is what the pointer points at
+	shown []line  // what Layout chose last, which is what the pointer points at
 
-	focus   int64
-	allOpen bool
-	opened  map[int64]bool // where the reader has chosen otherwise
+	focus    stop
+	allOpen  bool
+	details  map[int64]detail // where the reader has chosen otherwise
+	openRuns map[int64]bool   // the same, by a run's first block
 
 	search    search
 	selection selection
@@ -50,41 +54,70 @@ type Model struct {
 // New returns an empty transcript. Paths inside dir are shown relative to it.
 func New(accents theme.Accents, dir string) *Model {
 	return &Model{
-		accents: accents, dir: dir, focus: none, search: search{peek: none},
-		entries: recent[int64, *entry]{limit: cachedEntries},
-		pieces:  recent[pieceID, drawn]{limit: cachedRows},
-		labels:  map[chipID]string{},
-		opened:  map[int64]bool{},
+		accents: accents, dir: dir, focus: head(none), search: search{peek: none},
+		entries:  recent[int64, *entry]{limit: cachedEntries},
+		pieces:   recent[pieceID, drawn]{limit: cachedRows},
+		labels:   map[chipID]string{},
+		details:  map[int64]detail{},
+		openRuns: map[int64]bool{},
 	}
 }
 
 // SetSize sets the size in cells, and keeps the reader's place.
 func (m *Model) SetSize(width, height int) {
+	if wide := cells.AmbiguousWide(); wide != m.ambiguousWide {
+		m.ambiguousWide, m.pieces = wide, recent[pieceID, drawn]{limit: cachedRows}
+	}
 	if width != m.width {
 		m.selection, m.shown = selection{}, nil
 	}
 	m.width, m.height = max(width, 0), max(height, 0)
 }
 
+// SetWaiting says whether the agent waits for the user. Meanwhile no card spins or counts.
+func (m *Model) SetWaiting(waiting bool) { m.waiting = waiting }
+
+// clock returns the time for a running card, which is zero while it should stand still.
+func (m *Model) clock() time.Time {
+	if m.waiting {
+		return time.Time{}
+	}
+	return m.now
+}
+
 // SetBlocks gives the blocks by rising ID. Call it after every change to them.
 func (m *Model) SetBlocks(blocks []*chat.Block) { m.order.blocks = blocks }
 
-// View returns exactly height rows, none wider than width.
+// View is Layout and then Draw.
 func (m *Model) View(now time.Time) []string {
+	m.Layout(now)
+	return m.Draw()
+}
+
+// Layout chooses the rows in view. Call it after every change, and before Draw.
+func (m *Model) Layout(now time.Time) {
 	m.now = now
 	m.shown = m.window()
-	view := make([]string, m.height)
+}
+
+// Draw returns exactly height rows, none wider than width. It changes nothing.
+func (m *Model) Draw() []string {
+	view, focus := make([]string, m.height), m.focused()
 	var found []match
-	for y, l := range m.shown {
-		if y == 0 || l.place.row == 0 {
-			found = m.matches(l.place)
+	for y, l := range m.shown[:min(len(m.shown), m.height)] {
+		if m.search.query != "" && (y == 0 || l.place.row == 0) {
+			found = m.matchesIn(l.piece)
 		}
-		row, margin := m.markSelection(l.place, m.markMatches(l, found)), " "
-		if l.place.block == m.focus && l.place.section >= headSection {
-			margin = theme.Focus.Paint("▌")
+		row := m.markSelection(l.place, m.markMatches(l, found))
+		margin := " "
+		if focus.block != none && stopAt(l.place) == focus {
+			margin = focusBar()
 		}
-		if view[y] = row.Draw(m.width - 1); view[y] != "" || margin != " " {
-			view[y] = cells.Cut(margin+view[y], m.width)
+		switch text := margin + row.Lead + row.Text + row.Tail; {
+		case l.section.tint != "":
+			view[y] = l.section.tint.Fill(text, m.width)
+		case text != " ":
+			view[y] = cells.Cut(text, m.width)
 		}
 	}
 	if m.top != nil && m.height > 0 && m.read != m.ending() {
@@ -94,14 +127,17 @@ func (m *Model) View(now time.Time) []string {
 	return view
 }
 
-// Animating reports whether a card in view is running, so that View depends on the time.
-func (m *Model) Animating() bool {
-	for _, l := range m.window() {
-		if l.place.section == headSection && running(m.block(l.place.block)) {
-			return true
-		}
+// focusBar takes one cell under either width rule.
+func focusBar() string {
+	if cells.AmbiguousWide() {
+		return theme.Focus.Paint("▐")
 	}
-	return false
+	return theme.Focus.Paint("▌")
+}
+
+// Animating reports whether a card in view is running, so that the rows depend on the time.
+func (m *Model) Animating() bool {
+	return !m.waiting && slices.ContainsFunc(m.window(), func(l line) bool { return l.section.live })
 }
 
 // block returns the block with an ID, or nil.

@@ -18,32 +18,34 @@ func TestEveryKindOfBlock(t *testing.T) {
 	wantScreen(t, m, `
  ❯ Why does this fail? [Clipboard #1 | 20 chars, 2 lines]   Mar 4 12:00
 
- Claude
- ∴ Thinking  Checking the sums
-
- The total is rounded before tax is added.
- ✓ Edit  invoice.go  +1 −1
- ✗ Run   go test ./...  exit 1  1m 15s
- ⊘ Run   rm -r old  denied
-
- ⊘ You denied: rm -r old
-   ❯ Keep it.
-
- ? Which rate?
-   ❯ 8%, 10%
- ? Token?
-   ❯ Answered in secret
-
- Plan
- ┆ 1. Round last
- ✓ You approved the plan · edits
-
- First I
- ■ interrupted
+ ▎ Claude
+ ▎ ∴ Thinking  Checking the sums
+ ▎
+ ▎ The total is rounded before tax is added.
+ ▎ ✓ Edit  invoice.go  +1 −1
+ ▎    1   func total() {
+ ▎    2 −     return 1
+ ▎    2 +     return 2
+ ▎ ✗ Run   go test ./...  exit 1  1m 15s
+ ▎     FAIL
+ ▎ ⊘ Run   rm -r old  denied
+ ▎   ❯ Keep it.
+ ▎
+ ▎ ? Which rate?
+ ▎   ❯ 8%, 10%
+ ▎ ? Token?
+ ▎   ❯ Answered in secret
+ ▎
+ ▎ Plan
+ ▎ ┆ 1. Round last
+ ▎ ✓ You approved the plan · edits
+ ▎
+ ▎ First I
+ ▎ ■ interrupted
 
  ! Claude is not signed in. Sign in with /login.
 
- Codex · second opinion
+ ┆ Codex · second opinion
  ┆ Is it right?
  ┆ Yes.
 
@@ -51,8 +53,9 @@ func TestEveryKindOfBlock(t *testing.T) {
 
  ❯ Finish it.
 
- Codex
- ⠹ Run   go test ./...  4s`)
+ ▎ Codex
+ ▎ ⠹ Run   go test ./...  4s
+ ▎     ok`)
 }
 
 func TestOpenInJapaneseAtFortyColumns(t *testing.T) {
@@ -64,23 +67,22 @@ func TestOpenInJapaneseAtFortyColumns(t *testing.T) {
  ❯ Why does this fail?     3月4日 12:00
    [Clipboard #1 | 20 chars, 2 lines]
 
- Claude
- ∴ 思考
-   │ Checking the sums
-   │
-   │ Tax comes last.
-
- The total is rounded before tax is
- added.
- ✓ 編集  invoice.go  +1 −1
-   │ @@ -1,2 +1,2 @@
-   │   func total() {
-   │ -     return 1
-   │ +     return 2
- ✗ 実行  go test ./...  終了コード 1
-   │ FAIL
- ⊘ 実行  rm -r old  拒否
-   │ 出力なし`)
+ ▎ Claude
+ ▎ ∴ 思考
+ ▎     Checking the sums
+ ▎
+ ▎     Tax comes last.
+ ▎
+ ▎ The total is rounded before tax is
+ ▎ added.
+ ▎ ✓ 編集  invoice.go  +1 −1
+ ▎    1   func total() {
+ ▎    2 −     return 1
+ ▎    2 +     return 2
+ ▎ ✗ 実行  go test ./...  終了コード 1
+ ▎     FAIL
+ ▎ ⊘ 実行  rm -r old  拒否
+ ▎     出力なし`)
 }
 
 func TestTheDividerGetsItsFiguresLater(t *testing.T) {
@@ -105,15 +107,14 @@ func TestSubAgentsCallsGoUnderTheirParent(t *testing.T) {
 		screen(m)
 	}
 	wantScreen(t, m, `
- Claude
- ✓ Agent a
-   ✓ Agent a1
-     ✓ Read  a11
-     ✓ Read  a12
-   ✓ Read  a2
- ✓ Agent b
-   ✓ Read  b1
- ✓ Read  lost`)
+ ▎ Claude
+ ▎ ✓ Agent a
+ ▎   ✓ Agent a1
+ ▎     ✓ Read 2 files  a11, a12
+ ▎   ✓ Read  a2
+ ▎ ✓ Agent b
+ ▎   ✓ Read  b1
+ ▎ ✓ Read  lost`)
 }
 
 func TestLongTargets(t *testing.T) {
@@ -122,13 +123,13 @@ func TestLongTargets(t *testing.T) {
 	m.FocusStep(-1)
 	m.Toggle()
 	wantScreen(t, m, `
- Claude
- ✓ Read  …/reports/monthly/total.go
-▌✓ Run   cat <<EOF hello EOF
-▌  │ cat <<EOF
-▌  │ hello
-▌  │ EOF
-▌  │ hello`)
+ ▎ Claude
+ ▎ ✓ Read  …/reports/monthly/total.go
+▌▎ ✓ Run   cat <<EOF hello EOF
+▌▎     cat <<EOF
+▌▎     hello
+▌▎     EOF
+▌▎     hello`)
 }
 
 func TestOnlyAVisibleRunningCardAnimates(t *testing.T) {
@@ -137,6 +138,11 @@ func TestOnlyAVisibleRunningCardAnimates(t *testing.T) {
 	if !m.Animating() || slices.Equal(m.View(noon), m.View(noon.Add(SpinnerFrame))) {
 		t.Error("a running card stands still")
 	}
+	m.SetWaiting(true)
+	if m.Animating() || !slices.Equal(m.View(noon), m.View(noon.Add(time.Minute+SpinnerFrame))) {
+		t.Error("a card moves while an approval waits")
+	}
+	m.SetWaiting(false)
 	if m.Top(); m.Animating() {
 		t.Error("a card out of view animates")
 	}
@@ -155,7 +161,7 @@ func TestControlCodesInOutput(t *testing.T) {
 		{"\x1b[2J10%\x1b]0;ti", "10%"}, {"tle\a\r", "10%"}, {"90%", "90%"}, {repeat("\r%d of many", 1, 5000), "5000 of many"},
 	} {
 		stream(card, step.chunk)
-		wantScreen(t, m, "\n Claude\n ✓ Run   make\n   │ "+step.want)
+		wantScreen(t, m, "\n ▎ Claude\n ▎ ✓ Run   make\n ▎     "+step.want)
 	}
 }
 
@@ -164,12 +170,13 @@ func TestTextThatIsReplacedIsDrawnAnew(t *testing.T) {
 	m := open(40, 9, reply)
 	screen(m)
 	reply.Text, reply.Rev = "uno\n\ndos\n\ntres!", 1
-	wantScreen(t, m, "\n Claude\n uno\n\n dos\n\n tres!")
+	wantScreen(t, m, "\n ▎ Claude\n ▎ uno\n ▎\n ▎ dos\n ▎\n ▎ tres!")
 }
 
-func TestMessageKeepsChipsInPlace(t *testing.T) {
+func TestAMessageSitsOnABandWithItsChipsInPlace(t *testing.T) {
 	got := open(80, 1, user("見て🙂", chat.Paste(2, "a\nb"), chat.Text("です [Clipboard]"))).View(noon)[0]
-	if want := "見て🙂" + theme.Chip.Paint("[Clipboard #2 | 3 chars, 2 lines]") + "です [Clipboard]"; !strings.Contains(got, want) {
+	want := theme.Band.Under(" 見て🙂" + theme.Chip.Paint("[Clipboard #2 | 3 chars, 2 lines]") + "です [Clipboard]" + strings.Repeat(" ", 22))
+	if !strings.HasSuffix(got, want) || cells.Width(got) != 80 {
 		t.Errorf("got %q", got)
 	}
 }
@@ -184,22 +191,37 @@ func TestAHugeChipIsCountedOnce(t *testing.T) {
 	locate(t, m, "| 65536 chars")
 }
 
-func TestDiffHidesNothing(t *testing.T) {
-	got := Diff([]chat.FileChange{{Path: "a.go", Diff: "@@ -1 +1 @@\n-old\r\n+evil()\rgood()\n"}, {Path: "b\x1b[8m"}}, 40)
-	want := []string{
-		theme.Bold.Paint("a.go") + "  " + theme.Good.Paint("+1") + " " + theme.Bad.Paint("−1"),
-		theme.Dim.Paint("@@ -1 +1 @@"),
-		theme.Bad.Paint("- ") + theme.Bad.Paint("old"),
-		theme.Good.Paint("+ ") + theme.Good.Paint(`evil()\x0dgood()`),
-		"",
-		theme.Bold.Paint(`b\x1b[8m`),
+func TestEachAgentHasItsGutter(t *testing.T) {
+	other := said("two")
+	other.Agent = "codex"
+	m := open(40, 5, said("one"), other)
+	for y, agent := range []string{"claude", "claude", "", "codex", "codex"} {
+		if row := m.View(noon)[y]; agent == "" && row != "" || agent != "" && !strings.HasPrefix(row, " "+m.accents.Of(agent).Paint("▎")) {
+			t.Errorf("row %d is %q", y, row)
+		}
 	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
-	}
-	for _, line := range Diff([]chat.FileChange{{Diff: "@@\n+" + strings.Repeat("-", 10_000)}}, 40)[2:] {
-		if !strings.HasPrefix(cells.Plain(line), "+ -") {
-			t.Fatalf("a long added line goes on as %q", line)
+}
+
+func TestRowsFollowTheWidthRule(t *testing.T) {
+	m := open(24, 4, said(strings.Repeat("①", 12)+" end"))
+	m.FocusStep(-1)
+	wantScreen(t, m, "\n ▎ Claude\n▌▎ ①①①①①①①①①①①① end")
+	cells.SetAmbiguousWide(true)
+	defer cells.SetAmbiguousWide(false)
+	m.SetSize(24, 4)
+	wantScreen(t, m, "\n ▎ Claude\n▐▎ ①①①①①①①①①\n▐▎ ①①① end")
+}
+
+func TestTheEndOfATurnAndOfAReply(t *testing.T) {
+	for want, got := range map[string]string{
+		"1 file +1 −1 · 17s · /diff /undo": TurnEnd(1, 1, 1, 17*time.Second, true),
+		"2 files · 1m 15s":                 TurnEnd(2, 0, 0, 75*time.Second, false),
+		"0.4s":                             TurnEnd(0, 0, 0, 400*time.Millisecond, true),
+		"a|b|c":                            strings.Join(Parting("a\nb\nc", 40, 3), "|"),
+		"… the start of the reply is left out|c|d": strings.Join(Parting("a\nb\nc\nd", 40, 3), "|"),
+	} {
+		if cells.Plain(got) != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

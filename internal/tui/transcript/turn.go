@@ -1,0 +1,76 @@
+package transcript
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/diff"
+	"tasuki/internal/tui/markdown"
+	"tasuki/internal/tui/theme"
+)
+
+// maxToHandover is how many blocks may lie between a switch and the message that carries its handoff.
+const maxToHandover = 64
+
+// TurnEnd is the line that ends a turn: what it changed and how long it took.
+// That of the newest turn names the commands which work on it.
+func TurnEnd(files, added, removed int, took time.Duration, newest bool) string {
+	if files == 0 {
+		return theme.Dim.Paint(duration(took))
+	}
+	rest := " · " + duration(took)
+	if newest {
+		rest += " · /diff /undo"
+	}
+	changed := theme.Dim.Paint(i18n.TranscriptFiles.F(files)) + " " + diff.Counts(added, removed)
+	return strings.TrimSuffix(changed, " ") + theme.Dim.Paint(rest)
+}
+
+// Parting is the end of a reply in at most so many rows, for the terminal to keep. It says so if the start is cut.
+func Parting(reply string, width, rows int) []string {
+	lines, isWhole := markdown.Ending(reply, width, rows)
+	if !isWhole && len(lines) > 0 {
+		lines[0] = theme.Dim.Paint(cells.Cut(i18n.TranscriptStartCut.String(), width))
+	}
+	return lines
+}
+
+func (m *Model) handoverAfter(slot int) *chat.Handover {
+	for i := range maxToHandover {
+		switch b := m.order.at(slot + 1 + i); {
+		case b == nil || b.Kind == chat.BlockSwitch:
+			return nil
+		case b.Kind == chat.BlockUser:
+			return b.Handover
+		}
+	}
+	return nil
+}
+
+// divider marks a switch, in the next agent's colour. The figures of the handoff get a row of their own if they need it.
+func (m *Model) divider(b *chat.Block, handover *chat.Handover) section {
+	accent := m.accents.Of(b.Agent)
+	text := accent.And(theme.Bold).Paint(i18n.TranscriptSwitch.F(title(b)))
+	figures := ""
+	if handover != nil {
+		figures = i18n.TranscriptHandedOver.F(handover.Messages, fmt.Sprintf("%.1f KB", max(float64(handover.Bytes)/1000, 0.1)))
+	}
+	return section{content: &small{func(width int) []cells.Row {
+		row := cells.Row{Lead: accent.Paint("───") + " ", Text: text, Gap: "\n"}
+		var below []cells.Row
+		if figures != "" {
+			if cells.Width(row.Lead+text+" · "+figures) < width {
+				row.Text += theme.Dim.Paint(" · " + figures)
+			} else {
+				below = cells.Indent(cells.Rows(theme.Dim.Paint(figures), width-4), "    ", "    ")
+			}
+		}
+		room := width - cells.Width(row.Lead+row.Text) - 1
+		row.Tail = " " + accent.Paint(cells.Rule(room))
+		return append([]cells.Row{row}, below...)
+	}}}
+}
