@@ -26,6 +26,10 @@ func Pin(row string) (pinned string, width int) {
 	var out strings.Builder
 	done := 0
 	for at := 0; at < len(row); {
+		if n := asciiLen(row[at:]); n > 0 {
+			at, width = at+n, width+n
+			continue
+		}
 		size, cells := next(row[at:])
 		width += cells
 		if cells > 0 && size > 1 && utf8.RuneCountInString(row[at:at+size]) > 1 {
@@ -41,8 +45,13 @@ func Pin(row string) (pinned string, width int) {
 func Fit(styled string, width int) int {
 	at := 0
 	for at < len(styled) {
-		size, w := next(styled[at:])
-		if width -= w; width < 0 {
+		size := min(asciiLen(styled[at:]), width)
+		w := size
+		if size <= 0 {
+			size, w = next(styled[at:])
+		}
+		width -= w
+		if width < 0 {
 			break
 		}
 		at += size

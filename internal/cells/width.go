@@ -28,10 +28,25 @@ func AmbiguousWide() bool { return ambiguousWide.Load() }
 func Width(styled string) int {
 	total := 0
 	for styled != "" {
-		size, width := next(styled)
+		size := asciiLen(styled)
+		width := size
+		if size == 0 {
+			size, width = next(styled)
+		}
 		styled, total = styled[size:], total+width
 	}
 	return total
+}
+
+// asciiLen counts the characters of one byte and one cell that text starts with. Most text is measured by this alone.
+func asciiLen(text string) (n int) {
+	for n < len(text) && text[n] >= ' ' && text[n] < utf8.RuneSelf {
+		n++
+	}
+	if n > 0 && n < len(text) && text[n] >= utf8.RuneSelf {
+		n-- // A mark may follow the last.
+	}
+	return n
 }
 
 // Cluster returns the length in bytes of the first character of clean text, as a reader counts characters.

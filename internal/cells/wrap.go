@@ -130,7 +130,8 @@ func rowEnd(line string, width int, measure measure) int {
 		if word && breaksBefore(last, r, line[at:]) {
 			good = end
 		}
-		if width -= w; width < 0 && end > 0 {
+		width -= w
+		if width < 0 && end > 0 {
 			if good == 0 && word && inseparable(last, r) {
 				good = before // One more cluster goes down, to keep a full stop company.
 			}
@@ -159,7 +160,7 @@ func breaksBefore(last, r rune, rest string) bool {
 // MayBreak reports whether a row may end between two characters that have no space
 // between them. It may beside a wide one, unless that parts a bracket or a stop from its text.
 func MayBreak(before, after rune) bool {
-	return (isWide(before) || isWide(after)) && !inseparable(before, after)
+	return max(before, after) >= utf8.RuneSelf && (isWide(before) || isWide(after)) && !inseparable(before, after)
 }
 
 func inseparable(before, after rune) bool {

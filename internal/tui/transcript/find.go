@@ -90,7 +90,7 @@ func (m *Model) allMatches(from pieceID, direction int) iter.Seq2[pieceID, match
 			}
 			m.search.peek, r.open = b.ID, true
 			e := m.entry(slot, r)
-			for id := range e.piecesFrom(from, direction) {
+			for id, ok := e.firstPiece(from, direction); ok; id, ok = e.nextPiece(id, direction) {
 				if source := e.sections[id.section].Source(id.piece); source != "" && !m.mayMatch(source) {
 					continue
 				}

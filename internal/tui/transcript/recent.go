@@ -29,3 +29,5 @@ func (c *recent[K, V]) put(key K, value V, weight int) {
 	c.weight += weight - c.young[key].weight
 	c.young[key] = weighed[V]{value, weight}
 }
+
+func (c *recent[K, V]) clear() { *c = recent[K, V]{limit: c.limit} }

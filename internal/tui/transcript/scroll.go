@@ -85,28 +85,39 @@ func edge(block int64, direction int) place {
 	return place{pieceID{block: block}, 0}
 }
 
-// piecesFrom yields an entry's pieces from the given one on, or all if that is another block's.
-func (e *entry) piecesFrom(from pieceID, direction int) iter.Seq[pieceID] {
-	start := edge(e.block.ID, direction).pieceID
-	if from.block != start.block {
-		from = start
+// firstPiece returns where a walk from a piece starts in an entry: there, or at the edge if that is another block's.
+func (e *entry) firstPiece(from pieceID, direction int) (pieceID, bool) {
+	if from.block != e.block.ID {
+		from = edge(e.block.ID, direction).pieceID
 	}
-	return func(yield func(pieceID) bool) {
-		for section := range along(from.section, len(e.sections), direction) {
-			piece := start.piece
-			if section == from.section {
-				piece = from.piece
-			}
-			for piece := range along(piece, e.sections[section].Len(), direction) {
-				if !yield(pieceID{start.block, section, piece}) {
-					return
-				}
-			}
+	return e.nearestPiece(from, direction)
+}
+
+func (e *entry) nextPiece(id pieceID, direction int) (pieceID, bool) {
+	id.piece += direction
+	return e.nearestPiece(id, direction)
+}
+
+// nearestPiece returns the piece id if there is one, and otherwise the entry's next in a direction.
+func (e *entry) nearestPiece(id pieceID, direction int) (pieceID, bool) {
+	if direction == up && id.section >= len(e.sections) {
+		id.section, id.piece = len(e.sections)-1, far
+	}
+	for ; id.section >= 0 && id.section < len(e.sections); id.section += direction {
+		n := e.sections[id.section].Len()
+		if direction == up {
+			id.piece = min(id.piece, n-1)
 		}
+		if id.piece >= 0 && id.piece < n {
+			return id, true
+		}
+		id.piece = edge(id.block, direction).piece
 	}
+	return id, false
 }
 
 // lines walks the conversation from a place, that place included, drawing as it goes.
+// It runs for every key, so its inner loops are plain ones, which allocate nothing.
 func (m *Model) lines(from place, direction int) iter.Seq[line] {
 	return func(yield func(line) bool) {
 		for slot, r := range m.slots(from.block, direction) {
@@ -114,12 +125,15 @@ func (m *Model) lines(from place, direction int) iter.Seq[line] {
 				continue
 			}
 			e := m.entry(slot, r)
-			for id := range e.piecesFrom(from.pieceID, direction) {
-				rows, first := m.rows(e, id), edge(id.block, direction).row
+			for id, ok := e.firstPiece(from.pieceID, direction); ok; id, ok = e.nextPiece(id, direction) {
+				rows, row := m.rows(e, id), edge(id.block, direction).row
 				if id == from.pieceID {
-					first = from.row
+					row = from.row
 				}
-				for row := range along(first, len(rows), direction) {
+				if direction == up {
+					row = min(row, len(rows)-1)
+				}
+				for ; row >= 0 && row < len(rows); row += direction {
 					if !yield(line{place{id, row}, rows[row], &e.sections[id.section], rows}) {
 						return
 					}

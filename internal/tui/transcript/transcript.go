@@ -11,15 +11,15 @@ import (
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 	"tasuki/internal/tui/theme"
 )
 
 const (
 	margins = 2 // a cell at the left for the focus bar, and one at the right
 
-	cachedEntries = 256
-	cachedRows    = 2000
+	cachedEntries    = 256
+	cachedRows       = 2000
+	cachedScreenRows = 200
 
 	none = -1 // in place of a block's ID
 )
@@ -33,14 +33,16 @@ type Model struct {
 	now           time.Time
 	waiting       bool // for the user's answer
 
-	order   order
-	entries recent[int64, *entry]
-	pieces  recent[pieceID, drawn]
-	labels  map[chipID]string // of the pastes that are slow to count
+	order      order
+	entries    recent[int64, *entry]
+	pieces     recent[pieceID, drawn]
+	screenRows recent[screenRow, string] // Most rows are as in the frame before.
+	labels     map[chipID]string         // of the pastes that are slow to count
 
 	top   *anchor // nil while following the end
 	read  ending  // the end of the conversation when it was last in view
 	shown []line  // what Layout chose last, which is what the pointer points at
+	view  []string
 
 	focus    stop
 	allOpen  bool
@@ -55,18 +57,21 @@ type Model struct {
 func New(accents theme.Accents, dir string) *Model {
 	return &Model{
 		accents: accents, dir: dir, focus: head(none), search: search{peek: none},
-		entries:  recent[int64, *entry]{limit: cachedEntries},
-		pieces:   recent[pieceID, drawn]{limit: cachedRows},
-		labels:   map[chipID]string{},
-		details:  map[int64]detail{},
-		openRuns: map[int64]bool{},
+		entries:    recent[int64, *entry]{limit: cachedEntries},
+		pieces:     recent[pieceID, drawn]{limit: cachedRows},
+		screenRows: recent[screenRow, string]{limit: cachedScreenRows},
+		labels:     map[chipID]string{},
+		details:    map[int64]detail{},
+		openRuns:   map[int64]bool{},
 	}
 }
 
 // SetSize sets the size in cells, and keeps the reader's place.
 func (m *Model) SetSize(width, height int) {
 	if wide := cells.AmbiguousWide(); wide != m.ambiguousWide {
-		m.ambiguousWide, m.pieces = wide, recent[pieceID, drawn]{limit: cachedRows}
+		m.ambiguousWide = wide
+		m.pieces.clear()
+		m.screenRows.clear()
 	}
 	if width != m.width {
 		m.selection, m.shown = selection{}, nil
@@ -87,53 +92,6 @@ func (m *Model) clock() time.Time {
 
 // SetBlocks gives the blocks by rising ID. Call it after every change to them.
 func (m *Model) SetBlocks(blocks []*chat.Block) { m.order.blocks = blocks }
-
-// View is Layout and then Draw.
-func (m *Model) View(now time.Time) []string {
-	m.Layout(now)
-	return m.Draw()
-}
-
-// Layout chooses the rows in view. Call it after every change, and before Draw.
-func (m *Model) Layout(now time.Time) {
-	m.now = now
-	m.shown = m.window()
-}
-
-// Draw returns exactly height rows, none wider than width. It changes nothing.
-func (m *Model) Draw() []string {
-	view, focus := make([]string, m.height), m.focused()
-	var found []match
-	for y, l := range m.shown[:min(len(m.shown), m.height)] {
-		if m.search.query != "" && (y == 0 || l.place.row == 0) {
-			found = m.matchesIn(l.piece)
-		}
-		row := m.markSelection(l.place, m.markMatches(l, found))
-		margin := " "
-		if focus.block != none && stopAt(l.place) == focus {
-			margin = focusBar()
-		}
-		switch text := margin + row.Lead + row.Text + row.Tail; {
-		case l.section.tint != "":
-			view[y] = l.section.tint.Fill(text, m.width)
-		case text != " ":
-			view[y] = cells.Cut(text, m.width)
-		}
-	}
-	if m.top != nil && m.height > 0 && m.read != m.ending() {
-		mark := " " + theme.Focus.And(theme.Reverse).Paint(" "+i18n.TranscriptNewBelow.String()+" ")
-		view[m.height-1] = cells.Cut(cells.Pad(view[m.height-1], m.width-1-cells.Width(mark))+mark, m.width)
-	}
-	return view
-}
-
-// focusBar takes one cell under either width rule.
-func focusBar() string {
-	if cells.AmbiguousWide() {
-		return theme.Focus.Paint("▐")
-	}
-	return theme.Focus.Paint("▌")
-}
 
 // Animating reports whether a card in view is running, so that the rows depend on the time.
 func (m *Model) Animating() bool {
