@@ -78,8 +78,16 @@ func breakRows(styled string, width int, measure measure) []Row {
 
 // Indent puts first in front of the first row, and rest in front of the others.
 func Indent(rows []Row, first, rest string) []Row {
+	var own, joined string // Neighbours tend to have the same Lead, and then share the new one.
 	for i := range rows {
-		rows[i].Lead, first = first+rows[i].Lead, rest
+		switch {
+		case i == 0:
+			rows[i].Lead = first + rows[i].Lead
+			continue
+		case i == 1 || rows[i].Lead != own:
+			own, joined = rows[i].Lead, rest+rows[i].Lead
+		}
+		rows[i].Lead = joined
 	}
 	return rows
 }

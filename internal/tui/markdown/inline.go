@@ -67,7 +67,7 @@ func (t tree) spans(out *strings.Builder, parent ast.Node, style theme.Style, in
 
 // with adds a style once, however deep the emphasis nests.
 func with(style, added theme.Style) theme.Style {
-	if style.Has(added) {
+	if style != "" && style.Has(added) {
 		return style
 	}
 	return style.And(added)

@@ -15,6 +15,9 @@ const (
 func maskOf(c byte) byte { return masks[strings.IndexByte(masked, c)] }
 
 func unmask(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if r < ' ' && strings.ContainsRune(masks, r) {
 			return rune(masked[strings.IndexRune(masks, r)])
@@ -30,9 +33,11 @@ func mask(source string) []byte {
 	if !strings.ContainsAny(source, `\|$`) {
 		return text
 	}
-	inFormula := false
+	at, inFormula := 0, false
 	for line := range bytes.Lines(text) {
-		switch words := string(bytes.TrimSpace(line)); {
+		words := strings.TrimSpace(source[at : at+len(line)])
+		at += len(line)
+		switch {
 		case words == "" || strings.HasPrefix(words, "```") || strings.HasPrefix(words, "~~~") || words == `\]`:
 			inFormula = false
 		case words == "$$":

@@ -17,7 +17,11 @@ func (r *renderer) numbered(list *ast.List) iter.Seq2[ast.Node, number] {
 	return func(yield func(ast.Node, number) bool) {
 		last, goesOn := r.carriedNumber(list)
 		for item := range list.Children() {
-			switch written := r.writtenNumber(item); {
+			written := 0
+			if list.IsOrdered() {
+				written = r.writtenNumber(item)
+			}
+			switch {
 			case item.PreviousSibling() == nil && goesOn: // The piece before has numbered it.
 			case item.PreviousSibling() != nil && written == last.written:
 				last.shown++
@@ -33,7 +37,7 @@ func (r *renderer) numbered(list *ast.List) iter.Seq2[ast.Node, number] {
 
 func (r *renderer) writtenNumber(item ast.Node) int {
 	marker := strings.TrimLeft(r.source[min(max(item.Pos(), 0), len(r.source)):], " \t")
-	written, _ := strconv.Atoi(marker[:len(marker)-len(strings.TrimLeft(marker, "0123456789"))]) // A bullet has none.
+	written, _ := strconv.Atoi(marker[:len(marker)-len(strings.TrimLeft(marker, "0123456789"))]) // The parser has checked it.
 	return written
 }
 

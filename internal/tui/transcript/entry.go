@@ -114,7 +114,9 @@ func (e *entry) rows(section, piece, width int) []cells.Row {
 	if e.gutter == "" || section == spaceSection && e.named {
 		return e.sections[section].rows(piece, width)
 	}
-	return cells.Indent(e.sections[section].rows(piece, width-cells.Width(e.gutter)), e.gutter, e.gutter)
+	s := e.sections[section]
+	s.first, s.lead = e.gutter+cmp.Or(s.first, s.lead), e.gutter+s.lead
+	return s.rows(piece, width)
 }
 
 func title(b *chat.Block) string { return cells.Line(chat.AgentTitle(b.Agent)) }
