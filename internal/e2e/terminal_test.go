@@ -48,9 +48,9 @@ func TestTerminalsOfEveryKind(t *testing.T) {
 		option    screen.Option
 		forbidden *regexp.Regexp
 	}{
-		{"light", nil, screen.Light, regexp.MustCompile(`\x1b\[(?:[0-9;]*;)?(?:30|37|97|4[0-8])m`)}, // no black, white or background
-		{"silent", nil, screen.Silent, regexp.MustCompile(`\x1b\]11;\?`)},
-		{"16 colours", []string{"TERM=xterm"}, screen.Legacy, regexp.MustCompile(`38;[25];`)},
+		{"light", nil, screen.Light, regexp.MustCompile(`\x1b\[(?:\d;)*(?:30|37|97)m`)}, // no black or white of the terminal's own
+		{"silent", nil, screen.Silent, regexp.MustCompile(`[\[;]48;[25];`)},             // no tint on a background that is unknown
+		{"16 colours", []string{"TERM=xterm"}, screen.Legacy, regexp.MustCompile(`[34]8;[25];`)},
 		{"NO_COLOR", []string{"NO_COLOR=1"}, screen.Legacy, colour},
 	} {
 		t.Run(kind.name, func(t *testing.T) {
@@ -113,7 +113,7 @@ func TestJapaneseAtTheSmallestSize(t *testing.T) {
 	s.write("a.txt", numberedLines(20, "\n"))
 	s.on("編集", standin.Reply{Call: standin.Edit{Path: s.path("a.txt"), Old: "line 9", New: "nine"}})
 	w.enter("編集")
-	w.see("- line 9", "+ nine", "a.txt", "❯ 今回だけ許可")
+	w.see("9 − line 9", "9 + nine", "a.txt", "❯ 今回だけ許可")
 	w.escape("今回だけ許可")
 	w.status("完了")
 	w.enter("/sessions")

@@ -96,7 +96,7 @@ func TestMarkdownAndCopying(t *testing.T) {
 	if cell, _ := w.Find("「重要」"); !cell.Bold {
 		t.Error("「重要」 is not bold")
 	}
-	if bad := regexp.MustCompile(`(?m)^ *[。、]`).FindString(w.Text()); bad != "" {
+	if bad := regexp.MustCompile(`(?m)^[ ▎]*[。、]`).FindString(w.Text()); bad != "" {
 		t.Errorf("a row starts with %q", bad)
 	}
 	copied := func(want string) { w.until(func(string) bool { return w.Clipboard() == want }) }
@@ -113,6 +113,33 @@ func TestMarkdownAndCopying(t *testing.T) {
 	to, _ := w.Find("-v")
 	w.Drag(from.X, from.Y, to.X+1, to.Y)
 	copied(command)
+}
+
+func TestATurnShowsItsWorkWithoutBeingOpened(t *testing.T) {
+	s := newScene(t)
+	s.write("a.txt", numberedLines(1288, "\n"))
+	s.write("b.go", "package b\n\nfunc total() int {\n    return price\n}\n")
+	s.on("go",
+		standin.Reply{Call: standin.Read{Path: s.path("a.txt")}},
+		standin.Reply{Call: standin.Read{Path: s.path("b.go")}},
+		standin.Reply{Call: standin.Run{Command: "seq 101 130; echo got $((400 + 10)); exit 1"}},
+		standin.Reply{Call: standin.Edit{Path: s.path("b.go"), Old: "return price", New: "return price * count"}})
+	w := s.launch(80, 50, []string{"--trust", "--mode", "full", "go"})
+	w.status("Completed")
+	w.see("▎ ✓ Read 2 files  a.txt, b.go", "… 26 more lines", "got 410", "4 −     return price", "4 +     return price * count")
+	s.lacks("the screen", w.Text(), "@@", "line 1")
+
+	from, _ := w.Find("func total")
+	to, _ := w.Find("count")
+	w.Drag(from.X, from.Y, to.X+len("count"), to.Y)
+	w.until(func(string) bool {
+		return w.Clipboard() == "func total() int {\n    return price\n    return price * count"
+	})
+
+	w.Resize(80, 100)
+	w.Press("ctrl+o")
+	w.see("line 5", "101")
+	s.lacks("the open read", w.Text(), "line 9")
 }
 
 func TestNoControlSequenceGetsThrough(t *testing.T) {
