@@ -35,6 +35,7 @@ var palettes = map[bool]palette{
 // Box characters are drawn as lines from edge to edge of their cell, since a font's do not meet.
 var strokes = map[string]string{
 	"─": "m0 10h9", "│": "m4.5 0v20", "┼": "m0 10h9m-4.5-10v20",
+	"▎": "m1 0v20m1 0v-20", "┃": "m4 0v20m1 0v-20",
 	"╭": "m9 10q-4.5 0-4.5 4.5v5.5", "╮": "m0 10q4.5 0 4.5 4.5v5.5", "╰": "m9 10q-4.5 0-4.5-4.5v-5.5", "╯": "m0 10q4.5 0 4.5-4.5v-5.5",
 	"┌": "m9 10h-4.5v10", "┐": "m0 10h4.5v10", "└": "m9 10h-4.5v-10", "┘": "m0 10h4.5v-10",
 	"├": "m4.5 0v20m0-10h4.5", "┤": "m4.5 0v20m0-10h-4.5", "┬": "m0 10h9m-4.5 0v10", "┴": "m0 10h9m-4.5 0v-10",
