@@ -132,7 +132,7 @@ func edited(lines int) (before, after []string, change Change) {
 		}
 	}
 	diff := udiff.Unified("a", "b", strings.Join(before, ""), strings.Join(after, ""))
-	return before, after, Change{FileChange: chat.FileChange{Path: "a.go", Diff: diff[strings.Index(diff, "@@"):]}}
+	return before, after, Change{FileChange: chat.FileChange{Path: "a.go", Diff: strings.TrimPrefix(diff, "--- a\n+++ b\n")}}
 }
 
 func TestEachRowOfAViewKnowsItsFileAndLine(t *testing.T) {
