@@ -210,9 +210,9 @@ func TestFold(t *testing.T) {
 }
 
 func TestWordAt(t *testing.T) {
-	const text = "See (src/a-b.go:12), https://a.test/x?y=1. 請求書のサーバーを見る"
+	const text = "See lib/**/*.ts (src/a-b.go:12), https://a.test/x?y=1. 請求書のサーバーを見る"
 	for at, want := range map[string]string{
-		"ee": "See", "b.go": "src/a-b.go:12", "(": "(", "test": "https://a.test/x?y=1", "求": "請求書", "ー": "サーバー", "を": "を",
+		"ee": "See", "ts": "lib/**/*.ts", "b.go": "src/a-b.go:12", "(": "(", "test": "https://a.test/x?y=1", "求": "請求書", "ー": "サーバー", "を": "を",
 	} {
 		if span := cells.WordAt(text, strings.Index(text, at)); text[span.From:span.To] != want {
 			t.Errorf("at %q got %q, want %q", at, text[span.From:span.To], want)

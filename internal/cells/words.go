@@ -37,8 +37,8 @@ func ClassOf(r rune) Class {
 	}
 }
 
-// pathMarks are the punctuation that a path or an address is selected with.
-const pathMarks = `/\.-~:@%+#?&=`
+// pathMarks are the punctuation that a path, a glob or an address is selected with.
+const pathMarks = `/\.-~:@%+#?&=*`
 
 // WordAt returns what a double click at a byte of plain text selects: a word, a
 // whole path or address, or else the one character.

@@ -208,6 +208,19 @@ func TestADoubleClickSelectsAWordAndATripleClickALine(t *testing.T) {
 	}
 }
 
+func TestATripleClickKeepsToItsLineWhenTheViewMoves(t *testing.T) {
+	m := open(40, 5, said(repeat("line %d\n", 1, 20)))
+	x, y := locate(t, m, "18")
+	m.PressWord(x, y)
+	m.Release()
+	m.SetSize(40, 4)
+	screen(m)
+	m.PressLine(x, y)
+	if got, _ := m.Release(); got != "line 18" {
+		t.Errorf("selected %q", got)
+	}
+}
+
 func TestDraggingPastTheEdgeScrolls(t *testing.T) {
 	m := open(40, 4, said(repeat("line %d\n", 1, 20)))
 	x, y := locate(t, m, "20")

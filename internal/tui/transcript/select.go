@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"sort"
 	"strings"
 
@@ -50,6 +51,10 @@ func (m *Model) PressWord(x, y int) { m.pressSpan(x, y, cells.WordAt) }
 
 // PressLine is Press for the third press. It selects a line, with all the rows that it wraps into.
 func (m *Model) PressLine(x, y int) {
+	// The note that the word was copied may have moved the view since the second press.
+	if word := slices.IndexFunc(m.shown, func(l line) bool { return l.place == m.selection.from.place }); m.selection.marked && word >= 0 {
+		y = word
+	}
 	m.pressSpan(x, y, func(text string, _ int) cells.Span { return cells.Span{To: len(text)} })
 }
 
