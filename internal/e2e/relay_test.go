@@ -4,8 +4,6 @@ package e2e
 
 import (
 	"testing"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // The main job: one conversation passes through three agents and two restarts.
@@ -44,8 +42,14 @@ func TestRelay(t *testing.T) {
 	w = s.launch(100, 40, []string{"--continue"})
 	w.once("❯ このログ"+chip+"を見て", "Claude heard", "Codex from here · 2 messages handed over",
 		"Codex heard second.", "Grok from here · 4 messages handed over", "Grok heard third.")
-	cell, _ := w.Find(chip)
-	s.equal("the chip's colour", cell.Fg, ansi.Magenta)
+	w.until(func(string) bool { // On the band, the chip is a magenta that suits it.
+		cell, _ := w.Find(chip)
+		if cell.Fg == nil || cell.Bg == nil {
+			return false
+		}
+		red, green, blue, _ := cell.Fg.RGBA()
+		return red == blue && green < red*2/3
+	})
 	s.lacks("the screen", w.Text(), "tasuki-handoff")
 
 	w.enter("/sessions")

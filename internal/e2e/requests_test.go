@@ -42,7 +42,7 @@ func TestApprovalsAndOneSetOfGrants(t *testing.T) {
 	w := s.open()
 
 	w.enter("edit")
-	w.see("Claude wants to change files", "- two", "+ TWO", "❯ Allow once")
+	w.see("Claude wants to change files", "2 − two", "2 + TWO", "❯ Allow once")
 	w.status("Permission")
 	w.escape("Allow once")
 	w.finished("edit")
@@ -215,10 +215,10 @@ func TestSeeingTheWork(t *testing.T) {
 	release()
 	w.see("✗ Run", "exit 3", "1 task (/tasks)", "% context")
 	w.status("Completed")
-	s.lacks("the folded transcript", w.Text(), "42 failures")
+	w.see("42 failures")
 	card, _ := w.Find("✗ Run")
 	w.Click(card.X, card.Y)
-	w.see("42 failures")
+	w.gone("42 failures")
 
 	w.Type("/greet")
 	w.see("❯ /claude:greet")

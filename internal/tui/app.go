@@ -43,6 +43,7 @@ type app struct {
 	staleAt   time.Time
 	redrawAt  time.Time
 	layout    layout
+	clicks    input.Clicks
 }
 
 // A resultMsg brings the result of a command back to Update.
@@ -62,6 +63,7 @@ func (a *app) Init() tea.Cmd { return a.takeCommands() }
 func (a *app) View() tea.View { return tea.View{} }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	a.screen.Hear(msg)
 	a.route(msg)
 	now := time.Now()
 	a.screen.Show(a.draw(now))

@@ -69,10 +69,12 @@ func (c *chatView) openFind(query string) {
 func (c *chatView) copy(text string) {
 	c.screen.Signal(ansi.SetSystemClipboard(text))
 	c.async(func() func() {
-		_ = desktop.Copy(c.ctx, text) // the terminal has it, whatever the desktop does
-		return nil
+		said, err := desktop.CopyAndReport(c.ctx, text)
+		if err != nil {
+			return c.report(err)
+		}
+		return func() { c.say(said) }
 	})
-	c.say(i18n.Copied.F(len([]rune(text))))
 }
 
 func (c *chatView) copyBlock(b *chat.Block) {

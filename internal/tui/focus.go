@@ -58,6 +58,7 @@ func (c *chatView) editor() *composer.Model {
 func (c *chatView) handleInput(msg tea.Msg) {
 	quitting, escaped := c.draft.quitting, false
 	c.flash = ""
+	c.scrollback.Deselect()
 	switch msg := msg.(type) {
 	case input.PasteMsg:
 		c.paste(msg)
@@ -208,8 +209,20 @@ func (c *chatView) handleMouse(msg tea.MouseMsg) {
 		if d := c.layout.shown; overDialog && d.Click(mouse.Y-c.layout.dialog.top) && d != c.panel.Dialog {
 			d.Accept()
 			c.draftEdited()
+		} else if overDialog {
+			d.ClickField(x, mouse.Y-c.layout.dialog.top)
+		} else if c.layout.composer.holds(mouse.Y) {
+			at := dialog.Inside(x, mouse.Y-c.layout.composer.top)
+			c.draft.Click(at.X, at.Y)
 		} else if c.layout.transcript.holds(mouse.Y) {
-			c.scrollback.Press(x, y)
+			switch c.clicks.Count(x, y, time.Now()) {
+			case 1:
+				c.scrollback.Press(x, y)
+			case 2:
+				c.scrollback.PressWord(x, y)
+			default:
+				c.scrollback.PressLine(x, y)
+			}
 		}
 	case tea.MouseMotionMsg:
 		c.scrollback.Drag(x, y)

@@ -56,9 +56,12 @@ func (c *chatView) pasteInDraft(text string) {
 
 func (c *chatView) pasteImage() {
 	c.await(func() func() {
-		data, err := desktop.ClipboardImage(c.ctx)
+		data, text, err := desktop.ReadClipboard(c.ctx)
 		if err != nil {
 			return c.report(err)
+		}
+		if data == nil {
+			return func() { c.paste(input.PasteMsg{Text: text}) }
 		}
 		return c.attach("clipboard.png", data)
 	})

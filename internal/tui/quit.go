@@ -11,8 +11,8 @@ import (
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
-	"tasuki/internal/tui/markdown"
 	"tasuki/internal/tui/theme"
+	"tasuki/internal/tui/transcript"
 )
 
 // quit leaves, asking first if work is running or cannot be saved.
@@ -109,17 +109,14 @@ func (c *chatView) askAboutUnsaved(open *chatView) {
 	})
 }
 
-const (
-	farewellRows  = 12
-	farewellBytes = 16 << 10
-)
+const farewellRows = 12
 
 // farewell is what stays in the terminal: the end of the last reply, what still runs, and how to come back.
 func (a *app) farewell() (rows []string) {
 	c := a.chat
 	if reply := c.scrollback.last(chat.BlockReply); reply != nil {
-		rows = markdown.Render(chat.Tail(reply.Text, farewellBytes), c.width)
-		rows = slices.Concat([]string{c.accents.Of(reply.Agent).Paint(title(reply.Agent))}, rows[max(len(rows)-farewellRows, 0):], []string{""})
+		rows = transcript.Parting(reply.Text, c.width, farewellRows)
+		rows = slices.Concat([]string{c.accents.Of(reply.Agent).Paint(title(reply.Agent))}, rows, []string{""})
 	}
 	for _, open := range a.chats {
 		rows = append(rows, open.partingLines()...)

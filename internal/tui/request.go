@@ -14,6 +14,7 @@ import (
 	"tasuki/internal/session/policy"
 	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/diff"
 	"tasuki/internal/tui/markdown"
 	"tasuki/internal/tui/theme"
 	"tasuki/internal/tui/transcript"
@@ -82,7 +83,7 @@ func (c *chatView) approvalPanel(r api.Request) *dialog.Dialog {
 		d.Body = func(width int) []string {
 			rows := c.approvalBody(r.Request, width)
 			if cells.Width(d.Items[2].Text) > width-2 { // a grant is never given unseen
-				rows = append(rows, cells.Wrap(theme.Dim.Paint(i18n.WouldGrant.String())+granted, width)...)
+				rows = append(rows, cells.SafeWrap(theme.Dim.Paint(i18n.WouldGrant.String())+granted, width)...)
 			}
 			return rows
 		}
@@ -100,7 +101,7 @@ func (c *chatView) approvalPanel(r api.Request) *dialog.Dialog {
 		d.Title = i18n.WantsToEdit.F(c.agentTitle())
 		if len(r.Changes) == 1 {
 			d.Subject = cells.Line(filepath.Base(r.Changes[0].Path))
-			d.Matters = func(row string) bool { return strings.IndexAny(cells.Plain(row), "+-") == 0 }
+			d.Matters = diff.IsChange
 		}
 	default:
 		d.Title = i18n.WantsToUse.F(c.agentTitle(), cells.Line(r.Name))
@@ -113,9 +114,9 @@ func (c *chatView) approvalBody(r chat.Request, width int) []string {
 	var rows []string
 	if r.Kind == chat.RequestCommand {
 		for line := range strings.SplitSeq(cells.Reveal(r.Command), "\n") {
-			rows = append(rows, cells.Wrap(theme.Bold.Paint(line), width)...)
+			rows = append(rows, cells.SafeWrap(theme.Bold.Paint(line), width)...)
 		}
-		rows = append(rows, cells.Wrap(theme.Dim.Paint(i18n.InFolder.F(shortPath(cmp.Or(r.Dir, c.State.Dir)))), width)...)
+		rows = append(rows, cells.SafeWrap(theme.Dim.Paint(i18n.InFolder.F(shortPath(cmp.Or(r.Dir, c.State.Dir)))), width)...)
 	}
 	changes := slices.Clone(r.Changes)
 	for i, change := range changes {
@@ -125,7 +126,7 @@ func (c *chatView) approvalBody(r chat.Request, width int) []string {
 	}
 	rows = append(rows, transcript.Diff(changes, width)...)
 	if r.Detail != "" {
-		rows = append(rows, cells.Wrap(cells.Reveal(r.Detail), width)...)
+		rows = append(rows, cells.SafeWrap(cells.Reveal(r.Detail), width)...)
 	}
 	return rows
 }

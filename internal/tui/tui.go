@@ -33,13 +33,15 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Window) e
 	crash.OnPanic(leave)
 	defer leave()
 
+	screen.AskBackground()
+	screen.AskWidthRule()
 	a := newApp(ctx, manager, screen)
 	a.adopt(first)
 	a.followResizes()
 	a.followSessions()
 	reader := input.New(os.Stdin)
 	_, err = tea.NewProgram(a, tea.WithContext(ctx), tea.WithInput(reader), tea.WithFilter(reader.Filter),
-		tea.WithWindowSize(screen.Size()), tea.WithoutCatchPanics(),
+		tea.WithWindowSize(screen.Size()), tea.WithColorProfile(screen.Colors()), tea.WithoutCatchPanics(),
 		tea.WithoutRenderer(), tea.WithFPS(1), // package terminal draws; the tick would only wake us
 	).Run()
 	leave()

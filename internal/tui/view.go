@@ -24,8 +24,8 @@ const (
 
 // layout is where the last frame put what the mouse can reach.
 type layout struct {
-	transcript, dialog band
-	shown              *dialog.Dialog
+	transcript, dialog, composer band
+	shown                        *dialog.Dialog
 }
 
 type band struct{ top, rows int }
@@ -71,6 +71,7 @@ func (c *chatView) frame(now time.Time) dialog.Frame {
 	c.layout.dialog = band{len(frame.Rows), len(box.Rows)}
 	box.Rows, composer.Rows = c.cut(box.Rows), c.cut(composer.Rows)
 	frame.Add(box)
+	c.layout.composer = band{len(frame.Rows), len(composer.Rows)}
 	frame.Add(composer)
 	frame.Rows = append(frame.Rows, cells.Cut(c.footer(now), c.width))
 	return frame
@@ -121,7 +122,7 @@ func (c *chatView) bottom(room int, now time.Time) (shown *dialog.Dialog, box, c
 func (c *chatView) composerFrame(maxRows int) dialog.Frame {
 	rows, x, y := c.draft.View(max(c.width-dialog.Margin(), 1), maxRows)
 	if c.draft.Empty() && c.Access != api.Opening {
-		rows = []string{theme.Dim.Paint(i18n.Placeholder.F(c.agentTitle()))}
+		rows = []string{dialog.Placeholder(i18n.Placeholder.F(c.agentTitle()), c.width-dialog.Margin())}
 	}
 	content := dialog.Frame{Rows: rows, Cursor: &dialog.Point{X: x, Y: y}}
 	return dialog.Box(content, c.width, theme.Dim, "", c.caption())
@@ -153,11 +154,12 @@ func (c *chatView) transcriptRows(height int, now time.Time) []string {
 	}
 	h := &c.scrollback
 	h.SetSize(c.width, height)
+	h.SetWaiting(c.Status.Asking())
 	rows := h.View(now)
 	if h.NearTop() && !h.loading {
 		h.loadOlder(c, func() {})
 	}
-	if h.Animating() && !c.Status.Asking() {
+	if h.Animating() {
 		c.redrawBy(now.Add(transcript.SpinnerFrame))
 	}
 	if len(h.visible) == 0 && c.Access == api.Writing {
