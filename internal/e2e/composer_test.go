@@ -265,3 +265,30 @@ func TestAttachments(t *testing.T) {
 	w.say("next")
 	s.contains("the handoff", s.lastTurn().Prompt, "src/invoice total.go", "shot")
 }
+
+func TestWhatTheEditorSavedOutlastsTheTerminal(t *testing.T) {
+	s := newScene(t)
+	s.write("edit.sh", "sed -i 's/^/edited /' \"$1\"; touch saved; exec sleep 600\n")
+	s.Setenv("EDITOR=sh " + s.path("edit.sh"))
+	w := s.open()
+	w.Type("text ")
+	w.Paste("a\nb")
+	w.Press("ctrl+g")
+	s.becomes("saved", "")
+	w.HangUp()
+	s.nothingLeft()
+	s.open("--continue").once("│ edited text [Clipboard #1 | 3 chars, 2 lines]")
+}
+
+func TestARefusedCommandStaysInTheDraft(t *testing.T) {
+	s := newScene(t)
+	held, _ := s.hold()
+	s.on("slow", standin.Reply{Text: "Streaming.\n\n", Hold: held})
+	w := s.open("--agent", "codex", "slow")
+	w.see("Streaming.")
+	for _, command := range []string{"/compact keep the plan", "/export /no/such/folder.md"} {
+		w.enter(command)
+		w.see("│ "+command, map[bool]string{true: "the agent is working", false: "no such file"}[strings.Contains(command, "compact")])
+		w.Press("ctrl+u")
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -18,7 +19,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 5, "how often TestRandomKills kills tasuki")
+	kills    = flag.Int("kills", 5, "how often TestRandomKills kills a window or a host")
 	killSeed = flag.Uint64("kill-seed", 1, "the seed of its moments")
 )
 
@@ -27,6 +28,44 @@ func (w *window) kill() {
 	w.s.must(w.Signal(syscall.SIGKILL))
 	_, err := w.Wait()
 	w.s.must(err)
+}
+
+// processes returns the ids of this world's processes whose command line holds the text.
+func (s *scene) processes(text string) (pids []int) {
+	for _, p := range s.Strays() {
+		if strings.Contains(p.Command, text) {
+			pids = append(pids, p.PID)
+		}
+	}
+	return pids
+}
+
+const hostCommand = "--internal-host"
+
+// host returns the id of the one host that runs.
+func (s *scene) host() int {
+	s.Helper()
+	var hosts []int
+	s.eventually("one host runs", func() bool {
+		hosts = s.processes(hostCommand)
+		return len(hosts) == 1
+	})
+	return hosts[0]
+}
+
+func (s *scene) killHosts() {
+	for _, pid := range s.processes(hostCommand) {
+		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have just ended
+	}
+}
+
+// killWithHost stops the host first, so that neither hears of the other's end.
+func (w *window) killWithHost() {
+	w.s.Helper()
+	w.s.must(syscall.Kill(w.s.host(), syscall.SIGSTOP))
+	w.kill()
+	w.s.killHosts()
+	w.s.nothingLeft()
 }
 
 func (s *scene) outbox() store.Outbox {
@@ -47,10 +86,10 @@ func TestAKillKeepsTheReplyTheQueueAndTheDraft(t *testing.T) {
 	w.Type("下書き")
 	w.Paste("c\nd")
 	s.eventually("the draft and the reply are saved", func() bool {
-		return len(s.outbox().Draft) == 2 && strings.Contains(s.read(s.latestPath("journal.jsonl")), "So far so good.")
+		drafts, _ := filepath.Glob(s.latestPath("drafts/*/outbox.json"))
+		return len(drafts) == 1 && strings.Contains(s.read(drafts[0]), `c\nd`) && strings.Contains(s.read(s.latestPath("journal.jsonl")), "So far so good.")
 	})
-	w.kill()
-	s.nothingLeft()
+	w.killWithHost()
 	s.equal("the listed status", s.sessions()[0].Status, chat.StatusInterrupted)
 
 	w = s.open("--continue")
@@ -62,7 +101,7 @@ func TestAKillKeepsTheReplyTheQueueAndTheDraft(t *testing.T) {
 	w.answered(queued)
 }
 
-// One session is killed again and again: as it opens, while its CLI starts, in mid-reply and between turns.
+// One session's window, its host or both are killed again and again: as it opens, while its CLI starts, in mid-reply and between turns.
 func TestRandomKills(t *testing.T) {
 	s := newScene(t)
 	random := rand.New(rand.NewPCG(*killSeed, 0))
@@ -77,7 +116,7 @@ func TestRandomKills(t *testing.T) {
 		pause := time.Duration(random.IntN(30)) * time.Millisecond
 		if moment != "opening" {
 			w.see("Message Codex…")
-			if len(s.outbox().Queue) > 0 {
+			if s.waiting() > 0 {
 				w.see("held ❯")
 				w.Press("enter")
 			}
@@ -93,15 +132,33 @@ func TestRandomKills(t *testing.T) {
 			}
 		}
 		time.Sleep(pause) // the moment itself, and no wait for anything
+		victim := []string{"the window", "the host", "both"}[random.IntN(3)]
+		if victim != "the window" {
+			s.killHosts()
+		}
+		if victim == "the host" { // the window carries on for a while, perhaps with a new one
+			time.Sleep(time.Duration(random.IntN(300)) * time.Millisecond)
+		}
 		w.kill()
 		w.Close()
 		s.nothingLeft()
-		moments[moment]++
+		moments[victim+" "+moment]++
 		s.nothingLost(shown, answer)
 	}
 	s.tasuki("run", "--continue", "m-last.")
 	s.equal("the number of sessions", len(s.sessions()), 1)
 	s.Logf("%d kills %v, %d messages, %d turns, none lost or doubled", *kills, moments, len(shown), len(s.turns()))
+}
+
+// waiting counts the messages in the queue that had not also reached the journal.
+func (s *scene) waiting() (count int) {
+	journal := s.read(s.latestPath("journal.jsonl"))
+	for _, message := range s.outbox().Queue {
+		if !strings.Contains(journal, message.ID) {
+			count++
+		}
+	}
+	return count
 }
 
 // nothingLost checks that each message is stored once and in order, that each one the model

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -76,10 +77,14 @@ func TestImportFromEveryCLIAndCarryOn(t *testing.T) {
 	s.equal("the number of replies", strings.Count(export, " heard "), 4)
 	s.lacks("the export", export, "tasuki-handoff")
 
-	// With the session deleted, Codex's half of it is a stranger's, and starts with a handoff.
-	s.must(s.store().Session(id).Delete(nil))
-	listed := s.tasuki("import", "codex")
-	orphan := s.tasuki("export", strings.TrimSpace(s.tasuki("import", "codex", strings.Fields(listed)[1])))
+	// A deleted session stays deleted. Codex's half of it, which starts with a handoff, comes back only by its id.
+	state, err := s.store().Session(id).State()
+	s.must(errors.Join(err, s.store().Session(id).Delete(nil)))
+	before := len(s.sessions())
+	listed := s.tasuki("import") + s.tasuki("import", "--all")
+	s.lacks("the list", listed, append(state.Natives, id)...)
+	s.equal("the number of sessions", len(s.sessions()), before)
+	orphan := s.tasuki("export", strings.TrimSpace(s.tasuki("import", "codex", state.Agents["codex"].Native)))
 	s.contains("the export", orphan, "# finish", "Codex heard finish.")
 	s.lacks("the list and the export", listed+orphan, "tasuki-handoff", "Claude heard")
 }

@@ -284,7 +284,7 @@ exec grok "$@"
 	w.enter("/login")
 	w.see("https://login.invalid/device", "ABCD-1234", "esc cancel")
 	w.escape("ABCD-1234")
-	s.eventually("the sign-in has ended", func() bool { return len(s.Strays()) == 1 })
+	s.eventually("the sign-in has ended", func() bool { return len(s.processes("login")) == 0 })
 	w.enter("/login")
 	w.see("ABCD-1234")
 	s.must(s.WriteHome("approved", ""))

@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -26,9 +27,13 @@ var agentNames = []string{"claude", "codex", "grok"}
 // binary is tasuki, built once for all tests.
 var binary string
 
+var otherBinary = flag.String("binary", "", "a build of tasuki to test in place of this one")
+
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "tasuki-e2e-")
-	if err == nil {
+	flag.Parse()
+	binary = *otherBinary
+	if err == nil && binary == "" {
 		binary = filepath.Join(dir, "tasuki")
 		build := exec.Command("go", "build", "-o", binary, "tasuki/cmd/tasuki")
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr

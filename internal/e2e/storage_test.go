@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -106,16 +107,16 @@ func TestAFullDiskInMidTurn(t *testing.T) {
 	s.eventually("the model is asked", func() bool { return len(s.turns()) == 1 })
 	var usual unix.Rlimit
 	torn := uint64(len(s.read(s.latestPath("journal.jsonl"))) + 10)
-	s.must(unix.Prlimit(w.Pid(), unix.RLIMIT_FSIZE, nil, &usual))
-	s.must(unix.Prlimit(w.Pid(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: torn, Max: usual.Max}, nil))
+	s.must(unix.Prlimit(s.host(), unix.RLIMIT_FSIZE, nil, &usual))
+	s.must(unix.Prlimit(s.host(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: torn, Max: usual.Max}, nil))
 	fill()
 	w.see("Said while the disk was full.", "Not saved yet", "Running      Not saved")
 
-	s.must(unix.Prlimit(w.Pid(), unix.RLIMIT_FSIZE, &usual, nil))
+	s.must(unix.Prlimit(s.host(), unix.RLIMIT_FSIZE, &usual, nil))
 	w.gone("Not saved")
 	makeRoom()
 	w.status("Completed")
-	w.kill()
+	w.killWithHost()
 	w = s.open("--continue")
 	w.once("❯ write", "Said while the disk was full.")
 	w.status("Completed")
@@ -133,11 +134,12 @@ func TestATornRecordAndANewerFormat(t *testing.T) {
 	}
 	extend(`{"v":1,"seq":900,"type":"reply","te`)
 	w := s.open("--continue")
-	w.once("Codex heard before.", "of the history could not be read")
+	w.once("Codex heard before.", "Damaged lines of the history were skipped")
 	w.say("after")
 	w.exit()
 	w = s.open("--continue")
-	w.once("Codex heard before.", "Codex heard after.")
+	w.once("Codex heard before.", "Codex heard after.", "Damaged lines")
+	s.lacks("the screen", w.Text(), "could not be read")
 	w.exit()
 
 	newer := extend(`{"v":2,"seq":901,"type":"reply","text":"from the future"}` + "\n")
@@ -149,4 +151,28 @@ func TestATornRecordAndANewerFormat(t *testing.T) {
 	w.exit()
 	s.equal("the journal", s.read(journal), newer)
 	s.equal("the number of turns", len(s.turns()), 2)
+}
+
+func TestLeavingWhileNothingCanBeSaved(t *testing.T) {
+	s := newScene(t)
+	w := s.open("--agent", "codex")
+	w.say("saved")
+	held, release := s.hold()
+	s.script("write", func(standin.Request) standin.Reply {
+		<-held
+		return standin.Reply{Text: "Only in memory."}
+	})
+	w.enter("write")
+	s.eventually("the model is asked", func() bool { return len(s.turns()) == 2 })
+	journal := s.latestPath("journal.jsonl")
+	s.must(errors.Join(os.Rename(journal, journal+".away"), os.Mkdir(journal, 0o700)))
+	release()
+	w.see("Only in memory.", "Completed    Not saved")
+	w.enter("/exit")
+	w.see("Leaving now would lose this of “saved”: 1 reply.")
+	w.choose("Write it elsewhere")
+	w.ended(0)
+	w.see("What could not be saved is in")
+	s.must(errors.Join(os.Remove(journal), os.Rename(journal+".away", journal)))
+	s.open("--continue").once("Codex heard saved.", "Only in memory.")
 }

@@ -200,14 +200,14 @@ func TestTheHandoffStaysOwedUntilItArrives(t *testing.T) {
 	w.see("held ❯ carry on")
 	w.Press("enter")
 	w.status("Running")
-	w.kill()
+	w.killWithHost()
 
 	launch("")
 	w = s.open("--continue")
 	w.see("held ❯ carry on")
 	w.Press("enter")
 	s.contains("the handoff", handedOver(w.answered("carry on")), "Grok heard the beginning.")
-	w.kill()
+	w.killWithHost()
 
 	w = s.open("--continue")
 	w.say("once more")

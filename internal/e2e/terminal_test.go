@@ -16,13 +16,22 @@ import (
 	"tasuki/internal/e2e/standin"
 )
 
-func TestEveryWayOutRestoresTheTerminalAndLeavesNothingRunning(t *testing.T) {
+func TestEveryWayOutRestoresTheTerminalAndLeavesTheWorkAsChosen(t *testing.T) {
 	for name, leave := range map[string]func(*window){
 		"exit": func(w *window) {
 			w.enter("/exit")
-			w.see("Leaving stops this work")
-			w.choose("Stop it and leave")
+			w.see("❯ Leave it running", "Grok: go")
+			w.choose("Stop and leave")
 			w.ended(0)
+		},
+		"left running": func(w *window) {
+			w.enter("/exit")
+			w.escape("This work is still running")
+			w.enter("/exit")
+			w.choose("Leave it running")
+			w.ended(0)
+			id := w.s.latest().ID
+			w.see("Still running:", "Grok: go", "tasuki --resume "+id, "tasuki stop "+id)
 		},
 		"SIGTERM": func(w *window) { w.s.must(w.Signal(syscall.SIGTERM)); w.ended(0) },
 		"SIGHUP":  func(w *window) { w.s.must(w.Signal(syscall.SIGHUP)); w.ended(0) },
@@ -34,6 +43,11 @@ func TestEveryWayOutRestoresTheTerminalAndLeavesNothingRunning(t *testing.T) {
 			w := s.open("--mode", "full", "--agent", "grok", "go")
 			s.eventually("the tool runs", func() bool { return s.file("started") == "up\n" })
 			leave(w)
+			if name != "exit" {
+				s.eventually("the window has gone", func() bool { return s.latest().Live.Windows == 0 })
+				s.equal("the status with no window", string(s.sessions()[0].Status), "running")
+				s.tasuki("stop", "--all")
+			}
 			s.nothingLeft()
 			s.equal("the status", string(s.sessions()[0].Status), "interrupted")
 		})

@@ -3,7 +3,8 @@
 package e2e
 
 import (
-	"slices"
+	"bytes"
+	"os"
 	"testing"
 
 	"tasuki/internal/chat"
@@ -18,14 +19,12 @@ func (w *window) shell(text, command string) {
 	w.answered(text)
 }
 
-// checkpointed waits for the last turn's closing checkpoint. Until then, a change counts as the turn's.
+// checkpointed waits for the last turn's closing checkpoint. Until then, a change is listed with the turn's.
 func (s *scene) checkpointed() {
 	s.Helper()
 	s.eventually("the turn's checkpoint is taken", func() bool {
-		page, err := s.store().Session(s.latest().ID).Tail()
-		return err == nil && slices.ContainsFunc(page.Records, func(r chat.Record) bool {
-			return r.Ref > page.State.Message && r.Checkpoint != nil && r.Checkpoint.End
-		})
+		log, _ := os.ReadFile(s.latestPath("checkpoints.jsonl"))
+		return bytes.Contains(log[bytes.LastIndexByte(log, '\n')+1:], []byte(`"kind":"close"`))
 	})
 }
 
@@ -82,9 +81,8 @@ func TestOneUndoForEveryAgent(t *testing.T) {
 	w.enter("/undo")
 	w.choose("Go back further")
 	w.choose("make")
-	w.see("restore  tracked.txt  also edited since", "delete   new.txt", "delete   請求 書.txt")
+	w.see("[ ] restore  tracked.txt  also edited since", "[x] delete   new.txt", "[x] delete   請求 書.txt")
 	w.choose("Undo files and conversation")
-	w.choose("Leave them as they are")
 	s.becomes("請求 書.txt", "(missing)")
 	s.becomes("new.txt", "(missing)")
 	s.equal("the edited file", s.file("tracked.txt"), "by the user, since\n")
@@ -140,8 +138,33 @@ func TestUndoNamesWhatItCannotVouchFor(t *testing.T) {
 	w.status("Completed")
 
 	w.enter("/undo")
-	w.see("their changes cannot be told apart", "delete   ours.txt", "delete   theirs.txt", "over 10 MB: large.bin")
+	w.see("their changes cannot be told apart", "[x] delete   ours.txt", "[ ] delete   theirs.txt  not by an agent", "over 10 MB: large.bin")
+	w.choose("Choose files")
+	w.choose("[x] delete   ours.txt")
+	w.choose("[ ] delete   theirs.txt")
+	w.escape("Which files?")
+	w.see("[ ] delete   ours.txt", "[x] delete   theirs.txt")
 	w.choose("Undo the files only")
 	w.see("Undone.")
-	s.equal("the files that are left", s.git("status", "--porcelain"), "?? large.bin\n")
+	s.equal("the files that are left", s.git("status", "--porcelain"), "?? large.bin\n?? ours.txt\n")
+}
+
+func TestAnIgnoredFileThatAnEditToolChangedIsUndone(t *testing.T) {
+	s := newScene(t)
+	s.write(".gitignore", ".env\n")
+	s.repository()
+	s.write(".env", "PORT=1\n")
+	s.on("edit", standin.Reply{Call: standin.Read{Path: s.path(".env")}}, standin.Reply{Call: standin.Edit{Path: s.path(".env"), Old: "PORT=1", New: "PORT=2"}})
+	w := s.open("--mode", "full", "--agent", "codex")
+	for _, agent := range agentNames {
+		w.switchTo(agent)
+		w.enter("edit by " + agent)
+		w.answered("edit by " + agent)
+		s.equal("the file", s.file(".env"), "PORT=2\n")
+		w.enter("/undo")
+		w.see("[x] restore  .env")
+		w.choose("Undo the files only")
+		s.becomes(".env", "PORT=1\n")
+		w.see("Undone.")
+	}
 }

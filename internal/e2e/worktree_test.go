@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -32,9 +33,23 @@ func TestTwoWorktreesAreMergedOneThroughAConflict(t *testing.T) {
 		w.enter("/merge")
 		w.see("price.txt", change)
 		w.choose("Merge into main")
+		w.see("Commit message", "│ ")
+		w.Press("enter")
 	}
+	s.must(os.WriteFile(s.path(".git/hooks/commit-msg"), []byte("#!/bin/sh\ngrep -q ^fix: \"$1\" || { echo needs a prefix; exit 1; }\n"), 0o700))
 	merge("120")
+	w.see("Nothing was merged", "needs a prefix")
+	w.escape("Nothing was merged")
+	w.enter("/merge")
+	w.choose("Merge into main")
+	w.see("│ second price")
+	w.Press("home")
+	w.Type("fix: ")
+	w.see("│ fix: second price")
+	w.Press("enter")
 	w.see("Merged into main")
+	s.equal("the commit", s.git("log", "-1", "--format=%s"), "fix: second price\n")
+	s.must(os.Remove(s.path(".git/hooks/commit-msg")))
 	s.equal("the user's file", s.file("price.txt"), "120\n")
 
 	w.enter("/sessions first")
@@ -64,9 +79,40 @@ func TestTwoWorktreesAreMergedOneThroughAConflict(t *testing.T) {
 	w.choose("Delete")
 	w.see("❯ Completed    first price")
 	w.Press("ctrl+d")
-	w.see("work that is not merged", "unmerged.txt")
+	w.see("work that is not merged", "unmerged.txt", "Git ignores them", ".env", "❯ Cancel")
 	w.choose("Delete")
 	w.see("Nothing found.")
 	s.equal("the number of checkouts", strings.Count(s.git("worktree", "list"), "\n"), 2)
 	s.equal("the number of branches", strings.Count(s.git("branch"), "\n"), 2)
+}
+
+func TestASessionFollowsItsProject(t *testing.T) {
+	s := newScene(t)
+	s.repository()
+	ids := map[string]string{}
+	for _, agent := range agentNames {
+		s.tasuki("run", "--trust", "--agent", agent, "before with "+agent)
+		ids[agent] = s.latest().ID
+	}
+	old := s.Dir
+	s.Dir += "-renamed"
+	s.must(os.Rename(old, s.Dir))
+	s.contains("doctor", s.pipe("", "doctor").stdout, "3 sessions work in "+old+", which is no longer there", "MB of checkpoints")
+
+	for _, agent := range agentNames[1:] {
+		failed := s.pipe("", "run", "--resume", ids[agent], "after")
+		s.equal("the exit code", failed.exit, 1)
+		s.contains("the error", failed.stderr, old+" is no longer there", "--here")
+		s.tasuki("run", "--resume", ids[agent], "--here", "after with "+agent)
+		s.contains("what "+agent+" has", s.lastTurn().History, "heard before with "+agent)
+	}
+	w := s.launch(100, 30, []string{"--resume", ids["claude"]})
+	w.accept("Move the session to")
+	w.see("The session now works in")
+	w.accept("Trust")
+	w.say("after with claude")
+	s.contains("what Claude has", s.lastTurn().History, "heard before with claude")
+	w.enter("/fork")
+	w.see("Forked from session")
+	s.equal("the sessions of the new folder", len(s.sessions()), 4)
 }

@@ -63,6 +63,9 @@ func (s *Session) diff(ctx context.Context, since int64) (*api.Diff, error) {
 		diff.Shared, diff.Unchecked = s.shared(h), diff.Unchecked || v.State.Imported > since
 		return err
 	})
+	if errors.Is(err, workspace.ErrNoRepository) { // that is an answer, and no refusal
+		diff.NoRepository, err = true, nil
+	}
 	return &diff, err
 }
 

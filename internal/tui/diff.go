@@ -25,6 +25,10 @@ func (c *chatView) showDiff(whole bool) {
 	}
 	c.query(api.ShowDiff{Since: since}, func(reply api.Reply) {
 		diff := reply.Diff
+		if diff.NoRepository && len(diff.Files) == 0 {
+			c.fail(i18n.GitNoRepository.Err())
+			return
+		}
 		d := c.open(&dialog.Dialog{Title: heading.String(), Tall: len(diff.Files) > 0, Body: func(width int) []string { return c.diffRows(diff, width) }})
 		d.Actions = []dialog.Action{{Name: keyComplete, Hint: other, Run: func() {
 			c.close(d)
