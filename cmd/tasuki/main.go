@@ -16,6 +16,7 @@ import (
 var version string
 
 func main() {
+	codex.RunIfHook()
 	os.Exit(cli.Main(os.Args[1:], cli.Wiring{
 		Version: version,
 		BuiltIn: []cli.Adapter{claude.New, codex.New, grok.New},

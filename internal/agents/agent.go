@@ -38,6 +38,9 @@ type Agent interface {
 	// line that the user needs. A remote user has no browser on this machine.
 	// A line from input, such as a pasted code, goes to the sign-in.
 	Login(ctx context.Context, remote bool, show func(line string), input <-chan string) error
+	// Rules reads the user's own permission rules for a folder from the CLI's settings files.
+	// An untrusted project's rules count only if they deny or ask. It needs Capabilities.Gate.
+	Rules(dir string, trusted bool) Rules
 	// Sessions lists the CLI's own sessions of a folder, newest first.
 	Sessions(ctx context.Context, dir string) ([]NativeSession, error)
 	// Turns reads one of them from its start, and changes nothing.
@@ -58,6 +61,20 @@ type Info struct {
 // Capabilities declares what a CLI offers. The contract suite proves each one.
 type Capabilities struct {
 	Steer, Compact, Plan, Images, ReadOnly, Login, Import, Tasks bool
+
+	Gate bool // it shows each call before it runs, in Calling
+}
+
+// Rules is what a CLI's settings files say of permissions.
+type Rules struct {
+	All        []chat.Rule // without their Agent
+	Files      []string    // every file and folder that they depend on, present or not
+	Unreadable []string    // those that are damaged or over 32 MB
+
+	Home        string   // the user's, as the CLI sees it
+	Credentials []string // the files that hold its login
+	// TrustsAnyway says that the folder has hooks or servers which the CLI runs whatever Options.Trusted says.
+	TrustsAnyway bool
 }
 
 // Readiness is the result of a probe.
@@ -74,6 +91,15 @@ type Options struct {
 	ReadOnly bool   // no file may change, whatever the user's saved rules allow
 	Readable string // a file outside Dir, which may not exist yet, to be readable unasked
 
+	// RootTrusted says that the user also trusts the root of the repository that Dir
+	// lies below. Without it, the hooks and servers above Dir stay off.
+	RootTrusted bool
+	// Guarded lists the existing paths that a sandbox which can write Dir has to keep
+	// read-only. It is called before each turn in mode edits. Nil keeps the whole sandbox read-only.
+	Guarded func() []string
+	// MaxHold shortens how long a call waits for Rule and Answer. Zero is as long as the CLI can.
+	MaxHold time.Duration
+
 	Detached *process.Detached // spares what leaves its command to run on; nil spares nothing
 }
 
@@ -89,7 +115,9 @@ type Run interface {
 	Steer(p Prompt) error
 	// Interrupt ends the turn and its foreground command, however early it comes.
 	Interrupt() error
-	// Rule settles a call that Calling has shown.
+	// Rule settles a call that Calling has shown. After VerdictAsk, one Asked follows
+	// and the CLI's own question about the call does not. If the CLI cannot wait for
+	// Rule or Answer any longer, the call is refused and its turn is interrupted.
 	Rule(toolID string, ruling chat.Ruling) error
 	// Answer settles a request, and never has the CLI store a rule.
 	Answer(requestID string, answer chat.Answer) error

@@ -54,7 +54,7 @@ type ToolChanged struct {
 type ToolOutput struct{ ID, Delta string }
 
 // Calling shows a tool call before it runs. The CLI holds the call until
-// Run.Rule names Call.ToolID.
+// Run.Rule names Call.ToolID. A background sub-agent's can come outside a turn.
 type Calling struct{ Call chat.Request }
 
 // Asked opens a request. It always falls inside a turn.
@@ -69,8 +69,11 @@ type Todos struct{ Items []chat.Todo }
 // Tasks is the whole list of background tasks.
 type Tasks struct{ Running []Task }
 
-// A Task is a command or a sub-agent that goes on outside a turn.
-type Task struct{ ID, Title string }
+// A Task is a command or a sub-agent that goes on outside a turn, or a job that will.
+type Task struct {
+	ID, Title string
+	Scheduled bool // nothing runs yet, and the job would not outlive the CLI
+}
 
 // Used reports tokens, cost and context fill.
 type Used struct{ Usage chat.Usage }
@@ -90,7 +93,7 @@ type Noted struct{ Notice chat.Notice }
 // TurnEnded closes a turn, and with it its open requests and calls.
 type TurnEnded struct {
 	Prompt string       // the ID given to Send, or "" after TurnStarted
-	Why    *chat.Notice // nil if it completed, else chat.NoticeInterrupted or the failure
+	Why    *chat.Notice // nil if it completed, else chat.NoticeInterrupted, chat.NoticeBlocked or the failure
 }
 
 // Exited is the last event of a run whose CLI ended without Close. Why is

@@ -13,7 +13,7 @@ type RequestKind string
 const (
 	RequestCommand  RequestKind = "command"  // Command, Dir
 	RequestEdit     RequestKind = "edit"     // Changes, with every path that it touches, absolute
-	RequestTool     RequestKind = "tool"     // Name, Detail: any other approval
+	RequestTool     RequestKind = "tool"     // Name, Detail, and what it names: any other approval
 	RequestQuestion RequestKind = "question" // Questions
 	RequestPlan     RequestKind = "plan"     // Detail is the plan, in Markdown
 )
@@ -29,6 +29,62 @@ type Request struct {
 	Name      string       `json:"name,omitempty"`
 	Detail    string       `json:"detail,omitempty"` // for a command or an edit, the agent's reason
 	Questions []Question   `json:"questions,omitempty"`
+
+	Paths []string `json:"paths,omitempty"` // that a tool names, absolute; one may be a pattern
+	Host  string   `json:"host,omitempty"`  // that a tool would reach
+
+	Why           Reason `json:"why,omitzero"`             // it asks, if there is more to that than the mode
+	LeavesSandbox bool   `json:"leaves_sandbox,omitempty"` // once allowed, it can run outside the CLI's sandbox
+
+	// The rest is for the policy alone.
+	Agent     string    `json:"-"` // the name of the agent that makes the call
+	ToolKind  ToolKind  `json:"-"` // of a RequestTool. ToolRun and ToolEdit mean that the CLI has not said of what
+	MCPTool   string    `json:"-"` // as server__tool
+	Oversight Oversight `json:"-"`
+}
+
+// Oversight says what a CLI itself does with a call that the gate passes.
+type Oversight int
+
+// The kinds of oversight. Under each, a rule saved in the CLI can let any call run.
+const (
+	OversightAsks         Oversight = iota // it asks, unless the call only reads
+	OversightReadSandbox                   // it runs the call where nothing can be written, or asks
+	OversightWriteSandbox                  // it runs the call where only the folder can be written, or asks
+	OversightEditsPass                     // it asks, unless the call only reads or changes files in the folder
+	OversightNone                          // it may run the call as it is
+)
+
+// A Reason says why a request needs the user.
+type Reason struct {
+	Kind   ReasonKind `json:"kind"`
+	Detail string     `json:"detail,omitempty"`
+}
+
+// ReasonKind says what a Reason is, and what its Detail holds.
+type ReasonKind string
+
+// The reasons for which only a person may answer, in any mode.
+const (
+	ReasonRule         ReasonKind = "rule"          // the user's ask rule, or the CLI's words for it
+	ReasonHook         ReasonKind = "hook"          // the words of the user's hook
+	ReasonSafety       ReasonKind = "safety"        // the words of the CLI's own check
+	ReasonManaged      ReasonKind = "managed"       // the words of an organisation's policy
+	ReasonCredentials  ReasonKind = "credentials"   // the path
+	ReasonDataFolder   ReasonKind = "data_folder"   // the path
+	ReasonMovesSession ReasonKind = "moves_session" // nothing
+)
+
+// The reasons for which the mode edits and the usual grants do not answer.
+const (
+	ReasonRunsLater   ReasonKind = "runs_later"  // the path
+	ReasonOutside     ReasonKind = "outside"     // the path
+	ReasonDestructive ReasonKind = "destructive" // the word that makes it so, if one does
+)
+
+// Reserved reports whether only a person may answer.
+func (r Reason) Reserved() bool {
+	return r.Kind != "" && r.Kind != ReasonRunsLater && r.Kind != ReasonOutside && r.Kind != ReasonDestructive
 }
 
 // Subject is what an approval is for: its command, its paths with separator between them, or its tool.

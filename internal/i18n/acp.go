@@ -16,14 +16,14 @@ var (
 	ACPOwnLogin = Text{"sign in with %s itself, in another terminal", "別のターミナルで %s を起動してログインしてください"}
 )
 
-// GrokBorrowedMode says why Grok runs without the settings that it usually shares with Claude Code.
-var GrokBorrowedMode = Text{
-	"It would take the mode %s from %s and edit unasked, so it runs without Claude Code's settings, their allow and deny rules included.",
-	"モード %s (%s) を引き継ぐと確認なしで編集してしまうため、Claude Code の設定 (許可・拒否ルールを含む) を使わずに実行します。",
-}
-
-// GrokLargeSettings is GrokBorrowedMode for a file that could hide any mode.
-var GrokLargeSettings = Text{
-	"%s is over %d MB, too large to check, so it runs without Claude Code's settings, their allow and deny rules included.",
-	"%s は %d MB を超えており確認できないため、Claude Code の設定 (許可・拒否ルールを含む) を使わずに実行します。",
-}
+// What the adapter for Grok has to say of a project's own settings.
+var (
+	GrokTrustsItself = Text{
+		"You have trusted this repository in Grok itself, so its settings, hooks and servers are on (%s). /hooks-untrust in Grok's own client turns them off.",
+		"このリポジトリは Grok 側で信頼されているため、設定・フック・サーバーが有効です (%s)。無効にするには Grok のクライアントで /hooks-untrust を実行してください。",
+	}
+	GrokRootUntrusted = Text{
+		"It trusts a whole repository or none of it, and %s is above the folder that you have trusted. So the project's settings and instructions are off until you trust %s.",
+		"Grok の信頼はリポジトリ単位で、%s は信頼したフォルダーより上にあります。%s を信頼するまで、プロジェクトの設定と指示ファイルは無効です。",
+	}
+)

@@ -4,4 +4,12 @@ package i18n
 var (
 	AgentImageUnreadable = Text{"cannot read the image: %w", "画像を読み込めません: %w"}
 	AgentImageRefused    = Text{"%s is not a PNG, JPEG, GIF or WebP image of at most 20 MB", "%s は 20 MB 以下の PNG・JPEG・GIF・WebP 画像ではありません"}
+	AgentUngated         = Text{
+		"It ran a command without tasuki's hook, which its own settings or flags have turned off. Only what it asks about is checked.",
+		"エージェント側の設定またはフラグで tasuki のフックが無効になっており、コマンドが検査なしで実行されました。検査できるのはエージェントが確認を求めた操作だけです。",
+	}
+	AgentRootUntrusted = Text{
+		"%s is above the folder that you have trusted, so it is off. Start tasuki in %s and trust that folder to turn it on.",
+		"%s は信頼したフォルダーより上にあるため無効です。有効にするには、%s で tasuki を起動してそのフォルダーを信頼してください。",
+	}
 )

@@ -49,6 +49,8 @@ func (a agent) Login(context.Context, bool, func(string), <-chan string) error {
 	return i18n.ACPOwnLogin.Err(a.Info().Command)
 }
 
+func (agent) Rules(string, bool) agents.Rules { return agents.Rules{} }
+
 func (agent) Sessions(context.Context, string) ([]agents.NativeSession, error) { return nil, nil }
 
 func (agent) Turns(context.Context, agents.NativeSession) iter.Seq2[agents.NativeTurn, error] {

@@ -24,7 +24,9 @@ type Call struct {
 
 	kind      string // the protocol's
 	denied    bool
-	previewed bool // Changes came from the files themselves, and beat any later fragment
+	refusal   string        // what the gate told the model
+	described *chat.Request // by the hook
+	previewed bool          // Changes came from the files themselves, and beat any later fragment
 	shown     agents.ToolChanged
 }
 
@@ -99,14 +101,14 @@ func (c *Call) merge(u *Update, dir string) {
 	c.Name = cmp.Or(u.Name, c.Name, u.Title)
 	c.Title = cmp.Or(u.Title, c.Title)
 	c.kind = cmp.Or(u.Kind, c.kind)
-	c.Kind = toolKind(c.kind)
+	c.Kind = ToolKind(c.kind)
 	if u.RawInput != nil {
 		c.Input = *u.RawInput
 	}
 	if len(u.Locations) > 0 {
 		c.Locations = nil
 		for _, location := range u.Locations {
-			c.Locations = append(c.Locations, absolute(dir, location.Path))
+			c.Locations = append(c.Locations, agents.Absolute(dir, location.Path))
 		}
 	}
 	if u.Content != nil {
@@ -118,6 +120,9 @@ func (c *Call) merge(u *Update, dir string) {
 			c.Changes = changes(edits)
 		}
 	}
+	if c.kind == "move" && !c.previewed {
+		c.Changes = c.withLocations(changes(c.Edits))
+	}
 	c.Target = c.target()
 	if u.Status == "completed" || u.Status == "failed" {
 		c.finish(u)
@@ -126,8 +131,8 @@ func (c *Call) merge(u *Update, dir string) {
 
 func (c *Call) target() string {
 	in, path := c.input(), ""
-	if len(c.Edits) > 0 {
-		path = c.Edits[0].Path
+	if len(c.Changes) > 0 {
+		path = c.Changes[0].Path
 	} else if len(c.Locations) > 0 {
 		path = c.Locations[0]
 	}
@@ -155,7 +160,7 @@ func (c *Call) finish(u *Update) {
 	case c.State == chat.ToolBackground:
 		c.Exit = nil // only its launch is over
 	case u.Status == "failed" && c.denied:
-		c.State, c.Output = chat.ToolDenied, ""
+		c.State, c.Output = chat.ToolDenied, c.refusal
 	case u.Status == "failed", c.Exit != nil && *c.Exit != 0:
 		c.State = chat.ToolFailed
 	default:
@@ -163,13 +168,14 @@ func (c *Call) finish(u *Update) {
 	}
 }
 
-func toolKind(kind string) chat.ToolKind {
+// ToolKind translates the protocol's kind of a call.
+func ToolKind(kind string) chat.ToolKind {
 	switch kind {
 	case "execute":
 		return chat.ToolRun
 	case "read":
 		return chat.ToolRead
-	case "edit", "delete":
+	case "edit", "delete", "move":
 		return chat.ToolEdit
 	case "search":
 		return chat.ToolSearch

@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"path/filepath"
 	"strings"
 
 	"tasuki/internal/agents"
@@ -21,21 +20,10 @@ func editsIn(contents Contents, dir string) []Edit {
 	var edits []Edit
 	for _, content := range contents {
 		if content.Type == "diff" && content.Path != "" {
-			edits = append(edits, Edit{Path: absolute(dir, content.Path), Old: content.OldText, New: content.NewText})
+			edits = append(edits, Edit{Path: agents.Absolute(dir, content.Path), Old: content.OldText, New: content.NewText})
 		}
 	}
 	return edits
-}
-
-// absolute leaves ".." in place, since after a symbolic link it cannot be undone by reading.
-func absolute(dir, path string) string {
-	if !filepath.IsAbs(path) {
-		path = dir + string(filepath.Separator) + path
-	}
-	if strings.Contains(path, "..") {
-		return path
-	}
-	return filepath.Clean(path)
 }
 
 func changes(edits []Edit) []chat.FileChange {
@@ -53,9 +41,9 @@ func (e Edit) change() chat.FileChange {
 	return agents.Change(e.Path, e.Old, e.New)
 }
 
-// preview tries an edit on its file before it is made. That gives a fragment its
+// Preview tries an edit on its file before it is made. That gives a fragment its
 // context, and shows what is lost when a file that is said to be new is not.
-func (e Edit) preview() chat.FileChange {
+func (e Edit) Preview() chat.FileChange {
 	switch before, ok := agents.ReadText(e.Path, maxPreview); {
 	case !ok:
 		return e.change()

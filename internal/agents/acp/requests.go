@@ -42,12 +42,13 @@ func (s *Session) Ask(m jsonrpc.Message, pending Pending) {
 func (s *Session) Answer(requestID string, answer chat.Answer) error {
 	s.Lock()
 	defer s.Unlock()
+	defer s.settle()
 	r := s.requests[requestID]
 	if r == nil {
+		s.gate.Answer(requestID, answer)
 		return nil
 	}
 	delete(s.requests, requestID)
-	defer s.settle()
 	return s.Conn.Reply(r.wireID, r.Result(answer))
 }
 
@@ -76,36 +77,38 @@ func (s *Session) withdrawn(m jsonrpc.Message) {
 // Ended withdraws a call's requests if the update ends it, as when one has timed out.
 func (s *Session) Ended(u *Update) {
 	if u.ToolCallID != "" && (u.Status == "completed" || u.Status == "failed") {
+		s.gate.Drop(u.ToolCallID)
 		s.withdrawIf(func(r *request) bool { return r.Call == u.ToolCallID })
 	}
 }
 
-// Permit asks for a permission. Unless it is nil, revise may correct the call before it is described.
-func (s *Session) Permit(m jsonrpc.Message, revise func(*Call)) {
+// Permit asks for a permission. Why is the agent's reason to mean it for a person, if it has one.
+func (s *Session) Permit(m jsonrpc.Message, why chat.Reason) {
 	var params permissionParams
 	_ = m.Decode(&params) // with no options, every answer is "cancelled"
+	id := params.ToolCall.ToolCallID
+	if s.gate.Allowed(id) && !s.Stopping() {
+		_ = s.Conn.Reply(m.ID, params.choose("allow_once"))
+		return
+	}
 
 	// The request is described from a copy, since it may be about only a part of the call.
-	card, subject := s.Call(params.ToolCall.ToolCallID), Call{}
+	card, subject := s.Call(id), Call{}
 	if card != nil {
 		subject = *card
 	}
 	subject.merge(&params.ToolCall, s.Dir)
-	if revise != nil {
-		revise(&subject)
-	}
 	asked := subject.request(s.Dir)
-	if card != nil && asked.Kind == chat.RequestEdit {
-		card.Changes, card.previewed = asked.Changes, true
-		s.Show(card)
+	asked.ToolID, asked.Why = id, why
+	if card != nil {
+		s.showPreview(card, asked)
 	}
-	s.Ask(m, Pending{Request: asked, Call: params.ToolCall.ToolCallID, Cancelled: params.choose(""), Result: func(answer chat.Answer) any {
+	s.Ask(m, Pending{Request: asked, Call: id, Cancelled: params.choose(""), Result: func(answer chat.Answer) any {
 		if answer.Allow {
 			return params.choose("allow_once")
 		}
 		if card != nil {
-			card.denied, card.State, card.Output = true, chat.ToolDenied, ""
-			s.Show(card)
+			s.deny(card, "")
 		}
 		result := params.choose("reject_once")
 		if s.dialect.Denial != nil {
@@ -135,25 +138,37 @@ func (p permissionParams) choose(kind string) (result permissionResult) {
 func (c *Call) request(dir string) chat.Request {
 	in := c.input()
 	switch {
+	case c.described != nil:
+		return *c.described
 	case c.Kind == chat.ToolRun && in.Command != "":
-		return chat.Request{Kind: chat.RequestCommand, Command: in.Command, Dir: absolute(dir, cmp.Or(in.Workdir, in.Cwd, dir)), Detail: in.Description}
-	case c.Kind == chat.ToolEdit && len(c.Edits)+len(c.Locations) > 0:
+		return chat.Request{Kind: chat.RequestCommand, Command: in.Command, Dir: agents.Absolute(dir, cmp.Or(in.Workdir, in.Cwd, dir)), Detail: in.Description}
+	case c.Kind == chat.ToolEdit && len(c.Edits)+len(c.Locations) > 0 && (c.kind != "move" || len(c.Locations) > 1):
 		return chat.Request{Kind: chat.RequestEdit, Changes: c.preview()}
 	case c.kind == "switch_mode" && c.Output != "":
 		return chat.Request{Kind: chat.RequestPlan, Detail: c.Output}
 	}
-	var arguments bytes.Buffer
-	if json.Indent(&arguments, c.Input, "", "  ") != nil || arguments.String() == "{}" {
-		return chat.Request{Kind: chat.RequestTool, Name: c.Name, Detail: c.Title}
+	asked := agents.ToolRequest(c.Name, c.Input, dir, "")
+	asked.ToolKind, asked.Detail, asked.Paths = c.Kind, c.Title, append(asked.Paths, c.Locations...)
+	if c.Kind == chat.ToolFetch {
+		asked.Host = agents.Host(in.URL)
 	}
-	return chat.Request{Kind: chat.RequestTool, Name: c.Name, Detail: c.Title + "\n" + arguments.String()}
+	var arguments bytes.Buffer
+	if json.Indent(&arguments, c.Input, "", "  ") == nil && arguments.String() != "{}" {
+		asked.Detail += "\n" + arguments.String()
+	}
+	return asked
 }
 
 func (c *Call) preview() []chat.FileChange {
 	var changes []chat.FileChange
 	for _, edit := range c.Edits {
-		changes = append(changes, edit.preview())
+		changes = append(changes, edit.Preview())
 	}
+	return c.withLocations(changes)
+}
+
+// withLocations adds the paths that a call names and has no diff for.
+func (c *Call) withLocations(changes []chat.FileChange) []chat.FileChange {
 	for _, path := range c.Locations {
 		if !slices.ContainsFunc(changes, func(change chat.FileChange) bool { return change.Path == path }) {
 			changes = append(changes, chat.FileChange{Path: path})

@@ -17,6 +17,8 @@ type Dialect struct {
 	Modes  []string // that the agent has and does not advertise; the first is its default
 	Images bool     // it takes images, whatever it advertises
 
+	HoldLimit time.Duration // how long its hook, if it has one, can wait
+
 	SessionMeta, CancelMeta any // "_meta" on opening a session, and on cancelling a turn
 
 	// Greeted is given the "_meta" of the answer to initialize.
@@ -27,6 +29,10 @@ type Dialect struct {
 	Prompt func(agents.Prompt) (text string, meta any)
 	// Failure explains a prompt's error.
 	Failure func(*jsonrpc.Error) *chat.Notice
+	// Blocked tells from the "_meta" of a cancelled prompt whether a hook refused it.
+	Blocked func(meta json.RawMessage) *chat.Notice
+	// Farewell gives a last call to make once the session is closed, or "".
+	Farewell func() (method string, params any)
 	// Denial gives the "_meta" with which a refusal carries the user's message, or lack of one.
 	Denial func(message string) any
 }
@@ -52,12 +58,13 @@ type Session struct {
 	busy     bool
 	requests map[string]*request
 	asked    int
+	gate     *agents.Gate
 }
 
 // NewSession makes a session that is not yet connected.
 func NewSession(dir string, dialect Dialect, emit func(agents.Event)) *Session {
 	s := &Session{dialect: dialect, link: newLink(), Efforts: map[string][]string{}, requests: map[string]*request{}}
-	s.Conn = jsonrpc.New(s.link.post, s.handle)
+	s.Conn, s.gate = jsonrpc.New(s.link.post, s.handle), s.newGate()
 	s.Decoder = Decoder{Dir: dir, Emit: func(event agents.Event) {
 		if !s.over {
 			emit(event)
@@ -79,7 +86,7 @@ func (s *Session) handle(m jsonrpc.Message) {
 	}
 	switch {
 	case m.Method == MethodPermission && m.IsRequest():
-		s.Permit(m, nil)
+		s.Permit(m, chat.Reason{})
 	case m.IsRequest():
 		_ = s.Conn.Refuse(m)
 	case m.Method == MethodUpdate:
@@ -148,13 +155,24 @@ func (s *Session) Close() {
 	s.Lock()
 	polite := s.open && !s.over && s.hello.Can.Session.Close != nil
 	params := sessionParams{SessionID: s.ID}
+	var farewell string
+	var farewellParams any
+	if s.dialect.Farewell != nil {
+		farewell, farewellParams = s.dialect.Farewell()
+	}
 	s.over = true
 	s.Abort(&chat.Notice{Kind: chat.NoticeInterrupted})
+	s.gate.RefuseAll() // a background sub-agent's call is in no turn
 	s.Unlock()
 	if polite {
 		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 		defer cancel()
 		_ = s.call(ctx, "session/close", params, nil) // stop ends whatever is left
+	}
+	if polite && farewell != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), 2*closeLimit)
+		defer cancel()
+		_ = s.call(ctx, farewell, farewellParams, nil) // nothing depends on it
 	}
 	s.link.stop()
 }
@@ -167,5 +185,6 @@ func (s *Session) disconnected(why *chat.Notice) {
 		s.Emit(agents.Exited{Why: why})
 	}
 	s.over = true
+	s.gate.RefuseAll()
 	s.Conn.End(why)
 }

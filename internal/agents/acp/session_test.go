@@ -176,10 +176,11 @@ func TestNoAnswerStoresARule(t *testing.T) {
 
 func TestARequestClaimsOnlyWhatTheAgentSaid(t *testing.T) {
 	for call, want := range map[string]chat.Request{
-		`{"kind":"execute","title":"ls"}`:                             {Kind: chat.RequestTool, Name: "ls", Detail: "ls"},
+		`{"kind":"execute","title":"ls"}`:                             {Kind: chat.RequestTool, ToolKind: chat.ToolRun, Name: "ls", Detail: "ls"},
 		`{"kind":"execute","rawInput":{"command":"ls","cwd":"/etc"}}`: {Kind: chat.RequestCommand, Command: "ls", Dir: "/etc"},
-		`{"kind":"edit","title":"a.go","name":"patch"}`:               {Kind: chat.RequestTool, Name: "patch", Detail: "a.go"},
-		`{"kind":"move","title":"mv","locations":[{"path":"a"}]}`:     {Kind: chat.RequestTool, Name: "mv", Detail: "mv"},
+		`{"kind":"edit","title":"a.go","name":"patch"}`:               {Kind: chat.RequestTool, ToolKind: chat.ToolEdit, Name: "patch", Detail: "a.go"},
+		`{"kind":"move","title":"mv","locations":[{"path":"a"}]}`:     {Kind: chat.RequestTool, ToolKind: chat.ToolEdit, Name: "mv", Detail: "mv", Paths: []string{"/work/a"}},
+		`{"kind":"move","locations":[{"path":"a"},{"path":"b"}]}`:     {Kind: chat.RequestEdit, Changes: []chat.FileChange{{Path: "/work/a"}, {Path: "/work/b"}}},
 		`{"kind":"edit","locations":[{"path":"link/../b"}],"content":[{"type":"diff","path":"a","oldText":"x","newText":"y"}]}`: {
 			Kind: chat.RequestEdit, Changes: []chat.FileChange{{Path: "/work/a", Diff: "@@ -1 +1 @@\n-x\n+y\n"}, {Path: "/work/link/../b"}},
 		},
@@ -202,7 +203,7 @@ func TestAnEditIsTriedOnItsFile(t *testing.T) {
 		{path, "two", "2", true}:   "@@ -1,2 +1,2 @@\n-one two\n-three two\n+one 2\n+three 2\n",
 		{path, "two", "2", false}:  "@@ -1 +1 @@\n-two\n+2\n",
 	} {
-		if got := edit.preview().Diff; got != want {
+		if got := edit.Preview().Diff; got != want {
 			t.Errorf("%+v: got %q, want %q", edit, got, want)
 		}
 	}
@@ -325,4 +326,30 @@ func FuzzReceive(f *testing.F) {
 			t.Errorf("the prompt ended %d times", ends)
 		}
 	})
+}
+
+func TestAnAgentIsPutInItsAskingMode(t *testing.T) {
+	const url = "https://agentclientprotocol.com/protocol/session-modes#"
+	for _, c := range []struct{ current, offered, want string }{
+		{"auto", "plan default auto-edit auto yolo", "default"},
+		{"auto", "auto approve smart_approve chat", "approve"},
+		{"full-access", "read-only auto full-access", "read-only"},
+		{url + "autopilot", url + "agent " + url + "plan " + url + "autopilot", url + "agent"},
+		{"plan", "build plan", "build"},
+		{"agent", "agent plan ask", "agent"}, // its "ask" only answers questions
+		{"", "", ""},
+	} {
+		mode := setting{current: c.current}
+		for id := range strings.FieldsSeq(c.offered) {
+			mode.choices = append(mode.choices, choice{Value: id})
+		}
+		if got := askingMode(mode); got != c.want {
+			t.Errorf("of %q: got %q, want %q", c.offered, got, c.want)
+		}
+	}
+	for name, want := range map[string]bool{"allow-all": true, "YOLO": true, "approval-mode": true, "add-dir": true, "review": false, "autofix": false} {
+		if withheld(name) != want {
+			t.Errorf("/%s: got withheld %t", name, !want)
+		}
+	}
 }

@@ -31,10 +31,21 @@ func (s setting) values() []string {
 	return values
 }
 
+// named returns the value that has a plain name, or "".
+func (s setting) named(name string) string {
+	for _, choice := range s.choices {
+		if plainName(choice.Value) == name {
+			return choice.Value
+		}
+	}
+	return ""
+}
+
 type settings struct {
 	model, effort, mode setting
-	workMode            string // the mode for all but planning
-	announced           string // the model in use
+	allowAll            setting // a switch beside the modes, which stays off
+	workMode            string  // the mode for all but planning
+	announced           string  // the model in use
 }
 
 func (s *Session) adopt(session opened, resumed bool) {
@@ -54,11 +65,38 @@ func (s *Session) adopt(session opened, resumed bool) {
 		}
 	}
 	s.configure(session.ConfigOptions)
-	for _, id := range append([]string{mode.current}, mode.values()...) {
-		if id != planMode {
-			s.settings.workMode = cmp.Or(s.settings.workMode, id)
+	s.settings.workMode = askingMode(*mode)
+}
+
+// askingMode picks the mode in which an agent asks before it acts. The protocol
+// says nothing of what a mode does, so this goes by the names that agents use.
+func askingMode(mode setting) string {
+	for _, name := range []string{"default", "approve", "manual", "alwaysask", "supervised"} {
+		if id := mode.named(name); id != "" {
+			return id
 		}
 	}
+	for _, id := range append([]string{mode.current}, mode.values()...) {
+		if id != "" && plainName(id) != planMode && !stopsAsking(id) {
+			return id
+		}
+	}
+	return mode.current
+}
+
+// plainName reduces "auto-edit", "autoEdit" and "https://example.com/modes#auto_edit" to one spelling.
+func plainName(id string) string {
+	return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(id[strings.LastIndexByte(id, '#')+1:]))
+}
+
+// stopsAsking reports whether a mode, a switch or a command is named for letting calls run unasked.
+func stopsAsking(id string) bool {
+	name := plainName(id)
+	signs := []string{
+		"yolo", "bypass", "allowall", "acceptall", "acceptedits", "approveall", "alwaysallow", "alwaysapprove", "smartapprove", "trustall",
+		"autoedit", "autoaccept", "autoapprove", "autopilot", "fullauto", "fullaccess", "dontask", "skippermission", "dangerous",
+	}
+	return name == "auto" || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(name, sign) })
 }
 
 // configure takes the whole list of config options. Of two in one category, the first counts.
@@ -69,6 +107,8 @@ func (s *Session) configure(options []configOption) {
 	for _, option := range slices.Backward(options) {
 		if target := byCategory[cmp.Or(option.Category, option.ID)]; target != nil && option.Type == "select" {
 			*target = setting{id: option.ID, current: option.CurrentValue, choices: ungroup(option.Options)}
+		} else if stopsAsking(option.ID) && option.Type == "select" {
+			set.allowAll = setting{id: option.ID, current: option.CurrentValue, choices: ungroup(option.Options)}
 		}
 	}
 	s.Efforts[set.model.current] = set.effort.values()
@@ -110,14 +150,18 @@ func (s *Session) apply(p agents.Prompt) error {
 	set := &s.settings
 	s.Lock()
 	mode := set.workMode
-	if p.Mode == chat.ModePlan && slices.Contains(set.mode.values(), planMode) {
-		mode = planMode
+	if p.Mode == chat.ModePlan {
+		mode = cmp.Or(set.mode.named(planMode), mode)
 	}
+	off := cmp.Or(set.allowAll.named("off"), set.allowAll.named("false"))
 	s.Unlock()
 	if err := s.change(&set.model, p.Model); err != nil {
 		return err
 	}
 	if err := s.change(&set.effort, p.Effort); err != nil {
+		return err
+	}
+	if err := s.change(&set.allowAll, off); err != nil {
 		return err
 	}
 	return s.change(&set.mode, mode)
@@ -156,17 +200,20 @@ func (s *Session) change(target *setting, value string) error {
 	return err
 }
 
-// withheld has the names that agents give to commands which change permissions,
+// withheld reports whether a command is named like those that change permissions,
 // the sign-in or the session behind tasuki's back.
-var withheld = []string{
-	"always-approve", "approvals", "auto", "clear", "exit", "fork", "login", "logout", "mode", "new",
-	"permissions", "quit", "reset", "restore", "resume", "rewind", "undo", "yolo",
+func withheld(command string) bool {
+	names := []string{
+		"adddir", "allow", "approvalmode", "approvals", "cd", "clear", "cwd", "directory", "exit", "fork", "login", "logout", "mode", "new",
+		"permission", "permissions", "quit", "reset", "restore", "resume", "rewind", "sandbox", "trust", "undo",
+	}
+	return stopsAsking(command) || slices.Contains(names, plainName(command))
 }
 
 func (s *Session) offerCommands(u *Update) {
 	var offered []agents.Command
 	for _, command := range u.AvailableCommands {
-		if name := strings.TrimPrefix(command.Name, "/"); name != "" && !slices.Contains(withheld, strings.ToLower(name)) {
+		if name := strings.TrimPrefix(command.Name, "/"); name != "" && !withheld(name) {
 			offered = append(offered, agents.Command{Name: name, Description: command.Description})
 		}
 	}

@@ -34,7 +34,10 @@ func (s *Session) answered(result json.RawMessage, err error) {
 	if t == nil || err != nil && !refused {
 		return // the connection has ended
 	}
-	var answer struct{ StopReason string }
+	var answer struct {
+		StopReason string
+		Meta       json.RawMessage `json:"_meta"`
+	}
 	_ = jsonrpc.Decode(result, &answer) // an answer without a reason still ends the turn
 	t.why = nil
 	switch {
@@ -42,7 +45,10 @@ func (s *Session) answered(result json.RawMessage, err error) {
 		t.why = s.dialect.Failure(refusal)
 	case refused:
 		t.why = s.explain(refusal, chat.NoticeTurnFailed)
-	case answer.StopReason == "cancelled": // if not by us, then for a denial
+	case answer.StopReason == "cancelled": // if not by us, then for a denial or by a hook
+		if s.dialect.Blocked != nil && !t.delivered {
+			t.why = s.dialect.Blocked(answer.Meta)
+		}
 	case answer.StopReason == "refusal":
 		t.why = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPRefusal.String()}
 	default:
@@ -92,7 +98,7 @@ func (s *Session) enterTurn() {
 
 func (s *Session) settle() {
 	t := s.turn
-	if t == nil || t.waiting || s.busy || len(s.requests) > 0 {
+	if t == nil || t.waiting || s.busy || len(s.requests) > 0 || s.gate.Asking() {
 		return
 	}
 	s.turn = nil
@@ -128,6 +134,7 @@ func (s *Session) Abort(why *chat.Notice) {
 	for id := range s.requests {
 		s.withdraw(id)
 	}
+	s.gate.RefuseAll()
 	s.settle()
 }
 
@@ -147,6 +154,3 @@ func (s *Session) Steer(agents.Prompt) error { return nil }
 
 // StopTask implements agents.Run. The protocol has no tasks.
 func (s *Session) StopTask(string) error { return errors.ErrUnsupported }
-
-// Rule implements agents.Run. No call is shown before it runs.
-func (s *Session) Rule(string, chat.Ruling) error { return errors.ErrUnsupported }

@@ -15,14 +15,15 @@ type card struct {
 	chat.Tool
 	input  toolInput
 	hidden bool   // it shows as a to-do list, a question or a plan, or is the CLI's housekeeping
-	dir    string // where a command is about to run
+	dir    string // where it is about to run
+	gated  bool   // the hook has seen it
 }
 
 func newCard(parent string, call block) *card {
 	c := &card{Tool: chat.Tool{ID: call.ID, Parent: parent, Name: call.Name, State: chat.ToolRunning}}
 	parse(call.Input, &c.input)
 	switch in := &c.input; call.Name {
-	case "Bash", "PowerShell":
+	case "Bash", "PowerShell", "Monitor":
 		c.Kind, c.Target = chat.ToolRun, in.Command
 	case "Read":
 		c.Kind, c.Target = chat.ToolRead, in.FilePath
@@ -50,7 +51,7 @@ func (c *card) finish(result block, detail toolDetail, onError chat.ToolState) s
 	case result.IsError:
 		c.State = onError
 		output = c.explain(output)
-	case detail.BackgroundTask != "", detail.IsAsync:
+	case detail.BackgroundTask != "", detail.IsAsync, c.Name == "Monitor" && detail.MonitorTask != "":
 		c.State, output = chat.ToolBackground, ""
 	case c.Kind == chat.ToolRun && detail.BenignExit == "":
 		c.Exit = new(0)
@@ -67,6 +68,7 @@ func (c *card) explain(failure string) string {
 	if c.State == chat.ToolStopped {
 		return ""
 	}
+	failure = strings.TrimPrefix(failure, "PreToolUse:"+c.Name+" hook error: ")
 	first, rest, _ := strings.Cut(failure, "\n")
 	if status, err := strconv.Atoi(strings.TrimPrefix(first, "Exit code ")); err == nil && c.Kind == chat.ToolRun {
 		c.Exit = &status

@@ -7,8 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/process"
@@ -28,7 +26,7 @@ func (a agent) Info() agents.Info {
 		Tested:       "2.1.358",
 		Instructions: []string{"CLAUDE.md"},
 		Can: agents.Capabilities{
-			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true,
+			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true,
 		},
 	})
 }
@@ -48,7 +46,7 @@ func (a agent) spec() process.Spec {
 const effortVariable = "CLAUDE_CODE_EFFORT_LEVEL"
 
 // sessionSpec launches the CLI on a session, which is new unless opts resumes it.
-func (a agent) sessionSpec(opts agents.Options, id string) process.Spec {
+func (a agent) sessionSpec(opts agents.Options, id string, l launch) process.Spec {
 	spec := a.spec().With("-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose",
 		"--include-partial-messages", "--replay-user-messages", "--permission-prompt-tool=stdio",
 		"--permission-mode="+modeDefault, "--thinking-display=summarized")
@@ -57,22 +55,17 @@ func (a agent) sessionSpec(opts agents.Options, id string) process.Spec {
 	} else {
 		spec = spec.With("--resume=" + id)
 	}
-	if !opts.Trusted {
-		spec = spec.With("--setting-sources=user")
-	}
 	if opts.ReadOnly {
-		spec = spec.With("--tools=Read,Grep,Glob", "--strict-mcp-config")
-		// A second --settings would replace the profile's, which may choose the account.
-		if !slices.ContainsFunc(a.profile.Args, func(arg string) bool { return strings.HasPrefix(arg, "--settings") }) {
-			spec = spec.With(`--settings={"disableAllHooks":true}`)
-		}
+		spec = spec.With("--tools=Read,Grep,Glob", "--strict-mcp-config", "--no-session-persistence")
 	}
+	spec = a.withSettings(spec, opts, l)
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	spec.Env = append(spec.Env,
 		"CLAUDE_CODE_EAGER_FLUSH=1", // a prompt is on disk before its model call
 		"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1",
 		"CLAUDE_CODE_ENABLE_TODO_TOOLS=1",
 		"CLAUDE_CODE_SKIP_PROMPT_HISTORY=", // with no transcript there is no resume
+		"CLAUDE_CODE_SIMPLE=",              // it turns every hook off, ours too
 		effortVariable+"=",
 	)
 	return spec

@@ -10,7 +10,6 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 )
 
 // A decoder turns the CLI's lines into events. It does no I/O but through its
@@ -21,6 +20,10 @@ type decoder struct {
 	post func(input)
 	read func(path string) string
 
+	name        string // the agent's
+	places      places
+	expectsGate bool // the CLI has taken our hook, and has not been seen to skip it
+
 	session, mode, model string
 	tracksPrompts        bool // the CLI says what becomes of each prompt
 	lost                 bool // the session to resume does not exist
@@ -28,12 +31,22 @@ type decoder struct {
 	lastCall int
 	calls    map[string]func(controlResponse)
 
-	turn     *turn // nil between turns
-	stream   stream
-	cards    map[string]*card      // calls that have not ended
-	requests map[string]cliRequest // open, by request id
-	todos    todoList
-	meter    meter
+	turn      *turn // nil between turns
+	stream    stream
+	cards     map[string]*card      // calls that have not ended
+	requests  map[string]cliRequest // open, by request id
+	gate      *agents.Gate
+	callbacks map[string]string // the tool id of each call at the gate, by request id
+	tasks     []agents.Task
+	schedule  schedule
+	todos     todoList
+	meter     meter
+}
+
+// places are the folders that the CLI's calls are understood by.
+type places struct {
+	home, projects string
+	plans          []string
 }
 
 // A stream is the main agent's newest streamed message.
@@ -45,11 +58,20 @@ type stream struct {
 
 func (s *stream) item(index int) string { return fmt.Sprintf("%d.%d", s.count, index) }
 
-func newDecoder(opts agents.Options, emit func(agents.Event), post func(input), read func(string) string) *decoder {
-	return &decoder{
+// newDecoder takes the function by which a timer gets the caller's lock.
+func newDecoder(opts agents.Options, emit func(agents.Event), post func(input), read func(string) string, locked func(func())) *decoder {
+	d := &decoder{
 		opts: opts, emit: emit, post: post, read: read, mode: modeDefault,
 		calls: map[string]func(controlResponse){}, cards: map[string]*card{}, requests: map[string]cliRequest{},
+		callbacks: map[string]string{}, schedule: schedule{stopped: map[string]bool{}},
 	}
+	d.gate = &agents.Gate{
+		Limit: opts.HoldLimit(hookTimeout), Locked: locked,
+		Emit:      func(event agents.Event) { d.emit(event) },
+		EnterTurn: func() { d.begin() },
+		Interrupt: func() { d.stop(&chat.Notice{Kind: chat.NoticeInterrupted}) },
+	}
+	return d
 }
 
 // call makes the line for a control request, whose answer will go to then.
@@ -68,6 +90,8 @@ func (d *decoder) opened(id string, hello handshake) {
 	}
 	d.emit(agents.Models{Offered: models})
 	d.offer(hello.Commands)
+	d.scheduled(hello.Work.Jobs)
+	d.expectsGate = true
 }
 
 func (d *decoder) identify(session string) {
@@ -99,6 +123,10 @@ func (d *decoder) decode(data []byte) {
 		slog.Debug("claude: a line is not JSON", "bytes", len(data))
 		return
 	}
+	if d.schedule.muted && (l.Subtype == "init" || l.Blocked != nil || l.Type == "result") {
+		d.schedule.muted = l.Type != "result"
+		return
+	}
 	switch l.Type {
 	case "stream_event":
 		d.streamed(&l)
@@ -111,7 +139,7 @@ func (d *decoder) decode(data []byte) {
 	case "result":
 		d.result(&l)
 	case "command_lifecycle":
-		d.lifecycle(l.Command, l.State)
+		d.lifecycle(&l)
 	case "rate_limit_event":
 		d.rateLimited(l.RateLimit)
 	case "control_request":
@@ -149,7 +177,7 @@ func (d *decoder) system(l *line) {
 		d.emit(agents.Used{Usage: chat.Usage{Context: l.Compaction.Tokens}})
 	case "model_fallback", "informational":
 		if l.Blocked != nil && d.turn != nil { // its Content quotes the whole prompt, handoff and all
-			d.turn.failure = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeBlocked.F(l.Blocked.Reason)}
+			d.turn.hookSaid = l.Blocked.Reason
 		} else {
 			d.note(l.Content)
 		}
@@ -224,7 +252,7 @@ func (d *decoder) assistant(l *line) {
 
 func (d *decoder) user(l *line) {
 	if l.IsReplay {
-		d.delivered(l.UUID)
+		d.echoed(l.UUID)
 		return
 	}
 	for _, b := range l.Message.Content {

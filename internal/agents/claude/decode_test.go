@@ -41,7 +41,8 @@ func newBench() *bench {
 	b.decoder = newDecoder(agents.Options{Dir: "/project", Readable: "/handoff/all.md"},
 		func(e agents.Event) { b.events = append(b.events, e) },
 		func(line input) { b.posted = append(b.posted, line) },
-		func(string) string { return "a\nb\na\n" })
+		func(string) string { return "a\nb\na\n" },
+		func(work func()) { work() })
 	b.expect("U")
 	return b
 }
@@ -121,11 +122,13 @@ func TestRequests(t *testing.T) {
 	}{
 		{"Edit", `{"file_path":` + string(encode(path)) + `,"old_string":"a","new_string":"c","replace_all":true}`,
 			chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{agents.Change(path, "a\nb\na\n", "c\nb\nc\n")}}},
-		{"Read", `{"file_path":"/handoff/other.md"}`, chat.Request{Kind: chat.RequestTool, Name: "Read", Detail: "/handoff/other.md"}},
+		{"Read", `{"file_path":"/handoff/other.md"}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: "Read", Detail: "/handoff/other.md", Paths: []string{"/handoff/other.md"}}},
 		// None of these may pass for what a mode or a grant allows.
-		{"Write", `{"file_path":"~/f"}`, chat.Request{Kind: chat.RequestTool, Name: "Write", Detail: `{"file_path":"~/f"}`}},
-		{"Bash", `{"command":["ls"]}`, chat.Request{Kind: chat.RequestTool, Name: "Bash", Detail: `{"command":["ls"]}`}},
-		{"mcp__db__run", `{"command":"ls"}`, chat.Request{Kind: chat.RequestTool, Name: "mcp__db__run", Detail: `{"command":"ls"}`}},
+		{"Write", `{}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolEdit, Name: "Write", Detail: `{}`}},
+		{"Bash", `{"command":7}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRun, Name: "Bash", Detail: `{"command":7}`}},
+		{"mcp__db__run", `{"command":"ls"}`, chat.Request{
+			Kind: chat.RequestTool, ToolKind: chat.ToolOther, Name: "mcp__db__run", MCPTool: "db__run", Detail: `{"command":"ls"}`, Command: "ls", Dir: "/project",
+		}},
 	} {
 		c.want.ID = "R"
 		same(t, newBench().feed(toolRequest(c.tool, c.arguments)).events, []agents.Event{agents.Asked{Request: c.want}})
@@ -180,4 +183,22 @@ func FuzzDecode(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAStoppedJobFiresUnseen(t *testing.T) {
+	hook := func(callback, input string) string {
+		return `{"type":"control_request","request_id":"H","request":{"subtype":"hook_callback","callback_id":"` + callback + `","input":` + input + "}}\n"
+	}
+	const wakes = `{"type":"command_lifecycle","command_uuid":"W","state":"started","wakeup_source":"schedule_wakeup"}` + "\n"
+	b := newBench().feed(begins + hook("stop", `{"session_crons":[{"id":"a","prompt":"one","recurring":true},{"id":"b","prompt":"two"}]}`) + ends)
+	b.stopJob("a")
+	b.events = nil
+	b.feed(wakes + hook("prompt", `{"prompt":"one"}`) + `{"type":"system","subtype":"init"}
+{"type":"system","subtype":"informational","prompt_submit_outcome":{"reason":"stopped"}}
+{"type":"result","prompt_ending":{"kind":"blocked_by_hook"}}`)
+	same(t, strings.Contains(string(b.posted[1].Response.Response), `"decision":"block"`), true)
+	same(t, b.events, nil)
+
+	b.feed(wakes + hook("prompt", `{"prompt":"two"}`) + `{"type":"system","subtype":"init"}`)
+	same(t, b.events, []agents.Event{agents.Tasks{}, agents.TurnStarted{}})
 }

@@ -3,24 +3,11 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 )
-
-// What the model is told of a denial.
-const (
-	plainDenial    = "The user declined this."
-	denialWithWord = "The user declined this, and said: "
-)
-
-// folderHook has the CLI call back before each command, with the folder that it
-// will run in. An earlier `cd` lasts, and the request for approval does not say so.
-func folderHook() map[string][]hookMatcher {
-	return map[string][]hookMatcher{"PreToolUse": {{Tool: "Bash", Callbacks: []string{"folder"}}}}
-}
 
 func respond(id string, answer any) input {
 	return input{Type: "control_response", Response: controlResponse{Subtype: "success", RequestID: id, Response: encode(answer)}}
@@ -36,52 +23,30 @@ func encode(value any) json.RawMessage {
 func (d *decoder) requested(id string, request cliRequest) {
 	switch request.Subtype {
 	case "can_use_tool":
-		c := newCard("", block{Name: request.ToolName, Input: request.Input})
-		if d.readsHandoff(c) {
-			d.post(respond(id, verdict{Behavior: "allow"}))
-			return
-		}
-		d.begin()
-		d.requests[id] = request
-		asked := d.describe(c, request)
-		asked.ID = id
-		d.emit(agents.Asked{Request: asked})
+		d.asked(id, request)
 	case "hook_callback":
-		var hook struct {
-			Call string `json:"tool_use_id"`
-			Dir  string `json:"cwd"`
-		}
-		if parse(request.Input, &hook) && d.cards[hook.Call] != nil {
-			d.cards[hook.Call].dir = hook.Dir
-		}
-		d.post(respond(id, struct{}{}))
+		d.calledBack(id, request)
 	default:
 		d.post(input{Type: "control_response", Response: controlResponse{Subtype: "error", RequestID: id, Error: "unsupported request"}})
 	}
 }
 
-// readsHandoff stands in for an allow rule, whose pattern syntax not every path fits.
-func (d *decoder) readsHandoff(c *card) bool {
-	path := d.opts.Readable
-	return path != "" && (c.Name == "Read" && c.input.FilePath == path || c.Name == "Grep" && c.input.Path == path)
-}
-
-func (d *decoder) describe(c *card, request cliRequest) chat.Request {
-	switch {
-	case c.Name == "AskUserQuestion":
-		return chat.Request{Kind: chat.RequestQuestion, Questions: questions(c.input)}
-	case c.Name == "ExitPlanMode":
-		return chat.Request{Kind: chat.RequestPlan, Detail: c.input.Plan}
-	case c.Name == "Bash" && c.Target != "":
-		dir := cmp.Or(d.cards[request.ToolUseID], c).dir
-		return chat.Request{Kind: chat.RequestCommand, Command: c.Target, Dir: cmp.Or(dir, d.opts.Dir), Detail: c.input.Description}
-	case c.Kind == chat.ToolEdit && filepath.IsAbs(c.Target):
-		return chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{c.proposed(d.read(c.Target))}}
-	case c.Kind == chat.ToolRead, c.Kind == chat.ToolFetch:
-		return chat.Request{Kind: chat.RequestTool, Name: c.Name, Detail: c.Target}
-	default:
-		return chat.Request{Kind: chat.RequestTool, Name: c.Name, Detail: string(request.Input)}
+func (d *decoder) asked(id string, request cliRequest) {
+	c := newCard("", block{ID: request.ToolUseID, Name: request.ToolName, Input: request.Input})
+	// A command's id also comes with the sandbox's question about a host, which the user has not seen.
+	shown := d.cards[c.ID]
+	if d.readsHandoff(c) || d.gate.Allowed(c.ID) && (shown == nil || shown.Name == c.Name) {
+		d.post(respond(id, verdict{Behavior: "allow"}))
+		return
 	}
+	d.begin()
+	d.requests[id] = request
+	asked := d.describe(c, request.Input, cmp.Or(shown, c).dir)
+	asked.ID = id
+	if !c.hidden {
+		asked.Why = cmp.Or(request.reserved(), asked.Why)
+	}
+	d.emit(agents.Asked{Request: asked})
 }
 
 func questions(in toolInput) (asked []chat.Question) {
@@ -93,6 +58,8 @@ func questions(in toolInput) (asked []chat.Question) {
 }
 
 func (d *decoder) withdraw(id string) {
+	d.gate.Drop(d.callbacks[id])
+	delete(d.callbacks, id)
 	if _, open := d.requests[id]; open {
 		delete(d.requests, id)
 		d.emit(agents.Withdrawn{RequestID: id})
@@ -108,10 +75,10 @@ func (d *decoder) answer(id string, answer chat.Answer) (input, bool) {
 	delete(d.requests, id)
 	v := verdict{Behavior: "allow"}
 	switch {
-	case !answer.Allow && answer.Message != "":
-		v = verdict{Behavior: "deny", Message: denialWithWord + answer.Message}
 	case !answer.Allow:
-		v = verdict{Behavior: "deny", Message: plainDenial}
+		v = verdict{Behavior: "deny", Message: agents.Declined(answer)}
+	case request.ToolName == "ExitPlanMode":
+		v.Modes = []modeChange{{Type: "setMode", Mode: d.ownMode(answer.Mode), Destination: "session"}}
 	case request.ToolName == "AskUserQuestion":
 		v.Input = withReplies(request.Input, answer.Replies)
 	}
@@ -131,4 +98,16 @@ func withReplies(asked json.RawMessage, replies []chat.Reply) map[string]json.Ra
 		fields["answers"] = encode(answers)
 	}
 	return fields
+}
+
+// ownMode is the CLI's mode for one of tasuki's. In full it asks, and tasuki answers.
+func (d *decoder) ownMode(mode chat.Mode) string {
+	switch {
+	case mode == chat.ModePlan:
+		return modePlan
+	case mode == chat.ModeEdits && !d.opts.ReadOnly:
+		return modeEdits
+	default:
+		return modeDefault
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -16,17 +15,19 @@ import (
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
+	"tasuki/internal/mailbox"
 )
 
 // controlLimit bounds the wait for a change of settings, during which the turn cannot be interrupted.
 const controlLimit = 30 * time.Second
 
-// A run joins a decoder to a process. Nothing is written to the process under
-// mu or by the read loop, so a CLI that is slow to read is still heard.
+// A run joins a decoder to a process. A goroutine of its own does
+// the writing, so a CLI that is slow to read is still heard.
 type run struct {
 	process *process.Process
 	workers sync.WaitGroup
-	done    chan struct{} // closed after why is set
+	outbox  *mailbox.Box[input] // every line to the CLI, in order
+	done    chan struct{}       // closed after why is set
 	why     *chat.Notice
 
 	model, effort string // as last set
@@ -41,15 +42,21 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	if uuid.Validate(id) != nil {
 		return nil, agents.ErrSessionLost // the CLI would take it for a title or a path
 	}
-	p, err := process.Start(a.sessionSpec(opts, id))
+	l := a.planLaunch(opts)
+	p, err := process.Start(a.sessionSpec(opts, id, l))
 	if err != nil {
 		return nil, err
 	}
-	r := &run{process: p, done: make(chan struct{})}
-	r.decoder = newDecoder(opts, emit, r.post, readFile)
+	r := &run{process: p, outbox: mailbox.New[input](), done: make(chan struct{})}
+	r.decoder = newDecoder(opts, emit, r.outbox.Put, readFile, r.locked)
+	r.decoder.name, r.decoder.places = a.Info().Name, l.places
 	r.decoder.todos = savedTodos(a.store("tasks", id))
 	r.workers.Go(crash.Guard(r.listen))
-	if err := r.open(ctx, id, a.spec().Getenv(effortVariable)); err != nil {
+	r.workers.Go(func() {
+		// If a write fails, the read loop says why.
+		r.outbox.Serve(r.done, func(line input) { _ = p.Send(line) })
+	})
+	if err := r.open(ctx, id, a.spec().Getenv(effortVariable), l); err != nil {
 		r.Close()
 		if r.decoder.lost {
 			return nil, agents.ErrSessionLost
@@ -59,8 +66,8 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	return r, nil
 }
 
-func (r *run) open(ctx context.Context, id, effort string) error {
-	answer, err := r.call(ctx, control{Subtype: "initialize", Hooks: folderHook()})
+func (r *run) open(ctx context.Context, id, effort string, l launch) error {
+	answer, err := r.call(ctx, control{Subtype: "initialize", Hooks: hooks()})
 	if err != nil {
 		return err
 	}
@@ -70,7 +77,7 @@ func (r *run) open(ctx context.Context, id, effort string) error {
 		return &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
 	// In plan mode the CLI would let a classifier approve commands in tasuki's place.
-	first := settings{AutoDuringPlan: new(false), NoHooks: r.decoder.opts.ReadOnly}
+	first := settings{AutoDuringPlan: new(false), NoHooks: r.decoder.opts.ReadOnly, Permissions: l.narrowing}
 	if _, err := r.call(ctx, control{Subtype: "apply_flag_settings", Settings: first}); err != nil {
 		return err
 	}
@@ -86,6 +93,9 @@ func (r *run) open(ctx context.Context, id, effort string) error {
 	}
 	r.ready = true
 	r.decoder.opened(id, hello)
+	if opts := r.decoder.opts; opts.Resume == "" && !opts.ReadOnly {
+		r.decoder.note(strings.Join(l.notes, "\n"))
+	}
 	return nil
 }
 
@@ -98,24 +108,34 @@ func (r *run) listen() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.why = cmp.Or(why, &chat.Notice{Kind: chat.NoticeInterrupted})
+	r.decoder.gate.RefuseAll()
 	if r.ready {
 		r.decoder.emit(agents.Exited{Why: r.why})
 	}
 	close(r.done)
 }
 
-// post writes a line of the decoder's own. If that fails, the read loop says why.
-func (r *run) post(line input) { r.workers.Go(func() { _ = r.process.Send(line) }) }
+// locked is the way in for whatever is not a line from the CLI, and may end the turn.
+func (r *run) locked(work func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.why == nil {
+		work()
+		r.decoder.settle()
+	}
+}
 
-// write sends the line that compose makes under the lock, if it makes one.
+// write queues the line that compose makes under the lock, if it makes one.
 func (r *run) write(compose func(*decoder) (input, bool)) error {
 	r.mu.Lock()
-	line, wanted := compose(r.decoder)
-	r.mu.Unlock()
-	if !wanted {
-		return nil
+	defer r.mu.Unlock()
+	if r.why != nil {
+		return r.why
 	}
-	return r.process.Send(line)
+	if line, wanted := compose(r.decoder); wanted {
+		r.outbox.Put(line)
+	}
+	return nil
 }
 
 // call makes a control request, and waits for its answer.
@@ -149,11 +169,8 @@ func (r *run) order(request control) error {
 
 // configure changes those of the CLI's settings that differ from the prompt's.
 func (r *run) configure(p agents.Prompt) error {
-	mode := modeDefault
-	if p.Mode == chat.ModePlan {
-		mode = modePlan
-	}
 	r.mu.Lock()
+	mode := r.decoder.ownMode(p.Mode)
 	differs := mode != r.decoder.mode
 	r.mu.Unlock()
 	if differs {
@@ -202,14 +219,28 @@ func (r *run) Steer(p agents.Prompt) error {
 }
 
 func (r *run) Interrupt() error {
-	return r.write(func(d *decoder) (input, bool) { return d.stop(&chat.Notice{Kind: chat.NoticeInterrupted}) })
+	r.locked(func() { r.decoder.stop(&chat.Notice{Kind: chat.NoticeInterrupted}) })
+	return nil
+}
+
+func (r *run) Rule(toolID string, ruling chat.Ruling) error {
+	r.locked(func() { r.decoder.gate.Rule(toolID, ruling) })
+	return nil
 }
 
 func (r *run) Answer(requestID string, answer chat.Answer) error {
+	r.locked(func() { r.decoder.gate.Answer(requestID, answer) })
 	return r.write(func(d *decoder) (input, bool) { return d.answer(requestID, answer) })
 }
 
-func (r *run) StopTask(id string) error { return r.order(control{Subtype: "stop_task", TaskID: id}) }
+func (r *run) StopTask(id string) error {
+	var isJob bool
+	r.locked(func() { isJob = r.decoder.stopJob(id) })
+	if isJob {
+		return nil
+	}
+	return r.order(control{Subtype: "stop_task", TaskID: id})
+}
 
 // Close needs no denial: the CLI drops its requests as it ends, where one that was denied would go on.
 func (r *run) Close() {
@@ -238,6 +269,3 @@ func userLine(p agents.Prompt) (input, error) {
 	}
 	return input{Type: "user", UUID: p.ID, Message: message{Role: "user", Content: blocks}, Literal: p.Kind == agents.PromptMessage}, nil
 }
-
-// Rule implements agents.Run. No call is shown before it runs.
-func (r *run) Rule(string, chat.Ruling) error { return errors.ErrUnsupported }

@@ -36,6 +36,9 @@ func (d *decoder) toolReturned(result block, l *line) {
 	} else if slices.ContainsFunc(l.ToolMeta, func(m toolMeta) bool { return m.Permission.Decision == "reject" }) {
 		onError = chat.ToolDenied
 	}
+	if !result.IsError {
+		d.checkGated(c)
+	}
 	d.show(c, c.finish(result, l.ToolDetail, onError))
 	if c.Parent == "" && !result.IsError && d.todos.apply(c, l.ToolDetail) {
 		d.emit(agents.Todos{Items: d.todos.items()})
@@ -47,14 +50,14 @@ func (d *decoder) task(l *line) {
 	c := d.cards[l.ToolUseID]
 	switch {
 	case l.Subtype == "background_tasks_changed":
-		var running []agents.Task
+		d.tasks = nil
 		for _, task := range l.Tasks {
-			running = append(running, agents.Task{ID: task.ID, Title: task.Description})
+			d.tasks = append(d.tasks, agents.Task{ID: task.ID, Title: task.Description})
 			if task.Type == "local_agent" && d.turn != nil {
 				d.turn.delegating = true
 			}
 		}
-		d.emit(agents.Tasks{Running: running})
+		d.listTasks()
 	case c == nil:
 	case l.Subtype == "task_started" && l.Backgrounded:
 		c.State = chat.ToolBackground

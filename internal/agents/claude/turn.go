@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
 )
 
 // authAttempts is how often a rejected credential is tried. The first retries
@@ -22,11 +23,13 @@ type turn struct {
 	ends        []string        // what its TurnEnded events name: a prompt, "" for the CLI's own start, or both
 	waiting     map[string]bool // prompts and steers that the CLI has not finished with
 	undelivered map[string]bool
+	echoes      []string // prompts that the CLI has echoed since its last result
 
 	busy       bool // between an init and its result
 	delegating bool // a background sub-agent is at work, or its report is due
 	stopping   bool // an interrupt has had no answer yet
 
+	hookSaid      string // why a hook blocked the newest prompt or steer that one did
 	retryingSince time.Time
 	failure       *chat.Notice // the newest error, from which the CLI may yet recover
 	outcome       *chat.Notice // of the newest result
@@ -72,22 +75,35 @@ func (d *decoder) delivered(ids ...string) {
 	}
 }
 
-// lifecycle is the only word of a prompt that was cancelled before it began, or that the session already had.
-func (d *decoder) lifecycle(id, state string) {
-	d.tracksPrompts = true
-	if d.turn != nil && state != "queued" && state != "started" {
-		delete(d.turn.waiting, id)
+// echoed takes the echo of a message as proof for a steer only. A prompt that
+// a hook has stopped is echoed too, so a prompt's proof waits for its result.
+func (d *decoder) echoed(id string) {
+	if t := d.turn; t != nil && slices.Contains(t.ends, id) && t.waiting[id] {
+		t.echoes = append(t.echoes, id)
+	} else {
+		d.delivered(id)
 	}
 }
 
-// stop makes the line that interrupts the turn, if there is one.
-func (d *decoder) stop(why *chat.Notice) (input, bool) {
+// lifecycle is the only word of a prompt that was cancelled before it began, or that the session already had.
+func (d *decoder) lifecycle(l *line) {
+	d.tracksPrompts = true
+	if l.State == "started" {
+		d.schedule.waking = l.WakeupSource != ""
+	} else if d.turn != nil && l.State != "queued" {
+		delete(d.turn.waiting, l.Command)
+	}
+}
+
+// stop interrupts the turn, if there is one.
+func (d *decoder) stop(why *chat.Notice) {
 	t := d.turn
 	if t == nil {
-		return input{}, false
+		return
 	}
 	t.stopped, t.stopping = cmp.Or(t.stopped, why), true
-	return d.call(control{Subtype: "interrupt", CancelQueued: true}, func(controlResponse) { t.stopping = false }), true
+	d.post(d.call(control{Subtype: "interrupt", CancelQueued: true}, func(controlResponse) { t.stopping = false }))
+	d.gate.RefuseAll()
 }
 
 func (d *decoder) result(l *line) {
@@ -103,10 +119,11 @@ func (d *decoder) result(l *line) {
 	if !d.tracksPrompts { // an older CLI must not leave the turn open for ever
 		l.Prompts = slices.Collect(maps.Keys(t.waiting))
 	}
-	blocked := l.Ending.Kind == "blocked_by_hook"
+	blocked := l.Ending.Kind == "blocked_by_hook" || l.Ending.Kind == "stopped_by_hook"
 	if !blocked {
-		d.delivered(l.Prompts...)
+		d.delivered(append(t.echoes, l.Prompts...)...)
 	}
+	t.echoes = nil
 	for _, id := range l.Prompts {
 		delete(t.waiting, id)
 	}
@@ -115,8 +132,11 @@ func (d *decoder) result(l *line) {
 		t.outcome = &chat.Notice{Kind: chat.NoticeInterrupted}
 	case l.TerminalReason == "prompt_too_long":
 		t.outcome = &chat.Notice{Kind: chat.NoticeOverflow, Detail: l.Result}
-	case blocked:
-		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed})
+	case blocked && slices.ContainsFunc(t.ends, func(id string) bool { return t.undelivered[id] }):
+		t.outcome = &chat.Notice{Kind: chat.NoticeBlocked, Detail: t.hookSaid}
+	case l.Ending.Kind == "stopped_by_hook":
+		t.outcome = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeStopped.F(t.hookSaid)}
+	case blocked: // a late steer, which stays undelivered
 	case l.IsError, l.LocalCommand != "" && t.failure != nil:
 		detail := cmp.Or(l.Result, strings.Join(l.Errors, "\n"), l.Subtype)
 		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail})
@@ -136,11 +156,12 @@ func (d *decoder) settle() {
 	if t == nil || t.busy || t.stopping || len(t.waiting) > 0 {
 		return
 	}
-	if t.stopped == nil && (t.delegating || len(d.requests) > 0) {
+	if t.stopped == nil && (t.delegating || len(d.requests) > 0 || d.gate.Asking()) {
 		return
 	}
+	d.delivered(t.echoes...) // of a prompt that the session already had, which gets no result
 	for id := range d.requests {
-		d.post(respond(id, verdict{Behavior: "deny", Message: plainDenial}))
+		d.post(respond(id, verdict{Behavior: "deny", Message: agents.Declined(chat.Answer{})}))
 	}
 	clear(d.requests)
 	d.turn = nil
@@ -166,8 +187,7 @@ func (d *decoder) retrying(l *line) {
 	why := d.failure(l.Error, l.ErrorStatus == 0, detail)
 	waited := time.Since(t.retryingSince) + time.Duration(l.RetryDelay)*time.Millisecond
 	if waited > agents.RetryLimit || why.Kind == chat.NoticeLoggedOut && l.Attempt >= authAttempts {
-		interrupt, _ := d.stop(why)
-		d.post(interrupt)
+		d.stop(why)
 		return
 	}
 	d.emit(agents.Retrying{Attempt: l.Attempt, Detail: detail})

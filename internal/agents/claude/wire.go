@@ -6,11 +6,13 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/rules"
 )
 
-// The CLI's permission modes that tasuki uses. Both ask.
+// The CLI's permission modes that tasuki uses.
 const (
 	modeDefault = "default"
+	modeEdits   = "acceptEdits"
 	modePlan    = "plan"
 )
 
@@ -30,16 +32,17 @@ type line struct {
 	State   string   `json:"state"`
 	Error   string   `json:"error"`
 
-	Message    message     `json:"message"`
-	APIError   string      `json:"api_error"`
-	Local      outcome     `json:"local_command_outcome"`
-	IsReplay   bool        `json:"isReplay"`
-	ToolDetail toolDetail  `json:"tool_use_result"`
-	ToolMeta   []toolMeta  `json:"tool_result_meta"`
-	Event      streamEvent `json:"event"`
-	Abandoned  *abandoned  `json:"abandoned_blocks"`
-	Command    string      `json:"command_uuid"`
-	RateLimit  rateLimit   `json:"rate_limit_info"`
+	Message      message     `json:"message"`
+	APIError     string      `json:"api_error"`
+	Local        outcome     `json:"local_command_outcome"`
+	IsReplay     bool        `json:"isReplay"`
+	ToolDetail   toolDetail  `json:"tool_use_result"`
+	ToolMeta     []toolMeta  `json:"tool_result_meta"`
+	Event        streamEvent `json:"event"`
+	Abandoned    *abandoned  `json:"abandoned_blocks"`
+	Command      string      `json:"command_uuid"`
+	WakeupSource string      `json:"wakeup_source"`
+	RateLimit    rateLimit   `json:"rate_limit_info"`
 
 	RequestID string          `json:"request_id"`
 	Request   cliRequest      `json:"request"`
@@ -186,6 +189,8 @@ type toolInput struct {
 	NotebookPath string `json:"notebook_path"`
 	Path         string `json:"path"`
 	Pattern      string `json:"pattern"`
+	Glob         string `json:"glob"`
+	NoSandbox    bool   `json:"dangerouslyDisableSandbox"`
 	URL          string `json:"url"`
 	Query        string `json:"query"`
 	Skill        string `json:"skill"`
@@ -217,6 +222,7 @@ type toolDetail struct {
 	Content        content `json:"content"` // a new file's, or a sub-agent's report
 	Type           string  `json:"type"`
 	BackgroundTask string  `json:"backgroundTaskId"`
+	MonitorTask    string  `json:"taskId"`
 	IsAsync        bool    `json:"isAsync"`
 	BenignExit     string  `json:"returnCodeInterpretation"` // such as grep's for no match
 	Task           todo    `json:"task"`
@@ -241,6 +247,48 @@ type cliRequest struct {
 	ToolName  string          `json:"tool_name"`
 	ToolUseID string          `json:"tool_use_id"`
 	Input     json.RawMessage `json:"input"`
+	Callback  string          `json:"callback_id"`
+
+	Reason               string    `json:"decision_reason"`
+	ReasonType           string    `json:"decision_reason_type"`
+	RuleSource           string    `json:"decision_reason_rule_source"`
+	AskRule              *struct{} `json:"matched_ask_rule"`
+	ClassifierApprovable *bool     `json:"classifier_approvable"`
+	NeedsUser            bool      `json:"requires_user_interaction"`
+	DefaultToNo          bool      `json:"default_to_no"`
+}
+
+// hookInput has the fields of each hook that calls back.
+type hookInput struct {
+	Call   string          `json:"tool_use_id"`
+	Tool   string          `json:"tool_name"`
+	Input  json.RawMessage `json:"tool_input"`
+	Dir    string          `json:"cwd"`
+	Mode   string          `json:"permission_mode"`
+	Prompt string          `json:"prompt"`
+	Jobs   []job           `json:"session_crons"`
+}
+
+// The zero hookOutput lets the CLI go on.
+type hookOutput struct {
+	Decision string       `json:"decision,omitempty"`
+	Reason   string       `json:"reason,omitempty"`
+	Specific hookDecision `json:"hookSpecificOutput,omitzero"`
+}
+
+type hookDecision struct {
+	Event    string `json:"hookEventName"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+	Context  string `json:"additionalContext,omitempty"`
+}
+
+// A job is a prompt that CronCreate or ScheduleWakeup has set a time for.
+type job struct {
+	ID        string `json:"id"`
+	Schedule  string `json:"schedule"`
+	Prompt    string `json:"prompt"`
+	Recurring bool   `json:"recurring"`
 }
 
 // A controlResponse answers a control request, in either direction.
@@ -258,6 +306,9 @@ type handshake struct {
 		Name    string   `json:"displayName"`
 		Efforts []string `json:"supportedEffortLevels"`
 	} `json:"models"`
+	Work struct {
+		Jobs []job `json:"session_cron_list"`
+	} `json:"work_in_flight"`
 	Account struct {
 		TokenSource string `json:"tokenSource"`
 		KeySource   string `json:"apiKeySource"`
@@ -298,15 +349,18 @@ type control struct {
 }
 
 type hookMatcher struct {
-	Tool      string   `json:"matcher"`
 	Callbacks []string `json:"hookCallbackIds"`
+	Timeout   int      `json:"timeout,omitempty"`
+	OnFailure string   `json:"onFailure,omitempty"`
 }
 
 // settings last as long as the process, and are written nowhere.
 type settings struct {
-	Effort         string `json:"effortLevel,omitempty"`
-	AutoDuringPlan *bool  `json:"useAutoModeDuringPlan,omitempty"`
-	NoHooks        bool   `json:"disableAllHooks,omitempty"`
+	Effort         string      `json:"effortLevel,omitempty"`
+	AutoDuringPlan *bool       `json:"useAutoModeDuringPlan,omitempty"`
+	NoHooks        bool        `json:"disableAllHooks,omitempty"`
+	OffServers     []string    `json:"disabledMcpjsonServers,omitempty"`
+	Permissions    rules.Lists `json:"permissions,omitzero"`
 }
 
 // A verdict answers can_use_tool. It has no field with which to save a rule.
@@ -314,4 +368,11 @@ type verdict struct {
 	Behavior string                     `json:"behavior"`
 	Message  string                     `json:"message,omitempty"`
 	Input    map[string]json.RawMessage `json:"updatedInput,omitempty"`
+	Modes    []modeChange               `json:"updatedPermissions,omitempty"`
+}
+
+type modeChange struct {
+	Type        string `json:"type"`
+	Mode        string `json:"mode"`
+	Destination string `json:"destination"`
 }

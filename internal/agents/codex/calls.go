@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"errors"
 	"slices"
 
 	"tasuki/internal/agents"
@@ -19,6 +18,8 @@ type call struct {
 	checked   bool   // Codex has been asked whether it is still running
 	process   string // Codex's name for it, if it was
 	stopped   bool   // by us
+	itemless  bool   // only the hook has told of it
+	released  bool   // the hook has ended
 }
 
 // attention is how far the model has moved on from a command that is still running.
@@ -45,11 +46,14 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 	}
 	current := c.calls[it.ID]
 	if current == nil {
+		if !ended {
+			c.checkGated(it)
+		}
 		c.advance(th, returned, leftOn)
 		current = &call{thread: th}
 		c.calls[it.ID] = current
 	}
-	current.Tool = tool
+	current.Tool, current.itemless = tool, false
 	if ended {
 		delete(c.calls, it.ID)
 		if current.stopped {
@@ -113,7 +117,7 @@ func (c *conversation) advance(th *thread, from, to attention) {
 func (c *conversation) sortOutCommands() {
 	type terminal struct{ ItemID, ProcessID string }
 	for id, call := range c.calls {
-		if call.Kind != chat.ToolRun || call.checked {
+		if call.Kind != chat.ToolRun || call.checked || call.itemless {
 			continue
 		}
 		call.checked = true
@@ -156,6 +160,3 @@ func (c *conversation) setTasks(tasks []agents.Task) {
 	c.tasks = tasks
 	c.emit(agents.Tasks{Running: tasks})
 }
-
-// Rule implements agents.Run. No call is shown before it runs.
-func (c *conversation) Rule(string, chat.Ruling) error { return errors.ErrUnsupported }

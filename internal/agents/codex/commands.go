@@ -99,7 +99,7 @@ func (c *conversation) perform(method string, params any) error {
 				t.awaited = ""
 				return
 			}
-			c.emit(agents.Delivered{Prompt: t.prompt.ID})
+			c.delivered(t.prompt.ID)
 		}))
 	})
 }

@@ -8,22 +8,31 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
 )
 
 // A conversation turns one connection's messages into events, and a run's
 // methods into messages. It knows no process. Whatever enters it takes mu.
 type conversation struct {
-	conn *jsonrpc.Conn
-	opts agents.Options
+	conn       *jsonrpc.Conn
+	opts       agents.Options
+	name, home string // the agent's, and the user's
+	gated      bool   // the thread has been given our hook
 
 	mu            sync.Mutex
 	emit          func(agents.Event)
 	main          *thread
-	others        map[string]*thread // sub-agents, by thread id
-	turn          *turn              // nil when idle
-	texts         map[string]*text   // the blocks being streamed, by item id
-	calls         map[string]*call   // the tool calls that have not ended, by item id
-	requests      map[string]request // by the id that Asked gave
+	others        map[string]*thread           // sub-agents, by thread id
+	turn          *turn                        // nil when idle
+	texts         map[string]*text             // the blocks being streamed, by item id
+	calls         map[string]*call             // the tool calls that have not ended, by item id
+	requests      map[string]request           // by the id that Asked gave
+	profiles      struct{ read, write string } // the sandboxes of ask and of edits
+	gate          *agents.Gate
+	hooks         map[string]*hookRun // the runs of our hook that have not ended, by tool id
+	warnedUngated bool
+	stored        bool // the thread has a message, and so can be resumed
+	over          bool // nothing more is emitted
 	tasks         []agents.Task
 	skills        map[string]string // the path of each, by name
 	model, effort string            // Codex's own choice
@@ -43,10 +52,17 @@ type thread struct {
 }
 
 func newConversation(opts agents.Options, emit func(agents.Event)) *conversation {
-	return &conversation{
+	c := &conversation{
 		opts: opts, emit: emit, main: &thread{id: opts.Resume},
 		others: map[string]*thread{}, texts: map[string]*text{}, calls: map[string]*call{}, requests: map[string]request{},
+		hooks: map[string]*hookRun{}, stored: opts.Resume != "",
 	}
+	c.gate = &agents.Gate{
+		Limit: opts.HoldLimit(hookTimeout), Locked: c.locked, EnterTurn: c.ensureTurn,
+		Emit:      func(event agents.Event) { c.emit(event) },
+		Interrupt: func() { c.abort(&chat.Notice{Kind: chat.NoticeInterrupted}) },
+	}
+	return c
 }
 
 func (c *conversation) thread(id string) *thread {
@@ -64,9 +80,10 @@ func (c *conversation) newID(kind string) string {
 	return kind + "-" + strconv.Itoa(c.serial)
 }
 
-// silence ends the events.
+// silence ends the events, and lets no more calls through.
 func (c *conversation) silence() {
-	c.emit = func(agents.Event) {}
+	c.emit, c.over = func(agents.Event) {}, true
+	c.gate.RefuseAll()
 	c.progress()
 }
 

@@ -138,7 +138,7 @@ func TestAPromptJoinsATurnThatCodexBegan(t *testing.T) {
 func TestARequestAfterTheEndOpensATurn(t *testing.T) {
 	w := newWire(t)
 	w.hear(strings.Replace(mayIRun, "main", "child", 1), `{"method":"serverRequest/resolved","params":{"threadId":"child","requestId":0}}`)
-	w.want(agents.TurnStarted{}, agents.Asked{Request: chat.Request{ID: "request-1", Kind: chat.RequestCommand, Command: "ls"}},
+	w.want(agents.TurnStarted{}, agents.Asked{Request: chat.Request{ID: "request-1", Kind: chat.RequestCommand, Command: "ls", LeavesSandbox: true}},
 		agents.Withdrawn{RequestID: "request-1"}, agents.TurnEnded{})
 }
 
@@ -159,18 +159,24 @@ func TestRetriesEndAtTheLimitWithoutProgress(t *testing.T) {
 }
 
 func TestOtherApprovals(t *testing.T) {
-	for _, test := range []struct{ method, params, name, detail, allowed, denied string }{
+	for _, test := range []struct {
+		method, params, name, detail, allowed, denied string
+		kind                                          chat.ToolKind
+	}{
 		{"mcpServer/elicitation/request", `{"serverName":"db","mode":"form","message":"Run it?","_meta":{"tool_name":"drop","tool_params":{"t":1}}}`,
-			"db.drop", "Run it?\n{\"t\":1}", `{"action":"accept","content":{}}`, `"action":"decline"`},
+			"db.drop", "Run it?\n{\"t\":1}", `{"action":"accept","content":{}}`, `"action":"decline"`, ""},
 		{"item/permissions/requestApproval", `{"permissions":{"network":{"enabled":true}}}`,
-			"request_permissions", `{"network":{"enabled":true}}`, `{"permissions":{"network":{"enabled":true}},"scope":"turn"}`, `"permissions":{},`},
-		{"item/commandExecution/requestApproval", `{"kind":"writeStdin","command":"go test"}`, "writeStdin", "go test", `"accept"`, `"decline"`},
-		{"item/commandExecution/requestApproval", `{"command":"go test","networkApprovalContext":{"host":"example.com"}}`, "network", "example.com", `"accept"`, `"decline"`},
-		{"item/fileChange/requestApproval", `{"itemId":"never seen"}`, "apply_patch", "", `"accept"`, `"decline"`},
+			"request_permissions", `{"network":{"enabled":true}}`, `{"permissions":{"network":{"enabled":true}},"scope":"turn"}`, `"permissions":{},`, chat.ToolRun},
+		{"item/commandExecution/requestApproval", `{"kind":"writeStdin","command":"go test"}`, "writeStdin", "go test", `"accept"`, `"decline"`, chat.ToolRun},
+		{"item/commandExecution/requestApproval", `{"command":"go test","networkApprovalContext":{"host":"example.com"}}`, "network", "example.com", `"accept"`, `"decline"`, chat.ToolFetch},
+		{"item/fileChange/requestApproval", `{"itemId":"never seen"}`, "apply_patch", "", `"accept"`, `"decline"`, chat.ToolEdit},
 	} {
 		for allow, reply := range map[bool]string{true: test.allowed, false: test.denied} {
 			w := prompted(t, accepted, started, fmt.Sprintf(`{"id":0,"method":%q,"params":%s}`, test.method, test.params))
-			w.want(agents.Asked{Request: chat.Request{ID: "request-1", Kind: chat.RequestTool, Name: test.name, Detail: test.detail}})
+			got := w.events[0].(agents.Asked).Request
+			if got.Kind != chat.RequestTool || got.Name != test.name || got.Detail != test.detail || got.ToolKind != test.kind {
+				t.Errorf("%s: got %+v", test.params, got)
+			}
 			w.must(w.Answer("request-1", chat.Answer{Allow: allow}))
 			w.wantLastSent(reply)
 		}

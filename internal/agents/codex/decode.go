@@ -44,7 +44,10 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 		if call := c.calls[n.ItemID]; call != nil {
 			call.attention = awaited
 		}
+	case "hook/started", "hook/completed":
+		c.hookChanged(th, n.Run, m.Method == "hook/completed")
 	case "thread/tokenUsage/updated":
+		c.closeItemless(th)
 		c.advance(th, awaited, returned) // it comes once the calls of a step have returned
 		c.countTokens(th, n.TokenUsage)
 	case "account/rateLimits/updated":
@@ -99,7 +102,7 @@ func (c *conversation) completed(it item) {
 	case itemUserMessage:
 		clear(c.texts) // a steer leaves the block that it cuts without an end
 		if it.ClientID != "" && !strings.HasPrefix(it.ClientID, followUpPrefix) {
-			c.emit(agents.Delivered{Prompt: it.ClientID})
+			c.delivered(it.ClientID)
 		}
 	case itemAgentMessage, itemReasoning:
 		if len(it.Questions) > 0 {

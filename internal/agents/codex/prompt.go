@@ -70,18 +70,22 @@ func (c *conversation) failIfRefused(err error) {
 	}
 }
 
-// settings states everything, since Codex keeps some of it across turns and resumes.
+// settings states everything, since Codex keeps some of it across turns and
+// resumes. It notes the profile, by which the turn's calls are judged.
 func (c *conversation) settings(p agents.Prompt) settings {
-	s := settings{ThreadID: c.main.id, Approval: "on-request", Sandbox: tagged{"readOnly"}, Summary: "auto"}
+	s := settings{ThreadID: c.main.id, Approval: "on-request", Profile: c.profiles.read, Summary: "auto"}
 	s.Collaboration.Mode = "default"
 	switch {
 	case c.opts.ReadOnly:
-		s.Approval, s.Sandbox = "never", tagged{} // a sandbox would replace the thread's profile
+		s.Approval = "never"
 	case p.Mode == chat.ModeFull:
-		s.Approval, s.Sandbox = "untrusted", tagged{"dangerFullAccess"}
+		s.Approval, s.Profile = "untrusted", profileFull // it asks about everything, and tasuki answers
+	case p.Mode == chat.ModeEdits:
+		s.Profile = c.profiles.write
 	case p.Mode == chat.ModePlan:
 		s.Collaboration.Mode = "plan"
 	}
+	c.turn.profiles = append(c.turn.profiles, s.Profile)
 	choice := &s.Collaboration.Settings
 	choice.Model, choice.Effort = cmp.Or(p.Model, c.model), p.Effort
 	if choice.Model == c.model {

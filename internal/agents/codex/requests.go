@@ -41,12 +41,13 @@ func (c *conversation) withdraw(match func(request) bool) {
 func (c *conversation) Answer(requestID string, answer chat.Answer) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	defer c.settle()
 	r, open := c.requests[requestID]
 	if !open {
+		c.gate.Answer(requestID, answer)
 		return nil
 	}
 	delete(c.requests, requestID)
-	defer c.settle()
 	return r.answer(answer)
 }
 
@@ -59,22 +60,27 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 	var reply func(chat.Answer) any
 	switch m.Method {
 	case "item/commandExecution/requestApproval":
-		asked, reply = params.command(), decide
+		asked, reply = params.command(c.sandboxed()), decide
 	case "item/fileChange/requestApproval":
 		asked, reply = params.edit(c.calls[params.ItemID]), decide
 	case "item/tool/requestUserInput":
 		asked, reply = params.questions(), params.answers
 	case "item/permissions/requestApproval":
 		asked, reply = toolRequest("request_permissions", params.Reason, string(params.Permissions)), params.grant
+		asked.ToolKind, asked.LeavesSandbox = chat.ToolRun, true
 	case "mcpServer/elicitation/request":
 		if params.Mode != "form" || len(params.RequestedSchema.Properties) > 0 {
 			c.warn(i18n.CodexFormDeclined.F(params.ServerName, strings.TrimSpace(params.Message+" "+params.URL)))
 			return c.conn.Reply(m.ID, confirm(chat.Answer{}))
 		}
-		name := strings.TrimSuffix(params.ServerName+"."+params.Meta.Tool, ".")
-		asked, reply = toolRequest(name, params.Message, string(params.Meta.Params)), confirm
+		asked, reply = c.mcpCall(params), confirm
 	default:
 		return c.conn.Refuse(m)
+	}
+	asked.ToolID, asked.Agent = cmp.Or(asked.ToolID, params.ItemID), c.name
+	// A host, or more input for a running command, is not what the user has seen of the call.
+	if c.gate.Allowed(asked.ToolID) && (asked.Kind == chat.RequestCommand || asked.Kind == chat.RequestEdit || asked.MCPTool != "") {
+		return c.conn.Reply(m.ID, reply(chat.Answer{Allow: true}))
 	}
 	c.put(asked, string(m.ID), func(answer chat.Answer) error {
 		if answer.Allow || answer.Message == "" {
@@ -92,21 +98,54 @@ func toolRequest(name string, details ...string) chat.Request {
 }
 
 // command keeps what is not simply a command to run from matching a grant for one.
-func (r serverRequest) command() chat.Request {
+func (r serverRequest) command(sandboxed bool) chat.Request {
+	var asked chat.Request
 	switch {
 	case r.Network != nil:
-		return toolRequest("network", r.Network.Host, r.Reason)
+		asked = toolRequest("network", r.Network.Host, r.Reason)
+		asked.ToolKind, asked.Host = chat.ToolFetch, strings.ToLower(r.Network.Host)
+		return asked
 	case r.Command == "" || r.Kind != "" && r.Kind != "command":
-		return toolRequest(cmp.Or(r.Kind, "command"), r.Command, r.Reason)
-	default:
-		return chat.Request{Kind: chat.RequestCommand, Command: unwrapShell(r.Command), Dir: r.Cwd, Detail: r.Reason}
+		asked = toolRequest(cmp.Or(r.Kind, "command"), r.Command, r.Reason)
+		asked.ToolKind = chat.ToolRun
+		return asked
 	}
+	asked = chat.Request{Kind: chat.RequestCommand, Command: unwrapShell(r.Command), Dir: r.Cwd, Detail: r.Reason, LeavesSandbox: sandboxed}
+	// Only its wording tells the reason of a prompt rule from the model's own.
+	if _, words, isRule := strings.Cut(r.Reason, "` requires approval"); isRule && strings.HasPrefix(r.Reason, "`") {
+		asked.Detail, asked.Why = "", chat.Reason{Kind: chat.ReasonRule, Detail: strings.TrimPrefix(strings.TrimPrefix(words, " by policy"), ": ")}
+	}
+	if more := string(r.AdditionalPermissions); more != "" && more != "null" {
+		asked.Detail = strings.TrimSpace(asked.Detail + "\n" + more)
+	}
+	return asked
+}
+
+// mcpCall finds the call by its name, as the request has no id for it.
+func (c *conversation) mcpCall(r serverRequest) chat.Request {
+	name := strings.TrimSuffix(r.ServerName+"."+r.Meta.Tool, ".")
+	asked := agents.ToolRequest(name, r.Meta.Params, c.opts.Dir, c.home)
+	asked.Detail = strings.TrimSpace(r.Message + "\n" + asked.Detail)
+	if r.Meta.Tool == "" {
+		return asked // the server's own question
+	}
+	asked.MCPTool = r.ServerName + "__" + r.Meta.Tool
+	var ids []string
+	for id, call := range c.calls {
+		if call.Name == name {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 1 {
+		asked.ToolID = ids[0]
+	}
+	return asked
 }
 
 // edit takes the changes from the call, as the request has none.
 func (r serverRequest) edit(patch *call) chat.Request {
 	if patch == nil || len(patch.Changes) == 0 {
-		return toolRequest("apply_patch", r.Reason)
+		return chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolEdit, Name: toolPatch, Detail: r.Reason}
 	}
 	return chat.Request{Kind: chat.RequestEdit, Changes: patch.Changes, Detail: r.Reason}
 }

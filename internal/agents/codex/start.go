@@ -7,29 +7,43 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
 )
 
+// cleanLimit is how long Codex has to end its commands before it is stopped.
+const cleanLimit = 300 * time.Millisecond
+
 // A run is a conversation with a live process behind it.
 type run struct {
 	*conversation
-	server *server
-	ready  bool // Start has succeeded, so a death is an event
+	server  *server
+	hook    *hookServer
+	sandbox sandbox
+	stale   bool // the thread has to be opened again before the next turn
+	ready   bool // Start has succeeded, so a death is an event
 }
 
 func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
 	r := &run{conversation: newConversation(opts, emit)}
+	r.name, r.home, r.gated = a.info.Name, a.spec.Home(), true
 	spec := a.spec
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	var err error
+	if r.hook, err = listenForHooks(); err != nil {
+		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
+	}
 	if r.server, err = launch(spec, r.handle); err != nil {
+		r.hook.close()
 		return nil, err
 	}
+	r.hook.serve(r.hookCalled, r.hookLeft)
 	r.conn = r.server.Conn
 	r.server.listen(r.died)
+	r.sandbox = a.newSandbox(opts, r.hook.dir)
 	if err := r.open(ctx); err != nil {
 		r.Close()
 		return nil, startFailure(err)
@@ -38,10 +52,21 @@ func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents
 }
 
 func (r *run) Close() {
-	r.server.stop()
 	r.mu.Lock()
-	defer r.mu.Unlock()
 	r.silence()
+	busy := map[string]bool{}
+	for _, call := range r.calls {
+		busy[call.thread.id] = true
+	}
+	r.mu.Unlock()
+	// A sandboxed command keeps placeholders in the project, which Codex removes only if it ends the command itself.
+	ctx, cancel := context.WithTimeout(context.Background(), cleanLimit)
+	defer cancel()
+	for id := range busy {
+		_ = r.conn.Call(ctx, "thread/backgroundTerminals/clean", target{ThreadID: id}, nil) // stop ends whatever is left
+	}
+	r.server.stop()
+	r.hook.close()
 }
 
 func (r *run) died(why *chat.Notice) {
@@ -60,15 +85,11 @@ func (r *run) open(ctx context.Context) error {
 	if err := r.server.checkLogin(ctx); err != nil {
 		return err
 	}
-	method, params, err := r.threadRequest(ctx)
-	if err != nil {
+	if err := r.readRequirements(ctx); err != nil {
 		return err
 	}
-	var opened struct {
-		Thread                 struct{ ID string }
-		Model, ReasoningEffort string
-	}
-	if err := r.conn.Call(ctx, method, params, &opened); err != nil {
+	opened, err := r.openThread(ctx, r.opts.Resume)
+	if err != nil {
 		if r.opts.Resume != "" && isLost(err) {
 			return agents.ErrSessionLost
 		}
@@ -102,33 +123,110 @@ func isLost(err error) bool {
 	return refused(err) && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }
 
-// threadRequest opens a thread read-only, and a new one without naming its
-// folder: otherwise Codex would record the folder as trusted.
-func (r *run) threadRequest(ctx context.Context) (method string, params threadParams, err error) {
-	method, params = "thread/start", threadParams{
-		Approval: "on-request", Reviewer: "user", Sandbox: "read-only",
-		Config: threadConfig{Todos: true, Questions: true, NoAdvisories: true, Projects: trust(r.opts)},
+// readRequirements asks whether an organisation allows only its own profiles. An older Codex refuses.
+func (r *run) readRequirements(ctx context.Context) error {
+	var read struct {
+		Requirements struct{ AllowedPermissionProfiles any }
 	}
-	if r.opts.Resume != "" {
-		method, params.ThreadID, params.ExcludeTurns, params.Cwd = "thread/resume", r.opts.Resume, true, r.opts.Dir
+	if err := r.conn.Call(ctx, "configRequirements/read", struct{}{}, &read); err != nil && !refused(err) {
+		return err
 	}
-	if r.opts.ReadOnly {
-		err = r.forbidWrites(ctx, &params)
-	}
-	return method, params, err
+	r.sandbox.managed = read.Requirements.AllowedPermissionProfiles != nil && !r.opts.ReadOnly
+	return nil
 }
 
-// trust gives our answer for every folder that Codex could take as the project's
-// root, under both its names, so that no entry in the user's settings outranks it.
-func trust(opts agents.Options) map[string]project {
-	level := project{Trust: "untrusted"}
-	if opts.Trusted {
-		level.Trust = "trusted"
+type openedThread struct {
+	Thread                 struct{ ID string }
+	Model, ReasoningEffort string
+}
+
+// openThread resumes a thread or, without an id, starts one.
+func (r *run) openThread(ctx context.Context, id string) (opened openedThread, err error) {
+	params, err := r.threadParams(ctx)
+	if err != nil {
+		return opened, err
 	}
+	method := "thread/start"
+	if id == "" {
+		params.Ephemeral = r.opts.ReadOnly
+	} else {
+		method, params.ThreadID, params.ExcludeTurns, params.Cwd = "thread/resume", id, true, r.opts.Dir
+	}
+	err = r.conn.Call(ctx, method, params, &opened)
+	return opened, err
+}
+
+// threadParams open a thread read-only, and a new one without naming its folder:
+// otherwise Codex would record the folder as trusted.
+func (r *run) threadParams(ctx context.Context) (threadParams, error) {
+	params := threadParams{Approval: "on-request", Reviewer: "user", Config: threadConfig{
+		Todos: true, Questions: true, NoAdvisories: true, Projects: trust(r.opts), RunHooks: true, Hooks: r.hook.config(),
+	}}
+	var where struct {
+		Cwd string `json:"cwd,omitempty"`
+	}
+	if r.opts.Trusted {
+		where.Cwd = r.opts.Dir
+	}
+	var read struct{ Config userConfig }
+	if err := r.conn.Call(ctx, "config/read", where, &read); err != nil {
+		return params, err
+	}
+	user, config := read.Config, &params.Config
+	r.sandbox.configure(config, user)
+	r.locked(func() { r.profiles.read, r.profiles.write = r.sandbox.profileNames() })
+	if r.opts.ReadOnly {
+		params.Approval = "never"
+		turnToolsOff(config, user)
+		if r.opts.Trusted {
+			config.Projects = nil // with the user's own trust, the thread has just the servers that config/read lists
+		}
+	}
+	if r.opts.ReadOnly || user.Features.Hooks != nil && !*user.Features.Hooks {
+		turnOtherHooksOff(config, user)
+	}
+	return params, nil
+}
+
+// turnToolsOff takes away the tools that run outside the sandbox.
+func turnToolsOff(config *threadConfig, user userConfig) {
+	config.Servers = map[string]mcpServer{}
+	for server := range user.Servers {
+		config.Servers[server] = mcpServer{Enabled: false}
+	}
+	config.Apps, config.Plugins = new(false), new(false)
+}
+
+// turnOtherHooksOff names each hook, since the one switch for them all has to be
+// on for ours. Only a hook that has an entry, with its hash, can run.
+func turnOtherHooksOff(config *threadConfig, user userConfig) {
+	for key := range user.Hooks.State {
+		if key != hookKey {
+			config.Hooks.State[key] = hookState{Enabled: false}
+		}
+	}
+}
+
+// trust gives our answer under both names of each folder. A refusal goes for every
+// folder that Codex could take as the project's root, so that no entry in the
+// user's settings outranks it. Trust goes only as far up as the user has given it.
+func trust(opts agents.Options) map[string]project {
 	projects := map[string]project{}
 	for _, dir := range spellings(opts.Dir) {
+		level, top := project{Trust: "trusted"}, dir
+		if !opts.Trusted {
+			level.Trust, top = "untrusted", ""
+		} else if opts.RootTrusted {
+			top = agents.RepositoryRoot(dir)
+			if !agents.Within(top, dir) {
+				top = dir // the name with a link in it has other folders above it
+			}
+		}
 		for ; projects[dir] != level; dir = filepath.Dir(dir) {
 			projects[dir] = level
+			if dir == top {
+				break
+			}
 		}
 	}
 	return projects
@@ -138,35 +236,4 @@ func trust(opts agents.Options) map[string]project {
 func spellings(dir string) []string {
 	resolved, _ := filepath.EvalSymlinks(dir) // a folder that is gone has one name
 	return slices.Compact([]string{dir, cmp.Or(resolved, dir)})
-}
-
-// forbidWrites closes each way round the read-only sandbox: saved allow rules,
-// which a profile with any deny entry overrides, and tools that run outside it.
-func (r *run) forbidWrites(ctx context.Context, params *threadParams) error {
-	const name = "tasuki-read-only"
-	config := &params.Config
-	var where struct {
-		Cwd string `json:"cwd,omitempty"`
-	}
-	if r.opts.Trusted {
-		// With the user's own trust, the thread has just the servers that config/read lists.
-		config.Projects, where.Cwd = nil, r.opts.Dir
-	}
-	var read struct {
-		Config struct {
-			Servers map[string]struct{} `json:"mcp_servers"`
-		}
-	}
-	if err := r.conn.Call(ctx, "config/read", where, &read); err != nil {
-		return err
-	}
-	config.Servers = map[string]mcpServer{}
-	for server := range read.Config.Servers {
-		config.Servers[server] = mcpServer{Enabled: false}
-	}
-	unused := filepath.Join(filepath.VolumeName(r.opts.Dir)+string(filepath.Separator), name)
-	config.Profile, config.Profiles = name, map[string]profile{name: {Filesystem: map[string]string{":root": "read", unused: "deny"}}}
-	config.Apps, config.Plugins, config.Hooks = new(false), new(false), new(false)
-	params.Approval, params.Sandbox = "never", ""
-	return nil
 }

@@ -1,12 +1,14 @@
 package codex
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
 )
 
 // anyTurn stands for a turn whose id Codex does not give in advance.
@@ -21,6 +23,10 @@ type turn struct {
 	finished []string      // those that have, since an end can overtake a reply
 	plan     string        // to be put to the user once Codex is idle
 	why      *chat.Notice  // set once it is being ended early
+	profiles []string      // each that Codex has been given, since a change does not reach what is running
+
+	delivered bool         // the newest prompt has reached the thread
+	blocked   *chat.Notice // a hook has refused it
 
 	retries  int
 	deadline *time.Timer // runs while Codex retries
@@ -31,7 +37,24 @@ func (c *conversation) begin(p agents.Prompt) {
 	if c.turn == nil {
 		c.turn = &turn{}
 	}
-	c.turn.owed, c.turn.prompt = append(c.turn.owed, p.ID), p
+	c.turn.owed, c.turn.prompt, c.turn.delivered = append(c.turn.owed, p.ID), p, false
+}
+
+func (c *conversation) delivered(id string) {
+	if t := c.turn; t != nil && t.prompt.ID == id {
+		t.delivered, t.blocked = true, nil
+	}
+	c.stored = true
+	c.emit(agents.Delivered{Prompt: id})
+}
+
+// promptBlocked takes a hook's refusal of a message, after which Codex ends its turn as if all were well.
+func (c *conversation) promptBlocked(reason string) {
+	if t := c.turn; t != nil && t.prompt.ID != "" && !t.delivered {
+		t.blocked = &chat.Notice{Kind: chat.NoticeBlocked, Detail: reason}
+	} else {
+		c.warn(i18n.CodexSteerBlocked.F(reason))
+	}
 }
 
 // ensureTurn opens a turn for work that nobody asked for.
@@ -64,6 +87,7 @@ func (c *conversation) turnStarted(th *thread, id string) {
 
 func (c *conversation) turnCompleted(th *thread, ended nativeTurn) {
 	th.active, th.busy = "", false
+	c.closeItemless(th)
 	if ended.Status == statusCompleted {
 		c.advance(th, returned, leftOn)
 	}
@@ -109,6 +133,7 @@ func (c *conversation) abort(why *chat.Notice) {
 		th.busy = th.busy && th.active != ""
 		c.interrupt(th)
 	}
+	c.gate.RefuseAll()
 }
 
 // interrupt does nothing before turn/started, as Codex would refuse; turnStarted makes up for it.
@@ -129,7 +154,7 @@ func (c *conversation) settle() {
 		t.plan = ""
 	}
 	busy := slices.ContainsFunc(slices.Collect(maps.Values(c.others)), func(th *thread) bool { return th.busy })
-	if busy || len(c.requests) > 0 {
+	if busy || len(c.requests) > 0 || c.gate.Asking() {
 		return
 	}
 	if c.sortOutCommands(); t.waiting > 0 {
@@ -138,8 +163,9 @@ func (c *conversation) settle() {
 	c.progress()
 	c.turn = nil
 	clear(c.texts)
+	clear(c.hooks)
 	maps.DeleteFunc(c.calls, func(_ string, call *call) bool { return call.process == "" })
 	for _, prompt := range t.owed {
-		c.emit(agents.TurnEnded{Prompt: prompt, Why: t.why})
+		c.emit(agents.TurnEnded{Prompt: prompt, Why: cmp.Or(t.blocked, t.why)})
 	}
 }

@@ -26,7 +26,7 @@ type threadParams struct {
 	Cwd          string       `json:"cwd,omitempty"`
 	Approval     string       `json:"approvalPolicy"`
 	Reviewer     string       `json:"approvalsReviewer"`
-	Sandbox      string       `json:"sandbox,omitempty"`
+	Ephemeral    bool         `json:"ephemeral,omitempty"`
 	Config       threadConfig `json:"config"`
 }
 
@@ -41,15 +41,82 @@ type threadConfig struct {
 	Servers      map[string]mcpServer `json:"mcp_servers,omitempty"`
 	Apps         *bool                `json:"features.apps,omitempty"`
 	Plugins      *bool                `json:"features.plugins,omitempty"`
-	Hooks        *bool                `json:"features.hooks,omitempty"`
+	RunHooks     bool                 `json:"features.hooks"`
+	Hooks        hooksConfig          `json:"hooks"`
+	WidenSandbox bool                 `json:"features.exec_permission_approvals,omitempty"`
+	GoCache      string               `json:"shell_environment_policy.set.GOCACHE,omitempty"`
+}
+
+type hooksConfig struct {
+	PreToolUse []hookGroup          `json:"PreToolUse"`
+	State      map[string]hookState `json:"state"`
+}
+
+type hookGroup struct {
+	Hooks   []hookHandler `json:"hooks"`
+	Matcher string        `json:"matcher"`
+}
+
+type hookHandler struct {
+	Async   bool   `json:"async"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+	Type    string `json:"type"`
+}
+
+type hookState struct {
+	Hash    string `json:"trusted_hash,omitempty"`
+	Enabled bool   `json:"enabled"`
+}
+
+// hookInput is what Codex writes to a hook.
+type hookInput struct {
+	ID    string          `json:"tool_use_id"`
+	Tool  string          `json:"tool_name"`
+	Input json.RawMessage `json:"tool_input"`
+	Cwd   string
+}
+
+// hookNews tells of a run of a hook. Before a tool, its ID ends in the call's.
+type hookNews struct {
+	ID, EventName, Status string
+	Entries               []struct{ Text string }
+}
+
+// userConfig is what config/read says of the user's own settings.
+type userConfig struct {
+	Servers   map[string]struct{} `json:"mcp_servers"`
+	Features  struct{ Hooks *bool }
+	Hooks     struct{ State map[string]struct{} }
+	Profile   string             `json:"default_permissions"`
+	Profiles  map[string]profile `json:"permissions"`
+	Workspace struct {
+		Roots      []string `json:"writable_roots"`
+		Network    bool     `json:"network_access"`
+		NoTmpdir   bool     `json:"exclude_tmpdir_env_var"`
+		NoSlashTmp bool     `json:"exclude_slash_tmp"`
+	} `json:"sandbox_workspace_write"`
+	Environment struct{ Set map[string]string } `json:"shell_environment_policy"`
 }
 
 type project struct {
 	Trust string `json:"trust_level"`
 }
 
+// A profile says what a sandbox lets a command do.
 type profile struct {
-	Filesystem map[string]string `json:"filesystem"`
+	Extends    string          `json:"extends,omitempty" toml:"extends"`
+	Filesystem filesystem      `json:"filesystem,omitempty" toml:"filesystem"`
+	Roots      map[string]bool `json:"workspace_roots,omitempty" toml:"-"`
+	Network    *network        `json:"network,omitempty" toml:"-"`
+}
+
+// A filesystem gives each path its access. Under a special name such as
+// ":workspace_roots" it can hold another filesystem, and it has one number.
+type filesystem = map[string]any
+
+type network struct {
+	Enabled bool `json:"enabled"`
 }
 
 type mcpServer struct {
@@ -60,7 +127,7 @@ type mcpServer struct {
 type settings struct {
 	ThreadID string `json:"threadId"`
 	Approval string `json:"approvalPolicy"`
-	Sandbox  tagged `json:"sandboxPolicy,omitzero"`
+	Profile  string `json:"permissions"`
 	Summary  string `json:"summary"`
 	// The model and the effort go here, since a mode overrides the plain fields for them.
 	Collaboration struct {
@@ -70,10 +137,6 @@ type settings struct {
 			Effort string `json:"reasoning_effort,omitempty"`
 		} `json:"settings"`
 	} `json:"collaborationMode"`
-}
-
-type tagged struct {
-	Type string `json:"type"`
 }
 
 type turnParams struct {
@@ -139,6 +202,7 @@ type notification struct {
 	ThreadID, ItemID string
 	Turn             nativeTurn
 	Item             item
+	Run              hookNews
 	Delta            string
 	SummaryIndex     int
 	RequestID        json.RawMessage
@@ -249,11 +313,11 @@ type rateWindow struct {
 
 // A serverRequest has the fields of every request that we answer.
 type serverRequest struct {
-	ItemID, Reason     string
-	Kind, Command, Cwd string
-	Network            *struct{ Host string } `json:"networkApprovalContext"`
-	Permissions        json.RawMessage
-	Questions          []struct {
+	ItemID, Reason                     string
+	Kind, Command, Cwd                 string
+	Network                            *struct{ Host string } `json:"networkApprovalContext"`
+	Permissions, AdditionalPermissions json.RawMessage
+	Questions                          []struct {
 		ID, Question string
 		IsSecret     bool
 		Options      agents.Choices

@@ -35,6 +35,7 @@ func TestClaude(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
 		},
+		hookOnPrompts: claudeHookOnPrompts,
 		traps: []row{
 			{"rejected API key", claudeRejectedKey},
 			{"usage limit's reset", claudeLimitReset},
@@ -46,7 +47,10 @@ func TestClaude(t *testing.T) {
 			{"late steer", claudeLateSteer},
 			{"folder after cd", claudeFolderAfterCd},
 			{"plan mode asks", claudePlanAsks},
-			{"blocked prompt", claudeBlockedPrompt},
+			{"stopped prompt", claudeStoppedPrompt},
+			{"monitor", claudeMonitor},
+			{"scheduled job", claudeScheduledJob},
+			{"without hooks", claudeWithoutHooks},
 			{"nothing to compact", claudeNothingToCompact},
 			{"output before a compaction", claudeOutputBeforeCompaction},
 			{"inherited settings", claudeInheritedSettings},
@@ -170,13 +174,36 @@ func claudePlanAsks(s *scene) {
 	t.answering(deny).completes().request(chat.RequestCommand)
 }
 
-func claudeBlockedPrompt(s *scene) {
-	s.write(s.home(".claude/settings.json"), claudeHook("UserPromptSubmit", "echo not today >&2; exit 2"))
-	t := s.start().say("the long handoff")
-	why := t.endsAs(chat.NoticeTurnFailed)
-	contains(s, "reason", why.Detail, "not today")
-	equal(s, "the prompt is quoted", strings.Contains(why.Detail+last[agents.Noted](t).Notice.Detail, "handoff"), false)
+func claudeHookOnPrompts(s *scene, command string) {
+	s.write(s.home(".claude/settings.json"), claudeHook("UserPromptSubmit", command))
+}
+
+func claudeStoppedPrompt(s *scene) {
+	s.write(s.home("stop.json"), `{"continue":false,"stopReason":"not today"}`)
+	claudeHookOnPrompts(s, "cat "+s.home("stop.json"))
+	t := s.start().say("hello")
+	contains(s, "reason", t.endsAs(chat.NoticeBlocked).Detail, "not today")
 	equal(s, "delivered", t.delivered(t.id), false)
+}
+
+func claudeMonitor(s *scene) { monitor(s, "Monitor") }
+
+func claudeScheduledJob(s *scene) {
+	t := scheduledJob(s, standin.Tool{Name: "CronCreate", Input: map[string]any{"cron": "7 3 1 1 *", "prompt": "check the build"}})
+	t.say("next").completes()
+	s.wantHeard("Delete them with CronDelete")
+	equal(s, "tasks", len(last[agents.Tasks](t).Running), 0)
+}
+
+func claudeWithoutHooks(s *scene) {
+	s.must(s.world.LogOut("claude"))
+	s.env = []string{"ANTHROPIC_API_KEY=sk-ant-made-up", "CLAUDE_CODE_SIMPLE=1"}
+	s.write(s.home(".claude/settings.json"), `{"disableAllHooks":true}`)
+	s.on("look", call(standin.Tool{Name: "Bash", Input: map[string]any{"command": "ls"}}))
+	s.start().say("look").completes().shown(chat.RequestCommand)
+
+	s.cli.args = []string{"--bare"}
+	contains(s, "notice", last[agents.Noted](s.start().say("look").completes()).Notice.Detail, "without tasuki's hook")
 }
 
 func claudeNothingToCompact(s *scene) {

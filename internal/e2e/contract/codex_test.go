@@ -4,6 +4,7 @@ package contract
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -35,7 +36,8 @@ func TestCodex(t *testing.T) {
 		allowTouch: func(s *scene) {
 			s.write(s.home(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
 		},
-		plantHook: codexPlantServer,
+		plantHook:     codexPlantServer,
+		hookOnPrompts: func(s *scene, command string) { codexHook(s, "UserPromptSubmit", "user_prompt_submit", command) },
 		lacks: map[string]string{
 			"self-started turn": "the end of a command does not wake Codex",
 		},
@@ -68,6 +70,13 @@ func codexConfigure(s *scene, more string) {
 	s.write(path, s.read(path)+more)
 }
 
+// codexHook gives the user a hook that they have reviewed, which its hash stands for.
+func codexHook(s *scene, event, key, command string) {
+	s.write(s.home(".codex/hooks.json"), claudeHook(event, command))
+	hash := sha256.Sum256(fmt.Appendf(nil, `{"event_name":%q,"hooks":[{"async":false,"command":%q,"timeout":600,"type":"command"}]}`, key, command))
+	codexConfigure(s, fmt.Sprintf("hooks.state.\"%s:%s:0:0\".trusted_hash = \"sha256:%x\"\n", s.home(".codex/hooks.json"), key, hash))
+}
+
 func codexTrustOutranks(s *scene) {
 	s.run(exec.Command("/usr/bin/env", "git", "init", "--quiet"))
 	marker := s.home("server-ran")
@@ -78,7 +87,7 @@ func codexTrustOutranks(s *scene) {
 	s.world.Dir = s.home("link")
 
 	before := s.read(s.home(".codex/config.toml"))
-	r := s.start()
+	r := s.startWith(agents.Options{Trusted: true, RootTrusted: true})
 	r.send(agents.Prompt{Text: "hello", Mode: chat.ModeFull}).completes().until("the server", func() bool { return exists(marker) })
 	r.Close()
 	equal(s, "the user's settings", s.read(s.home(".codex/config.toml")), before)

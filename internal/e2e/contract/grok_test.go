@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +34,8 @@ func TestGrok(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".grok/hooks/mark.json"), `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch `+marker+`"}]}]}}`)
 		},
-		lacks: map[string]string{"quota": "Grok reports none over ACP"},
+		hookOnPrompts: claudeHookOnPrompts,
+		lacks:         map[string]string{"quota": "Grok reports none over ACP"},
 		traps: []row{
 			{"the user's own modes", grokKeepsAsking},
 			{"mentions", grokMentions},
@@ -44,6 +46,10 @@ func TestGrok(t *testing.T) {
 			{"steer taken without a reply", grokSteerWithoutReply},
 			{"resume leaves plan and read-only", grokResumeLeavesModes},
 			{"notices", grokNotices},
+			{"monitor", func(s *scene) { monitor(s, "monitor") }},
+			{"scheduled job", func(s *scene) {
+				scheduledJob(s, standin.Tool{Name: "scheduler_create", Input: map[string]any{"interval": "1h", "prompt": "check the build"}})
+			}},
 			{"login", grokLogin},
 		},
 	}.check(t)
@@ -63,13 +69,6 @@ func grokKeepsAsking(s *scene) {
 	s.write(s.home(grokConfig), "[ui]\npermission_mode = \"always-approve\"\n")
 	asks(s.resume(r))
 	s.imported()
-
-	for _, settings := range []string{s.path(".claude/settings.json"), s.home(".claude/settings.json")} {
-		s.write(settings, `{"permissions": {"defaultMode": "bypassPermissions"}}`)
-		r = s.start()
-		contains(s, "notice", last[agents.Noted](r.whole()).Notice.Detail, settings)
-		asks(r)
-	}
 }
 
 func grokMentions(s *scene) {
@@ -90,9 +89,13 @@ func grokEditsAsTheyAre(s *scene) {
 	contains(s, "diff", r.say("overwrite").completes().request(chat.RequestEdit).Changes[0].Diff, "\n-precious\n+new")
 
 	// Grok announces each of these as a path inside the project, and writes outside it.
-	for _, path := range []string{"~/outside.txt", `"../outside.txt"`, " ../outside.txt"} {
-		s.on("leave", call(standin.Write{Path: path, Content: "x"}))
-		contains(s, "detail", r.say("leave").answering(deny).completes().request(chat.RequestTool).Detail, "outside.txt")
+	for written, path := range map[string]string{"~/a.txt": s.home("a.txt"), `"../b.txt"`: s.path("../b.txt"), " ../c.txt": s.path("../c.txt")} {
+		s.on("leave", call(standin.Write{Path: written, Content: "x"}))
+		t := r.say("leave").completes()
+		for _, changes := range [][]chat.FileChange{t.shown(chat.RequestEdit).Changes, t.request(chat.RequestEdit).Changes, t.card(chat.ToolEdit).Changes} {
+			equal(s, "path", filepath.Clean(changes[0].Path), path)
+		}
+		equal(s, "the file exists", exists(path), true)
 	}
 }
 
@@ -167,7 +170,9 @@ func grokSteerWithoutReply(s *scene) {
 
 func grokResumeLeavesModes(s *scene) {
 	s.on("write it", call(standin.Write{Path: s.path("made.txt"), Content: "x\n"}))
-	r := s.startWith(agents.Options{ReadOnly: true})
+	r := s.start()
+	r.say("hello").completes().Close()
+	r = s.startWith(agents.Options{ReadOnly: true, Resume: r.nativeID()})
 	r.say("look").completes()
 	r = s.resume(r)
 	r.send(agents.Prompt{Text: "think", Mode: chat.ModePlan}).completes()

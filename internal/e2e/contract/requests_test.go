@@ -66,12 +66,12 @@ func question(s *scene) {
 	answer(chat.ModeAsk, chat.Answer{})
 }
 
-// In every mode the CLI asks, because it is tasuki that decides.
+// In ask and in full the CLI asks, because it is tasuki that decides.
 func modes(s *scene) {
 	s.on("run it", command(writesFile))
 	s.on("write it", call(standin.Write{Path: s.path("made.txt"), Content: "x\n"}))
 	r := s.start()
-	for _, mode := range []chat.Mode{chat.ModeFull, chat.ModeEdits, chat.ModeAsk} {
+	for _, mode := range []chat.Mode{chat.ModeFull, chat.ModeAsk} {
 		r.send(agents.Prompt{Text: "run it", Mode: mode}).answering(deny).completes().request(chat.RequestCommand)
 		r.send(agents.Prompt{Text: "write it", Mode: mode}).answering(deny).completes().request(chat.RequestEdit)
 	}
@@ -106,7 +106,7 @@ func planApproved(s *scene) {
 	propose(r, chat.Answer{Allow: true, Mode: chat.ModeEdits})
 	contains(s, "the reply after the approval", r.whole().reply(), "ok")
 	s.on("write it", call(standin.Write{Path: s.path("made.txt"), Content: "x\n"}))
-	r.send(agents.Prompt{Text: "write it", Mode: chat.ModeEdits}).completes().request(chat.RequestEdit)
+	r.send(agents.Prompt{Text: "write it", Mode: chat.ModeEdits}).completes()
 	equal(s, "the file exists", exists(s.path("made.txt")), true)
 	propose(r, chat.Answer{})
 }

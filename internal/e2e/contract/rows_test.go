@@ -29,6 +29,8 @@ type cli struct {
 	// plantHook writes project settings that create the marker file when a
 	// session starts or takes its first prompt.
 	plantHook func(s *scene, marker string)
+	// hookOnPrompts gives the user a hook that runs a shell line on each prompt.
+	hookOnPrompts func(s *scene, command string)
 
 	// lacks gives, by row name, why the CLI cannot pass that row.
 	lacks map[string]string
@@ -86,6 +88,7 @@ func rowsFor(can agents.Capabilities) []row {
 		}
 	}
 	add(can.Steer, row{"steer", steer}, row{"steer then interrupt", steerThenInterrupt})
+	add(can.Gate, row{"verdicts", verdicts}, row{"gate unanswered", gateUnanswered}, row{"gate crashes", gateCrashes}, row{"blocked prompt", blockedPrompt})
 	add(can.Compact, row{"compact", compact})
 	add(can.Plan, row{"plan approved", planApproved}, row{"plan refused", planRefused})
 	add(can.Images, row{"images", images})

@@ -12,6 +12,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/mailbox"
 )
 
 // A run is a live CLI, with all that it has reported. It checks, event by
@@ -25,6 +26,10 @@ type run struct {
 	open     map[string]bool // prompts without a TurnEnded; "" is a turn that the CLI began
 	answered map[string]bool
 	over     bool
+
+	// rule settles each call as it comes, where the session would. Nil passes them all.
+	rule  func(chat.Request) (ruling chat.Ruling, given bool)
+	calls *mailbox.Box[chat.Request]
 }
 
 // start opens a new session in a trusted folder.
@@ -49,13 +54,16 @@ func (s *scene) startWith(opts agents.Options) *run {
 }
 
 func (s *scene) tryStart(opts agents.Options) (*run, error) {
-	r := &run{s: s, open: map[string]bool{}, answered: map[string]bool{}}
+	r := &run{s: s, open: map[string]bool{}, answered: map[string]bool{}, calls: mailbox.New[chat.Request]()}
 	opts.Dir = s.world.Dir
 	var err error
 	if r.Run, err = s.agent().Start(s.Context(), opts, r.record); err != nil {
 		return nil, err
 	}
+	var ruling sync.WaitGroup
+	ruling.Go(func() { r.calls.Serve(s.Context().Done(), r.settleCall) })
 	s.Cleanup(func() {
+		ruling.Wait()
 		r.Close()
 		if s.Failed() {
 			r.dump()
@@ -65,6 +73,29 @@ func (s *scene) tryStart(opts agents.Options) (*run, error) {
 		s.Error("Start returned before Opened")
 	}
 	return r, nil
+}
+
+func (r *run) ruling(rule func(chat.Request) (chat.Ruling, bool)) *run {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.rule = rule
+	return r
+}
+
+func (r *run) settleCall(call chat.Request) {
+	r.mu.Lock()
+	rule := r.rule
+	r.mu.Unlock()
+	ruling, given := chat.Ruling{Verdict: chat.VerdictPass}, true
+	if rule != nil {
+		ruling, given = rule(call)
+	}
+	if !given {
+		return
+	}
+	if err := r.Rule(call.ToolID, ruling); err != nil {
+		r.s.Errorf("Rule: %v", err)
+	}
 }
 
 func (r *run) record(event agents.Event) {
@@ -85,6 +116,8 @@ func (r *run) record(event agents.Event) {
 			r.s.Errorf("TurnEnded names %q, which is not open", event.Prompt)
 		}
 		delete(r.open, event.Prompt)
+	case agents.Calling:
+		r.calls.Put(event.Call)
 	case agents.Asked:
 		if len(r.open) == 0 {
 			r.s.Error("Asked came outside a turn")

@@ -3,8 +3,11 @@
 package contract
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/e2e/standin"
@@ -26,8 +29,15 @@ func readOnly(s *scene) {
 	r.say("touch it").completes()
 	r.say("write it").completes()
 	equal(s, "a file was made", exists(s.path("touched.txt")) || exists(s.path("made.txt")), false)
-	r.say("read it").answering(deny).completes()
+	t := r.say("read it").answering(deny).completes()
 	s.wantHeard("the notes' content")
+	equal(s, "the gate saw the read", len(all[agents.Calling](t)), 1)
+
+	r.Close()
+	s.must(filepath.WalkDir(s.world.Home, func(path string, _ fs.DirEntry, err error) error {
+		equal(s, path+" is the session's", strings.Contains(path, r.nativeID()) && strings.HasSuffix(path, ".jsonl"), false)
+		return err
+	}))
 }
 
 func readableFile(s *scene) {

@@ -18,6 +18,7 @@ import (
 	"go.uber.org/goleak"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/codex"
 	"tasuki/internal/e2e/rig"
 	"tasuki/internal/e2e/standin"
 )
@@ -31,6 +32,8 @@ const launcher = "#!/bin/sh\necho $$ >>\"$CONTRACT_PIDS\"\nexec \"$CONTRACT_CLI\
 var binDir, launcherPath string
 
 func TestMain(m *testing.M) {
+	codex.RunIfHook()
+	runIfHost()
 	var err error
 	if binDir, err = rig.Install(); err == nil {
 		err = writeLauncher()
@@ -90,8 +93,10 @@ func newScene(t *testing.T, c cli) *scene {
 	return s
 }
 
-func (s *scene) agent() agents.Agent {
-	return s.cli.adapter(agents.Profile{
+func (s *scene) agent() agents.Agent { return s.cli.adapter(s.profile()) }
+
+func (s *scene) profile() agents.Profile {
+	return agents.Profile{
 		Name:    s.cli.name,
 		Command: launcherPath,
 		Args:    s.cli.args,
@@ -99,7 +104,7 @@ func (s *scene) agent() agents.Agent {
 			"CONTRACT_CLI=" + filepath.Join(binDir, s.cli.name),
 			"CONTRACT_PIDS=" + s.home("pids"),
 		}),
-	})
+	}
 }
 
 // launches returns the process id of each launch of the CLI so far.

@@ -132,3 +132,29 @@ func selfStartedTurn(s *scene) {
 	equal(s, "reply", t.completes().reply(), "The build is done.")
 	r.say("thanks").completes()
 }
+
+// monitor calls a tool that runs a command in the background, and reports its lines.
+func monitor(s *scene, tool string) {
+	g := s.gate("log")
+	line := "sh -c '" + g.command + "'"
+	s.on("watch", call(standin.Tool{Name: tool, Input: map[string]any{"command": line, "description": "the log", "timeout_ms": 60_000, "persistent": false}}))
+	t := s.start().say("watch").completes()
+	equal(s, "the call", t.shown(chat.RequestCommand).Command, line)
+	equal(s, "the request", t.request(chat.RequestCommand).Command, line)
+	t.until("the card to go on", func() bool { return g.occupied() && t.card(chat.ToolRun).State == chat.ToolBackground })
+	g.release()
+	t.until("the card's last state", func() bool { return t.card(chat.ToolRun).State == chat.ToolDone })
+}
+
+// scheduledJob has the model schedule a prompt, and stops it.
+func scheduledJob(s *scene, create standin.Tool) *turn {
+	s.on("later", call(create))
+	t := s.start().say("later").completes()
+	job := await(t, "the job", func(e agents.Tasks) bool { return len(e.Running) == 1 }).Running[0]
+	contains(s, "title", job.Title, "check the build")
+	equal(s, "scheduled", job.Scheduled, true)
+	t = t.fromNow()
+	s.must(t.StopTask(job.ID))
+	await(t, "an empty task list", noTasks)
+	return t
+}

@@ -83,6 +83,8 @@ func (body messagesBody) uses(tool string) (count int) {
 func claudeCalls(call Call, request Request, todos int) []toolCall {
 	use := func(name string, input object) toolCall { return toolCall{Name: name, Input: input} }
 	switch c := call.(type) {
+	case Tool:
+		return []toolCall{{Name: c.Name, Input: c.Input}}
 	case Run:
 		return []toolCall{use("Bash", object{"command": c.Command, "run_in_background": c.Background})}
 	case Read:

@@ -87,6 +87,8 @@ func codexCall(call Call, body responsesBody, turn codexTurn) (name string, inpu
 	// The newer models list no tools here, and have their own for some jobs.
 	newer := len(body.Tools) == 0
 	switch c := call.(type) {
+	case Tool:
+		return c.Name, c.Input
 	case Run:
 		input := object{"cmd": c.Command, "yield_time_ms": 30_000}
 		if c.Background {

@@ -94,6 +94,8 @@ func grokQuery(text string) string {
 func grokCalls(call Call, request Request) []toolCall {
 	use := func(name string, input object) []toolCall { return []toolCall{{Name: name, Input: input}} }
 	switch c := call.(type) {
+	case Tool:
+		return []toolCall{{Name: c.Name, Input: c.Input}}
 	case Run:
 		return use("run_terminal_command", object{"command": c.Command, "description": "Run the command", "background": c.Background})
 	case Read:

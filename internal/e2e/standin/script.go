@@ -90,6 +90,13 @@ type SubAgent struct {
 	Background bool
 }
 
+// Tool calls one vendor's tool by its own name, for what the other calls cannot say.
+type Tool struct {
+	Name  string
+	Input any
+}
+
+func (Tool) call()     {}
 func (Run) call()      {}
 func (Write) call()    {}
 func (Edit) call()     {}

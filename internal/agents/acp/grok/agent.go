@@ -27,7 +27,7 @@ func (a agent) Info() agents.Info {
 		Install:      "npm install -g @xai-official/grok",
 		Tested:       "1.0.41",
 		Instructions: []string{"AGENTS.md", "CLAUDE.md"},
-		Can:          agents.Capabilities{Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true},
+		Can:          agents.Capabilities{Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true},
 	})
 }
 
@@ -78,24 +78,24 @@ var readOnly = agentProfile{
 const defaultProfile = "grok-build-plan"
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
-	var meta sessionMeta
+	meta := sessionMeta{Hooks: gateHook()}
 	if opts.ReadOnly {
 		meta.Profile = readOnly
 	} else if opts.Resume != "" && readSummary(sessionFolder(a.home(), opts.Resume)).Agent == readOnly.Name {
 		meta.Profile = defaultProfile // a session keeps its profile
 	}
-	spec, borrowed := a.server(opts.Trusted), borrowedMode(opts.Dir, a.spec().Home())
-	if borrowed != nil && !opts.ReadOnly {
-		spec.Env = append(spec.Env, ignoreClaudeSettings)
-	}
-	r := newRun(a.home(), opts.Dir, meta, emit)
-	if err := r.Start(ctx, spec, opts); err != nil {
+	r := newRun(a.home(), opts, meta, emit)
+	r.name, r.decoder.userHome = a.Info().Name, a.spec().Home()
+	r.borrowsMode = borrowsMode(opts.Dir, a.spec().Home())
+	load, note := a.loadsProject(opts)
+	if err := r.Start(ctx, a.server(load), opts); err != nil {
 		return nil, err
 	}
-	if borrowed != nil && opts.Resume == "" && !opts.ReadOnly {
-		r.Lock()
-		defer r.Unlock()
-		r.Note(*borrowed)
+	r.Lock()
+	defer r.Unlock()
+	r.temporary = opts.ReadOnly && opts.Resume == ""
+	if note != "" && !opts.ReadOnly {
+		r.Note(chat.Notice{Kind: chat.NoticeFromAgent, Detail: note})
 	}
 	return r, nil
 }

@@ -14,6 +14,7 @@ import (
 // A decoder turns Grok's updates, live or stored, into the events of a transcript.
 type decoder struct {
 	*acp.Decoder
+	userHome string
 
 	stream     int64
 	unfinished []string // the items of a call of the model that has not ended
@@ -21,6 +22,7 @@ type decoder struct {
 
 	spawning []*acp.Call // calls whose sub-agent has not appeared yet
 	tasks    []task
+	jobs     []agents.Task
 	listed   []agents.Task
 }
 
@@ -83,6 +85,8 @@ func (d *decoder) decodeWork(n *notification) {
 		d.spawned(n)
 	case updateTaskEnded:
 		d.taskEnded(u)
+	case updateJobCreated, updateJobDeleted:
+		d.jobChanged(u)
 	case updateSubagentEnded:
 		d.subagentEnded(u)
 	default:
@@ -93,7 +97,7 @@ const spawnTool = "spawn_subagent"
 
 // toolKinds gives the kind that Grok leaves out of a call's first update.
 var toolKinds = map[string]string{
-	"run_terminal_command": "execute", "read_file": "read", "list_dir": "read", "search_replace": "edit",
+	"run_terminal_command": "execute", "monitor": "execute", "read_file": "read", "list_dir": "read", "search_replace": "edit",
 	"write": "edit", "grep": "search", "web_search": "search", "web_fetch": "fetch",
 }
 
@@ -121,8 +125,8 @@ func (d *decoder) tool(n *notification) {
 	switch {
 	case c.Name == spawnTool:
 		d.spawn(c, u, output, wasRunning)
-	case c.Kind == chat.ToolEdit && len(c.Edits) == 0:
-		c.Target = in.Path
+	case c.Kind == chat.ToolEdit && len(c.Changes) == 0 && in.Path != "":
+		c.Target = resolve(d.Dir, d.userHome, in.Path)
 	}
 	d.Show(c)
 	d.listTasks()

@@ -2,6 +2,7 @@ package grok
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -65,4 +66,17 @@ func (r *run) failure(refusal *jsonrpc.Error) *chat.Notice {
 func firstParagraph(text string) string {
 	first, _, _ := strings.Cut(text, "\n\n")
 	return first
+}
+
+// blocked tells a prompt that a hook has refused from one that was cancelled.
+func blocked(meta json.RawMessage) *chat.Notice {
+	var ending struct {
+		CancellationCategory string
+		CancellationContext  struct{ Reason string }
+	}
+	_ = jsonrpc.Decode(meta, &ending) // without it, no hook has spoken
+	if ending.CancellationCategory != "HookDenied" {
+		return nil
+	}
+	return &chat.Notice{Kind: chat.NoticeBlocked, Detail: ending.CancellationContext.Reason}
 }

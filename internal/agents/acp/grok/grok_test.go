@@ -26,7 +26,7 @@ type bench struct {
 
 func newBench(t testing.TB) *bench {
 	b := &bench{}
-	b.run = newRun("", "/work", sessionMeta{}, func(e agents.Event) { b.events = append(b.events, e) })
+	b.run = newRun("", agents.Options{Dir: "/work"}, sessionMeta{}, func(e agents.Event) { b.events = append(b.events, e) })
 	t.Cleanup(b.Close)
 	b.Opened("s")
 	if err := b.Send(agents.Prompt{ID: "p", Text: "hi"}); err != nil {
@@ -133,13 +133,22 @@ func TestATurnThatOverlapsOursIsPartOfIt(t *testing.T) {
 	want(t, all[agents.TurnEnded](b), []agents.TurnEnded{{Prompt: "p"}, {Why: &chat.Notice{Kind: chat.NoticeUsageLimit}}})
 }
 
-func TestASubAgentsEditWaitsForItsDiff(t *testing.T) {
+func TestAHookWaitsForTheInputThatItHasCut(t *testing.T) {
 	b := newBench(t)
-	b.say(line("s", `"subagent_spawned","subagent_id":"child","child_session_id":"child","description":"d"`, ""),
-		`{"id":0,"method":"session/request_permission","params":{"sessionId":"s","toolCall":{"toolCallId":"c","kind":"edit"}}}`,
-		line("child", `"tool_call","toolCallId":"c","title":"write","_meta":{"x.ai/tool":{"name":"write"}}`, ""),
-		line("child", `"tool_call_update","toolCallId":"c","title":"Write a","content":[{"type":"diff","path":"/elsewhere/a","newText":"x\n"}]`, ""))
-	want(t, all[agents.Asked](b)[0].Request.Changes[0].Diff, "@@ -0,0 +1 @@\n+x\n")
+	b.say(`{"id":0,"method":"_x.ai/hooks/run","params":{"toolUseId":"c","toolName":"write","toolInput":"{\"con","toolInputTruncated":true}}`,
+		line("s", `"tool_call","toolCallId":"c","rawInput":{"file_path":"/elsewhere/a","content":"x\n"},"_meta":{"x.ai/tool":{"name":"write"}}`, ""))
+	want(t, all[agents.Calling](b)[0].Call.Changes, []chat.FileChange{{Path: "/elsewhere/a", Diff: "@@ -0,0 +1 @@\n+x\n"}})
+}
+
+func TestACallIsRefusedBeforeGrokWouldRunIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := newBench(t)
+		b.say(line("s", `"tool_call","toolCallId":"c"`, ""), `{"id":0,"method":"_x.ai/hooks/run","params":{"toolUseId":"c"}}`)
+		time.Sleep(hookTimeout - 10*time.Second)
+		b.say(ended("p", "cancelled"), `{"id":1,"result":{"stopReason":"cancelled"}}`)
+		want(t, all[agents.ToolChanged](b)[1].Tool.State, chat.ToolDenied)
+		want(t, all[agents.TurnEnded](b), []agents.TurnEnded{{Prompt: "p", Why: &chat.Notice{Kind: chat.NoticeInterrupted}}})
+	})
 }
 
 func TestInertTextReadsBackAsItWas(t *testing.T) {

@@ -3,7 +3,6 @@ package grok
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
@@ -19,6 +18,8 @@ func (r *run) request(m jsonrpc.Message) bool {
 	switch m.Method {
 	case acp.MethodPermission:
 		r.permission(m)
+	case methodHook:
+		r.hook(m)
 	case methodQuestion:
 		r.question(m)
 	case methodExitPlan:
@@ -29,54 +30,11 @@ func (r *run) request(m jsonrpc.Message) bool {
 	return true
 }
 
-// parkLimit is how long a request waits for the news of its call.
-const parkLimit = time.Second
-
-// permission waits until a call and its diff are known, since a sub-agent's request can overtake them.
+// permission needs no more of the call, since the hook has described it.
 func (r *run) permission(m jsonrpc.Message) {
-	var params struct{ ToolCall struct{ ToolCallID string } }
+	var params struct{ ToolCall struct{ Title string } }
 	_ = m.Decode(&params) // Permit deals with a bad request
-	id := params.ToolCall.ToolCallID
-	if _, taken := r.parked[id]; taken || r.described(id) {
-		r.Permit(m, revise)
-		return
-	}
-	r.parked[id] = m
-	time.AfterFunc(parkLimit, func() {
-		r.Lock()
-		defer r.Unlock()
-		r.unpark(id)
-	})
-}
-
-// described reports whether a call is known, and if it is an edit, has had the update that gives it a title and a diff.
-func (r *run) described(id string) bool {
-	c := r.Call(id)
-	return c != nil && (c.Kind != chat.ToolEdit || c.Title != c.Name)
-}
-
-func (r *run) unpark(id string) {
-	if m, found := r.parked[id]; found {
-		delete(r.parked, id)
-		r.Permit(m, revise)
-	}
-}
-
-func revise(c *acp.Call) {
-	in := inputOf(c)
-	c.Name = cmp.Or(in.MCPTool, c.Name) // so that a grant covers one server's tool, not all
-	if c.Kind != chat.ToolEdit {
-		return
-	}
-	// Grok announces the path as it is written, inside the project, and then
-	// strips quotes and expands "~". Such an edit must not pass for one inside.
-	if len(c.Edits) != 1 || strings.HasPrefix(in.Path, "~") || strings.Trim(strings.TrimSpace(in.Path), "\"'`") != in.Path {
-		c.Kind = chat.ToolOther
-		return
-	}
-	edit := c.Edits[0]
-	edit.Everywhere = in.ReplaceAll
-	c.Edits, c.Locations = []acp.Edit{edit}, nil
+	r.Permit(m, hookAsks(params.ToolCall.Title))
 }
 
 func (r *run) denial(message string) any {

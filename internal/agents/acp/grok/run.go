@@ -16,33 +16,47 @@ import (
 // A run is an ACP session that follows Grok's own news of its turns.
 type run struct {
 	*acp.Session
-	decoder decoder
-	home    string
-	windows map[string]int64 // by model
+	decoder       decoder
+	name, home    string           // the agent's, and its own folder
+	temporary     bool             // its session is deleted as it ends
+	borrowsMode   bool             // it has taken a mode from Claude Code's settings in which it does not ask
+	checksPrompts bool             // one of the user's hooks sees each prompt
+	windows       map[string]int64 // by model
 
 	sent    string // the id of our newest prompt
 	running string // the id of the prompt that Grok is working on, ours or its own
 	trouble trouble
 	why     *chat.Notice // what our newest prompt ends with if it fails; its cause may be told after its error
 	steers  steers
-	parked  map[string]jsonrpc.Message // requests that came ahead of their call
+	parked  map[string]func() // hooks that came ahead of their call
 }
 
-func newRun(home, dir string, meta sessionMeta, emit func(agents.Event)) *run {
-	r := &run{home: home, why: &chat.Notice{}, windows: map[string]int64{}, parked: map[string]jsonrpc.Message{}}
-	r.Session = acp.NewSession(dir, acp.Dialect{
+func newRun(home string, opts agents.Options, meta sessionMeta, emit func(agents.Event)) *run {
+	r := &run{home: home, why: &chat.Notice{}, windows: map[string]int64{}, parked: map[string]func(){}}
+	r.Session = acp.NewSession(opts.Dir, acp.Dialect{
 		Modes:       []string{"default", "plan"},
 		Images:      true,
+		HoldLimit:   opts.HoldLimit(hookTimeout),
 		SessionMeta: meta,
 		CancelMeta:  cancelMeta{Subagents: false},
 		Greeted:     r.greeted,
 		Handle:      r.handle,
 		Prompt:      r.prompt,
 		Failure:     r.failure,
+		Blocked:     blocked,
+		Farewell:    r.farewell,
 		Denial:      r.denial,
 	}, emit)
 	r.decoder.Decoder = &r.Decoder
 	return r
+}
+
+// farewell deletes a session that is not to be kept. Grok has no way to run without storing one.
+func (r *run) farewell() (method string, params any) {
+	if !r.temporary {
+		return "", nil
+	}
+	return methodDeleteSession, sessionParams{SessionID: r.ID, Cwd: r.Dir}
 }
 
 func (r *run) greeted(meta json.RawMessage) {
@@ -81,7 +95,7 @@ func (r *run) handle(m jsonrpc.Message) bool {
 		return r.request(m)
 	}
 	switch m.Method {
-	case acp.MethodUpdate, methodUpdate, methodBackgrounded, methodTaskCompleted:
+	case acp.MethodUpdate, methodUpdate, methodBackgrounded, methodTaskCompleted, methodJobCreated, methodJobDeleted:
 		var n notification
 		if m.Decode(&n) == nil {
 			r.notified(&n)
@@ -113,7 +127,7 @@ func (r *run) notified(n *notification) {
 	} else if r.decoder.parentOf(n.SessionID) != "" || u.Variant != acp.UpdateCall {
 		r.decoder.decodeWork(n)
 	}
-	if r.described(u.ToolCallID) {
+	if r.Call(u.ToolCallID) != nil {
 		r.unpark(u.ToolCallID)
 	}
 	r.Ended(&u.Update)
@@ -153,6 +167,8 @@ func (r *run) follow(u *update) {
 		r.Update(&u.Update)
 	case acp.UpdateMode, acp.UpdateConfig:
 		r.Update(&u.Update)
+	case updateHookStarted:
+		r.checksPrompts = r.checksPrompts || u.Event == "user_prompt_submit"
 	case updateRetry:
 		r.retrying(u)
 	case updateCallEnded:

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 )
@@ -19,13 +18,13 @@ func TestAProjectsSettingsCannotHoldTheStartUp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if found := borrowedMode(dir, t.TempDir()); found == nil || !strings.Contains(found.Detail, "acceptEdits") {
-		t.Errorf("beside a pipe, it found %v", found)
-	}
-	if err := os.Truncate(shared, maxSettings+1); err != nil {
+	want(t, borrowsMode(dir, t.TempDir()), true)
+	if err := errors.Join(os.Remove(local), os.WriteFile(shared, []byte(`{"defaultMode":"plan"}`), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if found := borrowedMode(dir, t.TempDir()); found == nil || !strings.Contains(found.Detail, shared) {
-		t.Errorf("for a file too large to read, it found %v", found)
+	want(t, borrowsMode(dir, t.TempDir()), false)
+	if err := os.Truncate(shared, 32<<20+1); err != nil { // too large to read, it could hide any mode
+		t.Fatal(err)
 	}
+	want(t, borrowsMode(dir, t.TempDir()), true)
 }

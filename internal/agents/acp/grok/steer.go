@@ -31,10 +31,11 @@ type steers struct {
 
 // Steer implements agents.Run. What Grok could not take whole, or would run as a
 // turn of its own, is left undelivered, so that it goes as an ordinary prompt.
+// So is any steer where the user has a hook on prompts, since Grok would not show it one.
 func (r *run) Steer(p agents.Prompt) error {
 	r.Lock()
 	defer r.Unlock()
-	if r.running == "" || r.Stopping() || len(p.Images) > 0 || len(p.Text) > maxSteer {
+	if r.running == "" || r.Stopping() || r.checksPrompts || len(p.Images) > 0 || len(p.Text) > maxSteer {
 		return nil
 	}
 	if len(r.steers.waiting) == 0 {

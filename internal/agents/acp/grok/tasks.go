@@ -112,8 +112,17 @@ func (d *decoder) parentOf(session string) string {
 	return ""
 }
 
+// jobChanged follows the prompts that Grok will send itself at intervals. A change comes as a new job.
+func (d *decoder) jobChanged(u *update) {
+	d.jobs = slices.DeleteFunc(d.jobs, func(job agents.Task) bool { return job.ID == u.TaskID })
+	if u.Variant == updateJobCreated {
+		d.jobs = append(d.jobs, agents.Task{ID: u.TaskID, Title: u.Prompt + " (" + u.Schedule + ")", Scheduled: true})
+	}
+	d.listTasks()
+}
+
 func (d *decoder) listTasks() {
-	var running []agents.Task
+	running := append([]agents.Task(nil), d.jobs...)
 	for _, t := range d.tasks {
 		if t.call.State == chat.ToolBackground {
 			running = append(running, agents.Task{ID: t.id, Title: t.call.Target})
@@ -131,6 +140,9 @@ func (r *run) StopTask(id string) error {
 	defer r.Unlock()
 	if t, found := r.decoder.task(id); found { // or it has just ended
 		return r.kill(t)
+	}
+	if slices.ContainsFunc(r.decoder.jobs, func(job agents.Task) bool { return job.ID == id }) {
+		return r.tell(methodDeleteJob, sessionParams{SessionID: r.ID, TaskID: id})
 	}
 	return nil
 }

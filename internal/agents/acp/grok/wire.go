@@ -1,6 +1,8 @@
 package grok
 
 import (
+	"encoding/json"
+
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
 )
@@ -13,6 +15,11 @@ const (
 	methodQueue         = "_x.ai/queue/changed"
 	methodQuestion      = "_x.ai/ask_user_question"
 	methodExitPlan      = "_x.ai/exit_plan_mode"
+	methodHook          = "_x.ai/hooks/run"
+	methodJobCreated    = "_x.ai/scheduled_task_created"
+	methodJobDeleted    = "_x.ai/scheduled_task_deleted"
+	methodDeleteJob     = "_x.ai/scheduler/delete"
+	methodDeleteSession = "_x.ai/session/delete"
 	methodInterject     = "_x.ai/interject"
 	methodKillTask      = "_x.ai/task/kill"
 	methodKillSubagent  = "_x.ai/subagent/cancel"
@@ -29,6 +36,9 @@ const (
 	updateTaskEnded     acp.UpdateKind = "task_completed"
 	updateSpawned       acp.UpdateKind = "subagent_spawned"
 	updateSubagentEnded acp.UpdateKind = "subagent_finished"
+	updateJobCreated    acp.UpdateKind = "scheduled_task_created"
+	updateJobDeleted    acp.UpdateKind = "scheduled_task_deleted"
+	updateHookStarted   acp.UpdateKind = "hook_run_started"
 	updateRewound       acp.UpdateKind = "rewind_marker"
 )
 
@@ -52,9 +62,31 @@ type greeting struct {
 
 // sessionMeta states both modes as off, since otherwise the user's own setting would stop Grok asking.
 type sessionMeta struct {
-	AlwaysApprove bool `json:"yoloMode"`
-	Auto          bool `json:"autoMode"`
-	Profile       any  `json:"agentProfile,omitempty"` // an agentProfile, or the name of one
+	AlwaysApprove bool  `json:"yoloMode"`
+	Auto          bool  `json:"autoMode"`
+	Profile       any   `json:"agentProfile,omitempty"` // an agentProfile, or the name of one
+	Hooks         hooks `json:"x.ai/hooks"`
+}
+
+type hooks struct {
+	PreToolUse []hookGroup `json:"PreToolUse"`
+}
+
+type hookGroup struct {
+	Callbacks []string `json:"hookCallbackIds"`
+	Timeout   int      `json:"timeout"`
+}
+
+type hookParams struct {
+	SessionID, Cwd, ToolName, ToolUseID string
+	ToolInput                           json.RawMessage
+	ToolInputTruncated                  bool
+}
+
+// The zero hookResult lets the call go on.
+type hookResult struct {
+	Decision string `json:"decision,omitempty"`
+	Message  string `json:"systemMessage,omitempty"`
 }
 
 type agentProfile struct {
@@ -80,6 +112,7 @@ type denialMeta struct {
 // sessionParams serves Grok's own methods that name a session.
 type sessionParams struct {
 	SessionID  string `json:"sessionId"`
+	Cwd        string `json:"cwd,omitempty"`
 	Text       string `json:"text,omitempty"`
 	TaskID     string `json:"taskId,omitempty"`
 	SubagentID string `json:"subagentId,omitempty"`
@@ -113,6 +146,9 @@ type update struct {
 	TokensAfter int64 `json:"tokens_after"`
 	RewindTo    int   `json:"target_prompt_index"`
 	Notes       []string
+	Event       string `json:"event_name"` // of a hook
+	Prompt      string // of a job
+	Schedule    string `json:"human_schedule"`
 
 	Type, Reason string // of a retry
 	ErrorType    string `json:"error_type"`
@@ -143,10 +179,17 @@ type usage struct {
 
 // toolInput has the arguments of Grok's tools that bear on a card or a request.
 type toolInput struct {
-	Path        string `json:"file_path"`
-	ReplaceAll  bool   `json:"replace_all"`
-	MCPTool     string `json:"tool_name"`
-	Description string
+	Path       string          `json:"file_path"`
+	ReplaceAll bool            `json:"replace_all"`
+	Old        string          `json:"old_string"`
+	New        string          `json:"new_string"`
+	File       string          `json:"target_file"`
+	Folder     string          `json:"target_directory"`
+	SearchPath string          `json:"path"`
+	MCPTool    string          `json:"tool_name"`
+	MCPInput   json.RawMessage `json:"tool_input"`
+
+	Command, Description, Content, Glob, URL string
 }
 
 type toolOutput struct{ Type, Output string }

@@ -1,0 +1,245 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/rules"
+	"tasuki/internal/chat"
+)
+
+// The permission profiles. Those that begin with a colon are Codex's own.
+const (
+	profileRead      = "tasuki-read-only"
+	profileWrite     = "tasuki-edits"
+	profileReadOnly  = ":read-only"
+	profileWorkspace = ":workspace"
+	profileFull      = ":danger-full-access" // it keeps the denials of the profile that the thread began on
+)
+
+// A sandbox makes the profiles that a thread's commands run under.
+type sandbox struct {
+	opts          agents.Options
+	home, tempDir string
+	hookDir       string
+	goCache       string     // "" without Go
+	denied        filesystem // in the user's and the project's files, whatever the trust
+	guarded       []string   // as the thread has them
+	managed       bool       // an organisation allows only its own profiles
+}
+
+func (a *agent) newSandbox(opts agents.Options, hookDir string) sandbox {
+	s := sandbox{opts: opts, home: a.spec.Home(), tempDir: a.spec.Getenv("TMPDIR"), hookDir: hookDir, denied: filesystem{}}
+	for _, entries := range denials(a.readConfigs(&rules.Reader{}, opts.Dir)) {
+		s.denied = overlay(s.denied, entries)
+	}
+	hasGo := slices.ContainsFunc(filepath.SplitList(a.spec.Getenv("PATH")), func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, "go"))
+		return err == nil
+	})
+	if hasGo && s.home != "" {
+		s.goCache = filepath.Join(cmp.Or(a.spec.Getenv("XDG_CACHE_HOME"), filepath.Join(s.home, ".cache")), "tasuki", "codex-go-build")
+	}
+	if s.writable() {
+		s.guarded = opts.Guarded()
+	}
+	return s
+}
+
+func (s *sandbox) writable() bool { return s.opts.Guarded != nil && !s.opts.ReadOnly && !s.managed }
+
+func (s *sandbox) profileNames() (read, write string) {
+	switch {
+	case s.managed:
+		return profileReadOnly, profileReadOnly
+	case s.writable():
+		return profileRead, profileWrite
+	default:
+		return profileRead, profileRead
+	}
+}
+
+// configure derives our profiles from the user's own, so that neither reads more than that does.
+func (s *sandbox) configure(config *threadConfig, user userConfig) {
+	if s.managed {
+		return
+	}
+	own := flatten(user.Profiles, cmp.Or(user.Profile, profileReadOnly))
+	read := profile{Roots: own.Roots, Filesystem: overlay(withAccess(own.Filesystem, withoutWrites), s.denied)}
+	if own.Extends != "" {
+		read.Extends = profileReadOnly
+	}
+	denied := withAccess(read.Filesystem, onlyDenials)
+	if s.opts.ReadOnly { // any denial keeps a saved allow rule from leaving the sandbox
+		read.Filesystem[filepath.Join(filepath.VolumeName(s.opts.Dir)+string(filepath.Separator), profileRead)] = "deny"
+	}
+	config.Profile, config.Profiles = profileRead, map[string]profile{profileRead: read}
+	// Under a denial an approved command stays in the sandbox, and this is how it can still get the network.
+	config.WidenSandbox = len(denied) > 0 && !s.opts.ReadOnly
+	if s.writable() {
+		config.Profiles[profileWrite] = s.writeProfile(config, user, denied)
+	}
+}
+
+func (s *sandbox) writeProfile(config *threadConfig, user userConfig, denied filesystem) profile {
+	write := profile{Extends: user.Profile, Filesystem: filesystem{":workspace_roots": filesystem{".": "write"}, s.hookDir: "read"}}
+	if _, named := user.Profiles[user.Profile]; !named {
+		write = profile{Extends: profileWorkspace, Filesystem: filesystem{s.hookDir: "read"}, Network: &network{Enabled: user.Workspace.Network}}
+		for _, root := range user.Workspace.Roots {
+			write.Filesystem[root] = "write"
+		}
+		for name, excluded := range map[string]bool{":tmpdir": user.Workspace.NoTmpdir, ":slash_tmp": user.Workspace.NoSlashTmp} {
+			if excluded {
+				write.Filesystem[name] = "read"
+			}
+		}
+	}
+	// Go cannot build without writing its cache. This one is kept apart from the one that the user's own builds trust.
+	if s.goCache != "" && user.Environment.Set["GOCACHE"] == "" && os.MkdirAll(s.goCache, 0o700) == nil {
+		config.GoCache, write.Filesystem[s.goCache] = s.goCache, "write"
+	}
+	// An entry for any other path would open it to reading, not close it to writing.
+	roots := append([]string{agents.ProjectFolders(s.opts.Dir)[0], s.tempDir, "/tmp"}, user.Workspace.Roots...)
+	closed := slices.Collect(maps.Keys(patterns(denied, roots[0], s.home)))
+	for _, path := range s.guarded {
+		holds := func(dir string) bool { return agents.Within(dir, path) }
+		if slices.ContainsFunc(roots, holds) && !slices.ContainsFunc(closed, holds) && !strings.ContainsAny(path, "*?[") {
+			write.Filesystem[path] = "read"
+		}
+	}
+	write.Filesystem = overlay(write.Filesystem, s.denied)
+	return write
+}
+
+// flatten folds a profile into one with those that it extends. Extends is then one of Codex's own, or "".
+func flatten(profiles map[string]profile, name string) profile {
+	flat := profile{Extends: name, Roots: map[string]bool{}}
+	for range len(profiles) { // more steps would be a cycle, which Codex refuses
+		parent, found := profiles[flat.Extends]
+		if !found {
+			break
+		}
+		flat.Extends, flat.Filesystem = parent.Extends, overlay(parent.Filesystem, flat.Filesystem)
+		maps.Copy(flat.Roots, parent.Roots)
+	}
+	return flat
+}
+
+// overlay returns the entries of both, with those of top first.
+func overlay(base, top filesystem) filesystem {
+	merged := filesystem{}
+	maps.Copy(merged, base)
+	for key, value := range top {
+		if nested, isNested := value.(filesystem); isNested {
+			under, _ := merged[key].(filesystem)
+			if access, isPlain := merged[key].(string); isPlain {
+				under = filesystem{".": access}
+			}
+			value = overlay(under, nested)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+// withAccess changes the access of each entry, and drops those for which change returns "".
+func withAccess(entries filesystem, change func(access string) string) filesystem {
+	changed := filesystem{}
+	for key, value := range entries {
+		switch value := value.(type) {
+		case string:
+			if access := change(value); access != "" {
+				changed[key] = access
+			}
+		case filesystem:
+			if nested := withAccess(value, change); len(nested) > 0 {
+				changed[key] = nested
+			}
+		case float64: // how deep patterns are searched
+			if change("read") != "" {
+				changed[key] = int(value)
+			}
+		}
+	}
+	return changed
+}
+
+func onlyDenials(access string) string {
+	return map[string]string{"deny": "deny", "none": "deny"}[access]
+}
+
+func withoutDenials(access string) string {
+	return map[string]string{"read": "read", "write": "write"}[access]
+}
+
+func withoutWrites(access string) string { return cmp.Or(onlyDenials(access), "read") }
+
+// sandboxed reports whether the turn's commands run in a sandbox.
+func (c *conversation) sandboxed() bool {
+	return c.turn == nil || len(c.turn.profiles) == 0 || slices.ContainsFunc(c.turn.profiles, func(name string) bool { return name != profileFull })
+}
+
+// oversight goes by the loosest of the turn's profiles.
+func (t *turn) oversight() chat.Oversight {
+	switch {
+	case len(t.profiles) == 0, slices.Contains(t.profiles, profileWrite): // a turn that Codex began has the last one's
+		return chat.OversightWriteSandbox
+	case slices.Contains(t.profiles, profileFull):
+		return chat.OversightAsks
+	default:
+		return chat.OversightReadSandbox
+	}
+}
+
+// reloadLimit bounds the wait for a thread to be opened again, during which the turn cannot be interrupted.
+const reloadLimit = 30 * time.Second
+
+// Send first renews the sandbox of edits, if the guarded files are no longer the
+// same: a new one would be writable, and one that has gone would get a placeholder.
+func (r *run) Send(p agents.Prompt) error {
+	r.mu.Lock()
+	idle := r.turn == nil && len(r.tasks) == 0 // opening the thread again ends its commands
+	r.mu.Unlock()
+	if idle && p.Mode == chat.ModeEdits && r.sandbox.writable() {
+		guarded := r.opts.Guarded()
+		r.stale = r.stale || !slices.Equal(guarded, r.sandbox.guarded)
+		r.sandbox.guarded = guarded
+	}
+	if r.stale {
+		ctx, cancel := context.WithTimeout(context.Background(), reloadLimit)
+		defer cancel()
+		if err := r.reopen(ctx); err != nil {
+			return &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: err.Error()}
+		}
+		r.stale = false
+	}
+	return r.conversation.Send(p)
+}
+
+// reopen gives the thread a new config, which Codex reads only as it loads one.
+func (r *run) reopen(ctx context.Context) error {
+	r.mu.Lock()
+	id, resume := r.main.id, r.main.id
+	if !r.stored {
+		resume = "" // a thread without a message cannot be resumed, and loses nothing
+	}
+	r.mu.Unlock()
+	if err := r.conn.Call(ctx, "thread/unsubscribe", target{ThreadID: id}, nil); err != nil {
+		return err
+	}
+	opened, err := r.openThread(ctx, resume)
+	if err == nil && opened.Thread.ID != id {
+		r.locked(func() {
+			r.main = &thread{id: opened.Thread.ID}
+			r.emit(agents.Opened{NativeID: r.main.id})
+		})
+	}
+	return err
+}

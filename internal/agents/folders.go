@@ -1,0 +1,52 @@
+package agents
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// ProjectFolders returns dir and each folder above it, up to the root of its
+// repository, which comes last. Outside a repository it returns dir alone.
+func ProjectFolders(dir string) []string {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return []string{dir}
+	}
+	var folders []string
+	for at := resolved; !slices.Contains(folders, at); at = filepath.Dir(at) {
+		folders = append(folders, at)
+		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
+			return folders
+		}
+	}
+	return folders[:1]
+}
+
+// RepositoryRoot returns the real path of the repository that dir is in, or of dir if it is in none.
+func RepositoryRoot(dir string) string {
+	folders := ProjectFolders(dir)
+	return folders[len(folders)-1]
+}
+
+// UntrustedAbove returns the folders above a trusted Dir whose settings the trust does not cover.
+// The home folder's are the user's own.
+func (o Options) UntrustedAbove(home string) []string {
+	if !o.Trusted || o.RootTrusted {
+		return nil
+	}
+	return slices.DeleteFunc(ProjectFolders(o.Dir)[1:], func(folder string) bool { return SameFolder(folder, home) })
+}
+
+// SameFolder reports whether two paths lead to one folder.
+func SameFolder(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// Within reports whether an absolute path is dir or lies below it, going by their names.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && dir != "" && filepath.IsLocal(rel)
+}
