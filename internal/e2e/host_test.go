@@ -154,6 +154,7 @@ func TestDetachWaitAndStop(t *testing.T) {
 	s := newScene(t)
 	s.blocked("slow")
 	s.on("asks", standin.Reply{Call: standin.Run{Command: "touch denied", Ask: true}})
+	s.on("Nobody", standin.Reply{Text: "Done."})
 	s.on("limit", standin.Reply{Fail: standin.UsageLimit})
 	detach := func(args ...string) string {
 		return strings.TrimSpace(s.tasuki(append([]string{"run", "--detach", "--agent", "codex"}, args...)...))

@@ -80,10 +80,10 @@ func TestImportFromEveryCLIAndCarryOn(t *testing.T) {
 	// A deleted session stays deleted. Codex's half of it, which starts with a handoff, comes back only by its id.
 	state, err := s.store().Session(id).State()
 	s.must(errors.Join(err, s.store().Session(id).Delete(nil)))
-	before := len(s.sessions())
+	kept := len(s.sessions())
 	listed := s.tasuki("import") + s.tasuki("import", "--all")
 	s.lacks("the list", listed, append(state.Natives, id)...)
-	s.equal("the number of sessions", len(s.sessions()), before)
+	s.equal("the number of sessions", len(s.sessions()), kept)
 	orphan := s.tasuki("export", strings.TrimSpace(s.tasuki("import", "codex", state.Agents["codex"].Native)))
 	s.contains("the export", orphan, "# finish", "Codex heard finish.")
 	s.lacks("the list and the export", listed+orphan, "tasuki-handoff", "Claude heard")

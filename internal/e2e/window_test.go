@@ -121,7 +121,9 @@ func (w *window) choose(text string) {
 		w.Press("down")
 		w.until(func(string) bool { return selected() != was && selected() != "" })
 	}
+	before := w.Text()
 	w.Press("enter")
+	w.until(func(screen string) bool { return screen != before })
 }
 
 // escape presses Esc and waits for its effect, since a key straight after it would read as Alt.

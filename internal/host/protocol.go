@@ -70,7 +70,7 @@ type frame struct {
 
 // A delta is an update without the parts of its snapshot that the last one had too.
 type delta struct {
-	Seq      int64
+	Rev, Seq int64
 	State    *chat.State   `json:",omitempty"`
 	Queue    *[]api.Queued `json:",omitempty"`
 	Offered  *api.Offered  `json:",omitempty"`
@@ -86,7 +86,7 @@ type delta struct {
 func makeDelta(last api.Snapshot, u api.Update) *delta {
 	last.State.Seq = u.State.Seq
 	d := &delta{
-		Seq: u.State.Seq, State: changed(last.State, u.State), Offered: changed(last.Offered, u.Offered), Activity: changed(last.Activity, u.Activity),
+		Rev: u.Rev, Seq: u.State.Seq, State: changed(last.State, u.State), Offered: changed(last.Offered, u.Offered), Activity: changed(last.Activity, u.Activity),
 		Page: u.Page, Records: joinText(u.Records), Drafts: u.Drafts, DraftLeft: u.DraftLeft, Alerts: u.Alerts,
 	}
 	if !slices.EqualFunc(last.Queue, u.Queue, func(a, b api.Queued) bool { return a.ID == b.ID && a.Held == b.Held }) {
@@ -122,7 +122,7 @@ func joinText(records []chat.Record) (joined []chat.Record) {
 }
 
 func (d *delta) apply(last api.Snapshot) api.Update {
-	u := api.Update{Snapshot: last, Page: d.Page, Records: d.Records, Drafts: d.Drafts, DraftLeft: d.DraftLeft, Alerts: d.Alerts}
+	u := api.Update{Snapshot: last, Rev: d.Rev, Page: d.Page, Records: d.Records, Drafts: d.Drafts, DraftLeft: d.DraftLeft, Alerts: d.Alerts}
 	replace(&u.State, d.State)
 	replace(&u.Queue, d.Queue)
 	replace(&u.Offered, d.Offered)

@@ -138,10 +138,11 @@ func (s *Session) publish() {
 		}
 		switch {
 		case c.fresh || all.reload || !c.Patient && c.feed.behind(maxBacklog):
+			u.Rev = c.rev.Add(1)
 			c.feed.put(u, s.loader(c))
 			c.fresh = false
 		case changed || u.DraftLeft || len(u.Drafts)+len(u.Alerts) > 0:
-			u.Records = all.records
+			u.Rev, u.Records = c.rev.Add(1), all.records
 			c.feed.Put(u)
 		}
 	}

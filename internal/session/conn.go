@@ -22,6 +22,7 @@ type conn struct {
 	feed    *Feed
 	id      machine.ClientID
 	close   sync.Once
+	rev     atomic.Int64
 	undo    atomic.Pointer[undoPlan] // the newest that it was shown
 	merge   atomic.Pointer[api.MergePlan]
 
@@ -80,6 +81,7 @@ func (c *conn) Do(ctx context.Context, command api.Command) (reply api.Reply, er
 	default:
 		err = s.tell(ctx, machine.Commanded{Client: c.id, Command: command})
 	}
+	reply.Rev = c.rev.Load()
 	return reply, err
 }
 

@@ -1,7 +1,9 @@
 package session
 
 import (
+	"context"
 	"errors"
+	"math"
 	"time"
 
 	"tasuki/internal/i18n"
@@ -15,7 +17,7 @@ func (w *Window) run(options Options) {
 	attachment, readOnly := w.showStored(options)
 	w.draft.claim()
 	if readOnly {
-		w.setLink(nil, store.ErrNewer)
+		w.setLink(nil, store.ErrNewer, 0)
 		return
 	}
 	select {
@@ -82,7 +84,7 @@ func (w *Window) watchFromDisk(why error) {
 		u.Activity = api.Activity{ID: u.ID, Status: u.Status, Trust: u.Trust, Access: api.Watching, Hold: api.NotOpen, Trouble: i18n.Portable(why)}
 		w.publish(u)
 	}
-	w.setLink(nil, why)
+	w.setLink(nil, why, 0)
 	select {
 	case <-time.After(reconnectAfter):
 	case <-w.ctx.Done():
@@ -91,7 +93,7 @@ func (w *Window) watchFromDisk(why error) {
 
 // relay passes a link's updates on. It reports whether the window needs a new link.
 func (w *Window) relay(link api.Client) (again bool) {
-	w.setLink(link, nil)
+	w.setLink(link, nil, 0)
 	began, closed := time.Now(), false
 	for {
 		select {
@@ -101,9 +103,13 @@ func (w *Window) relay(link api.Client) (again bool) {
 			if !open {
 				return w.unlink(link, closed, time.Since(began))
 			}
+			before := w.snapshot()
 			closed = u.Access == api.Closed
 			if closed {
-				u.Access = w.snapshot().Access
+				u.Access = before.Access
+			}
+			if closed && before.Access == api.Watching {
+				u.Trouble = before.Trouble
 			}
 			drafts := u.Drafts
 			u.Drafts = nil
@@ -114,6 +120,7 @@ func (w *Window) relay(link api.Client) (again bool) {
 			if u.DraftLeft {
 				w.draft.claim()
 			}
+			w.setLink(link, nil, u.Rev)
 		}
 	}
 }
@@ -123,9 +130,10 @@ func (w *Window) unlink(link api.Client, closed bool, lasted time.Duration) (aga
 	leaving := w.leaving
 	w.mu.Unlock()
 	if leaving {
+		w.setLink(link, nil, math.MaxInt64) // no more is coming
 		return false
 	}
-	w.setLink(nil, nil)
+	w.setLink(nil, nil, 0)
 	_ = link.Close() // it has gone already
 	if !closed {
 		w.alert(i18n.SessionHostLost.Err())
@@ -137,4 +145,58 @@ func (w *Window) unlink(link api.Client, closed bool, lasted time.Duration) (aga
 		}
 	}
 	return true
+}
+
+// forward waits until the session has been reached, gives it the command, and passes on what that did before the reply.
+func (w *Window) forward(ctx context.Context, command api.Command) (api.Reply, error) {
+	link, err := w.await(ctx, nil)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	reply, err := link.Do(ctx, command)
+	shown := reply.Rev
+	_ = w.until(ctx, func() bool { // the command has been carried out in any case
+		reply.Rev = w.rev
+		return w.link != link || w.relayed >= shown
+	})
+	return reply, err
+}
+
+// await returns a link to the session other than the one that has failed.
+func (w *Window) await(ctx context.Context, failed api.Client) (link api.Client, refusal error) {
+	w.want()
+	if err := w.until(ctx, func() bool {
+		link, refusal = w.link, w.refusal
+		return link != nil && link != failed || refusal != nil
+	}); err != nil {
+		return nil, err
+	}
+	return link, refusal
+}
+
+// until waits for a condition on the link, which it tests under the lock.
+func (w *Window) until(ctx context.Context, holds func() bool) error {
+	for {
+		w.mu.Lock()
+		met, changed := holds(), w.changed
+		w.mu.Unlock()
+		if met {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-w.ctx.Done():
+			return ErrClosed
+		}
+	}
+}
+
+func (w *Window) setLink(link api.Client, refusal error, relayed int64) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.link, w.refusal, w.relayed = link, refusal, relayed
+	close(w.changed)
+	w.changed = make(chan struct{})
 }

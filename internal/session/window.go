@@ -41,19 +41,21 @@ type Window struct {
 	close   func() error
 	sending sync.WaitGroup
 
-	mu       sync.Mutex
-	now      api.Snapshot
-	link     api.Client    // nil while the session is not reached
-	refusal  error         // why it cannot be, if that is known
-	relinked chan struct{} // closed when either changes
-	leaving  bool          // the session ends because this window said so
+	mu      sync.Mutex
+	now     api.Snapshot
+	link    api.Client    // nil while the session is not reached
+	refusal error         // why it cannot be, if that is known
+	relayed int64         // the Rev of the link's last update that has been passed on
+	changed chan struct{} // closed when one of these three changes
+	rev     int64
+	leaving bool // the session ends because this window said so
 }
 
 // Open returns a window on a session, and does whatever may take time in the background.
 func (g *Manager) Open(launch Launch, options Options) *Window {
 	w := &Window{
 		manager: g, folder: g.Store.Session(launch.ID), launch: launch, feed: NewFeed(),
-		wanted: make(chan struct{}), done: make(chan struct{}), relinked: make(chan struct{}),
+		wanted: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 	}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
 	w.want, w.close = sync.OnceFunc(func() { close(w.wanted) }), sync.OnceValue(w.leave)
@@ -108,7 +110,8 @@ func (w *Window) publish(u api.Update) {
 	if u.ID != "" {
 		w.now = u.Snapshot
 	}
-	u.Snapshot, u.DraftLeft = w.now, false
+	w.rev++
+	u.Snapshot, u.Rev, u.DraftLeft = w.now, w.rev, false
 	if u.Trouble == nil && u.Access == api.Writing {
 		u.Trouble = i18n.Portable(w.draft.trouble())
 	}
@@ -158,43 +161,6 @@ func (w *Window) started() bool {
 	default:
 		return false
 	}
-}
-
-// forward waits until the session has been reached, and gives it the command.
-func (w *Window) forward(ctx context.Context, command api.Command) (api.Reply, error) {
-	link, err := w.await(ctx, nil)
-	if err != nil {
-		return api.Reply{}, err
-	}
-	return link.Do(ctx, command)
-}
-
-// await returns a link to the session other than the one that has failed.
-func (w *Window) await(ctx context.Context, failed api.Client) (api.Client, error) {
-	w.want()
-	for {
-		w.mu.Lock()
-		link, refusal, relinked := w.link, w.refusal, w.relinked
-		w.mu.Unlock()
-		if link != nil && link != failed || refusal != nil {
-			return link, refusal
-		}
-		select {
-		case <-relinked:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-w.ctx.Done():
-			return nil, ErrClosed
-		}
-	}
-}
-
-func (w *Window) setLink(link api.Client, refusal error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.link, w.refusal = link, refusal
-	close(w.relinked)
-	w.relinked = make(chan struct{})
 }
 
 // beginSend moves a message out of the draft. The draft's file keeps it until the session has it.

@@ -25,6 +25,8 @@ type chatView struct {
 	*app
 	sender *sender
 	api.Snapshot
+	rev   int64 // of the last update
+	early []earlyReply
 
 	scrollback scrollback
 	draft      draft
@@ -102,6 +104,9 @@ func (c *chatView) receive(u api.Update) {
 	c.scrollback.apply(c, u.Records)
 	c.draft.restore(c, u.Drafts)
 	c.panel.follow(c)
+	if before.Access == api.Watching && c.Access != api.Watching {
+		c.flash = "" // it may say why a message was refused
+	}
 	for _, err := range u.Alerts {
 		c.fail(err)
 	}
@@ -122,6 +127,7 @@ func (c *chatView) receive(u api.Update) {
 		c.findBranch()
 	}
 	c.notify(before, u.Records)
+	c.shown(u.Rev)
 
 	var pause time.Duration
 	if streaming {

@@ -57,9 +57,32 @@ func (c *chatView) request(command api.Command, then func(api.Reply, error)) {
 	c.sender.jobs.Put(func() {
 		crash.Go(func() {
 			reply, err := c.sender.client.Do(c.ctx, command)
-			c.post(func() { then(reply, err) })
+			c.post(func() { c.whenShown(reply.Rev, func() { then(reply, err) }) })
 		})
 	})
+}
+
+// An early reply has overtaken the update that shows what its command did.
+type earlyReply struct {
+	rev  int64
+	then func()
+}
+
+// whenShown calls then once the chat has received an update, so that the next key acts on what the command left.
+func (c *chatView) whenShown(rev int64, then func()) {
+	if rev <= c.rev {
+		then()
+	} else {
+		c.early = append(c.early, earlyReply{rev, then})
+	}
+}
+
+func (c *chatView) shown(rev int64) {
+	early := c.early
+	c.rev, c.early = rev, nil
+	for _, reply := range early {
+		c.whenShown(reply.rev, reply.then)
+	}
 }
 
 // query is request for a result that the next keys depend on. It shows a refusal.

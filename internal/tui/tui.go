@@ -81,8 +81,22 @@ func (a *app) resize(width, height int) {
 }
 
 // away lends the terminal to work, and then calls then in Update.
+// If the terminal closes first, the program ends, which is what hangs up on the work.
 func (a *app) away(work func() error, then func(error)) {
-	a.run(tea.Exec(terminal.Errand{Terminal: a.screen, Work: work}, func(err error) tea.Msg {
+	untilHangUp := func() error {
+		done := make(chan error, 1)
+		crash.Go(func() { done <- work() })
+		select {
+		case err := <-done:
+			return err
+		case <-a.ctx.Done():
+			return a.ctx.Err()
+		}
+	}
+	a.run(tea.Exec(terminal.Errand{Terminal: a.screen, Work: untilHangUp}, func(err error) tea.Msg {
+		if a.ctx.Err() != nil {
+			return nil
+		}
 		return resultMsg(func() {
 			a.resize(a.screen.Size())
 			then(err)

@@ -32,6 +32,9 @@ const (
 
 // A Reply answers a command. Each command says which field it fills.
 type Reply struct {
+	// Rev is that of the first update that is sure to show what the command did. The reply may overtake it.
+	Rev int64 `json:",omitempty"`
+
 	Turn        string       `json:",omitempty"`
 	Path        string       `json:",omitempty"`
 	Session     string       `json:",omitempty"`

@@ -12,6 +12,8 @@ import (
 // An Update is all that has changed since a front last received one.
 type Update struct {
 	Snapshot
+	// Rev counts a client's updates.
+	Rev int64
 	// Page, when set, is the end of the history. It replaces the front's transcript, and Records follow it.
 	Page    *chat.Page
 	Records []chat.Record
@@ -34,7 +36,7 @@ func (u *Update) Merge(later Update) {
 	if later.Page != nil {
 		u.Page, u.Records = later.Page, nil
 	}
-	u.Snapshot = later.Snapshot
+	u.Snapshot, u.Rev = later.Snapshot, later.Rev
 	u.Records = append(u.Records, later.Records...)
 	u.Drafts = append(u.Drafts, later.Drafts...)
 	u.DraftLeft = u.DraftLeft || later.DraftLeft
