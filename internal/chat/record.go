@@ -114,7 +114,7 @@ type Place struct {
 	Base    string `json:"base,omitempty"`   // the branch that it came from
 }
 
-// A Checkpoint, in a journal from before the checkpoint log, names the state of the files at the start or the end of a turn.
+// A Checkpoint names the state of the files at the start or the end of a turn, in a journal from before the checkpoint log.
 // An end with no ID means that no tool ran.
 type Checkpoint struct {
 	ID  string `json:"id"`

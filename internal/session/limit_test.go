@@ -111,7 +111,7 @@ func TestADeclinedOfferDoesNothing(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.send("one")
 		r.ann.run().fail(chat.NoticeUsageLimit)
-		equal(r, "resets", w.Offer.Resets.Sub(time.Now()), machine.RetryLimitAfter)
+		equal(r, "resets", time.Until(w.Offer.Resets), machine.RetryLimitAfter)
 		w.ask(api.AnswerOffer{Offer: w.Offer.ID})
 		w.do(func() { w.command(api.AnswerOffer{Offer: "an older one", Wait: true}) })
 		r.pass(time.Hour)

@@ -86,7 +86,7 @@ func (s *Store) WatchLive(ctx context.Context) iter.Seq[map[string]chat.Live] {
 		dir, dirErr := s.HostsDir()
 		watcher, err := fsnotify.NewWatcher()
 		if err == nil {
-			defer watcher.Close()
+			defer func() { _ = watcher.Close() }() // nothing is lost with it
 			err = cmp.Or(dirErr, watcher.Add(dir))
 		}
 		for last := s.LiveSessions(); yield(last) && err == nil; {

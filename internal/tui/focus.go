@@ -202,33 +202,39 @@ func (c *chatView) handleMouse(msg tea.MouseMsg) {
 			c.scrollback.Scroll(rows)
 		}
 	case tea.MouseClickMsg:
-		if mouse.Button != tea.MouseLeft {
-			return
-		}
-		// A click never answers a request: only Enter grants.
-		if d := c.layout.shown; overDialog && d.Click(mouse.Y-c.layout.dialog.top) && d != c.panel.Dialog {
-			d.Accept()
-			c.draftEdited()
-		} else if overDialog {
-			d.ClickField(x, mouse.Y-c.layout.dialog.top)
-		} else if c.layout.composer.holds(mouse.Y) {
-			at := dialog.Inside(x, mouse.Y-c.layout.composer.top)
-			c.draft.Click(at.X, at.Y)
-		} else if c.layout.transcript.holds(mouse.Y) {
-			switch c.clicks.Count(x, y, time.Now()) {
-			case 1:
-				c.scrollback.Press(x, y)
-			case 2:
-				c.scrollback.PressWord(x, y)
-			default:
-				c.scrollback.PressLine(x, y)
-			}
+		if mouse.Button == tea.MouseLeft {
+			c.click(mouse, x, y)
 		}
 	case tea.MouseMotionMsg:
 		c.scrollback.Drag(x, y)
 	case tea.MouseReleaseMsg:
 		if selected, _ := c.scrollback.Release(); selected != "" {
 			c.copy(selected)
+		}
+	}
+}
+
+// click never answers a request: only Enter grants. The x and y are in the transcript.
+func (c *chatView) click(mouse tea.Mouse, x, y int) {
+	switch d := c.layout.shown; {
+	case c.layout.dialog.holds(mouse.Y):
+		if row := mouse.Y - c.layout.dialog.top; d.Click(row) && d != c.panel.Dialog {
+			d.Accept()
+			c.draftEdited()
+		} else {
+			d.ClickField(x, row)
+		}
+	case c.layout.composer.holds(mouse.Y):
+		at := dialog.Inside(x, mouse.Y-c.layout.composer.top)
+		c.draft.Click(at.X, at.Y)
+	case c.layout.transcript.holds(mouse.Y):
+		switch c.clicks.Count(x, y, time.Now()) {
+		case 1:
+			c.scrollback.Press(x, y)
+		case 2:
+			c.scrollback.PressWord(x, y)
+		default:
+			c.scrollback.PressLine(x, y)
 		}
 	}
 }
