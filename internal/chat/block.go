@@ -35,6 +35,7 @@ type Block struct {
 	Handover *Handover `json:"handover,omitempty"`
 	Steer    bool      `json:"steer,omitempty"`   // a message sent into a running turn
 	CutOff   bool      `json:"cut_off,omitempty"` // its turn stopped here, unfinished
+	Ended    *Ending   `json:"ended,omitempty"`   // it is the last of a turn
 
 	// Rev rises with every change, for caches.
 	Rev int `json:"-"`
@@ -52,11 +53,28 @@ func (b *Block) Append(text string) {
 	b.Text = b.stream.String()
 }
 
+// An Ending says how long a turn took and what it changed.
+type Ending struct {
+	Duration time.Duration `json:"duration_ns"`
+	Changed
+}
+
+// Changed is what an agent did to the files in one turn, by its checkpoints.
+type Changed struct {
+	Files   int      `json:"files,omitempty"`
+	Paths   []string `json:"paths,omitempty"` // of the first hundred
+	Added   int      `json:"added,omitempty"` // lines
+	Removed int      `json:"removed,omitempty"`
+}
+
 // A Handover is the size of the handoff that went in front of a message.
 type Handover struct {
 	Messages int  `json:"messages"`
+	Calls    int  `json:"calls,omitempty"`
+	Images   int  `json:"images,omitempty"`
 	Bytes    int  `json:"bytes"`
-	Whole    bool `json:"whole,omitempty"` // from the start, not only what the agent had missed
+	Whole    bool `json:"whole,omitempty"`     // from the start, not only what the agent had missed
+	InRecord int  `json:"in_record,omitempty"` // messages and calls that are whole only in the record
 }
 
 // AgentTitle is an agent's name as people read it: "claude" is "Claude".

@@ -22,6 +22,7 @@ var (
 	RecordDecision   = recordType("decision")   // Agent, Decision
 	RecordNotice     = recordType("notice")     // Agent, Notice
 	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Aside; ID, if it was imported
+	RecordChanged    = recordType("changed")    // Changed: what the turn that has just ended did to the files
 	RecordOpinion    = recordType("opinion")    // Agent, Question, Text; ID is the throwaway native session
 	RecordSwitch     = recordType("switch")     // Agent
 	RecordNative     = recordType("native")     // Agent, ID, Text (the exact cwd); no ID drops the native session
@@ -67,6 +68,7 @@ type Record struct {
 	Decision   *Decision   `json:"decision,omitempty"`
 	Notice     *Notice     `json:"notice,omitempty"`
 	Handover   *Handover   `json:"handover,omitempty"`
+	Changed    *Changed    `json:"changed,omitempty"`
 	Status     Status      `json:"status,omitempty"`
 	Mode       Mode        `json:"mode,omitempty"`
 	Model      string      `json:"model,omitempty"`
@@ -92,6 +94,8 @@ func (r Record) Usable() bool {
 		return r.Decision != nil
 	case RecordNotice:
 		return r.Notice != nil
+	case RecordChanged:
+		return r.Changed != nil
 	case RecordUndo:
 		return r.Undo != nil
 	case RecordWithdraw:

@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // A Transcript is the fold of records into blocks, the same for a live session
@@ -11,6 +12,8 @@ type Transcript struct {
 	Blocks []*Block // by rising ID
 
 	turnEnded int64
+	turnBegan time.Time
+	ending    *Block // the last of the turn that has just ended
 }
 
 // Fold returns the blocks of some records.
@@ -47,9 +50,14 @@ func (t *Transcript) Apply(r Record) {
 		t.amend(r)
 	case r.Type == RecordDelivered && r.Handover != nil && r.Handover.Bytes > 0:
 		t.handedOver(r.Handover)
+	case r.Type == RecordTurnStart:
+		t.turnBegan, t.ending = r.Time, nil
 	case r.Type == RecordTurnEnd:
-		t.endTurn(r.Status)
-		t.turnEnded = r.Seq
+		t.endTurn(r)
+		t.turnEnded, t.turnBegan = r.Seq, time.Time{}
+	case r.Type == RecordChanged && t.ending != nil:
+		t.ending.Ended = &Ending{t.ending.Ended.Duration, *r.Changed}
+		t.ending.Rev++
 	}
 }
 
@@ -92,8 +100,8 @@ func (t *Transcript) lastPage() []*Block {
 	return t.Blocks
 }
 
-// endTurn stops every call that still runs, and marks where an unfinished turn got to.
-func (t *Transcript) endTurn(status Status) {
+// endTurn stops every call that still runs, and marks where the turn got to.
+func (t *Transcript) endTurn(end Record) {
 	var last *Block
 	for _, b := range t.lastPage() {
 		if b.Tool != nil && b.Tool.State == ToolRunning {
@@ -106,8 +114,12 @@ func (t *Transcript) endTurn(status Status) {
 			last = b
 		}
 	}
-	if last != nil && last.ID > t.turnEnded && status != StatusCompleted {
-		last.CutOff = true
-		last.Rev++
+	if last == nil || last.ID <= t.turnEnded {
+		return
+	}
+	last.CutOff = end.Status != StatusCompleted
+	last.Rev++
+	if last.Kind != BlockUser && end.ID == "" && !t.turnBegan.IsZero() { // nobody timed an imported turn
+		last.Ended, t.ending = &Ending{Duration: end.Time.Sub(t.turnBegan)}, last
 	}
 }

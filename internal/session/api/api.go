@@ -86,5 +86,7 @@ type MergePlan struct {
 
 // Permissions are what holds beyond this session.
 type Permissions struct {
-	Grants []string // of the project
+	Grants     []string    // of the project
+	Denials    []chat.Rule // from every CLI's settings; each holds for all agents unless it is OwnOnly
+	Unreadable []string    // settings files whose rules are not known
 }
