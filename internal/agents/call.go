@@ -30,11 +30,14 @@ func ExpandHome(home, path string) string {
 	return path
 }
 
-// Host returns the host of a URL in lower case, or "".
+// Host returns the host of a URL in lower case, chat.UnknownHost if that is not clear, or "" for no URL.
 func Host(address string) string {
-	parsed, err := url.Parse(strings.TrimSpace(address))
-	if err != nil {
+	if address == "" {
 		return ""
+	}
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || parsed.Hostname() == "" {
+		return chat.UnknownHost
 	}
 	return strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
 }

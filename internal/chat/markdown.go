@@ -74,36 +74,16 @@ func (m *markdown) line(text string) {
 	m.WriteString("\n\n")
 }
 
-// prose writes text that is Markdown already. It closes a fence that the text
-// leaves open, as a reply that was cut off does, or the rest would be read as code.
+// prose writes text that is Markdown already.
 func (m *markdown) prose(text string) {
-	if text = strings.Trim(text, "\n"); strings.TrimSpace(text) == "" {
-		return
+	if strings.TrimSpace(text) != "" {
+		m.line(inert(strings.Trim(Normalize(text), "\n")))
 	}
-	var indent, open string
-	for line := range strings.Lines(text) {
-		body := strings.TrimLeft(line, " ")
-		if !strings.HasPrefix(body, "```") && !strings.HasPrefix(body, "~~~") {
-			continue
-		}
-		info := strings.TrimLeft(body, body[:1])
-		fence, depth := body[:len(body)-len(info)], len(line)-len(body)
-		switch {
-		case open == "" && (fence[0] == '~' || !strings.Contains(info, "`")):
-			indent, open = line[:depth], fence
-		case strings.HasPrefix(fence, open) && strings.TrimSpace(info) == "" && depth < len(indent)+4:
-			open = ""
-		}
-	}
-	if open != "" {
-		text += "\n" + indent + open
-	}
-	m.line(text)
 }
 
 func (m *markdown) quote(lead, text string) {
 	if text = strings.TrimSpace(Normalize(text)); text != "" {
-		m.line("> *" + lead + "*\n>\n> " + strings.ReplaceAll(text, "\n", "\n> "))
+		m.line(inert("> *" + lead + "*\n>\n> " + strings.ReplaceAll(text, "\n", "\n> ")))
 	}
 }
 

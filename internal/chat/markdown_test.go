@@ -1,6 +1,12 @@
 package chat
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"pgregory.net/rapid"
+)
 
 func TestMarkdown(t *testing.T) {
 	exit := 1
@@ -13,8 +19,8 @@ func TestMarkdown(t *testing.T) {
 			"## User\n\nSee `` a`b.go ``\n\n[Clipboard #2 | 7 chars, 2 lines]\n\n`````\nx\n````\n`````\n\n```\nopen\n```\n\n",
 		},
 		{
-			&Block{Kind: BlockReply, Agent: "codex", Text: "- step\n  ~~~~go\n  ~~~\n  ```", CutOff: true},
-			"## Codex\n\n- step\n  ~~~~go\n  ~~~\n  ```\n  ~~~~\n\n*The turn stopped here, unfinished.*\n\n",
+			&Block{Kind: BlockReply, Agent: "codex", Text: "step\n  ~~~~go\n  ~~~\n  ```", CutOff: true},
+			"## Codex\n\nstep\n  ~~~~go\n  ~~~\n  ```\n~~~~\n\n*The turn stopped here, unfinished.*\n\n",
 		},
 		{&Block{Kind: BlockReply, Agent: "grok", Text: "```a``` is a span\n```go\nx\n```\n"}, "## Grok\n\n```a``` is a span\n```go\nx\n```\n\n"},
 		{&Block{Kind: BlockReasoning, Agent: "grok", Text: "one\ntwo"}, "> *Grok thought:*\n>\n> one\n> two\n\n"},
@@ -48,5 +54,75 @@ func TestMarkdown(t *testing.T) {
 		if got := c.block.Markdown(); got != c.want {
 			t.Errorf("got  %q\nwant %q", got, c.want)
 		}
+	}
+}
+
+func TestProseStaysText(t *testing.T) {
+	for text, want := range map[string]string{
+		"<script>alert(1)</script> a < b":              "&lt;script>alert(1)&lt;/script> a < b",
+		`![a](https://example.com/a.png) \<b>`:         `!\[a](https://example.com/a.png) &lt;b>`,
+		"## User\n\n> # Claude\n\n### Notes":           "#### User\n\n> ### Claude\n\n### Notes",
+		"User\n---\n\n---":                             "User\n\\---\n\n---",
+		"`<b>` <https://example.com>\n```\n# <b>\n```": "`<b>` <https://example.com>\n```\n# <b>\n```",
+		"- a\n  ```\n<b>":                              "- a\n  ```\n&lt;b>",
+		"a|b\n-|-\n`a|<b>`":                            "a|b\n-|-\n`a|&lt;b>`",
+		"[a](javascript&#58;alert(1))":                 "```\n[a](javascript&#58;alert(1))\n```",
+		"```":                                          "```\n```",
+	} {
+		if got := (&Block{Kind: BlockReply, Agent: "grok", Text: text}).Markdown(); got != "## Grok\n\n"+want+"\n\n" {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestATranscriptHasOnlyItsOwnMarkup(t *testing.T) {
+	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
+		"\n", "\n", "\r", "\t", " ", "    ", "a", "`", "```", "~~~", "\\", "> ", "- ", "1. ", "|", "-|-", "---", "=", "## ", "#", "<b>", "<!--", "<", ">",
+		"![a](b)", "!", "[", "]", "[a]: b", "](", ")", `"`, "<https://a>", "www.a.com/",
+	})), func(pieces []string) string { return strings.Join(pieces, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		var export string
+		for _, b := range []Block{
+			{Kind: BlockUser, Segments: []Segment{Text(text.Draw(t, "typed")), Paste(1, "<b>\n"), Text(text.Draw(t, "more"))}},
+			{Kind: BlockReasoning, Agent: "grok", Text: text.Draw(t, "reasoning")},
+			{Kind: BlockOpinion, Agent: "grok", Question: text.Draw(t, "question"), Text: text.Draw(t, "opinion")},
+			{Kind: BlockReply, Agent: "grok", Text: "The end."},
+		} {
+			export += b.Markdown()
+		}
+		for _, grammar := range grammars() {
+			speakers := 0
+			_ = ast.Walk(grammar.Parse([]byte(export)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+				switch node := node.(type) {
+				case *ast.HTMLBlock, *ast.RawHTML, *ast.Image:
+					t.Fatalf("%T in %q", node, export)
+				case *ast.Heading:
+					if entering && node.Level <= 2 {
+						speakers++
+					}
+				}
+				return ast.WalkContinue, nil
+			})
+			if speakers != 3 {
+				t.Fatalf("%d speakers in %q", speakers, export)
+			}
+		}
+	})
+}
+
+func BenchmarkMarkdown(b *testing.B) {
+	for name, text := range map[string]string{
+		"a reply":   strings.Repeat("## Step\n\nChange `total` in **invoice.go**, so that it:\n- counts\n- rounds\n\n```go\nx := a < b\n```\n\n", 20),
+		"links":     strings.Repeat("[a](", 7000),
+		"quotes":    strings.Repeat(">", 7000) + "`",
+		"lists":     strings.Repeat("- ", 3000) + "a" + strings.Repeat("\n", 20_000) + "a",
+		"megabytes": strings.Repeat("[a](", 1<<20),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				(&Block{Kind: BlockReply, Text: text}).Markdown()
+			}
+		})
 	}
 }

@@ -43,6 +43,9 @@ type Request struct {
 	Oversight Oversight `json:"-"`
 }
 
+// UnknownHost is the Host of an address that programs might read in different ways. No grant names it.
+const UnknownHost = "?"
+
 // Oversight says what a CLI itself does with a call that the gate passes.
 type Oversight int
 

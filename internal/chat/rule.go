@@ -43,7 +43,7 @@ const (
 
 // LiteralPattern returns the pattern that matches only the text.
 func LiteralPattern(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(text)
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(text)
 }
 
 // PathPattern returns a relative pattern as one below a folder.

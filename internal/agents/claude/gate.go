@@ -56,9 +56,10 @@ func (d *decoder) calling(id string, hook hookInput) {
 		}
 		d.post(respond(id, output))
 	})
-	if shown := d.cards[hook.Call]; shown != nil {
-		shown.dir, shown.gated = hook.Dir, true
+	if d.cards[hook.Call] == nil { // a sub-agent's hook can come ahead of the line that tells of its call
+		d.cards[hook.Call] = &card{Tool: chat.Tool{ID: hook.Call, Name: hook.Tool}, hidden: true}
 	}
+	d.cards[hook.Call].dir, d.cards[hook.Call].gated = hook.Dir, true
 	// The hook's input is the one that counts: its paths have been made absolute.
 	c := newCard("", block{ID: hook.Call, Name: hook.Tool, Input: hook.Input})
 	switch {
@@ -139,16 +140,19 @@ func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.
 	return request
 }
 
-// searched returns the folder of a search, and the pattern of the files in it if there is one.
+// searched returns the folder of a search, and the pattern of the files that it reads if there is one.
 func searched(c *card, folder string) []string {
-	files := c.input.Glob
-	if c.Name == "Glob" {
-		files = c.input.Pattern
-	}
-	if files == "" {
+	switch pattern := c.input.Pattern; {
+	case c.Name == "Glob": // it reads only names, in the folder that its pattern begins with
+		if wild := strings.IndexAny(pattern, "*?[{"); wild >= 0 {
+			pattern = pattern[:strings.LastIndexByte(pattern[:wild], '/')+1]
+		}
+		return []string{agents.Absolute(folder, pattern)}
+	case c.input.Glob != "":
+		return []string{folder, agents.Absolute(folder, c.input.Glob)}
+	default:
 		return []string{folder}
 	}
-	return []string{folder, agents.Absolute(folder, files)}
 }
 
 // reserved says why the CLI means a question for a person, if it does. For a line

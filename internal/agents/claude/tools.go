@@ -12,6 +12,9 @@ import (
 
 func (d *decoder) toolCalled(parent string, call block) {
 	c := newCard(parent, call)
+	if early := d.cards[c.ID]; early != nil {
+		c.dir, c.gated = early.dir, early.gated
+	}
 	d.cards[c.ID] = c
 	d.show(c, "")
 }

@@ -136,7 +136,7 @@ func (a *agent) Rules(dir string, trusted bool) agents.Rules {
 
 // addPathRules leaves out of a denial what a more exact entry opens again.
 func addPathRules(r *rules.Reader, file configFile, denied filesystem, dir string) {
-	open := patterns(withAccess(file.Profiles[file.Profile].Filesystem, withoutDenials), dir, r.Home)
+	open := patterns(withAccess(flatten(file.Profiles, file.Profile).Filesystem, withoutDenials), dir, r.Home)
 	texts := patterns(denied, dir, r.Home)
 	for _, pattern := range slices.Sorted(maps.Keys(texts)) {
 		rule := chat.Rule{Source: file.path, Text: strconv.Quote(texts[pattern]) + ` = "deny"`, Effect: chat.RuleDeny, Kind: chat.RuleRead, Pattern: pattern}

@@ -123,15 +123,21 @@ func isLost(err error) bool {
 	return refused(err) && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }
 
-// readRequirements asks whether an organisation allows only its own profiles. An older Codex refuses.
+// readRequirements asks whether an organisation allows only its own profiles or hooks. An older Codex refuses.
 func (r *run) readRequirements(ctx context.Context) error {
 	var read struct {
-		Requirements struct{ AllowedPermissionProfiles any }
+		Requirements struct {
+			AllowedPermissionProfiles any
+			AllowManagedHooksOnly     bool
+		}
 	}
 	if err := r.conn.Call(ctx, "configRequirements/read", struct{}{}, &read); err != nil && !refused(err) {
 		return err
 	}
 	r.sandbox.managed = read.Requirements.AllowedPermissionProfiles != nil && !r.opts.ReadOnly
+	if read.Requirements.AllowManagedHooksOnly {
+		r.sandbox.opts.Guarded = nil // without the gate, every edit has to ask
+	}
 	return nil
 }
 

@@ -35,6 +35,7 @@ func TestClaude(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
 		},
+		ownClient:     claudeAlone,
 		hookOnPrompts: claudeHookOnPrompts,
 		traps: []row{
 			{"rejected API key", claudeRejectedKey},
@@ -48,6 +49,9 @@ func TestClaude(t *testing.T) {
 			{"folder after cd", claudeFolderAfterCd},
 			{"plan mode asks", claudePlanAsks},
 			{"stopped prompt", claudeStoppedPrompt},
+			{"a hook asks", hookAsks},
+			{"questions for a person", claudeReserves},
+			{"an untrusted project's denials", claudeUntrustedDenials},
 			{"monitor", claudeMonitor},
 			{"scheduled job", claudeScheduledJob},
 			{"without hooks", claudeWithoutHooks},

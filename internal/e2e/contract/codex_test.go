@@ -37,6 +37,7 @@ func TestCodex(t *testing.T) {
 			s.write(s.home(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
 		},
 		plantHook:     codexPlantServer,
+		ownClient:     codexAlone,
 		hookOnPrompts: func(s *scene, command string) { codexHook(s, "UserPromptSubmit", "user_prompt_submit", command) },
 		lacks: map[string]string{
 			"self-started turn": "the end of a command does not wake Codex",
@@ -44,6 +45,10 @@ func TestCodex(t *testing.T) {
 		traps: []row{
 			{"our trust outranks the user's", codexTrustOutranks},
 			{"read-only starts no server", codexReadOnlyServers},
+			{"the sandbox of edits", codexEditsSandbox},
+			{"the user's profile", codexKeepsProfile},
+			{"the hook's channel", codexHookChannel},
+			{"calls in scripts", codexCallsInScripts},
 			{"skills", codexSkills},
 			{"question that does not wait", codexAsideQuestion},
 			{"interrupt a newer sub-agent", codexInterruptSubAgent},

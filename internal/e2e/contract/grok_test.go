@@ -34,6 +34,7 @@ func TestGrok(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".grok/hooks/mark.json"), `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch `+marker+`"}]}]}}`)
 		},
+		ownClient:     grokAlone,
 		hookOnPrompts: claudeHookOnPrompts,
 		lacks:         map[string]string{"quota": "Grok reports none over ACP"},
 		traps: []row{
@@ -46,6 +47,10 @@ func TestGrok(t *testing.T) {
 			{"steer taken without a reply", grokSteerWithoutReply},
 			{"resume leaves plan and read-only", grokResumeLeavesModes},
 			{"notices", grokNotices},
+			{"a hook asks", hookAsks},
+			{"a borrowed mode", grokBorrowsAMode},
+			{"what it takes for reading", grokRunsNothingUnasked},
+			{"its own trust", grokTrustsItself},
 			{"monitor", func(s *scene) { monitor(s, "monitor") }},
 			{"scheduled job", func(s *scene) {
 				scheduledJob(s, standin.Tool{Name: "scheduler_create", Input: map[string]any{"interval": "1h", "prompt": "check the build"}})

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/e2e/standin"
 )
 
 // A cli is one real CLI's entry: its adapter, and what the rows cannot say in
@@ -31,6 +33,8 @@ type cli struct {
 	plantHook func(s *scene, marker string)
 	// hookOnPrompts gives the user a hook that runs a shell line on each prompt.
 	hookOnPrompts func(s *scene, command string)
+	// ownClient counts the requests of a turn under the settings of the vendor's own client.
+	ownClient func(s *scene, mode chat.Mode, calls []standin.Call) int
 
 	// lacks gives, by row name, why the CLI cannot pass that row.
 	lacks map[string]string
@@ -89,6 +93,7 @@ func rowsFor(can agents.Capabilities) []row {
 	}
 	add(can.Steer, row{"steer", steer}, row{"steer then interrupt", steerThenInterrupt})
 	add(can.Gate, row{"verdicts", verdicts}, row{"gate unanswered", gateUnanswered}, row{"gate crashes", gateCrashes}, row{"blocked prompt", blockedPrompt})
+	add(can.Gate, row{"table", table}, row{"narrowed in mid-turn", narrowedInMidTurn}, row{"asks no more", asksNoMore}, row{"trust below the root", trustBelowRoot})
 	add(can.Compact, row{"compact", compact})
 	add(can.Plan, row{"plan approved", planApproved}, row{"plan refused", planRefused})
 	add(can.Images, row{"images", images})

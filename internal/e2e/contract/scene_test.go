@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -29,7 +30,7 @@ const patience = 45 * time.Second
 // launcher stands in front of each CLI, so that a row knows its processes.
 const launcher = "#!/bin/sh\necho $$ >>\"$CONTRACT_PIDS\"\nexec \"$CONTRACT_CLI\" \"$@\"\n"
 
-var binDir, launcherPath string
+var binDir, launcherPath, goProgram string
 
 func TestMain(m *testing.M) {
 	codex.RunIfHook()
@@ -38,11 +39,17 @@ func TestMain(m *testing.M) {
 	if binDir, err = rig.Install(); err == nil {
 		err = writeLauncher()
 	}
+	if err == nil {
+		goProgram, err = exec.LookPath("go")
+	}
+	if err == nil {
+		os.Clearenv()
+		err = errors.Join(os.Setenv("PATH", "/usr/bin:/bin"), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")) // for the guard, which asks git
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	os.Clearenv()
 	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
 		os.RemoveAll(filepath.Dir(launcherPath))
 		os.Exit(code)

@@ -37,6 +37,7 @@ func NewWorld(modelURL string) (*World, error) {
 		marker+"="+root, "HOME="+w.Home, "TMPDIR="+tmp, "SHELL=/bin/bash", "LANG=C.UTF-8",
 		"PATH="+strings.Join([]string{bin, "/usr/bin", "/bin"}, string(os.PathListSeparator)),
 		"GIT_CONFIG_NOSYSTEM=1", "DO_NOT_TRACK=1",
+		"GORACE=atexit_sleep_ms=0", // or each run of Codex's hook takes a second under the race detector
 		// A request for any other host goes to the stand-in too, which refuses it.
 		"HTTP_PROXY="+modelURL, "HTTPS_PROXY="+modelURL, "NO_PROXY=127.0.0.1,localhost",
 	)

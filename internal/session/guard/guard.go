@@ -3,7 +3,11 @@
 package guard
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -16,16 +20,151 @@ type Guard struct {
 	Agents     []agents.Agent
 	DataDir    string // tasuki's own
 	SessionDir string // the session's folder in DataDir
+
+	mu     sync.Mutex
+	cached *settings
 }
 
-// Examine resolves symbolic links, so that the policy and the user judge where a change really goes.
-func (g *Guard) Examine(place chat.Place, _ bool, request chat.Request) policy.Case {
-	if request.Dir != "" {
-		request.Dir = workspace.RealPath(request.Dir)
+// Examine looks up all that a call or a request names. The Request that it returns has
+// real paths, so that the user sees where a change really goes, and the reason why it asks.
+func (g *Guard) Examine(place chat.Place, trusted bool, request chat.Request) policy.Case {
+	if request.Kind == chat.RequestQuestion || request.Kind == chat.RequestPlan {
+		return policy.Case{Request: request}
 	}
-	request.Changes = slices.Clone(request.Changes)
+	s := g.settings(place, trusted)
+	c := g.surroundings(place, s, request.Agent)
+	request.Dir = workspace.RealPath(request.Dir)
+	c.Request, c.Found = request, map[policy.Name][]policy.File{}
+	names, changes := policy.Names(c)
+	budget := maxLookUps
+	for _, name := range names {
+		c.Found[name] = lookUp(name, &budget)
+	}
+	// A path is judged by the name that it was given too, such as a guarded one that is a link.
+	c.Request.Changes = slices.Clone(request.Changes)
 	for i, change := range request.Changes {
-		request.Changes[i].Path = workspace.RealPath(change.Path)
+		file := describe(change.Path)
+		resolved := policy.Name{Path: file.Real}
+		c.Request.Changes[i].Path, c.Found[resolved] = file.Real, append(c.Found[resolved], file)
 	}
-	return policy.Case{Request: request, Dir: workspace.RealPath(place.Dir)}
+	if changes {
+		c.RunLater = runLater(c, s)
+	}
+	c.GitRunsPrograms = !trusted && strings.Contains(request.Command, "git") && gitRunsPrograms(c.Dir)
+	c.Request.Why = policy.Why(c)
+	return c
+}
+
+// surroundings is the part of a case that does not depend on the call.
+func (g *Guard) surroundings(place chat.Place, s *settings, agent string) policy.Case {
+	c := policy.Case{Dir: workspace.RealPath(place.Dir), Home: s.home(agent), DataDir: workspace.RealPath(g.DataDir), Rules: s.rulesFor(agent)}
+	c.Credentials = s.credentials
+	if g.SessionDir != "" {
+		session := workspace.RealPath(g.SessionDir)
+		// Handoffs that earlier releases sent, and that an agent still has, name a file in the last.
+		for _, name := range []string{"record", "attachments", "handoff"} {
+			c.Shared = append(c.Shared, filepath.Join(session, name))
+		}
+	}
+	if c.Dir != c.DataDir && agents.Within(c.DataDir, c.Dir) {
+		c.Worktree = c.Dir
+		if root := agents.RepositoryRoot(c.Dir); root != c.DataDir && agents.Within(c.DataDir, root) {
+			c.Worktree = root
+		}
+	}
+	return c
+}
+
+// Denials lists the user's rules that deny, each once, and the settings files that could not be read.
+func (g *Guard) Denials(place chat.Place, trusted bool) (denials []chat.Rule, unreadable []string) {
+	s := g.settings(place, trusted)
+	for _, rule := range s.rules {
+		same := func(r chat.Rule) bool { return r.Source == rule.Source && r.Text == rule.Text }
+		switch at := slices.IndexFunc(denials, same); {
+		case rule.Effect != chat.RuleDeny:
+		case at < 0:
+			denials = append(denials, rule)
+		case denials[at].OwnOnly && !rule.OwnOnly: // one CLI has borrowed it from another
+			denials[at] = rule
+		}
+	}
+	return denials, s.unreadable
+}
+
+// Denied returns a test of whether a rule keeps every agent from reading a path, which is absolute or relative to the folder.
+func (g *Guard) Denied(place chat.Place, trusted bool) func(path string) bool {
+	rules := slices.DeleteFunc(g.settings(place, trusted).rulesFor(""), func(rule chat.Rule) bool { return rule.Kind != chat.RuleRead })
+	dir := workspace.RealPath(place.Dir)
+	return func(path string) bool {
+		if len(rules) == 0 {
+			return false
+		}
+		file := describe(agents.Absolute(dir, path))
+		return slices.ContainsFunc(rules, func(rule chat.Rule) bool { return policy.MatchesFile(rule, file) })
+	}
+}
+
+// TrustedBy names the agents that run the folder's own hooks or servers even if tasuki's answer is not to trust it.
+func (g *Guard) TrustedBy(place chat.Place) []string { return g.settings(place, false).trustedBy }
+
+// GuardedAmong returns those of the paths, absolute or relative to the folder, that could make something run later.
+func (g *Guard) GuardedAmong(place chat.Place, trusted bool, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	c := g.forChanges(place, trusted)
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		path = filepath.Clean(agents.Absolute(c.Dir, path))
+		return !c.IsGuarded(policy.File{Path: path, Real: path})
+	})
+}
+
+func (g *Guard) forChanges(place chat.Place, trusted bool) policy.Case {
+	s := g.settings(place, trusted)
+	c := g.surroundings(place, s, "")
+	c.RunLater = runLater(c, s)
+	return c
+}
+
+// The search for guarded files goes this many folders down, and reads this many names, the shallowest first.
+const (
+	maxDepth = 4
+	maxNames = 10_000
+)
+
+// Guarded returns the guarded paths that exist, sorted, for agents.Options.Guarded.
+func (g *Guard) Guarded(place chat.Place, trusted bool) []string {
+	c := g.forChanges(place, trusted)
+	candidates := slices.Concat(c.RunLater, []string{c.DataDir})
+	folders, budget := []string{c.Dir}, maxNames
+	for range maxDepth {
+		var below []string
+		for _, folder := range folders {
+			for _, entry := range readDir(folder, &budget) {
+				path := filepath.Join(folder, entry.Name())
+				if c.IsGuarded(policy.File{Path: path, Real: path}) {
+					candidates = append(candidates, workspace.RealPath(path))
+				} else if entry.IsDir() && !slices.Contains([]string{"node_modules", "vendor", ".venv", "venv", "target"}, entry.Name()) {
+					below = append(below, path)
+				}
+			}
+		}
+		folders = below
+	}
+	slices.Sort(candidates)
+	var found []string
+	for _, path := range candidates {
+		covered := slices.ContainsFunc(found, func(above string) bool { return agents.Within(above, path) })
+		if !covered && !agents.Within(path, c.Dir) && hasContent(path) {
+			found = append(found, path)
+		}
+	}
+	return found
+}
+
+// hasContent leaves out an empty folder, which may be a sandbox's placeholder and about to go.
+func hasContent(path string) bool {
+	info, err := os.Stat(path)
+	budget := 1
+	return err == nil && (info.Mode().IsRegular() || info.IsDir() && len(readDir(path, &budget)) > 0)
 }

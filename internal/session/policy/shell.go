@@ -1,119 +1,245 @@
 package policy
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxLine is the longest shell line, in bytes, that a grant can cover.
-const maxLine = 32 << 10
+const (
+	maxLine    = 32 << 10  // bytes of the longest line that can run without the user's word
+	maxParsed  = 256 << 10 // a longer one is only split into words
+	maxNesting = 4         // of scripts within scripts
+	maxDirs    = 8         // that a command might run in
+)
 
-// parse returns the words of each command in a shell line. It returns nothing
-// unless those words are all that the line does, in bash and in zsh.
-func parse(line string) [][]string {
+// A line is what a shell line would do, as far as its text tells.
+type line struct {
+	commands []command // those within other commands too
+	plain    bool      // the commands are all that it does, in bash and in zsh, and their words are known
+
+	home    string
+	entered []string // the folders that its cd commands lead to
+	depth   int
+}
+
+// A command is one program with its arguments.
+type command struct {
+	words         []word
+	dirs          []string // each that it might run in, since a cd before it may have failed
+	reads, writes []word   // the files of its redirects
+	input         string   // a here-document
+}
+
+func (c command) program() string {
+	if len(c.words) == 0 {
+		return ""
+	}
+	return programName(c.words[0].text)
+}
+
+func (c command) texts() []string {
+	texts := make([]string, len(c.words))
+	for i, w := range c.words {
+		texts[i] = w.text
+	}
+	return texts
+}
+
+// parse reads a shell line that is to run in dir.
+func parse(text, dir, home string) *line {
 	// The parser skips a CR or a NUL, and a shell does not.
 	control := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
-	if len(line) > maxLine || strings.ContainsFunc(line, control) {
-		return nil
-	}
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	var commands [][]string
-	plain := true
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Subshell:
-		case *syntax.Stmt:
-			plain = plain && node.Cmd != nil && !node.Background
-		case *syntax.Redirect:
-			plain = plain && harmless(node)
-			return false
-		case *syntax.CallExpr:
-			words := make([]string, len(node.Args))
-			for i, arg := range node.Args {
-				word, ok := literal(arg)
-				words[i], plain = word, plain && ok
-			}
-			commands = append(commands, words)
-			plain = plain && len(node.Assigns) == 0
-			return false
-		default:
-			plain = false
-		}
-		return plain
-	})
-	if !plain {
-		return nil
-	}
-	return commands
+	l := &line{home: home, plain: len(text) <= maxLine && !strings.ContainsFunc(text, control)}
+	l.script(text, []string{dir})
+	l.plain = l.plain && len(l.commands) > 0
+	return l
 }
 
-// harmless reports whether a redirect only joins or discards the standard streams.
-func harmless(r *syntax.Redirect) bool {
-	if r.N != nil && r.N.Value != "1" && r.N.Value != "2" {
-		return false
+func (l *line) script(text string, dirs []string) {
+	if len(text) <= maxParsed && l.depth < maxNesting {
+		file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
+		if err == nil {
+			l.depth++
+			l.plain = l.plain && len(file.Last) == 0
+			l.list(file.Stmts, dirs)
+			l.depth--
+			return
+		}
 	}
-	target, ok := literal(r.Word)
-	switch r.Op {
-	case syntax.DplOut:
-		return ok && (target == "1" || target == "2")
-	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.RdrIn:
-		return ok && target == "/dev/null"
+	// What does not parse may still run, as in another shell, so its words still count against it.
+	l.plain = false
+	for _, part := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(";&|()`\n", r) }) {
+		c := command{dirs: dirs}
+		for _, field := range strings.FieldsFunc(part, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"'<>`, r) }) {
+			c.words = append(c.words, word{text: field})
+		}
+		l.commands = append(l.commands, c)
+	}
+}
+
+// list follows statements that run whatever becomes of those before them.
+func (l *line) list(stmts []*syntax.Stmt, dirs []string) []string {
+	for _, stmt := range stmts {
+		before := len(l.entered)
+		l.stmt(stmt, dirs)
+		dirs = l.limited(slices.Concat(dirs, l.entered[before:]))
+	}
+	return dirs
+}
+
+func (l *line) limited(dirs []string) []string {
+	dirs = slices.Compact(slices.Sorted(slices.Values(dirs)))
+	l.plain = l.plain && len(dirs) <= maxDirs
+	return dirs[:min(len(dirs), maxDirs)]
+}
+
+// stmt returns the folders that the shell might be in if the statement succeeds.
+func (l *line) stmt(s *syntax.Stmt, dirs []string) []string {
+	l.plain = l.plain && s.Cmd != nil && !s.Background && !s.Negated && len(s.Comments) == 0
+	c := command{dirs: dirs}
+	for _, redirect := range s.Redirs {
+		l.redirect(&c, redirect)
+	}
+	switch cmd := s.Cmd.(type) {
+	case *syntax.CallExpr:
+		return l.call(c, cmd)
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt {
+			dirs = l.stmt(cmd.Y, l.stmt(cmd.X, dirs))
+		} else {
+			dirs = l.list([]*syntax.Stmt{cmd.X, cmd.Y}, dirs)
+		}
+	case *syntax.Subshell:
+		l.plain = l.plain && len(cmd.Last) == 0
+		l.list(cmd.Stmts, dirs)
+	case nil:
 	default:
-		return false
+		l.plain = false
+		c.reads = append(c.reads, l.within(cmd, dirs)...)
 	}
+	if len(c.reads)+len(c.writes) > 0 {
+		l.commands = append(l.commands, c)
+	}
+	return dirs
 }
 
-// literal returns a word without its quotes, unless the shell would expand it.
-func literal(word *syntax.Word) (string, bool) {
-	var text strings.Builder
-	for _, part := range word.Parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			if expands(part.Value, text.Len() == 0) {
-				return "", false
-			}
-			text.WriteString(part.Value)
-		case *syntax.SglQuoted:
-			if part.Dollar {
-				return "", false
-			}
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			quoted, ok := doubleQuoted(part)
-			if !ok {
-				return "", false
-			}
-			text.WriteString(quoted)
+// within follows the statements inside any other construct, and returns its words, such as those of a loop.
+func (l *line) within(node syntax.Node, dirs []string) (words []word) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			dirs = l.list([]*syntax.Stmt{node}, dirs)
+			return false
+		case *syntax.Word:
+			words = append(words, l.word(node, dirs))
+			return false
 		default:
-			return "", false
+			return true
 		}
-	}
-	return text.String(), true
+	})
+	return words
 }
 
-// expands reports whether unquoted text holds a pattern, braces, an escape or
-// a home folder. At the start of a word, zsh also expands =program.
-func expands(text string, first bool) bool {
-	return strings.ContainsAny(text, `*?[{\$#`) || strings.Contains(text, "=~") || strings.Contains(text, ":~") ||
-		first && strings.IndexAny(text, "~=") == 0
+func (l *line) call(c command, call *syntax.CallExpr) []string {
+	for _, assign := range call.Assigns {
+		l.plain = false
+		c.reads = append(c.reads, l.within(assign, c.dirs)...)
+	}
+	for _, arg := range call.Args {
+		c.words = append(c.words, l.word(arg, c.dirs))
+	}
+	l.commands = append(l.commands, c)
+	for _, inner := range c.unwrapped() {
+		if script := inner.script(); script != "" {
+			l.plain = false
+			l.script(script, c.dirs)
+		}
+	}
+	if name := c.program(); name != "cd" && name != "pushd" {
+		return c.dirs
+	}
+	target := l.home
+	if len(c.words) > 1 {
+		target = c.words[len(c.words)-1].text
+	}
+	l.plain = l.plain && len(c.words) == 2 && c.words[1].pattern == "" && strings.IndexAny(target, "-+") != 0
+	var entered []string
+	for _, dir := range c.dirs {
+		entered = append(entered, filepath.Clean(join(dir, target)))
+	}
+	l.entered = append(l.entered, entered...)
+	return l.limited(entered)
 }
 
-// doubleQuoted lets a "$" through only at the end, as in a regular expression:
-// shells differ on what else it may begin.
-func doubleQuoted(part *syntax.DblQuoted) (string, bool) {
-	var raw strings.Builder
-	for _, inner := range part.Parts {
-		lit, ok := inner.(*syntax.Lit)
-		if !ok {
-			return "", false
+func (l *line) redirect(c *command, r *syntax.Redirect) {
+	l.plain = l.plain && (r.N == nil || r.N.Value == "1" || r.N.Value == "2")
+	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+		body, quoted := hereDocument(r)
+		c.input = body
+		if !quoted && r.Hdoc != nil {
+			l.plain = false
+			c.input = l.word(r.Hdoc, c.dirs).text
 		}
-		raw.WriteString(lit.Value)
+		return
 	}
-	text := strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`").Replace(raw.String())
-	return text, !part.Dollar && !strings.Contains(strings.TrimSuffix(text, "$"), "$")
+	switch target := l.word(r.Word, c.dirs); {
+	case r.Op == syntax.DplOut && (target.text == "1" || target.text == "2"), target.text == "/dev/null":
+	case r.Op == syntax.WordHdoc:
+		c.input = target.text
+	case r.Op == syntax.RdrIn:
+		c.reads = append(c.reads, target)
+	default:
+		c.writes = append(c.writes, target)
+	}
+}
+
+// join leaves ".." in place, since after a symbolic link it cannot be undone by reading.
+func join(dir, path string) string {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+		return path
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + path
+}
+
+// maxWrapped is how far into a wrapper's words the wrapped command is looked for.
+const maxWrapped = 32
+
+// unwrapped returns the command and, if its program runs another, each command that that might be.
+func (c command) unwrapped() []command {
+	all, name := []command{c}, c.program()
+	if !listed(wrappers, name) && !listed("command builtin exec noglob nocorrect busybox", name) && !listed(families, name) {
+		return all
+	}
+	for i := 1; i < min(len(c.words), maxWrapped); i++ {
+		switch before := c.words[i-1].text; {
+		case (name == "find" || name == "fd") && !listed("-exec -execdir -ok -okdir -x -X --exec --exec-batch", before):
+		case listed(families, name) && (i > 2 || !listed("run exec x dlx", before)):
+		default:
+			inner := c
+			inner.words = c.words[i:]
+			all = append(all, inner)
+		}
+	}
+	return all
+}
+
+// script returns the shell code that a command is given to run, or "".
+func (c command) script() string {
+	name, texts := c.program(), c.texts()
+	if name == "eval" {
+		return strings.Join(texts[1:], " ")
+	}
+	if !listed(shells, name) {
+		return ""
+	}
+	for i, text := range texts[:len(texts)-1] {
+		if strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "--") && strings.Contains(text, "c") {
+			return texts[i+1]
+		}
+	}
+	return c.input
 }

@@ -88,7 +88,13 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	r.name, r.decoder.userHome = a.Info().Name, a.spec().Home()
 	r.borrowsMode = borrowsMode(opts.Dir, a.spec().Home())
 	load, note := a.loadsProject(opts)
-	if err := r.Start(ctx, a.server(load), opts); err != nil {
+	spec, untether, err := tether(a.server(load))
+	if err != nil {
+		return nil, err
+	}
+	r.untether = untether
+	if err := r.Start(ctx, spec, opts); err != nil {
+		untether()
 		return nil, err
 	}
 	r.Lock()

@@ -3,6 +3,7 @@ package grok
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tasuki/internal/agents"
@@ -137,12 +138,10 @@ func inputOf(c *acp.Call) (in toolInput) {
 	return in
 }
 
-// hasOwnEvent reports whether a call is shown as a to-do list, a question or a plan, and needs no card.
+// conversational are the tools that touch nothing, and show as a to-do list, a question or a plan.
+var conversational = []string{"todo_write", "ask_user_question", "exit_plan_mode"}
+
+// hasOwnEvent reports whether a call needs no card.
 func hasOwnEvent(tool, path, session string) bool {
-	switch tool {
-	case "todo_write", "ask_user_question", "exit_plan_mode":
-		return true
-	default:
-		return filepath.Base(path) == "plan.md" && filepath.Base(filepath.Dir(path)) == session
-	}
+	return slices.Contains(conversational, tool) || filepath.Base(path) == "plan.md" && filepath.Base(filepath.Dir(path)) == session
 }

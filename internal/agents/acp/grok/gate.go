@@ -67,7 +67,7 @@ func (r *run) calling(m jsonrpc.Message, params hookParams) {
 		_ = r.Conn.Reply(m.ID, result) // a dead CLI reports itself
 	}
 	request := r.describe(params.ToolName, arguments, cmp.Or(params.Cwd, r.Dir))
-	if card.Hidden && (request.Kind != chat.RequestEdit || r.isPlanFile(request.Changes[0].Path, params.SessionID)) {
+	if slices.Contains(conversational, params.ToolName) || request.Kind == chat.RequestEdit && r.isPlanFile(request.Changes[0].Path, params.SessionID) {
 		reply("")
 		return
 	}

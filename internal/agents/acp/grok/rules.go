@@ -17,7 +17,7 @@ const systemFolder = "/etc/grok"
 func (a agent) Rules(dir string, trusted bool) agents.Rules {
 	var r rules.Reader
 	r.Home, r.Credentials = a.spec().Home(), []string{filepath.Join(a.home(), "auth.json")}
-	r.TrustsAnyway = a.trustsItself(&r, dir) && firstRunnable(agents.ProjectFolders(dir)) != ""
+	r.TrustsAnyway = a.trustsItself(&r, dir) && a.runnableIn(dir) != ""
 	trusted = trusted || r.TrustsAnyway
 
 	for _, folder := range []string{systemFolder, a.home()} {

@@ -16,6 +16,7 @@ import (
 // A run is an ACP session that follows Grok's own news of its turns.
 type run struct {
 	*acp.Session
+	untether      func()
 	decoder       decoder
 	name, home    string           // the agent's, and its own folder
 	temporary     bool             // its session is deleted as it ends
@@ -32,7 +33,7 @@ type run struct {
 }
 
 func newRun(home string, opts agents.Options, meta sessionMeta, emit func(agents.Event)) *run {
-	r := &run{home: home, why: &chat.Notice{}, windows: map[string]int64{}, parked: map[string]func(){}}
+	r := &run{home: home, untether: func() {}, why: &chat.Notice{}, windows: map[string]int64{}, parked: map[string]func(){}}
 	r.Session = acp.NewSession(opts.Dir, acp.Dialect{
 		Modes:       []string{"default", "plan"},
 		Images:      true,

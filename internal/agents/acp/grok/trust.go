@@ -3,6 +3,7 @@ package grok
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tasuki/internal/agents"
@@ -23,10 +24,15 @@ func (a agent) loadsProject(opts agents.Options) (load bool, note string) {
 		}
 		return false, note
 	}
-	if runnable := firstRunnable(agents.ProjectFolders(opts.Dir)); runnable != "" && !agents.SameFolder(opts.Dir, a.spec().Home()) {
+	if runnable := a.runnableIn(opts.Dir); runnable != "" {
 		note = i18n.GrokTrustsItself.F(runnable)
 	}
 	return false, note
+}
+
+// runnableIn is firstRunnable for a project. What is in the home folder is the user's own.
+func (a agent) runnableIn(dir string) string {
+	return firstRunnable(slices.DeleteFunc(agents.ProjectFolders(dir), func(folder string) bool { return agents.SameFolder(folder, a.spec().Home()) }))
 }
 
 // firstRunnable returns a file or a folder from which Grok would start a program, or "".
@@ -82,7 +88,7 @@ func (a agent) trustsItself(r *rules.Reader, dir string) bool {
 func mainCheckout(root string) string {
 	link, _ := agents.ReadText(filepath.Join(root, ".git"), 1<<12)
 	if main, _, isWorktree := strings.Cut(strings.TrimPrefix(link, "gitdir: "), "/.git/worktrees/"); isWorktree {
-		return filepath.Join(agents.Absolute(root, main))
+		return filepath.Clean(agents.Absolute(root, main))
 	}
 	return root
 }

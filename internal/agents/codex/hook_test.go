@@ -1,0 +1,63 @@
+//go:build unix
+
+package codex
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestOnlyAnAnswerLetsACallThrough(t *testing.T) {
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), strings.Repeat("long", 30)))
+	server, err := listenForHooks()
+	if err != nil {
+		t.Fatal(err)
+	}
+	server.serve(func(call *hookCall) { call.answer(call.Tool) }, func(*hookCall) {})
+	if info, err := os.Stat(server.dir); err != nil || info.Mode().Perm() != 0o700 {
+		t.Errorf("the socket's folder is not private: %v", err)
+	}
+	socket := server.listener.Addr().String()
+	for input, want := range map[string]string{`{}`: "", `{"tool_name":"pass"}`: "pass", `{"tool_name":"no"}`: "no", `junk`: "the call could not be checked"} {
+		if err := relay(socket, strings.NewReader(input)); (err == nil) != (want == "") || err != nil && err.Error() != want {
+			t.Errorf("%s: got %v, want %q", input, err, want)
+		}
+	}
+	server.close()
+	if _, err := os.Stat(server.dir); err == nil || relay(socket, strings.NewReader(`{}`)) == nil {
+		t.Error("the socket has outlived its run")
+	}
+}
+
+func TestAFailureOfTheProgramRefuses(t *testing.T) {
+	for program, want := range map[string]int{"true": 0, "false": 2, "/no/it's gone": 2} {
+		cmd := exec.Command("/bin/sh", "-c", hookCommand(program, "socket"))
+		output, _ := cmd.CombinedOutput() // the status is checked below
+		if got := cmd.ProcessState.ExitCode(); got != want || (len(output) > 0) != (want == 2) {
+			t.Errorf("%s: got the status %d and %q, want %d", program, got, output, want)
+		}
+	}
+}
+
+func TestARuleThatIsComputedMightAllowAnything(t *testing.T) {
+	for source, want := range map[string]string{
+		`prefix_rule(pattern=["a b", "*"])`:                        `allow a b \* *`,
+		`prefix_rule(["rm"], "prompt", match=[["rm", "(a"]])`:      "ask rm *",
+		"for p in tools:\n  prefix_rule(pattern=[p])":              "allow *",
+		`prefix_rule(pattern=[p], decision="forbidden")`:           "",
+		`x = "prefix_rule(pattern=['a'])" # prefix_rule(["b"])`:    "",
+		`prefix_rule(pattern=["git", "push"], decision=strictest)`: "allow *",
+		`prefix_rule(`: "allow *",
+	} {
+		var got []string
+		for _, rule := range commandRules(source) {
+			got = append(got, string(rule.Effect)+" "+rule.Pattern)
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q, want %q", source, got, want)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package guard
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/session/policy"
+	"tasuki/internal/workspace"
+)
+
+// maxLookUps is how many names one call may have the guard read from the disk.
+const maxLookUps = 20_000
+
+// unknown stands for what was not looked up. It is in no project, so no mode but full and no grant allows it.
+var unknown = policy.File{Path: string(filepath.Separator), Real: string(filepath.Separator), IsDir: true}
+
+func lookUp(name policy.Name, budget *int) (files []policy.File) {
+	paths := []string{name.Path}
+	if name.IsPattern {
+		paths = nil
+		for _, pattern := range policy.Alternatives(name.Path) {
+			paths = append(paths, expand(pattern, budget)...)
+		}
+	}
+	for _, path := range paths {
+		*budget--
+		if *budget < 0 {
+			return append(files, policy.File{Path: filepath.Clean(path), Real: filepath.Clean(path)}, unknown)
+		}
+		files = append(files, describe(path))
+	}
+	return files
+}
+
+func describe(path string) policy.File {
+	file := policy.File{Path: filepath.Clean(path), Real: workspace.RealPath(path)}
+	if info, err := os.Stat(file.Real); err == nil {
+		file.Exists, file.IsDir = true, info.IsDir()
+		return file
+	}
+	top := file.Real
+	for parent := filepath.Dir(top); parent != filepath.Dir(parent); parent = filepath.Dir(top) {
+		top = parent
+	}
+	_, err := os.Lstat(top)
+	file.Nowhere = err != nil
+	return file
+}
+
+// expand matches a pattern as a shell does: a hidden name only by its dot, and as itself if nothing matches.
+func expand(pattern string, budget *int) []string {
+	unescape := strings.NewReplacer(`\\`, `\`, `\`, "").Replace
+	parts := strings.Split(pattern, "/")
+	paths := []string{parts[0]}
+	for _, part := range parts[1:] {
+		var matched []string
+		for _, dir := range paths {
+			if !strings.ContainsAny(part, "*?[") {
+				matched = append(matched, dir+"/"+unescape(part))
+				continue
+			}
+			names := []string{".."} // which an older bash matches too
+			for _, entry := range readDir(dir+"/", budget) {
+				names = append(names, entry.Name())
+			}
+			for _, name := range names {
+				if fits, _ := path.Match(strings.ReplaceAll(part, "[!", "[^"), name); fits && (name[0] != '.' || part[0] == '.') {
+					matched = append(matched, dir+"/"+name)
+				}
+			}
+		}
+		paths = matched
+	}
+	if len(paths) == 0 {
+		return []string{unescape(pattern)}
+	}
+	return paths
+}
+
+// readDir reads as many of a folder's entries as the budget has left.
+func readDir(dir string, budget *int) []os.DirEntry {
+	if info, err := os.Stat(dir); *budget <= 0 || err != nil || !info.IsDir() { // opening a pipe would wait
+		return nil
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	entries, _ := folder.ReadDir(*budget) // what could be read is all that a command could read
+	*budget -= len(entries)
+	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
+}
+
+// runLater returns the guarded paths that are known by what points at them: the CLIs'
+// settings, git's hooks, and the targets of links such as a hook or ~/.bashrc.
+func runLater(c policy.Case, s *settings) (paths []string) {
+	for file := range s.files {
+		paths = append(paths, workspace.RealPath(file))
+	}
+	hooks := hooksFolder(c.Dir)
+	paths = append(paths, workspace.RealPath(hooks))
+	for _, folder := range []string{hooks, c.Dir, c.Home} {
+		budget := maxNames
+		for _, entry := range readDir(folder, &budget) {
+			link := filepath.Join(folder, entry.Name())
+			if entry.Type()&os.ModeSymlink != 0 && (folder == hooks || c.IsGuarded(policy.File{Path: link, Real: link})) {
+				paths = append(paths, workspace.RealPath(link))
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
+}
+
+// hooksFolder asks git, since core.hooksPath can come from any file that its settings include. It runs no hook.
+func hooksFolder(dir string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, "git", "-C", dir, "rev-parse", "--path-format=absolute", "--git-path", "hooks").Output()
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSuffix(string(output), "\n")
+}
+
+// gitRunsPrograms reports whether a repository's own settings could make `git status` or `git diff` start a program.
+func gitRunsPrograms(dir string) bool {
+	gitDir := filepath.Join(agents.RepositoryRoot(dir), ".git")
+	config, ok := agents.ReadText(filepath.Join(gitDir, "config"), 1<<20)
+	config = strings.ToLower(config)
+	return !ok || slices.ContainsFunc([]string{"fsmonitor", "[diff", "[filter", "[include", "[gpg", "pager", "worktreeconfig"}, func(word string) bool {
+		return strings.Contains(config, word)
+	})
+}

@@ -1,0 +1,161 @@
+package guard
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/session/policy"
+	"tasuki/internal/workspace"
+)
+
+// settings is what the files of all the CLIs said of one folder. It is never changed once it is made.
+type settings struct {
+	place   chat.Place
+	trusted bool
+
+	rules       []chat.Rule
+	unreadable  []string
+	credentials []string
+	trustedBy   []string
+	homes       map[string]string // by agent; "" has the first agent's
+	files       map[string]stamp
+	settled     bool // no file is so new that it could change and keep its stamp
+}
+
+// A stamp tells that a file has changed. The zero stamp is that of a missing one.
+type stamp struct {
+	size, modified int64
+	mode           os.FileMode
+}
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
+}
+
+// clockGrain is the coarsest that a file system keeps times.
+const clockGrain = 2 * time.Second
+
+func (g *Guard) settings(place chat.Place, trusted bool) *settings {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if s := g.cached; s == nil || s.place != place || s.trusted != trusted || !s.current() {
+		g.cached = g.read(place, trusted)
+	}
+	return g.cached
+}
+
+func (s *settings) current() bool {
+	for path, was := range s.files {
+		if stampOf(path) != was {
+			return false
+		}
+	}
+	return s.settled
+}
+
+func (g *Guard) read(place chat.Place, trusted bool) *settings {
+	s := &settings{place: place, trusted: trusted, homes: map[string]string{}, files: map[string]stamp{}, settled: true}
+	recent := time.Now().Add(-clockGrain).UnixNano()
+	dir, project := workspace.RealPath(place.Dir), workspace.RealPath(cmp.Or(place.Project, place.Dir))
+	for _, agent := range g.Agents {
+		info := agent.Info()
+		if !info.Can.Gate {
+			continue
+		}
+		own := agent.Rules(dir, trusted)
+		if project != dir { // a worktree lacks the settings that git ignores
+			original := agent.Rules(project, false)
+			own.All = append(own.All, movedDenials(original.All, project, dir)...)
+			own.Files, own.Unreadable = append(own.Files, original.Files...), append(own.Unreadable, original.Unreadable...)
+		}
+		for _, rule := range own.All {
+			rule.Agent = info.Name
+			s.add(rule)
+		}
+		for _, path := range own.Files {
+			s.files[path] = stampOf(path)
+			s.settled = s.settled && s.files[path].modified < recent
+		}
+		s.unreadable, s.credentials = append(s.unreadable, own.Unreadable...), append(s.credentials, own.Credentials...)
+		s.homes[info.Name], s.homes[""] = workspace.RealPath(own.Home), cmp.Or(s.homes[""], workspace.RealPath(own.Home))
+		if own.TrustsAnyway {
+			s.trustedBy = append(s.trustedBy, info.Name)
+		}
+	}
+	ownHome, _ := os.UserHomeDir() // without one, the agents' are all that is known
+	s.homes[""] = cmp.Or(workspace.RealPath(ownHome), s.homes[""])
+	s.findCredentials()
+	s.unreadable = slices.Compact(slices.Sorted(slices.Values(s.unreadable)))
+	return s
+}
+
+// findCredentials adds the places of every home, and where those that are links lead.
+func (s *settings) findCredentials() {
+	for _, home := range s.homes {
+		if home != "" {
+			s.credentials = append(s.credentials, policy.Credentials(home)...)
+		}
+	}
+	s.credentials = slices.Compact(slices.Sorted(slices.Values(s.credentials)))
+	for _, place := range s.credentials {
+		if resolved := workspace.RealPath(place); resolved != place {
+			s.credentials = append(s.credentials, resolved)
+		}
+	}
+}
+
+// add takes a rule and, if it denies a path that leads through a link, one for where that leads.
+func (s *settings) add(rule chat.Rule) {
+	s.rules = append(s.rules, rule)
+	if rule.Effect != chat.RuleDeny || rule.Kind != chat.RuleRead && rule.Kind != chat.RuleEdit {
+		return
+	}
+	fixed := rule.Pattern
+	if wild := strings.IndexAny(fixed, `*?[{\`); wild >= 0 {
+		fixed = fixed[:max(strings.LastIndexByte(fixed[:wild], '/'), 0)]
+	}
+	if resolved := workspace.RealPath(fixed); resolved != fixed {
+		s.rules = append(s.rules, moved(rule, fixed, chat.PathPattern(resolved, ".")))
+	}
+}
+
+// movedDenials returns a project's denials as they are, and as they would be in its worktree.
+func movedDenials(rules []chat.Rule, from, to string) (denials []chat.Rule) {
+	for _, rule := range rules {
+		if rule.Effect == chat.RuleDeny {
+			denials = append(denials, rule, moved(rule, chat.PathPattern(from, "."), chat.PathPattern(to, ".")))
+		}
+	}
+	return denials
+}
+
+func moved(rule chat.Rule, from, to string) chat.Rule {
+	move := func(pattern string) string {
+		if rest, below := strings.CutPrefix(pattern, from); below && (rest == "" || rest[0] == '/') {
+			return to + rest
+		}
+		return pattern
+	}
+	rule.Pattern, rule.Except = move(rule.Pattern), slices.Clone(rule.Except)
+	for i, except := range rule.Except {
+		rule.Except[i] = move(except)
+	}
+	return rule
+}
+
+func (s *settings) home(agent string) string { return cmp.Or(s.homes[agent], s.homes[""]) }
+
+// rulesFor returns the denials that hold for every agent, and all the rules of one.
+func (s *settings) rulesFor(agent string) []chat.Rule {
+	return slices.DeleteFunc(slices.Clone(s.rules), func(rule chat.Rule) bool {
+		return rule.Agent != agent && (rule.Effect != chat.RuleDeny || rule.OwnOnly)
+	})
+}
