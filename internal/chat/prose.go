@@ -159,12 +159,12 @@ func escapeOutside(source string, matches [][]int, code func(at int) bool) strin
 		if code(sign) || strings.HasSuffix(found, ">") {
 			continue
 		}
-		from, to, with := sign, sign, ""
+		from, to, with := sign, sign, `\`
 		switch source[sign] {
 		case '<':
 			from, to, with = sign-(sign-match[0])%2, sign+1, "&lt;" // in place of a backslash that escapes it, too
 		case '!':
-			from, to, with = sign+1, sign+1, `\`
+			from, to = sign+1, sign+1
 		case '#':
 			with = "##"
 		default:
@@ -172,7 +172,6 @@ func escapeOutside(source string, matches [][]int, code func(at int) bool) strin
 			if strings.Trim(above[strings.LastIndexByte(above, '\n')+1:], " \t>") == "" {
 				continue // with no text above it, it is a rule
 			}
-			with = `\`
 		}
 		out.WriteString(source[done:from] + with)
 		done = to

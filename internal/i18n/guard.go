@@ -4,8 +4,8 @@ import "tasuki/internal/chat"
 
 // What a grant covers.
 var (
-	GuardGrantRead  = Text{"reading in %s", "%s 内の読み取り"}
-	GuardGrantHost  = Text{"reaching %s", "%s への接続"}
+	GuardGrantRead = Text{"reading in %s", "%s 内の読み取り"}
+	GuardGrantHost = Text{"reaching %s", "%s への接続"}
 )
 
 // What an approval, /permissions and the end of a turn say of the guards.

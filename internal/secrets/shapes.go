@@ -81,7 +81,7 @@ func isKey(word string) bool {
 	if len(word) == 20 && (strings.HasPrefix(word, "AKIA") || strings.HasPrefix(word, "ASIA")) {
 		return strings.ToUpper(word) == word && !strings.ContainsAny(word, "_-")
 	}
-	if !strings.Contains("srwgxGpdAlthn", word[:1]) {
+	if !strings.ContainsAny(word[:1], "srwgxGpdAlthn") { // the first letters of the prefixes
 		return false
 	}
 	after := func(prefixes string) (string, bool) {

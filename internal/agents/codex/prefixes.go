@@ -71,9 +71,10 @@ func callArguments(tokens []string) map[string][]string {
 			}
 			start = i + 1
 		}
-		if strings.Contains("([{", t) {
+		switch t {
+		case "(", "[", "{":
 			depth++
-		} else if strings.Contains(")]}", t) {
+		case ")", "]", "}":
 			depth--
 		}
 		if depth <= 0 {

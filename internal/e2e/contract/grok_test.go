@@ -94,7 +94,7 @@ func grokEditsAsTheyAre(s *scene) {
 	contains(s, "diff", r.say("overwrite").completes().request(chat.RequestEdit).Changes[0].Diff, "\n-precious\n+new")
 
 	// Grok announces each of these as a path inside the project, and writes outside it.
-	for written, path := range map[string]string{"~/a.txt": s.home("a.txt"), `"../b.txt"`: s.path("../b.txt"), " ../c.txt": s.path("../c.txt")} {
+	for path, written := range map[string]string{s.home("a.txt"): "~/a.txt", s.path("../b.txt"): `"../b.txt"`, s.path("../c.txt"): " ../c.txt"} {
 		s.on("leave", call(standin.Write{Path: written, Content: "x"}))
 		t := r.say("leave").completes()
 		for _, changes := range [][]chat.FileChange{t.shown(chat.RequestEdit).Changes, t.request(chat.RequestEdit).Changes, t.card(chat.ToolEdit).Changes} {

@@ -74,7 +74,7 @@ func (s *scene) alone(calls []standin.Call, handle func(p *process.Process, line
 	gone := make(chan struct{})
 	go func() {
 		defer close(gone)
-		p.Read(func(line []byte) { handle(p, line) })
+		_ = p.Read(func(line []byte) { handle(p, line) }) // a crash shows as a turn that never ends
 	}()
 	return p, func() {
 		p.Stop()

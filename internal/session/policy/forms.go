@@ -102,7 +102,7 @@ func gitForm(texts []string) form {
 			}
 		}
 		if subcommand == "push" {
-			f.grant, f.exact = append(texts[:2:2], names...), true
+			f.grant, f.exact = slices.Concat(texts[:2], names), true
 		}
 	}
 	return f
