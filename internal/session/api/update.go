@@ -74,6 +74,8 @@ type Activity struct {
 	Tasks    []agents.Task
 	Detached []Process
 	Windows  int
+	// TrustedBy names the agents that trust the folder by their own settings, and so run its hooks whatever Trust says.
+	TrustedBy []string
 
 	Failure *chat.Notice // why the last start or turn did not complete
 	Trouble *i18n.Error  // why the history is not to be had or, while Writing, not saved
