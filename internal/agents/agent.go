@@ -47,6 +47,12 @@ type Agent interface {
 	Turns(ctx context.Context, session NativeSession) iter.Seq2[NativeTurn, error]
 }
 
+// A Forker is an Agent with Capabilities.Fork.
+type Forker interface {
+	// Held reads what the model would get of a native session that is resumed, and changes nothing.
+	Held(ctx context.Context, session NativeSession) (Held, error)
+}
+
 // Info is what is known of an agent without running it.
 type Info struct {
 	Name         string
@@ -63,6 +69,7 @@ type Capabilities struct {
 	Steer, Compact, Plan, Images, ReadOnly, Login, Import, Tasks bool
 
 	Gate bool // it shows each call before it runs, in Calling
+	Fork bool // it takes Options.ForkAfter, and is a Forker
 }
 
 // Rules is what a CLI's settings files say of permissions.
@@ -89,7 +96,11 @@ type Options struct {
 	Resume   string // the native id, or "" for a new session
 	Trusted  bool   // false turns the project's own settings, hooks and servers off
 	ReadOnly bool   // no file may change, whatever the user's saved rules allow
-	Readable string // a file outside Dir, which may not exist yet, to be readable unasked
+	Readable string // a folder outside Dir, which may not exist yet, to be read and searched unasked and never written
+
+	// ForkAfter names a prompt of the session Resume. The run gets a new native session, which holds all of that
+	// one up to its next prompt or steer, and Resume stays as it is. If that cannot be done, Start gives ErrSessionLost.
+	ForkAfter string
 
 	// RootTrusted says that the user also trusts the root of the repository that Dir
 	// lies below. Without it, the hooks and servers above Dir stay off.
@@ -155,11 +166,35 @@ type NativeSession struct {
 	Updated        time.Time
 }
 
+// Held is what a native session holds.
+type Held struct {
+	Prompts []HeldPrompt // steers too, oldest first
+	// Summarised says that a compaction stands for all that came before them. Otherwise there is nothing before them.
+	Summarised bool
+}
+
+// A HeldPrompt is one prompt of Held, with what follows it up to the next.
+type HeldPrompt struct {
+	ID      string // as in NativeTurn; a fork keeps it
+	Replied bool   // a reply or a call follows it
+	Damaged bool   // something that followed it is lost
+}
+
 // A NativeTurn is one prompt of a NativeSession, with what followed it.
 type NativeTurn struct {
 	ID     string // the Prompt.ID if tasuki sent it; in any case the same at every reading
 	Time   time.Time
 	Prompt string        // as the user wrote it; "" if the CLI began the turn
-	Blocks []*chat.Block // replies, reasoning, tools, and notices of a compaction
+	Body   string        // what a command in Prompt stood for
+	Images []Image       // that came with it
+	Blocks []*chat.Block // replies, reasoning, tools, decisions, steers, and notices
+	Todos  []chat.Todo   // the list at its end; nil if it did not change
 	CutOff bool
+	Unread int // how many of the CLI's records could not be read
+}
+
+// An Image is one that a native session holds.
+type Image struct {
+	Name string // with the extension of its type
+	Data []byte
 }

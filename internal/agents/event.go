@@ -38,7 +38,11 @@ type Delivered struct{ Prompt string }
 type Text struct {
 	Item, Delta string
 	Reasoning   bool
+	Report      bool // the CLI itself wrote it, as for /context, and no model did
 }
+
+// Expanded gives the text that a PromptCommand stood for, as the model got it.
+type Expanded struct{ Prompt, Body string }
 
 // Retracted withdraws an item's text, because its stream is being retried.
 type Retracted struct{ Item string }
@@ -107,6 +111,7 @@ func (Commands) event()     {}
 func (TurnStarted) event()  {}
 func (Delivered) event()    {}
 func (Text) event()         {}
+func (Expanded) event()     {}
 func (Retracted) event()    {}
 func (ToolChanged) event()  {}
 func (ToolOutput) event()   {}

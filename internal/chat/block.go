@@ -10,7 +10,7 @@ type BlockKind string
 
 // The kinds of block, with the fields that each one uses.
 const (
-	BlockUser      BlockKind = "user"      // Segments, Handover
+	BlockUser      BlockKind = "user"      // Segments, Handover; Text is what a command in them stood for
 	BlockReply     BlockKind = "reply"     // Text, in Markdown
 	BlockReasoning BlockKind = "reasoning" // Text
 	BlockTool      BlockKind = "tool"      // Tool; Text is its output
@@ -34,6 +34,7 @@ type Block struct {
 	Notice   *Notice   `json:"notice,omitempty"`
 	Handover *Handover `json:"handover,omitempty"`
 	Steer    bool      `json:"steer,omitempty"`   // a message sent into a running turn
+	Report   bool      `json:"report,omitempty"`  // a reply that the CLI itself wrote, as for /context
 	CutOff   bool      `json:"cut_off,omitempty"` // its turn stopped here, unfinished
 	Ended    *Ending   `json:"ended,omitempty"`   // it is the last of a turn
 

@@ -11,10 +11,10 @@ type RecordType string
 var (
 	RecordSession    = recordType("session")    // Place, Agent: the first record
 	RecordState      = recordType("state")      // State: the fold of all records before it
-	RecordUserInput  = recordType("user_input") // ID, Segments, Steer
+	RecordUserInput  = recordType("user_input") // ID, Segments, Steer; Text is what a command stood for
 	RecordTurnStart  = recordType("turn_start") // Agent; ID is the prompt's, if tasuki sent one
 	RecordDelivered  = recordType("delivered")  // Agent has the whole conversation; Handover is what that took
-	RecordReply      = recordType("reply")      // Agent, Text
+	RecordReply      = recordType("reply")      // Agent, Text, Report
 	RecordReasoning  = recordType("reasoning")  // Agent, Text
 	RecordTool       = recordType("tool")       // Agent, Tool, Text; with Ref it replaces that call's state
 	RecordText       = recordType("text")       // more Text for the block Ref
@@ -59,6 +59,7 @@ type Record struct {
 	Ref        int64       `json:"ref,omitempty"`
 	Agent      string      `json:"agent,omitempty"`
 	Steer      bool        `json:"steer,omitempty"`
+	Report     bool        `json:"report,omitempty"`
 	Aside      bool        `json:"aside,omitempty"`  // the turn was no answer to the message
 	Script     bool        `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
 	Segments   []Segment   `json:"segments,omitempty"`

@@ -40,6 +40,8 @@ type Tool struct {
 	Kind     ToolKind      `json:"kind"`
 	Name     string        `json:"name,omitempty"`   // the CLI's name for it, shown for ToolOther
 	Target   string        `json:"target,omitempty"` // the command, path, pattern, URL or task
+	Lines    string        `json:"lines,omitempty"`  // of a read that was not of the whole file, as "10-60" or "10-"
+	Input    string        `json:"input,omitempty"`  // all its arguments as JSON, unless the other fields hold them all
 	State    ToolState     `json:"state"`
 	Exit     *int          `json:"exit,omitempty"`
 	Changes  []FileChange  `json:"changes,omitempty"`

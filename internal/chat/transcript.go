@@ -43,7 +43,7 @@ func (t *Transcript) Apply(r Record) {
 	case !r.Usable():
 	case begins && r.Ref == 0:
 		t.Blocks = append(t.Blocks, &Block{
-			ID: r.Seq, Kind: kind, Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer,
+			ID: r.Seq, Kind: kind, Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report,
 			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice,
 		})
 	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"path/filepath"
 	"sync/atomic"
 
 	"tasuki/internal/agents"
@@ -74,7 +75,7 @@ func (s *Session) startRun(e machine.StartRun) {
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	previous, place := s.lastLinks[e.Agent], s.machine.State().Place
 	s.link, s.lastLinks[e.Agent] = l, l
-	e.Options.Readable, e.Options.Detached = s.transcriptPath(), s.detached
+	e.Options.Readable, e.Options.Detached = filepath.Dir(s.transcriptPath()), s.detached
 	s.files.warm(place.Dir)
 	crash.Go(func() {
 		defer close(l.gone)

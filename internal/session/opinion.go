@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to ag
 
 func (s *Session) consult(ctx context.Context, e machine.AskOpinion, answer *chat.Record) error {
 	events := mailbox.New[agents.Event]()
-	options := agents.Options{Dir: e.Handoff.Dir, Trusted: e.Trusted, ReadOnly: true, Readable: s.transcriptPath()}
+	options := agents.Options{Dir: e.Handoff.Dir, Trusted: e.Trusted, ReadOnly: true, Readable: filepath.Dir(s.transcriptPath())}
 	run, err := s.manager.start(ctx, e.Handoff.Agent, options, events.Put)
 	if err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -127,7 +126,7 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 		return agents.ErrSessionLost
 	}
 	params := openParams{SessionID: opts.Resume, Cwd: opts.Dir, Servers: []struct{}{}, Meta: s.dialect.SessionMeta}
-	if folder := filepath.Dir(opts.Readable); opts.Readable != "" && s.hello.Can.Session.AdditionalDirectories != nil {
+	if folder := opts.Readable; folder != "" && s.hello.Can.Session.AdditionalDirectories != nil {
 		if _, err := os.Stat(folder); err == nil {
 			params.Additional = []string{folder}
 		}

@@ -38,7 +38,7 @@ type bench struct {
 
 func newBench() *bench {
 	b := &bench{}
-	b.decoder = newDecoder(agents.Options{Dir: "/project", Readable: "/handoff/all.md"},
+	b.decoder = newDecoder(agents.Options{Dir: "/project", Readable: "/handoff"},
 		func(e agents.Event) { b.events = append(b.events, e) },
 		func(line input) { b.posted = append(b.posted, line) },
 		func(string) string { return "a\nb\na\n" },

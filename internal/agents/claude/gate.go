@@ -90,7 +90,7 @@ func oversight(mode string) chat.Oversight {
 // readsHandoff stands in for an allow rule, whose pattern syntax not every path fits.
 func (d *decoder) readsHandoff(c *card) bool {
 	path := d.opts.Readable
-	return path != "" && (c.Name == "Read" && c.input.FilePath == path || c.Name == "Grep" && c.input.Path == path)
+	return path != "" && (c.Name == "Read" && agents.Within(path, c.input.FilePath) || c.Name == "Grep" && agents.Within(path, c.input.Path))
 }
 
 // writesOwnNotes reports whether a call writes the CLI's plan or its memory, which is no edit of the user's files.

@@ -42,7 +42,7 @@ func readOnly(s *scene) {
 
 func readableFile(s *scene) {
 	path := s.home("handed over/transcript.md")
-	r := s.startWith(agents.Options{Readable: path})
+	r := s.startWith(agents.Options{Readable: filepath.Dir(path)})
 	s.write(path, "the whole transcript\n")
 	s.on("read it", call(standin.Read{Path: path}))
 	t := r.say("read it").completes()
