@@ -75,6 +75,7 @@ type Handover struct {
 	Images   int  `json:"images,omitempty"`
 	Bytes    int  `json:"bytes"`
 	Whole    bool `json:"whole,omitempty"`     // from the start, not only what the agent had missed
+	Masked   int  `json:"masked,omitempty"`    // secrets
 	InRecord int  `json:"in_record,omitempty"` // messages and calls that are whole only in the record
 }
 

@@ -26,6 +26,9 @@ const (
 	NoticeInterrupted  NoticeKind = "interrupted"
 	NoticeCompacted    NoticeKind = "compacted"
 	NoticeSessionLost  NoticeKind = "session_lost" // the CLI no longer has its own session
+	NoticeSessionGaps  NoticeKind = "session_gaps" // it has its own session, without some of the turns
+	NoticeNoRewind     NoticeKind = "no_rewind"    // its own session could not be copied for an undo or a fork
+	NoticeRunsLater    NoticeKind = "runs_later"   // Detail lists the guarded files that a command has made
 	NoticeNoRoom       NoticeKind = "no_room"      // the message left no room for the handoff
 	NoticeFromAgent    NoticeKind = "from_agent"   // Detail is a warning in the CLI's own words
 	NoticeForked       NoticeKind = "forked"       // Detail is the id of the first session

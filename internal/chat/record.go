@@ -13,7 +13,7 @@ var (
 	RecordState      = recordType("state")      // State: the fold of all records before it
 	RecordUserInput  = recordType("user_input") // ID, Segments, Steer; Text is what a command stood for
 	RecordTurnStart  = recordType("turn_start") // Agent; ID is the prompt's, if tasuki sent one
-	RecordDelivered  = recordType("delivered")  // Agent has the whole conversation; Handover is what that took
+	RecordDelivered  = recordType("delivered")  // with the prompt ID, Agent has the whole conversation; Handover is what that took
 	RecordReply      = recordType("reply")      // Agent, Text, Report
 	RecordReasoning  = recordType("reasoning")  // Agent, Text
 	RecordTool       = recordType("tool")       // Agent, Tool, Text; with Ref it replaces that call's state
@@ -21,11 +21,12 @@ var (
 	RecordRetract    = recordType("retract")    // the block Ref is withdrawn
 	RecordDecision   = recordType("decision")   // Agent, Decision
 	RecordNotice     = recordType("notice")     // Agent, Notice
-	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Aside; ID, if it was imported
+	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Compaction; ID, if it was imported
 	RecordChanged    = recordType("changed")    // Changed: what the turn that has just ended did to the files
-	RecordOpinion    = recordType("opinion")    // Agent, Question, Text; ID is the throwaway native session
+	RecordOpinion    = recordType("opinion")    // Agent, Question, Text, Handover; ID is the throwaway native session
 	RecordSwitch     = recordType("switch")     // Agent
-	RecordNative     = recordType("native")     // Agent, ID, Text (the exact cwd); no ID drops the native session
+	RecordNative     = recordType("native")     // Agent, ID, Text (the exact cwd), and for a copy what it Holds; no ID drops the native session
+	RecordForked     = recordType("forked")     // Agent, ID: a copy of its native session has been made, and may never be used
 	RecordModel      = recordType("model")      // Agent, Model, Effort: the user's choice
 	RecordMode       = recordType("mode")       // Mode, Script
 	RecordTitle      = recordType("title")      // Text
@@ -55,33 +56,34 @@ type Record struct {
 	Type RecordType `json:"type"`
 	Time time.Time  `json:"ts,omitzero"`
 
-	ID         string      `json:"id,omitempty"`
-	Ref        int64       `json:"ref,omitempty"`
-	Agent      string      `json:"agent,omitempty"`
-	Steer      bool        `json:"steer,omitempty"`
-	Report     bool        `json:"report,omitempty"`
-	Aside      bool        `json:"aside,omitempty"`  // the turn was no answer to the message
-	Script     bool        `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
-	Segments   []Segment   `json:"segments,omitempty"`
-	Question   string      `json:"question,omitempty"`
-	Text       string      `json:"text,omitempty"`
-	Tool       *Tool       `json:"tool,omitempty"`
-	Decision   *Decision   `json:"decision,omitempty"`
-	Notice     *Notice     `json:"notice,omitempty"`
-	Handover   *Handover   `json:"handover,omitempty"`
-	Changed    *Changed    `json:"changed,omitempty"`
-	Status     Status      `json:"status,omitempty"`
-	Mode       Mode        `json:"mode,omitempty"`
-	Model      string      `json:"model,omitempty"`
-	Effort     string      `json:"effort,omitempty"`
-	Todos      []Todo      `json:"todos,omitempty"`
-	Usage      *Usage      `json:"usage,omitempty"`
-	Quota      *Quota      `json:"quota,omitempty"`
-	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
-	Undo       *Undo       `json:"undo,omitempty"`
-	Withdrawal *Withdrawal `json:"withdrawal,omitempty"`
-	Place      *Place      `json:"place,omitempty"`
-	State      *State      `json:"state,omitempty"`
+	ID         string       `json:"id,omitempty"`
+	Ref        int64        `json:"ref,omitempty"`
+	Agent      string       `json:"agent,omitempty"`
+	Steer      bool         `json:"steer,omitempty"`
+	Report     bool         `json:"report,omitempty"`
+	Compaction bool         `json:"aside,omitempty"`  // the turn was no answer to the message
+	Script     bool         `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
+	Segments   []Segment    `json:"segments,omitempty"`
+	Question   string       `json:"question,omitempty"`
+	Text       string       `json:"text,omitempty"`
+	Tool       *Tool        `json:"tool,omitempty"`
+	Decision   *Decision    `json:"decision,omitempty"`
+	Notice     *Notice      `json:"notice,omitempty"`
+	Handover   *Handover    `json:"handover,omitempty"`
+	Holds      *NativeState `json:"holds,omitempty"`
+	Changed    *Changed     `json:"changed,omitempty"`
+	Status     Status       `json:"status,omitempty"`
+	Mode       Mode         `json:"mode,omitempty"`
+	Model      string       `json:"model,omitempty"`
+	Effort     string       `json:"effort,omitempty"`
+	Todos      []Todo       `json:"todos,omitempty"`
+	Usage      *Usage       `json:"usage,omitempty"`
+	Quota      *Quota       `json:"quota,omitempty"`
+	Checkpoint *Checkpoint  `json:"checkpoint,omitempty"`
+	Undo       *Undo        `json:"undo,omitempty"`
+	Withdrawal *Withdrawal  `json:"withdrawal,omitempty"`
+	Place      *Place       `json:"place,omitempty"`
+	State      *State       `json:"state,omitempty"`
 }
 
 // Usable reports whether the record is of a known type, and has what that type needs.
@@ -106,6 +108,14 @@ func (r Record) Usable() bool {
 	default:
 		return recordTypes[r.Type]
 	}
+}
+
+// An Item is a stored block that is read only if it is wanted. One of RecordChanged has only Ended.
+type Item struct {
+	ID   int64
+	Type RecordType // of the record that began it
+	Size int64      // of its records, in bytes
+	Read func() (*Block, error)
 }
 
 // StartsPage reports whether the record is a message that opens a new exchange.
@@ -136,6 +146,7 @@ type Withdrawal struct {
 
 // An Undo takes back the turns from the message From on. What it does to files is in the checkpoint log.
 type Undo struct {
-	From         int64 `json:"from"`
-	Conversation bool  `json:"conversation,omitempty"`
+	From         int64   `json:"from"`
+	Conversation bool    `json:"conversation,omitempty"`
+	Before       *Moment `json:"before,omitempty"` // the state just before that message
 }

@@ -37,10 +37,7 @@ type State struct {
 
 // AgentState is one agent's part of a State.
 type AgentState struct {
-	Native string `json:"native,omitempty"`
-	Dir    string `json:"dir,omitempty"`
-	Seen   int64  `json:"seen,omitempty"`  // its native session holds every block up to this one
-	Doubt  bool   `json:"doubt,omitempty"` // but may have lost some of them
+	NativeState
 
 	Overflows int `json:"overflows,omitempty"` // turns in a row that did not fit its context
 
@@ -53,26 +50,6 @@ type AgentState struct {
 	RunningCost  float64   `json:"running_cost,omitempty"`
 	Quota        Quota     `json:"quota,omitzero"`
 	LimitedUntil time.Time `json:"limited_until,omitzero"`
-}
-
-// A Span is the records from From up to, but not including, To.
-type Span struct {
-	From int64 `json:"from"`
-	To   int64 `json:"to"`
-}
-
-// Undone is an undo with what a redo has to bring back.
-type Undone struct {
-	Undo
-	Seq     int64  `json:"seq"`
-	Todos   []Todo `json:"todos,omitempty"`
-	Message int64  `json:"message,omitempty"`
-}
-
-// LastUndo names the newest undo or redo, which tells whether one that was killed had reached the journal.
-type LastUndo struct {
-	ID  string `json:"id"`
-	Seq int64  `json:"seq"`
 }
 
 // Empty reports whether the journal holds nothing of the user's: no message, no second opinion and no title.
@@ -164,13 +141,13 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 			s.Imported = r.Seq
 		}
 		// Without proof of delivery, nobody knows what its native session holds.
-		a.Doubt = a.Doubt || r.Status == StatusInterrupted || a.Seen < s.Last
+		a.MayHaveGaps = a.MayHaveGaps || r.Status == StatusInterrupted || a.Seen < s.Last
+		a.Replied = a.Replied && r.Status == StatusCompleted
 		if r.Status == StatusCompleted {
-			s.Open, a.LimitedUntil, a.Overflows = s.Open && r.Aside, time.Time{}, 0
+			s.Open, a.LimitedUntil, a.Overflows = s.Open && r.Compaction, time.Time{}, 0
 		}
 	case RecordDelivered:
-		a.Doubt = a.Doubt && a.Seen > 0 && (r.Handover == nil || !r.Handover.Whole)
-		a.Seen = s.Last
+		a.delivered(r, s.Last)
 	case RecordReply, RecordTool, RecordDecision:
 		if r.Ref != 0 {
 			break
@@ -178,16 +155,20 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 		if a.Seen == s.Last { // an agent knows its own words
 			a.Seen = r.Seq
 		}
-		s.Last, s.Begun = r.Seq, true
+		s.Last, s.Begun, a.Replied = r.Seq, true, a.Replied || !r.Report
 	case RecordNative:
-		a = a.forget()
+		a.NativeState, a.Context, a.RunningCost = *cmp.Or(r.Holds, &NativeState{}), 0, 0
 		a.Native, a.Dir = r.ID, r.Text
+		if !a.Fork { // else it is another session's
+			s.addNative(r.ID)
+		}
+	case RecordForked:
 		s.addNative(r.ID)
 	case RecordOpinion:
 		s.addNative(r.ID)
 		s.Title = cmp.Or(s.Title, TitleOf(cmp.Or(r.Question, r.Text)))
 	case RecordModel:
-		a.Doubt = a.Doubt || r.Model != a.Model
+		a.MayHaveGaps = a.MayHaveGaps || r.Model != a.Model
 		a.Model, a.Effort, a.InUse = r.Model, r.Effort, r.Model
 	case RecordNotice:
 		s.applyNotice(&a, r)
@@ -204,12 +185,6 @@ func (s *State) addNative(id string) {
 	}
 }
 
-// forget drops all that belonged to the native session.
-func (a AgentState) forget() AgentState {
-	a.Native, a.Dir, a.Seen, a.Doubt, a.Context, a.RunningCost = "", "", 0, false, 0, 0
-	return a
-}
-
 func (s *State) applyNotice(a *AgentState, r Record) {
 	n := r.Notice
 	if n == nil {
@@ -218,10 +193,14 @@ func (s *State) applyNotice(a *AgentState, r Record) {
 	switch n.Kind {
 	case NoticeNotInstalled, NoticeLaunchFailed, NoticeLoggedOut:
 		s.Status = n.Status()
-	case NoticeCompacted, NoticeCrashed:
-		a.Doubt = true
+	case NoticeCompacted:
+		a.MayHaveGaps, a.Compacted = true, true
+	case NoticeCrashed:
+		a.MayHaveGaps = true
+	case NoticeSessionGaps:
+		a.Seen = 0
 	case NoticeOverflow:
-		a.Doubt, a.Overflows = true, a.Overflows+1
+		a.MayHaveGaps, a.Overflows = true, a.Overflows+1
 	case NoticeUndone:
 		s.Last, s.Begun = r.Seq, true
 	case NoticeUsageLimit:
@@ -255,50 +234,4 @@ func (s *State) applyUsage(a *AgentState, r Record) {
 	if u.Window > 0 {
 		a.Window = u.Window
 	}
-}
-
-func (s *State) undo(r Record) {
-	s.LastUndo = LastUndo{r.ID, r.Seq}
-	s.Redo = append(slices.Clip(s.Redo), Undone{Undo: *r.Undo, Seq: r.Seq, Todos: s.Todos, Message: s.Message})
-	if !r.Undo.Conversation {
-		return
-	}
-	s.Undone = append(slices.Clip(s.Undone), Span{From: r.Undo.From, To: r.Seq})
-	s.Todos, s.Status, s.Message, s.Open, s.Last = nil, StatusIdle, 0, false, r.Undo.From-1
-	for name, a := range s.Agents {
-		// A prompt may be in a native session without proof, so doubt counts as having seen it.
-		if a.Seen >= r.Undo.From || a.Doubt || name == s.Agent {
-			s.setAgent(name, a.forget())
-		}
-	}
-}
-
-func (s *State) redo(r Record) {
-	s.LastUndo = LastUndo{r.ID, r.Seq}
-	at := slices.IndexFunc(s.Redo, func(u Undone) bool { return u.Seq == r.Ref })
-	if r.Ref == 0 {
-		at = len(s.Redo) - 1
-	}
-	undone := Undone{Seq: r.Ref}
-	if at >= 0 {
-		undone, s.Redo = s.Redo[at], slices.Delete(slices.Clone(s.Redo), at, at+1)
-	}
-	if r.Undo != nil && !r.Undo.Conversation || !s.CanBringBack(undone.Seq) {
-		return
-	}
-	s.Undone = slices.DeleteFunc(slices.Clone(s.Undone), func(u Span) bool { return u.To == undone.Seq })
-	s.Last = r.Seq
-	if at == len(s.Redo) {
-		s.Todos, s.Message = undone.Todos, undone.Message
-		return
-	}
-	for name, a := range s.Agents { // the messages come back behind ones that it has seen
-		a.Doubt = true
-		s.setAgent(name, a)
-	}
-}
-
-// CanBringBack reports whether the undo at a record hides messages.
-func (s *State) CanBringBack(undo int64) bool {
-	return slices.ContainsFunc(s.Undone, func(u Span) bool { return u.To == undo })
 }

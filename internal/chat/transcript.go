@@ -36,15 +36,17 @@ var blockKinds = map[RecordType]BlockKind{
 	RecordSwitch:    BlockSwitch,
 }
 
+// BeginsBlock reports whether the record is the first of a block.
+func (r Record) BeginsBlock() bool { return blockKinds[r.Type] != "" && r.Ref == 0 }
+
 // Apply folds one record into the transcript.
 func (t *Transcript) Apply(r Record) {
-	kind, begins := blockKinds[r.Type]
 	switch {
 	case !r.Usable():
-	case begins && r.Ref == 0:
+	case r.BeginsBlock():
 		t.Blocks = append(t.Blocks, &Block{
-			ID: r.Seq, Kind: kind, Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report,
-			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice,
+			ID: r.Seq, Kind: blockKinds[r.Type], Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report,
+			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice, Handover: r.Handover,
 		})
 	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract:
 		t.amend(r)

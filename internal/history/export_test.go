@@ -28,7 +28,7 @@ func TestExport(t *testing.T) {
 	if !strings.HasPrefix(head, "# Why \\<b\\>?\n\nSession "+f.ID+" in "+project) {
 		t.Errorf("it begins %q", head)
 	}
-	equal(t, "Markdown", body, "\n\nWhy <b>?\n\n[Clipboard #1 | 11 chars, 2 lines]\n\n````\n```\n␛[2J請求\n````\n\n"+
+	equal(t, "Markdown", body, "\n\nWhy &lt;b>?\n\n[Clipboard #1 | 11 chars, 2 lines]\n\n````\n```\n␛[2J請求\n````\n\n"+
 		"## Claude\n\nBecause.\n\n---\n\n*Codex from here*\n\n## User\n\nFinish.\n\n## Codex\n\nDone.\n\n")
 
 	out.Reset()

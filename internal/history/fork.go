@@ -14,7 +14,7 @@ import (
 
 // Fork copies a session up to the end of the exchange that holds the block
 // through, or all of it for 0, and returns the copy's id. Each agent of the copy
-// begins a native session of its own, with the whole handoff.
+// goes on in a copy of its native session, which is made when it is first needed.
 func Fork(s *store.Store, id string, through int64) (string, error) {
 	source := s.Session(id)
 	tail, err := source.Tail()
@@ -92,8 +92,12 @@ func (f fork) copy(through int64) error {
 		if !f.keeps(r) {
 			continue
 		}
-		if r.Type == chat.RecordOpinion {
+		switch r.Type {
+		case chat.RecordOpinion:
 			r.ID = ""
+		case chat.RecordNative:
+			r.Holds, r.Text = cmp.Or(r.Holds, &chat.NativeState{}), f.state.Agents[r.Agent].Dir
+			r.Holds.Fork = r.ID != ""
 		}
 		if err := f.attachImages(r.Segments); err != nil {
 			return err
@@ -116,10 +120,10 @@ func (f fork) header(first chat.Record) {
 	add(f.w, chat.Record{Type: chat.RecordSession, Time: time.Now(), Agent: agent, Place: &place})
 }
 
-// keeps leaves out what was undone, and what belongs to the source's native sessions, costs and files.
+// keeps leaves out what was undone, and what belongs to the source's costs and files.
 func (f fork) keeps(r chat.Record) bool {
 	switch r.Type {
-	case chat.RecordSession, chat.RecordNative, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo,
+	case chat.RecordSession, chat.RecordForked, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo,
 		chat.RecordWithdraw, chat.RecordMove:
 		return false
 	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle: // an undo does not take these back
@@ -154,7 +158,11 @@ func (f fork) finish() {
 		add(f.w, chat.Record{Type: chat.RecordTurnEnd, Time: now, Agent: state.Agent, Status: chat.StatusInterrupted})
 	}
 	for _, agent := range slices.Sorted(maps.Keys(state.Agents)) {
-		add(f.w, chat.Record{Type: chat.RecordNative, Time: now, Agent: agent})
+		// A native session that is still in its turn, or that may lack messages which a redo brought back, is not copied.
+		unsure := f.state.Agents[agent].MayHaveGaps && f.state.Owed(agent) && !state.Owed(agent)
+		if state.Status.Working() && agent == state.Agent || unsure {
+			add(f.w, chat.Record{Type: chat.RecordNative, Time: now, Agent: agent, Holds: &chat.NativeState{Fork: true, Seen: state.Agents[agent].Seen}})
+		}
 	}
 	if state.Title != f.state.Title {
 		add(f.w, chat.Record{Type: chat.RecordTitle, Time: now, Text: f.state.Title})

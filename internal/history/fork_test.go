@@ -10,7 +10,7 @@ import (
 	"tasuki/internal/store"
 )
 
-func TestForkKeepsTheConversationAndNothingNative(t *testing.T) {
+func TestForkKeepsTheConversationAndOwnsNoNativeSession(t *testing.T) {
 	s, source := newSession(t)
 	image, err := source.Attach("shot.png", []byte("pixels"))
 	noError(t, err)
@@ -37,7 +37,7 @@ func TestForkKeepsTheConversationAndNothingNative(t *testing.T) {
 		equal(t, "transcript", transcript(t, fork), append(slices.Clip(want), "notice : forked"))
 		state := stateOf(t, fork)
 		equal(t, "place", state.Place, chat.Place{Project: project, Dir: project + "-tree"})
-		equal(t, "state", []any{state.Title, state.Pastes, len(state.Natives), len(state.Redo), state.Status.Working(), state.Owed("claude"), state.Owed("codex")},
+		equal(t, "state", []any{state.Title, state.Pastes, len(state.Natives), len(state.Redo), state.Status.Working(), state.Agents["claude"].Fork, state.Owed("codex") || state.Agents["codex"].Fork},
 			[]any{"Renamed", 1, 0, 0, false, true, true})
 	}
 	for _, through := range []int64{-1, 10, 999} {

@@ -136,7 +136,10 @@ func TestATurnThatWasStillRunningIsCompleted(t *testing.T) {
 func TestAHandoffIsNotTakenForTheUsersWords(t *testing.T) {
 	s, earlier := newSession(t)
 	record(t, earlier, exchange("codex", "Earlier work.", chat.Text("Begin."))...)
-	h, err := handoff.Build(handoff.Spec{Agent: "claude", Budget: 64_000}, earlier.Blocks())
+	outline, err := earlier.Outline()
+	noError(t, err)
+	defer outline.Close()
+	h, err := handoff.Build(handoff.Spec{Agent: "claude", Budget: 64_000}, masking("secret"), outline.Backward())
 	noError(t, err)
 	if !strings.Contains(h.Text, "Earlier work.") {
 		t.Fatalf("the handoff is %q", h.Text)

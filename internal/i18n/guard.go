@@ -12,7 +12,6 @@ var (
 var (
 	GuardLeavesSandbox = Text{"Once allowed, it can run outside the sandbox.", "許可すると、サンドボックスの外で実行できるようになります。"}
 	GuardUnreadable    = Text{"%s is damaged or over 32 MB, so its rules do not hold.", "%s は壊れているか 32 MB を超えているため、ルールは適用されません。"}
-	GuardCreated       = Text{"A command made files that can run later: %s", "後で実行される可能性のあるファイルをコマンドが作成しました: %s"}
 	GuardTrustedBy     = Text{"%s trusts this folder itself, and still runs its hooks and servers.", "%s はこのフォルダを独自に信頼しているため、フックとサーバーを実行します。"}
 )
 

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,8 +32,38 @@ type scripted struct {
 
 // A native session is what a model remembers.
 type native struct {
-	id     string
-	memory []string
+	id      string
+	memory  []string
+	prompts []string // the id of each piece of memory that is a prompt, and "" for a reply
+}
+
+func (n *native) remember(prompt, text string) {
+	n.prompts, n.memory = append(n.prompts, prompt), append(n.memory, text)
+}
+
+// upTo returns a copy that ends before the prompt after the given one, or nil if it lacks that one.
+func (n *native) upTo(prompt string) *native {
+	end := slices.Index(n.prompts, prompt) + 1
+	if end == 0 {
+		return nil
+	}
+	for end < len(n.prompts) && n.prompts[end] == "" {
+		end++
+	}
+	return &native{memory: slices.Clone(n.memory[:end]), prompts: slices.Clone(n.prompts[:end])}
+}
+
+func (a *scripted) Held(_ context.Context, session agents.NativeSession) (held agents.Held, err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, id := range cmp.Or(a.natives[session.ID], &native{}).prompts {
+		if id != "" {
+			held.Prompts = append(held.Prompts, agents.HeldPrompt{ID: id})
+		} else if last := len(held.Prompts) - 1; last >= 0 {
+			held.Prompts[last].Replied = true
+		}
+	}
+	return held, nil
 }
 
 func (n *native) holds(text string) bool {
@@ -50,7 +81,12 @@ func (a *scripted) Start(ctx context.Context, options agents.Options, emit func(
 	a.started++
 	p := &process{agent: a, options: options, emit: emit, native: a.natives[options.Resume], answers: map[string]chat.Answer{}, rulings: map[string]chat.Ruling{}}
 	if options.Resume == "" {
-		p.native = &native{id: fmt.Sprintf("%s-%d", a.info.Name, a.started)}
+		p.native = &native{}
+	} else if options.ForkAfter != "" && p.native != nil {
+		p.native = p.native.upTo(options.ForkAfter)
+	}
+	if p.native != nil && p.native.id == "" {
+		p.native.id = fmt.Sprintf("%s-%d", a.info.Name, a.started)
 		a.natives[p.native.id] = p.native
 	}
 	a.runs = append(a.runs, p)
@@ -172,19 +208,22 @@ func (p *process) deliver() *process {
 	if p.delivered {
 		return p
 	}
-	p.delivered, p.native.memory = true, append(p.native.memory, p.prompt().Text)
+	p.delivered = true
+	p.native.remember(p.prompt().ID, p.prompt().Text)
 	return p.say(agents.Delivered{Prompt: p.prompt().ID})
 }
 
 func (p *process) takeSteer() *process {
 	steer := p.steers[0]
-	p.steers, p.native.memory = p.steers[1:], append(p.native.memory, steer.Text)
+	p.steers = p.steers[1:]
+	p.native.remember(steer.ID, steer.Text)
 	return p.say(agents.Delivered{Prompt: steer.ID})
 }
 
 func (p *process) reply(text string) *process {
 	p.deliver()
-	p.items, p.native.memory = p.items+1, append(p.native.memory, text)
+	p.items++
+	p.native.remember("", text)
 	item := fmt.Sprint("item", p.items)
 	half := chat.Head(text, len(text)/2)
 	return p.say(agents.Text{Item: item, Delta: half}, agents.Text{Item: item, Delta: text[len(half):]})

@@ -1,7 +1,7 @@
 package session
 
 import (
-	"context"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -18,24 +18,45 @@ func check(b *testing.B, err error) {
 	}
 }
 
-// BenchmarkHandoff reads a journal of 100 MB, builds its handoff and writes its complete transcript.
-func BenchmarkHandoff(b *testing.B) {
+// worked returns a session of about so many bytes, in which calls outweigh talk as they do in real ones.
+func worked(b *testing.B, size int) (*Session, site) {
 	dir := b.TempDir()
-	s := &Session{folder: store.Open(dir).Session(store.NewID(dir))}
+	manager := &Manager{Store: store.Open(b.TempDir())}
+	s := manager.newSession(Launch{ID: store.NewID(dir)})
+	s.record = &recordKeeper{session: s}
 	writer, _, err := s.folder.Acquire()
 	check(b, err)
-	reply := strings.Repeat("The total is rounded before tax. 請求書\n", 200)
-	for seq := int64(1); seq < 30_000; seq += 3 {
-		writer.Add(chat.Record{Seq: seq, Type: chat.RecordUserInput, Segments: []chat.Segment{chat.Text("Why?"), chat.Paste(1, reply[:990])}})
-		writer.Add(chat.Record{Seq: seq + 1, Type: chat.RecordReply, Agent: "ann", Text: reply})
-		writer.Add(chat.Record{Seq: seq + 2, Type: chat.RecordTurnEnd, Agent: "ann", Status: chat.StatusCompleted})
+	add := func(r chat.Record) {
+		r.Seq, r.Agent = writer.State().Seq+1, "ann"
+		writer.Add(r)
+	}
+	output := strings.Repeat("invoice.go:42: the total is rounded before tax 請求書\n", 180)
+	for range size / (20 * len(output)) {
+		add(chat.Record{Type: chat.RecordUserInput, Segments: []chat.Segment{chat.Text("Why does this fail?")}})
+		for range 20 {
+			add(chat.Record{Type: chat.RecordTool, Tool: &chat.Tool{Kind: chat.ToolRun, Target: "go test ./...", State: chat.ToolDone}, Text: output})
+		}
+		add(chat.Record{Type: chat.RecordReply, Text: output[:990]})
+		add(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted})
 	}
 	check(b, writer.Close())
-	info, err := os.Stat(s.folder.Path("journal.jsonl"))
-	check(b, err)
-	b.SetBytes(info.Size())
-	for b.Loop() {
-		_, err := s.buildHandoff(context.Background(), handoff.Spec{Agent: "bob", Dir: dir, Budget: handoff.Budget}, "", 0)
-		check(b, err)
+	return s, site{Place: chat.Place{Project: dir, Dir: dir}}
+}
+
+func BenchmarkHandoff(b *testing.B) {
+	for _, megabytes := range []int{1, 100} {
+		s, at := worked(b, megabytes<<20)
+		b.Run(fmt.Sprint("text/", megabytes, "MB"), func(b *testing.B) {
+			for b.Loop() {
+				_, _, err := s.draftHandoff(b.Context(), handoff.Spec{Agent: "bob", Dir: at.Dir, Budget: handoff.Budget}, at)
+				check(b, err)
+			}
+		})
+		b.Run(fmt.Sprint("record/", megabytes, "MB"), func(b *testing.B) {
+			for b.Loop() {
+				check(b, os.RemoveAll(s.record.dir()))
+				s.record.write(at)
+			}
+		})
 	}
 }

@@ -99,6 +99,8 @@ func (s *Session) beginClosing() {
 			<-l.gone
 		}
 		s.files.close()
+		s.files.abandon()
+		s.record.close()
 		s.inbox.Put(finish{})
 	})
 }

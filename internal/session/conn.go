@@ -119,5 +119,6 @@ func (s *Session) permissions(ctx context.Context) (*api.Permissions, error) {
 		return nil, err
 	}
 	grants, err := s.manager.Store.Grants(v.State.Project)
-	return &api.Permissions{Grants: grants}, err
+	denials, unreadable := s.guard.Denials(v.State.Place, v.Trust == api.Trusted)
+	return &api.Permissions{Grants: grants, Denials: denials, Unreadable: unreadable}, err
 }

@@ -24,7 +24,7 @@ func (s *Session) run(effect machine.Effect) {
 	case machine.Notify:
 		s.notify(e.Status)
 	case machine.OpenTurn, machine.StartCall, machine.EndCall, machine.CloseTurn:
-		s.files.record(e, s.machine.State().Dir, s.link)
+		s.files.take(e, s.machine.State(), s.link)
 	case machine.FindDetached:
 		s.findDetached()
 	case machine.FindAgents:

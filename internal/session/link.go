@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/mailbox"
+	"tasuki/internal/session/api"
 	"tasuki/internal/session/machine"
 )
 
@@ -20,7 +21,7 @@ import (
 type link struct {
 	agent   string
 	epoch   int
-	trusted bool
+	site    site
 	ctx     context.Context
 	stop    context.CancelFunc
 	idle    atomic.Bool // no command was running when it was stopped
@@ -46,9 +47,9 @@ func (s *Session) drive(effect machine.Effect) {
 		l.abandon()
 		l.call(agents.Run.Interrupt)
 	case machine.Rule:
-		s.letThrough(e.Start, func(run agents.Run) error { return run.Rule(e.ToolID, e.Ruling) })
+		s.letThrough(e.Start, e.Reads || e.Ruling.Verdict != chat.VerdictPass, func(run agents.Run) error { return run.Rule(e.ToolID, e.Ruling) })
 	case machine.SendAnswer:
-		s.letThrough(e.Start, func(run agents.Run) error { return run.Answer(e.ID, e.Answer) })
+		s.letThrough(e.Start, !e.Answer.Allow, func(run agents.Run) error { return run.Answer(e.ID, e.Answer) })
 	case machine.StopTask:
 		l.call(func(run agents.Run) error { return run.StopTask(e.ID) })
 	default:
@@ -56,44 +57,69 @@ func (s *Session) drive(effect machine.Effect) {
 	}
 }
 
-// letThrough gives the CLI its answer, after a checkpoint if the call may change files.
-func (s *Session) letThrough(start *machine.Call, answer func(agents.Run) error) {
+// letThrough gives the CLI its answer. A call that may change files waits for the checkpoints so far, and with start for its own.
+func (s *Session) letThrough(start *machine.Call, harmless bool, answer func(agents.Run) error) {
 	l := s.link
-	if start == nil {
+	if start != nil {
+		s.files.take(machine.StartCall{Call: *start}, s.machine.State(), l)
+	} else if harmless {
 		l.call(answer)
 		return
 	}
-	s.files.record(machine.StartCall{Call: *start}, s.machine.State().Dir, l)
 	s.files.then(func() { l.call(answer) })
 }
 
 func (s *Session) startRun(e machine.StartRun) {
-	l := &link{
-		agent: e.Agent, epoch: e.Epoch, trusted: e.Options.Trusted,
-		jobs: mailbox.New[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {},
-	}
+	at := site{s.machine.State().Place, e.Options.Trusted}
+	l := &link{agent: e.Agent, epoch: e.Epoch, site: at, jobs: mailbox.New[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {}}
 	l.ctx, l.stop = context.WithCancel(context.Background())
-	previous, place := s.lastLinks[e.Agent], s.machine.State().Place
+	previous := s.lastLinks[e.Agent]
 	s.link, s.lastLinks[e.Agent] = l, l
-	e.Options.Readable, e.Options.Detached = filepath.Dir(s.transcriptPath()), s.detached
-	s.files.warm(place.Dir)
+	s.files.warm(at.Dir)
 	crash.Go(func() {
 		defer close(l.gone)
 		if previous != nil {
 			<-previous.gone // two processes must never share a native session
 		}
-		if err := checkFolder(place); err != nil {
+		if err := checkFolder(at.Place); err != nil {
 			s.report(l, machine.Started{Failure: err})
 			return
 		}
-		run, err := s.manager.start(l.ctx, e.Agent, e.Options, func(event agents.Event) { s.hear(l, event) })
+		var started machine.Started
+		var checking sync.WaitGroup
+		if e.Check {
+			checking.Go(crash.Guard(func() { started = s.checkNative(l, e.Options) }))
+		}
+		options := s.runOptions(e.Options, at)
+		options.Detached = s.detached
+		run, err := s.manager.start(l.ctx, e.Agent, options, func(event agents.Event) { s.hear(l, event) })
+		checking.Wait()
 		if err != nil {
 			s.report(l, machine.Started{Failure: asNotice(err, chat.NoticeLaunchFailed), SessionLost: errors.Is(err, agents.ErrSessionLost)})
 			return
 		}
-		s.report(l, machine.Started{})
+		s.report(l, started)
 		s.serve(l, run)
 	})
+}
+
+// runOptions adds what every run of the session is told.
+func (s *Session) runOptions(options agents.Options, at site) agents.Options {
+	rootTrust, _ := s.manager.trust(agents.RepositoryRoot(at.Project)) // in doubt it is not trusted
+	options.Readable, options.RootTrusted = s.record.dir(), rootTrust == api.Trusted
+	options.Guarded = func() []string { return s.guard.Guarded(at.Place, at.trusted) }
+	return options
+}
+
+// checkNative reads what the session that is being resumed holds.
+func (s *Session) checkNative(l *link, options agents.Options) machine.Started {
+	agent, _ := s.manager.Find(l.agent) // the start reports one that is unknown
+	forker, is := agent.(agents.Forker)
+	if !is {
+		return machine.Started{}
+	}
+	held, err := forker.Held(l.ctx, agents.NativeSession{ID: options.Resume, Dir: options.Dir})
+	return machine.Started{Held: &held, Unreadable: err != nil}
 }
 
 func checkFolder(place chat.Place) *chat.Notice {
@@ -152,7 +178,7 @@ type examine struct {
 func (s *Session) hear(l *link, event agents.Event) {
 	switch e := event.(type) {
 	case agents.Calling:
-		s.inbox.Put(examine{l, e.Call, true})
+		s.record.beforeCall(e.Call, l.site, func() { s.inbox.Put(examine{l, e.Call, true}) })
 	case agents.Asked:
 		s.inbox.Put(examine{l, e.Request, false})
 	default:
@@ -166,6 +192,6 @@ func (s *Session) examine(m examine) {
 	grants, err := s.manager.Store.Grants(place.Project)
 	s.alert(0, err)
 	s.handle(machine.Report{Epoch: m.link.epoch, Input: machine.Examined{
-		Case: s.guard.Examine(place, m.link.trusted, m.request), Grants: grants, AtGate: m.atGate,
+		Case: s.guard.Examine(place, m.link.site.trusted, m.request), Grants: grants, AtGate: m.atGate,
 	}})
 }

@@ -18,7 +18,10 @@ const (
 	slowRetry    = 2 * time.Second
 )
 
-type openJournal struct{}
+type (
+	openJournal    struct{}
+	trustedByFound []string
+)
 
 // load takes the lock, if the session lacks it, and reads the journal.
 func (s *Session) load() (page store.Page, err error) {
@@ -73,6 +76,12 @@ func (s *Session) loaded(page store.Page) {
 	s.handle(machine.Loaded{Page: page.Page, State: page.State, Trust: trust, Missing: missingFolder(place)})
 	s.saveOutbox(false)
 	s.findDetached()
+	if trust != api.Trusted {
+		s.background(func() error {
+			s.inbox.Put(trustedByFound(s.guard.TrustedBy(place)))
+			return nil
+		})
+	}
 	if s.files.hasUnfinishedUndo() {
 		s.finishUndo()
 	}

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,8 +10,10 @@ import (
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/mailbox"
+	"tasuki/internal/secrets"
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/session/machine"
+	"tasuki/internal/session/policy"
 	"tasuki/internal/workspace"
 )
 
@@ -23,16 +24,16 @@ const (
 )
 
 func (s *Session) askOpinion(e machine.AskOpinion) {
-	ctx, synced := s.opinions, s.synced()
+	ctx, synced, at := s.opinions, s.synced(), s.site()
 	info, _ := s.machine.Info(e.Handoff.Agent)
 	s.background(func() error {
 		given := machine.OpinionGiven{ID: e.Prompt.ID, Answer: chat.Record{Type: chat.RecordOpinion, Agent: info.Name, Question: chat.Labels(e.Question)}}
 		given.Err = await(ctx, synced)
 		if given.Err == nil {
-			e.Prompt, given.Err = s.opinionPrompt(ctx, e, info)
+			e.Prompt, given.Answer.Handover, given.Err = s.opinionPrompt(ctx, e, info, at)
 		}
 		if given.Err == nil {
-			given.Err = s.consult(ctx, e, &given.Answer)
+			given.Err = s.consult(ctx, e, at, &given.Answer)
 		}
 		if ctx.Err() == nil {
 			s.inbox.Put(given)
@@ -41,35 +42,75 @@ func (s *Session) askOpinion(e machine.AskOpinion) {
 	})
 }
 
-func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info) (agents.Prompt, error) {
-	prompt := withMessage(e.Prompt, e.Question)
+func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info, at site) (agents.Prompt, *chat.Handover, error) {
+	prompt, masked := withMessage(e.Prompt, e.Question), 0
 	if chat.Blank(e.Question) {
-		changes, err := workspace.Uncommitted(ctx, e.Handoff.Dir)
+		changes, err := s.changesToReview(ctx, at)
 		if err != nil {
-			return prompt, err
+			return prompt, nil, err
 		}
-		if len(changes) == 0 {
-			return prompt, i18n.SessionNothingToReview.Err()
-		}
-		var diff strings.Builder
-		for _, change := range changes {
-			diff.WriteString("\n--- " + change.Path + "\n" + chat.Head(change.Diff, maxReviewed-diff.Len()))
-		}
-		prompt.Text = promptReview + chat.Head(diff.String(), 2*maxReviewed)
+		prompt.Text, masked = promptReview+changes, strings.Count(changes, secrets.Placeholder)
 	}
 	prompt.Text = promptOpinion + prompt.Text
-	h, err := s.buildHandoff(ctx, e.Handoff, prompt.Text, to.MaxChars)
+	h, err := s.handOver(ctx, &prompt, e.Handoff, to, at)
 	if errors.Is(err, handoff.ErrNoRoom) {
 		err = i18n.SessionNoRoomToAsk.Err(chat.AgentTitle(e.Handoff.Agent))
 	}
-	prompt.Text = h.Text + prompt.Text
-	return prompt, err
+	h.Masked += masked
+	return prompt, &h.Handover, err
 }
 
-func (s *Session) consult(ctx context.Context, e machine.AskOpinion, answer *chat.Record) error {
+func (s *Session) changesToReview(ctx context.Context, at site) (string, error) {
+	changes, err := workspace.Uncommitted(ctx, at.Dir)
+	if err != nil {
+		return "", err
+	}
+	if len(changes) == 0 {
+		return "", i18n.SessionNothingToReview.Err()
+	}
+	filter := s.outgoing(ctx, at)
+	defer filter.Close()
+	var diff strings.Builder
+	for _, change := range changes {
+		diff.WriteString("\n--- " + change.Path + "\n")
+		switch {
+		case diff.Len() >= maxReviewed:
+		case filter.WithholdsFile(change.Path, change.Diff):
+			diff.WriteString("(its content is withheld)\n")
+		default:
+			diff.WriteString(chat.Head(filter.Mask(change.Diff), maxReviewed-diff.Len()))
+		}
+	}
+	return chat.Head(diff.String(), 2*maxReviewed), nil
+}
+
+// judge settles a call or a request of a second opinion, for which nobody is asked.
+func (s *Session) judge(run agents.Run, event agents.Event, at site) error {
+	switch e := event.(type) {
+	case agents.Calling:
+		return run.Rule(e.Call.ToolID, policy.Gate(chat.ModeAsk, nil, s.guard.Examine(at.Place, at.trusted, e.Call)))
+	case agents.Asked:
+		answer := chat.Answer{Message: promptOpinion}
+		if policy.Decide(chat.ModeAsk, nil, s.guard.Examine(at.Place, at.trusted, e.Request)) == policy.Allow {
+			answer = chat.Answer{Allow: true}
+		}
+		return run.Answer(e.Request.ID, answer)
+	default:
+		return nil
+	}
+}
+
+func (s *Session) consult(ctx context.Context, e machine.AskOpinion, at site, answer *chat.Record) error {
 	events := mailbox.New[agents.Event]()
-	options := agents.Options{Dir: e.Handoff.Dir, Trusted: e.Trusted, ReadOnly: true, Readable: filepath.Dir(s.transcriptPath())}
-	run, err := s.manager.start(ctx, e.Handoff.Agent, options, events.Put)
+	options := s.runOptions(agents.Options{Dir: at.Dir, Trusted: at.trusted, ReadOnly: true}, at)
+	emit := func(event agents.Event) {
+		if calling, is := event.(agents.Calling); is {
+			s.record.beforeCall(calling.Call, at, func() { events.Put(event) })
+		} else {
+			events.Put(event)
+		}
+	}
+	run, err := s.manager.start(ctx, e.Handoff.Agent, options, emit)
 	if err != nil {
 		return err
 	}
@@ -102,10 +143,8 @@ func (s *Session) consult(ctx context.Context, e machine.AskOpinion, answer *cha
 			}
 		case agents.Retracted:
 			delete(texts, ev.Item)
-		case agents.Calling:
-			_ = run.Rule(ev.Call.ToolID, chat.Ruling{Verdict: chat.VerdictPass}) // a dead CLI sends Exited
-		case agents.Asked:
-			_ = run.Answer(ev.Request.ID, chat.Answer{Message: promptOpinion}) // a dead CLI sends Exited
+		case agents.Calling, agents.Asked:
+			_ = s.judge(run, event, at) // a dead CLI sends Exited
 		case agents.TurnEnded:
 			if ev.Why != nil {
 				err = ev.Why

@@ -44,7 +44,7 @@ func TestGrantsServeEveryAgent(t *testing.T) {
 
 func TestAModeDecidesOpenRequestsButNoQuestion(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
-		r.must(os.Symlink(r.data, filepath.Join(r.project, "link")))
+		r.must(os.Symlink(r.TempDir(), filepath.Join(r.project, "link")))
 		edit := func(name string) agents.Asked {
 			return agents.Asked{Request: chat.Request{ID: name, Kind: chat.RequestEdit, Changes: []chat.FileChange{{Path: filepath.Join(r.project, name)}}}}
 		}
@@ -80,7 +80,7 @@ func TestADenialIsHandedOver(t *testing.T) {
 func TestALateAnswerSettlesNoOtherRequest(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.send("one", "two")
-		r.ann.run().say(approval("1", "ls"))
+		r.ann.run().say(approval("1", "make"))
 		seen := w.Requests[0]
 		w.switchTo(r.bob)
 		p := r.bob.run().say(approval("1", "rm -r ."))

@@ -55,7 +55,7 @@ func newRig(t *testing.T) *rig {
 	r.must(os.Mkdir(r.project, 0o700))
 	r.hosts = hosts{rig: r, running: map[string]*pipeHost{}, turn: make(chan struct{}, 1)}
 	agent := func(name string) *scripted {
-		can := agents.Capabilities{Steer: true, Compact: true, Images: true, ReadOnly: true}
+		can := agents.Capabilities{Steer: true, Compact: true, Images: true, ReadOnly: true, Fork: name != "cat"}
 		return &scripted{info: agents.Info{Name: name, Can: can}, natives: map[string]*native{}, settle: r.settle}
 	}
 	r.ann, r.bob, r.cat = agent("ann"), agent("bob"), agent("cat")

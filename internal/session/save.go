@@ -81,6 +81,13 @@ func (s *Session) save(records []chat.Record) {
 	} else {
 		s.after(flushAfter, flushJournal{})
 	}
+	if slices.ContainsFunc(records, hidesOrShows) {
+		s.record.follow(s.site())
+	}
+}
+
+func hidesOrShows(r chat.Record) bool {
+	return r.Type == chat.RecordUndo || r.Type == chat.RecordRedo || r.Type == chat.RecordWithdraw
 }
 
 func (j *journal) add(r chat.Record) {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -12,24 +13,23 @@ import (
 )
 
 func (s *Session) sendPrompt(e machine.SendPrompt) {
-	l, place := s.link, s.machine.State().Place
+	l, at := s.link, s.site()
 	info, _ := s.machine.Info(l.agent)
-	checkpointed := make(chan struct{})
-	s.files.then(func() { close(checkpointed) })
-	synced := s.synced() // beside the checkpoint
+	checkpointed, synced := s.files.caughtUp(), s.synced()
 	ctx, abandon := context.WithCancel(l.ctx)
 	l.abandon = abandon
 	l.jobs.Put(func(run agents.Run) {
 		defer abandon()
 		err := await(ctx, synced)
-		if gone := checkFolder(place); gone != nil {
+		if gone := checkFolder(at.Place); gone != nil {
 			err = gone
 		}
 		if err == nil {
-			err = s.prepare(ctx, l, &e, info)
+			err = s.prepare(ctx, l, &e, info, at)
 		}
-		if err == nil {
-			err = await(ctx, checkpointed)
+		if err == nil && !info.Can.Gate { // else its calls wait for these at the gate
+			s.record.follow(at)
+			err = cmp.Or(await(ctx, checkpointed), await(ctx, s.record.caughtUp()))
 		}
 		if err == nil {
 			err = run.Send(e.Prompt)
@@ -44,7 +44,7 @@ func (s *Session) sendPrompt(e machine.SendPrompt) {
 }
 
 // prepare flattens the message, and puts the handoff in front of it.
-func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, to agents.Info) error {
+func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, to agents.Info, at site) error {
 	if e.Resend != 0 {
 		message, err := s.folder.RecordAt(e.Resend)
 		if err != nil {
@@ -60,14 +60,13 @@ func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, t
 	if e.Handoff == nil {
 		return nil
 	}
-	h, err := s.buildHandoff(ctx, *e.Handoff, e.Prompt.Text, to.MaxChars)
+	h, err := s.handOver(ctx, &e.Prompt, *e.Handoff, to, at)
 	handover := &h.Handover
 	if errors.Is(err, handoff.ErrNoRoom) {
 		handover = nil
 	} else if err != nil {
 		return asFailure(err)
 	}
-	e.Prompt.Text = h.Text + e.Prompt.Text
 	s.report(l, machine.Prepared{Prompt: e.Prompt.ID, Handover: handover})
 	return nil
 }

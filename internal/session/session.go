@@ -44,7 +44,8 @@ type Session struct {
 	detached *process.Detached
 	guard    *guard.Guard
 	inbox    *mailbox.Box[message]
-	files    *recorder
+	files    *checkpointer
+	record   *recordKeeper
 	workers  sync.WaitGroup  // closing waits for them
 	ctx      context.Context // ends when closing begins
 	cancel   context.CancelFunc
@@ -61,6 +62,7 @@ type Session struct {
 	opinions     context.Context
 	dropOpinions context.CancelFunc
 	processes    []api.Process
+	trustedBy    []string
 	replies      []reply // they wait until the outbox has been saved
 	closing      closing
 }
@@ -113,7 +115,7 @@ func (g *Manager) newSession(launch Launch) *Session {
 }
 
 func (s *Session) start() {
-	s.files = newRecorder(s)
+	s.files, s.record = newCheckpointer(s), &recordKeeper{worker: newWorker(), session: s}
 	s.inbox.Put(openJournal{})
 	s.after(firstClientWait, giveUpWaiting{})
 	crash.Go(s.loop)
@@ -155,6 +157,8 @@ func (s *Session) handle(m message) {
 		s.alert(m.To, m.Err)
 	case processesFound:
 		s.processes = m
+	case trustedByFound:
+		s.trustedBy = m
 	case attach:
 		s.attach(m)
 	case detach:
@@ -188,7 +192,7 @@ func (s *Session) step(in machine.Input) (refusal error) {
 
 func (s *Session) snapshot() api.Snapshot {
 	now := s.machine.Snapshot()
-	now.ID, now.Detached = s.folder.ID, s.processes
+	now.ID, now.Detached, now.TrustedBy = s.folder.ID, s.processes, s.trustedBy
 	if trouble := s.journal.trouble(); trouble != nil {
 		now.Trouble, now.Unsaved = i18n.Portable(trouble), s.journal.unsaved(now.Queue)
 	}

@@ -16,7 +16,7 @@ func TestALongSessionStaysFlat(t *testing.T) {
 				w.turn(a, "go", "ok")
 				// What the test itself keeps must not count.
 				p := a.run()
-				a.runs, p.native.memory, p.prompts, w.transcript.Blocks = []*process{p}, nil, nil, nil
+				a.runs, p.native.memory, p.native.prompts, p.prompts, w.transcript.Blocks = []*process{p}, nil, nil, nil, nil
 			}
 			var memory runtime.MemStats
 			runtime.GC()

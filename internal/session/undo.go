@@ -166,7 +166,11 @@ func (s *Session) undo(ctx context.Context, client machine.ClientID, plan *undoP
 		done.Record.Type, done.Record.Ref, label = chat.RecordRedo, plan.Of.Ref, plan.Of.Label
 		done.Record.Undo.Conversation = choice.Conversation && plan.Messages
 	} else if choice.Conversation {
-		done.Message = plan.message.Segments
+		before, err := s.folder.StateBefore(plan.message.Seq)
+		if err != nil {
+			return err
+		}
+		done.Message, done.Record.Undo.Before = plan.message.Segments, new(before.Moment())
 	}
 	if len(done.Paths) == 0 && !done.Record.Undo.Conversation {
 		return i18n.SessionNothingChosen.Err()

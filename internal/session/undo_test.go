@@ -114,7 +114,7 @@ func TestUndoAndRedoOfBoth(t *testing.T) {
 		w = w.reopen()
 		w.ask(both(w.ask(api.PlanRedo{}).Undo))
 		r.files("ann bob user")
-		r.holds(w.turn(r.ann, "three", "ok"), "wrote a", "wrote b")
+		r.holds(w.turn(r.ann, "three", "ok"), "!wrote a", `!- "a"`, "wrote b", `- "b"`)
 		plan := w.ask(api.PlanRedo{}).Undo
 		equal(r, "what is left to take back, and what can be chosen", []any{plan.Of.Ref, len(plan.Others)}, []any{int64(0), 2})
 	})
@@ -172,7 +172,7 @@ func TestUndoReachesAPromptThatWasNeverProved(t *testing.T) {
 		w.ask(both(plan))
 		w.queues("[four]")
 		w.switchTo(r.ann)
-		equal(r, "resume", r.ann.run().options.Resume, "")
+		equal(r, "what Ann holds", r.ann.run().native.memory, []string{"one", "first"})
 		w.ask(both(w.ask(api.PlanRedo{}).Undo))
 		r.holds(w.turn(r.ann, "five", "ok"), "three")
 	})

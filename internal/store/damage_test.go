@@ -84,6 +84,9 @@ func TestAnyDamagedLineCostsOnlyItsRecord(t *testing.T) {
 
 			page := carryOn(t, f, strings.Join(damaged, ""))
 			same(t, name+" in "+line, []any{page.Damaged, page.Records, page.State}, []any{1, want, foldState(sc.records)})
+			if lost.Type != chat.RecordTurnEnd { // whose damage leaves open whether the turn completed
+				sameOutline(t, f)
+			}
 		}
 	}
 }
@@ -101,6 +104,7 @@ func TestHarmlessChangesCostNothing(t *testing.T) {
 	} {
 		page := carryOn(t, f, changed)
 		same(t, name, []any{page.Damaged, page.Records, page.State}, []any{0, sc.records, foldState(sc.records)})
+		sameOutline(t, f)
 	}
 }
 
@@ -149,5 +153,6 @@ func FuzzJournalReader(f *testing.F) {
 			b.Markdown()
 		}
 		folder.Summary()
+		outlined(folder)
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
+	"strconv"
 
 	"tasuki/internal/chat"
 )
@@ -31,14 +33,14 @@ type entry struct {
 
 func (e entry) known() bool { return e.V > 0 && e.Seq > 0 && e.Seq <= maxSeq && e.Usable() }
 
-func decode(line []byte, start int64) entry {
-	e := entry{start: start, end: start + int64(len(line)), torn: !bytes.HasSuffix(line, []byte("\n"))}
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark)))
-	if bytes.IndexByte(line, 0) >= 0 { // a power cut leaves NULs for blocks that never reached the disk
-		line = bytes.TrimRight(line, "\x00")
-		line, e.damaged = line[bytes.LastIndexByte(line, 0)+1:], true
+func decode(data []byte, start int64) entry {
+	e := entry{start: start, end: start + int64(len(data)), torn: !bytes.HasSuffix(data, []byte("\n"))}
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(byteOrderMark)))
+	if bytes.IndexByte(data, 0) >= 0 { // a power cut leaves NULs for blocks that never reached the disk
+		data = bytes.TrimRight(data, "\x00")
+		data, e.damaged = data[bytes.LastIndexByte(data, 0)+1:], true
 	}
-	if len(line) > 0 && (json.Unmarshal(line, &e.Record) != nil || !e.known()) {
+	if len(data) > 0 && (json.Unmarshal(data, &e.Record) != nil || !e.known()) {
 		// A record that we cannot use still takes up its seq, which a later release may know it by.
 		if e.Seq < 0 || e.Seq > maxSeq || e.Type == chat.RecordState {
 			e.Seq = 0
@@ -53,41 +55,123 @@ func (s *source) forward(start, end int64, buffer int) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
 		reader := bufio.NewReaderSize(io.NewSectionReader(s, start, end-start), buffer)
 		for start < end {
-			line, err := reader.ReadBytes('\n')
+			data, err := reader.ReadBytes('\n')
 			if err != nil && !errors.Is(err, io.EOF) {
 				yield(entry{}, err)
 				return
 			}
-			if !yield(decode(line, start), nil) {
+			if !yield(decode(data, start), nil) {
 				return
 			}
-			start += int64(len(line))
+			start += int64(len(data))
 		}
 	}
 }
 
-// backward yields the lines before an offset, last first.
-func (s *source) backward(end int64) iter.Seq2[entry, error] {
-	return func(yield func(entry, error) bool) {
-		var data []byte // the bytes from start on that have not been yielded
-		for start, step := end, firstRead; start > 0 || len(data) > 0; {
-			cut := bytes.LastIndexByte(data[:max(len(data)-1, 0)], '\n') + 1
-			if cut > 0 || start == 0 {
-				if !yield(decode(data[cut:], start+int64(cut)), nil) {
+// headSize is enough of a line for the fields that say what its record is and what it refers to.
+const headSize = 256
+
+// A line is where one lies in a journal. Its data is valid until the next line is read.
+type line struct {
+	start, end int64
+	data       []byte // all of it, or at least its first headSize bytes
+}
+
+// linesBefore yields the lines before an offset, last first, at little more than the cost of reading them.
+func (s *source) linesBefore(end int64) iter.Seq2[line, error] {
+	return func(yield func(line, error) bool) {
+		var buffer []byte
+		var starts []int
+		for from, step := end, firstRead; from > 0; step = min(step*4, streamRead) {
+			n := int(min(int64(step), from))
+			from -= int64(n)
+			size := int(min(end-from, int64(n+headSize)))
+			buffer, starts = slices.Grow(buffer[:0], size)[:size], starts[:0]
+			if _, err := s.ReadAt(buffer, from); err != nil {
+				yield(line{}, err)
+				return
+			}
+			if from == 0 {
+				starts = append(starts, 0)
+			}
+			for at, i := 0, bytes.IndexByte(buffer[:n], '\n'); i >= 0; i = bytes.IndexByte(buffer[at:n], '\n') {
+				at += i + 1
+				starts = append(starts, at)
+			}
+			for _, at := range slices.Backward(starts) {
+				start := from + int64(at)
+				if start < end && !yield(line{start, end, buffer[at:min(int64(size), end-from)]}, nil) {
 					return
 				}
-				data = data[:cut]
-				continue
+				end = start
 			}
-			n := min(int64(max(step, len(data))), start)
-			start, step = start-n, min(step*4, streamRead)
-			data = append(make([]byte, n, int(n)+len(data)), data...)
-			if _, err := s.ReadAt(data[:n], start); err != nil {
-				yield(entry{}, err)
+		}
+	}
+}
+
+// read decodes a line, and reads the rest of it if need be.
+func (s *source) read(l line) (entry, error) {
+	if size := l.end - l.start; int64(len(l.data)) < size {
+		l.data = make([]byte, size)
+		if _, err := s.ReadAt(l.data, l.start); err != nil {
+			return entry{}, err
+		}
+	}
+	return decode(l.data, l.start), nil
+}
+
+// backward yields the records before an offset, last first.
+func (s *source) backward(end int64) iter.Seq2[entry, error] {
+	return s.backwardBy(end, s.read)
+}
+
+// heads is backward for a reader that needs only each record's Seq, Type, Ref and Steer.
+func (s *source) heads(end int64) iter.Seq2[entry, error] {
+	return s.backwardBy(end, func(l line) (entry, error) {
+		if r, ok := parseHead(l.data); ok {
+			return entry{Record: r, start: l.start, end: l.end}, nil
+		}
+		return s.read(l)
+	})
+}
+
+func (s *source) backwardBy(end int64, read func(line) (entry, error)) iter.Seq2[entry, error] {
+	return func(yield func(entry, error) bool) {
+		for l, err := range s.linesBefore(end) {
+			var e entry
+			if err == nil {
+				e, err = read(l)
+			}
+			if !yield(e, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+// parseHead reads the first fields of a line that is spelt as the writer spells it.
+func parseHead(data []byte) (r chat.Record, ok bool) {
+	data = data[:min(len(data), headSize)]
+	field := func(name, end string) []byte {
+		rest, found := bytes.CutPrefix(data, []byte(name))
+		at := bytes.IndexAny(rest, end)
+		if !found || at < 0 {
+			return nil
+		}
+		data = bytes.TrimPrefix(rest[at:], []byte(`"`))
+		return rest[:at]
+	}
+	r.Seq, _ = strconv.ParseInt(string(field(`{"v":1,"seq":`, ",")), 10, 53)
+	r.V, r.Type = Version, chat.RecordType(field(`,"type":"`, `"`))
+	field(`,"ts":"`, `"`)
+	field(`,"id":"`, `"`)
+	if ref := field(`,"ref":`, ",}"); ref != nil {
+		r.Ref, _ = strconv.ParseInt(string(ref), 10, 64)
+	}
+	field(`,"agent":"`, `"`)
+	r.Steer = bytes.HasPrefix(data, []byte(`,"steer":true`))
+	cutShort := bytes.HasPrefix(data, []byte(`,"id"`)) || bytes.HasPrefix(data, []byte(`,"ref"`))
+	return r, r.Seq > 0 && r.Type != "" && !cutShort
 }
 
 // A sieve takes entries in order and drops those whose seq is a repeat. It looks

@@ -52,6 +52,18 @@ func (f *Folder) State() (chat.State, error) {
 	return page.State, err
 }
 
+// StateBefore returns the state just before a record.
+func (f *Folder) StateBefore(seq int64) (chat.State, error) {
+	page, err := f.page(func(src *source) (Page, error) {
+		end, err := src.find(chat.Cursor{Seq: seq})
+		if err != nil {
+			return Page{}, err
+		}
+		return src.readBack(span{end: end, opens: func(entry) bool { return true }, needState: true})
+	})
+	return page.State, err
+}
+
 // Older returns the page before a cursor, also from a record that StartsPage.
 func (f *Folder) Older(c chat.Cursor) (Page, error) {
 	if c.Seq == 0 {
@@ -71,7 +83,7 @@ func (s *source) find(c chat.Cursor) (int64, error) {
 	if s.holds(c) {
 		return c.Offset, nil
 	}
-	for e, err := range s.backward(s.info.Size()) {
+	for e, err := range s.heads(s.info.Size()) {
 		if err != nil || e.Seq > 0 && e.Seq < c.Seq {
 			return e.end, err
 		}

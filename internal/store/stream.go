@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -95,25 +94,16 @@ func (f *Folder) Records() iter.Seq2[chat.Record, error] {
 
 // Blocks yields the transcript from its start, without undone blocks. It holds
 // one exchange at a time, and does not change a block that it has yielded.
-func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] { return f.BlocksFrom(0) }
-
-// BlocksFrom is Blocks from the exchange that holds the record seq, at a cost
-// that does not grow with what came before it.
-func (f *Folder) BlocksFrom(seq int64) iter.Seq2[*chat.Block, error] { return f.blocks(seq, new(int)) }
+func (f *Folder) Blocks() iter.Seq2[*chat.Block, error] { return f.BlocksCounting(new(int)) }
 
 // BlocksCounting is Blocks, and at its end sets skipped to the number of damaged lines.
 func (f *Folder) BlocksCounting(skipped *int) iter.Seq2[*chat.Block, error] {
-	return f.blocks(0, skipped)
-}
-
-func (f *Folder) blocks(seq int64, skipped *int) iter.Seq2[*chat.Block, error] {
 	return stream(f, func(src *source, yield func(*chat.Block, error) bool) error {
 		page, err := src.state()
-		start, startErr := src.exchangeAt(seq)
-		if err = cmp.Or(err, startErr); err != nil {
+		if err != nil {
 			return err
 		}
-		for x, err := range src.exchanges(start, &page.State) {
+		for x, err := range src.exchanges(0, &page.State) {
 			if err != nil || slices.ContainsFunc(x.blocks, func(b *chat.Block) bool { return !yield(b, nil) }) {
 				return err
 			}
@@ -125,18 +115,6 @@ func (f *Folder) blocks(seq int64, skipped *int) iter.Seq2[*chat.Block, error] {
 	})
 }
 
-func (s *source) exchangeAt(seq int64) (offset int64, err error) {
-	if seq == 0 {
-		return 0, nil
-	}
-	for e, err := range s.backward(s.info.Size()) {
-		if err != nil || e.StartsPage() && e.Seq <= seq {
-			return e.start, err
-		}
-	}
-	return 0, nil
-}
-
 // RecordAt returns the record with that seq, at a cost that does not grow with what came before it.
 func (f *Folder) RecordAt(seq int64) (chat.Record, error) {
 	src, err := f.openJournal()
@@ -144,7 +122,10 @@ func (f *Folder) RecordAt(seq int64) (chat.Record, error) {
 		return chat.Record{}, err
 	}
 	defer src.Close()
-	for e, err := range src.backward(src.info.Size()) {
+	for e, err := range src.heads(src.info.Size()) {
+		if err == nil && e.Seq == seq {
+			e, err = src.read(line{start: e.start, end: e.end})
+		}
 		if err != nil || e.visible() && e.Seq == seq {
 			return e.Record, err
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
 
@@ -91,7 +92,7 @@ type openTurn struct {
 	windows   map[string]*window // of the calls that are running, by their ids
 	ended     []*window          // of those that have ended since git last listed the folder
 	positions map[string]*position
-	changed   bool
+	steps     []entry // those that changed something
 }
 
 // OpenTurn takes a turn's first checkpoint.
@@ -227,15 +228,26 @@ func (c *Checkpoints) EndCall(ctx context.Context, id string, at time.Time, succ
 	}))
 }
 
+// maxCounted is how many files of one turn have their lines counted, which the next turn waits for.
+const maxCounted = 500
+
+// A Closed turn is what its agent did to the files.
+type Closed struct {
+	chat.Changed
+	Edited    []string // the paths that its edit tools changed
+	ByCommand []string // and those that its commands changed, and left in place
+}
+
 // CloseTurn takes a turn's last checkpoint. Calls that were still running ended at the given time.
-func (c *Checkpoints) CloseTurn(ctx context.Context, at time.Time) error {
+func (c *Checkpoints) CloseTurn(ctx context.Context, at time.Time) (closed Closed, err error) {
 	if c.turn == nil {
-		return nil
+		return closed, nil
 	}
 	for id := range c.turn.windows {
 		c.endWindow(id, at)
 	}
-	err := c.use(ctx, func() error { return c.checkAll(ctx, turnClosed) })
+	err = c.use(ctx, func() error { return c.checkAll(ctx, turnClosed) })
+	turn := History{c, c.turn.steps}
 	c.turn, c.tidy = nil, err == nil
-	return failed(err)
+	return turn.closed(ctx), failed(err)
 }

@@ -29,9 +29,8 @@ func (d *fileDiff) add(c turnChange) {
 	d.Created, d.Deleted = d.spans[0].From.absent(), c.To.absent()
 }
 
-// Diff compares the files. Edits made between the turns are not in it: where there was one, a file's hunks start over.
-func (h History) Diff(ctx context.Context) (chat.Diff, error) {
-	var ours, others []fileDiff
+// files returns the changed ones: first those of the agents and of undos, and then those of others.
+func (h History) files() (ours, others []fileDiff) {
 	for _, t := range h.trails() {
 		own, other := fileDiff{}, fileDiff{}
 		own.Path, other.Path = t.path, t.path
@@ -44,9 +43,38 @@ func (h History) Diff(ctx context.Context) (chat.Diff, error) {
 		}
 		ours, others = append(ours, own), append(others, other)
 	}
-	files := slices.DeleteFunc(append(ours, others...), func(d fileDiff) bool {
+	unchanged := func(d fileDiff) bool {
 		return len(d.spans) == 0 || len(d.spans) == 1 && d.spans[0].From == d.spans[0].To
-	})
+	}
+	return slices.DeleteFunc(ours, unchanged), slices.DeleteFunc(others, unchanged)
+}
+
+// closed sums up one turn.
+func (h History) closed(ctx context.Context) (closed Closed) {
+	const mostNamed = 100
+	files, _ := h.files()
+	closed.Files = len(files)
+	if len(files) > 0 && len(files) <= maxCounted {
+		_ = h.c.use(ctx, func() error { return h.c.folder.store.compare(ctx, files) }) // the files count without their lines
+	}
+	for _, f := range files {
+		added, removed := f.Counts()
+		closed.Added, closed.Removed = closed.Added+added, closed.Removed+removed
+		if len(closed.Paths) < mostNamed {
+			closed.Paths = append(closed.Paths, f.Path)
+		}
+		if f.spans[0].By == byEdit {
+			closed.Edited = append(closed.Edited, f.Path)
+		} else if !f.Deleted {
+			closed.ByCommand = append(closed.ByCommand, f.Path)
+		}
+	}
+	return closed
+}
+
+// Diff compares the files. Edits made between the turns are not in it: where there was one, a file's hunks start over.
+func (h History) Diff(ctx context.Context) (chat.Diff, error) {
+	files := slices.Concat(h.files())
 	diff := chat.Diff{Coverage: h.coverage()}
 	if len(files) == 0 {
 		return diff, nil

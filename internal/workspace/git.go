@@ -43,7 +43,7 @@ type git struct {
 	dir     string
 	options []string
 	env     []string
-	input   string
+	input   io.Reader
 }
 
 // pipeGrace is how long a hook's leftover child may keep git's output open.
@@ -77,7 +77,7 @@ func (g git) with(options ...string) git {
 
 // fed gives the command a standard input.
 func (g git) fed(input string) git {
-	g.input = input
+	g.input = strings.NewReader(input)
 	return g
 }
 
@@ -86,10 +86,7 @@ func (g git) stream(ctx context.Context, out io.Writer, args ...string) error {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"-C", g.dir}, g.options, args)...)
 	cmd.Env = slices.Concat(environment(), g.env)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = out, &stderr, pipeGrace
-	if g.input != "" {
-		cmd.Stdin = strings.NewReader(g.input)
-	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = g.input, out, &stderr, pipeGrace
 	detach(cmd)
 	err := cmd.Run()
 	exit, failed := errors.AsType[*exec.ExitError](err)

@@ -193,7 +193,8 @@ func (s *session) user(script string) {
 
 func (s *session) close() {
 	s.t.Helper()
-	check(s.t, s.CloseTurn(ctx, time.Now()))
+	_, closeErr := s.CloseTurn(ctx, time.Now())
+	check(s.t, closeErr)
 }
 
 // turn is one whole turn with one command.

@@ -31,8 +31,7 @@ func (c *Checkpoints) checkAll(ctx context.Context, kind entryKind) error {
 		return err
 	}
 	c.last, c.turn.ended = now, nil
-	c.turn.changed = c.turn.changed || len(found.Changes) > 0
-	if len(found.Changes) > 0 || kind == turnClosed && c.turn.changed {
+	if len(found.Changes) > 0 || kind == turnClosed && len(c.turn.steps) > 0 {
 		positions := c.folder.positions(ctx, now.repositories)
 		found.Git, c.turn.positions = c.folder.gitEvents(ctx, c.turn.positions, positions), positions
 	}
@@ -90,7 +89,6 @@ func (c *Checkpoints) checkPaths(ctx context.Context, paths []string) error {
 			c.last.folders[path] = st
 		}
 	}
-	c.turn.changed = c.turn.changed || len(found.Changes) > 0
 	return c.logStep(found.entry)
 }
 
@@ -108,6 +106,9 @@ func (c *Checkpoints) noteOutside(paths []string) error {
 func (c *Checkpoints) logStep(step entry) error {
 	if step.Kind == turnWentOn && step.empty() {
 		return nil
+	}
+	if len(step.Changes) > 0 {
+		c.turn.steps = append(c.turn.steps, step)
 	}
 	return c.log.add(step)
 }

@@ -145,7 +145,8 @@ func TestATurnThatWasNeverClosedDoesNotReachIntoTheFuture(t *testing.T) {
 		"killed": (*session).restart,
 		"the last checkpoint failed": func(s *session) {
 			sh(s.t, s.dir, "mv .git ../aside")
-			refused(s.t, s.CloseTurn(ctx, time.Now()), "not part of a git repository")
+			_, err := s.CloseTurn(ctx, time.Now())
+			refused(s.t, err, "not part of a git repository")
 			sh(s.t, s.dir, "mv ../aside .git")
 		},
 	} {

@@ -100,6 +100,29 @@ func readDir(dir string, budget *int) []os.DirEntry {
 	return entries
 }
 
+// A walk goes this many folders down, and reads this many names, the shallowest first.
+const (
+	maxDepth = 4
+	maxNames = 10_000
+)
+
+// walk visits the names near the top of a folder. It goes into a folder if visit says so, unless that holds dependencies.
+func walk(dir string, visit func(path string, entry os.DirEntry) (enter bool)) {
+	folders, budget := []string{dir}, maxNames
+	for range maxDepth {
+		var below []string
+		for _, folder := range folders {
+			for _, entry := range readDir(folder, &budget) {
+				path := filepath.Join(folder, entry.Name())
+				if visit(path, entry) && entry.IsDir() && !slices.Contains([]string{".git", "node_modules", "vendor", ".venv", "venv", "target"}, entry.Name()) {
+					below = append(below, path)
+				}
+			}
+		}
+		folders = below
+	}
+}
+
 // runLater returns the guarded paths that are known by what points at them: the CLIs'
 // settings, git's hooks, and the targets of links such as a hook or ~/.bashrc.
 func runLater(c policy.Case, s *settings) (paths []string) {

@@ -126,31 +126,17 @@ func (g *Guard) forChanges(place chat.Place, trusted bool) policy.Case {
 	return c
 }
 
-// The search for guarded files goes this many folders down, and reads this many names, the shallowest first.
-const (
-	maxDepth = 4
-	maxNames = 10_000
-)
-
 // Guarded returns the guarded paths that exist, sorted, for agents.Options.Guarded.
 func (g *Guard) Guarded(place chat.Place, trusted bool) []string {
 	c := g.forChanges(place, trusted)
 	candidates := slices.Concat(c.RunLater, []string{c.DataDir})
-	folders, budget := []string{c.Dir}, maxNames
-	for range maxDepth {
-		var below []string
-		for _, folder := range folders {
-			for _, entry := range readDir(folder, &budget) {
-				path := filepath.Join(folder, entry.Name())
-				if c.IsGuarded(policy.File{Path: path, Real: path}) {
-					candidates = append(candidates, workspace.RealPath(path))
-				} else if entry.IsDir() && !slices.Contains([]string{"node_modules", "vendor", ".venv", "venv", "target"}, entry.Name()) {
-					below = append(below, path)
-				}
-			}
+	walk(c.Dir, func(path string, _ os.DirEntry) bool {
+		guarded := c.IsGuarded(policy.File{Path: path, Real: path})
+		if guarded {
+			candidates = append(candidates, workspace.RealPath(path))
 		}
-		folders = below
-	}
+		return !guarded
+	})
 	slices.Sort(candidates)
 	var found []string
 	for _, path := range candidates {

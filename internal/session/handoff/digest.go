@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,76 +10,83 @@ import (
 )
 
 const (
-	maxDigest   = 8000
-	maxItem     = 300 // bytes of one command, path or reason
-	maxItems    = 100 // of one list; more would never fit
-	failureTail = 1500
+	maxDigest = 8000
+	maxItem   = 300 // bytes of one command, path or reason
+	maxItems  = 100 // of one list; more would never fit
 )
 
-// A digest is what the tools did and the user decided.
+// A digest is what a conversation has come to: what has changed, and what the user has decided. It is filled newest first.
 type digest struct {
-	files, commands, decisions, restored []string
-	failed, failure, plan                string
+	filter                     Filter
+	dir                        string
+	files, decisions, restored []string
+	failure, plan              string
 }
 
 func (d *digest) empty() bool {
-	return len(d.files)+len(d.commands)+len(d.decisions)+len(d.restored) == 0 && d.plan == ""
+	return len(d.files)+len(d.decisions)+len(d.restored) == 0 && d.plan == ""
 }
 
-// note adds an item to the end of a list, or moves it there.
+// note puts an item before the later ones of a list, unless it is there.
 func note(list *[]string, item string) {
-	items := append(slices.DeleteFunc(*list, func(s string) bool { return s == item }), item)
-	*list = items[max(len(items)-maxItems, 0):]
+	if len(*list) < maxItems && !slices.Contains(*list, item) {
+		*list = slices.Insert(*list, 0, item)
+	}
 }
 
 func (d *digest) add(block *chat.Block) {
 	switch {
-	case block.Tool != nil:
-		d.addTool(block.Tool, block.Text)
+	case block.Ended != nil:
+		for _, path := range slices.Backward(block.Ended.Paths) {
+			note(&d.files, quote(path, maxItem))
+		}
+	case block.Tool != nil && block.Tool.State == chat.ToolDone: // no checkpoint has an imported turn, or a folder outside git
+		for _, change := range block.Tool.Changes {
+			note(&d.files, quote(relative(d.dir, change.Path), maxItem))
+		}
+	case block.Decision != nil && block.Decision.Request.Kind == chat.RequestPlan && block.Decision.Answer.Allow:
+		d.plan = cmp.Or(d.plan, d.filter.Mask(block.Decision.Request.Detail))
 	case block.Decision != nil:
-		d.addDecision(block.Decision.Request, block.Decision.Answer)
+		for _, line := range slices.Backward(Decided(*block.Decision, d.filter, maxItem)) {
+			note(&d.decisions, line)
+		}
 	case block.Notice != nil && block.Notice.Kind == chat.NoticeUndone:
-		note(&d.restored, quote(block.Notice.Detail, failureTail))
+		note(&d.restored, quote(block.Notice.Detail, resultCut))
 	}
 }
 
-func (d *digest) addTool(tool *chat.Tool, output string) {
-	if tool.State == chat.ToolDone {
-		for _, change := range tool.Changes {
-			note(&d.files, quote(change.Path, maxItem))
-		}
+func relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
 	}
-	if tool.Kind != chat.ToolRun || tool.State == chat.ToolDenied {
-		return
-	}
-	note(&d.commands, quote(tool.Target, maxItem)+": "+tool.Outcome())
-	if tool.State == chat.ToolFailed {
-		d.failed, d.failure = quote(tool.Target, maxItem), chat.Tail(output, failureTail)
-	}
+	return path
 }
 
-func (d *digest) addDecision(request chat.Request, answer chat.Answer) {
-	switch {
-	case request.Kind == chat.RequestPlan && answer.Allow:
-		d.plan = request.Detail
-	case request.Kind == chat.RequestQuestion:
-		for i, reply := range answer.Replies[:min(len(answer.Replies), len(request.Questions))] {
-			note(&d.decisions, "Asked "+quote(request.Questions[i].Text, maxItem)+", answered "+quote(reply.Words(), maxItem))
+// Decided words a decision in lines, which quote up to size bytes of each text.
+func Decided(decision chat.Decision, filter Filter, size int) (lines []string) {
+	request, answer := decision.Request, decision.Answer
+	quoted := func(text string) string { return quote(filter.Mask(text), size) }
+	if request.Kind == chat.RequestQuestion {
+		for i, question := range request.Questions {
+			if i < len(answer.Replies) {
+				lines = append(lines, "Asked "+quoted(question.Text)+", answered "+quoted(answer.Replies[i].Words()))
+			} else {
+				lines = append(lines, "Asked "+quoted(question.Text)+", and gave no answer")
+			}
 		}
-	case !answer.Allow:
-		subject := cmp.Or(request.Command, request.Name)
-		for _, change := range request.Changes {
-			subject += " " + change.Path
-		}
-		item := "Denied the " + string(request.Kind)
-		if subject != "" {
-			item += " " + quote(strings.TrimSpace(subject), maxItem)
-		}
-		if answer.Message != "" {
-			item += ", saying " + quote(answer.Message, maxItem)
-		}
-		note(&d.decisions, item)
+		return lines
 	}
+	line := "Denied the " + string(request.Kind)
+	if answer.Allow {
+		line = "Approved the " + string(request.Kind)
+	}
+	if subject := request.Subject(" "); subject != "" {
+		line += " " + quoted(subject)
+	}
+	if answer.Message != "" {
+		line += ", saying " + quoted(answer.Message)
+	}
+	return []string{line}
 }
 
 type section struct {
@@ -87,18 +95,17 @@ type section struct {
 }
 
 // write gives at most room bytes, shared out so that no section starves another.
-func (d *digest) write(todos []chat.Todo, room int) (text string, clipped bool) {
+func (d *digest) write(todos []chat.Todo, room int) string {
 	var open []string
 	for _, todo := range todos {
 		if todo.State != chat.TodoDone {
-			open = append(open, quote(todo.Text, maxItem))
+			open = append(open, quote(d.filter.Mask(todo.Text), maxItem))
 		}
 	}
 	sections := slices.DeleteFunc([]section{
 		{"Files changed", prefixed("- ", d.files), true},
 		{"Files that the user has since put back to an earlier state", prefixed("- ", d.restored), true},
-		{"Commands run", prefixed("- ", d.commands), true},
-		{"End of the output of the last command that failed, " + d.failed, indented(d.failure), true},
+		{"The last command that failed, and has not been run since", indented(d.failure), false},
 		{"The approved plan", indented(d.plan), false},
 		{"Open to-do items", prefixed("- ", open), false},
 		{"The user's decisions", prefixed("- ", d.decisions), true},
@@ -108,36 +115,35 @@ func (d *digest) write(todos []chat.Todo, room int) (text string, clipped bool) 
 	bySize := slices.Clone(sections)
 	slices.SortStableFunc(bySize, func(a, b section) int { return len(a.body) - len(b.body) })
 	for n, s := range bySize {
-		text, whole := s.write(room / (len(sections) - n))
+		text := s.write(room / (len(sections) - n))
 		texts[slices.Index(sections, s)] = text
 		room -= len(text)
-		clipped = clipped || !whole
 	}
-	return strings.Join(texts, ""), clipped || len(d.files) == maxItems || len(d.commands) == maxItems
+	return strings.Join(texts, "")
 }
 
-func (s section) write(room int) (text string, whole bool) {
-	const mark = "[… left out …]\n"
+func (s section) write(room int) string {
+	const mark = "[… left out: see the record …]\n"
 	heading := "\n" + s.title + ":\n"
 	keep := room - len(heading) - len(mark) - len("\n")
 	switch {
 	case len(heading)+len(s.body) <= room:
-		return heading + s.body, true
+		return heading + s.body
 	case keep <= 0:
-		return "", false
+		return ""
 	case s.keepEnd:
 		_, wholeLines, _ := strings.Cut(chat.Tail(s.body, keep), "\n")
-		return heading + mark + wholeLines, false
+		return heading + mark + wholeLines
 	default:
-		return heading + chat.Head(s.body, keep) + "\n" + mark, false
+		return heading + chat.Head(s.body, keep) + "\n" + mark
 	}
 }
 
 func indented(text string) string {
-	if text, _ = withoutHandoffs(strings.TrimSpace(text)); text == "" {
+	if text == "" {
 		return ""
 	}
-	return prefixed("    ", strings.Split(text, "\n"))
+	return prefixed("    ", strings.Split(withoutHandoffs(strings.TrimSpace(text)), "\n"))
 }
 
 func prefixed(prefix string, lines []string) string {

@@ -42,7 +42,7 @@ func Strip(prompt string) string {
 }
 
 // withoutHandoffs takes out each whole handoff that text quotes, so that they do not nest.
-func withoutHandoffs(text string) (string, bool) {
+func withoutHandoffs(text string) string {
 	var kept strings.Builder
 	opened := map[string]int{} // where each id's opening tag is
 	done := 0                  // the text before this is dealt with
@@ -61,5 +61,8 @@ func withoutHandoffs(text string) (string, bool) {
 			done = next + len(id) + len(`">`)
 		}
 	}
-	return kept.String() + text[done:], done > 0
+	if done == 0 {
+		return text
+	}
+	return kept.String() + text[done:]
 }

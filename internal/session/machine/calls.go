@@ -25,11 +25,21 @@ func (m *Machine) startCall(c policy.Case) *Call {
 	}
 	m.turn.calls[r.ToolID] = waiting
 	call := &Call{ID: r.ToolID, Paths: paths(r.Changes)}
-	if r.Kind != chat.RequestCommand && len(call.Paths) == 0 {
+	if len(call.Paths) == 0 && (r.Kind != chat.RequestCommand || onlyReads(r)) {
 		return nil
 	}
-	m.turn.calls[r.ToolID] = running
+	m.turn.calls[r.ToolID], m.turn.changes = running, true
 	return call
+}
+
+func onlyReads(r chat.Request) bool {
+	return r.ToolKind == chat.ToolRead || r.ToolKind == chat.ToolSearch || r.Kind == chat.RequestCommand && policy.ReadsOnly(r.Command)
+}
+
+// startUnheld notes a call that ran without the gate or a request having shown it.
+func (m *Machine) startUnheld(call Call) {
+	m.turn.changes = true
+	m.do(StartCall{call})
 }
 
 // pauseCall keeps what the user saves while a call waits for them from counting as its work.
@@ -57,7 +67,7 @@ func (m *Machine) endCall(c *card) {
 		if tool.State == chat.ToolDenied || tool.Kind != chat.ToolRun && (len(call.Paths) == 0 || tool.State == chat.ToolFailed) {
 			return
 		}
-		m.do(StartCall{call})
+		m.startUnheld(call)
 	case running:
 	}
 	m.turn.calls[tool.ID] = waiting

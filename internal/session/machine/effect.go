@@ -18,6 +18,7 @@ type (
 		Agent   string
 		Epoch   int
 		Options agents.Options
+		Check   bool // Started is to say what the resumed session holds.
 	}
 	// StopRun ends it. With Idle no command is running, so whatever has left one by now is spared.
 	StopRun struct{ Idle bool }
@@ -40,6 +41,7 @@ type (
 		ToolID string
 		Ruling chat.Ruling
 		Start  *Call
+		Reads  bool // It changes nothing, so it need not wait for the turn's first checkpoint.
 	}
 	// SendAnswer settles a request, likewise.
 	SendAnswer struct {
@@ -76,7 +78,10 @@ type (
 		Succeeded bool
 	}
 	// CloseTurn takes the turn's last checkpoint.
-	CloseTurn struct{ At time.Time }
+	CloseTurn struct {
+		Ref int64
+		At  time.Time
+	}
 )
 
 // Effects on clients.
@@ -109,7 +114,6 @@ type (
 		Prompt   agents.Prompt // its ID names the opinion
 		Handoff  handoff.Spec
 		Question []chat.Segment
-		Trusted  bool
 	}
 	// DropOpinions ends those that are under way.
 	DropOpinions struct{}

@@ -100,6 +100,11 @@ func (m *Machine) writeDown(event agents.Event) {
 		if !slices.Equal(e.Items, m.state.Todos) {
 			m.record(chat.Record{Type: chat.RecordTodos, Todos: e.Items})
 		}
+	case agents.Expanded:
+		if t := m.turn; t != nil && t.prompt == e.Prompt && t.command != 0 {
+			m.record(chat.Record{Type: chat.RecordText, Ref: t.command, Text: e.Body})
+			t.command = 0
+		}
 	case agents.Noted:
 		m.notice(e.Notice)
 	}
@@ -107,6 +112,10 @@ func (m *Machine) writeDown(event agents.Event) {
 
 func (m *Machine) selfStarted() {
 	if m.turn != nil {
+		return
+	}
+	if m.run.outdated { // it would go on from what the user has taken back
+		m.retire()
 		return
 	}
 	hasAll := !m.state.Owed(m.state.Agent)
@@ -129,7 +138,7 @@ func (m *Machine) text(e agents.Text) {
 		m.record(chat.Record{Type: chat.RecordText, Ref: seq, Text: e.Delta})
 		return
 	}
-	r := chat.Record{Type: chat.RecordReply, Text: e.Delta}
+	r := chat.Record{Type: chat.RecordReply, Text: e.Delta, Report: e.Report}
 	if e.Reasoning {
 		r.Type = chat.RecordReasoning
 	}

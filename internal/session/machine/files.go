@@ -62,10 +62,10 @@ func (m *Machine) undone(in Undone) {
 		m.afterFiles, m.failure = api.NothingToSend, nil
 	}
 	conversation := in.Record.Undo.Conversation
-	if conversation {
-		m.retire() // the fold drops its native session
-	}
 	m.record(in.Record)
+	if conversation {
+		m.wentBack()
+	}
 	if len(in.Message) > 0 {
 		m.do(GiveBack{in.Client, in.Message})
 	}

@@ -8,15 +8,16 @@ import (
 // handoffSpec says what an agent is owed: what it missed or, in any doubt, everything.
 func (m *Machine) handoffSpec(agent string) handoff.Spec {
 	a := m.state.Agents[agent]
+	info, _ := m.Info(agent)
 	spec := handoff.Spec{
-		Agent: agent, Dir: m.state.Dir, Todos: m.state.Todos, Since: a.Seen,
+		Agent: agent, Dir: m.state.Dir, Todos: m.state.Todos, Since: a.Seen, Compacted: a.Compacted, Images: info.Can.Images && a.Overflows == 0,
 		// Halving after each further overflow finds a size that a small model takes.
 		Budget: handoff.Budget >> min(max(a.Overflows-1, 0), 4),
 	}
-	if a.Doubt || a.Seen == 0 {
+	if a.MayHaveGaps && m.state.Owed(agent) || a.Seen == 0 {
 		spec.Since, spec.Repeats = 0, a.Native != ""
 	}
-	if info, _ := m.Info(agent); m.trust == api.Trusted {
+	if m.trust == api.Trusted {
 		spec.Read = without([]string{"CLAUDE.md", "AGENTS.md"}, info.Instructions...)
 	}
 	return spec

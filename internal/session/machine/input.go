@@ -60,6 +60,8 @@ type (
 	Started struct {
 		Failure     *chat.Notice
 		SessionLost bool
+		Held        *agents.Held // what the resumed session holds, if that was asked and could be read
+		Unreadable  bool         // it was asked, and could not
 	}
 	// Said is any event but a call or a request.
 	Said struct{ Event agents.Event }
@@ -78,6 +80,12 @@ type (
 
 // Inputs from work that an effect began, or that the runner does for a command.
 type (
+	// TurnClosed answers a CloseTurn.
+	TurnClosed struct {
+		Ref      int64
+		Changed  chat.Changed
+		RunLater []string // the guarded files that its commands made
+	}
 	// AgentsFound answers a FindAgents with those that are ready, in its order.
 	AgentsFound struct {
 		ID    string
@@ -121,6 +129,7 @@ func (WindowsChanged) input()   {}
 func (TimerFired) input()       {}
 func (Closing) input()          {}
 func (Report) input()           {}
+func (TurnClosed) input()       {}
 func (AgentsFound) input()      {}
 func (OpinionGiven) input()     {}
 func (FilesTaken) input()       {}

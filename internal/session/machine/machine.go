@@ -43,6 +43,8 @@ type Machine struct {
 	epoch int
 	run   run
 	turn  *turn
+	// unclosed is the turn whose changes the next one waits for, so that they stand in its own exchange.
+	unclosed int64
 
 	queue      []queued
 	own        *ownPrompt      // goes before the queue
@@ -112,6 +114,8 @@ func (m *Machine) reduce(in Input) {
 		m.closing = true
 		m.endUnwatchedTasks()
 		m.retire()
+	case TurnClosed:
+		m.turnClosed(in)
 	case AgentsFound:
 		m.agentsFound(in)
 	case OpinionGiven:

@@ -81,10 +81,10 @@ func (m *Machine) askEach(client ClientID, names []string, question []chat.Segme
 			err = i18n.SessionStillAsking.Err(chat.AgentTitle(name))
 		case err == nil:
 			a, spec := m.state.Agents[name], m.handoffSpec(name)
-			spec.Since, spec.Repeats = 0, false
+			spec.Since, spec.Repeats, spec.Compacted = 0, false, false
 			prompt := agents.Prompt{ID: m.newID(), Mode: chat.ModeAsk, Model: a.Model, Effort: a.Effort}
 			m.opinions = append(m.opinions, opinion{prompt.ID, name, client})
-			m.do(AskOpinion{prompt, spec, question, m.trust == api.Trusted})
+			m.do(AskOpinion{prompt, spec, question})
 		}
 		refusals = errors.Join(refusals, err)
 	}

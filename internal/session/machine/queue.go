@@ -169,11 +169,17 @@ func (m *Machine) takeBack(id string, edit bool) {
 // pump starts the next turn if one can start. It runs after every input.
 func (m *Machine) pump() {
 	for m.turn == nil && m.pending() {
+		if m.run.outdated {
+			m.retire()
+		}
 		if m.own == nil && !m.queue[m.nextQueued()].unattended {
 			m.leaveScriptBehind()
 		}
 		if m.run.phase != ready || m.trustNow() == api.Unanswered {
 			m.warm()
+			return
+		}
+		if m.unclosed != 0 {
 			return
 		}
 		if own := m.own; own != nil {

@@ -9,11 +9,8 @@ import (
 	"tasuki/internal/session/policy"
 )
 
-// What an agent hears when nobody has been asked. These are English, like the handoff.
-const (
-	NobodyToAsk = "Nobody is here to approve this."
-	planOnly    = "This is plan mode: make no changes."
-)
+// NobodyToAsk is what an agent hears when a script's turn asks. It is English, like the handoff.
+const NobodyToAsk = "Nobody is here to approve this."
 
 // A request waits for the user.
 type request struct {
@@ -30,7 +27,7 @@ func (m *Machine) atGate(in Examined) {
 	case m.turn.interrupting:
 		rule.Ruling = chat.Ruling{Verdict: chat.VerdictDeny}
 	case rule.Ruling.Verdict == chat.VerdictPass:
-		rule.Start = m.startCall(in.Case)
+		rule.Start, rule.Reads = m.startCall(in.Case), onlyReads(in.Case.Request)
 	default:
 		m.pauseCall(id)
 	}
@@ -62,7 +59,7 @@ func (m *Machine) reconsider() {
 		case policy.Allow:
 			m.settle(r, chat.Answer{Allow: true})
 		case policy.Deny:
-			m.settle(r, chat.Answer{Message: planOnly})
+			m.settle(r, chat.Answer{Message: policy.Refusal(r.judged)})
 		case policy.Ask:
 			if m.audience.unattended {
 				m.denyUnattended(r)

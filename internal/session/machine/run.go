@@ -22,6 +22,8 @@ const (
 type run struct {
 	phase       phase
 	native, dir string
+	forked      bool         // Its native session is a copy that has had no prompt yet.
+	outdated    bool         // An undo has taken back some of what it holds.
 	exit        *chat.Notice // of a CLI that died before Start returned
 	tasks       []agents.Task
 	offered     api.Offered
@@ -47,9 +49,16 @@ func (m *Machine) warm() {
 		m.startFailed(&chat.Notice{Kind: chat.NoticeNotInstalled})
 		return
 	}
+	if a := m.agent(); a.Fork && (a.Native == "" || a.LastPrompt == "" || !m.info().Can.Fork) {
+		m.dropNative()
+	}
 	a := m.agent()
-	m.run.phase, m.run.dir = starting, cmp.Or(a.Dir, m.state.Dir)
-	m.do(StartRun{m.state.Agent, m.epoch, agents.Options{Dir: m.run.dir, Resume: a.Native, Trusted: m.trust == api.Trusted}})
+	m.run.phase, m.run.dir, m.run.forked = starting, cmp.Or(a.Dir, m.state.Dir), a.Fork
+	options := agents.Options{Dir: m.run.dir, Resume: a.Native, Trusted: m.trust == api.Trusted}
+	if a.Fork {
+		options.ForkAfter = a.LastPrompt
+	}
+	m.do(StartRun{m.state.Agent, m.epoch, options, a.Native != "" && a.Seen > 0 && m.info().Can.Fork})
 }
 
 func (m *Machine) started(in Started) {
@@ -59,6 +68,9 @@ func (m *Machine) started(in Started) {
 	}
 	if failure == nil {
 		m.run.phase = ready
+		if in.Unreadable || in.Held != nil && hasGaps(m.agent().NativeState, *in.Held) {
+			m.notice(chat.Notice{Kind: chat.NoticeSessionGaps})
+		}
 		m.armIdle()
 		return
 	}
@@ -67,10 +79,7 @@ func (m *Machine) started(in Started) {
 		m.startFailed(failure)
 		return
 	}
-	if m.agent().Seen > 0 {
-		m.notice(chat.Notice{Kind: chat.NoticeSessionLost})
-	}
-	m.recordAgent(chat.Record{Type: chat.RecordNative})
+	m.dropNative()
 	m.warm()
 }
 

@@ -21,6 +21,9 @@ type turn struct {
 	carriesAll bool   // Once this prompt is delivered, the agent has the whole conversation.
 	delivered  bool   // The CLI has proved that it stored such a prompt.
 	handover   *chat.Handover
+	ref        int64 // It is the record that began the turn.
+	command    int64 // It is the message that names a CLI command, if the turn runs one.
+	changes    bool  // A call that may change files has been let through.
 
 	// message is the one that the turn began with, if it did. withdrawal takes it back.
 	message    *queued
@@ -57,14 +60,15 @@ func (m *Machine) beginTurn(own ownPrompt, message *queued) {
 	if own.goOn {
 		send.Resend = m.unanswered(m.state.Agent)
 	}
-	if owed && own.kind == agents.PromptMessage {
+	if (owed || m.agent().Compacted) && own.kind == agents.PromptMessage {
 		spec := m.handoffSpec(m.state.Agent)
 		spec.Repeats = spec.Repeats && prompted
 		send.Handoff = &spec
 	}
 	withdrawal := chat.Withdrawal{Last: m.state.Last, Message: m.state.Message, Title: m.state.Title}
+	var command int64
 	if own.kind == agents.PromptCommand {
-		m.openExchange(chat.Message{ID: send.Prompt.ID, Segments: []chat.Segment{chat.Text(own.text)}})
+		command = m.openExchange(chat.Message{ID: send.Prompt.ID, Segments: []chat.Segment{chat.Text(own.text)}})
 	} else if message != nil {
 		send.Segments, withdrawal.From = message.Segments, m.openExchange(message.Message)
 		if send.Handoff != nil {
@@ -74,6 +78,7 @@ func (m *Machine) beginTurn(own ownPrompt, message *queued) {
 	m.openTurn(send.Prompt.ID)
 	t := m.turn
 	t.first, t.carriesAll = m.agent().Seen == 0, !owed || send.Handoff != nil
+	t.command = command
 	t.compaction, t.message, t.withdrawal = own.kind == agents.PromptCompact, message, withdrawal
 	m.do(send)
 	m.do(RememberAgent{m.state.Agent})
@@ -86,25 +91,9 @@ func (m *Machine) openExchange(message chat.Message) int64 {
 
 func (m *Machine) openTurn(prompt string) {
 	m.failure, m.startFailure = nil, startFailure{}
-	m.turn = &turn{prompt: prompt, calls: map[string]callPhase{}}
-	m.do(OpenTurn{m.recordAgent(chat.Record{Type: chat.RecordTurnStart, ID: prompt}), m.state.Message, m.state.Agent})
-}
-
-// saveNative stores the run's native id. That waits for a prompt, since a CLI
-// cannot resume a session that never had one.
-func (m *Machine) saveNative() {
-	if m.run.native != m.agent().Native {
-		m.recordAgent(chat.Record{Type: chat.RecordNative, ID: m.run.native, Text: m.run.dir})
-	}
-}
-
-// opened hears the native id. A session that changes in mid-turn may lack what the old one held.
-func (m *Machine) opened(native string) {
-	m.run.native = native
-	if t := m.turn; t != nil && native != m.agent().Native {
-		t.carriesAll, t.delivered = t.carriesAll && t.first && !t.delivered, false
-		m.saveNative()
-	}
+	ref := m.recordAgent(chat.Record{Type: chat.RecordTurnStart, ID: prompt})
+	m.turn, m.unclosed = &turn{prompt: prompt, ref: ref, calls: map[string]callPhase{}}, 0
+	m.do(OpenTurn{ref, m.state.Message, m.state.Agent})
 }
 
 // prepared hears what went in front of the turn's prompt: a handoff, or nil for lack of room.
@@ -123,7 +112,7 @@ func (m *Machine) delivered(prompt string) {
 	switch t := m.turn; {
 	case t == nil:
 	case t.steer != nil && t.steer.prompt == prompt:
-		m.closeSteer()
+		m.closeSteer(prompt)
 	case t.prompt == prompt && t.carriesAll && !t.delivered:
 		t.delivered = true
 		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: prompt, Handover: t.handover})
@@ -131,10 +120,10 @@ func (m *Machine) delivered(prompt string) {
 }
 
 // closeSteer notes that the agent lacks nothing, now that the steer is delivered or withdrawn.
-func (m *Machine) closeSteer() {
+func (m *Machine) closeSteer(lastPrompt string) {
 	m.turn.steer = nil
 	if m.turn.delivered {
-		m.recordAgent(chat.Record{Type: chat.RecordDelivered})
+		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: lastPrompt})
 	}
 }
 
@@ -145,7 +134,7 @@ func (m *Machine) requeueSteer() {
 		return
 	}
 	m.record(chat.Record{Type: chat.RecordRetract, Ref: s.seq})
-	m.closeSteer()
+	m.closeSteer(m.agent().LastPrompt)
 	delete(m.taken, s.ID)
 	m.queue = slices.Insert(m.queue, 0, queued{Queued: api.Queued{Message: s.Message, Held: m.turn.interrupting}, from: s.from})
 }

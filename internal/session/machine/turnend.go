@@ -83,13 +83,29 @@ func (m *Machine) endTurn(status chat.Status) {
 		if c := m.run.cards[id]; c.tool.State == chat.ToolRunning {
 			c.tool.State = chat.ToolStopped // as the fold has it
 			if t.calls[id] == unseen && c.tool.Kind == chat.ToolRun {
-				m.do(StartCall{Call{ID: id, Began: c.started}})
+				m.startUnheld(Call{ID: id, Began: c.started})
 			}
 		}
 	}
 	m.turn, m.requests = nil, nil
-	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Aside: t.compaction})
-	m.do(CloseTurn{m.step.now})
+	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Compaction: t.compaction})
+	m.do(CloseTurn{t.ref, m.step.now})
+	if t.changes {
+		m.unclosed = t.ref
+	}
 	m.endFull()
 	m.armIdle()
+}
+
+// turnClosed writes down what the turn's last checkpoint has found.
+func (m *Machine) turnClosed(in TurnClosed) {
+	if in.Ref == m.unclosed && in.Changed.Files > 0 {
+		m.record(chat.Record{Type: chat.RecordChanged, Changed: &in.Changed})
+	}
+	if in.Ref == m.unclosed {
+		m.unclosed = 0
+	}
+	if len(in.RunLater) > 0 {
+		m.notice(chat.Notice{Kind: chat.NoticeRunsLater, Detail: listed(in.RunLater)})
+	}
 }

@@ -2,8 +2,10 @@ package session_test
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -12,6 +14,7 @@ import (
 	"tasuki/internal/chat"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
+	"tasuki/internal/store"
 )
 
 const (
@@ -145,12 +148,7 @@ func TestJapanesePastesMakeWayForEveryInstruction(t *testing.T) {
 		equal(r, "within budget, and valid", len(text) <= handoff.Budget && utf8.ValidString(text), true)
 		path := r.bob.run().options.Readable
 		r.holds(text, append(instructions, path, pastes[10], "[Clipboard #1 |")...)
-		transcript, err := os.ReadFile(path)
-		r.must(err)
-		r.holds(string(transcript), append(instructions, pastes...)...)
-		beside, err := os.ReadDir(filepath.Dir(path))
-		r.must(err)
-		equal(r, "files in its folder", len(beside), 1)
+		r.holds(strings.ReplaceAll(w.record(), "> ", ""), append(instructions, strings.Repeat("請求書の明細00行目を確認\n", 200))...)
 	})
 }
 
@@ -191,6 +189,145 @@ func TestAnOverflowNeverRepeatsForEver(t *testing.T) {
 				w.do(w.Resume)
 			}
 			r.holds(a.run().prompt().Text, "the message", tagged)
+		})
+	}
+}
+
+// record returns the text of all the record's files.
+func (w *window) record() string {
+	var all strings.Builder
+	dir := store.Open(w.r.data).Session(w.ID).Path("record")
+	w.r.must(filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			all.WriteString(w.r.read(path))
+		}
+		return err
+	}))
+	return all.String()
+}
+
+func output(id, line, text string) agents.ToolChanged {
+	changed := command(id, line, chat.ToolDone)
+	changed.Output = text
+	return changed
+}
+
+func TestTheWorkGoesAlongAndTheRecordFollowsAnUndo(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.write(".gitignore", ".env\n")
+		r.write(".env", "TOKEN=zQ8x2LmP4vR7nK1w\n")
+		r.commit()
+		w := r.start()
+		w.edit(r.ann, "one", "by-sed.txt", "a\nb\n")
+		equal(r, "how the turn ended", w.blocks()[2].Ended.Changed, chat.Changed{Files: 1, Paths: []string{"by-sed.txt"}, Added: 2})
+		w.send("two")
+		r.ann.run().deliver().say(output("1", "make env", "TOKEN=zQ8x2LmP4vR7nK1w and a fact")).finish("second")
+		r.holds(w.turn(r.bob, "three", "third"), `- "by-sed.txt"`, "TOKEN=[masked] and a fact")
+		r.holds(w.record(), "by-sed.txt", "TOKEN=[masked] and a fact", "second")
+		w.ask(both(w.planUndo("two")))
+		r.holds(w.record(), "by-sed.txt", "!a fact", "!second")
+		w.ask(both(w.ask(api.PlanRedo{}).Undo))
+		r.holds(w.record(), "a fact", "third")
+	})
+}
+
+func TestACallThatNamesTheRecordFindsItUpToDate(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.turn(r.ann, "one", "first")
+		w.turn(r.bob, "two", "second")
+		dir := r.bob.run().options.Readable
+		r.must(os.RemoveAll(dir))
+		w.send("three")
+		p := r.bob.run().deliver().say(atGate("look", "grep -r second "+dir))
+		equal(r, "the ruling", p.rulings["look"].Verdict, chat.VerdictPass)
+		r.holds(w.record(), "first", "second")
+	})
+}
+
+func TestAfterACompactionTheNextPromptNamesTheRecord(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.send("one")
+		r.ann.run().reply("first").say(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}}).end(nil)
+		prompt := w.turn(r.ann, "two", "second")
+		r.holds(prompt, r.ann.run().options.Readable, "!first")
+		equal(r, "the message in it", handoff.Strip(prompt), "two")
+		r.holds(w.record(), "first")
+		equal(r, "the next prompt", w.turn(r.ann, "three", "ok"), "three")
+	})
+}
+
+func TestACommandGoesByItsBodyAndAReportDoesNotGo(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.command(api.RunCommand{Line: "/fix 412"})
+		r.settle()
+		p := r.ann.run()
+		p.say(agents.Expanded{Prompt: p.prompt().ID, Body: "Mend the bug 412."}, agents.Text{Item: "r", Delta: "12% of context", Report: true}).finish("mended")
+		r.holds(w.turn(r.bob, "next", "ok"), "Mend the bug 412.", "mended", "!12% of context")
+	})
+}
+
+func TestAnUndoKeepsWhatTheAgentHadRead(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.turn(r.ann, "one", "first")
+		w.turn(r.ann, "typo", "wrong")
+		original := r.ann.run()
+		w.ask(both(w.planUndo("typo")))
+		w.ask(both(w.ask(api.PlanRedo{}).Undo))
+		equal(r, "the prompt after a redo", w.turn(r.ann, "three", "third"), "three")
+		equal(r, "the runs", len(r.ann.runs), 1)
+
+		w.ask(both(w.planUndo("typo")))
+		equal(r, "closed before the next send", original.closed, false)
+		equal(r, "the prompt after an undo", w.turn(r.ann, "two", "second"), "two")
+		equal(r, "what it holds", r.ann.run().native.memory, []string{"one", "first", "two", "second"})
+		w = w.reopen()
+		equal(r, "the prompt after a reopen", w.turn(r.ann, "four", "ok"), "four")
+		w.shows("> one", "ann: first", "> two", "ann: second", "> four", "ann: ok")
+	})
+}
+
+func TestWhereAnAgentCannotGoBackALineSaysSo(t *testing.T) {
+	for _, lost := range []bool{false, true} {
+		withWindow(t, func(r *rig, w *window) {
+			a := map[bool]*scripted{false: r.cat, true: r.ann}[lost]
+			w.turn(a, "one", "first")
+			w.turn(a, "typo", "wrong")
+			w.ask(both(w.planUndo("typo")))
+			clear(a.natives)
+			r.holds(w.turn(a, "two", "ok"), tagged, "first", "!wrong")
+			equal(r, "the notice", w.blocks()[len(w.blocks())-3].Notice.Kind, chat.NoticeNoRewind)
+		})
+	}
+}
+
+func TestAForkKeepsWhatEachAgentHadRead(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.turn(r.ann, "one", "first")
+		w.turn(r.bob, "two", "second")
+		through := w.State.Message
+		w.turn(r.bob, "three", "third")
+		fork := r.open(w.ask(api.Fork{Through: through}).Session, options{})
+		equal(r, "Bob's prompt", fork.turn(r.bob, "other", "ok"), "other")
+		equal(r, "what he holds", r.bob.run().native.memory[1:], []string{"second", "other", "ok"})
+		r.holds(fork.turn(r.ann, "back", "ok"), "second", "!first\n", "!third")
+		equal(r, "the source's natives", [][]string{r.ann.natives["ann-1"].memory, r.bob.natives["bob-1"].memory[1:]}, [][]string{{"one", "first"}, {"second", "three", "third"}})
+	})
+}
+
+func TestANativeSessionWithAHoleGetsTheConversationOnce(t *testing.T) {
+	for name, lose := range map[string][2]int{"the first turn": {0, 2}, "one in the middle": {2, 4}, "the last turn": {4, 6}, "the last reply": {5, 6}} {
+		t.Run(name, func(t *testing.T) {
+			withWindow(t, func(r *rig, w *window) {
+				for _, n := range []string{"one", "two", "three"} {
+					w.turn(r.ann, n, "reply "+n)
+				}
+				n := r.ann.run().native
+				n.memory, n.prompts = slices.Delete(n.memory, lose[0], lose[1]), slices.Delete(n.prompts, lose[0], lose[1])
+				w = w.reopen()
+				r.holds(w.turn(r.ann, "four", "ok"), "reply one", "reply two", "reply three", repeats)
+				equal(r, "the notice", w.blocks()[6].Notice.Kind, chat.NoticeSessionGaps)
+				equal(r, "the prompt after another reopen", w.reopen().turn(r.ann, "five", "ok"), "five")
+			})
 		})
 	}
 }

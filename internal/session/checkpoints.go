@@ -1,0 +1,131 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/machine"
+	"tasuki/internal/workspace"
+)
+
+// A checkpointer does all of a session's work on checkpoints.
+type checkpointer struct {
+	*worker
+	session *Session
+	ctx     context.Context
+	abandon context.CancelFunc
+
+	// These belong to its own goroutine.
+	dir         string
+	checkpoints *workspace.Checkpoints
+	warmed      bool
+	failing     bool     // the user has been told, and the cause, such as a missing git, tends to last
+	guarded     []string // as the turn found them; nil unless its mode is edits
+}
+
+func newCheckpointer(s *Session) *checkpointer {
+	c := &checkpointer{worker: newWorker(), session: s}
+	c.ctx, c.abandon = context.WithCancel(context.Background())
+	return c
+}
+
+// of returns the checkpoints of the folder that the session now works in.
+func (c *checkpointer) of(dir string) *workspace.Checkpoints {
+	if c.checkpoints == nil || c.dir != dir {
+		c.dir, c.checkpoints, c.warmed = dir, workspace.NewCheckpoints(c.paths(dir)), false
+	}
+	return c.checkpoints
+}
+
+func (c *checkpointer) paths(dir string) workspace.Paths {
+	s := c.session
+	return workspace.Paths{Dir: dir, DataDir: s.manager.Store.Dir(), Store: s.folder.CheckpointStore(), Session: s.folder.Path("")}
+}
+
+func (c *checkpointer) hasUnfinishedUndo() bool {
+	unfinished, _ := workspace.NewCheckpoints(c.paths("")).Unfinished() // the next undo reports an error
+	return unfinished != nil
+}
+
+// warm reads the folder while the CLI starts, since only the first checkpoint is slow.
+func (c *checkpointer) warm(dir string) {
+	c.then(func() {
+		if checkpoints := c.of(dir); !c.warmed {
+			c.warmed = true
+			checkpoints.Warm(c.session.ctx)
+		}
+	})
+}
+
+// take carries out one of the machine's effects on checkpoints.
+func (c *checkpointer) take(effect machine.Effect, state chat.State, l *link) {
+	ended := l.ctx.Err() != nil
+	c.then(func() {
+		var err error
+		checkpoints := c.of(state.Dir)
+		switch e := effect.(type) {
+		case machine.OpenTurn:
+			err = checkpoints.OpenTurn(c.ctx, workspace.Turn(e))
+			c.failing, c.guarded = c.failing && err != nil, nil
+			if state.Mode == chat.ModeEdits {
+				c.guarded = append([]string{}, c.session.guard.Guarded(state.Place, l.site.trusted)...)
+			}
+		case machine.StartCall:
+			err = checkpoints.StartCall(c.ctx, workspace.Call(e.Call))
+		case machine.EndCall:
+			err = checkpoints.EndCall(c.ctx, e.ID, e.At, e.Succeeded)
+		case machine.CloseTurn:
+			if ended { // a CLI that is being ended may still write
+				<-l.gone
+				e.At = time.Now()
+			}
+			var closed workspace.Closed
+			closed, err = checkpoints.CloseTurn(c.ctx, e.At)
+			c.session.inbox.Put(machine.TurnClosed{Ref: e.Ref, Changed: closed.Changed, RunLater: c.madeToRunLater(state.Place, l.site.trusted, closed)})
+		}
+		if err != nil && !c.failing && !errors.Is(err, workspace.ErrNoRepository) && c.ctx.Err() == nil {
+			c.failing = true
+			c.session.inbox.Put(machine.Alert{Err: i18n.SessionNoCheckpoint.Err(err)})
+		}
+	})
+}
+
+// madeToRunLater returns the guarded files that the commands of a turn in mode edits have made or changed.
+// The checkpoints do not see ignored ones, and the guard looks only near the top of the folder.
+func (c *checkpointer) madeToRunLater(place chat.Place, trusted bool, closed workspace.Closed) []string {
+	if c.guarded == nil {
+		return nil
+	}
+	g := c.session.guard
+	made := g.GuardedAmong(place, trusted, closed.ByCommand)
+	for _, path := range g.Guarded(place, trusted) {
+		name, err := filepath.Rel(workspace.RealPath(place.Dir), path)
+		below := func(other string) bool { return workspace.Within(name, other) }
+		if err == nil && filepath.IsLocal(name) && !slices.Contains(c.guarded, path) && !slices.ContainsFunc(slices.Concat(made, closed.Edited), below) {
+			made = append(made, name)
+		}
+	}
+	return made
+}
+
+// with runs work once the checkpoints that are under way have been taken, and waits for it.
+func (c *checkpointer) with(dir string, work func(*workspace.Checkpoints) error) error {
+	result := make(chan error, 1)
+	c.then(func() { result <- work(c.of(dir)) })
+	select {
+	case err := <-result:
+		return err
+	case <-c.stopped:
+		select {
+		case err := <-result:
+			return err
+		default:
+			return ErrClosed
+		}
+	}
+}

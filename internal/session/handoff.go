@@ -1,0 +1,66 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"unicode/utf8"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/history"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/handoff"
+	"tasuki/internal/workspace"
+)
+
+// maxRecordWait is how many bytes of journal a prompt waits to have in the record. More is written behind it.
+const maxRecordWait = 4 << 20
+
+// draftHandoff also says how far the record lags.
+func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec, at site) (h handoff.Handoff, lag int64, err error) {
+	outline, err := s.folder.Outline()
+	if err != nil {
+		return h, 0, err
+	}
+	defer outline.Close()
+	spec.Branch, spec.Record = workspace.Branch(ctx, spec.Dir), s.record.dir()
+	spec.Read = slices.DeleteFunc(slices.Clone(spec.Read), func(name string) bool {
+		_, err := os.Stat(filepath.Join(spec.Dir, name))
+		return err != nil
+	})
+	if spec.First, err = outline.FirstMessage(); err != nil {
+		return h, 0, err
+	}
+	filter := s.outgoing(ctx, at)
+	defer filter.Close()
+	h, err = handoff.Build(spec, filter, outline.Backward())
+	return h, history.RecordLag(s.folder, outline), cmp.Or(err, ctx.Err())
+}
+
+// handOver puts the handoff that fits in front of a prompt, and has the record written.
+func (s *Session) handOver(ctx context.Context, prompt *agents.Prompt, spec handoff.Spec, to agents.Info, at site) (handoff.Handoff, error) {
+	if to.MaxChars > 0 { // a character is at least a byte, so this is on the safe side
+		spec.Budget = min(spec.Budget, to.MaxChars-utf8.RuneCountInString(prompt.Text))
+	}
+	h, lag, err := s.draftHandoff(ctx, spec, at)
+	if err != nil || h.Text == "" {
+		return h, err
+	}
+	prompt.Text, prompt.Images = h.Text+prompt.Text, append(h.ImagePaths, prompt.Images...)
+	s.record.update(at)
+	if lag > maxRecordWait && to.Can.Gate { // a call that names the record waits for it
+		return h, nil
+	}
+	return h, await(ctx, s.record.caughtUp())
+}
+
+func (s *Session) previewHandoff(ctx context.Context, agent string) (*api.Handoff, error) {
+	v, err := s.view(ctx, agent)
+	if err = cmp.Or(err, v.notSaved); err != nil || !v.owed {
+		return &api.Handoff{}, err
+	}
+	h, _, err := s.draftHandoff(ctx, v.handoff, site{v.State.Place, v.Trust == api.Trusted})
+	return &api.Handoff{Handover: h.Handover, Text: h.Text}, err
+}

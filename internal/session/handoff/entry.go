@@ -1,0 +1,127 @@
+package handoff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tasuki/internal/chat"
+)
+
+// A class is a kind of entry, or of text in one.
+type class int
+
+const (
+	typed class = iota
+	replied
+	called
+	pasted
+	report    // a sub-agent's, or the output of the newest failure that still stands
+	result    // any other output or diff
+	overtaken // the output of a failed command that was run again
+)
+
+// An entry is a message, a reply or a call.
+type entry struct {
+	class        class
+	heading      string
+	parts        []*part
+	place        string // the record's file that has all of it
+	pointsAlways bool   // that file has more than its parts
+	newest       bool   // it is of the newest exchange
+	shown        bool
+}
+
+// A part is one text of an entry.
+type part struct {
+	entry *entry
+	class class
+	text  string // all of it or, if no handoff could hold that, its two ends
+	size  int    // of all of it
+	label string // what stands for a paste that is left out
+	room  int    // how many bytes of it are shown
+}
+
+func (p *part) whole() bool { return p.room >= p.size }
+
+func (e *entry) whole() bool {
+	return e.shown && !e.pointsAlways && !slices.ContainsFunc(e.parts, func(p *part) bool { return !p.whole() })
+}
+
+func openData(id string) string  { return "<data " + id + ">" }
+func closeData(id string) string { return "</data " + id + ">" }
+
+// write returns the entry in pieces, which can be measured without being copied.
+func (e *entry) write(id string) []string {
+	pieces := []string{"\n## ", e.heading}
+	if e.class == called && !e.whole() {
+		pieces = append(pieces, " [", e.place, "]")
+	}
+	pieces = append(pieces, " ", id, "\n")
+	for _, p := range e.parts {
+		switch {
+		case e.class != called:
+			pieces = append(pieces, p.write()...)
+		case p.room > 0:
+			pieces = slices.Concat(pieces, []string{openData(id), "\n"}, p.write(), []string{"\n", closeData(id), "\n"})
+		}
+	}
+	if e.class != called {
+		pieces = append(pieces, "\n")
+	}
+	return pieces
+}
+
+func (p *part) write() []string {
+	switch {
+	case p.whole():
+		return []string{p.text}
+	case p.room == 0:
+		return []string{p.label, " (left out: see ", p.entry.place, ")"}
+	default:
+		return []string{chat.Head(p.text, p.room/2), "\n[… middle left out: see ", p.entry.place, " …]\n", chat.Tail(p.text, p.room/2)}
+	}
+}
+
+func (e *entry) size() (size int) {
+	if !e.shown {
+		return 0
+	}
+	for _, piece := range e.write(blankID) {
+		size += len(piece)
+	}
+	return size
+}
+
+// gapMark stands before the oldest entry of a class that is shown, if there are older ones.
+func gapMark(of class, count int, id string) string {
+	name := map[class]string{typed: "messages of the user's", replied: "replies", called: "calls"}[of]
+	return fmt.Sprintf("\n## [%d earlier %s left out: see %s] %s\n", count, name, IndexFile, id)
+}
+
+// body writes the entries that are shown, oldest first.
+func (g *gatherer) body(id string) string {
+	missing := map[class]int{typed: g.found[typed], replied: g.found[replied], called: g.found[called]}
+	for _, e := range g.entries {
+		if e.shown {
+			missing[e.class]--
+		}
+	}
+	var s strings.Builder
+	mark := func(class class) {
+		if missing[class] > 0 {
+			s.WriteString(gapMark(class, missing[class], id))
+			missing[class] = 0
+		}
+	}
+	for _, e := range slices.Backward(g.entries) {
+		if e.shown {
+			mark(e.class)
+			s.WriteString(strings.Join(e.write(id), ""))
+		}
+	}
+	for _, class := range []class{typed, replied, called} {
+		mark(class)
+	}
+	return s.String()
+}
