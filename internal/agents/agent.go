@@ -50,6 +50,7 @@ type Agent interface {
 // A Forker is an Agent with Capabilities.Fork.
 type Forker interface {
 	// Held reads what the model would get of a native session that is resumed, and changes nothing.
+	// It starts no CLI. The error is ErrSessionLost if there is no such session.
 	Held(ctx context.Context, session NativeSession) (Held, error)
 }
 
@@ -100,6 +101,7 @@ type Options struct {
 
 	// ForkAfter names a prompt of the session Resume. The run gets a new native session, which holds all of that
 	// one up to its next prompt or steer, and Resume stays as it is. If that cannot be done, Start gives ErrSessionLost.
+	// The new session may not be stored before its first prompt.
 	ForkAfter string
 
 	// RootTrusted says that the user also trusts the root of the repository that Dir
@@ -158,43 +160,4 @@ type Prompt struct {
 	Mode   chat.Mode
 	Model  string // "" leaves the CLI's choice, as does an empty Effort
 	Effort string
-}
-
-// A NativeSession is a session in a CLI's own store.
-type NativeSession struct {
-	ID, Dir, Title string
-	Updated        time.Time
-}
-
-// Held is what a native session holds.
-type Held struct {
-	Prompts []HeldPrompt // steers too, oldest first
-	// Summarised says that a compaction stands for all that came before them. Otherwise there is nothing before them.
-	Summarised bool
-}
-
-// A HeldPrompt is one prompt of Held, with what follows it up to the next.
-type HeldPrompt struct {
-	ID      string // as in NativeTurn; a fork keeps it
-	Replied bool   // a reply or a call follows it
-	Damaged bool   // something that followed it is lost
-}
-
-// A NativeTurn is one prompt of a NativeSession, with what followed it.
-type NativeTurn struct {
-	ID     string // the Prompt.ID if tasuki sent it; in any case the same at every reading
-	Time   time.Time
-	Prompt string        // as the user wrote it; "" if the CLI began the turn
-	Body   string        // what a command in Prompt stood for
-	Images []Image       // that came with it
-	Blocks []*chat.Block // replies, reasoning, tools, decisions, steers, and notices
-	Todos  []chat.Todo   // the list at its end; nil if it did not change
-	CutOff bool
-	Unread int // how many of the CLI's records could not be read
-}
-
-// An Image is one that a native session holds.
-type Image struct {
-	Name string // with the extension of its type
-	Data []byte
 }

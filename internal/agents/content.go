@@ -17,13 +17,9 @@ import (
 const RetryLimit = 3 * time.Minute
 
 const (
-	maxOutput = 64 << 10
-	maxDiff   = 1 << 20
-	maxImage  = 20 << 20
+	maxDiff  = 1 << 20
+	maxImage = 20 << 20
 )
-
-// ClipOutput keeps the last 64 KB of a tool's output.
-func ClipOutput(output string) string { return strings.Clone(chat.Tail(output, maxOutput)) }
 
 // Hunks makes a chat.FileChange's Diff from a unified diff: no file headers, and whole lines up to 1 MB.
 func Hunks(diff string) string {

@@ -1,6 +1,10 @@
 package agents
 
-import "tasuki/internal/chat"
+import (
+	"cmp"
+
+	"tasuki/internal/chat"
+)
 
 // An Event is something that a run reports.
 type Event interface{ event() }
@@ -31,7 +35,15 @@ type Command struct{ Name, Description string }
 type TurnStarted struct{}
 
 // Delivered is proof that the prompt is in the native session and would survive a kill.
-type Delivered struct{ Prompt string }
+type Delivered struct {
+	Prompt string
+	// Alias is set where the CLI keeps no id of ours, as for a steer in Grok and a compaction or a
+	// review in Codex. It is then the prompt's id for Held, Options.ForkAfter and NativeTurn.
+	Alias string
+}
+
+// NativeID is the id by which the native session knows the prompt.
+func (d Delivered) NativeID() string { return cmp.Or(d.Alias, d.Prompt) }
 
 // Text is the next piece of the main agent's reply or reasoning. Item is the
 // same for all pieces of one block, and unique within the run.
@@ -41,7 +53,8 @@ type Text struct {
 	Report      bool // the CLI itself wrote it, as for /context, and no model did
 }
 
-// Expanded gives the text that a PromptCommand stood for, as the model got it.
+// Expanded gives the text that a PromptCommand stood for, as the model got it. It follows the
+// prompt's Delivered, and does not come for a command that the model never sees.
 type Expanded struct{ Prompt, Body string }
 
 // Retracted withdraws an item's text, because its stream is being retried.

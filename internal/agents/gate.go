@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"strconv"
+	"strings"
 	"time"
 
 	"tasuki/internal/chat"
@@ -10,6 +11,8 @@ import (
 
 // What the model is told of a call that does not run.
 const (
+	toldDeclined   = "The user declined this"
+	toldReason     = ", and said: "
 	toldRefused    = "This call is not allowed."
 	toldUnanswered = "Nobody answered in time, so the call was not made."
 	toldStopped    = "The turn has been stopped, so the call was not made."
@@ -18,9 +21,15 @@ const (
 // Declined words a user's denial for the model.
 func Declined(answer chat.Answer) string {
 	if answer.Message == "" {
-		return "The user declined this."
+		return toldDeclined + "."
 	}
-	return "The user declined this, and said: " + answer.Message
+	return toldDeclined + toldReason + answer.Message
+}
+
+// DeclinedWith reports whether text begins with the words of Declined, and returns the user's message.
+func DeclinedWith(text string) (message string, declined bool) {
+	_, message, _ = strings.Cut(text, toldDeclined+toldReason)
+	return message, strings.HasPrefix(text, toldDeclined)
 }
 
 // A Gate holds the calls that a CLI's hook has shown until each is ruled on and,

@@ -16,7 +16,7 @@ import (
 type Call struct {
 	chat.Tool
 	Title     string
-	Input     json.RawMessage
+	Arguments json.RawMessage
 	Output    string
 	Edits     []Edit
 	Locations []string
@@ -33,10 +33,20 @@ type Call struct {
 // input has the members of rawInput that agents agree on. The protocol leaves it free.
 type input struct {
 	Command, Description, Cwd, Workdir, Pattern, Query, URL string
+	Offset, Limit                                           int
+}
+
+// shownArguments are those that a card of each kind holds, under the names that agents give them.
+var shownArguments = map[chat.ToolKind][]string{
+	chat.ToolRun:    {"command"},
+	chat.ToolRead:   {"path", "file_path", "filePath", "target_file", "target_directory", "offset", "limit"},
+	chat.ToolEdit:   {"path", "file_path", "filePath", "content", "old_string", "new_string", "oldString", "newString"},
+	chat.ToolSearch: {"pattern"},
+	chat.ToolFetch:  {"url", "query"},
 }
 
 func (c *Call) input() (in input) {
-	_ = jsonrpc.Decode(c.Input, &in) // any JSON is allowed, and none
+	_ = jsonrpc.Decode(c.Arguments, &in) // any JSON is allowed, and none
 	return in
 }
 
@@ -103,7 +113,7 @@ func (c *Call) merge(u *Update, dir string) {
 	c.kind = cmp.Or(u.Kind, c.kind)
 	c.Kind = ToolKind(c.kind)
 	if u.RawInput != nil {
-		c.Input = *u.RawInput
+		c.Arguments = *u.RawInput
 	}
 	if len(u.Locations) > 0 {
 		c.Locations = nil
@@ -124,6 +134,12 @@ func (c *Call) merge(u *Update, dir string) {
 		c.Changes = c.withLocations(changes(c.Edits))
 	}
 	c.Target = c.target()
+	if u.RawInput != nil || u.Kind != "" {
+		c.Input = agents.Input(c.Arguments, shownArguments[c.Kind]...)
+	}
+	if in := c.input(); c.Kind == chat.ToolRead {
+		c.Lines = agents.Lines(in.Offset, in.Limit)
+	}
 	if u.Status == "completed" || u.Status == "failed" {
 		c.finish(u)
 	}
@@ -156,6 +172,12 @@ func (c *Call) finish(u *Update) {
 		_ = jsonrpc.Decode(*u.RawOutput, &raw) // it is JSON, of any shape
 		c.Exit = cmp.Or(raw.Snake, raw.ExitCode, raw.Metadata.Exit)
 	}
+	if c.Output == "" && u.RawOutput != nil && c.Kind != chat.ToolEdit && c.Kind != chat.ToolRun {
+		c.Output = rawText(*u.RawOutput)
+	}
+	if c.Kind == chat.ToolEdit && len(c.Changes) == 0 {
+		c.Input = agents.Input(c.Arguments)
+	}
 	switch {
 	case c.State == chat.ToolBackground:
 		c.Exit = nil // only its launch is over
@@ -166,6 +188,15 @@ func (c *Call) finish(u *Update) {
 	default:
 		c.State = chat.ToolDone
 	}
+}
+
+// rawText stands in for the content of a result that has only rawOutput.
+func rawText(raw json.RawMessage) string {
+	var text string
+	var object struct{ Output string }
+	_ = jsonrpc.Decode(raw, &text) // it is JSON, of any shape
+	_ = jsonrpc.Decode(raw, &object)
+	return cmp.Or(text, object.Output, agents.Input(raw))
 }
 
 // ToolKind translates the protocol's kind of a call.

@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -62,7 +63,7 @@ func (d *Decoder) Chunk(u *Update) string {
 		d.item = &key
 	}
 	item := strconv.Itoa(d.items)
-	d.Emit(agents.Text{Item: item, Delta: text, Reasoning: key.reasoning})
+	d.Emit(agents.Text{Item: item, Delta: text, Reasoning: key.reasoning, Report: u.Report})
 	return item
 }
 
@@ -88,6 +89,8 @@ func (c Contents) Text() string {
 			texts = append(texts, block.Text)
 		case "resource_link":
 			texts = append(texts, block.URI)
+		case "resource":
+			texts = append(texts, cmp.Or(block.Resource.Text, block.Resource.URI))
 		}
 	}
 	return strings.Join(texts, "\n")

@@ -34,17 +34,17 @@ func (s *Session) Send(p agents.Prompt) error {
 
 func (s *Session) prompt(p agents.Prompt, images []Block) error {
 	params := promptParams{SessionID: s.ID}
-	text := p.Text
+	text := Block{Type: "text", Text: p.Text}
 	switch {
 	case s.dialect.Prompt != nil:
 		text, params.Meta = s.dialect.Prompt(p)
 	case p.Kind == agents.PromptMessage:
-		text = NoCommand(text)
+		text.Text = NoCommand(p.Text)
 	case p.Kind == agents.PromptCompact:
 		return errors.ErrUnsupported
 	}
-	if text != "" {
-		params.Prompt = []Block{{Type: "text", Text: text}}
+	if text.Text != "" {
+		params.Prompt = []Block{text}
 	}
 	params.Prompt = append(params.Prompt, images...)
 	return s.Conn.Go("session/prompt", params, s.answered)

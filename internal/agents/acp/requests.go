@@ -147,13 +147,13 @@ func (c *Call) request(dir string) chat.Request {
 	case c.kind == "switch_mode" && c.Output != "":
 		return chat.Request{Kind: chat.RequestPlan, Detail: c.Output}
 	}
-	asked := agents.ToolRequest(c.Name, c.Input, dir, "")
+	asked := agents.ToolRequest(c.Name, c.Arguments, dir, "")
 	asked.ToolKind, asked.Detail, asked.Paths = c.Kind, c.Title, append(asked.Paths, c.Locations...)
 	if c.Kind == chat.ToolFetch {
 		asked.Host = agents.Host(in.URL)
 	}
 	var arguments bytes.Buffer
-	if json.Indent(&arguments, c.Input, "", "  ") == nil && arguments.String() != "{}" {
+	if json.Indent(&arguments, c.Arguments, "", "  ") == nil && arguments.String() != "{}" {
 		asked.Detail += "\n" + arguments.String()
 	}
 	return asked

@@ -26,7 +26,9 @@ type Dialect struct {
 	// Handle sees each message once the session is open, and reports whether it has dealt with it.
 	Handle func(jsonrpc.Message) bool
 	// Prompt words a prompt, and gives its "_meta".
-	Prompt func(agents.Prompt) (text string, meta any)
+	Prompt func(agents.Prompt) (text Block, meta any)
+	// Delivered is called once the turn's prompt has been.
+	Delivered func()
 	// Failure explains a prompt's error.
 	Failure func(*jsonrpc.Error) *chat.Notice
 	// Blocked tells from the "_meta" of a cancelled prompt whether a hook refused it.

@@ -75,6 +75,9 @@ func (s *Session) Delivered() {
 	if t := s.turn; t != nil && t.prompt != "" && !t.delivered {
 		t.delivered = true
 		s.Emit(agents.Delivered{Prompt: t.prompt})
+		if s.dialect.Delivered != nil {
+			s.dialect.Delivered()
+		}
 	}
 }
 

@@ -101,13 +101,14 @@ type promptParams struct {
 
 // A Block is a piece of a message.
 type Block struct {
-	Type     string          `json:"type"`
-	Text     string          `json:"text,omitempty"`
-	MimeType string          `json:"mimeType,omitempty"`
-	Data     string          `json:"data,omitempty"`
-	Name     string          `json:"name,omitempty"`
-	URI      string          `json:"uri,omitempty"`
-	Meta     json.RawMessage `json:"_meta,omitempty"`
+	Type     string                     `json:"type"`
+	Text     string                     `json:"text,omitempty"`
+	MimeType string                     `json:"mimeType,omitempty"`
+	Data     string                     `json:"data,omitempty"`
+	Name     string                     `json:"name,omitempty"`
+	URI      string                     `json:"uri,omitempty"`
+	Resource struct{ URI, Text string } `json:"resource,omitzero"` // only ever read
+	Meta     json.RawMessage            `json:"_meta,omitempty"`
 }
 
 // A Content is a Block of a message, or one thing that a tool produced: a Block or a diff.
@@ -154,6 +155,7 @@ type Update struct {
 
 	MessageID string
 	Content   Contents
+	Report    bool `json:"-"` // a dialect knows that no model wrote the chunk
 
 	ToolCallID, Title, Name, Kind, Status string
 	Locations                             []struct{ Path string }

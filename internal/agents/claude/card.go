@@ -2,7 +2,9 @@ package claude
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -13,26 +15,30 @@ import (
 // A card is a tool call, live or from a transcript.
 type card struct {
 	chat.Tool
-	input  toolInput
-	hidden bool   // it shows as a to-do list, a question or a plan, or is the CLI's housekeeping
-	dir    string // where it is about to run
-	gated  bool   // the hook has seen it
+	input     toolInput
+	arguments json.RawMessage
+	hidden    bool   // it shows as a to-do list, a question or a plan, or is the CLI's housekeeping
+	dir       string // where it is about to run
+	gated     bool   // the hook has seen it
 }
 
 func newCard(parent string, call block) *card {
-	c := &card{Tool: chat.Tool{ID: call.ID, Parent: parent, Name: call.Name, State: chat.ToolRunning}}
+	c := &card{Tool: chat.Tool{ID: call.ID, Parent: parent, Name: call.Name, State: chat.ToolRunning}, arguments: call.Input}
 	parse(call.Input, &c.input)
+	var shown []string // the arguments that the card holds
 	switch in := &c.input; call.Name {
 	case "Bash", "PowerShell", "Monitor":
-		c.Kind, c.Target = chat.ToolRun, in.Command
+		c.Kind, c.Target, shown = chat.ToolRun, in.Command, []string{"command"}
 	case "Read":
-		c.Kind, c.Target = chat.ToolRead, in.FilePath
+		c.Kind, c.Target, shown = chat.ToolRead, in.FilePath, []string{"file_path", "offset", "limit"}
+		c.Lines = agents.Lines(in.Offset, in.Limit)
 	case "Edit", "Write", "NotebookEdit":
 		c.Kind, c.Target = chat.ToolEdit, cmp.Or(in.FilePath, in.NotebookPath)
+		shown = []string{"file_path", "content", "old_string", "new_string", "replace_all"}
 	case "Grep", "Glob":
-		c.Kind, c.Target = chat.ToolSearch, in.Pattern
+		c.Kind, c.Target, shown = chat.ToolSearch, in.Pattern, []string{"pattern"}
 	case "WebFetch", "WebSearch":
-		c.Kind, c.Target = chat.ToolFetch, cmp.Or(in.URL, in.Query)
+		c.Kind, c.Target, shown = chat.ToolFetch, cmp.Or(in.URL, in.Query), []string{"url", "query"}
 	case "Agent", "Task":
 		c.Kind, c.Target = chat.ToolAgent, in.Description
 	case "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TodoWrite", "AskUserQuestion", "ExitPlanMode", "ToolSearch":
@@ -40,27 +46,66 @@ func newCard(parent string, call block) *card {
 	default:
 		c.Kind, c.Target = chat.ToolOther, cmp.Or(in.Skill, in.Command, in.Description, in.Query, in.URL, in.Path)
 	}
+	c.Input = agents.Input(call.Input, shown...)
 	return c
 }
 
 // finish takes a call's result, and returns its output. After an error, its state is onError.
-func (c *card) finish(result block, detail toolDetail, onError chat.ToolState) string {
-	output := result.Content.text()
+func (c *card) finish(result block, detail toolDetail, onError chat.ToolState, projects string) string {
+	output := unabridged(result.Content.text(), projects)
 	c.State = chat.ToolDone
 	switch {
 	case result.IsError:
 		c.State = onError
 		output = c.explain(output)
+		if c.Kind == chat.ToolEdit { // it has no Changes to hold them
+			c.Input = agents.Input(c.arguments)
+		}
 	case detail.BackgroundTask != "", detail.IsAsync, c.Name == "Monitor" && detail.MonitorTask != "":
 		c.State, output = chat.ToolBackground, ""
 	case c.Kind == chat.ToolRun && detail.BenignExit == "":
 		c.Exit = new(0)
 	case c.Kind == chat.ToolEdit:
 		c.Changes, output = []chat.FileChange{c.applied(detail)}, ""
+	case c.Kind == chat.ToolRead:
+		output, _, _ = strings.Cut(output, "\n\n<system-reminder>") // each of the file's own lines has a number
 	case c.Kind == chat.ToolAgent:
 		output = cmp.Or(detail.Content.text(), output)
 	}
 	return agents.ClipOutput(output)
+}
+
+// unabridged returns the whole of a long result, which the CLI has put in a file
+// and only named. A tool could print such words itself, so the file has to be in the CLI's store.
+func unabridged(result, projects string) string {
+	if !strings.HasPrefix(result, "<persisted-output>") && !strings.HasPrefix(result, "Error: result (") {
+		return result
+	}
+	_, rest, _ := strings.Cut(result, " saved to")
+	path, _, _ := strings.Cut(strings.TrimLeft(rest, ": "), "\n")
+	path = strings.TrimSuffix(path, ".")
+	if !agents.Within(projects, path) || filepath.Base(filepath.Dir(path)) != "tool-results" {
+		return result
+	}
+	return cmp.Or(readFile(path), result)
+}
+
+// end takes the news that a call in the background is over, and returns its output.
+func (c *card) end(status, summary, printed string) string {
+	switch status {
+	case "completed":
+		c.State = chat.ToolDone
+	case "failed":
+		c.State = chat.ToolFailed
+	default:
+		c.State = chat.ToolStopped
+	}
+	// A command's summary ends "exit code 3" or "(exit code 0)".
+	exit, err := strconv.Atoi(strings.TrimSuffix(summary[strings.LastIndexByte(summary, ' ')+1:], ")"))
+	if err == nil && c.Kind == chat.ToolRun {
+		c.Exit = &exit
+	}
+	return agents.ClipOutput(cmp.Or(printed, summary))
 }
 
 // explain takes the exit status out of an error, and drops what is meant for the model alone.

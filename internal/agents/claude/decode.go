@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
-	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -41,6 +40,7 @@ type decoder struct {
 	schedule  schedule
 	todos     todoList
 	meter     meter
+	command   sentCommand // the newest
 }
 
 // places are the folders that the CLI's calls are understood by.
@@ -99,22 +99,6 @@ func (d *decoder) identify(session string) {
 		d.session = session
 		d.emit(agents.Opened{NativeID: session})
 	}
-}
-
-// withheld lists the built-in commands that would change permissions, the
-// session or a setting that tasuki keeps, and those that serve only the CLI's own screen.
-const withheld = "add-dir auto-mode-setup clear compact config effort fewer-permission-prompts login logout model " +
-	"permissions plan rename resume rewind sandbox update-config agents color focus heapdump workflow-launch-exec"
-
-func (d *decoder) offer(commands []command) {
-	var offered []agents.Command
-	hidden := strings.Fields(withheld)
-	for _, c := range commands {
-		if !c.Builtin || !slices.Contains(hidden, c.Name) && !strings.HasPrefix(c.Name, "_") {
-			offered = append(offered, agents.Command{Name: c.Name, Description: cmp.Or(c.Short, c.Description)})
-		}
-	}
-	d.emit(agents.Commands{Offered: offered})
 }
 
 func (d *decoder) decode(data []byte) {

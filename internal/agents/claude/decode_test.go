@@ -122,7 +122,7 @@ func TestRequests(t *testing.T) {
 	}{
 		{"Edit", `{"file_path":` + string(encode(path)) + `,"old_string":"a","new_string":"c","replace_all":true}`,
 			chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{agents.Change(path, "a\nb\na\n", "c\nb\nc\n")}}},
-		{"Read", `{"file_path":"/handoff/other.md"}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: "Read", Detail: "/handoff/other.md", Paths: []string{"/handoff/other.md"}}},
+		{"Read", `{"file_path":"/other.md"}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: "Read", Detail: "/other.md", Paths: []string{"/other.md"}}},
 		// None of these may pass for what a mode or a grant allows.
 		{"Write", `{}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolEdit, Name: "Write", Detail: `{}`}},
 		{"Bash", `{"command":7}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRun, Name: "Bash", Detail: `{"command":7}`}},

@@ -63,7 +63,7 @@ func (d *decoder) calling(id string, hook hookInput) {
 	// The hook's input is the one that counts: its paths have been made absolute.
 	c := newCard("", block{ID: hook.Call, Name: hook.Tool, Input: hook.Input})
 	switch {
-	case c.hidden || d.readsHandoff(c) || d.writesOwnNotes(c):
+	case c.hidden || d.readsRecord(c) || d.writesOwnNotes(c):
 		release("")
 	case d.turn != nil && d.turn.stopped != nil:
 		release.Stopped()
@@ -87,10 +87,10 @@ func oversight(mode string) chat.Oversight {
 	}
 }
 
-// readsHandoff stands in for an allow rule, whose pattern syntax not every path fits.
-func (d *decoder) readsHandoff(c *card) bool {
-	path := d.opts.Readable
-	return path != "" && (c.Name == "Read" && agents.Within(path, c.input.FilePath) || c.Name == "Grep" && agents.Within(path, c.input.Path))
+// readsRecord stands in for an allow rule, whose pattern syntax not every path fits.
+func (d *decoder) readsRecord(c *card) bool {
+	folder := d.opts.Readable
+	return c.Name == "Read" && agents.Within(folder, c.input.FilePath) || c.Name == "Grep" && agents.Within(folder, c.input.Path)
 }
 
 // writesOwnNotes reports whether a call writes the CLI's plan or its memory, which is no edit of the user's files.

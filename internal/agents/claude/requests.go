@@ -35,7 +35,7 @@ func (d *decoder) asked(id string, request cliRequest) {
 	c := newCard("", block{ID: request.ToolUseID, Name: request.ToolName, Input: request.Input})
 	// A command's id also comes with the sandbox's question about a host, which the user has not seen.
 	shown := d.cards[c.ID]
-	if d.readsHandoff(c) || d.gate.Allowed(c.ID) && (shown == nil || shown.Name == c.Name) {
+	if d.readsRecord(c) || d.gate.Allowed(c.ID) && (shown == nil || shown.Name == c.Name) {
 		d.post(respond(id, verdict{Behavior: "allow"}))
 		return
 	}

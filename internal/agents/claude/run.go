@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/native"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
@@ -205,6 +206,9 @@ func (r *run) Send(p agents.Prompt) error {
 		return err
 	}
 	return r.write(func(d *decoder) (input, bool) {
+		if p.Kind == agents.PromptCommand {
+			d.command = sentCommand{p.ID, native.Rest(findTranscript(d.places.projects, d.opts.Dir, d.session))}
+		}
 		d.expect(p.ID)
 		return line, true
 	})

@@ -31,8 +31,8 @@ func realPath(dir string) string {
 	return filepath.Clean(dir)
 }
 
-// folders returns those that may hold a project's transcripts. Projects can share one.
-func (a agent) folders(dir string) (found []string, err error) {
+// folderName is the name under which the CLI files a project's transcripts. Projects can share one.
+func folderName(dir string) string {
 	var name []byte
 	for _, unit := range utf16.Encode([]rune(realPath(dir))) {
 		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
@@ -41,12 +41,37 @@ func (a agent) folders(dir string) (found []string, err error) {
 			name = append(name, '-')
 		}
 	}
+	return string(name)
+}
+
+// findTranscript returns "" if there is none. That of a session which has moved is still filed under its first folder.
+func findTranscript(projects, dir, id string) string {
+	if uuid.Validate(id) != nil {
+		return ""
+	}
+	names := []string{folderName(dir)}
+	entries, _ := os.ReadDir(projects) // without it there is no transcript
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	for _, name := range names {
+		path := filepath.Join(projects, name, id+".jsonl")
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// folders returns those that may hold a project's transcripts.
+func (a agent) folders(dir string) (found []string, err error) {
+	name := folderName(dir)
 	if len(name) <= maxFolderName {
-		return []string{a.store("projects", string(name))}, nil
+		return []string{a.store("projects", name)}, nil
 	}
 	entries, err := readDir(a.store("projects"))
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), string(name[:maxFolderName])) {
+		if strings.HasPrefix(entry.Name(), name[:maxFolderName]) {
 			found = append(found, a.store("projects", entry.Name()))
 		}
 	}

@@ -1,10 +1,7 @@
 package claude
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -42,7 +39,7 @@ func (d *decoder) toolReturned(result block, l *line) {
 	if !result.IsError {
 		d.checkGated(c)
 	}
-	d.show(c, c.finish(result, l.ToolDetail, onError))
+	d.show(c, c.finish(result, l.ToolDetail, onError, d.places.projects))
 	if c.Parent == "" && !result.IsError && d.todos.apply(c, l.ToolDetail) {
 		d.emit(agents.Todos{Items: d.todos.items()})
 	}
@@ -71,23 +68,11 @@ func (d *decoder) task(l *line) {
 }
 
 func (d *decoder) taskEnded(c *card, l *line) {
-	switch l.Status {
-	case "completed":
-		c.State = chat.ToolDone
-	case "failed":
-		c.State = chat.ToolFailed
-	default:
-		c.State = chat.ToolStopped
-	}
-	output := l.Summary
+	var printed string
 	if c.Kind == chat.ToolRun {
-		// The summary ends "exit code 3" or "(exit code 0)".
-		if status, err := strconv.Atoi(strings.TrimSuffix(output[strings.LastIndexByte(output, ' ')+1:], ")")); err == nil {
-			c.Exit = &status
-		}
-		output = cmp.Or(d.read(l.OutputFile), output)
+		printed = d.read(l.OutputFile)
 	}
-	d.show(c, agents.ClipOutput(output))
+	d.show(c, c.end(l.Status, l.Summary, printed))
 }
 
 // readFile returns the text of an ordinary file of up to 32 MB, and nothing for any other.

@@ -236,7 +236,7 @@ func (f *fold) returned(result block, r *row) {
 	} else if r.ToolDenial != "" {
 		onError = chat.ToolDenied
 	}
-	f.calls[at].block.Text = f.calls[at].card.finish(result, r.ToolDetail, onError)
+	f.calls[at].block.Text = f.calls[at].card.finish(result, r.ToolDetail, onError, "")
 	f.calls = slices.Delete(f.calls, at, at+1)
 }
 

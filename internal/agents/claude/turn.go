@@ -71,6 +71,7 @@ func (d *decoder) delivered(ids ...string) {
 		if d.turn != nil && d.turn.undelivered[id] {
 			delete(d.turn.undelivered, id)
 			d.emit(agents.Delivered{Prompt: id})
+			d.expand(id)
 		}
 	}
 }
@@ -142,8 +143,8 @@ func (d *decoder) result(l *line) {
 		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail})
 	default:
 		t.outcome = nil
-		if l.LocalCommand != "" {
-			d.say(l.UUID, block{Text: l.Result})
+		if l.LocalCommand != "" && l.Result != "" {
+			d.emit(agents.Text{Item: l.UUID, Delta: l.Result, Report: true})
 		}
 	}
 	t.busy, t.failure = false, nil

@@ -190,6 +190,8 @@ type toolInput struct {
 	Path         string `json:"path"`
 	Pattern      string `json:"pattern"`
 	Glob         string `json:"glob"`
+	Offset       int    `json:"offset"`
+	Limit        int    `json:"limit"`
 	NoSandbox    bool   `json:"dangerouslyDisableSandbox"`
 	URL          string `json:"url"`
 	Query        string `json:"query"`

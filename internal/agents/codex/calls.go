@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"slices"
 
 	"tasuki/internal/agents"
@@ -43,6 +44,9 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 	}
 	if th.card != nil {
 		tool.Parent = th.card.ID
+	}
+	if c.turn != nil { // a sub-agent's item has only a part of its input
+		tool.Input = cmp.Or(tool.Input, c.turn.inputs[it.ID])
 	}
 	current := c.calls[it.ID]
 	if current == nil {

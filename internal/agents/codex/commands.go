@@ -62,6 +62,17 @@ func splitCommand(text string) (name, arguments string) {
 	return name, ""
 }
 
+// expand reports the skill that a prompt has named. Codex gives the model its file as it is.
+func (c *conversation) expand(p agents.Prompt) {
+	name, _ := splitCommand(p.Text)
+	if p.Kind != agents.PromptCommand || name == reviewCommand {
+		return
+	}
+	if body, ok := agents.ReadText(c.skills[name], agents.MaxOutput); ok {
+		c.emit(agents.Expanded{Prompt: p.ID, Body: body})
+	}
+}
+
 func (c *conversation) review(p agents.Prompt, instructions string) error {
 	params := reviewParams{ThreadID: c.main.id}
 	params.Target.Type = "uncommittedChanges"
@@ -70,11 +81,13 @@ func (c *conversation) review(p agents.Prompt, instructions string) error {
 	}
 	p.Mode = chat.ModeAsk // the reviewer never asks, so it has to stay in the sandbox
 	c.begin(p)
+	c.turn.proof = itemReview
 	return c.perform("review/start", params)
 }
 
 func (c *conversation) compact(p agents.Prompt) error {
 	c.begin(p)
+	c.turn.proof = itemCompaction
 	params := target{ThreadID: c.main.id}
 	if p.Text == "" {
 		return c.perform("thread/compact/start", params)
@@ -95,11 +108,10 @@ func (c *conversation) perform(method string, params any) error {
 		}
 		t.awaited = anyTurn
 		c.failIfRefused(askInTurn(c, method, params, func(_ struct{}, err error) {
-			if c.failIfRefused(err); err != nil {
+			c.failIfRefused(err)
+			if err != nil {
 				t.awaited = ""
-				return
 			}
-			c.delivered(t.prompt.ID)
 		}))
 	})
 }

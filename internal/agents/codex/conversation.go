@@ -43,12 +43,13 @@ type conversation struct {
 
 // A thread is the main agent or a sub-agent.
 type thread struct {
-	id     string
-	active string  // Codex's running turn
-	spent  *tokens // its running total, once known
-	card   *call   // the call that made a sub-agent
-	busy   bool    // a sub-agent has work, which may not have started yet
-	rested bool    // it has ended a turn
+	id      string
+	rollout string  // the path of its file, if that is known
+	active  string  // Codex's running turn
+	spent   *tokens // its running total, once known
+	card    *call   // the call that made a sub-agent
+	busy    bool    // a sub-agent has work, which may not have started yet
+	rested  bool    // it has ended a turn
 }
 
 func newConversation(opts agents.Options, emit func(agents.Event)) *conversation {

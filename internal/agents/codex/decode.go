@@ -84,6 +84,10 @@ func (c *conversation) spoke(method string, n *notification) {
 	case "item/reasoning/summaryTextDelta", "item/reasoning/textDelta":
 		c.stream(n.ItemID, n.Delta, true, n.SummaryIndex)
 	case "item/completed":
+		if t := c.turn; t != nil && t.proof == n.Item.Type && t.proof != "" {
+			t.proof = ""
+			c.delivered(agents.Delivered{Prompt: t.prompt.ID, Alias: n.TurnID})
+		}
 		c.completed(n.Item)
 	case "turn/plan/updated":
 		states := map[string]chat.TodoState{"inProgress": chat.TodoActive, "completed": chat.TodoDone}
@@ -102,7 +106,7 @@ func (c *conversation) completed(it item) {
 	case itemUserMessage:
 		clear(c.texts) // a steer leaves the block that it cuts without an end
 		if it.ClientID != "" && !strings.HasPrefix(it.ClientID, followUpPrefix) {
-			c.delivered(it.ClientID)
+			c.delivered(agents.Delivered{Prompt: it.ClientID})
 		}
 	case itemAgentMessage, itemReasoning:
 		if len(it.Questions) > 0 {

@@ -130,6 +130,9 @@ func (c *conversation) calling(run *hookRun) {
 		c.calls[card.ID] = card
 		c.report(card, chat.ToolRunning, "")
 	}
+	if request.Kind == chat.RequestTool && c.turn != nil {
+		c.turn.inputs[card.ID] = card.Input
+	}
 	hold(request, func(refusal string) {
 		if refusal != "" {
 			delete(c.calls, card.ID)
@@ -165,7 +168,7 @@ func (h hookInput) arguments() (arguments struct{ Command, Path string }) {
 
 func (c *conversation) describe(hook hookInput) (request chat.Request, tool chat.Tool) {
 	in, dir := hook.arguments(), cmp.Or(hook.Cwd, c.opts.Dir)
-	tool = chat.Tool{ID: hook.ID, Kind: chat.ToolOther, Name: hook.Tool, Target: chat.Head(string(hook.Input), 1<<10)}
+	tool = chat.Tool{ID: hook.ID, Kind: chat.ToolOther, Name: hook.Tool}
 	switch hook.Tool {
 	case toolCommand:
 		// The hook is not told whether the command asks to leave the sandbox, and no call asks twice.
@@ -181,6 +184,8 @@ func (c *conversation) describe(hook hookInput) (request chat.Request, tool chat
 		tool.Kind, tool.Target = chat.ToolRead, agents.Absolute(dir, in.Path)
 		request = chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: hook.Tool, Detail: tool.Target, Paths: []string{tool.Target}}
 	default:
+		tool.Input = agents.Input(hook.Input)
+		tool.Target = chat.Head(tool.Input, maxTarget)
 		request = agents.ToolRequest(hook.Tool, hook.Input, dir, c.home)
 		if name, isMCP := strings.CutPrefix(hook.Tool, "mcp__"); isMCP {
 			request.MCPTool, request.Name = name, strings.Replace(name, "__", ".", 1)
@@ -230,7 +235,7 @@ func (c *conversation) closeItemless(th *thread) {
 	for id, call := range c.calls {
 		if call.thread == th && call.itemless && call.released {
 			delete(c.calls, id)
-			c.report(call, state, "")
+			c.report(call, state, call.storedOutput())
 		}
 	}
 }

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path"
 	"slices"
@@ -12,6 +13,16 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 )
+
+// maxTarget is how much of a call's arguments stands for it, where nothing else does.
+const maxTarget = 1 << 10
+
+func jsonText(value json.RawMessage) string {
+	if string(value) == "null" {
+		return ""
+	}
+	return string(value)
+}
 
 // tool describes an item that is a tool call, and reports whether it is one.
 func (it item) tool(ended bool) (tool chat.Tool, output string, ok bool) {
@@ -25,10 +36,13 @@ func (it item) tool(ended bool) (tool chat.Tool, output string, ok bool) {
 			tool.Target = tool.Changes[0].Path
 		}
 	case itemMCPCall:
-		tool.Name, tool.Target = it.Server+"."+it.Tool, chat.Head(string(it.Arguments), 1<<10)
-		output = cmp.Or(it.Error.Message, joinText(it.Result.Content, "\n"))
+		tool.Name = it.Server + "." + it.Tool
+		tool.Input = agents.Input(it.Arguments)
+		tool.Target = chat.Head(tool.Input, maxTarget)
+		output = cmp.Or(it.Error.Message, joinText(it.Result.Content, "\n"), jsonText(it.Result.StructuredContent))
 	case itemWebSearch:
-		tool.Kind, tool.Target = chat.ToolFetch, it.Query
+		tool.Kind, tool.Target, output = chat.ToolFetch, it.Query, jsonText(it.Results)
+		tool.Input = agents.Input(it.Action, "type", "query")
 	case itemImageView:
 		tool.Kind, tool.Target = chat.ToolRead, it.Path
 	case itemImageMaking, itemSleep:

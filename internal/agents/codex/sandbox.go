@@ -237,7 +237,7 @@ func (r *run) reopen(ctx context.Context) error {
 	opened, err := r.openThread(ctx, resume)
 	if err == nil && opened.Thread.ID != id {
 		r.locked(func() {
-			r.main = &thread{id: opened.Thread.ID}
+			r.main = &thread{id: opened.Thread.ID, rollout: opened.Thread.Path}
 			r.emit(agents.Opened{NativeID: r.main.id})
 		})
 	}

@@ -104,6 +104,7 @@ func (r *run) open(ctx context.Context) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.main.id, r.model, r.effort = opened.Thread.ID, opened.Model, opened.ReasoningEffort
+	r.main.rollout = opened.Thread.Path
 	r.emit(agents.Opened{NativeID: r.main.id})
 	r.nameModel(r.model)
 	r.offerCommands(skills)
@@ -142,7 +143,7 @@ func (r *run) readRequirements(ctx context.Context) error {
 }
 
 type openedThread struct {
-	Thread                 struct{ ID string }
+	Thread                 struct{ ID, Path string }
 	Model, ReasoningEffort string
 }
 

@@ -25,8 +25,11 @@ type turn struct {
 	why      *chat.Notice  // set once it is being ended early
 	profiles []string      // each that Codex has been given, since a change does not reach what is running
 
+	inputs map[string]string // of the calls that the hook has shown, by id
+
 	delivered bool         // the newest prompt has reached the thread
 	blocked   *chat.Notice // a hook has refused it
+	proof     itemType     // the item that proves its delivery, if it is not a message
 
 	retries  int
 	deadline *time.Timer // runs while Codex retries
@@ -35,17 +38,18 @@ type turn struct {
 // begin opens a turn, or joins the prompt to the one that Codex has begun.
 func (c *conversation) begin(p agents.Prompt) {
 	if c.turn == nil {
-		c.turn = &turn{}
+		c.turn = &turn{inputs: map[string]string{}}
 	}
 	c.turn.owed, c.turn.prompt, c.turn.delivered = append(c.turn.owed, p.ID), p, false
 }
 
-func (c *conversation) delivered(id string) {
-	if t := c.turn; t != nil && t.prompt.ID == id {
-		t.delivered, t.blocked = true, nil
-	}
+func (c *conversation) delivered(proof agents.Delivered) {
 	c.stored = true
-	c.emit(agents.Delivered{Prompt: id})
+	c.emit(proof)
+	if t := c.turn; t != nil && t.prompt.ID == proof.Prompt {
+		t.delivered, t.blocked = true, nil
+		c.expand(t.prompt)
+	}
 }
 
 // promptBlocked takes a hook's refusal of a message, after which Codex ends its turn as if all were well.

@@ -199,19 +199,19 @@ type page[T any] struct {
 
 // A notification has the fields of every one that we read.
 type notification struct {
-	ThreadID, ItemID string
-	Turn             nativeTurn
-	Item             item
-	Run              hookNews
-	Delta            string
-	SummaryIndex     int
-	RequestID        json.RawMessage
-	Plan             []struct{ Step, Status string }
-	RateLimits       rateLimits
-	TokenUsage       tokenUsage
-	Error            turnError
-	WillRetry        bool
-	Message, ToModel string
+	ThreadID, TurnID, ItemID string
+	Turn                     nativeTurn
+	Item                     item
+	Run                      hookNews
+	Delta                    string
+	SummaryIndex             int
+	RequestID                json.RawMessage
+	Plan                     []struct{ Step, Status string }
+	RateLimits               rateLimits
+	TokenUsage               tokenUsage
+	Error                    turnError
+	WillRetry                bool
+	Message, ToModel         string
 }
 
 type status string
@@ -279,10 +279,14 @@ type item struct {
 
 	Server, Tool string
 	Arguments    json.RawMessage
-	Result       struct{ Content []input }
-	Error        struct{ Message string }
+	Result       struct {
+		Content           []input
+		StructuredContent json.RawMessage
+	}
+	Error struct{ Message string }
 
 	Query, Path, SavedPath string
+	Action, Results        json.RawMessage
 
 	Prompt                         string
 	ReceiverThreadIDs              []string

@@ -269,7 +269,7 @@ func (t *turn) endsAs(kind chat.NoticeKind) chat.Notice {
 }
 
 func (t *turn) delivered(id string) bool {
-	return slices.Contains(all[agents.Delivered](t), agents.Delivered{Prompt: id})
+	return slices.ContainsFunc(all[agents.Delivered](t), func(d agents.Delivered) bool { return d.Prompt == id })
 }
 
 func (t *turn) reply() string     { return t.text(false) }

@@ -25,6 +25,8 @@ type messagesBody struct {
 		Content messageBlocks
 	}
 	Output struct{ Effort string } `json:"output_config"`
+
+	text string
 }
 
 type messageBlock struct {
@@ -55,7 +57,7 @@ func (b messageBlocks) text() string {
 
 func (s *Server) serveMessages(w http.ResponseWriter, r *http.Request) {
 	var body messagesBody
-	if !readJSON(w, r, &body) {
+	if !readJSON(w, r, &body, &body.text) {
 		return
 	}
 	reply, call := s.answerClaude(body)

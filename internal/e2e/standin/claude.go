@@ -31,7 +31,7 @@ func (s *Server) answerClaude(body messagesBody) (Reply, *toolCall) {
 
 // readClaude also returns the call whose result the request ends with, if any.
 func (s *Server) readClaude(body messagesBody) (request Request, lastCall string) {
-	request = Request{Agent: "claude", Model: body.Model, Effort: body.Output.Effort, System: body.System.text()}
+	request = Request{Agent: "claude", Model: body.Model, Effort: body.Output.Effort, System: body.System.text(), Body: body.text}
 	var history []string
 	for _, message := range body.Messages {
 		images := 0

@@ -21,7 +21,7 @@ type codexTurn struct {
 func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 	var body responsesBody
 	var turn codexTurn
-	if !readJSON(w, r, &body) {
+	if !readJSON(w, r, &body, &body.text) {
 		return
 	}
 	if json.Unmarshal([]byte(r.Header.Get("x-codex-turn-metadata")), &turn) != nil || turn.Kind != "turn" {
@@ -52,7 +52,7 @@ var codexAdditions = []string{
 }
 
 func readCodex(body responsesBody) Request {
-	request := Request{Agent: "codex", Model: body.Model, Effort: body.Reasoning.Effort, System: body.Instructions}
+	request := Request{Agent: "codex", Model: body.Model, Effort: body.Reasoning.Effort, System: body.Instructions, Body: body.text}
 	var history []string
 	for _, item := range body.Input {
 		var said responsesContent

@@ -23,7 +23,7 @@ func serveGrokModels(w http.ResponseWriter, _ *http.Request) {
 // serveGrok answers Grok's side calls itself, and the rest by the script.
 func (s *Server) serveGrok(w http.ResponseWriter, r *http.Request) {
 	var body responsesBody
-	if !readJSON(w, r, &body) {
+	if !readJSON(w, r, &body, &body.text) {
 		return
 	}
 	request, lastCall := s.readGrok(body)
@@ -48,7 +48,7 @@ func (s *Server) serveGrok(w http.ResponseWriter, r *http.Request) {
 
 // readGrok also returns the call whose result the request ends with, if any.
 func (s *Server) readGrok(body responsesBody) (request Request, lastCall string) {
-	request = Request{Agent: "grok", Model: body.Model, Effort: body.Reasoning.Effort}
+	request = Request{Agent: "grok", Model: body.Model, Effort: body.Reasoning.Effort, Body: body.text}
 	var history []string
 	denied := false
 	for _, item := range body.Input {

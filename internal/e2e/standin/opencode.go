@@ -16,11 +16,13 @@ type completionsBody struct {
 		Role    string
 		Content responsesContent
 	}
+
+	text string
 }
 
 func (s *Server) serveOpencode(w http.ResponseWriter, r *http.Request) {
 	var body completionsBody
-	if !readJSON(w, r, &body) {
+	if !readJSON(w, r, &body, &body.text) {
 		return
 	}
 	reply := Reply{Text: "A scripted session"} // without tools, it wants a title or a summary
@@ -48,7 +50,7 @@ func (s *Server) serveOpencode(w http.ResponseWriter, r *http.Request) {
 }
 
 func readOpencode(body completionsBody) Request {
-	request := Request{Agent: "opencode", Model: body.Model, Effort: body.Effort}
+	request := Request{Agent: "opencode", Model: body.Model, Effort: body.Effort, Body: body.text}
 	var history []string
 	for _, message := range body.Messages {
 		said, images := "", 0

@@ -16,6 +16,8 @@ type responsesBody struct {
 		Call            string `json:"call_id"`
 		Content, Output responsesContent
 	}
+
+	text string
 }
 
 type responsesPart struct {

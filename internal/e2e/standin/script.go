@@ -22,6 +22,7 @@ type Request struct {
 	Prompt  string   // the newest user message as it was sent, without what the CLI adds
 	Images  int      // in that message
 	Results []string // of the calls since Prompt; their number is the step within the turn
+	Body    string   // the whole request, as JSON
 }
 
 // A Reply is what the model does next.

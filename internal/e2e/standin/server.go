@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -115,9 +116,12 @@ func writeJSON(w http.ResponseWriter, status int, value any) {
 	fmt.Fprint(w, encode(value))
 }
 
-// readJSON decodes a request's body, or refuses the request.
-func readJSON(w http.ResponseWriter, r *http.Request, into any) bool {
-	err := json.NewDecoder(r.Body).Decode(into)
+// readJSON decodes a request's body and keeps its text, or refuses the request.
+func readJSON(w http.ResponseWriter, r *http.Request, into any, text *string) bool {
+	data, err := io.ReadAll(r.Body)
+	if err == nil {
+		*text, err = string(data), json.Unmarshal(data, into)
+	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 	}

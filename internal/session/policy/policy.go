@@ -148,7 +148,7 @@ func (j *judge) reason() chat.Reason {
 	if path, found := j.findFile(func(u use, f File) bool { return j.holdsCredentials(f, u.recursive) }); found {
 		return chat.Reason{Kind: chat.ReasonCredentials, Detail: path}
 	}
-	if path, found := j.findFile(func(_ use, f File) bool { return j.inDataFolder(f) }); found {
+	if path, found := j.findFile(func(u use, f File) bool { return j.inDataFolder(f) || u.written && j.isShared(f) }); found {
 		return chat.Reason{Kind: chat.ReasonDataFolder, Detail: path}
 	}
 	if path := j.writesGuarded(); path != "" {

@@ -2,9 +2,12 @@ package grok
 
 import (
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
@@ -15,7 +18,7 @@ import (
 // A decoder turns Grok's updates, live or stored, into the events of a transcript.
 type decoder struct {
 	*acp.Decoder
-	userHome string
+	home, userHome string // Grok's own folder, and the user's
 
 	stream     int64
 	unfinished []string // the items of a call of the model that has not ended
@@ -65,6 +68,7 @@ func (d *decoder) chunk(n *notification) {
 		d.stream, d.unfinished = n.Meta.Stream, nil
 		d.Break()
 	}
+	n.Update.Report = n.Update.Meta.Command
 	item := d.Chunk(&n.Update.Update)
 	if count := len(d.unfinished); item != "" && (count == 0 || d.unfinished[count-1] != item) {
 		d.unfinished = append(d.unfinished, item)
@@ -99,7 +103,7 @@ const spawnTool = "spawn_subagent"
 // toolKinds gives the kind that Grok leaves out of a call's first update.
 var toolKinds = map[string]string{
 	"run_terminal_command": "execute", "monitor": "execute", "read_file": "read", "list_dir": "read", "search_replace": "edit",
-	"write": "edit", "grep": "search", "web_search": "search", "web_fetch": "fetch",
+	"write": "edit", "grep": "search", "web_search": "fetch", "use_tool": "other", "web_fetch": "fetch",
 }
 
 func (d *decoder) tool(n *notification) {
@@ -108,14 +112,20 @@ func (d *decoder) tool(n *notification) {
 	if c := d.Call(u.ToolCallID); c != nil {
 		wasRunning = c.State == chat.ToolRunning
 	}
-	var output toolOutput
+	var output gjson.Result
 	if u.RawOutput != nil && (u.Status == "completed" || u.Status == "failed") {
-		_ = jsonrpc.Decode(*u.RawOutput, &output) // it is JSON, of any shape
+		output = gjson.ParseBytes(*u.RawOutput)
 	}
 	u.Name = u.Meta.Tool.Name
 	u.Kind = cmp.Or(toolKinds[u.Name], u.Kind)
-	if u.Status == "" && u.Kind == "execute" || output.Type == "BackgroundTaskStarted" {
+	if u.Status == "" && u.Kind == "execute" || output.Get("type").Str == "BackgroundTaskStarted" {
 		u.Content = nil // words about the command, and not its output
+	}
+	if text := d.resultText(output); text != "" {
+		u.Content = acp.Contents{{Block: acp.Block{Type: "text", Text: text}}}
+	}
+	if known := d.Call(u.ToolCallID); known != nil && known.Arguments != nil {
+		u.RawInput = nil // later updates repeat it in Grok's own form
 	}
 
 	c := d.Merge(&u.Update)
@@ -126,6 +136,9 @@ func (d *decoder) tool(n *notification) {
 	switch {
 	case c.Name == spawnTool:
 		d.spawn(c, u, output, wasRunning)
+	case in.MCPTool != "":
+		c.Input = agents.Input(in.MCPInput)
+		c.Name, c.Target = strings.Replace(in.MCPTool, "__", ".", 1), chat.Head(c.Input, maxTarget)
 	case c.Kind == chat.ToolEdit && len(c.Changes) == 0 && in.Path != "":
 		c.Target = resolve(d.Dir, d.userHome, in.Path)
 	}
@@ -133,8 +146,33 @@ func (d *decoder) tool(n *notification) {
 	d.listTasks()
 }
 
+// maxTarget is how much of an MCP call's arguments stands for it.
+const maxTarget = 1 << 10
+
+// resultText returns the result of the tools whose content has none of it, or only a part.
+func (d *decoder) resultText(output gjson.Result) string {
+	switch output.Get("type").Str {
+	case "Bash":
+		if path := output.Get("output_file").Str; output.Get("truncated").Bool() && agents.Within(d.home, path) {
+			text, _ := agents.ReadText(path, 32<<20) // without it, the content has both ends
+			return text
+		}
+	case "GrepSearch":
+		var found []byte
+		_ = json.Unmarshal([]byte(output.Get("stdout").Raw), &found) // without it, the content has their number
+		return string(found)
+	case "ListDir":
+		return output.Get("Content.content").Str
+	case "WebSearch":
+		return output.Get("content").Str
+	case "MCP":
+		return cmp.Or(output.Get("output.OkayOutput").Str, output.Get("output.Error").Str)
+	}
+	return ""
+}
+
 func inputOf(c *acp.Call) (in toolInput) {
-	_ = jsonrpc.Decode(c.Input, &in) // the model may have sent anything
+	_ = jsonrpc.Decode(c.Arguments, &in) // the model may have sent anything
 	return in
 }
 

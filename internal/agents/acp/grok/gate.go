@@ -57,7 +57,7 @@ func (r *run) calling(m jsonrpc.Message, params hookParams) {
 		r.Show(card)
 	}
 	if params.ToolInputTruncated {
-		arguments = card.Input
+		arguments = card.Arguments
 	}
 	reply := func(refusal string) {
 		result := hookResult{}

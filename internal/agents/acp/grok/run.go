@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/native"
 	"tasuki/internal/chat"
 )
 
@@ -24,8 +26,10 @@ type run struct {
 	checksPrompts bool             // one of the user's hooks sees each prompt
 	windows       map[string]int64 // by model
 
-	sent    string // the id of our newest prompt
-	running string // the id of the prompt that Grok is working on, ours or its own
+	sent    string      // the id of our newest prompt
+	command string      // its text, if it is a command
+	history native.Span // where Grok will write what that stands for
+	running string      // the id of the prompt that Grok is working on, ours or its own
 	trouble trouble
 	why     *chat.Notice // what our newest prompt ends with if it fails; its cause may be told after its error
 	steers  steers
@@ -43,12 +47,13 @@ func newRun(home string, opts agents.Options, meta sessionMeta, emit func(agents
 		Greeted:     r.greeted,
 		Handle:      r.handle,
 		Prompt:      r.prompt,
+		Delivered:   r.expand,
 		Failure:     r.failure,
 		Blocked:     blocked,
 		Farewell:    r.farewell,
 		Denial:      r.denial,
 	}, emit)
-	r.decoder.Decoder = &r.Decoder
+	r.decoder.Decoder, r.decoder.home = &r.Decoder, home
 	return r
 }
 
@@ -69,17 +74,39 @@ func (r *run) greeted(meta json.RawMessage) {
 	}
 }
 
-func (r *run) prompt(p agents.Prompt) (text string, meta any) {
+func (r *run) prompt(p agents.Prompt) (text acp.Block, meta any) {
+	text = acp.Block{Type: "text", Text: p.Text}
+	text.Meta, _ = json.Marshal(blockMeta{PromptID: p.ID}) // it always encodes
+	r.command = ""
 	switch p.Kind {
 	case agents.PromptMessage:
-		text = inert(p.Text, r.Dir)
+		text.Text = inert(p.Text, r.Dir)
 	case agents.PromptCommand:
-		text = p.Text
+		r.command, r.history = p.Text, native.Rest(filepath.Join(sessionFolder(r.home, r.ID), historyFile))
 	case agents.PromptCompact:
-		text = strings.TrimSpace("/compact " + p.Text)
+		text.Text = strings.TrimSpace("/compact " + p.Text)
 	}
 	r.sent, r.why = p.ID, &chat.Notice{Kind: chat.NoticeTurnFailed}
 	return text, promptMeta{PromptID: p.ID, Verbatim: true}
+}
+
+// expand reports the body of a command that has just been delivered. It is not on the wire.
+func (r *run) expand() {
+	if r.command == "" {
+		return
+	}
+	if native.Rest(r.history.Path).From < r.history.From { // Grok has written the file anew
+		r.history.From = 0
+	}
+	var body string
+	r.history.Skim(func(line native.Line) {
+		if line.Get("prompt_index").Exists() && !line.Get("synthetic_reason").Exists() {
+			body = commandBody(r.command, line)
+		}
+	})
+	if body != "" {
+		r.Emit(agents.Expanded{Prompt: r.sent, Body: body})
+	}
 }
 
 // tell makes a call whose effect comes back as updates.

@@ -1,13 +1,14 @@
 package grok
 
 import (
-	"io"
-	"math"
-	"os"
+	"crypto/sha256"
+	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/native"
 )
 
 // maxSteer is below the size at which any version of Grok cuts a message that is not verbatim.
@@ -22,11 +23,10 @@ const (
 // steers are the messages that Grok holds for its next call of the model. It
 // does not say when it takes them, but it writes that in its transcript.
 type steers struct {
-	waiting []string // ids, oldest first
-	turn    string   // the prompt that was running
-	path    string   // of the transcript
-	offset  int64    // where it ended when the first of them was sent
-	seen    int      // how many have been found since
+	waiting []agents.Delivered // oldest first
+	turn    string             // the prompt that was running
+	written native.Span        // what the transcript has gained since the first of them was sent
+	seen    int                // how many have been found since
 }
 
 // Steer implements agents.Run. What Grok could not take whole, or would run as a
@@ -39,13 +39,16 @@ func (r *run) Steer(p agents.Prompt) error {
 		return nil
 	}
 	if len(r.steers.waiting) == 0 {
-		r.steers = steers{turn: r.running, path: filepath.Join(sessionFolder(r.home, r.ID), transcriptFile)}
-		if info, err := os.Stat(r.steers.path); err == nil {
-			r.steers.offset = info.Size()
-		}
+		r.steers = steers{turn: r.running, written: native.Rest(filepath.Join(sessionFolder(r.home, r.ID), transcriptFile))}
 	}
-	r.steers.waiting = append(r.steers.waiting, p.ID)
+	r.steers.waiting = append(r.steers.waiting, agents.Delivered{Prompt: p.ID, Alias: steerID(r.running, p.Text)})
 	return r.tell(methodInterject, sessionParams{SessionID: r.ID, Text: inert(p.Text, r.Dir)})
+}
+
+// steerID names a steer by its turn and its text, since Grok stores no id with it.
+func steerID(turn, text string) string {
+	sum := sha256.Sum256([]byte(strings.TrimSpace(original(text))))
+	return fmt.Sprintf("%s/%x", turn, sum[:6])
 }
 
 // deliverStoredSteers reports whether the transcript has reached the end of the turn.
@@ -53,22 +56,14 @@ func (r *run) deliverStoredSteers() (whole bool) {
 	if len(r.steers.waiting) == 0 {
 		return true
 	}
-	file, err := os.Open(r.steers.path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
 	stored := 0
-	for entry, err := range entries(io.NewSectionReader(file, r.steers.offset, math.MaxInt64)) {
-		if err != nil {
-			break
-		}
-		if u := &entry.Params.Update; u.Meta.Interjection {
+	r.steers.written.Skim(func(line native.Line) {
+		if u := line.Get("params.update"); u.Get("_meta.interjection").Bool() {
 			stored++
-		} else if u.Variant == updateTurnEnded && u.PromptID == r.steers.turn {
+		} else if u.Get("sessionUpdate").Str == string(updateTurnEnded) && u.Get("prompt_id").Str == r.steers.turn {
 			whole = true
 		}
-	}
+	})
 	r.deliverSteers(stored - r.steers.seen)
 	return whole
 }
@@ -99,7 +94,7 @@ func (r *run) awaitTranscript(deadline time.Time) {
 func (r *run) deliverSteers(count int) {
 	s := &r.steers
 	for ; count > 0 && len(s.waiting) > 0; count-- {
-		r.Emit(agents.Delivered{Prompt: s.waiting[0]})
+		r.Emit(s.waiting[0])
 		s.waiting, s.seen = s.waiting[1:], s.seen+1
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/native"
 	"tasuki/internal/agents/process"
 )
 
@@ -23,7 +24,8 @@ import (
 // launch, which would write to the store and go to the network.
 const (
 	sessionsFolder = "sessions"
-	transcriptFile = "updates.jsonl"
+	transcriptFile = "updates.jsonl"      // what its screen shows
+	historyFile    = "chat_history.jsonl" // what its model gets
 )
 
 type summary struct {
@@ -109,4 +111,17 @@ func entries(transcript io.Reader) iter.Seq2[*entry, error] {
 			}
 		}
 	}
+}
+
+// commandBody returns what Grok has added to a command in a line of the model's history, or put in its place.
+func commandBody(typed string, line native.Line) string {
+	text := line.Get(`content.#(type=="text").text`).Str
+	if _, skill, found := strings.Cut(text, "</skills_referenced>\n"); found {
+		_, skill, _ = strings.Cut(skill, "\">\n")
+		return strings.TrimSpace(skill[:max(strings.LastIndex(skill, "</skill>"), 0)])
+	}
+	if strings.Contains(text, typed) {
+		return ""
+	}
+	return text
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/chat"
@@ -28,13 +30,13 @@ func (d *decoder) backgrounded(n *notification) {
 }
 
 // spawn follows the call that starts a sub-agent, which may return long before the sub-agent does.
-func (d *decoder) spawn(c *acp.Call, u *update, output toolOutput, wasRunning bool) {
+func (d *decoder) spawn(c *acp.Call, u *update, output gjson.Result, wasRunning bool) {
 	c.Kind, c.Target = chat.ToolAgent, inputOf(c).Description
 	switch {
 	case u.Variant == acp.UpdateCall:
 		d.spawning = append(d.spawning, c)
-	case output.Type == "SubagentCompleted":
-		c.Output = output.Output
+	case output.Get("type").Str == "SubagentCompleted":
+		c.Output = output.Get("output").Str
 	case u.Status == "completed" && wasRunning:
 		c.State, c.Output = chat.ToolBackground, ""
 	}

@@ -101,6 +101,12 @@ type promptMeta struct {
 	Verbatim bool   `json:"verbatim"` // no wrapper, and no cut at 100,000 bytes
 }
 
+// blockMeta is stored with a prompt's text. Grok's own record of the id comes only with the reply, which a kill can lose.
+type blockMeta struct {
+	PromptID    string `json:"tasuki/promptId,omitempty"`
+	DisplayText string `json:"displayText,omitempty"` // the user's words, without Grok's around them
+}
+
 type cancelMeta struct {
 	Subagents bool `json:"cancelSubagents"`
 }
@@ -191,8 +197,6 @@ type toolInput struct {
 
 	Command, Description, Content, Glob, URL string
 }
-
-type toolOutput struct{ Type, Output string }
 
 type questionParams struct {
 	ToolCallID string
