@@ -69,14 +69,28 @@ func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 			t.tell(i18n.CLISwitched.F(t.limit, chat.AgentTitle(r.Agent)))
 		}
 	case chat.RecordNotice:
-		if kind := r.Notice.Kind; kind == chat.NoticeUsageLimit {
-			t.limit = limitOf(r.Agent, r.Notice)
-		} else if kind == chat.NoticeSessionLost || kind == chat.NoticeNoRoom || t.progress && kind == chat.NoticeFromAgent {
-			t.tell(i18n.Notice(r.Agent, r.Notice))
+		t.notice(r.Agent, r.Notice)
+	case chat.RecordDelivered:
+		if r.Handover != nil && r.Handover.Masked > 0 {
+			t.tell(i18n.HandoffMasked.F(r.Handover.Masked))
 		}
 	default:
 	}
 	return nil
+}
+
+func (t *textPrinter) notice(agent string, n *chat.Notice) {
+	switch n.Kind {
+	case chat.NoticeUsageLimit:
+		t.limit = limitOf(agent, n)
+	case chat.NoticeSessionLost, chat.NoticeSessionGaps, chat.NoticeNoRewind, chat.NoticeNoRoom, chat.NoticeRunsLater:
+		t.tell(i18n.Notice(agent, n))
+	case chat.NoticeFromAgent:
+		if t.progress {
+			t.tell(i18n.Notice(agent, n))
+		}
+	default:
+	}
 }
 
 func (t *textPrinter) retry(agent string, r agents.Retrying) error {

@@ -91,7 +91,7 @@ func TestRunEventsAreTheSameForEveryAgent(t *testing.T) {
 			s := newScene(t)
 			s.on("work",
 				standin.Reply{Text: "First.", Chunk: 2, Call: standin.Write{Path: s.path("a.txt"), Content: "a\n"}},
-				standin.Reply{Call: standin.Run{Command: "rm a.txt", Ask: true}})
+				standin.Reply{Call: standin.Run{Command: "unlink ../a.txt", Ask: true}})
 			s.on("Nobody", standin.Reply{Text: "Done."})
 
 			r := s.pipe("", "run", "--json", "--trust", "--mode", "EDITS", "--agent", strings.ToUpper(agent), "work")
@@ -108,7 +108,7 @@ func TestRunEventsAreTheSameForEveryAgent(t *testing.T) {
 					story = append(story, "<"+strings.TrimSpace(e.Type+" "+e.Request.Command)+">")
 				}
 			}
-			s.equal("the events", strings.Join(slices.Compact(story), ""), "<turn>First.<edit done><denied rm a.txt><run denied>Done.")
+			s.equal("the events", strings.Join(slices.Compact(story), ""), "<turn>First.<edit done><denied unlink ../a.txt><run denied>Done.")
 			s.equal("the result", last, runEvent{Type: "result", Agent: agent, Session: s.sessions()[0].ID, Dir: s.Dir, Status: "completed"})
 			s.equal("stderr", r.stderr, "")
 			s.equal("the file", s.file("a.txt"), "a\n")

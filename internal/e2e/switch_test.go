@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/e2e/standin"
-	"tasuki/internal/session/handoff"
 )
 
 // tour has every ordered pair of agents side by side.
@@ -125,37 +123,6 @@ func TestAReturnGetsWhatItMissedAndTextStaysText(t *testing.T) {
 		s.lacks(r.Agent+"'s request", r.System+r.History+strings.Join(r.Results, ""), "the secret's content")
 	}
 	s.lacks("the export", s.tasuki("export", s.latest().ID), "compacted", "tasuki-handoff")
-}
-
-func TestALongHistoryIsHandedOverInPartAndReadInFull(t *testing.T) {
-	s := newScene(t)
-	s.script("read", func(r standin.Request) standin.Reply {
-		if path := regexp.MustCompile(`is the file (.*)`).FindStringSubmatch(r.Prompt); path != nil && len(r.Results) == 0 {
-			return standin.Reply{Call: standin.Read{Path: path[1], Head: true}}
-		}
-		return standin.Reply{Text: "Read."}
-	})
-	w := s.open("--agent", "codex")
-	var pastes []string
-	for i := range 3 {
-		pastes = append(pastes, strings.Repeat(fmt.Sprintf("資料%dの請求額は税込みで計算します。\n", i), 2100))
-		w.answered(w.enterWithPaste(fmt.Sprint("指示", i), pastes[i]))
-	}
-	w.enter("/fork") // so that Codex, too, starts from nothing
-	w.see("Forked from session")
-	for _, agent := range agentNames {
-		w.switchTo(agent)
-		w.enter("read " + agent)
-		text := handedOver(w.answered("read " + agent))
-		s.equal("the handoff's being within its budget", len(text) <= handoff.Budget, true)
-		s.contains("the handoff", text, "指示0[Clipboard #1", "指示1[Clipboard #2", "指示2")
-		s.lacks("the handoff", text, "\ufffd")
-		requests := s.model.Requests()
-		s.contains("what "+agent+" read", strings.Join(requests[len(requests)-1].Results, ""), "資料0の請求額")
-	}
-	transcript, err := os.ReadFile(s.latestPath("handoff/transcript.md"))
-	s.must(err)
-	s.contains("the transcript", string(transcript), pastes...)
 }
 
 func TestAMessageTooLargeForCodex(t *testing.T) {

@@ -14,6 +14,7 @@ var (
 	SessionNotReadOnly       = Text{"%s cannot be kept from changing files, so it gives no second opinions", "%s は読み取り専用で実行できないため、意見を聞けません"}
 	SessionStillAsking       = Text{"%s is still working on the last question", "%s は前の質問に回答中です"}
 	SessionNothingToReview   = Text{"there are no changes to review; add a question", "レビューする変更がありません。質問を添えてください"}
+	HandoffMasked            = Text{"secrets masked: %d", "伏せた秘密情報: %d 件"}
 	SessionNoRecord          = Text{"the record that agents look earlier work up in could not be written: %v", "エージェントが過去の作業を調べるための記録を書き込めませんでした: %v"}
 	SessionNoCheckpoint      = Text{"this turn's changes to files cannot be undone: %w", "このターンのファイル変更は元に戻せません: %w"}
 	SessionNothingToRedo     = Text{"there is no undo to take back", "やり直せる操作がありません"}

@@ -54,7 +54,7 @@ func (m *Machine) event(event agents.Event) {
 	case agents.TurnStarted:
 		m.selfStarted()
 	case agents.Delivered:
-		m.delivered(e.Prompt)
+		m.delivered(e)
 	case agents.Text:
 		m.text(e)
 	case agents.Retracted:

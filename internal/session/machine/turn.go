@@ -108,14 +108,14 @@ func (m *Machine) prepared(prompt string, handover *chat.Handover) {
 	}
 }
 
-func (m *Machine) delivered(prompt string) {
+func (m *Machine) delivered(e agents.Delivered) {
 	switch t := m.turn; {
 	case t == nil:
-	case t.steer != nil && t.steer.prompt == prompt:
-		m.closeSteer(prompt)
-	case t.prompt == prompt && t.carriesAll && !t.delivered:
+	case t.steer != nil && t.steer.prompt == e.Prompt:
+		m.closeSteer(e.NativeID())
+	case t.prompt == e.Prompt && t.carriesAll && !t.delivered:
 		t.delivered = true
-		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: prompt, Handover: t.handover})
+		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: e.NativeID(), Handover: t.handover})
 	}
 }
 
