@@ -6,9 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
@@ -18,7 +16,7 @@ const MaxQueryWords = 256
 
 // words splits text at spaces, with letter case and full and half width evened out.
 func words(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(cases.Fold().String(norm.NFKC.String(text)), func(r rune) bool {
+	return strings.FieldsFuncSeq(cells.Fold(text), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	})
 }
