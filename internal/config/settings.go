@@ -32,6 +32,16 @@ const (
 	NotifyOff  Notify = "off"
 )
 
+// AmbiguousWidth says how many cells the terminal gives to characters such as ① and →.
+type AmbiguousWidth string
+
+// The answers. With WidthAuto, the terminal is asked.
+const (
+	WidthAuto   AmbiguousWidth = "auto"
+	WidthNarrow AmbiguousWidth = "narrow"
+	WidthWide   AmbiguousWidth = "wide"
+)
+
 // Settings is config.toml. Names of agents, modes and adapters are in lower case.
 type Settings struct {
 	Agent         string // "" is the one last used
@@ -39,6 +49,7 @@ type Settings struct {
 	Language      string // "" follows the locale
 	ChipChars     int
 	Mouse         bool
+	Width         AmbiguousWidth
 	Notify        Notify
 	NotifyCommand []string // a program and its arguments
 	IdleMinutes   int
@@ -66,7 +77,7 @@ type Known struct {
 
 // Defaults returns the settings of a user with no config.toml.
 func Defaults() Settings {
-	return Settings{Mode: chat.ModeAsk, ChipChars: 200, Mouse: true, Notify: NotifyAuto, IdleMinutes: 10}
+	return Settings{Mode: chat.ModeAsk, ChipChars: 200, Mouse: true, Width: WidthAuto, Notify: NotifyAuto, IdleMinutes: 10}
 }
 
 const (
@@ -100,6 +111,7 @@ func Load(path string, known Known) (Settings, error) {
 	}
 	s.ChipChars = root.number("chip_chars", s.ChipChars, 1, maxChipChars)
 	s.Mouse = get(root, "mouse", s.Mouse, i18n.SettingsBool.String)
+	s.Width = cmp.Or(AmbiguousWidth(root.name("ambiguous_width", string(WidthAuto), string(WidthNarrow), string(WidthWide))), s.Width)
 	s.Notify = cmp.Or(Notify(root.name("notify", string(NotifyAuto), string(NotifyBell), string(NotifyOff))), s.Notify)
 	s.NotifyCommand = readCommand(root, "notify_command")
 	s.IdleMinutes = root.number("idle_minutes", s.IdleMinutes, 1, maxIdleMinutes)

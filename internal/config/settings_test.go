@@ -45,6 +45,7 @@ mode = "EDITS"
 language = "ja"
 chip_chars = 80
 mouse = false
+ambiguous_width = "Wide"
 notify = "bell"
 idle_minutes = 3
 fallback = ["Codex", "opencode"]
@@ -66,7 +67,7 @@ env = { CLAUDE_CONFIG_DIR = "/work", A = "b=c" }
 command = "/opt/codex"
 `
 	want := Settings{
-		Agent: "work", Mode: chat.ModeEdits, Language: "ja", ChipChars: 80, Notify: NotifyBell, IdleMinutes: 3,
+		Agent: "work", Mode: chat.ModeEdits, Language: "ja", ChipChars: 80, Width: WidthWide, Notify: NotifyBell, IdleMinutes: 3,
 		Fallback: []string{"codex", "opencode"}, WorktreeCopy: []string{".env"},
 		Keys: map[string][]string{"send": {"ctrl+s"}, "newline": {}},
 		Agents: []AgentSettings{
@@ -94,6 +95,7 @@ func TestAMistakeInSettingsIsNamedWithItsLine(t *testing.T) {
 		"fallback = 'codex'":                          `:1: fallback must be a list`,
 		"worktree_copy = [1]":                         `:1: worktree_copy must be a list`,
 		"mouse = 'no'":                                `:1: mouse must be true or false`,
+		"ambiguous_width = 'double'":                  `:1: ambiguous_width cannot be "double"`,
 		"chip_chars = -1":                             `:1: chip_chars must be a whole number from 1 to`,
 		"keys = 3":                                    `:1: keys must be a table`,
 		"[keys]\nsned = ['a']":                        `:2: unknown key "keys.sned"; did you mean "send"?`,

@@ -15,6 +15,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 
+	"tasuki/internal/cells"
+	"tasuki/internal/config"
 	"tasuki/internal/crash"
 	"tasuki/internal/session"
 	"tasuki/internal/tui/input"
@@ -34,7 +36,10 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Window) e
 	defer leave()
 
 	screen.AskBackground()
-	screen.AskWidthRule()
+	cells.SetAmbiguousWide(manager.Settings.Width == config.WidthWide)
+	if manager.Settings.Width == config.WidthAuto {
+		screen.AskWidthRule()
+	}
 	a := newApp(ctx, manager, screen)
 	a.adopt(first)
 	a.followResizes()
