@@ -21,6 +21,7 @@ import (
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
+	"tasuki/internal/tui/desktop"
 )
 
 const doctorTimeout = 30 * time.Second
@@ -46,6 +47,7 @@ func (p *program) doctor(c *cobra.Command, _ []string) error {
 	findings := append(p.checkAgents(ctx), p.checkSettings(), checkGit(ctx))
 	findings = append(findings, p.checkStore()...)
 	findings = append(findings, checkTerminal(ctx)...)
+	findings = append(findings, checkClipboard())
 
 	fmt.Println("tasuki", p.version())
 	var err error
@@ -206,4 +208,13 @@ func checkTerminal(ctx context.Context) []finding {
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+func checkClipboard() finding {
+	status, works := desktop.ClipboardStatus()
+	f := finding{grade: doubt, subject: i18n.DesktopClipboard.String(), fact: status}
+	if works {
+		f.grade = fine
+	}
+	return f
 }

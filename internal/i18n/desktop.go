@@ -26,6 +26,7 @@ var (
 	DesktopInstallToCopy = Text{"This terminal takes no copy from a program; install %s.", "この端末はプログラムからのコピーに対応していません。%s をインストールしてください。"}
 	DesktopSelectToCopy  = Text{"This terminal takes no copy from a program; select with Shift held.", "この端末はプログラムからのコピーに対応していません。Shift を押しながら選択してください。"}
 
+	DesktopClipboard           = Text{"Clipboard", "コピー"}
 	DesktopByTerminal          = Text{"the terminal (OSC 52)", "端末（OSC 52）"}
 	DesktopByTerminalIfAllowed = Text{"the terminal, if it allows OSC 52", "端末（OSC 52 を許可している場合）"}
 	DesktopByTmux              = Text{"tmux's buffer, and the terminal if it allows OSC 52", "tmux のバッファと端末（OSC 52 を許可している場合）"}

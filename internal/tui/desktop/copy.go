@@ -22,16 +22,9 @@ const (
 	clipboard       // A program took the text, or the terminal is known to.
 )
 
-// Copy puts text on the desktop's clipboard and, inside tmux, in its buffer. It
-// fails only if every program that it found did. Finding none is no error:
-// over SSH, the clipboard is the terminal's to write.
-func Copy(ctx context.Context, text string) error {
-	_, err := copyWithPrograms(ctx, text)
-	return err
-}
-
-// CopyAndReport is Copy for text that has also gone to the terminal as OSC 52. It returns what
-// to tell the user, which claims no more than is known, or an error if the text went nowhere.
+// CopyAndReport puts text on the desktop's clipboard and, inside tmux, in its buffer. The caller has
+// sent it to the terminal as OSC 52 too. It returns what to tell the user, which claims no more
+// than is known, or an error if the text went nowhere.
 func CopyAndReport(ctx context.Context, text string) (string, error) {
 	reached, err := copyWithPrograms(ctx, text)
 	count := utf8.RuneCountInString(text)

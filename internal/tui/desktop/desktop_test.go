@@ -62,22 +62,13 @@ func TestCopy(t *testing.T) {
 	const text = "日本語\n\t$(x)"
 	bare(t, "TMUX=on", "WAYLAND_DISPLAY=on", "DISPLAY=on")
 	dir := programs(t, map[string]string{"tmux": `{ echo "$@"; cat; } >tmux.got`, "wl-copy": "exit 1", "xsel": `{ echo "$@"; cat; } >xsel.got`})
-	if err := desktop.Copy(t.Context(), text); err != nil {
+	if _, err := desktop.CopyAndReport(t.Context(), text); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"tmux.got": "load-buffer -w -\n" + text, "xsel.got": "--clipboard --input\n" + text} {
 		if got, _ := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
-	}
-
-	programs(t, map[string]string{"xclip": "exit 1"})
-	if err := desktop.Copy(t.Context(), text); err == nil || !strings.Contains(err.Error(), "xclip") {
-		t.Errorf("a failed copy gave %v", err)
-	}
-	programs(t, nil)
-	if err := desktop.Copy(t.Context(), text); err != nil {
-		t.Errorf("with no program, got %v", err)
 	}
 }
 
