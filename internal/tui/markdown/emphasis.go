@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -56,7 +57,7 @@ func (d delimiter) bold() bool { return d.mark == '*' && d.length > 1 }
 func (d delimiter) opens() bool {
 	last, next := d.neighbours()
 	switch {
-	case unicode.IsSpace(next) || !d.startsWord(last, next):
+	case unicode.IsSpace(next) || !d.startsWord(last, next) || d.unpacks():
 		return false
 	case d.mark == '_' && d.length > 1: // __init__ is a name, and __two words__ are bold.
 		word, _, _ := bytes.Cut(d.after, []byte(" "))
@@ -74,6 +75,14 @@ func (d delimiter) opens() bool {
 	default:
 		return true
 	}
+}
+
+// unpacks reports whether the stars are those of *args or **kwargs, which no rule of punctuation tells from emphasis.
+func (d delimiter) unpacks() bool {
+	name := d.after[:len(d.after)-len(bytes.TrimLeftFunc(d.after, unicode.IsLower))]
+	known := d.length == 1 && slices.Contains([]string{"args", "argv", "varargs"}, string(name)) ||
+		d.length == 2 && slices.Contains([]string{"kwargs", "kwds", "kw"}, string(name))
+	return d.mark == '*' && known && !bytes.HasPrefix(d.after[len(name):], []byte("*"))
 }
 
 func (d delimiter) startsWord(last, next rune) bool {
@@ -97,7 +106,7 @@ func (d delimiter) startsWord(last, next rune) bool {
 func (d delimiter) closes() bool {
 	last, next := d.neighbours()
 	switch {
-	case unicode.IsSpace(last), next == '.' && len(d.after) > 1 && isWordByte(d.after[1]): // as in *.go
+	case unicode.IsSpace(last), d.unpacks(), next == '.' && len(d.after) > 1 && isWordByte(d.after[1]): // as in *.go
 		return false
 	case d.bold(): // x**2 and 2**(n-1) are powers.
 		power := last < utf8.RuneSelf && isWordByte(byte(last)) && (next == '(' || next >= '0' && next <= '9')

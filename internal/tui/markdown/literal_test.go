@@ -12,7 +12,7 @@ var literals = []string{
 	"**/build", "*/5", "/*", "*/", "log*.txt", "*.{js,ts}", "**.js", "/api/*",
 	`C:\Users\me\.config`, `C:\src\*.go`, `C:\a\_build\#1`, `\\server\share\$x`, `.\.venv\`, `..\(old)\[1]`, `%APPDATA%\*`, `~\.ssh`,
 	"__init__.py", "pkg/__pycache__/", "__main__", "pages/_app.tsx", "a_b_c", "_config.yml", "~/a", "~/.b~", "app/[id]/(group)/page.tsx",
-	"2*3*4", "a*b", "(a+b)*(c+d)*(e)", "x**2", "2**(n-1)", "a * b * c", "幅*高さ*奥行き",
+	"2*3*4", "a*b", "(a+b)*(c+d)*(e)", "x**2", "2**(n-1)", "a * b * c", "幅*高さ*奥行き", "*args", "**kwargs",
 	`$x_1 + y_{2}$`, `$a^*$`, `\(x_{i}\)`, `\[ \frac{a}{b} \]`, `\{1, 2\}`, `$\sum_{i}_{j}$`, `a \\ b`, `\|v\|`, `50\%`,
 	`^\d+\.\d*$`, `\<word\>`, `a\|b`, "handlers[kind](event)", "m[i][j](k)", "vec![a](b)", "Vec<std::string>",
 }
@@ -62,6 +62,7 @@ func TestEmphasisStillWorksAroundPaths(t *testing.T) {
 		"**S**ingle ✅**done** non-**x**": bold("S") + "ingle ✅" + bold("done") + " non-" + bold("x"),
 		"***both*** *Done.*":             theme.Italic.And(theme.Bold).Paint("both") + " " + italic("Done."),
 		"**_a_** _**b**_":                theme.Bold.And(theme.Italic).Paint("a") + " " + theme.Italic.And(theme.Bold).Paint("b"),
+		"*args* and **kwargs**":          italic("args") + " and " + bold("kwargs"),
 		"**a\nb**":                       bold("a") + "\n" + bold("b"),
 	} {
 		if got := strings.Join(Render(source, 80), "\n"); got != want {
