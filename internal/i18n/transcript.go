@@ -1,6 +1,10 @@
 package i18n
 
-import "tasuki/internal/chat"
+import (
+	"fmt"
+
+	"tasuki/internal/chat"
+)
 
 var toolKinds = map[chat.ToolKind]Text{
 	chat.ToolRun:    {"Run", "実行"},
@@ -40,7 +44,6 @@ var (
 	TranscriptSteer       = Text{"mid-turn", "実行中に送信"}
 	TranscriptOpinion     = Text{"second opinion", "セカンドオピニオン"}
 	TranscriptSwitch      = Text{"%s from here", "ここから %s"}
-	TranscriptHandedOver  = Plural{"%d message handed over, %s", "%d messages handed over, %s", "%d 件のメッセージを引き継ぎ（%s）"}
 
 	TranscriptYouDenied    = Text{"You denied: %s", "拒否しました: %s"}
 	TranscriptYouAllowed   = Text{"You allowed: %s", "許可しました: %s"}
@@ -50,3 +53,38 @@ var (
 	TranscriptPlanApproved = Text{"You approved the plan", "計画を承認しました"}
 	TranscriptPlanRejected = Text{"You rejected the plan", "計画を却下しました"}
 )
+
+var (
+	handoverMessages = Plural{"%d message", "%d messages", "メッセージ %d 件"}
+	handoverCalls    = Plural{"%d call", "%d calls", "呼び出し %d 件"}
+	handoverImages   = Plural{"%d image", "%d images", "画像 %d 件"}
+	handoverInRecord = Text{"%d more only in the record", "ほか %d 件は記録のみ"}
+	listComma        = Text{"%s, %s", "%s、%s"}
+	listAnd          = Text{"%s and %s", "%s、%s"}
+)
+
+// Handover words what a handoff holds, as in "6 messages and 14 calls, 41 KB".
+func Handover(h chat.Handover) string {
+	text := handoverMessages.F(h.Messages)
+	switch {
+	case h.Calls > 0 && h.Images > 0:
+		text = listAnd.F(listComma.F(text, handoverCalls.F(h.Calls)), handoverImages.F(h.Images))
+	case h.Calls > 0:
+		text = listAnd.F(text, handoverCalls.F(h.Calls))
+	case h.Images > 0:
+		text = listAnd.F(text, handoverImages.F(h.Images))
+	}
+	text = listComma.F(text, kilobytes(h.Bytes))
+	if h.InRecord > 0 {
+		text += " · " + handoverInRecord.F(h.InRecord)
+	}
+	return text
+}
+
+func kilobytes(bytes int) string {
+	size := max(float64(bytes)/1000, 0.1)
+	if size >= 10 {
+		return fmt.Sprintf("%.0f KB", size)
+	}
+	return fmt.Sprintf("%.1f KB", size)
+}

@@ -77,6 +77,9 @@ func (m *Model) entry(slot int, r run) *entry {
 	if l.cutOff {
 		e.sections = append(e.sections, label(theme.Warning.Paint("■ "+i18n.TranscriptInterrupted.String())))
 	}
+	if l.block.Ended != nil {
+		e.sections = append(e.sections, turnEnd(*l.block.Ended, l.newest))
+	}
 	return e
 }
 

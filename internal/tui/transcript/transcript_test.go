@@ -49,7 +49,7 @@ func TestEveryKindOfBlock(t *testing.T) {
  ┆ Is it right?
  ┆ Yes.
 
- ─── Codex from here · 6 messages handed over, 3.1 KB ─────────────────
+ ─── Codex from here · 6 messages, 3.1 KB ─────────────────────────────
 
  ❯ Finish it.
 
@@ -89,9 +89,9 @@ func TestTheDividerGetsItsFiguresLater(t *testing.T) {
 	message := user("Go on.")
 	m := open(50, 5, &chat.Block{Kind: chat.BlockSwitch, Agent: "codex"}, message)
 	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n\n ❯ Go on.")
-	message.Handover = &chat.Handover{Messages: 1, Bytes: 20}
+	message.Handover = &chat.Handover{Messages: 1, Calls: 14, Images: 2, Bytes: 41_200, InRecord: 9}
 	message.Rev++
-	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n     1 message handed over, 0.1 KB\n\n ❯ Go on.")
+	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n     1 message, 14 calls and 2 images, 41 KB · 9\n     more only in the record\n\n ❯ Go on.")
 }
 
 func TestSubAgentsCallsGoUnderTheirParent(t *testing.T) {
@@ -212,12 +212,41 @@ func TestRowsFollowTheWidthRule(t *testing.T) {
 	wantScreen(t, m, "\n ▎ Claude\n▐▎ ①①①①①①①①①\n▐▎ ①①① end")
 }
 
-func TestTheEndOfATurnAndOfAReply(t *testing.T) {
+func TestATurnEndsWithWhatItChangedAndHowLongItTook(t *testing.T) {
+	ended := func(b *chat.Block, took time.Duration, changed chat.Changed) *chat.Block {
+		b.Ended = &chat.Ending{Duration: took, Changed: changed}
+		return b
+	}
+	m := open(50, 20,
+		user("One."), read("a", ""), ended(read("b", ""), 400*time.Millisecond, chat.Changed{}),
+		user("Two."), ended(said("Renamed."), 75*time.Second, chat.Changed{Files: 2}),
+		user("Three."), ended(said("Fixed."), 17*time.Second, chat.Changed{Files: 1, Added: 1, Removed: 1}))
+	wantScreen(t, m, `
+ ❯ One.
+
+ ▎ Claude
+ ▎ ✓ Read 2 files  a, b
+ ▎ 0.4s
+
+ ❯ Two.
+
+ ▎ Claude
+ ▎ Renamed.
+ ▎ 2 files · 1m 15s
+
+ ❯ Three.
+
+ ▎ Claude
+ ▎ Fixed.
+ ▎ 1 file +1 −1 · 17s · /diff /undo`)
+	if m.Find("17s", true) {
+		t.Error("a search finds the end of a turn")
+	}
+}
+
+func TestThePartingTextSaysIfItsStartIsCut(t *testing.T) {
 	for want, got := range map[string]string{
-		"1 file +1 −1 · 17s · /diff /undo": TurnEnd(1, 1, 1, 17*time.Second, true),
-		"2 files · 1m 15s":                 TurnEnd(2, 0, 0, 75*time.Second, false),
-		"0.4s":                             TurnEnd(0, 0, 0, 400*time.Millisecond, true),
-		"a|b|c":                            strings.Join(Parting("a\nb\nc", 40, 3), "|"),
+		"a|b|c": strings.Join(Parting("a\nb\nc", 40, 3), "|"),
 		"… the start of the reply is left out|c|d": strings.Join(Parting("a\nb\nc\nd", 40, 3), "|"),
 	} {
 		if cells.Plain(got) != want {

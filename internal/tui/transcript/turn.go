@@ -1,9 +1,7 @@
 package transcript
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
@@ -16,18 +14,19 @@ import (
 // maxToHandover is how many blocks may lie between a switch and the message that carries its handoff.
 const maxToHandover = 64
 
-// TurnEnd is the line that ends a turn: what it changed and how long it took.
+// turnEnd is the line that ends a turn: what it changed and how long it took.
 // That of the newest turn names the commands which work on it.
-func TurnEnd(files, added, removed int, took time.Duration, newest bool) string {
-	if files == 0 {
-		return theme.Dim.Paint(duration(took))
+func turnEnd(end chat.Ending, newest bool) section {
+	text := theme.Dim.Paint(duration(end.Duration))
+	if end.Files > 0 {
+		changed := strings.TrimSuffix(theme.Dim.Paint(i18n.TranscriptFiles.F(end.Files))+" "+diff.Counts(end.Added, end.Removed), " ")
+		text = changed + theme.Dim.Paint(" · ") + text
+		if newest {
+			text += theme.Dim.Paint(" · /diff /undo")
+		}
 	}
-	rest := " · " + duration(took)
-	if newest {
-		rest += " · /diff /undo"
-	}
-	changed := theme.Dim.Paint(i18n.TranscriptFiles.F(files)) + " " + diff.Counts(added, removed)
-	return strings.TrimSuffix(changed, " ") + theme.Dim.Paint(rest)
+	// As a Lead it is no part of the reply, so it is neither copied nor found.
+	return oneRow(func(width int) cells.Row { return cells.Row{Lead: cells.Cut(text, width)} })
 }
 
 // Parting is the end of a reply in at most so many rows, for the terminal to keep. It says so if the start is cut.
@@ -57,7 +56,7 @@ func (m *Model) divider(b *chat.Block, handover *chat.Handover) section {
 	text := accent.And(theme.Bold).Paint(i18n.TranscriptSwitch.F(title(b)))
 	figures := ""
 	if handover != nil {
-		figures = i18n.TranscriptHandedOver.F(handover.Messages, fmt.Sprintf("%.1f KB", max(float64(handover.Bytes)/1000, 0.1)))
+		figures = i18n.Handover(*handover)
 	}
 	return section{content: &small{func(width int) []cells.Row {
 		row := cells.Row{Lead: accent.Paint("───") + " ", Text: text, Gap: "\n"}
