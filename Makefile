@@ -28,11 +28,11 @@ RAPID_SEED ?= 1
 test: system-tools
 	RAPID_SEED=$(RAPID_SEED) go test -race -count=1 -timeout 20m ./...
 
-# The race detector needs a C compiler, and one screen test runs in tmux.
+# The race detector needs a C compiler, one screen test runs in tmux, and pull requests go through gh.
 system-tools:
-	@command -v cc >/dev/null && command -v tmux >/dev/null \
-	  || (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq gcc libc6-dev tmux) \
-	  || (echo "Install a C compiler and tmux, and run make test again." >&2; exit 1)
+	@command -v cc >/dev/null && command -v tmux >/dev/null && command -v gh >/dev/null \
+	  || (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq gcc libc6-dev tmux gh) \
+	  || (echo "Install a C compiler, tmux and gh, and run make test again." >&2; exit 1)
 
 lint: $(LINT)
 	go vet ./...

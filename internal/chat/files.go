@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"fmt"
+	"hash/fnv"
 	"slices"
 	"strings"
 	"time"
@@ -77,6 +79,27 @@ type FileDiff struct {
 	Binary     bool     // or too large to compare
 	Created    bool
 	Deleted    bool
+	Pending    bool   // It has not been compared yet.
+	Sum        uint64 // It tells this diff of the file from any other.
+}
+
+// Checksum is what Sum is to hold.
+func (d FileDiff) Checksum() uint64 {
+	sum := fnv.New64a()
+	fmt.Fprint(sum, d.Path, d.Binary, d.Created, d.Deleted, d.Diff)
+	return sum.Sum64() >> 11 // the most that every JSON reader holds exactly
+}
+
+// Hunks splits a change's Diff.
+func (c FileChange) Hunks() (hunks []string) {
+	for rest := c.Diff; rest != ""; {
+		end := strings.Index(rest, "\n@@") + 1
+		if end == 0 {
+			end = len(rest)
+		}
+		hunks, rest = append(hunks, rest[:end]), rest[end:]
+	}
+	return hunks
 }
 
 // ByOthers reports whether this happened during a turn, but not by its agent.
@@ -133,7 +156,7 @@ type MergePlan struct {
 	Commits     []string     // newest first, each as its hash and subject
 	Changes     []FileChange // the sum of the commits and the uncommitted work
 	Passing     []string     // files that are in one of the commits, though not in that sum
-	Uncommitted []string     // the files of the commit that the merge makes first
+	Uncommitted []string     // the files of the commit that the merge can make first
 	Copies      []string     // files that worktree_copy brought, and that one of the commits holds
 	Marked      []string     // files with conflict markers, which keep the merge from going ahead
 	Concludes   bool         // that commit concludes the resolving of a conflict

@@ -37,8 +37,13 @@ const (
 	NoticeMoved        NoticeKind = "moved"         // Detail is the session's new folder
 	NoticeDamaged      NoticeKind = "damaged"       // Detail is how many lines of the journal were skipped
 	NoticeTasksEnded   NoticeKind = "tasks_ended"   // with no window open; Detail names them
-	NoticeMerged       NoticeKind = "merged"        // Detail is the branch merged into
-	NoticeConflict     NoticeKind = "conflict"      // Detail lists the files
+	NoticeCommitted    NoticeKind = "committed"     // Detail is the commit's hash and subject
+	NoticePushed       NoticeKind = "pushed"        // Detail is the URL of the pull request
+	NoticePullOpened   NoticeKind = "pull_opened"   // likewise
+	NoticeNoAutoPull   NoticeKind = "no_auto_pr"    // Detail says why
+	NoticeSetupFailed  NoticeKind = "setup_failed"
+	NoticeMerged       NoticeKind = "merged"   // Detail is the branch merged into
+	NoticeConflict     NoticeKind = "conflict" // Detail lists the files
 )
 
 // A Notice is a line from tasuki about an agent or the session. It is stored by

@@ -32,6 +32,10 @@ type State struct {
 	Redo     []Undone `json:"redo,omitempty"` // the undos since the newest turn
 	LastUndo LastUndo `json:"last_undo,omitzero"`
 
+	SetUp  bool        `json:"set_up,omitempty"` // its worktree's set-up command has been run
+	Pushed bool        `json:"pushed,omitempty"` // so a pull request is looked for
+	Pull   PullRequest `json:"pull,omitzero"`
+
 	Imported int64 `json:"imported,omitempty"` // the end of the newest turn that was taken outside tasuki
 }
 
@@ -52,8 +56,8 @@ type AgentState struct {
 	LimitedUntil time.Time `json:"limited_until,omitzero"`
 }
 
-// Empty reports whether the journal holds nothing of the user's: no message, no second opinion and no title.
-func (s *State) Empty() bool { return s.Last == 0 && s.Title == "" }
+// Empty reports whether the journal holds nothing of the user's: no message, second opinion, title or set-up.
+func (s *State) Empty() bool { return s.Last == 0 && s.Title == "" && !s.SetUp }
 
 // Hidden reports whether an undo has taken the record or block back.
 func (s *State) Hidden(seq int64) bool {
@@ -89,6 +93,12 @@ func (s *State) Apply(r Record) {
 		w := r.Withdrawal
 		s.Undone = append(slices.Clip(s.Undone), Span{From: w.From, To: r.Seq})
 		s.Last, s.Message, s.Title, s.Open = w.Last, w.Message, w.Title, false
+	case r.Type == RecordTool && r.Agent == "":
+		s.SetUp = true
+	case r.Type == RecordBranch:
+		s.Branch = r.Text
+	case r.Type == RecordPull:
+		s.Pushed, s.Pull = true, *cmp.Or(r.Pull, &s.Pull)
 	case r.Type == RecordTitle:
 		s.Title = r.Text
 	case r.Type == RecordTodos:

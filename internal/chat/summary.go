@@ -7,15 +7,17 @@ import (
 
 // A Summary is a session's row in a list.
 type Summary struct {
-	ID      string    `json:"id"`
-	Title   string    `json:"title"`
-	Agent   string    `json:"agent"`
-	Status  Status    `json:"status"`
-	Dir     string    `json:"dir"`
-	Updated time.Time `json:"updated"`
-	Live    *Live     `json:"live,omitempty"` // nil unless a process holds the session
-	Todos   []Todo    `json:"-"`
-	Natives []string  `json:"-"`
+	ID      string      `json:"id"`
+	Title   string      `json:"title"`
+	Agent   string      `json:"agent"`
+	Status  Status      `json:"status"`
+	Dir     string      `json:"dir"`
+	Updated time.Time   `json:"updated"`
+	Live    *Live       `json:"live,omitempty"`   // nil unless a process holds the session
+	Branch  string      `json:"branch,omitempty"` // of its worktree
+	Pull    PullRequest `json:"pull_request,omitzero"`
+	Todos   []Todo      `json:"-"`
+	Natives []string    `json:"-"`
 }
 
 // Live is what the process that holds a session says of it.

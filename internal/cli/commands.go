@@ -11,9 +11,10 @@ import (
 )
 
 type flags struct {
-	agent, model, mode, resume, format         string
-	carryOn, trust, worktree, json, all, debug bool
-	here, detach                               bool
+	agent, model, mode, resume, format string
+	worktree                           string
+	carryOn, trust, json, all, debug   bool
+	here, detach                       bool
 }
 
 func (p *program) commands() *cobra.Command {
@@ -100,7 +101,8 @@ func (p *program) sessionFlags(c *cobra.Command) {
 	f.StringVarP(&p.flags.resume, "resume", "r", "", i18n.FlagResume.String())
 	f.BoolVar(&p.flags.here, "here", false, i18n.FlagHere.String())
 	f.BoolVar(&p.flags.trust, "trust", false, i18n.FlagTrust.String())
-	f.BoolVar(&p.flags.worktree, "worktree", false, i18n.FlagWorktree.String())
+	f.StringVar(&p.flags.worktree, "worktree", "", i18n.FlagWorktree.String())
+	f.Lookup("worktree").NoOptDefVal = "true"
 	complete(c, "agent", p.manager.AgentNames()...)
 	complete(c, "mode", string(chat.ModeAsk), string(chat.ModeEdits), string(chat.ModePlan), string(chat.ModeFull))
 	_ = c.RegisterFlagCompletionFunc("resume", p.completeSessions) // it fails only for a flag that does not exist

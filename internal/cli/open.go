@@ -49,7 +49,9 @@ func (p *program) options() (session.Options, error) {
 	if f.here && !f.carryOn && f.resume == "" {
 		return options, usage(i18n.CLIHereNeedsID.Err())
 	}
-	if f.carryOn && f.resume != "" || f.worktree && (f.carryOn || f.resume != "") {
+	inWorktree, branch := f.inWorktree()
+	options.Branch = branch
+	if f.carryOn && f.resume != "" || inWorktree && (f.carryOn || f.resume != "") {
 		return options, usage(i18n.CLIOneSession.Err())
 	}
 	if f.agent != "" {
@@ -92,12 +94,13 @@ func (p *program) resolve(prefix string) (string, error) {
 }
 
 func (p *program) launch(ctx context.Context, options session.Options) (session.Launch, error) {
+	inWorktree, _ := p.flags.inWorktree()
 	switch id, err := p.stored(); {
 	case err != nil:
 		return session.Launch{}, err
 	case id != "":
 		return p.manager.StoredLaunch(id, options.Agent), nil
-	case p.flags.worktree:
+	case inWorktree:
 		return p.manager.WorktreeLaunch(ctx, options)
 	default:
 		return p.manager.NewLaunch(options.Agent), nil
@@ -135,4 +138,12 @@ func readPiped() (string, error) {
 		return "", usage(i18n.CLIStdinNotUTF8.Err())
 	}
 	return chat.Normalize(text), nil
+}
+
+// inWorktree reads --worktree, whose value is a branch's name unless it is true or false.
+func (f flags) inWorktree() (wanted bool, branch string) {
+	if f.worktree == "true" || f.worktree == "false" || f.worktree == "" {
+		return f.worktree == "true", ""
+	}
+	return true, f.worktree
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,6 +56,8 @@ type Settings struct {
 	IdleMinutes   int
 	Fallback      []string
 	WorktreeCopy  []string
+	WorktreeSetup map[string]string // a shell line, by the project's folder
+	AutoPull      bool
 	Keys          map[string][]string // by action
 	Agents        []AgentSettings     // by name
 }
@@ -121,6 +124,8 @@ func Load(path string, known Known) (Settings, error) {
 		}
 	}
 	s.WorktreeCopy = root.list("worktree_copy")
+	s.WorktreeSetup = readSetup(root.table("worktree_setup"))
+	s.AutoPull = get(root, "auto_pr", false, i18n.SettingsBool.String)
 	s.Keys = readKeys(root.table("keys"), known)
 	root.rejectOthers()
 	return s, root.doc.err()
@@ -145,6 +150,21 @@ func readCommand(t *table, key string) (words []string) {
 		words[i] = expandHome(word)
 	}
 	return words
+}
+
+func readSetup(t *table) (lines map[string]string) {
+	for _, key := range t.keys() {
+		folder, line := expandHome(key), t.text(key)
+		if !filepath.IsAbs(folder) {
+			t.fail(key, i18n.SettingsProject, key)
+			continue
+		}
+		if lines == nil {
+			lines = map[string]string{}
+		}
+		lines[folder] = line
+	}
+	return lines
 }
 
 func readKeys(t *table, known Known) map[string][]string {

@@ -124,7 +124,7 @@ func (f fork) header(first chat.Record) {
 func (f fork) keeps(r chat.Record) bool {
 	switch r.Type {
 	case chat.RecordSession, chat.RecordForked, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo,
-		chat.RecordWithdraw, chat.RecordMove:
+		chat.RecordWithdraw, chat.RecordMove, chat.RecordBranch, chat.RecordPull:
 		return false
 	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle: // an undo does not take these back
 		return true

@@ -32,7 +32,7 @@ var (
 	FlagContinue   = Text{"open this folder's latest session", "このフォルダの最新のセッションを開く"}
 	FlagResume     = Text{"open a session, by the start of its `ID`", "`ID` (先頭の数文字でも可) を指定してセッションを開く"}
 	FlagTrust      = Text{"trust this folder from now on", "今後このフォルダを信頼する"}
-	FlagWorktree   = Text{"give the session its own branch and folder", "専用のブランチとフォルダで始める"}
+	FlagWorktree   = Text{"give the session its own branch and folder; --worktree=NAME names the branch", "専用のブランチとフォルダで始める。--worktree=NAME でブランチ名を指定"}
 	FlagEvents     = Text{"print events as JSON Lines", "イベントを JSON Lines で出力する"}
 	FlagJSON       = Text{"print a JSON array", "JSON の配列で出力する"}
 	FlagAllFolders = Text{"those of every folder", "すべてのフォルダを対象にする"}

@@ -67,6 +67,11 @@ var notices = map[chat.NoticeKind]Text{
 	chat.NoticeMoved:        {"The session now works in", "セッションの作業フォルダ:"},
 	chat.NoticeDamaged:      {"Damaged lines of the history were skipped, and stay in the file:", "履歴の破損した行を読み飛ばしました (ファイルには残っています)。行数:"},
 	chat.NoticeTasksEnded:   {"With no window open, these background tasks were ended:", "ウィンドウが開かれていなかったため、次のバックグラウンドタスクを終了しました:"},
+	chat.NoticeCommitted:    {"Committed", "コミットしました:"},
+	chat.NoticePushed:       {"Pushed to", "プッシュしました:"},
+	chat.NoticePullOpened:   {"Opened", "プルリクエストを作成しました:"},
+	chat.NoticeNoAutoPull:   {"auto_pr has stopped:", "auto_pr を中止しました:"},
+	chat.NoticeSetupFailed:  {"The worktree's set-up command did not succeed. The session can be used all the same.", "ワークツリーのセットアップコマンドが成功しませんでした。セッションはそのまま使えます。"},
 	chat.NoticeMerged:       {"Merged into", "マージ先:"},
 	chat.NoticeConflict:     {"The merge has conflicts, and your checkout is unchanged. They are in:", "マージで競合が発生しました。手元の作業ツリーは変更していません。対象:"},
 }

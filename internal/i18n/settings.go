@@ -9,6 +9,7 @@ var (
 	SettingsFullMode   = Text{`mode cannot be "full" here; choose it for one session with --mode full or /mode`, `設定ファイルでは mode に "full" を指定できません。--mode full か /mode でセッションごとに選んでください`}
 	SettingsNoCommand  = Text{"%s needs a command, or an adapter (%s)", "%s には command か adapter (%s) の指定が必要です"}
 	SettingsAgentName  = Text{"%q cannot name an agent; use letters, digits, - and _, and each name once", "%q はエージェント名に使えません。文字・数字・-・_ を使い、同じ名前は 1 回だけ定義してください"}
+	SettingsProject    = Text{"%q has to be a project's folder, in quotes and from / or ~/", "%q にはプロジェクトのフォルダを / か ~/ から引用符つきで書いてください"}
 	SettingsEnvName    = Text{"%q cannot name an environment variable", "%q は環境変数の名前に使えません"}
 	SettingsKeyName    = Text{"%q is not the name of a key", "%q はキーの名前として正しくありません"}
 

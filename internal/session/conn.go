@@ -63,14 +63,31 @@ func (c *conn) Do(ctx context.Context, command api.Command) (reply api.Reply, er
 	case api.Abandon:
 		s.inbox.Put(closeSession{abandon: true})
 		<-s.closed
+	default:
+		reply, err = c.doOnFiles(ctx, command)
+	}
+	reply.Rev = c.rev.Load()
+	return reply, err
+}
+
+func (c *conn) doOnFiles(ctx context.Context, command api.Command) (reply api.Reply, err error) {
+	switch s := c.session; command := command.(type) {
 	case api.ShowDiff:
-		reply.Diff, err = s.diff(ctx, command.Since)
+		reply.Diff, err = s.showDiff(ctx, command)
+	case api.Revert:
+		err = s.revert(ctx, c.id, command)
 	case api.PlanUndo:
 		reply.Undo, err = c.keepPlan(s.planUndo(ctx, command.Message))
 	case api.PlanRedo:
 		reply.Undo, err = c.keepPlan(s.planRedo(ctx, command.Of))
 	case api.Undo:
 		err = s.undo(ctx, c.id, c.undo.Load(), command)
+	case api.PlanCommit:
+		reply.Commit, err = s.planCommit(ctx)
+	case api.Commit:
+		err = s.withCheckout(ctx, func(ctx context.Context, v view) error { return s.commit(ctx, v, command) })
+	case api.DraftText:
+		reply.Text, err = s.draftText(ctx, command.Paths)
 	case api.PlanMerge:
 		reply.Merge, err = s.planMerge(ctx)
 		c.merge.Store(reply.Merge)
@@ -78,10 +95,17 @@ func (c *conn) Do(ctx context.Context, command api.Command) (reply api.Reply, er
 		err = s.merge(ctx, c.merge.Load(), command)
 	case api.Resolve:
 		err = s.resolve(ctx)
+	case api.PlanPull:
+		reply.Pull, err = s.planPull(ctx)
+	case api.NameBranch:
+		err = s.withCheckout(ctx, func(ctx context.Context, v view) error { return s.nameBranch(ctx, v, command.Name) })
+	case api.OpenPull:
+		err = s.withCheckout(ctx, func(ctx context.Context, v view) error { return s.openPull(ctx, v, command) })
+	case api.ReadFeedback:
+		reply.Text, err = s.readFeedback(ctx)
 	default:
 		err = s.tell(ctx, machine.Commanded{Client: c.id, Command: command})
 	}
-	reply.Rev = c.rev.Load()
 	return reply, err
 }
 

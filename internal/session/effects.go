@@ -34,9 +34,15 @@ func (s *Session) run(effect machine.Effect) {
 		})
 	case machine.AskOpinion:
 		s.askOpinion(e)
-	case machine.DropOpinions:
-		s.dropOpinions()
-		s.opinions, s.dropOpinions = context.WithCancel(s.ctx)
+	case machine.CancelWork:
+		s.cancelWork()
+		s.work, s.cancelWork = context.WithCancel(s.ctx)
+	case machine.RunSetup:
+		s.runSetup(e.Line)
+	case machine.FindPull:
+		s.findPull(e.Known)
+	case machine.AutoPull:
+		s.background(s.autoPull)
 	case machine.RememberAgent: // this and the three below are written at once, and in order, since the very next step may read them
 		s.alert(0, s.manager.Store.SetLastAgent(e.Agent))
 	case machine.SetLimit:

@@ -61,6 +61,6 @@ func (s *Session) previewHandoff(ctx context.Context, agent string) (*api.Handof
 	if err = cmp.Or(err, v.notSaved); err != nil || !v.owed {
 		return &api.Handoff{}, err
 	}
-	h, _, err := s.draftHandoff(ctx, v.handoff, site{v.State.Place, v.Trust == api.Trusted})
+	h, _, err := s.draftHandoff(ctx, v.handoff, siteOf(v.Snapshot))
 	return &api.Handoff{Handover: h.Handover, Text: h.Text}, err
 }

@@ -1,11 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"tasuki/internal/agents"
@@ -13,6 +15,7 @@ import (
 	"tasuki/internal/config"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
+	"tasuki/internal/secrets"
 	"tasuki/internal/session/api"
 	"tasuki/internal/store"
 	"tasuki/internal/workspace"
@@ -43,7 +46,8 @@ var ErrNoHost = i18n.SessionNoHost.Err()
 // Options are the user's choices for a session that is being opened. An empty one changes nothing.
 type Options struct {
 	api.Configure
-	Here   bool // a stored session moves to this project
+	Here   bool   // a stored session moves to this project
+	Branch string // the name for a new worktree's
 	Prompt []chat.Segment
 }
 
@@ -68,7 +72,9 @@ func (g *Manager) WorktreeLaunch(ctx context.Context, options Options) (Launch, 
 		return Launch{}, i18n.SessionWorktreeUntrusted.Err() // a checkout runs the repository's filters
 	}
 	launch := g.NewLaunch(options.Agent)
-	w, err := workspace.AddWorktree(ctx, g.Project, g.Store.Session(launch.ID).WorktreePath(), launch.ID, g.Settings.WorktreeCopy)
+	masked, _ := (*secrets.Masker)(nil).Mask(strings.TrimSpace(options.Branch))
+	branch := cmp.Or(maskName(masked), unnamedBranch(launch.ID))
+	w, err := workspace.AddWorktree(ctx, g.Project, g.Store.Session(launch.ID).WorktreePath(), branch, g.Settings.WorktreeCopy)
 	launch.Place = chat.Place(w)
 	return launch, err
 }

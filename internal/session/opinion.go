@@ -14,26 +14,24 @@ import (
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/session/machine"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/workspace"
 )
 
 const (
 	promptOpinion = "You are asked for a second opinion only. Another agent carries on with the work, and you cannot change files.\n\n"
 	promptReview  = "Review the current changes for mistakes, risks and omissions. Reply in the language that the user writes in. The changes:\n"
-	maxReviewed   = 200 << 10 // bytes of diff; the agent can read the files for the rest
 )
 
 func (s *Session) askOpinion(e machine.AskOpinion) {
-	ctx, synced, at := s.opinions, s.synced(), s.site()
+	ctx, synced, at, state := s.work, s.synced(), s.site(), s.machine.State()
 	info, _ := s.machine.Info(e.Handoff.Agent)
 	s.background(func() error {
 		given := machine.OpinionGiven{ID: e.Prompt.ID, Answer: chat.Record{Type: chat.RecordOpinion, Agent: info.Name, Question: chat.Labels(e.Question)}}
 		given.Err = await(ctx, synced)
 		if given.Err == nil {
-			e.Prompt, given.Answer.Handover, given.Err = s.opinionPrompt(ctx, e, info, at)
+			e.Prompt, given.Answer.Handover, given.Err = s.opinionPrompt(ctx, e, info, state, at)
 		}
 		if given.Err == nil {
-			given.Err = s.consult(ctx, e, at, &given.Answer)
+			given.Err = s.consult(ctx, info.Name, e.Prompt, at, &given.Answer)
 		}
 		if ctx.Err() == nil {
 			s.inbox.Put(given)
@@ -42,10 +40,10 @@ func (s *Session) askOpinion(e machine.AskOpinion) {
 	})
 }
 
-func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info, at site) (agents.Prompt, *chat.Handover, error) {
+func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info, state chat.State, at site) (agents.Prompt, *chat.Handover, error) {
 	prompt, masked := withMessage(e.Prompt, e.Question), 0
 	if chat.Blank(e.Question) {
-		changes, err := s.changesToReview(ctx, at)
+		changes, err := s.changesToReview(ctx, state, at)
 		if err != nil {
 			return prompt, nil, err
 		}
@@ -58,30 +56,6 @@ func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to ag
 	}
 	h.Masked += masked
 	return prompt, &h.Handover, err
-}
-
-func (s *Session) changesToReview(ctx context.Context, at site) (string, error) {
-	changes, err := workspace.Uncommitted(ctx, at.Dir)
-	if err != nil {
-		return "", err
-	}
-	if len(changes) == 0 {
-		return "", i18n.SessionNothingToReview.Err()
-	}
-	filter := s.outgoing(ctx, at)
-	defer filter.Close()
-	var diff strings.Builder
-	for _, change := range changes {
-		diff.WriteString("\n--- " + change.Path + "\n")
-		switch {
-		case diff.Len() >= maxReviewed:
-		case filter.WithholdsFile(change.Path, change.Diff):
-			diff.WriteString("(its content is withheld)\n")
-		default:
-			diff.WriteString(chat.Head(filter.Mask(change.Diff), maxReviewed-diff.Len()))
-		}
-	}
-	return chat.Head(diff.String(), 2*maxReviewed), nil
 }
 
 // judge settles a call or a request of a second opinion, for which nobody is asked.
@@ -100,7 +74,8 @@ func (s *Session) judge(run agents.Run, event agents.Event, at site) error {
 	}
 }
 
-func (s *Session) consult(ctx context.Context, e machine.AskOpinion, at site, answer *chat.Record) error {
+// consult runs an agent once, read-only and in a native session of its own, and fills in the answer's Text and ID.
+func (s *Session) consult(ctx context.Context, agent string, prompt agents.Prompt, at site, answer *chat.Record) error {
 	events := mailbox.New[agents.Event]()
 	options := s.runOptions(agents.Options{Dir: at.Dir, Trusted: at.trusted, ReadOnly: true}, at)
 	emit := func(event agents.Event) {
@@ -110,7 +85,7 @@ func (s *Session) consult(ctx context.Context, e machine.AskOpinion, at site, an
 			events.Put(event)
 		}
 	}
-	run, err := s.manager.start(ctx, e.Handoff.Agent, options, emit)
+	run, err := s.manager.start(ctx, agent, options, emit)
 	if err != nil {
 		return err
 	}
@@ -124,7 +99,7 @@ func (s *Session) consult(ctx context.Context, e machine.AskOpinion, at site, an
 		end()
 		<-closed
 	}()
-	if err := run.Send(e.Prompt); err != nil {
+	if err := run.Send(prompt); err != nil {
 		return err
 	}
 

@@ -22,10 +22,9 @@ type site struct {
 	trusted bool
 }
 
-func (s *Session) site() site {
-	now := s.machine.Snapshot()
-	return site{now.State.Place, now.Trust == api.Trusted}
-}
+func siteOf(now api.Snapshot) site { return site{now.State.Place, now.Trust == api.Trusted} }
+
+func (s *Session) site() site { return siteOf(s.machine.Snapshot()) }
 
 func (s *Session) outgoing(ctx context.Context, at site) *guard.Outgoing {
 	return s.guard.Outgoing(ctx, at.Place, at.trusted)

@@ -53,18 +53,18 @@ type Session struct {
 	err      error // from closing
 
 	// The rest belongs to the session's goroutine.
-	machine      *machine.Machine
-	journal      journal
-	clients      clients
-	link         *link
-	lastLinks    map[string]*link // by agent
-	timers       timers
-	opinions     context.Context
-	dropOpinions context.CancelFunc
-	processes    []api.Process
-	trustedBy    []string
-	replies      []reply // they wait until the outbox has been saved
-	closing      closing
+	machine    *machine.Machine
+	journal    journal
+	clients    clients
+	link       *link
+	lastLinks  map[string]*link // by agent
+	timers     timers
+	work       context.Context // ends at an interrupt
+	cancelWork context.CancelFunc
+	processes  []api.Process
+	trustedBy  []string
+	replies    []reply // they wait until the outbox has been saved
+	closing    closing
 }
 
 // A message is anything that the session's goroutine is told: a machine.Input, or one of the values that handle names.
@@ -93,6 +93,7 @@ type view struct {
 	notIdle, notSaved error
 	handoff           handoff.Spec
 	owed              bool
+	work              context.Context
 }
 
 func (g *Manager) newSession(launch Launch) *Session {
@@ -104,9 +105,10 @@ func (g *Manager) newSession(launch Launch) *Session {
 		guard: &guard.Guard{Agents: g.Roster, DataDir: g.Store.Dir(), SessionDir: folder.Path("")},
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
-	s.opinions, s.dropOpinions = context.WithCancel(s.ctx)
+	s.work, s.cancelWork = context.WithCancel(s.ctx)
 	rules := machine.Rules{
 		Agents: g.Agents(), Fallback: g.Settings.Fallback, IdleAfter: time.Duration(g.Settings.IdleMinutes) * time.Minute,
+		AutoPull: g.Settings.AutoPull, Setup: g.setup(launch.Place.Project),
 		Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode,
 	}
 	rand.Read(rules.Seed[:])
@@ -148,7 +150,7 @@ func (s *Session) handle(m message) {
 	case call:
 		s.replies = append(s.replies, reply{m.result, s.step(m.input)})
 	case look:
-		v := view{notSaved: s.flush(true), notIdle: s.machine.Idle(), Snapshot: s.snapshot()}
+		v := view{notSaved: s.flush(true), notIdle: s.machine.Idle(), Snapshot: s.snapshot(), work: s.work}
 		v.handoff, v.owed = s.machine.NextHandoff(m.agent)
 		m.result <- v
 	case examine:

@@ -156,3 +156,9 @@ func (g *Manager) cleanUp(place chat.Place) error {
 	}
 	return nil
 }
+
+// Unmerged reports whether a session's worktree has work that its base lacks.
+func (g *Manager) Unmerged(ctx context.Context, id string) bool {
+	w, usable := worktreeOf(g.Store.Session(id))
+	return usable && w.Unmerged(ctx)
+}

@@ -52,23 +52,6 @@ func (s *Session) shared(h workspace.History) bool {
 	return false
 }
 
-func (s *Session) diff(ctx context.Context, since int64) (*api.Diff, error) {
-	v, err := s.savedView(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var diff api.Diff
-	err = s.withHistory(ctx, v.State, since, func(h workspace.History) (err error) {
-		diff.Diff, err = h.Diff(ctx)
-		diff.Shared, diff.Unchecked = s.shared(h), diff.Unchecked || v.State.Imported > since
-		return err
-	})
-	if errors.Is(err, workspace.ErrNoRepository) { // that is an answer, and no refusal
-		diff.NoRepository, err = true, nil
-	}
-	return &diff, err
-}
-
 func (s *Session) newPlan(ctx context.Context) (*undoPlan, chat.State, error) {
 	v, err := s.savedView(ctx)
 	return &undoPlan{UndoPlan: api.UndoPlan{ID: uuid.NewString()}, last: v.State.Last}, v.State, cmp.Or(err, v.notIdle)
@@ -176,12 +159,16 @@ func (s *Session) undo(ctx context.Context, client machine.ClientID, plan *undoP
 		return i18n.SessionNothingChosen.Err()
 	}
 	return s.withFiles(ctx, plan.last, func(ctx context.Context, v view) error {
-		return s.files.with(v.State.Dir, func(checkpoints *workspace.Checkpoints) error {
-			if err := checkpoints.Apply(ctx, plan.files, done.Paths, done.Record, label); err != nil {
-				return err
-			}
-			return s.commitUndo(ctx, checkpoints, done)
-		})
+		return s.applyUndo(ctx, v, plan.files, done, label)
+	})
+}
+
+func (s *Session) applyUndo(ctx context.Context, v view, plan workspace.Plan, done machine.Undone, label string) error {
+	return s.files.with(v.State.Dir, func(checkpoints *workspace.Checkpoints) error {
+		if err := checkpoints.Apply(ctx, plan, done.Paths, done.Record, label); err != nil {
+			return err
+		}
+		return s.commitUndo(ctx, checkpoints, done)
 	})
 }
 

@@ -73,7 +73,7 @@ func (r *rig) files(want string) {
 }
 
 func (w *window) diff(since int64) (changes []string) {
-	for _, f := range w.ask(api.ShowDiff{Since: since}).Diff.Files {
+	for _, f := range w.ask(api.ShowDiff{Range: api.Range{Since: since}}).Diff.Files {
 		changes = append(changes, f.Path+" by "+strings.Join(f.Agents, ","))
 	}
 	return changes

@@ -32,33 +32,37 @@ func (s *Session) planMerge(ctx context.Context) (*api.MergePlan, error) {
 		return nil, err
 	}
 	plan, err := w.PlanMerge(ctx, s.manager.Settings.WorktreeCopy)
-	return &api.MergePlan{ID: uuid.NewString(), MergePlan: plan, Message: cmp.Or(v.State.Title, w.Branch)}, err
+	if err != nil {
+		return nil, err
+	}
+	commit, err := s.listUncommitted(ctx, v)
+	return &api.MergePlan{ID: uuid.NewString(), MergePlan: plan, Commit: commit}, err
 }
 
 func (s *Session) merge(ctx context.Context, plan *api.MergePlan, command api.Merge) error {
 	if plan == nil || plan.ID != command.Plan {
 		return i18n.SessionPlanStale.Err()
 	}
-	return s.withWorktree(ctx, func(ctx context.Context, w workspace.Worktree) (machine.Input, error) {
-		conflicts, err := w.Merge(ctx, plan.MergePlan, s.manager.Settings.WorktreeCopy, command.Message)
+	return s.withWorktree(ctx, func(ctx context.Context, v view, w workspace.Worktree) (machine.Input, error) {
+		conflicts, err := w.Merge(ctx, plan.MergePlan, s.manager.Settings.WorktreeCopy, s.mask(ctx, v, command.Message), command.Leave...)
 		return machine.Merged{Conflicts: conflicts}, err
 	})
 }
 
 func (s *Session) resolve(ctx context.Context) error {
-	return s.withWorktree(ctx, func(ctx context.Context, w workspace.Worktree) (machine.Input, error) {
+	return s.withWorktree(ctx, func(ctx context.Context, _ view, w workspace.Worktree) (machine.Input, error) {
 		return machine.ConflictsBrought{}, w.BeginResolve(ctx)
 	})
 }
 
 // withWorktree tells the machine the result of work that has succeeded.
-func (s *Session) withWorktree(ctx context.Context, work func(context.Context, workspace.Worktree) (machine.Input, error)) error {
+func (s *Session) withWorktree(ctx context.Context, work func(context.Context, view, workspace.Worktree) (machine.Input, error)) error {
 	return s.withFiles(ctx, -1, func(ctx context.Context, v view) error {
 		w, err := v.worktree()
 		if err != nil {
 			return err
 		}
-		result, err := work(ctx, w)
+		result, err := work(ctx, v, w)
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ func (r *rig) worktree() *window {
 
 func (w *window) merge() {
 	plan := w.ask(api.PlanMerge{}).Merge
-	w.ask(api.Merge{Plan: plan.ID, Message: plan.Message})
+	w.ask(api.Merge{Plan: plan.ID, Message: plan.Commit.Message})
 }
 
 func TestWorktreesMergeThroughAConflict(t *testing.T) {

@@ -141,7 +141,7 @@ func (s *Store) summarize(l listing, project string) (summary chat.Summary, list
 	state, err := f.State()
 	summary = chat.Summary{
 		ID: l.id, Title: f.title(&state), Agent: state.Agent, Status: cmp.Or(state.Status, chat.StatusIdle),
-		Dir: cmp.Or(state.Project, project), Updated: l.updated, Todos: state.Todos, Natives: state.Natives,
+		Dir: cmp.Or(state.Project, project), Updated: l.updated, Todos: state.Todos, Natives: state.Natives, Branch: state.Branch, Pull: state.Pull,
 	}
 	summary.Live = f.Live()
 	switch {
@@ -165,5 +165,5 @@ func (f *Folder) title(state *chat.State) string {
 	if waiting, _ := f.unsent(); len(waiting) > 0 {
 		return chat.Title(waiting[0])
 	}
-	return ""
+	return state.Branch
 }

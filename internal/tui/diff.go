@@ -23,7 +23,7 @@ func (c *chatView) showDiff(whole bool) {
 			since = message.ID
 		}
 	}
-	c.query(api.ShowDiff{Since: since}, func(reply api.Reply) {
+	c.query(api.ShowDiff{Range: api.Range{Since: since}}, func(reply api.Reply) {
 		diff := reply.Diff
 		if diff.NoRepository && len(diff.Files) == 0 {
 			c.fail(i18n.GitNoRepository.Err())

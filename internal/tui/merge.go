@@ -55,7 +55,7 @@ func mergeRows(plan *api.MergePlan, width int) (rows []string) {
 // editMergeMessage keeps the message if the merge is refused, and shows in full what a hook said.
 func (c *chatView) editMergeMessage(plan *api.MergePlan) {
 	d := c.open(&dialog.Dialog{
-		Title: i18n.MergeMessageTitle.String(), Multiline: true, Field: composer.New(chat.Text(cmp.Or(c.mergeMessage, plan.Message))),
+		Title: i18n.MergeMessageTitle.String(), Multiline: true, Field: composer.New(chat.Text(cmp.Or(c.mergeMessage, plan.Commit.Message))),
 		Actions: []dialog.Action{{Name: keyAccept, Hint: i18n.HintMerge}, {Name: keyNewline, Hint: i18n.HintNewline}},
 	})
 	d.OnSubmit = func(message string) {

@@ -1,27 +1,20 @@
 package workspace
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
+	"sync"
 
 	"tasuki/internal/chat"
 )
 
-// A patch is git's diff of one file.
-type patch struct {
-	chat.FileChange
-	binary bool
-}
-
 // patches runs one of git's diff commands, and splits the output by file.
-func (g git) patches(ctx context.Context, command string, args ...string) ([]patch, error) {
+func (g git) patches(ctx context.Context, command string, args ...string) ([]chat.FileDiff, error) {
 	g = g.with("-c", "core.quotePath=true", "-c", "diff.suppressBlankEmpty=false", "-c", "core.bigFileThreshold="+strconv.Itoa(maxFileSize))
 	out, err := g.run(ctx, append([]string{
 		command, "--patch", "--no-prefix", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty",
@@ -29,7 +22,7 @@ func (g git) patches(ctx context.Context, command string, args ...string) ([]pat
 	if err != nil {
 		return nil, err
 	}
-	var patches []patch
+	var patches []chat.FileDiff
 	for _, section := range strings.Split("\n"+out, "\ndiff --git ")[1:] {
 		names, _, _ := strings.Cut(section, "\n")
 		path := names[:len(names)/2] // the same name, twice
@@ -38,11 +31,14 @@ func (g git) patches(ctx context.Context, command string, args ...string) ([]pat
 		}
 		// A file that became a link has two sections.
 		if len(patches) == 0 || patches[len(patches)-1].Path != path {
-			patches = append(patches, patch{FileChange: chat.FileChange{Path: path}})
+			patches = append(patches, chat.FileDiff{FileChange: chat.FileChange{Path: path}})
 		}
 		p := &patches[len(patches)-1]
+		header, _, _ := strings.Cut(section, "\n@@")
 		p.Diff += hunks(section + "\n")
-		p.binary = p.binary || strings.Contains(section, "\nBinary files ")
+		p.Binary = p.Binary || strings.Contains(header, "\nBinary files ")
+		p.Created = !p.Deleted && strings.Contains(header, "\nnew file mode ")
+		p.Deleted = strings.Contains(header, "\ndeleted file mode ")
 	}
 	return patches, nil
 }
@@ -55,64 +51,111 @@ func hunks(diff string) string {
 	return ""
 }
 
-// Uncommitted returns the staged, unstaged and untracked changes below dir,
-// sorted and relative to it. A binary file has an empty Diff.
-func Uncommitted(ctx context.Context, dir string) ([]chat.FileChange, error) {
+// A Baseline is a commit that the files below a folder are compared with.
+type Baseline struct {
+	Dir, Commit string
+	Name        string // of the branch that the folder's own has left, if it is that
+}
+
+// Head is the baseline of what is staged, unstaged or untracked.
+func Head(ctx context.Context, dir string) (Baseline, error) {
 	base, err := reader(dir).commit(ctx, "HEAD")
 	if base == "" && err == nil {
 		base, err = reader(dir).run(ctx, "hash-object", "-t", "tree", "--stdin") // the empty tree
 	}
-	if err != nil {
-		return nil, err
-	}
-	return changesSince(ctx, dir, base)
+	return Baseline{Dir: dir, Commit: base}, err
 }
 
-// changesSince compares the files below dir with a commit.
-func changesSince(ctx context.Context, dir, base string) ([]chat.FileChange, error) {
-	g, err := reader(dir).withoutOwnFilters(ctx)
+// Changes returns the changed files, sorted and relative to the folder. With more
+// than most of them, only the first so many are compared; 0 stands for no limit.
+func (b Baseline) Changes(ctx context.Context, most int, paths ...string) ([]chat.FileDiff, error) {
+	g, err := reader(b.Dir).with("--literal-pathspecs").withoutOwnFilters(ctx)
 	if err != nil {
 		return nil, err
 	}
-	patches, err := g.patches(ctx, "diff-index", "--relative", base, "--")
-	if err != nil {
+	var untracked []string
+	var listing sync.WaitGroup
+	var listErr error
+	listing.Go(func() {
+		untracked, listErr = g.records(ctx, append([]string{"ls-files", "-z", "--others", "--exclude-standard", "--"}, paths...)...)
+	})
+	files, err := b.tracked(ctx, g, most, paths)
+	listing.Wait()
+	if err = errors.Join(err, listErr); err != nil {
 		return nil, err
-	}
-	untracked, err := g.records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, err
-	}
-	var changes []chat.FileChange
-	for _, p := range patches {
-		changes = append(changes, p.FileChange)
 	}
 	for _, path := range untracked {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		text := readText(filepath.Join(dir, path))
-		changes = append(changes, chat.FileChange{Path: path, Diff: hunks(udiff.Unified("", "", "", text))})
+		files = append(files, chat.FileDiff{FileChange: chat.FileChange{Path: path}, Created: true, Pending: true})
 	}
-	slices.SortStableFunc(changes, func(a, b chat.FileChange) int { return strings.Compare(a.Path, b.Path) })
-	return changes, nil
+	slices.SortStableFunc(files, func(a, b chat.FileDiff) int { return strings.Compare(a.Path, b.Path) })
+	return files, inParallel(ctx, firstOf(files, most), func(f *chat.FileDiff) error {
+		if f.Pending && f.Created {
+			text, isText := readText(filepath.Join(b.Dir, f.Path))
+			f.Diff, f.Binary, f.Pending = allAdded(text), !isText, false
+		}
+		return nil
+	})
 }
 
-// readText returns the text of a file or the target of a link, and "" for anything else.
-func readText(path string) string {
+func firstOf[T any](all []T, most int) []T {
+	if most == 0 || len(all) <= most {
+		return all
+	}
+	return all[:most]
+}
+
+func (b Baseline) tracked(ctx context.Context, g git, most int, paths []string) (files []chat.FileDiff, err error) {
+	var later []string
+	if most > 0 && len(paths) == 0 {
+		names, err := g.records(ctx, "diff-index", "-z", "--name-only", "--relative", "--no-renames", "--ignore-submodules=dirty", b.Commit, "--")
+		if err != nil {
+			return nil, err
+		}
+		if len(names) > most {
+			paths, later = names[:most], names[most:]
+		}
+	}
+	files, err = g.patches(ctx, "diff-index", append([]string{"--relative", b.Commit, "--"}, paths...)...)
+	for _, path := range later {
+		files = append(files, chat.FileDiff{FileChange: chat.FileChange{Path: path}, Pending: true})
+	}
+	return files, err
+}
+
+// allAdded is the diff of a new file.
+func allAdded(text string) string {
+	if text == "" {
+		return ""
+	}
+	lines, count := "+"+strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n+")+"\n", ""
+	if n := strings.Count(lines, "\n"); n > 1 {
+		count = "," + strconv.Itoa(n)
+	}
+	if !strings.HasSuffix(text, "\n") {
+		lines += noNewline + "\n"
+	}
+	return "@@ -0,0 +1" + count + " @@\n" + lines
+}
+
+const noNewline = `\ No newline at end of file`
+
+// readText returns the text of a file or the target of a link. It reports false for anything else.
+func readText(path string) (text string, isText bool) {
 	st, err := lstat(path)
 	if err != nil || !st.storable() || st.size > maxFileSize {
-		return ""
+		return "", false
 	}
-	content, _, err := openContent(path, st)
+	content, size, err := openContent(path, st)
 	if err != nil {
-		return ""
+		return "", false
 	}
 	defer content.Close()
-	text, err := io.ReadAll(io.LimitReader(content, maxFileSize))
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
-		return ""
+	var all strings.Builder
+	all.Grow(int(size))
+	if _, err := io.CopyN(&all, content, size); err != nil || strings.IndexByte(all.String(), 0) >= 0 {
+		return "", false
 	}
-	return string(text)
+	return all.String(), true
 }
 
 // withoutOwnFilters turns off the filter programs that the repository itself

@@ -27,7 +27,7 @@ func TestDiffShowsOnlyWhatTheTurnsChanged(t *testing.T) {
 		{FileChange: chat.FileChange{Path: "sub/c", Diff: "@@ -1 +0,0 @@\n-1\n"}, Agents: both[1:], Deleted: true},
 		{FileChange: chat.FileChange{Path: "請求", Diff: "@@ -0,0 +1 @@\n+新\n\\ No newline at end of file\n"}, Agents: both[:1], Created: true},
 	})
-	none, err := s.since(idle).Only(idle).Diff(ctx)
+	none, err := s.since(idle).Only(idle).Diff(ctx, 0)
 	check(t, err)
 	equal(t, "diff of an idle turn", none, chat.Diff{})
 }
@@ -73,13 +73,13 @@ func TestUncommitted(t *testing.T) {
 			t.Parallel()
 			repo := repository(t, c.setup)
 			internals := contents(t, repo+"/.git")
-			got, err := Uncommitted(ctx, filepath.Join(repo, c.folder))
+			got, err := uncommitted(filepath.Join(repo, c.folder))
 			check(t, err)
 			equal(t, "changes", summary(got), c.want)
 			sameContents(t, ".git", contents(t, repo+"/.git"), internals)
 		})
 	}
-	if _, err := Uncommitted(ctx, t.TempDir()); !errors.Is(err, ErrNoRepository) {
+	if _, err := uncommitted(t.TempDir()); !errors.Is(err, ErrNoRepository) {
 		t.Errorf("outside git: got %v", err)
 	}
 }
@@ -94,7 +94,7 @@ func TestLookingRunsNothingOfTheRepository(t *testing.T) {
 	turn := s.turn("grok", "echo 2 >a")
 	s.diff(turn)
 	_, filesErr := Files(ctx, repo)
-	changes, err := Uncommitted(ctx, repo)
+	changes, err := uncommitted(repo)
 	check(t, errors.Join(filesErr, err))
 	equal(t, "changes", summary(changes), []string{".gitattributes +1 -0", "a +1 -1"})
 	s.undo(turn)
@@ -143,4 +143,16 @@ func TestRealPath(t *testing.T) {
 	} {
 		equal(t, path, RealPath(path), want)
 	}
+}
+
+func uncommitted(dir string) (changes []chat.FileChange, err error) {
+	head, err := Head(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	files, err := head.Changes(ctx, 0)
+	for _, file := range files {
+		changes = append(changes, file.FileChange)
+	}
+	return changes, err
 }

@@ -72,18 +72,30 @@ func (h History) closed(ctx context.Context) (closed Closed) {
 	return closed
 }
 
-// Diff compares the files. Edits made between the turns are not in it: where there was one, a file's hunks start over.
-func (h History) Diff(ctx context.Context) (chat.Diff, error) {
-	files := slices.Concat(h.files())
-	diff := chat.Diff{Coverage: h.coverage()}
+// Diff compares the files, or the first most of them. Edits made between the
+// turns are not in it: where there was one, a file's hunks start over.
+func (h History) Diff(ctx context.Context, most int) (chat.Diff, error) {
+	files, diff := slices.Concat(h.files()), chat.Diff{Coverage: h.coverage()}
 	if len(files) == 0 {
 		return diff, nil
 	}
-	err := h.c.use(ctx, func() error { return h.c.folder.store.compare(ctx, files) })
-	for _, file := range files {
+	compared := firstOf(files, most)
+	err := h.c.use(ctx, func() error { return h.c.folder.store.compare(ctx, compared) })
+	for i, file := range files {
+		file.Pending = i >= len(compared)
 		diff.Files = append(diff.Files, file.FileDiff)
 	}
 	return diff, err
+}
+
+// Agents returns, by path, those that have changed it.
+func (h History) Agents() map[string][]string {
+	ours, _ := h.files()
+	agents := make(map[string][]string, len(ours))
+	for _, file := range ours {
+		agents[file.Path] = file.Agents
+	}
+	return agents
 }
 
 // compare fills in the lines. Every span gets a number, so that two flat trees hold them all for one run of git.
@@ -123,7 +135,7 @@ func (s *store) compare(ctx context.Context, diffs []fileDiff) error {
 	for _, p := range patches {
 		diff := owners[p.Path]
 		diff.Diff += p.Diff
-		diff.Binary = diff.Binary || p.binary
+		diff.Binary = diff.Binary || p.Binary
 	}
 	return err
 }

@@ -38,7 +38,7 @@ func TestCheckpointsOfFormat1StillUndo(t *testing.T) {
 	equal(t, "the old undo, taken back", sh(t, s.dir, "cat c"), "undone")
 	s.turn("grok", "echo new >>a")
 
-	diff, err := history(firstMessage).Diff(ctx)
+	diff, err := history(firstMessage).Diff(ctx, 0)
 	check(t, err)
 	equal(t, "the diff of a", []any{diff.Files[0].Diff, diff.Files[0].Agents}, []any{"@@ -1 +1,2 @@\n-old\n+ann\n+new\n", []string{"ann", "grok"}})
 	plan := s.planOf(history(firstMessage))

@@ -163,7 +163,7 @@ func splitNUL(text string) []string {
 // environment keeps the user's identity and settings, and drops what would
 // aim git elsewhere, as GIT_DIR does when tasuki is started from a hook.
 func environment() []string {
-	kept := []string{"GIT_CONFIG_", "GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CEILING_", "GIT_EXEC_PATH=", "GIT_SSH", "GIT_SSL_", "GIT_LFS_"}
+	kept := []string{"GIT_CONFIG_", "GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CEILING_", "GIT_EXEC_PATH=", "GIT_SSH", "GIT_SSL_", "GIT_LFS_", "GIT_ASKPASS="}
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "GIT_") &&
 			!slices.ContainsFunc(kept, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })

@@ -229,7 +229,7 @@ func (s *session) plan(since int64) Plan {
 
 func (s *session) diff(since int64) chat.Diff {
 	s.t.Helper()
-	diff, err := s.since(since).Diff(ctx)
+	diff, err := s.since(since).Diff(ctx, 0)
 	check(s.t, err)
 	return diff
 }

@@ -48,24 +48,15 @@ func (w Worktree) openToCommit(ctx context.Context) (checkout, error) {
 	if branch, err := c.branch(ctx); branch != w.Branch {
 		return c, cmp.Or(err, i18n.WorktreeOffBranch.Err(w.Branch))
 	}
-	if c.git, err = writer(c.dir).asUser(ctx, w.Project); err != nil {
-		return c, err
-	}
-	if c.do(ctx, "var", "GIT_COMMITTER_IDENT") != nil || c.do(ctx, "var", "GIT_AUTHOR_IDENT") != nil {
-		for key, fallback := range map[string]string{"user.name": "tasuki", "user.email": "tasuki@localhost"} {
-			if value, _ := c.run(ctx, "config", key); value == "" {
-				c.git = c.with("-c", key+"="+fallback)
-			}
-		}
-	}
-	return c, nil
+	c.git, err = Checkout{Project: w.Project, Dir: c.dir}.git(ctx)
+	return c, err
 }
 
 // Merge commits the worktree's work as the user's own git would, and merges it
 // into Base, wherever that is checked out, if anywhere. It returns the files that
 // conflict; then, as on an error, Base and the user's checkout are as they were.
-// It refuses if there is more to merge than the plan showed.
-func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored []string, message string) (conflicts []string, err error) {
+// It refuses if there is more to merge than the plan showed. The files in leave, relative to Dir, stay uncommitted.
+func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored []string, message string, leave ...string) (conflicts []string, err error) {
 	merging.Lock()
 	defer merging.Unlock()
 	c, err := w.openToCommit(ctx)
@@ -73,16 +64,18 @@ func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored [
 		return nil, err
 	}
 	plan, err := w.planMerge(ctx, copyIgnored)
+	leave = w.fromTop(c, leave)
 	switch message = strings.TrimSpace(message); {
 	case err != nil:
 		return nil, err
-	case len(plan.Marked) > 0:
+	case len(without(plan.Marked, leave)) > 0:
 		return nil, i18n.WorktreeMarked.Err(strings.Join(plan.Marked, ", "))
 	case !slices.Equal(plan.Commits, shown.Commits) || !slices.Equal(plan.Changes, shown.Changes):
 		return nil, i18n.WorktreeChanged.Err()
 	case message == "":
 		return nil, i18n.WorktreeNoMessage.Err()
 	}
+	plan.copied = append(plan.copied, leave...)
 	if err := c.commitAll(ctx, plan, message); err != nil {
 		return nil, err
 	}
@@ -95,6 +88,11 @@ func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored [
 		return nil, i18n.WorktreeNotAdvanced.Err(w.Base, w.Branch, err)
 	}
 	return nil, nil
+}
+
+func without(paths, unwanted []string) []string {
+	gone := setOf(unwanted)
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return gone[path] })
 }
 
 // BeginResolve merges Base into the worktree, and leaves the conflict markers

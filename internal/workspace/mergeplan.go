@@ -30,15 +30,21 @@ func (w Worktree) planMerge(ctx context.Context, copyIgnored []string) (plan mer
 	if err != nil {
 		return plan, err
 	}
-	prefix, _ := relative(c.dir, w.Dir)
-	for _, name := range copies {
-		plan.copied = append(plan.copied, path.Join(prefix, name))
-	}
+	plan.copied = w.fromTop(c, copies)
 	if err := c.listCommits(ctx, &plan); err != nil {
 		return plan, err
 	}
 	err = c.listChanges(ctx, &plan)
 	return plan, err
+}
+
+// fromTop makes paths that are relative to Dir relative to the worktree's top.
+func (w Worktree) fromTop(c checkout, names []string) (paths []string) {
+	prefix, _ := relative(c.dir, w.Dir)
+	for _, name := range names {
+		paths = append(paths, path.Join(prefix, name))
+	}
+	return paths
 }
 
 func (c checkout) listCommits(ctx context.Context, plan *mergePlan) (err error) {
@@ -66,7 +72,7 @@ func (c checkout) listChanges(ctx context.Context, plan *mergePlan) error {
 	if err != nil {
 		return err
 	}
-	changes, err := changesSince(ctx, c.dir, fork)
+	changes, err := Baseline{Dir: c.dir, Commit: fork}.Changes(ctx, 0)
 	if err != nil {
 		return err
 	}
@@ -75,7 +81,7 @@ func (c checkout) listChanges(ctx context.Context, plan *mergePlan) error {
 		if slices.Contains(plan.copied, change.Path) && !slices.Contains(plan.Copies, change.Path) {
 			continue
 		}
-		plan.Changes, changed[change.Path] = append(plan.Changes, change), true
+		plan.Changes, changed[change.Path] = append(plan.Changes, change.FileChange), true
 		if addsMarker(change.Diff) {
 			plan.Marked = append(plan.Marked, change.Path)
 		}

@@ -248,7 +248,7 @@ func exists(path string) bool {
 }
 
 // inParallel visits every file, with a share for each core.
-func inParallel(ctx context.Context, files []file, visit func(*file) error) error {
+func inParallel[T any](ctx context.Context, files []T, visit func(*T) error) error {
 	const batch = 256
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

@@ -22,13 +22,13 @@ type Worktree struct {
 }
 
 // AddWorktree checks the project's latest commit out in the new folder at, on
-// the new branch tasuki/name. It copies in the ignored files that match the
+// a new branch. It copies in the ignored files that match the
 // patterns, which are relative to the project. A checkout runs the
 // repository's filters, so the project has to be trusted.
-func AddWorktree(ctx context.Context, project, at, name string, copyIgnored []string) (Worktree, error) {
+func AddWorktree(ctx context.Context, project, at, branch string, copyIgnored []string) (Worktree, error) {
 	g := writer(project)
 	at = RealPath(at)
-	w := Worktree{Project: project, Branch: "tasuki/" + name}
+	w := Worktree{Project: project, Branch: branch}
 	prefix, err := g.run(ctx, "rev-parse", "--show-prefix")
 	if err != nil {
 		return Worktree{}, err
@@ -38,16 +38,13 @@ func AddWorktree(ctx context.Context, project, at, name string, copyIgnored []st
 		return Worktree{}, err
 	}
 	start, _ := g.commit(ctx, "HEAD")
-	taken, err := g.commit(ctx, heads+w.Branch)
-	switch {
+	switch err := g.checkBranchName(ctx, branch); {
 	case err != nil:
 		return Worktree{}, err
 	case w.Base == "":
 		return Worktree{}, i18n.WorktreeDetached.Err()
 	case start == "":
 		return Worktree{}, i18n.WorktreeNoCommit.Err(w.Base)
-	case taken != "":
-		return Worktree{}, i18n.WorktreeExists.Err(w.Branch)
 	case exists(at):
 		return Worktree{}, i18n.WorktreeExists.Err(at)
 	}

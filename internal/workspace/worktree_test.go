@@ -14,7 +14,7 @@ import (
 
 func worktree(t *testing.T, project, name string, copyIgnored ...string) Worktree {
 	t.Helper()
-	w, err := AddWorktree(ctx, project, filepath.Join(t.TempDir(), "trees", name), name, copyIgnored)
+	w, err := AddWorktree(ctx, project, filepath.Join(t.TempDir(), "trees", name), "tasuki/"+name, copyIgnored)
 	check(t, err)
 	return w
 }
@@ -196,14 +196,14 @@ func TestAddWorktreeRefusalsLeaveNothing(t *testing.T) {
 		{oneCommit + "git checkout -q --detach", "w", "x", "HEAD is detached"},
 		{oneCommit + "git branch tasuki/w", "w", "x", "tasuki/w already exists"},
 		{oneCommit + "mkdir ../at; touch ../at/mine", "w", "x", "at already exists"},
-		{oneCommit, "a..b", "x", "not a valid branch name"},
+		{oneCommit, "a..b", "x", "cannot name a branch"},
 		{oneCommit, "w", "../x", "not a pattern of files inside"},
 		{oneCommit, "w", "/etc/*", "not a pattern of files inside"},
 	} {
 		repo := repository(t, c.setup)
 		const survey = "git branch; git worktree list; ls .."
 		want := sh(t, repo, survey)
-		_, err := AddWorktree(ctx, repo, repo+"/../at", c.name, []string{c.pattern})
+		_, err := AddWorktree(ctx, repo, repo+"/../at", "tasuki/"+c.name, []string{c.pattern})
 		refused(t, err, c.cause)
 		equal(t, c.cause, sh(t, repo, survey), want)
 	}

@@ -7,7 +7,6 @@ import (
 	"context"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 )
 
 // A Client is all that a front may use of a session.
@@ -42,6 +41,9 @@ type Reply struct {
 	Diff        *Diff        `json:",omitempty"`
 	Undo        *UndoPlan    `json:",omitempty"`
 	Merge       *MergePlan   `json:",omitempty"`
+	Commit      *CommitPlan  `json:",omitempty"`
+	Pull        *PullPlan    `json:",omitempty"`
+	Text        string       `json:",omitempty"`
 	Permissions *Permissions `json:",omitempty"`
 
 	// These never leave the window.
@@ -55,33 +57,6 @@ type Reply struct {
 type Handoff struct {
 	chat.Handover
 	Text string
-}
-
-// A Diff is what some turns changed.
-type Diff struct {
-	chat.Diff
-	Shared bool // another session worked in the folder at the same time
-}
-
-// An UndoPlan says what an undo or a redo would do. Nothing has changed yet.
-type UndoPlan struct {
-	ID string
-	chat.UndoList
-	NoFiles *i18n.Error // why files cannot be put back, if they cannot
-	Shared  bool
-
-	// For a redo.
-	Of       chat.PastUndo   // what it takes back
-	Others   []chat.PastUndo // what else can be, newest first
-	Messages bool            // it can bring messages back too
-	Late     bool            // the conversation has gone on since
-}
-
-// A MergePlan says what a merge would do, and suggests a message.
-type MergePlan struct {
-	ID string
-	chat.MergePlan
-	Message string
 }
 
 // Permissions are what holds beyond this session.

@@ -109,28 +109,6 @@ type (
 	Abandon struct{}
 )
 
-// Commands on files.
-type (
-	// ShowDiff replies with the Diff since a message; 0 stands for the whole session.
-	ShowDiff struct{ Since int64 }
-	// PlanUndo replies with the Undo that goes back to just before a message.
-	PlanUndo struct{ Message int64 }
-	// PlanRedo replies with the Undo that takes an earlier one back; 0 stands for the newest.
-	PlanRedo struct{ Of int64 }
-	// Undo carries out a plan, whole or not at all.
-	Undo struct {
-		Plan         string
-		Steps        []int // indexes into the plan's
-		Conversation bool
-	}
-	// PlanMerge replies with the Merge of the session's worktree.
-	PlanMerge struct{}
-	// Merge carries out a plan.
-	Merge struct{ Plan, Message string }
-	// Resolve brings a merge's conflicts into the worktree, and asks the agent to resolve them there.
-	Resolve struct{}
-)
-
 // Commands that a window carries out itself, with no host.
 type (
 	// SetDraft keeps the unsent draft. With Warm, it starts the CLI while the user types.
@@ -190,13 +168,6 @@ func (Move) command()            {}
 func (Sync) command()            {}
 func (SaveElsewhere) command()   {}
 func (Abandon) command()         {}
-func (ShowDiff) command()        {}
-func (PlanUndo) command()        {}
-func (PlanRedo) command()        {}
-func (Undo) command()            {}
-func (PlanMerge) command()       {}
-func (Merge) command()           {}
-func (Resolve) command()         {}
 func (SetDraft) command()        {}
 func (BeginEdit) command()       {}
 func (EndEdit) command()         {}

@@ -13,7 +13,8 @@ var remote = []Command{
 	Switch{}, AnswerOffer{}, Answer{}, HandPlan{}, Ask{}, Compact{}, RunCommand{}, PreviewHandoff{},
 	SetMode{}, SetModel{}, SetTrust{}, ListPermissions{}, Revoke{}, Rename{}, LoggedIn{}, StopTask{},
 	FindDetached{}, StopDetached{}, Move{}, Sync{}, SaveElsewhere{}, Abandon{}, ShowDiff{}, PlanUndo{},
-	PlanRedo{}, Undo{}, PlanMerge{}, Merge{}, Resolve{},
+	PlanRedo{}, Undo{}, PlanMerge{}, Merge{}, Resolve{}, Revert{}, PlanCommit{}, Commit{}, DraftText{},
+	PlanPull{}, NameBranch{}, OpenPull{}, FindPull{}, ReadFeedback{},
 }
 
 // An Encoded command is one on its way to a host.

@@ -57,7 +57,7 @@ func (c Call) Target() string {
 
 // Line says who did what, and how that ended, on one line.
 func (c Call) Line() string {
-	tool, who := c.Tool, chat.AgentTitle(c.Agent)
+	tool, who := c.Tool, cmp.Or(chat.AgentTitle(c.Agent), "The worktree's set-up")
 	if tool.Parent != "" {
 		who += "'s sub-agent"
 	}

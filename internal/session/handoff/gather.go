@@ -147,7 +147,7 @@ func (g *gatherer) add(block *chat.Block) {
 		}
 		g.addPart(e, replied, g.clean(block.Text))
 	}
-	if title := chat.AgentTitle(block.Agent); !slices.Contains(g.workers, title) {
+	if title := chat.AgentTitle(block.Agent); title != "" && !slices.Contains(g.workers, title) {
 		g.workers = slices.Insert(g.workers, 0, title)
 	}
 }

@@ -33,6 +33,7 @@ func (m *Machine) setWindows(windows int) {
 		a.leftRunning, a.fullEnds = false, false
 		if before == 0 {
 			m.offerAgain()
+			m.refreshPull()
 		}
 	case windows == 0 && before > 0:
 		a.fullEnds = !a.leftRunning && !a.unattended

@@ -74,6 +74,8 @@ func (m *Machine) obey(command api.Command) {
 		m.setTrust(c.Trusted)
 	case api.Revoke:
 		m.revoke(c.Grant)
+	case api.FindPull:
+		m.pushed()
 	case api.Rename:
 		m.record(chat.Record{Type: chat.RecordTitle, Text: c.Title})
 	case api.StopTask:

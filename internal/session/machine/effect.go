@@ -84,6 +84,16 @@ type (
 	}
 )
 
+// Effects on the worktree and its pull request.
+type (
+	// RunSetup runs a shell line in the session's folder.
+	RunSetup struct{ Line string }
+	// FindPull looks the session's pull request up.
+	FindPull struct{ Known chat.PullRequest }
+	// AutoPull commits and publishes the worktree's work, and then releases the files.
+	AutoPull struct{}
+)
+
 // Effects on clients.
 type (
 	// Refuse is the answer to the input of this step.
@@ -115,8 +125,8 @@ type (
 		Handoff  handoff.Spec
 		Question []chat.Segment
 	}
-	// DropOpinions ends those that are under way.
-	DropOpinions struct{}
+	// CancelWork ends those that are under way, and a set-up, a commit or a push.
+	CancelWork struct{}
 	// SetLimit says until when an agent is out. The zero time says that it has worked again.
 	SetLimit struct {
 		Agent string
@@ -139,6 +149,7 @@ const (
 	InterruptTimer
 	LimitTimer
 	TasksTimer
+	PullTimer
 	timers
 )
 
@@ -162,13 +173,16 @@ func (OpenTurn) effect()      {}
 func (StartCall) effect()     {}
 func (EndCall) effect()       {}
 func (CloseTurn) effect()     {}
+func (RunSetup) effect()      {}
+func (FindPull) effect()      {}
+func (AutoPull) effect()      {}
 func (Refuse) effect()        {}
 func (Alert) effect()         {}
 func (GiveBack) effect()      {}
 func (Notify) effect()        {}
 func (FindAgents) effect()    {}
 func (AskOpinion) effect()    {}
-func (DropOpinions) effect()  {}
+func (CancelWork) effect()    {}
 func (SetLimit) effect()      {}
 func (RememberAgent) effect() {}
 func (SaveTrust) effect()     {}

@@ -168,6 +168,7 @@ func (m *Machine) toolChanged(tool chat.Tool, output string) {
 	c.seq = cmp.Or(c.seq, m.recordAgent(chat.Record{Type: chat.RecordTool, Ref: c.seq, Tool: &tool, Text: output}))
 	if tool.State != chat.ToolRunning {
 		m.endCall(c)
+		m.notePush(tool)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"tasuki/internal/session/api"
 )
 
-// reduceFiles takes the inputs from an undo, a merge or a move, whose work the runner does.
+// reduceFiles takes the inputs from an undo, a commit, a merge, a move or a set-up, whose work the runner does.
 func (m *Machine) reduceFiles(in Input) {
 	switch in := in.(type) {
 	case FilesTaken:
@@ -24,6 +24,14 @@ func (m *Machine) reduceFiles(in Input) {
 		m.merged(in.Conflicts)
 	case ConflictsBrought:
 		m.own, m.afterFiles = &ownPrompt{text: PromptResolve}, api.NothingToSend
+	case Done:
+		for _, r := range in.Records {
+			m.recordAgent(r)
+		}
+	case SetupPrinted:
+		m.record(chat.Record{Type: chat.RecordText, Ref: m.setup.seq, Text: in.Text})
+	case SetupEnded:
+		m.setupEnded(in)
 	case Moved:
 		m.moved(in)
 	}
@@ -69,7 +77,9 @@ func (m *Machine) undone(in Undone) {
 	if len(in.Message) > 0 {
 		m.do(GiveBack{in.Client, in.Message})
 	}
-	if !conversation && len(in.Paths) > 0 {
+	if in.Part {
+		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: listed(in.Paths) + " (1 hunk)"})
+	} else if !conversation && len(in.Paths) > 0 {
 		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: listed(in.Paths)})
 	}
 	if in.Recovered {

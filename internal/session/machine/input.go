@@ -108,10 +108,22 @@ type (
 		Record    chat.Record
 		Paths     []string
 		Message   []chat.Segment // to go back to the draft
+		Part      bool           // only one hunk of the file has been taken back
 		Recovered bool           // it was cut short, and has only now been finished
 	}
 	// Merged gives the result of a merge.
 	Merged struct{ Conflicts []string }
+	// Done brings the records of a commit, a push or a new name for the branch.
+	Done struct{ Records []chat.Record }
+	// PullFound answers a FindPull, or tells of one that the user has opened or asked about. It has no Number if none was found.
+	PullFound struct{ Pull chat.PullRequest }
+	// SetupPrinted is the next piece of the set-up's output.
+	SetupPrinted struct{ Text string }
+	// SetupEnded has no Exit if the set-up was stopped or could not start. An Output replaces what it has printed.
+	SetupEnded struct {
+		Exit   *int
+		Output string
+	}
 	// ConflictsBrought says that they are in the worktree, for the agent to resolve.
 	ConflictsBrought struct{}
 	// Moved says that the session has a new place.
@@ -137,6 +149,10 @@ func (FilesReleased) input()    {}
 func (Undone) input()           {}
 func (Merged) input()           {}
 func (ConflictsBrought) input() {}
+func (Done) input()             {}
+func (PullFound) input()        {}
+func (SetupPrinted) input()     {}
+func (SetupEnded) input()       {}
 func (Moved) input()            {}
 
 func (Started) runInput()  {}

@@ -15,10 +15,12 @@ func (m *Machine) load(in Loaded) {
 	if m.state.Dir == "" { // the session is new, or nothing of its journal has survived
 		m.record(chat.Record{Type: chat.RecordSession, Place: &m.rules.Place, Agent: cmp.Or(m.state.Agent, m.rules.Agent)})
 		m.setMode(m.rules.Mode, false)
+		m.setUp()
 	} else if m.state.Mode == chat.ModeFull {
 		m.setMode(chat.ModeAsk, m.state.ChatMode != "")
 	}
 	m.noteTaken(in.Page.Records)
+	m.endLostSetup(in.Page.Records)
 	if m.state.Status == chat.StatusRunning {
 		m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusInterrupted})
 	}
@@ -29,6 +31,7 @@ func (m *Machine) load(in Loaded) {
 		m.failed(&chat.Notice{Kind: chat.NoticeFolderGone, Detail: in.Missing})
 	}
 	m.offerAgain()
+	m.refreshPull()
 	m.obeyDeferred()
 }
 

@@ -19,6 +19,8 @@ type Rules struct {
 	Agents    []agents.Info // in the order in which they are offered
 	Fallback  []string
 	IdleAfter time.Duration
+	AutoPull  bool
+	Setup     string   // the command that prepares a new worktree
 	Seed      [32]byte // of its ids
 
 	// The place, agent and mode of a session whose journal is empty.
@@ -44,7 +46,7 @@ type Machine struct {
 	run   run
 	turn  *turn
 	// unclosed is the turn whose changes the next one waits for, so that they stand in its own exchange.
-	unclosed int64
+	unclosed unclosedTurn
 
 	queue      []queued
 	own        *ownPrompt      // goes before the queue
@@ -61,6 +63,8 @@ type Machine struct {
 	opinions []opinion
 	searches []search
 	audience audience
+	pull     pullWatch
+	setup    card
 }
 
 // A step is the input that is being reduced, and what has come of it so far.
@@ -116,6 +120,8 @@ func (m *Machine) reduce(in Input) {
 		m.retire()
 	case TurnClosed:
 		m.turnClosed(in)
+	case PullFound:
+		m.pullFound(in)
 	case AgentsFound:
 		m.agentsFound(in)
 	case OpinionGiven:
@@ -137,6 +143,8 @@ func (m *Machine) timerFired(timer Timer) {
 		}
 	case LimitTimer:
 		m.checkLimit()
+	case PullTimer:
+		m.refreshPull()
 	case TasksTimer:
 		m.endUnwatchedTasks()
 	default:

@@ -105,10 +105,8 @@ func (m *Machine) opinionGiven(in OpinionGiven) {
 	}
 }
 
-func (m *Machine) dropOpinions() {
+func (m *Machine) cancelWork() {
 	m.searches = slices.DeleteFunc(m.searches, func(s search) bool { return !s.forLimit })
-	if len(m.opinions) > 0 {
-		m.opinions = nil
-		m.do(DropOpinions{})
-	}
+	m.opinions = nil
+	m.do(CancelWork{})
 }

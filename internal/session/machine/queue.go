@@ -179,7 +179,7 @@ func (m *Machine) pump() {
 			m.warm()
 			return
 		}
-		if m.unclosed != 0 {
+		if m.unclosed.ref != 0 {
 			return
 		}
 		if own := m.own; own != nil {

@@ -80,7 +80,7 @@ func (m *Machine) hold() api.Hold {
 func (m *Machine) Work() api.Work {
 	switch hold := m.hold(); {
 	case hold == api.TurnRunning, hold == api.FindingAgent, hold == api.WaitingForLimit, hold == api.FilesInUse,
-		m.unclosed != 0 && m.audience.unattended, m.access == api.Opening, len(m.opinions)+len(m.searches) > 0:
+		m.unclosed.ref != 0 && m.audience.unattended, m.wantsAutoPull(), m.access == api.Opening, len(m.opinions)+len(m.searches) > 0:
 		return api.Working
 	case len(m.run.tasks) > 0:
 		return api.BackgroundWork

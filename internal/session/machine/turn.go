@@ -92,7 +92,7 @@ func (m *Machine) openExchange(message chat.Message) int64 {
 func (m *Machine) openTurn(prompt string) {
 	m.failure, m.startFailure = nil, startFailure{}
 	ref := m.recordAgent(chat.Record{Type: chat.RecordTurnStart, ID: prompt})
-	m.turn, m.unclosed = &turn{prompt: prompt, ref: ref, calls: map[string]callPhase{}}, 0
+	m.turn, m.unclosed = &turn{prompt: prompt, ref: ref, calls: map[string]callPhase{}}, unclosedTurn{}
 	m.do(OpenTurn{ref, m.state.Message, m.state.Agent})
 }
 

@@ -6,11 +6,12 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
 )
 
 // interrupt stops the turn, or the start that a message waits on, and holds the queue.
 func (m *Machine) interrupt() {
-	m.dropOpinions()
+	m.cancelWork()
 	m.holdQueue()
 	m.dropOffer()
 	switch t := m.turn; {
@@ -91,19 +92,30 @@ func (m *Machine) endTurn(status chat.Status) {
 	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Compaction: t.compaction})
 	m.do(CloseTurn{t.ref, m.step.now})
 	if t.changes {
-		m.unclosed = t.ref
+		m.unclosed = unclosedTurn{t.ref, status == chat.StatusCompleted}
 	}
+	m.refreshPull()
 	m.endFull()
 	m.armIdle()
 }
 
-// turnClosed writes down what the turn's last checkpoint has found.
+// An unclosedTurn has ended, and waits for its last checkpoint.
+type unclosedTurn struct {
+	ref       int64
+	completed bool
+}
+
+// turnClosed writes down what that checkpoint has found.
 func (m *Machine) turnClosed(in TurnClosed) {
-	if in.Ref == m.unclosed && in.Changed.Files > 0 {
+	if in.Ref == m.unclosed.ref && in.Changed.Files > 0 {
 		m.record(chat.Record{Type: chat.RecordChanged, Changed: &in.Changed})
+		if m.wantsAutoPull() {
+			m.blocked, m.afterFiles = api.FilesInUse, api.NothingToSend
+			m.do(AutoPull{})
+		}
 	}
-	if in.Ref == m.unclosed {
-		m.unclosed = 0
+	if in.Ref == m.unclosed.ref {
+		m.unclosed = unclosedTurn{}
 	}
 	if len(in.RunLater) > 0 {
 		m.notice(chat.Notice{Kind: chat.NoticeRunsLater, Detail: listed(in.RunLater)})

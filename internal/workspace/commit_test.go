@@ -1,0 +1,58 @@
+package workspace
+
+import (
+	"testing"
+)
+
+func checkoutOf(dir string) Checkout { return Checkout{Project: dir, Dir: dir} }
+
+func TestACommitTakesOnlyWhatIsTicked(t *testing.T) {
+	repo := repository(t, oneCommit+`echo staged >b; git add b; echo more >>b; echo 2 >a; echo 1 >'*'; echo 1 >other; rm sub/c
+		mkdir -p .git/hooks; printf '#!/bin/sh\n[ -e ok ] || { echo not-yet; exit 1; }\n' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`)
+	status := func() string { return sh(t, repo, "git status --porcelain") }
+	before, c := status(), checkoutOf(repo)
+	_, err := c.Commit(ctx, []string{"a", "*", "sub/c"}, "--amend")
+	refused(t, err, "not-yet")
+	equal(t, "the status after a refusal", status(), before)
+
+	sh(t, repo, "touch ok")
+	_, err = c.Commit(ctx, []string{"a", "*", "sub/c"}, "--amend\n\n# kept")
+	check(t, err)
+	equal(t, "the commit", sh(t, repo, "git show --format=%B --name-status --no-renames | xargs"), "--amend # kept A * M a D sub/c")
+	equal(t, "the status", status(), "MM b\n?? ok\n?? other")
+}
+
+func TestACommitIsSignedAsTheUsersAre(t *testing.T) {
+	repo := repository(t, oneCommit+`echo 2 >a; git config commit.gpgSign true; git config gpg.program "$PWD/.git/sign"
+		printf '#!/bin/sh\ncat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED \\n" >&2; echo made-up-signature\n' >.git/sign; chmod +x .git/sign`)
+	_, err := checkoutOf(repo).Commit(ctx, []string{"a"}, "Sign")
+	check(t, err)
+	equal(t, "its signature", sh(t, repo, "git cat-file commit HEAD | grep gpgsig"), "gpgsig made-up-signature")
+}
+
+func TestAPushNeverForcesAndNeverGoesToTheTrackedBase(t *testing.T) {
+	repo := repository(t, oneCommit+`git init -q --bare .git/remote; git remote add origin "$PWD/.git/remote"; git push -q origin main
+		git switch -qc work --track origin/main; git config push.default upstream; git config remote.origin.push '+refs/heads/*'; echo 2 >a; commit`)
+	c := checkoutOf(repo)
+	up, err := c.Upstream(ctx)
+	check(t, err)
+	equal(t, "the upstream", up, Upstream{Local: "work", Remote: "origin", Branch: "work", Default: "main"})
+	from, err := c.ForkPoint(ctx, up, up.Default, false)
+	check(t, err)
+	equal(t, "the base", from.Name+" "+from.Commit, "origin/main "+sh(t, repo, "git rev-parse main"))
+	check(t, c.Push(ctx, up))
+	pushed := sh(t, repo, "git -C .git/remote rev-parse main work")
+	equal(t, "the remote", pushed, sh(t, repo, "git rev-parse main work"))
+
+	sh(t, repo, "git commit -q --amend -m other")
+	refused(t, c.Push(ctx, up), "git pull --rebase origin work")
+	equal(t, "the remote after a refusal", sh(t, repo, "git -C .git/remote rev-parse main work"), pushed)
+	equal(t, "a free name", c.FreeBranch(ctx, "work"), "work-2")
+}
+
+func TestAForksOwnerNamesItsBranch(t *testing.T) {
+	repo := repository(t, oneCommit+"git remote add origin git@example.com:me/shop.git; git remote add upstream https://example.com/them/shop")
+	up, err := checkoutOf(repo).Upstream(ctx)
+	check(t, err)
+	equal(t, "the owner", up.Owner, "me")
+}
