@@ -157,7 +157,7 @@ func (p *process) Send(prompt agents.Prompt) error {
 	if p.agent.sent != nil {
 		defer p.agent.sent()
 	}
-	return p.locked(func() { p.prompts, p.steers, p.working, p.delivered = append(p.prompts, prompt), nil, true, false })
+	return p.locked(func() { p.prompts, p.steers, p.working, p.delivered = append(p.prompts, prompt), nil, !p.closed, false })
 }
 
 func (p *process) Steer(prompt agents.Prompt) error {
