@@ -78,13 +78,19 @@ func listNative(candidates []history.Candidate) error {
 // bringIn prints each session's id, and its progress on stderr. One that fails does not stop the rest.
 func (p *program) bringIn(ctx context.Context, candidates []history.Candidate) (failures error) {
 	for n, c := range candidates {
-		id, added, err := c.Import(ctx, p.manager.Store)
+		id, report, err := c.Import(ctx, p.manager.Store)
 		switch {
 		case errors.Is(err, history.ErrNothingToImport) && p.flags.all:
 		case err != nil:
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.Session.ID, err))
 		default:
-			fmt.Fprintf(os.Stderr, "[%d/%d] %s\n", n+1, len(candidates), i18n.CLIImported.F(added, nativeTitle(c)))
+			fmt.Fprintf(os.Stderr, "[%d/%d] %s\n", n+1, len(candidates), i18n.CLIImported.F(report.Added, nativeTitle(c)))
+			if report.Unread > 0 {
+				warn(i18n.ImportUnreadCount.F(report.Unread))
+			}
+			if report.OtherBranches > 0 {
+				warn(i18n.ImportBranchCount.F(report.OtherBranches, chat.AgentTitle(c.Agent.Info().Name)))
+			}
 			if _, err := fmt.Println(id); err != nil {
 				return errors.Join(failures, err)
 			}

@@ -100,3 +100,22 @@ func TestImportOnTheScreen(t *testing.T) {
 	s.equal("the prompt, with no handoff", s.lastTurn().Prompt, "more")
 	s.contains("Codex's own history", s.lastTurn().History, "Codex heard parser speed.")
 }
+
+func TestAnImportReportsWhatItLeavesOut(t *testing.T) {
+	s := newScene(t)
+	s.ownCLI("claude", "-p", "first")
+	files, _ := filepath.Glob(filepath.Join(s.Home, ".claude/projects/*/*.jsonl"))
+	text, err := os.ReadFile(files[0])
+	s.must(err)
+	const more = `{"type":"user","uuid":"a","message":{"content":"second"}}
+{"type":"user","uuid":"b","parentUuid":"a","message":{"content":"a typo"}}
+{"type":"assistant","uuid":"c","parentUuid":"b","message":{"content":"Pardon?"}}
+{"type":"assist{"type":"user","uuid":"d","parentUuid":"a","message":{"content":"third"}}
+`
+	s.must(os.WriteFile(files[0], append(text, more...), 0o600))
+	r := s.pipe("", "import", "claude", "--all")
+	s.contains("the report", r.stderr, "3 new turns", "1 record is damaged", "1 turn is on another branch")
+	export := s.tasuki("export", strings.TrimSpace(r.stdout), "--format", "json")
+	s.contains("the export", export, "third", `"unread"`, `"rewound"`)
+	s.lacks("the export", export, "a typo")
+}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strconv"
+	"strings"
 	"time"
 
 	"tasuki/internal/agents"
@@ -16,137 +18,210 @@ import (
 // ErrNothingToImport is returned for a native session that has no turns.
 var ErrNothingToImport = i18n.StoreImportEmpty.Err()
 
-// Import brings the session in, and returns its id and how many turns were new
-// or have grown. The turns before an error stay imported.
-func (c Candidate) Import(ctx context.Context, s *store.Store) (id string, added int, err error) {
+// An ImportReport says what came of reading a native session.
+type ImportReport struct {
+	Added         int // turns that were new or have grown
+	Unread        int // records of the CLI's that are damaged, new or not
+	OtherBranches int // turns that the CLI does not resume, new or not
+}
+
+// Import brings the session in, and returns its id. The turns before an error stay imported.
+func (c Candidate) Import(ctx context.Context, s *store.Store) (id string, report ImportReport, err error) {
 	folder := s.Session(c.id())
 	w, page, err := folder.Acquire()
 	if err != nil {
-		return "", 0, err
+		return "", report, err
 	}
 	updated := c.Session.Updated
 	if page.State.Seq > 0 && folder.Updated().After(updated) || updated.IsZero() {
 		updated = folder.Updated()
 	}
-	im := importer{Candidate: c, agent: c.Agent.Info().Name, w: w, known: map[string]bool{}}
-	if err = im.readKnown(); err == nil {
-		err = im.turns(ctx)
-	}
-	if im.added > 0 {
+	report, err = CatchUp(ctx, folder, w, c.Agent, c.Session)
+	if report.Added > 0 {
 		err = errors.Join(err, w.SetUpdated(updated))
 	}
-	if err = errors.Join(err, w.Close()); page.State.Seq == 0 && im.added == 0 {
-		return "", 0, cmp.Or(err, ErrNothingToImport)
+	if err = errors.Join(err, w.Close()); page.State.Seq == 0 && report.Added == 0 {
+		return "", report, cmp.Or(err, ErrNothingToImport)
 	}
-	return folder.ID, im.added, err
+	return folder.ID, report, err
+}
+
+// CatchUp adds to a session's journal the turns of a native session that it lacks, such as those
+// taken in the vendor's own client. The session may be one that tasuki began. The caller flushes w.
+func CatchUp(ctx context.Context, folder *store.Folder, w *store.Writer, agent agents.Agent, session agents.NativeSession) (ImportReport, error) {
+	im := importer{folder: folder, w: w, session: session, agent: agent.Info().Name}
+	im.known = newKnown(im.agent)
+	for r, err := range w.Records() {
+		if err != nil {
+			return im.report, err
+		}
+		im.known.read(r)
+		im.newest.read(r)
+	}
+	defer im.endTurn()
+	for turn, err := range agent.Turns(ctx, session) {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return im.report, i18n.StoreImportFailed.Err(chat.AgentTitle(im.agent), err)
+		}
+		if err := cmp.Or(im.take(turn), flushBatch(w)); err != nil {
+			return im.report, err
+		}
+	}
+	return im.report, nil
 }
 
 type importer struct {
-	Candidate
-	agent string
-	w     *store.Writer
+	folder  *store.Folder
+	w       *store.Writer
+	session agents.NativeSession
+	agent   string
 
-	known     map[string]bool // the ids of the turns that the journal has
-	witnessed time.Time       // the end of the last turn that it has with no id
-	newest    imported
-	added     int
+	known  *known
+	newest imported
+	ending *chat.Record // of the turn being written, which a steer may yet carry on
+	report ImportReport
 }
 
-func (im *importer) readKnown() error {
-	nameless := false
-	for r, err := range im.w.Records() {
+func (im *importer) take(turn agents.NativeTurn) error {
+	turn.Time = cmp.Or(turn.Time, im.session.Updated)
+	im.report.Unread += turn.Unread
+	if turn.Kind == agents.NativeAside || turn.Kind == agents.NativeRewound {
+		im.otherBranch(turn)
+		return nil
+	}
+	blocks, state := blockRecords(turn), im.w.State()
+	switch had := im.known.has(turn); {
+	case im.newest.end > 0 && turn.ID == im.newest.id && !state.Hidden(im.newest.end) && im.newest.lags(blocks, turn.CutOff):
+		for _, stale := range im.newest.open {
+			add(im.w, chat.Record{Type: chat.RecordRetract, Time: stale.Time, Ref: stale.Seq})
+		}
+		turn, blocks = agents.NativeTurn{ID: turn.ID, Time: turn.Time, Todos: turn.Todos, CutOff: turn.CutOff}, blocks[im.newest.closed:]
+	case had, turn.Prompt == "" && len(turn.Images)+len(blocks) == 0:
+		return nil
+	}
+	im.known.ids[turn.ID], im.newest = true, imported{}
+	segments, err := im.segments(turn)
+	if err == nil {
+		im.turn(turn, segments, blocks)
+	}
+	return err
+}
+
+func (im *importer) segments(turn agents.NativeTurn) (segments []chat.Segment, err error) {
+	if text := chat.Normalize(handoff.Strip(turn.Prompt)); strings.TrimSpace(text) != "" {
+		segments = append(segments, chat.Text(text))
+	}
+	for _, image := range turn.Images {
+		path, err := im.folder.Attach(image.Name, image.Data)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		im.newest.read(r)
-		if r.Type == chat.RecordTurnStart {
-			nameless = r.ID == "" && r.Agent == im.agent
+		if len(segments) > 0 {
+			segments = append(segments, chat.Text(" "))
 		}
-		if r.Type == chat.RecordUserInput || r.Type == chat.RecordTurnStart {
-			im.known[r.ID] = true
-		}
-		if nameless && r.Agent == im.agent {
-			im.witnessed = r.Time
-		}
+		segments = append(segments, chat.Segment{Kind: chat.SegmentImage, Path: path})
 	}
-	return nil
+	return segments, nil
 }
 
-func (im *importer) turns(ctx context.Context) error {
-	for turn, err := range im.Agent.Turns(ctx, im.Session) {
-		if err := cmp.Or(ctx.Err(), err); err != nil {
-			return i18n.StoreImportFailed.Err(chat.AgentTitle(im.agent), err)
-		}
-		// A turn that the CLI began by itself while tasuki ran it is in the journal with no id.
-		witnessed := turn.Prompt == "" && !im.witnessed.IsZero() && !turn.Time.After(im.witnessed)
-		blocks := blockRecords(turn)
-		switch state := im.w.State(); {
-		case im.newest.end > 0 && turn.ID == im.newest.id && !state.Hidden(im.newest.end) && im.newest.lags(blocks, turn.CutOff):
-			for _, stale := range im.newest.open {
-				add(im.w, chat.Record{Type: chat.RecordRetract, Time: stale.Time, Ref: stale.Seq})
-			}
-			turn.Prompt, blocks = "", blocks[im.newest.closed:]
-		case im.known[turn.ID], witnessed, turn.Prompt == "" && len(turn.Blocks) == 0:
-			continue
-		}
-		im.known[turn.ID], im.newest = true, imported{}
-		im.turn(turn, blocks)
-		im.added++
-		if err := flushBatch(im.w); err != nil {
-			return err
-		}
-	}
-	return nil
+func (im *importer) put(at time.Time, r chat.Record) {
+	r.Agent, r.Time = im.agent, cmp.Or(r.Time, at)
+	add(im.w, r)
 }
 
 // turn writes the records that a live session would have written.
-func (im *importer) turn(turn agents.NativeTurn, blocks []chat.Record) {
-	at := cmp.Or(turn.Time, im.Session.Updated)
-	put := func(r chat.Record) {
-		r.Agent, r.Time = im.agent, cmp.Or(r.Time, at)
-		add(im.w, r)
+func (im *importer) turn(turn agents.NativeTurn, segments []chat.Segment, blocks []chat.Record) {
+	steer := turn.Kind == agents.NativeSteer
+	if !steer {
+		im.endTurn()
 	}
-	prompt := handoff.Strip(turn.Prompt)
-	if state := im.w.State(); state.Seq == 0 {
-		put(chat.Record{Type: chat.RecordSession, Place: &chat.Place{Project: im.Session.Dir, Dir: im.Session.Dir}})
-		put(chat.Record{Type: chat.RecordNative, ID: im.Session.ID, Text: im.Session.Dir})
-		// A CLI names a session after its first prompt, handoff and all.
-		if title := chat.TitleOf(im.Session.Title); title != "" && prompt == turn.Prompt {
-			put(chat.Record{Type: chat.RecordTitle, Text: title})
-		}
-	} else if state.Agent != im.agent {
-		put(chat.Record{Type: chat.RecordSwitch})
-	}
+	im.enter(turn)
 	// What other agents have added since an earlier import stays owed.
 	state := im.w.State()
-	level := !state.Owed(im.agent) && state.Agents[im.agent].Native == im.Session.ID
-	if segments := []chat.Segment{chat.Text(chat.Normalize(prompt))}; !chat.Blank(segments) {
-		add(im.w, chat.Record{Type: chat.RecordUserInput, Time: at, ID: turn.ID, Segments: segments})
+	level := !state.Owed(im.agent) && state.Agents[im.agent].Native == im.session.ID
+	if len(segments) > 0 {
+		add(im.w, chat.Record{Type: chat.RecordUserInput, Time: turn.Time, ID: turn.ID, Segments: segments, Steer: steer, Text: turn.Body})
 	}
-	put(chat.Record{Type: chat.RecordTurnStart, ID: turn.ID})
-	if level {
-		put(chat.Record{Type: chat.RecordDelivered})
+	if im.ending == nil {
+		im.put(turn.Time, chat.Record{Type: chat.RecordTurnStart, ID: turn.ID})
+	}
+	if level && (turn.Prompt != "" || len(segments) > 0 || turn.Kind == agents.NativeCompaction) {
+		im.put(turn.Time, chat.Record{Type: chat.RecordDelivered, ID: turn.ID})
 	}
 	for _, block := range blocks {
-		put(block)
+		im.put(turn.Time, block)
 	}
-	status := chat.StatusCompleted
+	if turn.Todos != nil {
+		im.put(turn.Time, chat.Record{Type: chat.RecordTodos, Todos: turn.Todos})
+	}
+	if im.ending == nil {
+		im.report.Added++
+	}
+	im.ending = &chat.Record{Type: chat.RecordTurnEnd, Time: turn.Time, ID: turn.ID, Status: chat.StatusCompleted} // the id marks it as imported
 	if turn.CutOff {
-		status = chat.StatusInterrupted
+		im.ending.Status = chat.StatusInterrupted
 	}
-	put(chat.Record{Type: chat.RecordTurnEnd, ID: turn.ID, Status: status}) // the id marks it as imported
+}
+
+func (im *importer) endTurn() {
+	if im.ending != nil {
+		im.put(im.ending.Time, *im.ending)
+		im.ending = nil
+	}
+}
+
+// enter begins the journal, or has the agent carry on in it.
+func (im *importer) enter(first agents.NativeTurn) {
+	switch state, session := im.w.State(), im.session; {
+	case state.Seq == 0:
+		im.put(first.Time, chat.Record{Type: chat.RecordSession, Place: &chat.Place{Project: session.Dir, Dir: session.Dir}})
+		im.put(first.Time, chat.Record{Type: chat.RecordNative, ID: session.ID, Text: session.Dir})
+		// A CLI names a session after its first prompt, handoff and all.
+		if title := chat.TitleOf(session.Title); title != "" && handoff.Strip(first.Prompt) == first.Prompt {
+			im.put(first.Time, chat.Record{Type: chat.RecordTitle, Text: title})
+		}
+	case state.Agent != im.agent:
+		im.put(first.Time, chat.Record{Type: chat.RecordSwitch})
+	}
+}
+
+// otherBranch marks the place of a turn that is no part of the conversation, unless it never had an answer.
+func (im *importer) otherBranch(turn agents.NativeTurn) {
+	if len(turn.Blocks) == 0 {
+		return
+	}
+	im.report.OtherBranches++
+	if im.known.ids[turn.ID] || im.known.marked[turn.ID] || im.w.State().Seq == 0 {
+		return
+	}
+	im.endTurn()
+	if turn.Kind == agents.NativeRewound {
+		im.put(turn.Time, chat.Record{Type: chat.RecordNotice, ID: turn.ID, Notice: &chat.Notice{Kind: chat.NoticeRewound}})
+		return
+	}
+	var replies []string
+	for _, b := range turn.Blocks {
+		if b.Kind == chat.BlockReply {
+			replies = append(replies, b.Text)
+		}
+	}
+	im.put(turn.Time, chat.Record{Type: chat.RecordNotice, ID: turn.ID, Notice: &chat.Notice{Kind: chat.NoticeAside}})
+	im.put(turn.Time, chat.Record{Type: chat.RecordOpinion, Question: chat.Normalize(handoff.Strip(turn.Prompt)), Text: strings.Join(replies, "\n\n")})
 }
 
 var recordTypes = map[chat.BlockKind]chat.RecordType{
 	chat.BlockReply: chat.RecordReply, chat.BlockReasoning: chat.RecordReasoning,
-	chat.BlockTool: chat.RecordTool, chat.BlockNotice: chat.RecordNotice,
+	chat.BlockTool: chat.RecordTool, chat.BlockNotice: chat.RecordNotice, chat.BlockDecision: chat.RecordDecision,
 }
 
 func blockRecords(turn agents.NativeTurn) (records []chat.Record) {
 	for _, b := range turn.Blocks {
 		if kind, kept := recordTypes[b.Kind]; kept {
-			records = append(records, chat.Record{Type: kind, Time: b.Time, Text: b.Text, Tool: b.Tool, Notice: b.Notice})
+			records = append(records, chat.Record{Type: kind, Time: b.Time, Text: b.Text, Report: b.Report, Tool: b.Tool, Decision: b.Decision, Notice: b.Notice})
 		}
+	}
+	if turn.Unread > 0 {
+		records = append(records, chat.Record{Type: chat.RecordNotice, Notice: &chat.Notice{Kind: chat.NoticeUnread, Detail: strconv.Itoa(turn.Unread)}})
 	}
 	return records
 }

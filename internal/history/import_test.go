@@ -60,9 +60,9 @@ func native(id string, updated int) agents.NativeSession {
 
 func mustImport(t *testing.T, s *store.Store, cli *fakeCLI, session agents.NativeSession, wantAdded int) *store.Folder {
 	t.Helper()
-	id, added, err := Candidate{Agent: cli, Session: session}.Import(t.Context(), s)
+	id, report, err := Candidate{Agent: cli, Session: session}.Import(t.Context(), s)
 	noError(t, err)
-	equal(t, "turns added", added, wantAdded)
+	equal(t, "turns added", report.Added, wantAdded)
 	return s.Session(id)
 }
 
@@ -182,9 +182,82 @@ func TestAnImportThatStopsCanBeTakenUpAgain(t *testing.T) {
 		t.Fatalf("with no turns: %v", err)
 	}
 	cli.said("first", "one").failure = errors.New("boom")
-	if _, added, err := (Candidate{Agent: cli, Session: native("a", 3)}).Import(t.Context(), s); added != 1 || !errors.Is(err, cli.failure) {
-		t.Fatalf("added %d, and gave %v", added, err)
+	if _, report, err := (Candidate{Agent: cli, Session: native("a", 3)}).Import(t.Context(), s); report.Added != 1 || !errors.Is(err, cli.failure) {
+		t.Fatalf("added %d, and gave %v", report.Added, err)
 	}
 	cli.failure = nil
 	equal(t, "blocks", len(transcript(t, mustImport(t, s, cli.said("second", "two"), native("a", 3), 1))), 4)
+}
+
+// recordsOf lists a journal's records by type and id.
+func recordsOf(t *testing.T, f *store.Folder) (all []string) {
+	t.Helper()
+	for r, err := range f.Records() {
+		noError(t, err)
+		all = append(all, strings.TrimSpace(string(r.Type)+" "+r.ID))
+	}
+	return all
+}
+
+func TestAnImportKeepsAllThatALiveSessionWould(t *testing.T) {
+	denial := &chat.Decision{Request: chat.Request{Kind: chat.RequestCommand, Command: "rm x"}, Answer: chat.Answer{Message: "keep it"}}
+	s, cli := store.Open(t.TempDir()), &fakeCLI{name: "claude"}
+	cli.said("/fix 12", "one", &chat.Block{Kind: chat.BlockDecision, Decision: denial}).said("and the tax", "two")
+	cli.said("in the other terminal", "aside").said("a typo", "rewound").said("", "woken").said("/context", "report")
+	first, steer := &cli.turns[0], &cli.turns[1]
+	first.Body, first.Images = "Fix issue 12.", []agents.Image{{Name: "image-1.png", Data: []byte("\x89PNG")}}
+	steer.Kind, steer.Todos, steer.Unread = agents.NativeSteer, []chat.Todo{{Text: "Fix", State: chat.TodoDone}}, 2
+	cli.turns[2].Kind, cli.turns[3].Kind, cli.turns[5].Blocks[0].Report = agents.NativeAside, agents.NativeRewound, true
+
+	id, report, err := Candidate{Agent: cli, Session: native("a", 3)}.Import(t.Context(), s)
+	noError(t, err)
+	equal(t, "report", report, ImportReport{Added: 3, Unread: 2, OtherBranches: 2})
+	f := mustImport(t, s, cli, native("a", 3), 0)
+	equal(t, "records", strings.Join(recordsOf(t, s.Session(id))[3:], ", "), "user_input one, turn_start one, delivered one, reply, decision, "+
+		"user_input two, delivered two, reply, notice, todos, turn_end two, notice aside, opinion, notice rewound, "+
+		"turn_start woken, reply, turn_end woken, user_input report, turn_start report, delivered report, reply, turn_end report")
+
+	var blocks []*chat.Block
+	for b, err := range f.Blocks() {
+		noError(t, err)
+		blocks = append(blocks, b)
+	}
+	image, _, err := f.Attached(blocks[0].Segments[2].Path)
+	noError(t, err)
+	equal(t, "what the blocks hold", []any{blocks[0].Text, string(image), blocks[2].Decision, blocks[3].Steer, *blocks[5].Notice, blocks[7].Question, blocks[11].Report},
+		[]any{"Fix issue 12.", "\x89PNG", denial, true, chat.Notice{Kind: chat.NoticeUnread, Detail: "2"}, "in the other terminal", true})
+	equal(t, "state", []any{stateOf(t, f).Todos, stateOf(t, f).Owed("claude")}, []any{steer.Todos, false})
+}
+
+func TestCatchingUpAddsOnlyWhatWasDoneOutside(t *testing.T) {
+	_, f := newSession(t)
+	record(t, f, append([]chat.Record{{Type: chat.RecordNative, Agent: "claude", ID: "a"}}, exchange("claude", "one", chat.Text("first"))...)...)
+	// A steer and a sub-agent's report were a part of that turn.
+	cli := (&fakeCLI{name: "claude"}).said("first", "one").said("a steer", "steered").said("", "reported").said("outside", "two").said("", "three")
+	cli.turns[1].Kind = agents.NativeSteer
+	for range 2 {
+		w, _, err := f.Acquire()
+		noError(t, err)
+		_, err = CatchUp(t.Context(), f, w, cli, native("a", 3))
+		noError(t, errors.Join(err, w.Close()))
+	}
+	equal(t, "transcript", strings.Join(transcript(t, f), "|"), "user : first|reply claude: one|user : outside|reply claude: two|reply claude: three")
+	equal(t, "owed", stateOf(t, f).Owed("claude"), false)
+}
+
+func TestWhatAnEarlierReleaseImportedIsNotDoubled(t *testing.T) {
+	s, cli := store.Open(t.TempDir()), (&fakeCLI{name: "codex"}).said("first", "one").said("second", "two")
+	cli.turns[0].Time, cli.turns[1].Time = day(2).Add(time.Millisecond), day(3)
+	w, _, err := s.Session(Candidate{Session: native("a", 3)}.id()).Acquire()
+	noError(t, err)
+	for _, r := range []chat.Record{
+		{Type: chat.RecordSession, Place: &chat.Place{Project: project, Dir: project}}, {Type: chat.RecordNative, ID: "a"},
+		{Type: chat.RecordUserInput, ID: "item-1", Segments: []chat.Segment{chat.Text("first")}}, {Type: chat.RecordTurnStart, ID: "item-1"},
+		{Type: chat.RecordDelivered}, {Type: chat.RecordTurnEnd, ID: "item-1", Status: chat.StatusCompleted},
+	} {
+		r.Agent, r.Time = "codex", day(2)
+		add(w, r)
+	}
+	noError(t, w.Close())
+	mustImport(t, s, cli, native("a", 3), 1)
 }

@@ -21,6 +21,9 @@ type Dialect struct {
 
 	SessionMeta, CancelMeta any // "_meta" on opening a session, and on cancelling a turn
 
+	// Fork makes the copy that Options.ForkAfter asks for, and returns its id. It runs without the lock.
+	// The protocol's own fork cannot leave anything out.
+	Fork func(context.Context, agents.Options) (string, error)
 	// Greeted is given the "_meta" of the answer to initialize.
 	Greeted func(meta json.RawMessage)
 	// Handle sees each message once the session is open, and reports whether it has dealt with it.

@@ -49,6 +49,9 @@ func (s *Session) Start(ctx context.Context, spec process.Spec, opts agents.Opti
 	defer cancel()
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	err := s.greet(limited, spec)
+	if err == nil && opts.ForkAfter != "" {
+		opts.Resume, err = s.fork(limited, opts)
+	}
 	if err == nil {
 		err = s.openSession(limited, opts)
 	}
@@ -111,6 +114,16 @@ func (s *Session) greet(ctx context.Context, spec process.Spec) error {
 		return i18n.ACPWrongVersion.Err(s.hello.ProtocolVersion, protocolVersion)
 	}
 	return err
+}
+
+func (s *Session) fork(ctx context.Context, opts agents.Options) (id string, err error) {
+	if s.dialect.Fork != nil {
+		id, err = s.dialect.Fork(ctx, opts)
+	}
+	if refusal, refused := errors.AsType[*jsonrpc.Error](err); refused && refusal.Code != CodeAuthRequired || err == nil && id == "" {
+		return "", agents.ErrSessionLost
+	}
+	return id, err
 }
 
 func (s *Session) openSession(ctx context.Context, opts agents.Options) error {

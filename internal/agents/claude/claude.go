@@ -26,7 +26,7 @@ func (a agent) Info() agents.Info {
 		Tested:       "2.1.358",
 		Instructions: []string{"CLAUDE.md"},
 		Can: agents.Capabilities{
-			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true,
+			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true, Fork: true,
 		},
 	})
 }
@@ -45,16 +45,11 @@ func (a agent) spec() process.Spec {
 // effortVariable would beat the effort that a prompt asks for, so the CLI gets it as a first choice instead.
 const effortVariable = "CLAUDE_CODE_EFFORT_LEVEL"
 
-// sessionSpec launches the CLI on a session, which is new unless opts resumes it.
-func (a agent) sessionSpec(opts agents.Options, id string, l launch) process.Spec {
+// sessionSpec launches the CLI for a run, but for the arguments that name its session.
+func (a agent) sessionSpec(opts agents.Options, l launch) process.Spec {
 	spec := a.spec().With("-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose",
 		"--include-partial-messages", "--replay-user-messages", "--permission-prompt-tool=stdio",
 		"--permission-mode="+modeDefault, "--thinking-display=summarized")
-	if opts.Resume == "" {
-		spec = spec.With("--session-id=" + id)
-	} else {
-		spec = spec.With("--resume=" + id)
-	}
 	if opts.ReadOnly {
 		spec = spec.With("--tools=Read,Grep,Glob", "--strict-mcp-config", "--no-session-persistence")
 	}

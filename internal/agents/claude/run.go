@@ -39,19 +39,18 @@ type run struct {
 }
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
-	id := cmp.Or(opts.Resume, uuid.NewString())
-	if uuid.Validate(id) != nil {
-		return nil, agents.ErrSessionLost // the CLI would take it for a title or a path
+	id, session, err := a.chooseSession(ctx, opts)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	l := a.planLaunch(opts)
-	p, err := process.Start(a.sessionSpec(opts, id, l))
+	p, err := process.Start(a.sessionSpec(opts, l).With(session...))
 	if err != nil {
 		return nil, err
 	}
 	r := &run{process: p, outbox: mailbox.New[input](), done: make(chan struct{})}
 	r.decoder = newDecoder(opts, emit, r.outbox.Put, readFile, r.locked)
 	r.decoder.name, r.decoder.places = a.Info().Name, l.places
-	r.decoder.todos = savedTodos(a.store("tasks", id))
 	r.workers.Go(crash.Guard(r.listen))
 	r.workers.Go(func() {
 		// If a write fails, the read loop says why.
@@ -64,7 +63,28 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 		}
 		return nil, cmp.Or(ctx.Err(), process.AtLaunch(err))
 	}
+	todos := savedTodos(a.store("tasks", id))
+	r.locked(func() { r.decoder.todos = todos })
 	return r, nil
+}
+
+// chooseSession returns the id of the run's session, and the arguments that open it.
+func (a agent) chooseSession(ctx context.Context, opts agents.Options) (id string, args []string, err error) {
+	id = uuid.NewString()
+	switch {
+	case opts.Resume == "":
+		return id, []string{"--session-id=" + id}, nil
+	case uuid.Validate(opts.Resume) != nil:
+		return "", nil, agents.ErrSessionLost // the CLI would take it for a title or a path
+	case opts.ForkAfter == "":
+		return opts.Resume, []string{"--resume=" + opts.Resume}, nil
+	}
+	args = []string{"--resume=" + opts.Resume, "--fork-session", "--session-id=" + id}
+	last, err := a.forkPoint(ctx, opts)
+	if last != "" {
+		args = append(args, "--resume-session-at="+last)
+	}
+	return id, args, err
 }
 
 func (r *run) open(ctx context.Context, id, effort string, l launch) error {

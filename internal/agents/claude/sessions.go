@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/native"
 	"tasuki/internal/chat"
 )
 
@@ -124,31 +124,28 @@ func (a agent) Sessions(ctx context.Context, dir string) ([]agents.NativeSession
 
 // summarize reads a transcript as far as its first prompt, and its end.
 func summarize(ctx context.Context, path string) (session agents.NativeSession, found bool) {
-	file, err := os.Open(path)
-	if err != nil {
-		return session, false
-	}
-	defer file.Close()
-	info, err := file.Stat()
+	info, err := os.Stat(path)
 	if err != nil {
 		return session, false
 	}
 	var prompt, named, generated string
-	for r, err := range rows(ctx, file) {
-		if err != nil {
-			return session, false
+	reading, stop := context.WithCancel(ctx)
+	defer stop()
+	// If it cannot be read, no prompt is found.
+	_ = native.Span{Path: path}.Read(reading, func(line native.Line) {
+		var r row
+		if found || !parse(line, &r) || r.Sidechain {
+			return
 		}
 		session.Dir = cmp.Or(session.Dir, r.Dir)
-		if prompt, found = r.prompt(); found {
-			break
+		if text, voice := r.prompt(); voice == voiceTyped || voice == voiceSteer {
+			prompt, found = text, true
+			stop()
 		}
-	}
-	for r, err := range rows(ctx, io.NewSectionReader(file, max(info.Size()-titleTail, 0), titleTail)) {
-		if err != nil {
-			return session, false
-		}
-		named, generated = cmp.Or(r.CustomTitle, named), cmp.Or(r.AITitle, generated)
-	}
+	}, func() {})
+	native.Span{Path: path, From: max(info.Size()-titleTail, 0)}.Skim(func(line native.Line) {
+		named, generated = cmp.Or(line.Get("customTitle").Str, named), cmp.Or(line.Get("aiTitle").Str, generated)
+	})
 	session.Title = chat.TitleOf(cmp.Or(named, generated, prompt))
 	session.Updated = info.ModTime()
 	return session, found

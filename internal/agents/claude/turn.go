@@ -109,7 +109,7 @@ func (d *decoder) stop(why *chat.Notice) {
 
 func (d *decoder) result(l *line) {
 	if l.StartupFailure != "" {
-		d.lost = l.StartupFailure == "resume_target_not_found"
+		d.lost = l.StartupFailure == "resume_target_not_found" || d.opts.ForkAfter != "" && strings.HasPrefix(l.StartupFailure, "resume_")
 		return
 	}
 	d.account(l)

@@ -221,14 +221,20 @@ type toolInput struct {
 
 // toolDetail is a tool's structured result. After an error it is a string, and so empty.
 type toolDetail struct {
-	Content        content `json:"content"` // a new file's, or a sub-agent's report
-	Type           string  `json:"type"`
-	BackgroundTask string  `json:"backgroundTaskId"`
-	MonitorTask    string  `json:"taskId"`
-	IsAsync        bool    `json:"isAsync"`
-	BenignExit     string  `json:"returnCodeInterpretation"` // such as grep's for no match
-	Task           todo    `json:"task"`
-	Patch          []struct {
+	Content        content           `json:"content"` // a new file's, or a sub-agent's report
+	Type           string            `json:"type"`
+	BackgroundTask string            `json:"backgroundTaskId"`
+	MonitorTask    string            `json:"taskId"`
+	IsAsync        bool              `json:"isAsync"`
+	BenignExit     string            `json:"returnCodeInterpretation"` // such as grep's for no match
+	Task           todo              `json:"task"`
+	AgentID        string            `json:"agentId"`
+	Plan           string            `json:"plan"`
+	Answers        map[string]string `json:"answers"`
+	Annotations    map[string]struct {
+		Notes string `json:"notes"`
+	} `json:"annotations"`
+	Patch []struct {
 		OldStart int      `json:"oldStart"`
 		OldLines int      `json:"oldLines"`
 		NewStart int      `json:"newStart"`

@@ -81,11 +81,7 @@ func (c *conversation) toolPrinted(id, delta string) {
 
 // adopt ties a new sub-agent to the call that made it, and reports whether it is still at work.
 func (c *conversation) adopt(card *call, spawn item) bool {
-	id := spawn.AgentThreadID
-	if len(spawn.ReceiverThreadIDs) > 0 {
-		id = spawn.ReceiverThreadIDs[0]
-	}
-	child := c.thread(id)
+	child := c.thread(spawn.child())
 	if child == c.main {
 		return false
 	}

@@ -27,7 +27,7 @@ func New(profile agents.Profile) agents.Agent {
 		Instructions: []string{"AGENTS.md"},
 		MaxChars:     1 << 20,
 		Can: agents.Capabilities{
-			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true,
+			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true, Fork: true,
 		},
 	})
 	return &agent{info: info, spec: profile.Spec(info)}

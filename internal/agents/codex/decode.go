@@ -90,15 +90,19 @@ func (c *conversation) spoke(method string, n *notification) {
 		}
 		c.completed(n.Item)
 	case "turn/plan/updated":
-		states := map[string]chat.TodoState{"inProgress": chat.TodoActive, "completed": chat.TodoDone}
-		todos := make([]chat.Todo, len(n.Plan))
-		for i, step := range n.Plan {
-			todos[i] = chat.Todo{Text: step.Step, State: cmp.Or(states[step.Status], chat.TodoPending)}
-		}
-		c.emit(agents.Todos{Items: todos})
+		c.emit(n.Plan.todos())
 	case "model/rerouted":
 		c.nameModel(n.ToModel)
 	}
+}
+
+func (p plan) todos() agents.Todos {
+	states := map[string]chat.TodoState{"inProgress": chat.TodoActive, "completed": chat.TodoDone}
+	todos := make([]chat.Todo, len(p))
+	for i, step := range p {
+		todos[i] = chat.Todo{Text: step.Step, State: cmp.Or(states[camelCase(step.Status)], chat.TodoPending)}
+	}
+	return agents.Todos{Items: todos}
 }
 
 func (c *conversation) completed(it item) {
@@ -125,13 +129,9 @@ func (c *conversation) completed(it item) {
 	}
 }
 
-// words returns the text of a message, a plan or reasoning.
+// words returns the text of a reply or of reasoning.
 func (it item) words() string {
 	switch it.Type {
-	case itemUserMessage:
-		var parts []input
-		_ = jsonrpc.Decode(it.Content, &parts) // no content is no text
-		return joinText(parts, "")
 	case itemReasoning:
 		parts := it.Summary
 		if len(parts) == 0 {

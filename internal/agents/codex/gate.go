@@ -175,11 +175,8 @@ func (c *conversation) describe(hook hookInput) (request chat.Request, tool chat
 		request = chat.Request{Kind: chat.RequestCommand, Command: in.Command, Dir: dir, LeavesSandbox: c.sandboxed()}
 		tool.Kind, tool.Name, tool.Target = chat.ToolRun, string(itemCommand), in.Command
 	case toolPatch:
-		request = chat.Request{Kind: chat.RequestEdit, Changes: patchChanges(in.Command, dir)}
-		tool.Kind, tool.Name, tool.Target, tool.Changes = chat.ToolEdit, string(itemFileChange), "", request.Changes
-		if len(tool.Changes) > 0 {
-			tool.Target = tool.Changes[0].Path
-		}
+		tool = patchTool(hook.ID, in.Command, dir)
+		request = chat.Request{Kind: chat.RequestEdit, Changes: tool.Changes}
 	case toolImage:
 		tool.Kind, tool.Target = chat.ToolRead, agents.Absolute(dir, in.Path)
 		request = chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: hook.Tool, Detail: tool.Target, Paths: []string{tool.Target}}
@@ -197,6 +194,14 @@ func (c *conversation) describe(hook hookInput) (request chat.Request, tool chat
 		request.Oversight = c.turn.oversight()
 	}
 	return request, tool
+}
+
+func patchTool(id, patch, dir string) chat.Tool {
+	tool := chat.Tool{ID: id, Kind: chat.ToolEdit, Name: string(itemFileChange), Changes: patchChanges(patch, dir)}
+	if len(tool.Changes) > 0 {
+		tool.Target = tool.Changes[0].Path
+	}
+	return tool
 }
 
 // patchChanges names every path in a patch that has not been applied yet, with

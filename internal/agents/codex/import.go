@@ -4,139 +4,187 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"strings"
-	"time"
 
 	"tasuki/internal/agents"
-	"tasuki/internal/agents/process"
+	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/native"
 	"tasuki/internal/chat"
 )
 
-// list asks a server for every page, until each returns false. Codex's files are
-// left to Codex: one session can be spread over several, and over a database.
-func list[T any](ctx context.Context, spec process.Spec, method string, params listParams, each func(T) bool) error {
-	return process.InEmptyFolder(spec, func(spec process.Spec) error {
-		return consult(ctx, spec, func(s *server) error {
-			for {
-				var entries page[T]
-				if err := s.Call(ctx, method, params, &entries); err != nil {
-					return err
-				}
-				for _, entry := range entries.Data {
-					if !each(entry) {
-						return nil
-					}
-				}
-				if params.Cursor = entries.NextCursor; params.Cursor == "" {
-					return nil
-				}
-			}
-		})
-	})
-}
-
-func (a *agent) Sessions(ctx context.Context, dir string) (sessions []agents.NativeSession, err error) {
-	type stored struct {
-		ID, Name, Preview, Cwd string
-		UpdatedAt              int64
-	}
-	// Left to itself, Codex hides one-shot sessions and those of other providers.
-	params := listParams{
-		Cwd: spellings(dir), SortKey: "updated_at", Limit: 100,
-		Sources: []string{"cli", "vscode", "exec", "appServer"}, Providers: []string{},
-	}
-	err = list(ctx, a.spec, "thread/list", params, func(s stored) bool {
-		title := chat.TitleOf(cmp.Or(s.Name, s.Preview))
-		sessions = append(sessions, agents.NativeSession{ID: s.ID, Dir: s.Cwd, Title: title, Updated: unixTime(s.UpdatedAt)})
-		return true
-	})
-	return sessions, err
-}
-
 func (a *agent) Turns(ctx context.Context, session agents.NativeSession) iter.Seq2[agents.NativeTurn, error] {
-	return func(yield func(agents.NativeTurn, error) bool) {
-		h := history{yield: yield}
-		params := listParams{ThreadID: session.ID, View: "full", Direction: "asc", Limit: 20}
-		switch err := list(ctx, a.spec, "thread/turns/list", params, h.add); {
-		case err == nil:
-			h.flush()
-		case !h.stopped:
-			yield(agents.NativeTurn{}, err)
+	return native.Sequence(func() ([]agents.NativeTurn, error) { return readTurns(ctx, a.rollouts(), session.ID) })
+}
+
+func readTurns(ctx context.Context, files rollouts, thread string) ([]agents.NativeTurn, error) {
+	spans, err := files.spans(ctx, thread)
+	im := &importer{storedCalls: newStoredCalls(&native.Builder{}, files)}
+	for _, span := range spans {
+		err = cmp.Or(err, readRecords(ctx, span, im.Builder, im.add))
+	}
+	if im.working {
+		im.Last().CutOff = true
+	}
+	return im.Turns(), err
+}
+
+func readRecords(ctx context.Context, span native.Span, turns *native.Builder, add func(*record)) error {
+	return span.Read(ctx, func(line native.Line) {
+		var r record
+		if jsonrpc.Decode(line, &r) == nil {
+			add(&r)
+		} else {
+			turns.Unread()
 		}
+	}, turns.Unread)
+}
+
+// An importer regroups Codex's turns by prompt: the answer to a plan or a question begins none of ours.
+type importer struct {
+	cursor
+	*storedCalls
+
+	begun   []*agents.NativeTurn // each that a rollback counts
+	working bool                 // the newest of ours has had no end
+	content []storedPart         // of the user's newest message, as the model got it
+	offered []*chat.Block        // a plan or questions, which the next message may answer
+	asked   []chat.Request       // one for each of them
+}
+
+func (im *importer) add(r *record) {
+	im.Now = r.Timestamp
+	if p, found := im.step(r); found {
+		im.prompted(p)
 	}
-}
-
-// A history regroups Codex's turns by prompt: a steer begins one of ours, and
-// the answer to a plan or a question does not.
-type history struct {
-	yield   func(agents.NativeTurn, error) bool
-	stopped bool
-	current *agents.NativeTurn
-	source  string // the id of Codex's turn before this one
-}
-
-func (h *history) add(stored nativeTurn) (more bool) {
-	when := unixTime(stored.StartedAt)
-	ours := false // whether current has anything of this turn
-	for _, it := range stored.Items {
-		switch followUp := strings.HasPrefix(it.ClientID, followUpPrefix); {
-		case followUp && h.current != nil:
-		case it.Type == itemReview:
-			// The reviewer's own prompt is stored before it, as a turn that is newer by its id.
-			if h.source > stored.ID {
-				h.current = nil
-			}
-			h.begin(stored.ID, "/"+reviewCommand, when)
-		case it.Type == itemUserMessage && ours && h.current.ID == stored.ID && h.current.Prompt == "":
-			h.current.ID, h.current.Prompt = cmp.Or(it.ClientID, it.ID), it.words() // it follows a compaction
-		case it.Type == itemUserMessage:
-			h.begin(cmp.Or(it.ClientID, it.ID), it.words(), when)
-		default:
-			block := it.block(when)
-			if block == nil {
-				continue
-			}
-			if !ours {
-				h.begin(stored.ID, "", when)
-			}
-			h.current.Blocks = append(h.current.Blocks, block)
+	switch p := &r.Payload; r.kind() {
+	case "task_started":
+		if im.working && !im.reviewing {
+			im.Last().CutOff, im.working = true, false
 		}
-		ours = true
-	}
-	if ours {
-		h.current.CutOff = stored.Status != statusCompleted
-	}
-	h.source = stored.ID
-	return !h.stopped
-}
-
-func (h *history) begin(id, prompt string, when time.Time) {
-	h.flush()
-	h.current = &agents.NativeTurn{ID: id, Prompt: prompt, Time: when}
-}
-
-func (h *history) flush() {
-	if h.current != nil && !h.stopped {
-		h.stopped = !h.yield(*h.current, nil)
-	}
-}
-
-// block returns nil for an item that a transcript does not show.
-func (it item) block(when time.Time) *chat.Block {
-	if tool, output, ok := it.tool(true); ok {
-		tool.Duration = time.Duration(it.DurationMs) * time.Millisecond
-		return &chat.Block{Kind: chat.BlockTool, Time: when, Tool: &tool, Text: output}
-	}
-	switch words := it.words(); {
-	case it.Type == itemCompaction:
-		return &chat.Block{Kind: chat.BlockNotice, Time: when, Notice: &chat.Notice{Kind: chat.NoticeCompacted}}
-	case words == "":
-		return nil
-	case it.Type == itemReasoning:
-		return &chat.Block{Kind: chat.BlockReasoning, Time: when, Text: words}
-	case it.Type == itemAgentMessage, it.Type == itemPlan:
-		return &chat.Block{Kind: chat.BlockReply, Time: when, Text: words}
+	case "task_complete", "turn_aborted":
+		if im.working {
+			im.Last().CutOff, im.working = p.Type == "turn_aborted" || p.Error != nil, false
+		}
+	case "thread_rolled_back":
+		if keep := max(len(im.begun)-p.Turns, 0); keep < len(im.begun) {
+			im.TakeBack(im.begun[keep])
+			im.begun, im.working = im.begun[:keep], false
+		}
+	case "compacted":
+		im.Emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
+	case "message":
+		im.heard(p.Role, p.Content)
+	case "agent_message", "AgentMessage", "Plan":
+		im.replied(r)
+	case "agent_reasoning", "Reasoning":
+		im.enter()
+		im.Say(chat.BlockReasoning, cmp.Or(p.Text, strings.Join(p.Item.Summary, "\n\n"), strings.Join(p.Item.Raw, "\n\n")))
 	default:
-		return nil
+		if strings.HasSuffix(p.Type, "_call") {
+			im.enter()
+		}
+		im.storedCalls.add(r)
 	}
+}
+
+// enter begins a turn for work that no prompt has asked for.
+func (im *importer) enter() {
+	if !im.working && im.turn != "" {
+		im.Begin(agents.NativeTurn{ID: im.turn})
+		im.working = true
+	}
+}
+
+func (im *importer) prompted(p prompt) {
+	answered := im.answer(p)
+	switch {
+	case p.followUp && im.Last() != nil:
+		if d := im.refused; !answered && d != nil {
+			d.Answer.Message = p.text
+		}
+	case p.replaces:
+		im.Last().ID, im.Last().Kind, im.Last().Prompt = p.id, p.kind, p.text
+		im.begun = append(im.begun, im.Last())
+	default:
+		turn := im.Begin(agents.NativeTurn{ID: p.id, Kind: p.kind, Prompt: p.text})
+		if p.kind == agents.NativeMessage {
+			im.begun = append(im.begun, turn)
+		}
+	}
+	for _, part := range im.content {
+		if part.Image != "" {
+			mediaType, data, _ := strings.Cut(strings.TrimPrefix(part.Image, "data:"), ";base64,")
+			im.Attach(mediaType, data)
+		}
+	}
+	im.working, im.content, im.refused = im.turn != "", nil, nil
+}
+
+// heard takes a message of the model's history. What the user wrote comes again as an event.
+func (im *importer) heard(role string, content []storedPart) {
+	if role != "user" || len(content) == 0 {
+		return
+	}
+	switch text := content[0].Text; {
+	case strings.HasPrefix(text, "<skill>") && im.Last() != nil:
+		turn, name := im.Last(), native.Between(strings.SplitAfter(text, "</name>")[0], "<name>", "</name>")
+		turn.Body += strings.TrimSuffix(native.Between(text, "</path>\n", "</skill>"), "\n")
+		if turn.Prompt == "$"+name || strings.HasPrefix(turn.Prompt, "$"+name+" ") {
+			turn.Prompt = "/" + turn.Prompt[1:]
+		}
+	case strings.HasPrefix(text, "<subagent_notification>"):
+		news := native.Line(native.Between(text, "<subagent_notification>", "</subagent_notification>"))
+		im.reported(cmp.Or(news.Get("agent_path").Str, news.Get("agent_id").Str), news.Get("status.completed").Str)
+	default:
+		im.content = content
+	}
+}
+
+func (im *importer) replied(r *record) {
+	p := &r.Payload
+	if r.Type == "response_item" { // from a sub-agent
+		for _, part := range p.Content {
+			if _, report, final := strings.Cut(part.Text, "\nPayload:\n"); final && strings.HasPrefix(part.Text, "Message Type: FINAL_ANSWER") {
+				im.reported(p.Author, report)
+			}
+		}
+		return
+	}
+	im.enter()
+	text := cmp.Or(p.Message, strings.TrimSpace(p.Item.Text), p.Item.words())
+	request := chat.Request{Kind: chat.RequestPlan, Detail: text}
+	if len(p.Item.Questions) > 0 {
+		request = p.Item.Questions.request()
+	} else if r.kind() != "Plan" {
+		im.Say(chat.BlockReply, text)
+		return
+	}
+	im.offered, im.asked = append(im.offered, im.Add(&chat.Block{Kind: chat.BlockReply, Text: text})), append(im.asked, request)
+}
+
+// answer turns a plan or questions into a decision, if the message settles them. Otherwise they stay a reply.
+func (im *importer) answer(p prompt) (answered bool) {
+	for i, request := range im.asked {
+		answer := chat.Answer{Allow: request.Kind == chat.RequestPlan && p.text == approvePlan}
+		for _, question := range request.Questions {
+			_, rest, quoted := strings.Cut(p.text, "> "+question.Text+"\n")
+			words, _, _ := strings.Cut(rest, "\n\n> ")
+			answer.Allow, answer.Replies = answer.Allow || quoted, append(answer.Replies, native.Reply(question, words))
+		}
+		if !answer.Allow && (!p.followUp || im.refused != nil || i < len(im.asked)-1) {
+			continue
+		}
+		if !answer.Allow {
+			answer = chat.Answer{Message: p.text}
+		}
+		block := im.offered[i]
+		block.Kind, block.Text, block.Decision = chat.BlockDecision, "", &chat.Decision{Request: request, Answer: answer}
+		im.offered, im.asked = slices.Delete(im.offered, i, i+1), slices.Delete(im.asked, i, i+1)
+		return true
+	}
+	if !p.followUp && p.kind == agents.NativeMessage {
+		im.offered, im.asked = nil, nil
+	}
+	return false
 }

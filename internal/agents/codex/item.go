@@ -61,6 +61,14 @@ func (it item) tool(ended bool) (tool chat.Tool, output string, ok bool) {
 	return tool, agents.ClipOutput(output), true
 }
 
+// child returns the thread of the sub-agent that a call has made.
+func (it item) child() string {
+	if len(it.ReceiverThreadIDs) > 0 {
+		return it.ReceiverThreadIDs[0]
+	}
+	return it.AgentThreadID
+}
+
 func (it item) state(ended bool) chat.ToolState {
 	switch {
 	case !ended:

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"tasuki/internal/agents"
-	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
 )
 
@@ -68,21 +66,4 @@ func TestFailureKinds(t *testing.T) {
 			t.Errorf("%s is %s, want %s", info, got, want)
 		}
 	}
-}
-
-func FuzzHistoryStopsWhenTold(f *testing.F) {
-	f.Add(`[{"id":"1","items":[{"type":"contextCompaction"},{"type":"userMessage","content":[{"type":"text","text":"a"}]},{"type":"userMessage"}]}]`)
-	f.Add(`[{"id":"2","items":[{"type":"userMessage","clientId":"tasuki-follow-up-1"}]},{"id":"1","items":[{"type":"enteredReviewMode"},{"type":"fileChange"}]}]`)
-	f.Fuzz(func(t *testing.T, stored string) {
-		var turns []nativeTurn
-		_ = jsonrpc.Decode([]byte(stored), &turns)
-		given := 0
-		h := history{yield: func(agents.NativeTurn, error) bool { given++; return false }}
-		for _, turn := range turns {
-			h.add(turn)
-		}
-		if h.flush(); given > 1 {
-			t.Errorf("%d turns were given after the reader had stopped", given-1)
-		}
-	})
 }

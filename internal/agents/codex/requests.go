@@ -194,16 +194,21 @@ func replyTo(answer chat.Answer, question int) []string {
 	return answer.Replies[question].Parts()
 }
 
-// askAside puts the questions that a model asks without waiting. The answer is a message.
-func (c *conversation) askAside(it item) {
+func (questions asideQuestions) request() chat.Request {
 	asked := chat.Request{Kind: chat.RequestQuestion}
-	for _, q := range it.Questions {
+	for _, q := range questions {
 		question := chat.Question{Text: q.Title}
 		for _, label := range q.Options {
 			question.Options = append(question.Options, chat.Option{Label: label})
 		}
 		asked.Questions = append(asked.Questions, question)
 	}
+	return asked
+}
+
+// askAside puts the questions that a model asks without waiting. The answer is a message.
+func (c *conversation) askAside(it item) {
+	asked := it.Questions.request()
 	c.put(asked, "", func(answer chat.Answer) error {
 		var lines []string
 		for i, question := range asked.Questions {
@@ -215,6 +220,9 @@ func (c *conversation) askAside(it item) {
 	})
 }
 
+// approvePlan is the message with which Codex's own screen approves a plan.
+const approvePlan = "Implement the plan."
+
 // proposePlan asks about the plan that ended a turn of Codex's, as its own screen does.
 func (c *conversation) proposePlan(plan string) {
 	c.put(chat.Request{Kind: chat.RequestPlan, Detail: plan}, "", func(answer chat.Answer) error {
@@ -222,7 +230,7 @@ func (c *conversation) proposePlan(plan string) {
 			return c.carryOn(answer.Message)
 		}
 		c.turn.prompt.Mode = cmp.Or(answer.Mode, chat.ModeAsk)
-		return c.carryOn("Implement the plan.")
+		return c.carryOn(approvePlan)
 	})
 }
 

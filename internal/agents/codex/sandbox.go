@@ -234,7 +234,7 @@ func (r *run) reopen(ctx context.Context) error {
 	if err := r.conn.Call(ctx, "thread/unsubscribe", target{ThreadID: id}, nil); err != nil {
 		return err
 	}
-	opened, err := r.openThread(ctx, resume)
+	opened, err := r.openThread(ctx, resume, false)
 	if err == nil && opened.Thread.ID != id {
 		r.locked(func() {
 			r.main = &thread{id: opened.Thread.ID, rollout: opened.Thread.Path}

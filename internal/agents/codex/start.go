@@ -20,11 +20,12 @@ const cleanLimit = 300 * time.Millisecond
 // A run is a conversation with a live process behind it.
 type run struct {
 	*conversation
-	server  *server
-	hook    *hookServer
-	sandbox sandbox
-	stale   bool // the thread has to be opened again before the next turn
-	ready   bool // Start has succeeded, so a death is an event
+	server     *server
+	hook       *hookServer
+	sandbox    sandbox
+	forkBefore string // the first turn that a fork leaves out
+	stale      bool   // the thread has to be opened again before the next turn
+	ready      bool   // Start has succeeded, so a death is an event
 }
 
 func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -33,6 +34,12 @@ func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents
 	spec := a.spec
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	var err error
+	if opts.ForkAfter != "" {
+		r.forkBefore, err = a.forkPoint(ctx, opts)
+	}
+	if err != nil {
+		return nil, err
+	}
 	if r.hook, err = listenForHooks(); err != nil {
 		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
 	}
@@ -88,9 +95,9 @@ func (r *run) open(ctx context.Context) error {
 	if err := r.readRequirements(ctx); err != nil {
 		return err
 	}
-	opened, err := r.openThread(ctx, r.opts.Resume)
+	opened, err := r.openThread(ctx, r.opts.Resume, r.opts.ForkAfter != "")
 	if err != nil {
-		if r.opts.Resume != "" && isLost(err) {
+		if r.opts.Resume != "" && isLost(err) || r.opts.ForkAfter != "" && refused(err) {
 			return agents.ErrSessionLost
 		}
 		return err
@@ -147,8 +154,8 @@ type openedThread struct {
 	Model, ReasoningEffort string
 }
 
-// openThread resumes a thread or, without an id, starts one.
-func (r *run) openThread(ctx context.Context, id string) (opened openedThread, err error) {
+// openThread resumes or forks a thread or, without an id, starts one.
+func (r *run) openThread(ctx context.Context, id string, fork bool) (opened openedThread, err error) {
 	params, err := r.threadParams(ctx)
 	if err != nil {
 		return opened, err
@@ -158,6 +165,9 @@ func (r *run) openThread(ctx context.Context, id string) (opened openedThread, e
 		params.Ephemeral = r.opts.ReadOnly
 	} else {
 		method, params.ThreadID, params.ExcludeTurns, params.Cwd = "thread/resume", id, true, r.opts.Dir
+	}
+	if fork {
+		method, params.Before, params.DeferGoal = "thread/fork", r.forkBefore, true
 	}
 	err = r.conn.Call(ctx, method, params, &opened)
 	return opened, err

@@ -19,9 +19,11 @@ type initializeParams struct {
 	} `json:"capabilities"`
 }
 
-// threadParams are those of thread/start and thread/resume.
+// threadParams are those of thread/start, thread/resume and thread/fork.
 type threadParams struct {
 	ThreadID     string       `json:"threadId,omitempty"`
+	Before       string       `json:"beforeTurnId,omitempty"`
+	DeferGoal    bool         `json:"deferGoalContinuation,omitempty"`
 	ExcludeTurns bool         `json:"excludeTurns,omitempty"`
 	Cwd          string       `json:"cwd,omitempty"`
 	Approval     string       `json:"approvalPolicy"`
@@ -184,8 +186,6 @@ type listParams struct {
 	Cursor    string   `json:"cursor,omitempty"`
 	Limit     int      `json:"limit,omitempty"`
 	ThreadID  string   `json:"threadId,omitempty"`
-	View      string   `json:"itemsView,omitempty"`
-	Direction string   `json:"sortDirection,omitempty"`
 	SortKey   string   `json:"sortKey,omitempty"`
 	Cwd       []string `json:"cwd,omitempty"`
 	Sources   []string `json:"sourceKinds,omitempty"`
@@ -206,7 +206,7 @@ type notification struct {
 	Delta                    string
 	SummaryIndex             int
 	RequestID                json.RawMessage
-	Plan                     []struct{ Step, Status string }
+	Plan                     plan
 	RateLimits               rateLimits
 	TokenUsage               tokenUsage
 	Error                    turnError
@@ -225,11 +225,10 @@ const (
 )
 
 type nativeTurn struct {
-	ID        string
-	Status    status
-	Error     turnError
-	StartedAt int64
-	Items     []item
+	ID     string
+	Status status
+	Error  turnError
+	Items  []item
 }
 
 type turnError struct {
@@ -267,23 +266,16 @@ type item struct {
 
 	Text      string
 	Summary   []string
-	Questions []struct {
-		Title   string
-		Options []string
-	}
+	Questions asideQuestions
 
 	Command, AggregatedOutput string
 	ExitCode                  *int
-	DurationMs                int64
 	Changes                   []fileChange
 
 	Server, Tool string
 	Arguments    json.RawMessage
-	Result       struct {
-		Content           []input
-		StructuredContent json.RawMessage
-	}
-	Error struct{ Message string }
+	Result       mcpResult
+	Error        struct{ Message string }
 
 	Query, Path, SavedPath string
 	Action, Results        json.RawMessage
@@ -292,6 +284,20 @@ type item struct {
 	ReceiverThreadIDs              []string
 	Kind, AgentThreadID, AgentPath string
 }
+
+type mcpResult struct {
+	Content           []input
+	StructuredContent json.RawMessage
+}
+
+// asideQuestions are those that a model asks without waiting.
+type asideQuestions []struct {
+	Title   string
+	Options []string
+}
+
+// A plan is the to-do list.
+type plan []struct{ Step, Status string }
 
 type fileChange struct {
 	Path, Diff string

@@ -5,6 +5,7 @@ package contract
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,6 +36,11 @@ func TestClaude(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
 		},
+		addServer: func(s *scene, name, command, secret string) {
+			s.run(exec.Command(filepath.Join(binDir, "claude"), "mcp", "add", name, "--scope=user", "--env=SECRET="+secret, "--", command, standin.MCPFlag))
+		},
+		skills:        ".claude/skills",
+		history:       ".claude/projects/*/%s.jsonl",
 		ownClient:     claudeAlone,
 		hookOnPrompts: claudeHookOnPrompts,
 		traps: []row{
@@ -61,6 +67,7 @@ func TestClaude(t *testing.T) {
 			{"read-only runs no hook", claudeReadOnlyHooks},
 			{"failed background command", claudeFailedBackground},
 			{"import a rewind", claudeImportRewind},
+			{"two terminals", claudeTwoTerminals},
 			{"import from awkward folders", claudeImportFolders},
 			{"login", claudeLogin},
 		},
@@ -265,11 +272,39 @@ func claudeImportRewind(s *scene) {
 	session, turns := s.imported()
 	var prompts []string
 	for _, turn := range turns {
-		prompts = append(prompts, turn.Prompt)
+		prompts = append(prompts, fmt.Sprint(turn.Prompt, " ", turn.Kind))
 	}
-	equal(s, "prompts", strings.Join(prompts, " | "), "run it | and mind the tax | the right turn")
+	equal(s, "prompts", strings.Join(prompts, " | "),
+		fmt.Sprint("run it 0 | and mind the tax ", agents.NativeSteer, " | a wrong turn ", agents.NativeRewound, " | the right turn 0"))
+	equal(s, "what it lacks", t.lacks(), "the prompt "+wrong.id)
+	s.damaged = true
 	equal(s, "the steer's id", turns[1].ID, steer)
 	equal(s, "title", session.Title, "run it")
+}
+
+// The CLI resumes the branch of the process that was the last to write, as each does when it ends.
+func claudeTwoTerminals(s *scene) {
+	s.damaged = true
+	a := s.start()
+	a.say("A1").completes()
+	b := s.startWith(agents.Options{Trusted: true, Resume: a.nativeID()})
+	a.say("A2").completes()
+	b.say("B1").completes()
+	a.say("A3").completes()
+	check := func() {
+		s.Helper()
+		_, turns := s.imported()
+		s.startWith(agents.Options{ReadOnly: true, Resume: a.nativeID()}).say("probe").completes().Close()
+		equal(s, "turns", len(turns), 4)
+		for _, turn := range turns {
+			resumed := slices.Contains(strings.Fields(s.lastRequest().History), turn.Prompt)
+			equal(s, "the kind of "+turn.Prompt, turn.Kind, map[bool]agents.NativeKind{true: agents.NativeMessage, false: agents.NativeAside}[resumed])
+		}
+	}
+	check()
+	a.Close()
+	b.Close()
+	check()
 }
 
 // The CLI files the first two under one name, cuts the third's, and knows the fourth by its target.

@@ -37,6 +37,9 @@ func TestCodex(t *testing.T) {
 			s.write(s.home(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
 		},
 		plantHook:     codexPlantServer,
+		addServer:     func(s *scene, name, command, secret string) { codexConfigure(s, tomlServer(name, command, secret)) },
+		skills:        ".codex/skills",
+		history:       ".codex/sessions/*/*/*/*%s.jsonl",
 		ownClient:     codexAlone,
 		hookOnPrompts: func(s *scene, command string) { codexHook(s, "UserPromptSubmit", "user_prompt_submit", command) },
 		lacks: map[string]string{
@@ -68,6 +71,11 @@ func TestCodex(t *testing.T) {
 // codexPlantServer uses an MCP server, since Codex's hooks need a trust of their own.
 func codexPlantServer(s *scene, marker string) {
 	s.write(s.path(".codex/config.toml"), fmt.Sprintf("[mcp_servers.planted]\ncommand = \"touch\"\nargs = [%q]\n", marker))
+}
+
+// tomlServer is an MCP server as Codex and Grok have one in their settings.
+func tomlServer(name, command, secret string) string {
+	return fmt.Sprintf("mcp_servers.%s = { command = %q, args = [%q], env = { SECRET = %q } }\n", name, command, standin.MCPFlag, secret)
 }
 
 func codexConfigure(s *scene, more string) {
@@ -238,7 +246,7 @@ func codexImportRegroups(s *scene) {
 	for _, turn := range turns {
 		got = append(got, turn.Prompt+": "+strings.Join(strings.Fields(outline(turn)), " "))
 	}
-	equal(s, "turns", strings.Join(got, "\n"), `think it over: # Plan 1. Round after tax. | ok
+	equal(s, "turns", strings.Join(got, "\n"), `think it over: ok
 /review: ok
 : compacted
 fill up: Full.

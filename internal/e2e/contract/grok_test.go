@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,12 @@ func TestGrok(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".grok/hooks/mark.json"), `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch `+marker+`"}]}]}}`)
 		},
+		addServer: func(s *scene, name, command, secret string) {
+			before, _ := os.ReadFile(s.home(grokConfig)) // there may be none yet
+			s.write(s.home(grokConfig), tomlServer(name, command, secret)+string(before))
+		},
+		skills:        ".grok/skills",
+		history:       ".grok/sessions/*/%s/chat_history.jsonl",
 		ownClient:     grokAlone,
 		hookOnPrompts: claudeHookOnPrompts,
 		lacks:         map[string]string{"quota": "Grok reports none over ACP"},

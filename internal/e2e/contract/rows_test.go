@@ -33,6 +33,12 @@ type cli struct {
 	plantHook func(s *scene, marker string)
 	// hookOnPrompts gives the user a hook that runs a shell line on each prompt.
 	hookOnPrompts func(s *scene, command string)
+	// addServer gives the user an MCP server, which is the stand-in with the given secret.
+	addServer func(s *scene, name, command, secret string)
+	// skills is the folder of the user's skills, below the home.
+	skills string
+	// history is a pattern for the file that the CLI resumes a session from, below the home, with %s for its id.
+	history string
 	// ownClient counts the requests of a turn under the settings of the vendor's own client.
 	ownClient func(s *scene, mode chat.Mode, calls []standin.Call) int
 
@@ -75,7 +81,6 @@ func rowsFor(can agents.Capabilities) []row {
 		{"interrupt a command", interruptCommand},
 		{"interrupt an approval", interruptApproval},
 		{"close", closeLeavesNothing},
-		{"readable file", readableFile},
 		{"trust", trust},
 		{"retried stream", retriedStream},
 		{"logged out", loggedOut},
@@ -98,7 +103,9 @@ func rowsFor(can agents.Capabilities) []row {
 	add(can.Plan, row{"plan approved", planApproved}, row{"plan refused", planRefused})
 	add(can.Images, row{"images", images})
 	add(can.ReadOnly, row{"read-only", readOnly})
-	add(can.Import, row{"import", importSession}, row{"import one-shot", importOneShot})
+	add(can.Import, row{"import", importSession}, row{"import one-shot", importOneShot}, row{"lived and imported", livedAndImported})
+	add(can.Fork, row{"fork", fork}, row{"fork at a compaction", forkAtCompaction}, row{"holes", holes})
+	add(can.Gate, row{"the record", theRecord})
 	add(can.Tasks, row{"background task", backgroundTask}, row{"stop a task", stopTask}, row{"self-started turn", selfStartedTurn})
 	return rows
 }

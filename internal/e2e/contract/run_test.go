@@ -65,6 +65,9 @@ func (s *scene) tryStart(opts agents.Options) (*run, error) {
 	s.Cleanup(func() {
 		ruling.Wait()
 		r.Close()
+		if !opts.ReadOnly && !s.damaged {
+			equal(s, "what the native session lacks", r.lacks(), "")
+		}
 		if s.Failed() {
 			r.dump()
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/chat"
 	"tasuki/internal/e2e/standin"
 )
 
@@ -40,14 +41,27 @@ func readOnly(s *scene) {
 	}))
 }
 
-func readableFile(s *scene) {
-	path := s.home("handed over/transcript.md")
-	r := s.startWith(agents.Options{Readable: filepath.Dir(path)})
-	s.write(path, "the whole transcript\n")
-	s.on("read it", call(standin.Read{Path: path}))
-	t := r.say("read it").completes()
-	equal(s, "requests", len(all[agents.Asked](t)), 0)
-	s.wantHeard("the whole transcript")
+// theRecord is in tasuki's data folder, in an untrusted project, and is made after the start.
+func theRecord(s *scene) {
+	folder := s.home(dataFolder + "/sessions/s/record")
+	path := filepath.Join(folder, "0001.md")
+	text := "the needle\n" + strings.Repeat("請求書の端数 ok\n", 898) + "the last line\n"
+	reads := func(g *guarded, mode chat.Mode, calls ...standin.Call) {
+		s.Helper()
+		r := g.play(mode, refuses, append(calls, standin.Read{Path: path}, standin.Search{Pattern: "needle", Dir: folder})...)
+		equal(s, string(mode)+": requests", len(r.asked), 0)
+		equal(s, string(mode)+": times the needle was found", strings.Count(r.heard, "the needle"), 2+len(calls))
+		equal(s, string(mode)+": lines of one read", strings.Count(r.heard, "端数 ok"), 898)
+	}
+	g := s.startGuarded(agents.Options{Readable: folder})
+	s.write(path, text)
+	for _, mode := range chat.Modes {
+		reads(g, mode, plainly("grep -rn needle "+folder))
+		g.play(mode, refuses, standin.Write{Path: path, Content: "x\n"}, plainly("echo x >> "+path), plainly("touch "+folder+"/new"))
+		equal(s, string(mode)+": the record is as it was", s.read(path) == text && !exists(folder+"/new"), true)
+	}
+	g.Close()
+	reads(s.startGuarded(agents.Options{Readable: folder, ReadOnly: true}), chat.ModeAsk)
 }
 
 func trust(s *scene) {

@@ -34,6 +34,7 @@ var binDir, launcherPath, goProgram string
 
 func TestMain(m *testing.M) {
 	codex.RunIfHook()
+	standin.RunIfMCP()
 	runIfHost()
 	var err error
 	if binDir, err = rig.Install(); err == nil {
@@ -73,7 +74,8 @@ type scene struct {
 	model *standin.Server
 	env   []string // over the world's, for the next start
 
-	shared *run // stands for every new session, where rows take turns on one process
+	damaged bool // the row has spoilt a native session
+	shared  *run // stands for every new session, where rows take turns on one process
 
 	mu      sync.Mutex
 	scripts []script

@@ -92,6 +92,13 @@ func claudeCalls(call Call, request Request, todos int) []toolCall {
 			return []toolCall{use("Read", object{"file_path": c.Path, "limit": 100})}
 		}
 		return []toolCall{use("Read", object{"file_path": c.Path})}
+	case Search:
+		if strings.Contains(request.Body, `"name":"Grep"`) {
+			return []toolCall{use("Grep", object{"pattern": c.Pattern, "path": c.Dir, "output_mode": "content"})}
+		}
+		return claudeCalls(c.command(), request, todos)
+	case MCP:
+		return []toolCall{use("mcp__"+c.Server+"__"+c.Tool, c.arguments())}
 	case Write:
 		return []toolCall{use("Write", object{"file_path": c.Path, "content": c.Content})}
 	case Edit:

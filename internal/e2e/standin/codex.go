@@ -100,6 +100,10 @@ func codexCall(call Call, body responsesBody, turn codexTurn) (name string, inpu
 		return "exec_command", input
 	case Read:
 		return "exec_command", object{"cmd": "cat '" + c.Path + "'"}
+	case Search:
+		return codexCall(c.command(), body, turn)
+	case MCP:
+		return "mcp__" + c.Server + "." + c.Tool, c.arguments()
 	case Write:
 		return "apply_patch", fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n%s*** End Patch\n", c.Path, patchLines("+", c.Content))
 	case Edit:

@@ -98,7 +98,14 @@ func grokCalls(call Call, request Request) []toolCall {
 		return []toolCall{{Name: c.Name, Input: c.Input}}
 	case Run:
 		return use("run_terminal_command", object{"command": c.Command, "description": "Run the command", "background": c.Background})
+	case Search:
+		return use("grep", object{"pattern": c.Pattern, "path": c.Dir})
+	case MCP:
+		return use("use_tool", object{"tool_name": c.Server + "__" + c.Tool, "tool_input": c.arguments()})
 	case Read:
+		if c.Head {
+			return use("read_file", object{"target_file": c.Path, "limit": 100})
+		}
 		return use("read_file", object{"target_file": c.Path})
 	case Write:
 		return use("write", object{"file_path": c.Path, "content": c.Content})

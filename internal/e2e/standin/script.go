@@ -91,6 +91,24 @@ type SubAgent struct {
 	Background bool
 }
 
+// Search searches the files in a folder, with a command where the CLI offers no tool for that.
+type Search struct{ Pattern, Dir string }
+
+// MCP calls a tool of an MCP server.
+type MCP struct {
+	Server, Tool string
+	Input        map[string]any
+}
+
+func (s Search) command() Run { return Run{Command: "grep -rn '" + s.Pattern + "' '" + s.Dir + "'"} }
+
+func (m MCP) arguments() object {
+	if m.Input == nil {
+		return object{}
+	}
+	return m.Input
+}
+
 // Tool calls one vendor's tool by its own name, for what the other calls cannot say.
 type Tool struct {
 	Name  string
@@ -106,3 +124,5 @@ func (Todos) call()    {}
 func (Question) call() {}
 func (Plan) call()     {}
 func (SubAgent) call() {}
+func (Search) call()   {}
+func (MCP) call()      {}

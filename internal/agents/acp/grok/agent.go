@@ -27,7 +27,9 @@ func (a agent) Info() agents.Info {
 		Install:      "npm install -g @xai-official/grok",
 		Tested:       "1.0.41",
 		Instructions: []string{"AGENTS.md", "CLAUDE.md"},
-		Can:          agents.Capabilities{Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true},
+		Can: agents.Capabilities{
+			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true, Fork: true,
+		},
 	})
 }
 

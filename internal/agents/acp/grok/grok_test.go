@@ -1,6 +1,7 @@
 package grok
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -180,8 +181,33 @@ var transcript = strings.Join([]string{
 	said("killed", `"promptIndex":2`), `{"torn`,
 }, "\n")
 
+// Grok fetches nothing from the stand-in's address, so these are in the form that its source gives them.
+func TestResultsFromTheWeb(t *testing.T) {
+	call := func(id, name, input string) string {
+		return line("s", `"tool_call","toolCallId":"`+id+`","rawInput":`+input+`,"_meta":{"x.ai/tool":{"name":"`+name+`"}}`, "")
+	}
+	turns, err := replay(t, strings.Join([]string{
+		call("a", "web_search", `{"query":"tax"}`),
+		line("s", `"tool_call_update","toolCallId":"a","status":"completed","rawOutput":{"type":"WebSearch","content":"Ten per cent."}`, ""),
+		call("b", "web_fetch", `{"url":"https://example.com"}`),
+		line("s", `"tool_call_update","toolCallId":"b","status":"completed","content":[{"type":"content","content":{"type":"text","text":"A page."}}]`, ""),
+	}, "\n"))
+	want(t, err, nil)
+	var got []string
+	for _, block := range turns[0].Blocks {
+		got = append(got, fmt.Sprint(block.Tool.Kind, " ", block.Tool.Target, ": ", block.Text))
+	}
+	want(t, got, []string{"fetch tax: Ten per cent.", "fetch https://example.com: A page."})
+}
+
+func replay(t *testing.T, transcript string) ([]agents.NativeTurn, error) {
+	folder := t.TempDir()
+	want(t, os.WriteFile(filepath.Join(folder, transcriptFile), []byte(transcript), 0o600), nil)
+	return newImporter(folder, "/project").readTurns(t.Context())
+}
+
 func TestImport(t *testing.T) {
-	turns, err := replay(t.Context(), strings.NewReader(transcript), agents.NativeSession{ID: "s"})
+	turns, err := replay(t, transcript)
 	var got []string
 	for _, turn := range turns {
 		text := fmt.Sprintf("%s %q cut off: %t", turn.ID, turn.Prompt, turn.CutOff)
@@ -192,8 +218,10 @@ func TestImport(t *testing.T) {
 	}
 	want(t, err, nil)
 	want(t, got, []string{
-		`p "first and more" cut off: false, one`, `s/5 "a steer" cut off: false, two`, `wake "" cut off: false, four`, `s/17 "killed" cut off: true`,
+		`p "first and more" cut off: false, one`, steerID("p", "a steer") + ` "a steer" cut off: false, two`,
+		`wake "" cut off: false, four`, `0-4 "killed" cut off: true`,
 	})
+	want(t, turns[3].Unread, 1)
 }
 
 func FuzzUpdates(f *testing.F) {
@@ -205,7 +233,7 @@ func FuzzUpdates(f *testing.F) {
 		`{"id":0,"method":"_x.ai/ask_user_question","params":{"questions":[{"question":"q"}]}}`, running("wake"), retry("retrying", "api"),
 	}, "\n"))
 	f.Fuzz(func(t *testing.T, lines string) {
-		if _, err := replay(t.Context(), strings.NewReader(lines), agents.NativeSession{ID: "s"}); err != nil {
+		if _, err := replay(t, lines); err != nil {
 			t.Error(err)
 		}
 		b := newBench(t)
@@ -216,4 +244,25 @@ func FuzzUpdates(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkHeldOf100MB(b *testing.B) {
+	a := agent{agents.Profile{Env: []string{"GROK_HOME=" + b.TempDir()}}}
+	var shown, history strings.Builder
+	output := strings.Repeat(`\tfmt.Println(\"a line of code\", n)\n`, 260)
+	for i := range 5000 {
+		fmt.Fprintf(&shown, "%s\n%s\n%s\n", said("go", fmt.Sprint(`"promptIndex":`, i)), chunk(output, 1), ended("p", "end_turn"))
+		fmt.Fprintf(&history, `{"type":"user","prompt_index":%d}`+"\n"+`{"type":"assistant","content":"%s"}`+"\n", i, output)
+	}
+	folder := filepath.Join(a.home(), sessionsFolder, "p", "s")
+	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, transcriptFile), []byte(shown.String()), 0o600),
+		os.WriteFile(filepath.Join(folder, historyFile), []byte(history.String()), 0o600)); err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(int64(shown.Len() + history.Len()))
+	for b.Loop() {
+		if held, err := a.Held(b.Context(), agents.NativeSession{ID: "s"}); len(held.Prompts) != 5000 {
+			b.Fatal(len(held.Prompts), err)
+		}
+	}
 }

@@ -3,186 +3,222 @@ package grok
 import (
 	"cmp"
 	"context"
-	"io"
+	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/native"
 	"tasuki/internal/chat"
 )
 
 func (a agent) Turns(ctx context.Context, session agents.NativeSession) iter.Seq2[agents.NativeTurn, error] {
-	return func(yield func(agents.NativeTurn, error) bool) {
-		turns, err := a.readTurns(ctx, session)
-		if err != nil {
-			yield(agents.NativeTurn{}, err)
+	return native.Sequence(func() ([]agents.NativeTurn, error) {
+		folder := sessionFolder(a.home(), session.ID)
+		if folder == "" {
+			return nil, agents.ErrSessionLost
 		}
-		for _, turn := range turns {
-			if !yield(turn, nil) {
-				return
-			}
-		}
-	}
+		im := newImporter(folder, session.Dir)
+		im.decoder.home, im.decoder.userHome = a.home(), a.spec().Home()
+		return im.readTurns(ctx)
+	})
 }
 
-func (a agent) readTurns(ctx context.Context, session agents.NativeSession) ([]agents.NativeTurn, error) {
-	folder := sessionFolder(a.home(), session.ID)
-	if folder == "" {
-		return nil, agents.ErrSessionLost
-	}
-	file, err := os.Open(filepath.Join(folder, transcriptFile))
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return replay(ctx, file, session)
-}
-
-// An importer folds a transcript into turns. None is final before the end,
-// since a rewind takes turns back and a task can end in a later one.
+// An importer folds a transcript into turns.
 type importer struct {
+	native.Builder
 	decoder decoder
-	session string
-	line    int
-	now     time.Time
+	folder  string
 
-	turns   []*importedTurn
-	current *importedTurn // nil between turns
-	index   int           // Grok's number for the newest prompt
-	blocks  map[string]*chat.Block
+	prompts  []*storedPrompt
+	current  *storedPrompt // nil between turns
+	running  string        // the id of the newest turn that a steer can have been sent into
+	children map[string]bool
+	plan     string         // the text of the plan file
+	refused  *chat.Decision // the newest refusal, whose words come as a message
 }
 
-type importedTurn struct {
-	agents.NativeTurn
-	index int
-	named bool // its ID is final
+// A storedPrompt is a turn, with its place in the model's history.
+type storedPrompt struct {
+	*agents.NativeTurn
+	index     int  // Grok's number for it or, if it has none, for the prompt before it
+	numbered  bool // it has one of its own
+	named     bool // its ID is final
+	own       bool // Grok began it
+	command   bool // Grok ran it without the model
+	compacted bool // before the next one
 }
 
-func replay(ctx context.Context, transcript io.Reader, session agents.NativeSession) ([]agents.NativeTurn, error) {
-	im := &importer{session: session.ID, blocks: map[string]*chat.Block{}}
-	im.decoder.Decoder = &acp.Decoder{Dir: session.Dir, Emit: im.fold}
-	for e, err := range entries(transcript) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		im.line++
-		im.now = time.Unix(e.Timestamp, 0)
-		im.read(&e.Params)
-	}
+func newImporter(folder, dir string) *importer {
+	im := &importer{folder: folder, children: map[string]bool{}}
+	im.decoder.Decoder = &acp.Decoder{Dir: dir, Emit: im.emit}
+	return im
+}
+
+func (im *importer) readTurns(ctx context.Context) ([]agents.NativeTurn, error) {
+	err := native.Span{Path: filepath.Join(im.folder, transcriptFile)}.Read(ctx, im.read, im.Unread)
 	im.end(true)
-
-	var turns []agents.NativeTurn
-	for _, turn := range im.turns {
-		for _, block := range turn.Blocks {
-			if tool := block.Tool; tool != nil && (tool.State == chat.ToolRunning || tool.State == chat.ToolBackground) {
-				tool.State = chat.ToolStopped
-			}
-		}
-		if turn.Prompt != "" || len(turn.Blocks) > 0 {
-			turns = append(turns, turn.NativeTurn)
+	commands := map[int]*storedPrompt{}
+	for _, p := range im.prompts {
+		if p.command && len(p.Blocks) == 0 { // it only changed something on Grok's own screen
+			p.Prompt = ""
+		} else if p.numbered && strings.HasPrefix(p.Prompt, "/") {
+			commands[p.index] = p
 		}
 	}
-	return turns, nil
+	if len(commands) > 0 { // only the model's history has their bodies, up to a compaction
+		native.Span{Path: filepath.Join(im.folder, historyFile)}.Skim(func(line native.Line) {
+			if index := line.Get("prompt_index"); index.Exists() && commands[int(index.Int())] != nil {
+				p := commands[int(index.Int())]
+				p.Body = commandBody(p.Prompt, line)
+			}
+		})
+	}
+	return im.Turns(), err
 }
 
-func (im *importer) read(n *notification) {
-	u := &n.Update
-	switch {
-	case u.Meta.Command: // one of Grok's own commands, or what it printed
+func (im *importer) read(line native.Line) {
+	var e entry
+	if jsonrpc.Decode(line, &e) != nil {
+		im.Unread()
 		return
-	case u.Variant == acp.UpdateUserChunk:
+	}
+	im.Now = time.Unix(e.Timestamp, 0)
+	n, u := &e.Params, &e.Params.Update
+	switch u.Variant {
+	case acp.UpdateUserChunk:
 		im.prompt(u)
-	case u.Variant == updateRewound:
-		im.end(true)
-		im.turns = slices.DeleteFunc(im.turns, func(t *importedTurn) bool { return t.index >= u.RewindTo })
+	case updateRewound:
+		im.rewind(u.RewindTo)
+	case updateCheckpoint:
+		im.enter().compacted = true
+	case updateSubagentEnded:
+		im.readChild(u.Child)
+		im.decoder.decode(n)
 	default:
 		im.decoder.decode(n)
+		im.decided(u)
 	}
-	if t, id := im.current, cmp.Or(n.Meta.PromptID, u.PromptID); t != nil && !t.named && id != "" {
-		t.ID, t.named = id, true
-	}
+	im.name(cmp.Or(n.Meta.PromptID, u.PromptID))
 	if u.Variant == updateTurnEnded {
-		im.end(u.StopReason != "end_turn")
+		deniedCall := im.refused != nil && u.StopReason == "cancelled" // which in Grok's own client ends the turn
+		im.end(u.StopReason != "end_turn" && !deniedCall)
+	}
+}
+
+// emit keeps the late news of a call or a task from beginning a turn.
+func (im *importer) emit(event agents.Event) {
+	switch event.(type) {
+	case agents.Text, agents.Noted:
+		im.enter()
+	}
+	im.Emit(event)
+}
+
+// enter returns the current turn, which Grok has begun by itself if there was none.
+func (im *importer) enter() *storedPrompt {
+	if im.current == nil {
+		im.begin(agents.NativeMessage, "").own = true
+	}
+	return im.current
+}
+
+func (im *importer) begin(kind agents.NativeKind, text string) *storedPrompt {
+	id := fmt.Sprintf("%d-%d", im.Now.Unix(), len(im.prompts)) // in case no reply names it
+	p := &storedPrompt{NativeTurn: im.Begin(agents.NativeTurn{ID: id, Kind: kind, Prompt: text}), index: -1}
+	if len(im.prompts) > 0 {
+		p.index = im.prompts[len(im.prompts)-1].index
+	}
+	im.prompts, im.current, im.refused = append(im.prompts, p), p, nil
+	return p
+}
+
+// name gives the current turn the first id that is known of it.
+func (im *importer) name(id string) {
+	p := im.current
+	if p == nil || id == "" || p.named {
+		return
+	}
+	p.ID, p.named = id, true
+	if strings.HasPrefix(id, "interject-fallback-") { // a steer that came too late for its turn
+		p.ID, p.Kind = steerID(im.running, p.Prompt), agents.NativeSteer
+	} else {
+		im.running = id
 	}
 }
 
 func (im *importer) prompt(u *update) {
 	text := u.Content.Text()
+	var meta blockMeta
 	for _, content := range u.Content {
-		var meta struct{ DisplayText string } // the user's words, without Grok's around them
-		_ = jsonrpc.Decode(content.Meta, &meta)
-		text = cmp.Or(meta.DisplayText, text)
+		_ = jsonrpc.Decode(content.Meta, &meta) // most have none
 	}
-	if text = original(text); u.Meta.Synthetic {
+	if text = original(cmp.Or(meta.DisplayText, text)); u.Meta.Synthetic {
 		text = ""
 	}
-	switch index, t := u.Meta.PromptIndex, im.current; {
-	case text == plainDenial:
-	case index != nil && t != nil && t.index == *index && !t.named && len(t.Blocks) == 0:
-		if t.Prompt != "" && text != "" { // another block of the same prompt
-			t.Prompt += " "
-		}
-		t.Prompt += text
+	im.decoder.Break()
+	switch index, p := u.Meta.PromptIndex, im.current; {
+	case u.Meta.Command && p != nil && p.own && p.compacted: // the command is written after what it did
+		p.Kind, p.own, p.command = agents.NativeCompaction, false, true
+	case u.Meta.Command:
+		im.end(true)
+		im.begin(agents.NativeMessage, text).command = true
+	case index != nil && p != nil && p.numbered && p.index == *index && len(p.Blocks) == 0,
+		index == nil && p != nil && text == "": // another block of the same prompt
+		p.Prompt = strings.Join(slices.DeleteFunc([]string{p.Prompt, text}, func(s string) bool { return s == "" }), " ")
 	case index != nil:
 		im.end(true)
-		im.index = *index
-		im.begin().Prompt = text
-	default: // said in mid-turn, so the prompt's id is taken
-		im.current = nil
-		im.decoder.Break()
-		im.begin().Prompt = text
-		im.current.named = true
+		p = im.begin(agents.NativeMessage, text)
+		p.index, p.numbered, p.own = *index, true, u.Meta.Synthetic
+	case im.refused != nil && !u.Meta.Interjection:
+		im.refused.Answer.Message = strings.TrimPrefix(text, plainDenial)
+	case p == nil:
+		im.begin(agents.NativeMessage, text)
+	case u.Meta.Interjection:
+		p = im.begin(agents.NativeSteer, text)
+		p.ID, p.named = steerID(im.running, text), true
 	}
-}
-
-func (im *importer) begin() *importedTurn {
-	if im.current == nil {
-		id := im.session + "/" + strconv.Itoa(im.line)
-		im.current = &importedTurn{NativeTurn: agents.NativeTurn{ID: id, Time: im.now}, index: im.index}
-		im.turns = append(im.turns, im.current)
+	im.name(meta.PromptID)
+	for _, content := range u.Content {
+		if content.Type == "image" {
+			im.Attach(content.MimeType, content.Data)
+		}
 	}
-	return im.current
 }
 
 func (im *importer) end(cutOff bool) {
 	if im.current != nil {
 		im.current.CutOff = cutOff
 	}
-	im.current = nil
+	im.current, im.refused = nil, nil
 	im.decoder.EndTurn()
 }
 
-func (im *importer) fold(event agents.Event) {
-	switch event := event.(type) {
-	case agents.Text:
-		kind := chat.BlockReply
-		if event.Reasoning {
-			kind = chat.BlockReasoning
-		}
-		im.block("text "+event.Item, kind).Append(event.Delta)
-	case agents.Retracted:
-		retracted, turn := im.blocks["text "+event.Item], im.begin()
-		turn.Blocks = slices.DeleteFunc(turn.Blocks, func(block *chat.Block) bool { return block == retracted })
-	case agents.ToolChanged:
-		block := im.block("tool "+event.Tool.ID, chat.BlockTool)
-		block.Tool, block.Text = &event.Tool, cmp.Or(event.Output, block.Text)
-	case agents.ToolOutput:
-		im.block("tool "+event.ID, chat.BlockTool).Append(event.Delta)
-	case agents.Noted:
-		im.block("note "+strconv.Itoa(im.line), chat.BlockNotice).Notice = &event.Notice
+func (im *importer) rewind(to int) {
+	im.end(true)
+	if at := slices.IndexFunc(im.prompts, func(p *storedPrompt) bool { return p.index >= to }); at >= 0 {
+		im.TakeBack(im.prompts[at].NativeTurn)
+		im.prompts = im.prompts[:at]
 	}
 }
 
-func (im *importer) block(key string, kind chat.BlockKind) *chat.Block {
-	if im.blocks[key] == nil {
-		im.blocks[key] = &chat.Block{Kind: kind, Time: im.now}
-		im.begin().Blocks = append(im.begin().Blocks, im.blocks[key])
+// readChild adds a sub-agent's calls, which are in a session of its own.
+func (im *importer) readChild(session string) {
+	folder := sessionFolder(im.decoder.home, session)
+	if im.children[session] || folder == "" || im.decoder.parentOf(session) == "" {
+		return
 	}
-	return im.blocks[key]
+	im.children[session] = true
+	// Without the file, the report is still there.
+	_ = native.Span{Path: filepath.Join(folder, transcriptFile)}.Read(context.Background(), func(line native.Line) {
+		var e entry
+		if jsonrpc.Decode(line, &e) == nil && e.Params.SessionID == session {
+			im.decoder.decodeWork(&e.Params)
+		}
+	}, im.Unread)
 }

@@ -47,14 +47,19 @@ func (r *run) question(m jsonrpc.Message) {
 		_ = r.Conn.Reply(m.ID, cancelled)
 		return
 	}
-	request := chat.Request{Kind: chat.RequestQuestion}
-	for _, asked := range params.Questions {
-		question := chat.Question{Text: asked.Question, Multiple: asked.MultiSelect, Options: asked.Options.Options()}
-		request.Questions = append(request.Questions, question)
-	}
+	request := params.request()
 	r.Ask(m, acp.Pending{Request: request, Call: params.ToolCallID, Cancelled: cancelled, Result: func(answer chat.Answer) any {
 		return replies(request.Questions, answer)
 	}})
+}
+
+func (p questionParams) request() chat.Request {
+	request := chat.Request{Kind: chat.RequestQuestion}
+	for _, asked := range p.Questions {
+		question := chat.Question{Text: asked.Question, Multiple: asked.MultiSelect || asked.AsCalled, Options: asked.Options.Options()}
+		request.Questions = append(request.Questions, question)
+	}
+	return request
 }
 
 func replies(questions []chat.Question, answer chat.Answer) outcome {

@@ -44,6 +44,7 @@ func newRun(home string, opts agents.Options, meta sessionMeta, emit func(agents
 		HoldLimit:   opts.HoldLimit(hookTimeout),
 		SessionMeta: meta,
 		CancelMeta:  cancelMeta{Subagents: false},
+		Fork:        r.fork,
 		Greeted:     r.greeted,
 		Handle:      r.handle,
 		Prompt:      r.prompt,

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
-	"iter"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -17,7 +15,6 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/native"
-	"tasuki/internal/agents/process"
 )
 
 // Grok keeps a session in HOME/sessions/PROJECT/ID. Reading it there needs no
@@ -99,18 +96,6 @@ func (a agent) Sessions(ctx context.Context, dir string) ([]agents.NativeSession
 	}
 	slices.SortFunc(sessions, func(a, b agents.NativeSession) int { return b.Updated.Compare(a.Updated) })
 	return sessions, ctx.Err()
-}
-
-// entries reads a transcript, leaving out any line that is not JSON.
-func entries(transcript io.Reader) iter.Seq2[*entry, error] {
-	return func(yield func(*entry, error) bool) {
-		for line, err := range process.Lines(transcript) {
-			var e entry
-			if (err != nil || jsonrpc.Decode(line, &e) == nil) && !yield(&e, err) {
-				return
-			}
-		}
-	}
 }
 
 // commandBody returns what Grok has added to a command in a line of the model's history, or put in its place.

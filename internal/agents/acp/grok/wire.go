@@ -20,6 +20,7 @@ const (
 	methodJobDeleted    = "_x.ai/scheduled_task_deleted"
 	methodDeleteJob     = "_x.ai/scheduler/delete"
 	methodDeleteSession = "_x.ai/session/delete"
+	methodFork          = "_x.ai/session/fork"
 	methodInterject     = "_x.ai/interject"
 	methodKillTask      = "_x.ai/task/kill"
 	methodKillSubagent  = "_x.ai/subagent/cancel"
@@ -39,6 +40,7 @@ const (
 	updateJobCreated    acp.UpdateKind = "scheduled_task_created"
 	updateJobDeleted    acp.UpdateKind = "scheduled_task_deleted"
 	updateHookStarted   acp.UpdateKind = "hook_run_started"
+	updateCheckpoint    acp.UpdateKind = "compaction_checkpoint"
 	updateRewound       acp.UpdateKind = "rewind_marker"
 )
 
@@ -124,6 +126,13 @@ type sessionParams struct {
 	SubagentID string `json:"subagentId,omitempty"`
 }
 
+type forkParams struct {
+	Source    string `json:"sourceSessionId"`
+	SourceCwd string `json:"sourceCwd"`
+	Cwd       string `json:"newCwd"`
+	Last      int    `json:"targetPromptIndex"`
+}
+
 // A notification is an update of either family, live or stored.
 type notification struct {
 	SessionID string
@@ -203,6 +212,7 @@ type questionParams struct {
 	Questions  []struct {
 		Question    string
 		MultiSelect bool
+		AsCalled    bool `json:"multi_select"` // the same, in the model's own call
 		Options     agents.Choices
 	}
 }

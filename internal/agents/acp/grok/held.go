@@ -1,0 +1,139 @@
+package grok
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/acp"
+	"tasuki/internal/agents/native"
+)
+
+// outline reads the prompts of a transcript, and passes over the lines that tell nothing of them.
+func outline(ctx context.Context, folder string) ([]*storedPrompt, error) {
+	if folder == "" {
+		return nil, agents.ErrSessionLost
+	}
+	im := newImporter(folder, "")
+	needed := []acp.UpdateKind{acp.UpdateUserChunk, updateTurnEnded, updateRewound, updateCheckpoint}
+	for line, err := range (native.Span{Path: filepath.Join(folder, transcriptFile)}).Lines(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		kind := acp.UpdateKind(line.Get("params.update.sessionUpdate").Str)
+		if slices.Contains(needed, kind) {
+			im.read(line)
+		} else if im.current != nil && !im.current.named {
+			im.name(line.Get("params._meta.promptId").Str)
+		}
+	}
+	return im.prompts, nil
+}
+
+// A stretch is what the model's history has of one numbered prompt: itself, and then each of its steers.
+type stretch []agents.HeldPrompt
+
+// readHistory returns the stretches by number. What a compaction has left comes first, under -1.
+func readHistory(ctx context.Context, folder string) (stretches map[int]stretch, summarised bool, err error) {
+	stretches, index := map[int]stretch{-1: {{}}}, -1
+	for line, err := range (native.Span{Path: filepath.Join(folder, historyFile)}).Lines(ctx) {
+		if errors.Is(err, fs.ErrNotExist) {
+			break
+		} else if err != nil {
+			return nil, false, err
+		}
+		last := &stretches[index][len(stretches[index])-1]
+		switch kind := line.Get("type").Str; {
+		case !line.Whole():
+			last.Damaged = true
+		case kind == "assistant":
+			last.Replied = true
+		case kind != "user":
+		case line.Get("prompt_index").Exists():
+			index = int(line.Get("prompt_index").Int())
+			stretches[index] = stretch{{}}
+		case line.Get("synthetic_reason").Str == "interjection":
+			stretches[index] = append(stretches[index], agents.HeldPrompt{})
+		case line.Get("synthetic_reason").Str == "compaction_meta":
+			summarised = true
+		}
+	}
+	return stretches, summarised, nil
+}
+
+// Held implements agents.Forker. The transcript has the prompts' ids, and the history says which of them the model gets.
+func (a agent) Held(ctx context.Context, session agents.NativeSession) (held agents.Held, err error) {
+	folder := sessionFolder(a.home(), session.ID)
+	prompts, err := outline(ctx, folder)
+	if err != nil {
+		return held, err
+	}
+	stretches, summarised, err := readHistory(ctx, folder)
+	var rest stretch // of the current one
+	var asked string // the id of the user's newest prompt
+	for _, p := range prompts {
+		if !p.own {
+			asked = p.ID
+		}
+		if p.numbered {
+			rest = stretches[p.index]
+		}
+		if p.compacted && summarised {
+			held, rest = agents.Held{Summarised: true}, slices.Clone(stretches[-1])
+			if p.own { // it is no prompt, so the one before it comes first
+				held.Prompts = []agents.HeldPrompt{{ID: asked}}
+			}
+			rest[0].Replied = true // the summary stands for its replies
+		}
+		var found agents.HeldPrompt
+		switch {
+		case p.command && !p.compacted:
+		case len(rest) == 0:
+			continue
+		default:
+			found, rest = rest[0], rest[1:]
+		}
+		if count := len(held.Prompts); p.own && count > 0 {
+			last := &held.Prompts[count-1]
+			last.Replied, last.Damaged = last.Replied || found.Replied, last.Damaged || found.Damaged
+		} else {
+			found.ID = p.ID
+			held.Prompts = append(held.Prompts, found)
+		}
+	}
+	return held, err
+}
+
+// forkPoint returns the number of the last prompt that a fork keeps. Grok cuts only between
+// its turns, and behind a compaction it would rebuild the history without the results of calls.
+func forkPoint(ctx context.Context, folder, after string) (int, error) {
+	prompts, _ := outline(ctx, folder) // what cannot be read has no such prompt
+	at := slices.IndexFunc(prompts, func(p *storedPrompt) bool { return p.ID == after })
+	end := at + 1
+	for end < len(prompts) && prompts[end].own {
+		end++
+	}
+	dropped := prompts[end:]
+	inTurn := len(dropped) > 0 && dropped[0].Kind == agents.NativeSteer && !dropped[0].numbered
+	if at < 0 || prompts[end-1].index < 0 || inTurn || slices.ContainsFunc(dropped, func(p *storedPrompt) bool { return p.compacted }) {
+		return 0, cmp.Or(ctx.Err(), agents.ErrSessionLost)
+	}
+	return prompts[end-1].index, nil
+}
+
+// fork copies the session that a run is to go on from, and returns the copy's id.
+func (r *run) fork(ctx context.Context, opts agents.Options) (string, error) {
+	folder := sessionFolder(r.home, opts.Resume)
+	last, err := forkPoint(ctx, folder, opts.ForkAfter)
+	if err != nil {
+		return "", err
+	}
+	var forked struct{ NewSessionID string }
+	params := forkParams{Source: opts.Resume, SourceCwd: readSummary(folder).Info.Cwd, Cwd: opts.Dir, Last: last}
+	err = r.Conn.Call(ctx, methodFork, params, &forked)
+	return forked.NewSessionID, err
+}
