@@ -27,6 +27,7 @@ require (
 	github.com/tidwall/gjson v1.22.1
 	github.com/yuin/goldmark/v2 v2.1.17
 	go.uber.org/goleak v1.3.0
+	go.yaml.in/yaml/v3 v3.0.5
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.49.0
 	golang.org/x/text v0.45.0

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"time"
 
+	"tasuki/internal/agents/kit"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
@@ -104,10 +105,21 @@ type Options struct {
 	// The new session may not be stored before its first prompt.
 	ForkAfter string
 
+	// Folders are more folders to work in, absolute, which the CLI's own modes and sandbox treat like Dir.
+	// The gate has to be told of them too. Those that a profile names with --add-dir are added by the adapter.
+	Folders []string
+
+	// Kit is what kit.Kit.For has given the agent. Each start needs all of it again, and the model then has each piece once.
+	// A ReadOnly run leaves the servers out. Commands are not used here: the caller expands them.
+	Kit []kit.Piece
+	// KitDir is the folder "kit" in the session's own, which the gate lets agents read. It need not
+	// exist, and all runs of the session can share it. Without it the run gets no skills.
+	KitDir string
+
 	// RootTrusted says that the user also trusts the root of the repository that Dir
 	// lies below. Without it, the hooks and servers above Dir stay off.
 	RootTrusted bool
-	// Guarded lists the existing paths that a sandbox which can write Dir has to keep
+	// Guarded lists the existing paths that a sandbox which can write Dir and Folders has to keep
 	// read-only. It is called before each turn in mode edits. Nil keeps the whole sandbox read-only.
 	Guarded func() []string
 	// MaxHold shortens how long a call waits for Rule and Answer. Zero is as long as the CLI can.

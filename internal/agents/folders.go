@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // ProjectFolders returns dir and each folder above it, up to the root of its
@@ -16,11 +17,29 @@ func ProjectFolders(dir string) []string {
 	var folders []string
 	for at := resolved; !slices.Contains(folders, at); at = filepath.Dir(at) {
 		folders = append(folders, at)
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
+		if isRepository(at) {
 			return folders
 		}
 	}
 	return folders[:1]
+}
+
+// isRepository does not take an empty .git for one, since a sandbox makes those as placeholders.
+func isRepository(dir string) bool {
+	if info, err := os.Stat(filepath.Join(dir, ".git")); err != nil || !info.IsDir() {
+		return err == nil && info.Size() > 0
+	}
+	_, err := os.Lstat(filepath.Join(dir, ".git", "HEAD"))
+	return err == nil
+}
+
+// MainCheckout returns the repository that a worktree belongs to, or the root itself.
+func MainCheckout(root string) string {
+	link, _ := ReadText(filepath.Join(root, ".git"), 1<<12)
+	if main, _, isWorktree := strings.Cut(strings.TrimPrefix(link, "gitdir: "), "/.git/worktrees/"); isWorktree {
+		return filepath.Clean(Absolute(root, main))
+	}
+	return root
 }
 
 // RepositoryRoot returns the real path of the repository that dir is in, or of dir if it is in none.

@@ -3,7 +3,9 @@ package agents
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"tasuki/internal/agents/process"
 )
@@ -18,6 +20,35 @@ func (p Profile) Describe(defaults Info) Info {
 // Spec says how to launch the CLI that info describes, before the adapter's own arguments.
 func (p Profile) Spec(info Info) process.Spec {
 	return process.Spec{Command: info.Command, Args: slices.Clip(p.Args), Env: slices.Clip(p.Env), Install: info.Install}
+}
+
+// SplitFolders takes each --add-dir, with the folders that follow it, out of the profile's arguments.
+// The flag means something only for a session, and not to every CLI, so the folders go as Options.Folders do.
+func (p Profile) SplitFolders() (rest Profile, folders []string) {
+	rest = p
+	rest.Args = nil
+	listing := false
+	for _, arg := range p.Args {
+		switch folder, joined := strings.CutPrefix(arg, "--add-dir="); {
+		case joined, listing && !strings.HasPrefix(arg, "-"):
+			folders, listing = append(folders, folder), !joined
+		case arg == "--add-dir":
+			listing = true
+		default:
+			rest.Args, listing = append(rest.Args, arg), false
+		}
+	}
+	return rest, folders
+}
+
+// WithFolders returns the options with a profile's folders after their own.
+func (o Options) WithFolders(folders []string, home string) Options {
+	for _, folder := range folders {
+		if folder = filepath.Clean(Absolute(o.Dir, ExpandHome(home, folder))); !slices.Contains(o.Folders, folder) {
+			o.Folders = append(slices.Clip(o.Folders), folder)
+		}
+	}
+	return o
 }
 
 // Probe is process.Probe as a Readiness.

@@ -362,3 +362,10 @@ type questionsReply struct {
 type questionReply struct {
 	Answers []string `json:"answers"`
 }
+
+// A skillSwitch turns one skill on or off.
+type skillSwitch struct {
+	Path    string `json:"path"`
+	Name    string `json:"-"`
+	Enabled bool   `json:"enabled"`
+}

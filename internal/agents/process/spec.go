@@ -27,6 +27,8 @@ type Spec struct {
 	Install string        // the shell command that installs it, for chat.NoticeNotInstalled
 	Grace   time.Duration // how long Stop lets it leave at the end of its input; a second at most
 
+	Private bool // its arguments may hold secrets, and stay out of the log
+
 	Detached *Detached // which of its descendants outlive it; nil for none
 }
 
@@ -38,7 +40,7 @@ func (s Spec) With(args ...string) Spec {
 
 // Getenv returns a variable as the CLI would see it.
 func (s Spec) Getenv(name string) string {
-	for _, entry := range slices.Backward(s.environ()) {
+	for _, entry := range slices.Backward(s.Environ()) {
 		if value, found := strings.CutPrefix(entry, name+"="); found {
 			return value
 		}
@@ -49,7 +51,8 @@ func (s Spec) Getenv(name string) string {
 // Home returns the user's home folder as the CLI would see it.
 func (s Spec) Home() string { return cmp.Or(s.Getenv("HOME"), s.Getenv("USERPROFILE")) }
 
-func (s Spec) environ() []string {
+// Environ returns the whole environment of the CLI. Of two entries with one name, the last wins.
+func (s Spec) Environ() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(s.Unset, name)
@@ -79,9 +82,11 @@ func (s Spec) command() (*exec.Cmd, error) {
 	if _, err := os.Stat(s.Dir); s.Dir != "" && err != nil {
 		return nil, launchFailed(err)
 	}
-	slog.Debug("launch", "path", path, "args", s.Args, "dir", s.Dir)
+	if !s.Private {
+		slog.Debug("launch", "path", path, "args", s.Args, "dir", s.Dir)
+	}
 	cmd := exec.Command(path, s.Args...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.Dir, s.environ(), detached()
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.Dir, s.Environ(), detached()
 	if s.Dir != "" {
 		cmd.Env = append(cmd.Env, "PWD="+s.Dir)
 	}

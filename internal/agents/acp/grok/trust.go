@@ -72,7 +72,7 @@ func (a agent) trustsItself(r *rules.Reader, dir string) bool {
 		Folders map[string]struct{ Trusted bool }
 	}
 	r.TOML(filepath.Join(a.home(), "trusted_folders.toml"), &record)
-	home, root := a.spec().Home(), mainCheckout(agents.RepositoryRoot(dir))
+	home, root := a.spec().Home(), agents.MainCheckout(agents.RepositoryRoot(dir))
 	if agents.SameFolder(root, home) {
 		root = agents.ProjectFolders(dir)[0]
 	}
@@ -82,13 +82,4 @@ func (a agent) trustsItself(r *rules.Reader, dir string) bool {
 		}
 	}
 	return agents.SameFolder(root, home)
-}
-
-// mainCheckout returns the repository that a worktree belongs to, or the root itself.
-func mainCheckout(root string) string {
-	link, _ := agents.ReadText(filepath.Join(root, ".git"), 1<<12)
-	if main, _, isWorktree := strings.Cut(strings.TrimPrefix(link, "gitdir: "), "/.git/worktrees/"); isWorktree {
-		return filepath.Clean(agents.Absolute(root, main))
-	}
-	return root
 }

@@ -1,0 +1,81 @@
+package codex
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit"
+	"tasuki/internal/agents/kit/files"
+)
+
+// A kitConfig is the part of a config.toml that bears on the kit.
+type kitConfig struct {
+	Instructions string                  `toml:"developer_instructions"`
+	Fallbacks    []string                `toml:"project_doc_fallback_filenames"`
+	Servers      map[string]files.Server `toml:"mcp_servers"`
+	Plugins      map[string]struct{ Enabled bool }
+	Skills       struct{ Config []skillSwitch }
+}
+
+// Kit implements agents.KitReader.
+func (a *agent) Kit(place kit.Place) []kit.Piece {
+	r := files.NewReader(a.info.Name, place)
+	user := a.readKitConfig(r, a.home())
+	readInstructions(r, a.home(), nil)
+	skills := func(r files.Reader, folder string) {
+		r.Skills(filepath.Join(folder, "skills"), true, func(p *kit.Piece, doc files.Document) bool {
+			p.Unloaded = !doc.Plain
+			p.UserOnly = p.UserOnly || strings.Contains(r.Settings.Text(filepath.Join(filepath.Dir(p.Path), "agents", "openai.yaml")), "allow_implicit_invocation: false")
+			return !slices.ContainsFunc(user.Skills.Config, func(s skillSwitch) bool { return !s.Enabled && (s.Path == p.Path || s.Name == p.Name) })
+		})
+	}
+	skills(r, a.home())
+	skills(r, filepath.Join(a.spec.Home(), ".agents"))
+	r.LoadedIf(false).Commands(filepath.Join(a.home(), "prompts"), false) // only its own screen has ever run these
+
+	r.InProject(func(r files.Reader, dir string) {
+		for _, folder := range slices.Backward(agents.ProjectFolders(dir)) {
+			readInstructions(r, folder, user.Fallbacks)
+			skills(r, filepath.Join(folder, ".codex"))
+			skills(r, filepath.Join(folder, ".agents"))
+		}
+		for _, folder := range r.Runnable(dir) {
+			a.readKitConfig(r, filepath.Join(folder, ".codex"))
+		}
+	})
+	return r.Pieces()
+}
+
+// readInstructions takes the first of a folder's files that has any. Those that it stands in for are not to be given either.
+func readInstructions(r files.Reader, folder string, fallbacks []string) {
+	if r.Instructions(filepath.Join(folder, "AGENTS.override.md")) {
+		r.Borrowed().Instructions(filepath.Join(folder, "AGENTS.md"))
+		return
+	}
+	for _, name := range append([]string{"AGENTS.md"}, fallbacks...) {
+		if r.Instructions(filepath.Join(folder, name)) {
+			return
+		}
+	}
+}
+
+func (a *agent) readKitConfig(r files.Reader, folder string) (config kitConfig) {
+	path := filepath.Join(folder, "config.toml")
+	r.Settings.TOML(path, &config)
+	if text := strings.TrimSpace(config.Instructions); text != "" {
+		r.Add(kit.Piece{Kind: kit.KindInstructions, Name: "developer_instructions", Path: path, Text: text})
+	}
+	r.Servers(path, config.Servers, a.spec.Getenv)
+	for _, name := range slices.Sorted(maps.Keys(config.Plugins)) {
+		if config.Plugins[name].Enabled {
+			r.Add(kit.Piece{Kind: kit.KindPlugin, Name: name, Path: path})
+		}
+	}
+	r.HooksInTOML(path)
+	r.Hooks(filepath.Join(folder, "hooks.json"))
+	r.SubAgents(filepath.Join(folder, "agents"))
+	return config
+}

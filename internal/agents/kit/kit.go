@@ -1,0 +1,184 @@
+// Package kit is the user's set-up in no vendor's terms: instructions, skills,
+// commands and MCP servers. It decides what an agent lacks of it, and does no I/O.
+//
+// A session reads the kit with agents.ReadKit, asks Kit.For what one agent is to be given,
+// passes that in agents.Options.Kit, and runs the commands among it with Piece.Expand.
+package kit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A Place is where a kit is read for.
+type Place struct {
+	Dir     string // the agents' cwd
+	Project string // the folder that Dir is a worktree's twin of; "" or Dir for none
+
+	Trusted     bool // without it, the kit has nothing of the project's
+	RootTrusted bool // as in agents.Options
+
+	// Denied reports whether the user's rules keep every agent from reading a path. It may be nil.
+	Denied func(path string) bool
+}
+
+// Kind says what a Piece is.
+type Kind string
+
+// The kinds of piece that can go along.
+const (
+	KindInstructions Kind = "instructions"
+	KindSkill        Kind = "skill"
+	KindCommand      Kind = "command"
+	KindServer       Kind = "server"
+)
+
+// The kinds that cannot, and are only named.
+const (
+	KindHook     Kind = "hook"
+	KindSubAgent Kind = "sub-agent"
+	KindPlugin   Kind = "plugin"
+)
+
+// A Piece is one item of a kit. Its JSON is what a screen needs, without any content.
+type Piece struct {
+	Kind    Kind   `json:"kind"`
+	Name    string `json:"name"`              // a file's, a server's, a hook's event, or what follows the slash
+	Agent   string `json:"agent"`             // whose files it is in
+	Path    string `json:"path"`              // of the file that has it
+	Project string `json:"project,omitempty"` // the project that it is for; "" if it is the user's own
+
+	// Of a skill or a command:
+	Description string   `json:"description,omitempty"`
+	Hint        string   `json:"hint,omitempty"`       // of its arguments
+	Arguments   []string `json:"-"`                    // the names of its arguments, in order
+	UserOnly    bool     `json:"user_only,omitempty"`  // no model may choose it
+	ModelOnly   bool     `json:"model_only,omitempty"` // it is in no menu
+
+	Text   string   `json:"-"` // with LF, and no front matter
+	Scope  []string `json:"-"` // patterns of the files that instructions are for; nil for all
+	Real   string   `json:"-"` // Path without symbolic links
+	Server *Server  `json:"-"`
+
+	// Borrowed says that Agent reads it from another vendor's place. It keeps the piece from
+	// arriving twice, and is not itself carried.
+	Borrowed bool `json:"borrowed,omitempty"`
+	// Unloaded says that Agent would not load it here, as with a file that a worktree lacks.
+	// It is then given to Agent too.
+	Unloaded bool `json:"unloaded,omitempty"`
+}
+
+// Key names a server in Sharing. It stays the same while the definition changes, and differs between projects.
+func (p Piece) Key() string { return strings.TrimSuffix(p.Agent+":"+p.Name+":"+p.Project, ":") }
+
+// Runs reports whether the user can run the piece as /Name.
+func (p Piece) Runs() bool { return (p.Kind == KindCommand || p.Kind == KindSkill) && !p.ModelOnly }
+
+// covers reports whether an agent that has p has no use for other.
+func (p Piece) covers(other Piece) bool {
+	sameName := strings.EqualFold(p.Name, other.Name)
+	switch other.Kind {
+	case KindInstructions:
+		return p.Kind == other.Kind && (p.Real == other.Real || strings.Contains("\n"+p.Text+"\n", "\n"+other.Text+"\n"))
+	case KindSkill, KindCommand:
+		return (p.Kind == KindSkill || p.Kind == KindCommand) && (sameName || p.Real == other.Real)
+	case KindServer:
+		return p.Kind == other.Kind && (sameName || p.Server.sameProgram(other.Server))
+	default:
+		return p.Kind == other.Kind && sameName && p.Real == other.Real
+	}
+}
+
+// A Kit is the pieces of all the agents, each in its own order.
+type Kit struct {
+	Pieces []Piece
+	// Takers are the agents that can be given instructions and skills. Any agent can be given commands and servers.
+	Takers []string
+}
+
+// Sharing is what the user has agreed to show one agent of another's. An agent's own pieces need no consent.
+type Sharing struct {
+	Files   bool     // instructions, skills and commands
+	Servers []string // by Piece.Key
+}
+
+// MaxInstructions is how many bytes of instructions an agent is given. The files beyond it are left.
+const MaxInstructions = 256 << 10
+
+// For returns what an agent lacks: the pieces that it is given, and those that are left behind,
+// because they cannot go along or are not shared. Each is there once, however many agents have it.
+//
+// The pieces to name when asking for consent are those given under Sharing{Files: true} whose Agent is another.
+func (k Kit) For(agent string, sharing Sharing) (given, left []Piece) {
+	var has, lacking []Piece
+	for _, p := range k.Pieces {
+		if p.Agent == agent && !p.Unloaded {
+			has = append(has, p)
+		} else if !p.Borrowed {
+			lacking = append(lacking, p)
+		}
+	}
+	slices.SortStableFunc(lacking, func(a, b Piece) int { return cmp.Compare(a.rank(agent), b.rank(agent)) })
+	room := MaxInstructions
+	for _, p := range lacking {
+		switch {
+		case p.among(has) || p.among(given):
+		case !k.goes(p, agent, sharing) || p.Kind == KindInstructions && len(p.Text) > room:
+			if !p.among(left) {
+				left = append(left, p)
+			}
+		case p.Kind == KindInstructions:
+			room -= len(p.Text)
+			fallthrough
+		default:
+			given = append(given, p)
+		}
+	}
+	return given, slices.DeleteFunc(left, func(p Piece) bool { return p.among(given) })
+}
+
+// rank puts a project's instructions after the user's, so that they have the last word. Of
+// two other pieces with one name, the project's wins, and then the agent's own.
+func (p Piece) rank(agent string) (rank int) {
+	if (p.Project != "") == (p.Kind == KindInstructions) {
+		rank = 2
+	}
+	if p.Agent != agent {
+		rank++
+	}
+	return rank
+}
+
+func (p Piece) among(pieces []Piece) bool {
+	return slices.ContainsFunc(pieces, func(other Piece) bool { return other.covers(p) })
+}
+
+func (k Kit) goes(p Piece, agent string, sharing Sharing) bool {
+	own := p.Agent == agent
+	switch p.Kind {
+	case KindInstructions, KindSkill:
+		return (own || sharing.Files) && slices.Contains(k.Takers, agent)
+	case KindCommand:
+		return own || sharing.Files
+	case KindServer:
+		return own || slices.Contains(sharing.Servers, p.Key())
+	default:
+		return false
+	}
+}
+
+// OfKind returns those of the pieces that are of one kind.
+func OfKind(pieces []Piece, kind Kind) []Piece {
+	return slices.DeleteFunc(slices.Clone(pieces), func(p Piece) bool { return p.Kind != kind })
+}
+
+// Find returns the command or the skill that a name stands for among the pieces that an agent is given.
+// Such a one is expanded, even if the CLI has a built-in command of that name. Any other name is the CLI's to run.
+func Find(given []Piece, name string) (Piece, bool) {
+	at := slices.IndexFunc(given, func(p Piece) bool { return p.Runs() && strings.EqualFold(p.Name, name) })
+	if at < 0 {
+		return Piece{}, false
+	}
+	return given[at], true
+}

@@ -1,0 +1,79 @@
+package agents
+
+import (
+	"cmp"
+	"slices"
+
+	"tasuki/internal/agents/kit"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// Servers is the whole list of a run's MCP servers, by name. It comes whenever one changes, and never from an agent that does not tell.
+type Servers struct{ All []Server }
+
+func (Servers) event() {}
+
+// A Server is one entry of Servers.
+type Server struct {
+	Name  string
+	State ServerState
+	// Error is in the CLI's words, which may quote the definition. It is for the screen, and not for a journal or a log.
+	Error string
+}
+
+// ServerState is how far an MCP server has come.
+type ServerState string
+
+// The states of a server.
+const (
+	ServerStarting   ServerState = "starting"
+	ServerReady      ServerState = "ready"
+	ServerFailed     ServerState = "failed"
+	ServerNeedsLogin ServerState = "needs_login"
+	ServerOff        ServerState = "off"
+)
+
+// A ServerList follows a run's servers for an adapter, under its lock.
+type ServerList struct {
+	all   []Server
+	named []string
+}
+
+// Update takes the news of some servers. It emits Servers if that changes anything, and a Noted the first time that one fails.
+func (l *ServerList) Update(emit func(Event), news ...Server) {
+	all := slices.Clone(l.all)
+	for _, server := range news {
+		at, known := slices.BinarySearchFunc(all, server.Name, func(s Server, name string) int { return cmp.Compare(s.Name, name) })
+		if !known {
+			all = slices.Insert(all, at, server)
+		} else if server.State == all[at].State {
+			server.Error = cmp.Or(all[at].Error, server.Error) // a retry says less than the first failure
+		}
+		all[at] = server
+	}
+	if slices.Equal(all, l.all) {
+		return
+	}
+	l.all = all
+	emit(Servers{All: all})
+	for _, server := range all {
+		if server.State == ServerFailed && !slices.Contains(l.named, server.Name) {
+			l.named = append(l.named, server.Name)
+			emit(Noted{Notice: chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.MCPFailed.F(server.Name)}})
+		}
+	}
+}
+
+// Starting reports whether any server has yet to be ready or to fail.
+func (l *ServerList) Starting() bool {
+	return slices.ContainsFunc(l.all, func(s Server) bool { return s.State == ServerStarting })
+}
+
+// SharedServers returns the servers that a run is given.
+func (o Options) SharedServers() []kit.Piece {
+	if o.ReadOnly {
+		return nil
+	}
+	return kit.OfKind(o.Kit, kit.KindServer)
+}
