@@ -30,6 +30,7 @@ var binary string
 var otherBinary = flag.String("binary", "", "a build of tasuki to test in place of this one")
 
 func TestMain(m *testing.M) {
+	standin.RunIfMCP()
 	dir, err := os.MkdirTemp("", "tasuki-e2e-")
 	flag.Parse()
 	binary = *otherBinary

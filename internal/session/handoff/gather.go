@@ -135,6 +135,9 @@ func (g *gatherer) add(block *chat.Block) {
 		return
 	case block.Kind == chat.BlockTool:
 		g.addCall(NewCall(block, g.filter))
+	case block.Decision != nil && block.Decision.Request.Kind == chat.RequestPlan && !block.Decision.Answer.Allow:
+		g.found[replied]++ // the next message may well be to carry it out
+		g.addPart(g.newEntry(replied, chat.AgentTitle(block.Agent)+"'s plan, not approved"), replied, g.clean(block.Decision.Request.Detail))
 	case block.Kind != chat.BlockReply:
 		return
 	case block.Report || strings.TrimSpace(block.Text) == "":
