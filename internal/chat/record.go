@@ -21,7 +21,7 @@ var (
 	RecordRetract    = recordType("retract")    // the block Ref is withdrawn
 	RecordDecision   = recordType("decision")   // Agent, Decision
 	RecordNotice     = recordType("notice")     // Agent, Notice
-	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Compaction; ID, if it was imported
+	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Compaction, Took; ID, if it was imported
 	RecordChanged    = recordType("changed")    // Changed: what the turn that has just ended did to the files
 	RecordOpinion    = recordType("opinion")    // Agent, Question, Text, Handover; ID is the throwaway native session
 	RecordSwitch     = recordType("switch")     // Agent
@@ -50,43 +50,44 @@ func recordType(name RecordType) RecordType {
 }
 
 // A Record is one line of a journal. Apart from an undo, a redo and a checkpoint, no
-// record refers to anything before the last one that StartsPage, so a journal
-// can be read from any such record on.
+// record refers to anything before the last one that StartsPage.
 type Record struct {
 	V    int        `json:"v"`
 	Seq  int64      `json:"seq"`
 	Type RecordType `json:"type"`
 	Time time.Time  `json:"ts,omitzero"`
 
-	ID         string       `json:"id,omitempty"`
-	Ref        int64        `json:"ref,omitempty"`
-	Agent      string       `json:"agent,omitempty"`
-	Steer      bool         `json:"steer,omitempty"`
-	Report     bool         `json:"report,omitempty"`
-	Compaction bool         `json:"aside,omitempty"`  // the turn was no answer to the message
-	Script     bool         `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
-	Segments   []Segment    `json:"segments,omitempty"`
-	Question   string       `json:"question,omitempty"`
-	Text       string       `json:"text,omitempty"`
-	Tool       *Tool        `json:"tool,omitempty"`
-	Decision   *Decision    `json:"decision,omitempty"`
-	Notice     *Notice      `json:"notice,omitempty"`
-	Handover   *Handover    `json:"handover,omitempty"`
-	Pull       *PullRequest `json:"pull,omitempty"`
-	Holds      *NativeState `json:"holds,omitempty"`
-	Changed    *Changed     `json:"changed,omitempty"`
-	Status     Status       `json:"status,omitempty"`
-	Mode       Mode         `json:"mode,omitempty"`
-	Model      string       `json:"model,omitempty"`
-	Effort     string       `json:"effort,omitempty"`
-	Todos      []Todo       `json:"todos,omitempty"`
-	Usage      *Usage       `json:"usage,omitempty"`
-	Quota      *Quota       `json:"quota,omitempty"`
-	Checkpoint *Checkpoint  `json:"checkpoint,omitempty"`
-	Undo       *Undo        `json:"undo,omitempty"`
-	Withdrawal *Withdrawal  `json:"withdrawal,omitempty"`
-	Place      *Place       `json:"place,omitempty"`
-	State      *State       `json:"state,omitempty"`
+	ID         string        `json:"id,omitempty"`
+	Ref        int64         `json:"ref,omitempty"`
+	Agent      string        `json:"agent,omitempty"`
+	Steer      bool          `json:"steer,omitempty"`
+	Report     bool          `json:"report,omitempty"`
+	Compaction bool          `json:"aside,omitempty"`  // the turn was no answer to the message
+	Script     bool          `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
+	Segments   []Segment     `json:"segments,omitempty"`
+	Question   string        `json:"question,omitempty"`
+	Text       string        `json:"text,omitempty"`
+	Tool       *Tool         `json:"tool,omitempty"`
+	Decision   *Decision     `json:"decision,omitempty"`
+	Notice     *Notice       `json:"notice,omitempty"`
+	Handover   *Handover     `json:"handover,omitempty"`
+	Took       time.Duration `json:"took_ns,omitempty"`
+	Continues  bool          `json:"continues,omitempty"` // the reply is more of the one before, which had grown too large
+	Pull       *PullRequest  `json:"pull,omitempty"`
+	Holds      *NativeState  `json:"holds,omitempty"`
+	Changed    *Changed      `json:"changed,omitempty"`
+	Status     Status        `json:"status,omitempty"`
+	Mode       Mode          `json:"mode,omitempty"`
+	Model      string        `json:"model,omitempty"`
+	Effort     string        `json:"effort,omitempty"`
+	Todos      []Todo        `json:"todos,omitempty"`
+	Usage      *Usage        `json:"usage,omitempty"`
+	Quota      *Quota        `json:"quota,omitempty"`
+	Checkpoint *Checkpoint   `json:"checkpoint,omitempty"`
+	Undo       *Undo         `json:"undo,omitempty"`
+	Withdrawal *Withdrawal   `json:"withdrawal,omitempty"`
+	Place      *Place        `json:"place,omitempty"`
+	State      *State        `json:"state,omitempty"`
 }
 
 // Usable reports whether the record is of a known type, and has what that type needs.

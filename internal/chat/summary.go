@@ -28,10 +28,12 @@ type Live struct {
 	Until   time.Time `json:"until,omitzero"` // the end of a wait for a limit
 }
 
-// A Page is a stretch of a journal. Its records rise strictly by Seq, and state records are left out of them.
+// A Page is a stretch of a journal. State records are left out. If it ends inside an
+// exchange, its last records are the later ones that amend its blocks.
 type Page struct {
 	Records []Record
 	Older   Cursor // zero if there is nothing before the page
+	Later   Cursor // for a page that was read forwards, where the next begins; zero at the end
 	Damaged int    // how many lines were skipped
 }
 

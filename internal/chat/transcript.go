@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"slices"
-	"time"
 )
 
 // A Transcript is the fold of records into blocks, the same for a live session
@@ -12,7 +11,6 @@ type Transcript struct {
 	Blocks []*Block // by rising ID
 
 	turnEnded int64
-	turnBegan time.Time
 	ending    *Block // the last of the turn that has just ended
 }
 
@@ -53,10 +51,10 @@ func (t *Transcript) Apply(r Record) {
 	case r.Type == RecordDelivered && r.Handover != nil && r.Handover.Bytes > 0:
 		t.handedOver(r.Handover)
 	case r.Type == RecordTurnStart:
-		t.turnBegan, t.ending = r.Time, nil
+		t.ending = nil
 	case r.Type == RecordTurnEnd:
 		t.endTurn(r)
-		t.turnEnded, t.turnBegan = r.Seq, time.Time{}
+		t.turnEnded = r.Seq
 	case r.Type == RecordChanged && t.ending != nil:
 		t.ending.Ended = &Ending{t.ending.Ended.Duration, *r.Changed}
 		t.ending.Rev++
@@ -121,7 +119,7 @@ func (t *Transcript) endTurn(end Record) {
 	}
 	last.CutOff = end.Status != StatusCompleted
 	last.Rev++
-	if last.Kind != BlockUser && end.ID == "" && !t.turnBegan.IsZero() { // nobody timed an imported turn
-		last.Ended, t.ending = &Ending{Duration: end.Time.Sub(t.turnBegan)}, last
+	if last.Kind != BlockUser && end.Took > 0 { // nobody timed an imported turn, or one whose host was killed
+		last.Ended, t.ending = &Ending{Duration: end.Took}, last
 	}
 }

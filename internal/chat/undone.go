@@ -52,7 +52,7 @@ func (s *State) undo(r Record) {
 	}
 	before := cmp.Or(r.Undo.Before, &Moment{Last: undo.From - 1})
 	s.Undone = append(slices.Clip(s.Undone), Span{From: undo.From, To: r.Seq})
-	s.Todos, s.Status, s.Message, s.Open = before.Todos, StatusIdle, 0, false
+	s.Todos, s.Status, s.Message, s.Open = before.Todos, StatusIdle, before.Message, false
 	s.Last = max(before.Last, 1) // a session whose every message is undone is still not empty
 	for name, a := range s.Agents {
 		// A prompt may be in a native session without proof, so one that may have gaps may have seen it too.

@@ -43,6 +43,10 @@ func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 		}
 	case chat.RecordReply:
 		t.replies[r.Seq] = true
+		if r.Continues {
+			t.reply = r.Seq
+			t.printed.Reset()
+		}
 		return t.text(r.Seq, r.Text)
 	case chat.RecordText:
 		if t.replies[r.Ref] {

@@ -31,7 +31,7 @@ func (p *program) wait(c *cobra.Command, args []string) error {
 		return err
 	}
 	folder := p.manager.Store.Session(id)
-	page, err := folder.Tail()
+	page, err := folder.LastExchange()
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ var (
 	StoreNotDeleted   = Text{"could not delete %s: %w", "%s を削除できませんでした: %w"}
 	StoreBusy         = Text{"another window has held it for too long", "別のウィンドウが使用したままです"}
 	StoreLongQuery    = Text{"a search takes at most %d words", "検索できるのは %d 語までです"}
-	StoreIndex        = Text{"the search index %s failed: %w", "検索インデックス %s でエラーが発生しました: %w"}
 	StoreForkInside   = Text{"the fork %q still works in this session's worktree; delete it first", "フォーク %q がこのセッションのワークツリーを使っています。先にそちらを削除してください"}
 	StoreNoMessages   = Text{"session %s has no messages", "セッション %s にはメッセージがありません"}
 	StoreNoSuchBlock  = Text{"session %s has no message %d to fork from", "セッション %s に分岐元のメッセージ %d がありません"}

@@ -24,7 +24,8 @@ type link struct {
 	site    site
 	ctx     context.Context
 	stop    context.CancelFunc
-	idle    atomic.Bool // no command was running when it was stopped
+	idle    atomic.Bool   // no command was running when it was stopped
+	unheard chan struct{} // holds a token for each event that waits for the session
 	jobs    *mailbox.Box[func(agents.Run)]
 	gone    chan struct{}      // closed once the CLI and its tools have exited
 	abandon context.CancelFunc // gives up a prompt that has not been sent yet
@@ -71,7 +72,10 @@ func (s *Session) letThrough(start *machine.Call, harmless bool, answer func(age
 
 func (s *Session) startRun(e machine.StartRun) {
 	at := site{s.machine.State().Place, e.Options.Trusted}
-	l := &link{agent: e.Agent, epoch: e.Epoch, site: at, jobs: mailbox.New[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {}}
+	l := &link{
+		agent: e.Agent, epoch: e.Epoch, site: at, unheard: make(chan struct{}, maxUnheard),
+		jobs: mailbox.New[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {},
+	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	previous := s.lastLinks[e.Agent]
 	s.link, s.lastLinks[e.Agent] = l, l
@@ -166,32 +170,4 @@ func (l *link) call(call func(agents.Run) error) {
 
 func (s *Session) report(l *link, in machine.RunInput) {
 	s.inbox.Put(machine.Report{Epoch: l.epoch, Input: in})
-}
-
-// An examine message is a call or a request, whose facts have to be looked up before the machine can judge it.
-type examine struct {
-	link    *link
-	request chat.Request
-	atGate  bool
-}
-
-func (s *Session) hear(l *link, event agents.Event) {
-	switch e := event.(type) {
-	case agents.Calling:
-		s.record.beforeCall(e.Call, l.site, func() { s.inbox.Put(examine{l, e.Call, true}) })
-	case agents.Asked:
-		s.inbox.Put(examine{l, e.Request, false})
-	default:
-		s.report(l, machine.Said{Event: event})
-	}
-}
-
-// examine takes grants that cannot be read for none.
-func (s *Session) examine(m examine) {
-	place := s.machine.State().Place
-	grants, err := s.manager.Store.Grants(place.Project)
-	s.alert(0, err)
-	s.handle(machine.Report{Epoch: m.link.epoch, Input: machine.Examined{
-		Case: s.guard.Examine(place, m.link.site.trusted, m.request), Grants: grants, AtGate: m.atGate,
-	}})
 }

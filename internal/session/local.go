@@ -33,8 +33,18 @@ func (w *Window) doLocally(ctx context.Context, command api.Command) (reply api.
 		var page store.Page
 		page, err = w.folder.Older(c.Before)
 		reply.Page = page.Page
+	case api.ReadLater:
+		var page store.Page
+		page, err = w.folder.Later(c.From)
+		reply.Page = page.Page
+	case api.ListMessages:
+		reply.Page.Records, err = w.folder.Messages()
 	case api.ListFiles:
-		reply.Files, err = workspace.Files(ctx, w.snapshot().State.Dir)
+		if c.Tracked {
+			reply.Files = workspace.TrackedFiles(ctx, w.snapshot().State.Dir)
+		} else {
+			reply.Files, err = workspace.Files(ctx, w.snapshot().State.Dir)
+		}
 	case api.FindBranch:
 		reply.Branch = workspace.Branch(ctx, w.snapshot().State.Dir)
 	case api.Fork:

@@ -127,7 +127,7 @@ func (s *Session) loop() {
 	defer close(s.closed)
 	for !s.closing.done {
 		<-s.inbox.Bell()
-		for _, m := range s.inbox.Take() {
+		for _, m := range joinText(s.inbox.Take()) {
 			if !s.closing.done {
 				s.handle(m)
 			}
@@ -153,8 +153,8 @@ func (s *Session) handle(m message) {
 		v := view{notSaved: s.flush(true), notIdle: s.machine.Idle(), Snapshot: s.snapshot(), work: s.work}
 		v.handoff, v.owed = s.machine.NextHandoff(m.agent)
 		m.result <- v
-	case examine:
-		s.examine(m)
+	case heard:
+		s.take(m)
 	case machine.Alert:
 		s.alert(m.To, m.Err)
 	case processesFound:

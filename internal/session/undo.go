@@ -27,7 +27,7 @@ type undoPlan struct {
 // withHistory runs work on what has happened to the files since a record.
 func (s *Session) withHistory(ctx context.Context, state chat.State, since int64, work func(workspace.History) error) error {
 	return s.files.with(state.Dir, func(checkpoints *workspace.Checkpoints) error {
-		h, err := checkpoints.History(ctx, since, s.folder.Records())
+		h, err := checkpoints.History(ctx, since, s.folder.RecordsFrom(since))
 		if err != nil {
 			return err
 		}

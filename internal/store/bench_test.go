@@ -47,8 +47,8 @@ func BenchmarkLongSession(b *testing.B) {
 	}
 }
 
-// manySessions makes sessions of one project, each with 10 KB of messages and replies.
-func manySessions(b *testing.B, count int) *Store {
+// sessionsOf makes sessions of one project, each with 10 KB of messages and replies.
+func sessionsOf(b *testing.B, count int) *Store {
 	s, source := newStore(b), goSource(20<<20)
 	for i := range count {
 		sc := begin(b, s, project)
@@ -65,7 +65,7 @@ func manySessions(b *testing.B, count int) *Store {
 
 func BenchmarkManySessions(b *testing.B) {
 	for _, count := range []int{5, 500, 5000} {
-		s := manySessions(b, count)
+		s := sessionsOf(b, count)
 		run := func(name string, work func()) {
 			b.Run(fmt.Sprintf("%s/%d", name, count), func(b *testing.B) {
 				for b.Loop() {
@@ -87,11 +87,12 @@ func BenchmarkManySessions(b *testing.B) {
 		run("ListFirstRows", firstRows(""))
 		run("ListAll", func() { ids(s.List(project)) })
 		run("SearchCold", func() {
-			os.Remove(filepath.Join(s.dir, indexFile))
+			for _, id := range must(s.ids(project)) {
+				os.Remove(s.Session(id).Path(indexFile))
+			}
 			firstRows("unrounded")()
 		})
 		firstRows("unrounded")()
-		b.Logf("the index of %d sessions takes %d KB", count, must(os.Stat(filepath.Join(s.dir, indexFile))).Size()>>10)
 		for _, query := range []string{"e", "請求", "return", "unrounded", "the file error"} {
 			run("Search/"+query, firstRows(query))
 		}

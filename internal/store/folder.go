@@ -58,7 +58,7 @@ func (f *Folder) Attached(path string) (data []byte, found bool, err error) {
 	return data, err == nil, err
 }
 
-// Delete removes the session, and its text from the index and from input recall.
+// Delete removes the session, and its text from input recall.
 // It refuses one that is in use. While it holds the session it first calls check,
 // if there is one, whose error keeps the session.
 func (f *Folder) Delete(check func() error) error {
@@ -73,7 +73,8 @@ func (f *Folder) Delete(check func() error) error {
 		err = check()
 	}
 	if err == nil { // the copies go first, so that a failure leaves a session to delete again
-		err = errors.Join(f.store.forgetInputs(f.ID), f.store.unindex(f.ID), f.noteDeleted(), f.dropUnsaved())
+		f.store.removeOldIndex()
+		err = errors.Join(f.store.forgetInputs(f.ID), f.noteDeleted(), f.dropUnsaved())
 	}
 	if err != nil {
 		return errors.Join(err, lock.release())

@@ -1,172 +1,124 @@
 package store
 
 import (
-	"database/sql"
+	"bytes"
+	"context"
+	"crypto/rand"
 	"encoding/json"
-	"errors"
-	"net/url"
+	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
-
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
+	"slices"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 )
 
-const indexFile = "index-v1.db"
+// indexFile, in a session's folder, is a line of JSON and then the words that a search looks in.
+// Only a search writes it, and it holds nothing that the journal does not.
+const indexFile = "words"
 
-// With secure_delete, a deleted session's words leave the file.
-const indexSchema = `
-PRAGMA secure_delete = ON;
-PRAGMA page_size = 16384;
-CREATE TABLE IF NOT EXISTS sessions (id TEXT PRIMARY KEY, size, updated, seq, offset, undone) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS passages (id TEXT, offset INTEGER, words BLOB);
-CREATE INDEX IF NOT EXISTS passages_by_session ON passages (id, offset);
-`
+// oldIndexFile, in the data folder, had the words of all sessions.
+const oldIndexFile = "index-v1.db"
 
-// An index is a transaction on the search index.
-type index struct{ tx *sql.Tx }
+func (s *Store) removeOldIndex() {
+	for _, suffix := range []string{"", "-journal", ".lock"} {
+		_ = os.Remove(filepath.Join(s.dir, oldIndexFile+suffix)) // it is seldom there
+	}
+}
 
-// withIndex runs work on the index's file, and once more on a new one if that is
-// damaged: it holds nothing that the journals do not. The caller has its lock.
-func (s *Store) withIndex(path string, work func(index) error) error {
-	use := func() error {
-		// This stops at an unreadable file, and gives a new one our mode.
-		file, err := s.disk.openToWrite(path)
+// An index is a session's words.
+type index struct {
+	Size, Updated int64  // the journal's; Size is 0 for an index that is never up to date
+	Undone        string // the spans that were left out
+	// The words of the newest exchange, and the title, may change. They begin at Settled.
+	Exchange int64
+	Settled  int
+	Sum      uint32
+	words    []byte
+}
+
+// readIndex takes a file that is missing or damaged for an empty one.
+func (f *Folder) readIndex() (x index) {
+	data, _ := f.store.disk.read(f.Path(indexFile))
+	header, words, _ := bytes.Cut(data, []byte("\n"))
+	if json.Unmarshal(header, &x) != nil || x.Sum != crc32.ChecksumIEEE(words) || x.Settled < 0 || x.Settled > len(words) {
+		return index{}
+	}
+	x.words = words
+	return x
+}
+
+// words returns the session's, and first indexes what has followed the last search.
+func (f *Folder) words(ctx context.Context, l listing) ([]byte, error) {
+	x := f.readIndex()
+	if x.Size > 0 && x.Size == l.size && x.Updated == l.updated.UnixNano() {
+		return x.words, nil
+	}
+	outline, err := f.Outline()
+	if IsUnreadable(err) {
+		return nil, err
+	} else if err != nil { // it has only a draft
+		var list wordList
+		list.add(f.title(&chat.State{}))
+		return list.text, nil
+	}
+	defer outline.Close()
+	if undone := fmt.Sprint(outline.State.Undone); undone != x.Undone || l.size < x.Size {
+		x = index{Undone: undone}
+	}
+	if err := x.catchUp(ctx, outline, f.title(&outline.State)); err != nil {
+		return nil, err
+	}
+	x.Size, x.Updated = l.size, l.updated.UnixNano()
+	if outline.State.Title == "" || ctx.Err() != nil { // a draft's title changes while the journal does not
+		x.Size = 0
+	}
+	f.writeIndex(x)
+	return x.words, nil
+}
+
+// catchUp reads the journal from the index's newest exchange on. If ctx ends, it stops at a message.
+func (x *index) catchUp(ctx context.Context, outline *Outline, title string) error {
+	var items []chat.Item
+	for item, err := range outline.Backward() {
 		if err != nil {
 			return err
 		}
-		file.Close()
-		return transact("file:"+url.PathEscape(filepath.ToSlash(path)), work)
-	}
-	err := use()
-	if indexDamaged(err) {
-		os.Remove(path + "-journal")
-		if err = s.disk.retry(func() error { return os.Remove(path) }); err == nil {
-			err = use()
+		if item.ID < x.Exchange {
+			break
+		}
+		if item.Type == chat.RecordUserInput || item.Type == chat.RecordReply || item.Type == chat.RecordOpinion {
+			items = append(items, item)
 		}
 	}
-	if err != nil && !IsUnreadable(err) {
-		return i18n.StoreIndex.Err(path, err)
-	}
-	return err
-}
-
-var errBadRow = errors.New("bad row")
-
-func indexDamaged(err error) bool {
-	failure, fromSQLite := errors.AsType[*sqlite.Error](err)
-	if !fromSQLite {
-		return errors.Is(err, errBadRow)
-	}
-	code := failure.Code() & 0xff
-	return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_ERROR
-}
-
-func transact(database string, work func(index) error) error {
-	db, err := sql.Open("sqlite", database)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	db.SetMaxOpenConns(1)
-	if _, err := db.Exec(indexSchema); err != nil {
-		return err
-	}
-	tx, err := db.Begin()
-	if err != nil {
-		return err
-	}
-	if err := work(index{tx}); err != nil {
-		_ = tx.Rollback() // the error that matters is work's
-		return err
-	}
-	return tx.Commit()
-}
-
-func (x index) exec(query string, args ...any) error {
-	_, err := x.tx.Exec(query, args...)
-	return err
-}
-
-// each runs a query on a JSON array of ids, and calls row once each of its rows is in the columns.
-func (x index) each(query string, ids []string, columns []any, row func()) error {
-	list, err := json.Marshal(ids)
-	if err != nil {
-		return err
-	}
-	rows, err := x.tx.Query(query, string(list))
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(columns...); err != nil {
-			return errors.Join(errBadRow, err)
+	list := wordList{text: x.words[:x.Settled]}
+	for _, item := range slices.Backward(items) {
+		b, err := item.Read()
+		if err != nil {
+			return err
 		}
-		row()
+		if b.Kind == chat.BlockUser && !b.Steer {
+			x.Exchange, x.Settled = b.ID, len(list.text)
+			if ctx.Err() != nil {
+				break
+			}
+		}
+		list.add(chat.Flatten(b.Segments))
+		list.add(b.Question)
+		list.add(b.Text)
 	}
-	return rows.Err()
+	list.add(title)
+	x.words = list.text
+	return nil
 }
 
-// A mark says how far a session has been indexed.
-type mark struct {
-	size, updated int64       // the journal's, once it has all been indexed
-	from          chat.Cursor // where its last passage begins
-	undone        string      // the spans that were left out
-}
-
-func (x index) marks(ids []string) (map[string]mark, error) {
-	var (
-		marks = make(map[string]mark, len(ids))
-		id    string
-		m     mark
-	)
-	return marks, x.each(`SELECT s.id, size, updated, seq, offset, undone FROM json_each(?) CROSS JOIN sessions s ON s.id = value`, ids,
-		[]any{&id, &m.size, &m.updated, &m.from.Seq, &m.from.Offset, &m.undone}, func() { marks[id] = m })
-}
-
-func (x index) setMark(id string, m mark) error {
-	return x.exec(`REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)`, id, m.size, m.updated, m.from.Seq, m.from.Offset, m.undone)
-}
-
-func (x index) put(id string, offset int64, p *passage) error {
-	return x.exec(`INSERT INTO passages VALUES (?, ?, ?)`, id, offset, p.Bytes())
-}
-
-// drop removes a session's passages from an offset on.
-func (x index) drop(id string, offset int64) error {
-	return x.exec(`DELETE FROM passages WHERE id = ? AND offset >= ?`, id, offset)
-}
-
-func (x index) passages(ids []string, visit func(id string, words []byte)) error {
-	var (
-		id    string
-		words sql.RawBytes
-	)
-	return x.each(`SELECT p.id, words FROM json_each(?) CROSS JOIN passages p ON p.id = value`, ids,
-		[]any{&id, &words}, func() { visit(id, words) })
-}
-
-// others returns the sessions that the index has besides these.
-func (x index) others(ids []string) (others []string, err error) {
-	var id string
-	err = x.each(`SELECT id FROM sessions WHERE id NOT IN (SELECT value FROM json_each(?))`, ids,
-		[]any{&id}, func() { others = append(others, id) })
-	return others, err
-}
-
-func (x index) remove(id string) error {
-	return errors.Join(x.drop(id, 0), x.exec(`DELETE FROM sessions WHERE id = ?`, id))
-}
-
-func (s *Store) unindex(id string) error {
-	if absent(filepath.Join(s.dir, indexFile)) {
-		return nil
+// writeIndex gives up on any failure, which only costs the next search time.
+func (f *Folder) writeIndex(x index) {
+	x.Sum = crc32.ChecksumIEEE(x.words)
+	header, _ := json.Marshal(x)
+	temp := f.Path(indexFile + "." + rand.Text())
+	if os.WriteFile(temp, slices.Concat(header, []byte("\n"), x.words), fileMode) != nil || os.Rename(temp, f.Path(indexFile)) != nil {
+		_ = os.Remove(temp)
 	}
-	return s.briefly(indexFile, func(path string) error {
-		return s.withIndex(path, func(x index) error { return x.remove(id) })
-	})
 }

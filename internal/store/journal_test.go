@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
@@ -191,4 +192,58 @@ func TestFormatVersion1Opens(t *testing.T) {
 		Draft: []chat.Segment{chat.Text("And "), chat.Paste(2, "a paste\nin its own file\n")},
 		Queue: []chat.Message{{ID: "message-4", Segments: typed("Then commit.")}},
 	})
+}
+
+func TestPagesOfAHugeExchangeAreSmallAndJoinUp(t *testing.T) {
+	sc := begin(t, newStore(t), project)
+	sc.ask(chat.Text("work all night"))
+	call := func(state chat.ToolState, ref int64) int64 {
+		return sc.put(chat.Record{Type: chat.RecordTool, Agent: "claude", Ref: ref, Tool: &chat.Tool{State: state}, Text: strings.Repeat("x", 10_000)})
+	}
+	slow, _ := call(chat.ToolRunning, 0), call(chat.ToolRunning, 0)
+	for range 150 {
+		call(chat.ToolDone, call(chat.ToolRunning, 0))
+	}
+	call(chat.ToolFailed, slow)
+	sc.put(chat.Record{Type: chat.RecordTurnEnd, Agent: "claude", Status: chat.StatusInterrupted, Took: time.Hour})
+	f := sc.done()
+
+	want := chat.Fold(sc.records)
+	want[len(want)-1].Ended = &chat.Ending{Duration: time.Hour}
+	var backward, forward []*chat.Block
+	for page := must(f.Tail()); len(page.Records) > 0; page = must(f.Older(page.Older)) {
+		backward = append(chat.Fold(page.Records), backward...)
+		same(t, "a page's being small", len(page.Records) < 35, true)
+	}
+	for page := must(f.Later(chat.Cursor{})); ; page = must(f.Later(page.Later)) {
+		forward = append(forward, chat.Fold(page.Records)...)
+		if page.Later.Seq == 0 {
+			break
+		}
+	}
+	same(t, "backward", backward, want)
+	same(t, "forward", forward, want)
+}
+
+func TestTheLatestOfManySessionsFollowsEachWrite(t *testing.T) {
+	s, journal := newStore(t), read(sampleJournal)
+	var folders []*Folder
+	for i := range manySessions + 3 {
+		f := s.Session(NewID(project))
+		write(t, f.Path(journalFile), journal)
+		folders = append(folders, age(t, f, time.Duration(i+1)*time.Hour))
+	}
+	latest := func(want *Folder) {
+		t.Helper()
+		for range 2 {
+			same(t, "the latest", must(s.Latest(project)), want.ID)
+		}
+		same(t, "the hint", s.latestHint().ID, want.ID)
+	}
+	latest(folders[0])
+	latest(resume(t, folders[7]).turn("more", "yes").done())
+	check(t, folders[7].MoveTo("/projects/other"))
+	latest(folders[0])
+	check(t, folders[0].Delete(nil))
+	latest(folders[1])
 }

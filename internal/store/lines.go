@@ -50,22 +50,39 @@ func decode(data []byte, start int64) entry {
 	return e
 }
 
-// forward yields the lines that lie between two offsets.
-func (s *source) forward(start, end int64, buffer int) iter.Seq2[entry, error] {
-	return func(yield func(entry, error) bool) {
-		reader := bufio.NewReaderSize(io.NewSectionReader(s, start, end-start), buffer)
+// linesFrom yields the lines between two offsets. Of one that is larger than the buffer, it holds only the head.
+func (s *source) linesFrom(start, end int64, buffer int) iter.Seq2[line, error] {
+	return func(yield func(line, error) bool) {
+		reader := bufio.NewReaderSize(io.NewSectionReader(s, start, end-start), max(buffer, headSize))
 		for start < end {
-			data, err := reader.ReadBytes('\n')
-			if err != nil && !errors.Is(err, io.EOF) {
-				yield(entry{}, err)
+			data, err := reader.ReadSlice('\n')
+			l := line{start, start + int64(len(data)), data}
+			if errors.Is(err, bufio.ErrBufferFull) {
+				l.data = bytes.Clone(data[:headSize])
+			}
+			for errors.Is(err, bufio.ErrBufferFull) {
+				data, err = reader.ReadSlice('\n')
+				l.end += int64(len(data))
+			}
+			if errors.Is(err, io.EOF) && l.end > start {
+				err = nil
+			}
+			if !yield(l, err) || err != nil {
 				return
 			}
-			if !yield(decode(data, start), nil) {
-				return
-			}
-			start += int64(len(data))
+			start = l.end
 		}
 	}
+}
+
+// forward yields the records between two offsets.
+func (s *source) forward(start, end int64, buffer int) iter.Seq2[entry, error] {
+	return entries(s.linesFrom(start, end, buffer), s.read)
+}
+
+// headsFrom is heads from an offset on.
+func (s *source) headsFrom(start int64) iter.Seq2[entry, error] {
+	return entries(s.linesFrom(start, s.info.Size(), pageBytes), s.readHead)
 }
 
 // headSize is enough of a line for the fields that say what its record is and what it refers to.
@@ -122,22 +139,24 @@ func (s *source) read(l line) (entry, error) {
 
 // backward yields the records before an offset, last first.
 func (s *source) backward(end int64) iter.Seq2[entry, error] {
-	return s.backwardBy(end, s.read)
+	return entries(s.linesBefore(end), s.read)
 }
 
 // heads is backward for a reader that needs only each record's Seq, Type, Ref and Steer.
 func (s *source) heads(end int64) iter.Seq2[entry, error] {
-	return s.backwardBy(end, func(l line) (entry, error) {
-		if r, ok := parseHead(l.data); ok {
-			return entry{Record: r, start: l.start, end: l.end}, nil
-		}
-		return s.read(l)
-	})
+	return entries(s.linesBefore(end), s.readHead)
 }
 
-func (s *source) backwardBy(end int64, read func(line) (entry, error)) iter.Seq2[entry, error] {
+func (s *source) readHead(l line) (entry, error) {
+	if r, ok := parseHead(l.data); ok {
+		return entry{Record: r, start: l.start, end: l.end}, nil
+	}
+	return s.read(l)
+}
+
+func entries(lines iter.Seq2[line, error], read func(line) (entry, error)) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
-		for l, err := range s.linesBefore(end) {
+		for l, err := range lines {
 			var e entry
 			if err == nil {
 				e, err = read(l)
@@ -174,15 +193,15 @@ func parseHead(data []byte) (r chat.Record, ok bool) {
 	return r, r.Seq > 0 && r.Type != "" && !cutShort
 }
 
-// A sieve takes entries in order and drops those whose seq is a repeat. It looks
+// An ordering takes entries in order and drops those whose seq is a repeat. It looks
 // one entry ahead, or a seq that damage has raised would hide all that follow it.
-type sieve struct {
+type ordering struct {
 	last int64
 	held entry
 }
 
 // next takes an entry, and gives back the one before it. Give it a zero entry to finish.
-func (s *sieve) next(after entry) entry {
+func (s *ordering) next(after entry) entry {
 	e := s.held
 	s.held = after
 	switch {

@@ -107,18 +107,6 @@ func (s *Store) Resolve(prefix string) (string, error) {
 	}
 }
 
-// Latest returns the first session of List, even if it is unreadable, or ErrNoSession.
-func (s *Store) Latest(project string) (string, error) {
-	summaries, err := s.List(project)
-	if err != nil {
-		return "", err
-	}
-	for summary := range summaries {
-		return summary.ID, nil
-	}
-	return "", ErrNoSession
-}
-
 // List yields the sessions of a project, or of all for "", newest first. It reads
 // each one only when its turn comes, and leaves out those that hold nothing.
 func (s *Store) List(project string) (iter.Seq[chat.Summary], error) {

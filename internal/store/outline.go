@@ -147,3 +147,25 @@ func (s *source) block(lines []line) (*chat.Block, error) {
 	}
 	return t.Blocks[0], nil
 }
+
+// Messages returns those that open an exchange and have not been undone, oldest first.
+func (f *Folder) Messages() (messages []chat.Record, err error) {
+	o, err := f.Outline()
+	if err != nil {
+		return nil, err
+	}
+	defer o.Close()
+	for e, err := range o.source.heads(o.end) {
+		if err == nil && e.StartsPage() && !o.State.Hidden(e.Seq) {
+			e, err = o.source.read(line{start: e.start, end: e.end})
+		}
+		if err != nil {
+			return nil, err
+		}
+		if e.StartsPage() && e.Segments != nil {
+			messages = append(messages, e.Record)
+		}
+	}
+	slices.Reverse(messages)
+	return messages, nil
+}

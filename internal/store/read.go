@@ -10,7 +10,11 @@ import (
 	"tasuki/internal/chat"
 )
 
-const pageBytes = 64 << 10
+// A page begins at a message once it has pageBytes, and inside a huge exchange once it has maxPageBytes.
+const (
+	pageBytes    = 64 << 10
+	maxPageBytes = 256 << 10
+)
 
 // A Page is a chat.Page with what else reading it has shown.
 type Page struct {
@@ -40,8 +44,7 @@ func (f *Folder) page(read func(*source) (Page, error)) (Page, error) {
 	return read(src)
 }
 
-// Tail returns the end of the journal: 64 KB or more, from a record that
-// StartsPage. It fails with ErrNoSession or *UnreadableError.
+// Tail returns the last page. It fails with ErrNoSession or *UnreadableError.
 func (f *Folder) Tail() (Page, error) {
 	return f.page(func(src *source) (Page, error) { return src.tail(false) })
 }
@@ -64,17 +67,10 @@ func (f *Folder) StateBefore(seq int64) (chat.State, error) {
 	return page.State, err
 }
 
-// Older returns the page before a cursor, also from a record that StartsPage.
-func (f *Folder) Older(c chat.Cursor) (Page, error) {
-	if c.Seq == 0 {
-		return Page{}, nil
-	}
+// LastExchange is Tail back to the newest message, however far that is.
+func (f *Folder) LastExchange() (Page, error) {
 	return f.page(func(src *source) (Page, error) {
-		end, err := src.find(c)
-		if err != nil {
-			return Page{}, err
-		}
-		return src.readBack(span{end: end, opens: opensPage(end)})
+		return src.readBack(span{end: src.info.Size(), opens: entry.StartsPage, needState: true})
 	})
 }
 
@@ -102,8 +98,15 @@ func (s *source) holds(c chat.Cursor) bool {
 	return err == nil && bytes.Equal(got, want)
 }
 
+// beginsPage reports whether a page may begin at an entry, if that leaves the one in hand with so many bytes.
+// A turn's last reply or call is thus always on the page of its end.
+func beginsPage(e entry, size int64) bool {
+	inExchange := e.BeginsBlock() && (e.Type == chat.RecordReply || e.Type == chat.RecordTool)
+	return e.StartsPage() && size >= pageBytes || inExchange && size >= maxPageBytes
+}
+
 func opensPage(end int64) func(entry) bool {
-	return func(e entry) bool { return e.StartsPage() && end-e.start >= pageBytes }
+	return func(e entry) bool { return beginsPage(e, end-e.start) }
 }
 
 func (s *source) tail(locked bool) (Page, error) {
@@ -138,10 +141,10 @@ type span struct {
 // readBack reads backwards until it has a page and its state, then folds forwards.
 func (s *source) readBack(want span) (Page, error) {
 	var (
-		page    Page
-		entries []entry
-		start   int64
-		opened  bool
+		page   Page
+		read   []entry
+		start  int64
+		opened bool
 	)
 	for e, err := range s.backward(want.end) {
 		if err != nil {
@@ -150,10 +153,10 @@ func (s *source) readBack(want span) (Page, error) {
 		if e.torn && !want.locked {
 			continue
 		}
-		if len(entries) == 0 {
+		if len(read) == 0 {
 			page.End, page.torn, page.sinceState = e.end, e.torn, e.end
 		}
-		entries = append(entries, e)
+		read = append(read, e)
 		if !opened && want.opens(e) {
 			opened, start = true, e.start
 			if start > 0 {
@@ -167,15 +170,15 @@ func (s *source) readBack(want span) (Page, error) {
 			break
 		}
 	}
-	slices.Reverse(entries)
-	page.fold(entries, max(start, want.from))
+	slices.Reverse(read)
+	page.fold(read, max(start, want.from))
 	return page, nil
 }
 
 // fold takes the entries from an offset on into the page, and all of them into its state.
-func (p *Page) fold(entries []entry, from int64) {
-	var s sieve
-	for _, after := range append(entries, entry{}) {
+func (p *Page) fold(read []entry, from int64) {
+	var s ordering
+	for _, after := range append(read, entry{}) {
 		if after.V > 0 {
 			p.Newer = after.V > Version // a later release writes last
 		}

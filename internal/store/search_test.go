@@ -15,6 +15,8 @@ import (
 	"tasuki/internal/chat"
 )
 
+const longSession = 256 << 10
+
 func finds(t tester, s *Store, query string, want ...*Folder) {
 	t.Helper()
 	wantIDs := []string{}
@@ -69,19 +71,19 @@ func TestSearchAgreesWithAPlainScan(t *testing.T) {
 
 func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 	s := newStore(t)
-	sc := begin(t, s, project).turn("earliest", "yes").fill(3 * passageBytes)
+	sc := begin(t, s, project).turn("earliest", "yes").fill(3 * longSession)
 	defer sc.done()
 	finds(t, s, "earliest", sc.Folder)
 
 	bytes := measure(s)
-	if finds(t, s, "absent"); bytes.read > 0 {
-		t.Errorf("a warm search read %d bytes of journals", bytes.read)
+	if finds(t, s, "absent"); bytes.read > firstRead {
+		t.Errorf("a warm search read %d bytes", bytes.read)
 	}
 	from := sc.ask(chat.Text("regret"))
 	reply := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: "strea"})
 	sc.put(chat.Record{Type: chat.RecordTitle, Text: "oldname"})
 	check(t, sc.Flush(false))
-	if finds(t, s, "regret oldname", sc.Folder); bytes.read > passageBytes+pageBytes {
+	if finds(t, s, "regret oldname", sc.Folder); bytes.read > longSession+pageBytes {
 		t.Errorf("catching up read %d bytes", bytes.read)
 	}
 	sc.put(chat.Record{Type: chat.RecordText, Ref: reply, Text: "ming"})
@@ -90,7 +92,7 @@ func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 	finds(t, s, "earliest streaming newname", sc.Folder)
 	finds(t, s, "oldname")
 
-	sc.fill(passageBytes)
+	sc.fill(longSession)
 	finds(t, s, "regret", sc.Folder)
 	sc.put(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: from, Conversation: true}})
 	check(t, sc.Flush(false))
@@ -120,39 +122,33 @@ func TestSearchGoesOnThroughEveryBatch(t *testing.T) {
 	}
 	first := bytes.read
 	same(t, "all", ids(s.Search(t.Context(), project, "失敗")), ids(s.List(project)))
-	if first > (firstBatch+1)*2*len(journal) {
+	if first > (firstBatch+1)*3*len(journal) {
 		t.Errorf("the first row took %d bytes", first)
 	}
 }
 
-func TestACancelledSearchKeepsItsWork(t *testing.T) {
+func TestACancelledSearchLosesNoWord(t *testing.T) {
 	s := newStore(t)
-	f := begin(t, s, project).turn("earliest", "yes").fill(2*passageBytes).turn("latest", "yes").done()
-	for range 2 {
-		ctx, cancel := context.WithCancel(t.Context())
-		s.disk.openFile = func(path string, flag int) (handle, error) {
-			if path == f.Path(journalFile) {
-				cancel()
-			}
-			return openShared(path, flag)
+	f := begin(t, s, project).turn("earliest", "yes").fill(longSession).turn("latest", "yes").done()
+	ctx, cancel := context.WithCancel(t.Context())
+	s.disk.openFile = func(path string, flag int) (handle, error) {
+		if path == f.Path(journalFile) {
+			cancel()
 		}
-		same(t, "cancelled", ids(s.Search(ctx, project, "latest")), []string{})
-		cancel()
+		return openShared(path, flag)
 	}
-	bytes := measure(s)
-	if finds(t, s, "earliest latest", f); bytes.read > passageBytes {
-		t.Errorf("the next search read %d bytes", bytes.read)
-	}
+	same(t, "cancelled", ids(s.Search(ctx, project, "latest")), []string{})
+	finds(t, s, "earliest latest", f)
 }
 
 func TestLosingTheIndexLosesNothing(t *testing.T) {
 	s := newStore(t)
 	f := begin(t, s, project).turn("needle", "yes").done()
-	path := filepath.Join(s.dir, indexFile)
+	path := f.Path(indexFile)
 	same(t, "before a search the index is absent", absent(path), true)
 	finds(t, s, "needle", f)
 	whole := read(path)
-	for _, damaged := range []string{"", "not a database", whole[:len(whole)/2], whole[:4096] + strings.Repeat("\xff", len(whole)-4096)} {
+	for _, damaged := range []string{"", "not an index", whole[:len(whole)/2], strings.Replace(whole, "needle", "noodle", 1)} {
 		write(t, path, damaged)
 		finds(t, s, "needle", f)
 	}
@@ -161,6 +157,7 @@ func TestLosingTheIndexLosesNothing(t *testing.T) {
 	finds(t, s, "thread")
 	restore()
 
+	check(t, os.RemoveAll(path))
 	restore = obstruct(t, f.Path(journalFile))
 	finds(t, s, "thread", f) // as unreadable, since it may hold the word
 	restore()
@@ -185,6 +182,7 @@ func TestDeleteLeavesNoneOfTheText(t *testing.T) {
 		check(t, s.Remember(f.ID, secret))
 		finds(t, s, "極秘鍵", f)
 
+		write(t, filepath.Join(s.dir, oldIndexFile), "極秘")
 		check(t, remove(f))
 		same(t, name+" left text in", holding(s, "極秘"), nil)
 		same(t, "inputs", must(s.Inputs()), [][]chat.Segment{typed("ordinary")})

@@ -157,6 +157,7 @@ func (f *Folder) setProject(suffix string) error {
 	if suffix == "" && absent(filepath.Join(f.store.dir, movedFile)) {
 		return nil
 	}
+	f.store.forgetLatest("")
 	return changeMap(f.store, movedFile, func(moved map[string]string) {
 		moved[f.ID] = suffix
 		if suffix == "" || suffix == f.ID[idPart:] {

@@ -11,9 +11,9 @@ import (
 // scan yields the records from an offset on, without state records, and counts the lines that it skips.
 func (s *source) scan(start int64) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
-		var sv sieve
+		var order ordering
 		take := func(after entry) bool {
-			e := sv.next(after)
+			e := order.next(after)
 			if e.damaged {
 				s.damaged++
 			}
@@ -36,35 +36,6 @@ func (s *source) scan(start int64) iter.Seq2[entry, error] {
 	}
 }
 
-// An exchange is the blocks from one record that StartsPage up to the next.
-type exchange struct {
-	blocks []*chat.Block
-	next   chat.Cursor // zero for the last
-}
-
-// exchanges folds the journal from an offset on, leaving out what the state hides.
-func (s *source) exchanges(start int64, state *chat.State) iter.Seq2[exchange, error] {
-	return func(yield func(exchange, error) bool) {
-		var t chat.Transcript
-		finish := func(next chat.Cursor) bool {
-			blocks := slices.DeleteFunc(t.Blocks, func(b *chat.Block) bool { return state.Hidden(b.ID) })
-			t = chat.Transcript{}
-			return yield(exchange{blocks, next}, nil)
-		}
-		for e, err := range s.scan(start) {
-			if err != nil {
-				yield(exchange{}, err)
-				return
-			}
-			if e.StartsPage() && !finish(chat.Cursor{Seq: e.Seq, Offset: e.start}) {
-				return
-			}
-			t.Apply(e.Record)
-		}
-		finish(chat.Cursor{})
-	}
-}
-
 // stream makes an iterator of a walk over the open journal. An error is its last item.
 func stream[T any](f *Folder, walk func(src *source, yield func(T, error) bool) error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
@@ -81,9 +52,18 @@ func stream[T any](f *Folder, walk func(src *source, yield func(T, error) bool) 
 }
 
 // Records yields the journal from its start, in bounded memory, without state records.
-func (f *Folder) Records() iter.Seq2[chat.Record, error] {
-	return stream(f, func(src *source, yield func(chat.Record, error) bool) error {
-		for e, err := range src.scan(0) {
+func (f *Folder) Records() iter.Seq2[chat.Record, error] { return f.RecordsFrom(0) }
+
+// RecordsFrom is Records from one of them on, at a cost that does not grow with what came before it.
+func (f *Folder) RecordsFrom(seq int64) iter.Seq2[chat.Record, error] {
+	return stream(f, func(src *source, yield func(chat.Record, error) bool) (err error) {
+		var start int64
+		if seq > 0 {
+			if start, err = src.find(chat.Cursor{Seq: seq}); err != nil {
+				return err
+			}
+		}
+		for e, err := range src.scan(start) {
 			if err != nil || !yield(e.Record, nil) {
 				return err
 			}
@@ -103,12 +83,21 @@ func (f *Folder) BlocksCounting(skipped *int) iter.Seq2[*chat.Block, error] {
 		if err != nil {
 			return err
 		}
-		for x, err := range src.exchanges(0, &page.State) {
-			if err != nil || slices.ContainsFunc(x.blocks, func(b *chat.Block) bool { return !yield(b, nil) }) {
+		var t chat.Transcript
+		flush := func() (more bool) {
+			blocks := t.Blocks
+			t = chat.Transcript{}
+			return !slices.ContainsFunc(blocks, func(b *chat.Block) bool { return !page.State.Hidden(b.ID) && !yield(b, nil) })
+		}
+		for e, err := range src.scan(0) {
+			if err != nil || e.StartsPage() && !flush() {
 				return err
 			}
+			t.Apply(e.Record)
 		}
-		if *skipped = src.damaged; src.torn && !f.InUse() { // else the line is still being written
+		flush()
+		*skipped = src.damaged
+		if src.torn && !f.InUse() { // else the line is still being written
 			*skipped++
 		}
 		return nil

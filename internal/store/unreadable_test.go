@@ -99,7 +99,6 @@ func TestUnreadableSharedFilesAreNotWrittenOver(t *testing.T) {
 			grantsFile: {func() error { return s.AddGrant(project, "ls") }, func() error { return failure(s.Grants(project)) }},
 			inputsFile: {func() error { return s.Remember("id", typed("hi")) }, func() error { return failure(s.Inputs()) }, func() error { return f.Delete(nil) }},
 			agentFile:  {func() error { return s.SetLastAgent("codex") }},
-			indexFile:  {func() error { finds(t, s, "one", f); return s.unindex("other") }, func() error { return f.Delete(nil) }},
 		} {
 			check(t, calls[0]())
 			restore := block(filepath.Join(s.dir, name))

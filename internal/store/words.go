@@ -1,13 +1,11 @@
 package store
 
 import (
-	"bytes"
 	"iter"
 	"strings"
 	"unicode"
 
 	"tasuki/internal/cells"
-	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
 
@@ -30,32 +28,25 @@ func queryWords(query string) (all [][]byte, err error) {
 	return all, nil
 }
 
-// A passage is the distinct words of a stretch of a session. A word of a query has
-// no space in it, so it is somewhere in the passage exactly if it is in that text.
+// A wordList is the distinct words of some texts. A word of a query has no space
+// in it, so it is somewhere in the list exactly if it is in one of those texts.
 // That finds parts of words, and Japanese, with no tokenizer.
-type passage struct {
-	bytes.Buffer
+type wordList struct {
+	text []byte
 	seen map[string]bool
 }
 
-func (p *passage) add(text string) {
-	if p.seen == nil {
-		p.seen = map[string]bool{}
-	}
+// maxSeen bounds the memory of a list. Past it, a word may be there twice.
+const maxSeen = 50_000
+
+func (l *wordList) add(text string) {
 	for word := range words(text) {
-		if !p.seen[word] {
-			p.seen[word] = true
-			p.WriteString(word)
-			p.WriteByte(' ')
+		if l.seen == nil || len(l.seen) > maxSeen {
+			l.seen = map[string]bool{}
+		}
+		if !l.seen[word] {
+			l.seen[strings.Clone(word)] = true
+			l.text = append(append(l.text, word...), ' ')
 		}
 	}
-}
-
-func (p *passage) addBlock(b *chat.Block) {
-	if b.Kind != chat.BlockUser && b.Kind != chat.BlockReply && b.Kind != chat.BlockOpinion {
-		return
-	}
-	p.add(chat.Flatten(b.Segments))
-	p.add(b.Question)
-	p.add(b.Text)
 }

@@ -29,6 +29,7 @@ type Writer struct {
 	backlog  bytes.Buffer // encoded, and not known to be stored
 	tried    int          // how much of it a failed write may have stored
 	text     chat.Record  // streamed text that can still grow, after the backlog
+	pieces   []byte       // its Text
 	unsynced bool
 	refused  error // why a record could not be encoded
 
@@ -76,12 +77,12 @@ func (l *Lock) Load() (*Writer, Page, error) {
 // Add takes a record into memory. The caller has set its Time, and a Seq above every earlier one.
 func (w *Writer) Add(r chat.Record) {
 	if r.Type == chat.RecordText && w.text.Type == chat.RecordText && w.text.Ref == r.Ref {
-		w.text.Seq, w.text.Text = r.Seq, w.text.Text+r.Text
+		w.text.Seq, w.pieces = r.Seq, append(w.pieces, r.Text...)
 		return
 	}
 	w.sealText()
 	if r.Type == chat.RecordText {
-		w.text = r
+		w.text, w.pieces = r, append(w.pieces[:0], r.Text...)
 	} else {
 		w.seal(r)
 	}
@@ -89,8 +90,9 @@ func (w *Writer) Add(r chat.Record) {
 
 func (w *Writer) sealText() {
 	if w.text.Type == chat.RecordText {
+		w.text.Text = string(w.pieces)
 		w.seal(w.text)
-		w.text = chat.Record{}
+		w.text, w.pieces = chat.Record{}, nil
 	}
 }
 
@@ -125,7 +127,7 @@ func (w *Writer) State() chat.State {
 func (w *Writer) SavedSeq() int64 { return w.savedSeq }
 
 // Backlog returns about how many bytes wait for Flush.
-func (w *Writer) Backlog() int { return w.backlog.Len() + len(w.text.Text) }
+func (w *Writer) Backlog() int { return w.backlog.Len() + len(w.pieces) }
 
 // Flush is the journal's one save path. On failure the backlog stays, and the
 // next Flush writes the same bytes at the same offset: that completes a torn
@@ -175,6 +177,7 @@ func (w *Writer) sync() error {
 		syncFolder(filepath.Dir(w.Path("")))
 	}
 	w.unsynced, w.named = false, true
+	w.store.forgetLatest(w.ID)
 	return nil
 }
 
@@ -224,6 +227,7 @@ func (w *Writer) SetUpdated(t time.Time) error {
 	if err := w.Flush(true); err != nil {
 		return err
 	}
+	w.store.forgetLatest("")
 	return notSaved(w.file.path, os.Chtimes(w.file.path, t, t))
 }
 

@@ -27,6 +27,12 @@ func Files(ctx context.Context, dir string) ([]string, error) {
 	return paths, nil
 }
 
+// TrackedFiles is a first answer to Files, from git's index alone. It has none outside git.
+func TrackedFiles(ctx context.Context, dir string) []string {
+	paths, _ := reader(dir).records(ctx, "ls-files", "-z") // Files reports a failure
+	return paths
+}
+
 func walk(ctx context.Context, dir string) ([]string, error) {
 	var paths []string
 	for queue, left := []string{""}, maxWalk; len(queue) > 0 && left > 0 && ctx.Err() == nil; queue = queue[1:] {

@@ -28,7 +28,8 @@ type oldTurn struct {
 	usedTools     bool
 }
 
-func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64) (turns []*oldTurn, err error) {
+// readOldTurns stops at the first call if the session has no store of its own, since all that can be said then is that it has no checkpoint.
+func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64, hasStore bool) (turns []*oldTurn, err error) {
 	byRef := map[int64]*oldTurn{}
 	var undos []int64
 	begin := func(r chat.Record, kind entryKind) *oldTurn {
@@ -52,6 +53,9 @@ func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64) (tu
 			begin(r, undone).Reverts, undos = undos[len(undos)-1], undos[:len(undos)-1]
 		case r.Type == chat.RecordTool && len(turns) > 0:
 			turns[len(turns)-1].called(r.Tool)
+			if !hasStore && turns[len(turns)-1].Ref >= since {
+				return turnsSince(turns, since), nil
+			}
 		case r.Checkpoint == nil || t == nil:
 		case r.Checkpoint.End:
 			t.after, t.closed = r.Checkpoint.ID, true
@@ -78,7 +82,7 @@ func (t *oldTurn) called(tool *chat.Tool) {
 
 // oldEntries returns the entries that the turns between two records would have had.
 func (c *Checkpoints) oldEntries(ctx context.Context, journal iter.Seq2[chat.Record, error], since, until int64) (found []entry, err error) {
-	turns, err := readOldTurns(journal, since, until)
+	turns, err := readOldTurns(journal, since, until, exists(filepath.Join(c.paths.Session, oldStore)))
 	if objects := filepath.Join(c.paths.Session, oldStore, "objects"); exists(objects) && !slices.Contains(c.folder.store.lenders, objects) {
 		c.folder.store.lenders = append(c.folder.store.lenders, objects)
 	}

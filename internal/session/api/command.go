@@ -128,8 +128,12 @@ type (
 	}
 	// ReadOlder replies with the Page before a cursor.
 	ReadOlder struct{ Before chat.Cursor }
-	// ListFiles replies with the Files of the session's folder.
-	ListFiles struct{}
+	// ReadLater replies with the Page from a cursor on; the zero one is the start.
+	ReadLater struct{ From chat.Cursor }
+	// ListMessages replies with a Page of the messages that open exchanges, and nothing else.
+	ListMessages struct{}
+	// ListFiles replies with the Files of the session's folder, or quickly with those that git Tracked.
+	ListFiles struct{ Tracked bool }
 	// FindBranch replies with the Branch that the session's folder is on.
 	FindBranch struct{}
 	// Fork replies with a new Session, a copy up to the end of a message's exchange; 0 is the latest.
@@ -173,6 +177,8 @@ func (BeginEdit) command()       {}
 func (EndEdit) command()         {}
 func (Attach) command()          {}
 func (ReadOlder) command()       {}
+func (ReadLater) command()       {}
+func (ListMessages) command()    {}
 func (ListFiles) command()       {}
 func (FindBranch) command()      {}
 func (Fork) command()            {}

@@ -12,7 +12,7 @@ import (
 // A gatherer reads no more than this, so that its cost does not grow with the history.
 const (
 	maxCalls     = 300
-	maxCallBytes = 4 << 20
+	maxCallBytes = 2 << 20
 	maxOthers    = 200 // of decisions, of notices, and of turns that changed files
 
 )

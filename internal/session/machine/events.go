@@ -14,6 +14,15 @@ import (
 // end arrives with the result.
 const maxLiveOutput = 64 << 10
 
+// maxReply is the size past which a reply goes on in a new block, so that no reader has to hold all of an endless one.
+const maxReply = 4 << 20
+
+// An item is a reply, or reasoning, of this exchange.
+type item struct {
+	seq  int64
+	size int
+}
+
 // A card is a tool call of this exchange.
 type card struct {
 	seq     int64
@@ -58,7 +67,7 @@ func (m *Machine) event(event agents.Event) {
 	case agents.Text:
 		m.text(e)
 	case agents.Retracted:
-		if seq := m.run.items[e.Item]; seq != 0 {
+		if seq := m.run.items[e.Item].seq; seq != 0 {
 			delete(m.run.items, e.Item)
 			m.record(chat.Record{Type: chat.RecordRetract, Ref: seq})
 		}
@@ -134,18 +143,20 @@ func (m *Machine) text(e agents.Text) {
 		return
 	}
 	m.retrying(nil)
-	if seq := m.run.items[e.Item]; seq != 0 {
-		m.record(chat.Record{Type: chat.RecordText, Ref: seq, Text: e.Delta})
+	begun, exists := m.run.items[e.Item]
+	if exists && begun.size < maxReply {
+		m.run.items[e.Item] = item{begun.seq, begun.size + len(e.Delta)}
+		m.record(chat.Record{Type: chat.RecordText, Ref: begun.seq, Text: e.Delta})
 		return
 	}
-	r := chat.Record{Type: chat.RecordReply, Text: e.Delta, Report: e.Report}
+	r := chat.Record{Type: chat.RecordReply, Text: e.Delta, Report: e.Report, Continues: exists}
 	if e.Reasoning {
 		r.Type = chat.RecordReasoning
 	}
 	if m.run.items == nil {
-		m.run.items = map[string]int64{}
+		m.run.items = map[string]item{}
 	}
-	m.run.items[e.Item] = m.recordAgent(r)
+	m.run.items[e.Item] = item{m.recordAgent(r), len(e.Delta)}
 }
 
 func (m *Machine) toolChanged(tool chat.Tool, output string) {

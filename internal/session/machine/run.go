@@ -29,7 +29,7 @@ type run struct {
 	offered     api.Offered
 
 	// The blocks of this exchange, by the CLI's own ids.
-	items map[string]int64
+	items map[string]item
 	cards map[string]*card
 }
 

@@ -21,6 +21,7 @@ type turn struct {
 	carriesAll bool   // Once this prompt is delivered, the agent has the whole conversation.
 	delivered  bool   // The CLI has proved that it stored such a prompt.
 	handover   *chat.Handover
+	began      time.Time
 	ref        int64 // It is the record that began the turn.
 	command    int64 // It is the message that names a CLI command, if the turn runs one.
 	changes    bool  // A call that may change files has been let through.
@@ -92,7 +93,7 @@ func (m *Machine) openExchange(message chat.Message) int64 {
 func (m *Machine) openTurn(prompt string) {
 	m.failure, m.startFailure = nil, startFailure{}
 	ref := m.recordAgent(chat.Record{Type: chat.RecordTurnStart, ID: prompt})
-	m.turn, m.unclosed = &turn{prompt: prompt, ref: ref, calls: map[string]callPhase{}}, unclosedTurn{}
+	m.turn, m.unclosed = &turn{prompt: prompt, ref: ref, began: m.step.now, calls: map[string]callPhase{}}, unclosedTurn{}
 	m.do(OpenTurn{ref, m.state.Message, m.state.Agent})
 }
 

@@ -3,6 +3,7 @@ package machine
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -89,7 +90,7 @@ func (m *Machine) endTurn(status chat.Status) {
 		}
 	}
 	m.turn, m.requests = nil, nil
-	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Compaction: t.compaction})
+	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Compaction: t.compaction, Took: max(m.step.now.Sub(t.began).Round(time.Millisecond), time.Millisecond)})
 	m.do(CloseTurn{t.ref, m.step.now})
 	if t.changes {
 		m.unclosed = unclosedTurn{t.ref, status == chat.StatusCompleted}

@@ -1,0 +1,83 @@
+package session
+
+import (
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/session/machine"
+)
+
+// maxUnheard is how many of a run's events may wait for the session. Past that the adapter's reader
+// waits, and with it the CLI, so that a flood delays neither an interrupt nor a save and costs bounded memory.
+const maxUnheard = 512
+
+// A heard message is one of a run's events, which holds a place among the unheard.
+type heard struct {
+	link   *link
+	event  agents.Event
+	places int
+}
+
+// hear takes an event on the adapter's goroutine.
+func (s *Session) hear(l *link, event agents.Event) {
+	if calling, is := event.(agents.Calling); is {
+		s.record.beforeCall(calling.Call, l.site, func() { s.inbox.Put(heard{l, event, 0}) })
+		return
+	}
+	select {
+	case l.unheard <- struct{}{}:
+		s.inbox.Put(heard{l, event, 1})
+	case <-l.ctx.Done(): // the machine would drop it
+	}
+}
+
+// joinText makes one message of each row of pieces of one text.
+func joinText(messages []message) (joined []message) {
+	textOf := func(m message) (heard, agents.Text, bool) {
+		h, _ := m.(heard)
+		text, is := h.event.(agents.Text)
+		return h, text, is
+	}
+	for len(messages) > 0 {
+		first, text, is := textOf(messages[0])
+		n := 1
+		var all strings.Builder
+		for ; is && n < len(messages); n++ {
+			next, more, is := textOf(messages[n])
+			if !is || next.link != first.link || more.Item != text.Item {
+				break
+			}
+			all.WriteString(more.Delta)
+		}
+		if n > 1 {
+			text.Delta += all.String()
+			messages[0] = heard{first.link, text, n}
+		}
+		joined, messages = append(joined, messages[0]), messages[n:]
+	}
+	return joined
+}
+
+// take gives an event to the machine. For a call or a request, it first looks up what it takes to judge that.
+func (s *Session) take(m heard) {
+	for range m.places {
+		<-m.link.unheard
+	}
+	var in machine.RunInput = machine.Said{Event: m.event}
+	switch e := m.event.(type) {
+	case agents.Calling:
+		in = s.examine(m.link, e.Call, true)
+	case agents.Asked:
+		in = s.examine(m.link, e.Request, false)
+	}
+	s.handle(machine.Report{Epoch: m.link.epoch, Input: in})
+}
+
+// examine takes grants that cannot be read for none.
+func (s *Session) examine(l *link, request chat.Request, atGate bool) machine.Examined {
+	place := s.machine.State().Place
+	grants, err := s.manager.Store.Grants(place.Project)
+	s.alert(0, err)
+	return machine.Examined{Case: s.guard.Examine(place, l.site.trusted, request), Grants: grants, AtGate: atGate}
+}
