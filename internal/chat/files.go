@@ -15,12 +15,13 @@ type OmitReason string
 
 // The reasons.
 const (
-	OmitIgnored    OmitReason = "ignored"
-	OmitLarge      OmitReason = "large"
-	OmitUnreadable OmitReason = "unreadable" // or no ordinary file
-	OmitOutside    OmitReason = "outside"    // an edit tool changed it, outside the session's folder
-	OmitBlocked    OmitReason = "blocked"    // a file that has to stay is in its way
-	OmitLost       OmitReason = "lost"       // its earlier content is no longer stored
+	OmitIgnored      OmitReason = "ignored"
+	OmitLarge        OmitReason = "large"
+	OmitUnreadable   OmitReason = "unreadable"    // or no ordinary file
+	OmitOutside      OmitReason = "outside"       // an edit tool changed it, outside the session's folder
+	OmitNoRepository OmitReason = "no_repository" // it is one of the session's folders, and not under git
+	OmitBlocked      OmitReason = "blocked"       // a file that has to stay is in its way
+	OmitLost         OmitReason = "lost"          // its earlier content is no longer stored
 )
 
 // A GitEvent is something that was done to a repository during a turn.
@@ -86,7 +87,7 @@ type FileDiff struct {
 // Checksum is what Sum is to hold.
 func (d FileDiff) Checksum() uint64 {
 	sum := fnv.New64a()
-	fmt.Fprint(sum, d.Path, d.Binary, d.Created, d.Deleted, d.Diff)
+	fmt.Fprint(sum, d.Binary, d.Created, d.Deleted, d.Diff)
 	return sum.Sum64() >> 11 // the most that every JSON reader holds exactly
 }
 

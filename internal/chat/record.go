@@ -36,6 +36,7 @@ var (
 	RecordUndo       = recordType("undo")       // ID, Undo
 	RecordRedo       = recordType("redo")       // ID; the undo Ref, or without one the last, is taken back; Undo says whether with its messages
 	RecordWithdraw   = recordType("withdraw")   // Withdrawal: a hook blocked the newest message
+	RecordFolders    = recordType("folders")    // Folders: all the others that the session works in
 	RecordBranch     = recordType("branch")     // Text is the new name of a worktree's branch
 	RecordPull       = recordType("pull")       // the session has pushed; Pull is its pull request, once there is one
 	RecordMove       = recordType("move")       // Place: the session works there from now on
@@ -71,6 +72,7 @@ type Record struct {
 	Decision   *Decision     `json:"decision,omitempty"`
 	Notice     *Notice       `json:"notice,omitempty"`
 	Handover   *Handover     `json:"handover,omitempty"`
+	Folders    []string      `json:"folders,omitempty"`
 	Took       time.Duration `json:"took_ns,omitempty"`
 	Continues  bool          `json:"continues,omitempty"` // the reply is more of the one before, which had grown too large
 	Pull       *PullRequest  `json:"pull,omitempty"`

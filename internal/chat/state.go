@@ -20,8 +20,9 @@ type State struct {
 	Agents   map[string]AgentState `json:"agents,omitempty"`
 	Natives  []string              `json:"natives,omitempty"` // every native id that it has had
 	Todos    []Todo                `json:"todos,omitempty"`
-	Pastes   int                   `json:"pastes,omitempty"` // the highest paste number
-	Total    Usage                 `json:"total,omitzero"`   // Input, Output and Cost of all agents
+	Folders  []string              `json:"folders,omitempty"` // the others that it works in, as real paths
+	Pastes   int                   `json:"pastes,omitempty"`  // the highest paste number
+	Total    Usage                 `json:"total,omitzero"`    // Input, Output and Cost of all agents
 
 	Last    int64 `json:"last,omitempty"`    // the newest block that agents are told of
 	Message int64 `json:"message,omitempty"` // the message that opened the newest exchange
@@ -95,6 +96,8 @@ func (s *State) Apply(r Record) {
 		s.Last, s.Message, s.Title, s.Open = w.Last, w.Message, w.Title, false
 	case r.Type == RecordTool && r.Agent == "":
 		s.SetUp = true
+	case r.Type == RecordFolders:
+		s.Folders = r.Folders
 	case r.Type == RecordBranch:
 		s.Branch = r.Text
 	case r.Type == RecordPull:

@@ -126,7 +126,7 @@ func (f fork) keeps(r chat.Record) bool {
 	case chat.RecordSession, chat.RecordForked, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo,
 		chat.RecordWithdraw, chat.RecordMove, chat.RecordBranch, chat.RecordPull:
 		return false
-	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle: // an undo does not take these back
+	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle, chat.RecordFolders: // an undo does not take these back
 		return true
 	case chat.RecordNotice:
 		return r.Notice.Kind != chat.NoticeConflict && r.Notice.Kind != chat.NoticeDamaged && !f.state.Hidden(r.Seq)

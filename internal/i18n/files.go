@@ -15,12 +15,13 @@ var (
 	FileCount      = Plural{"%d file", "%d files", "%d ファイル"}
 
 	Omissions = map[chat.OmitReason]Text{
-		chat.OmitIgnored:    {"Changed, and left out since git ignores them: %s", "変更されましたが、git が無視するため対象外: %s"},
-		chat.OmitLarge:      {"Changed, and left out for being over 10 MB: %s", "変更されましたが、10 MB を超えるため対象外: %s"},
-		chat.OmitUnreadable: {"Left out, since they cannot be read as files: %s", "ファイルとして読み取れないため対象外: %s"},
-		chat.OmitOutside:    {"Edited outside what checkpoints cover: %s", "チェックポイントの範囲外で編集されました: %s"},
-		chat.OmitBlocked:    {"Not put back, since another file is in the way: %s", "別のファイルがあるため戻せません: %s"},
-		chat.OmitLost:       {"Not put back, since the earlier content is gone: %s", "以前の内容が残っていないため戻せません: %s"},
+		chat.OmitIgnored:      {"Changed, and left out since git ignores them: %s", "変更されましたが、git が無視するため対象外: %s"},
+		chat.OmitLarge:        {"Changed, and left out for being over 10 MB: %s", "変更されましたが、10 MB を超えるため対象外: %s"},
+		chat.OmitUnreadable:   {"Left out, since they cannot be read as files: %s", "ファイルとして読み取れないため対象外: %s"},
+		chat.OmitOutside:      {"Edited outside what checkpoints cover: %s", "チェックポイントの範囲外で編集されました: %s"},
+		chat.OmitNoRepository: {"Not under git, so not checked: %s", "git の管理外のため対象外: %s"},
+		chat.OmitBlocked:      {"Not put back, since another file is in the way: %s", "別のファイルがあるため戻せません: %s"},
+		chat.OmitLost:         {"Not put back, since the earlier content is gone: %s", "以前の内容が残っていないため戻せません: %s"},
 	}
 )
 

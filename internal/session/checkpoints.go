@@ -21,11 +21,11 @@ type checkpointer struct {
 	abandon context.CancelFunc
 
 	// These belong to its own goroutine.
-	dir         string
-	checkpoints *workspace.Checkpoints
-	warmed      bool
-	failing     bool     // the user has been told, and the cause, such as a missing git, tends to last
-	guarded     []string // as the turn found them; nil unless its mode is edits
+	dirs    []string
+	folders workspace.Folders
+	warmed  bool
+	failing bool     // the user has been told, and the cause, such as a missing git, tends to last
+	guarded []string // as the turn found them; nil unless its mode is edits
 }
 
 func newCheckpointer(s *Session) *checkpointer {
@@ -34,12 +34,14 @@ func newCheckpointer(s *Session) *checkpointer {
 	return c
 }
 
-// of returns the checkpoints of the folder that the session now works in.
-func (c *checkpointer) of(dir string) *workspace.Checkpoints {
-	if c.checkpoints == nil || c.dir != dir {
-		c.dir, c.checkpoints, c.warmed = dir, workspace.NewCheckpoints(c.paths(dir)), false
+// of returns the checkpoints of the folders that the session now works in.
+func (c *checkpointer) of(state chat.State) workspace.Folders {
+	if dirs := append([]string{state.Dir}, state.Folders...); !slices.Equal(c.dirs, dirs) {
+		paths := c.paths(state.Dir)
+		paths.Skipped = c.session.guard.StateFolders(state.Place)
+		c.dirs, c.folders, c.warmed = dirs, workspace.NewFolders(paths, state.Folders...), false
 	}
-	return c.checkpoints
+	return c.folders
 }
 
 func (c *checkpointer) paths(dir string) workspace.Paths {
@@ -48,16 +50,17 @@ func (c *checkpointer) paths(dir string) workspace.Paths {
 }
 
 func (c *checkpointer) hasUnfinishedUndo() bool {
-	unfinished, _ := workspace.NewCheckpoints(c.paths("")).Unfinished() // the next undo reports an error
+	unfinished, _ := workspace.NewFolders(c.paths("")).Unfinished() // the next undo reports an error
 	return unfinished != nil
 }
 
-// warm reads the folder while the CLI starts, since only the first checkpoint is slow.
-func (c *checkpointer) warm(dir string) {
+// warm reads the folders while the CLI starts, since only the first checkpoint is slow.
+func (c *checkpointer) warm(state chat.State) {
 	c.then(func() {
-		if checkpoints := c.of(dir); !c.warmed {
+		folders := c.of(state)
+		if !c.warmed {
 			c.warmed = true
-			checkpoints.Warm(c.session.ctx)
+			folders.Warm(c.session.ctx)
 		}
 	})
 }
@@ -67,7 +70,7 @@ func (c *checkpointer) take(effect machine.Effect, state chat.State, l *link) {
 	ended := l.ctx.Err() != nil
 	c.then(func() {
 		var err error
-		checkpoints := c.of(state.Dir)
+		checkpoints := c.of(state)
 		switch e := effect.(type) {
 		case machine.OpenTurn:
 			err = checkpoints.OpenTurn(c.ctx, workspace.Turn(e))
@@ -114,9 +117,9 @@ func (c *checkpointer) madeToRunLater(place chat.Place, trusted bool, closed wor
 }
 
 // with runs work once the checkpoints that are under way have been taken, and waits for it.
-func (c *checkpointer) with(dir string, work func(*workspace.Checkpoints) error) error {
+func (c *checkpointer) with(state chat.State, work func(workspace.Folders) error) error {
 	result := make(chan error, 1)
-	c.then(func() { result <- work(c.of(dir)) })
+	c.then(func() { result <- work(c.of(state)) })
 	select {
 	case err := <-result:
 		return err

@@ -79,7 +79,7 @@ func (s *Session) startRun(e machine.StartRun) {
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	previous := s.lastLinks[e.Agent]
 	s.link, s.lastLinks[e.Agent] = l, l
-	s.files.warm(at.Dir)
+	s.files.warm(s.machine.State())
 	crash.Go(func() {
 		defer close(l.gone)
 		if previous != nil {

@@ -52,9 +52,9 @@ func (s *Session) showDiff(ctx context.Context, command api.ShowDiff) (*api.Diff
 
 func (s *Session) diff(ctx context.Context, state chat.State, of api.Range, most int) (diff api.Diff, err error) {
 	if of.Kind == api.OfTurns {
-		err = s.withHistory(ctx, state, of.Since, func(h workspace.History) (err error) {
+		err = s.withHistory(ctx, state, of.Since, func(h workspace.Histories) (err error) {
 			diff.Diff, err = h.Diff(ctx, most)
-			diff.Shared, diff.Unchecked = s.shared(h), diff.Unchecked || state.Imported > of.Since
+			diff.Shared, diff.Unchecked = s.shared(h.Own()), diff.Unchecked || state.Imported > of.Since
 			return err
 		})
 		return diff, err
@@ -74,8 +74,8 @@ func (s *Session) diff(ctx context.Context, state chat.State, of api.Range, most
 
 // changedBy returns, by path, the agents that have changed it in this session, as far as is known.
 func (s *Session) changedBy(ctx context.Context, state chat.State) (agents map[string][]string) {
-	_ = s.withHistory(ctx, state, 0, func(h workspace.History) error {
-		agents = h.Agents()
+	_ = s.withHistory(ctx, state, 0, func(h workspace.Histories) error {
+		agents = h.Own().Agents()
 		return nil
 	})
 	return agents
@@ -93,9 +93,9 @@ func (s *Session) revert(ctx context.Context, client machine.ClientID, command a
 	})
 }
 
-func (s *Session) planRevert(ctx context.Context, v view, of api.Range, which workspace.Revert) (plan workspace.Plan, err error) {
+func (s *Session) planRevert(ctx context.Context, v view, of api.Range, which workspace.Revert) (plan workspace.Plans, err error) {
 	if of.Kind == api.OfTurns {
-		err = s.withHistory(ctx, v.State, of.Since, func(h workspace.History) (err error) {
+		err = s.withHistory(ctx, v.State, of.Since, func(h workspace.Histories) (err error) {
 			plan, err = h.PlanRevert(ctx, which)
 			return err
 		})
@@ -108,7 +108,7 @@ func (s *Session) planRevert(ctx context.Context, v view, of api.Range, which wo
 	if err != nil {
 		return plan, err
 	}
-	err = s.files.with(v.State.Dir, func(checkpoints *workspace.Checkpoints) (err error) {
+	err = s.files.with(v.State, func(checkpoints workspace.Folders) (err error) {
 		plan, err = checkpoints.PlanRevert(ctx, from, which)
 		return err
 	})

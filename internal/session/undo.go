@@ -19,14 +19,14 @@ import (
 // An undoPlan is a plan that a client has been shown, with what carrying it out takes.
 type undoPlan struct {
 	api.UndoPlan
-	files   workspace.Plan
+	files   workspace.Plans
 	last    int64       // the conversation that it was made for
 	message chat.Record // the one to go back to; zero for a redo
 }
 
 // withHistory runs work on what has happened to the files since a record.
-func (s *Session) withHistory(ctx context.Context, state chat.State, since int64, work func(workspace.History) error) error {
-	return s.files.with(state.Dir, func(checkpoints *workspace.Checkpoints) error {
+func (s *Session) withHistory(ctx context.Context, state chat.State, since int64, work func(workspace.Histories) error) error {
+	return s.files.with(state, func(checkpoints workspace.Folders) error {
 		h, err := checkpoints.History(ctx, since, s.folder.RecordsFrom(since))
 		if err != nil {
 			return err
@@ -57,9 +57,9 @@ func (s *Session) newPlan(ctx context.Context) (*undoPlan, chat.State, error) {
 	return &undoPlan{UndoPlan: api.UndoPlan{ID: uuid.NewString()}, last: v.State.Last}, v.State, cmp.Or(err, v.notIdle)
 }
 
-func (p *undoPlan) list(ctx context.Context, h workspace.History) (err error) {
+func (p *undoPlan) list(ctx context.Context, h workspace.Histories) (err error) {
 	if p.files, err = h.PlanUndo(ctx); err == nil {
-		p.UndoList = p.files.List()
+		p.UndoList = p.files.UndoList
 	}
 	return err
 }
@@ -75,8 +75,8 @@ func (s *Session) planUndo(ctx context.Context, message int64) (*undoPlan, error
 	} else if !plan.message.StartsPage() || state.Hidden(message) {
 		return nil, i18n.SessionPlanStale.Err()
 	}
-	err = s.withHistory(ctx, state, message, func(h workspace.History) error {
-		plan.Shared = s.shared(h)
+	err = s.withHistory(ctx, state, message, func(h workspace.Histories) error {
+		plan.Shared = s.shared(h.Own())
 		return plan.list(ctx, h)
 	})
 	if errors.Is(err, workspace.ErrNoRepository) {
@@ -94,7 +94,7 @@ func (s *Session) planRedo(ctx context.Context, of int64) (*undoPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = s.withHistory(ctx, state, 0, func(h workspace.History) error {
+	err = s.withHistory(ctx, state, 0, func(h workspace.Histories) error {
 		undos := slices.DeleteFunc(h.Undos(), func(u chat.PastUndo) bool { return u.Files == 0 && !state.CanBringBack(u.Ref) })
 		i := slices.IndexFunc(undos, func(u chat.PastUndo) bool { return u.Ref == of || of == 0 && !u.Redo && !u.Redone })
 		if len(undos) == 0 || i < 0 && of != 0 {
@@ -163,8 +163,8 @@ func (s *Session) undo(ctx context.Context, client machine.ClientID, plan *undoP
 	})
 }
 
-func (s *Session) applyUndo(ctx context.Context, v view, plan workspace.Plan, done machine.Undone, label string) error {
-	return s.files.with(v.State.Dir, func(checkpoints *workspace.Checkpoints) error {
+func (s *Session) applyUndo(ctx context.Context, v view, plan workspace.Plans, done machine.Undone, label string) error {
+	return s.files.with(v.State, func(checkpoints workspace.Folders) error {
 		if err := checkpoints.Apply(ctx, plan, done.Paths, done.Record, label); err != nil {
 			return err
 		}
@@ -173,7 +173,7 @@ func (s *Session) applyUndo(ctx context.Context, v view, plan workspace.Plan, do
 }
 
 // commitUndo writes the undo's record. If that cannot be saved, the undo stays pending for the next open.
-func (s *Session) commitUndo(ctx context.Context, checkpoints *workspace.Checkpoints, done machine.Undone) error {
+func (s *Session) commitUndo(ctx context.Context, checkpoints workspace.Folders, done machine.Undone) error {
 	if err := s.tell(ctx, done); err != nil {
 		return err
 	}
@@ -193,7 +193,7 @@ func (s *Session) finishUndo() {
 	s.background(func() error {
 		defer s.inbox.Put(machine.FilesReleased{})
 		ctx := context.Background()
-		return s.files.with(state.Dir, func(checkpoints *workspace.Checkpoints) error {
+		return s.files.with(state, func(checkpoints workspace.Folders) error {
 			unfinished, err := checkpoints.Unfinished()
 			if unfinished == nil {
 				return err

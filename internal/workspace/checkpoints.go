@@ -89,6 +89,7 @@ type Turn struct {
 // An openTurn is a turn that has had its first checkpoint, and not yet its last.
 type openTurn struct {
 	ref       int64
+	opened    entry
 	windows   map[string]*window // of the calls that are running, by their ids
 	ended     []*window          // of those that have ended since git last listed the folder
 	positions map[string]*position
@@ -115,7 +116,7 @@ func (c *Checkpoints) OpenTurn(ctx context.Context, turn Turn) error {
 			return err
 		}
 		now.followed, c.last = map[string]bool{}, now
-		c.turn = &openTurn{ref: turn.Ref, windows: map[string]*window{}, positions: c.folder.positions(ctx, now.repositories)}
+		c.turn = &openTurn{ref: turn.Ref, opened: opened, windows: map[string]*window{}, positions: c.folder.positions(ctx, now.repositories)}
 		c.tidy = false
 		return c.log.add(opened)
 	})

@@ -282,3 +282,15 @@ func (p Plan) Default() (paths []string) {
 	}
 	return paths
 }
+
+// These are the calls of Folders for a session with one folder.
+
+func (c *Checkpoints) Apply(ctx context.Context, plan Plan, paths []string, record chat.Record, label string) error {
+	var plans Plans
+	plans.add(Folders{c}, 0, plan)
+	return Folders{c}.Apply(ctx, plans, paths, record, label)
+}
+
+func (c *Checkpoints) Unfinished() (*Unfinished, error) { return Folders{c}.Unfinished() }
+func (c *Checkpoints) Finish(ctx context.Context) error { return Folders{c}.Finish(ctx) }
+func (c *Checkpoints) Commit(ref int64) error           { return Folders{c}.Commit(ref) }

@@ -28,14 +28,10 @@ type pendingUndo struct {
 
 func (c *Checkpoints) pendingPath() string { return filepath.Join(c.paths.Session, pendingFile) }
 
-// Apply takes the plan's steps for the given paths. With an error, no file has
-// changed. Otherwise the caller puts the record in the journal and calls Commit.
-func (c *Checkpoints) Apply(ctx context.Context, plan Plan, paths []string, record chat.Record, label string) error {
+// stage writes down the plan's steps for the given paths, and changes no file.
+func (c *Checkpoints) stage(ctx context.Context, plan Plan, paths []string, record chat.Record, label string) error {
 	p := pendingUndo{Record: record, Entry: entry{Kind: undone, Time: time.Now(), Label: label, Reverts: record.Ref}}
-	chosen := map[string]bool{}
-	for _, path := range paths {
-		chosen[path] = true
-	}
+	chosen := setOf(paths)
 	steps := slices.DeleteFunc(slices.Clone(plan.Steps), func(step Step) bool { return !chosen[step.Path] })
 	if len(steps) == 0 {
 		return c.writePending(p)
@@ -47,19 +43,21 @@ func (c *Checkpoints) Apply(ctx context.Context, plan Plan, paths []string, reco
 		if err := c.folder.prepare(ctx, steps, &p.Entry); err != nil {
 			return err
 		}
-		if err := c.writePending(p); err != nil {
-			return err
-		}
-		ctx = context.WithoutCancel(ctx) // half an undo is of use to nobody
-		err := c.folder.apply(ctx, p.Entry.Changes, p.Folders)
-		if err == nil {
-			return nil
-		}
-		if backErr := c.folder.apply(ctx, reversed(p.Entry.Changes), p.Entry.Folders); backErr != nil {
-			return i18n.UndoHalfDone.Err(err) // it stays pending
-		}
-		return errors.Join(i18n.UndoRolledBack.Err(err), os.Remove(c.pendingPath()))
+		return c.writePending(p)
 	})
+}
+
+// rollBack takes back whatever has been done of the pending undo.
+func (c *Checkpoints) rollBack(ctx context.Context) error {
+	p, err := readPending(c.paths.Session)
+	if p == nil || len(p.Entry.Changes) == 0 {
+		return err
+	}
+	return c.use(ctx, func() error { return c.folder.apply(ctx, reversed(p.Entry.Changes), p.Entry.Folders) })
+}
+
+func (c *Checkpoints) dropPending() {
+	_ = os.Remove(c.pendingPath()) // there need be none, and one that stays is reported by the next undo
 }
 
 func reversed(changes []change) []change {
@@ -157,8 +155,8 @@ type Unfinished struct {
 	Paths  []string
 }
 
-// Unfinished returns the undo that a kill cut short, or nil.
-func (c *Checkpoints) Unfinished() (*Unfinished, error) {
+// unfinished returns the undo that a kill cut short, or nil.
+func (c *Checkpoints) unfinished() (*Unfinished, error) {
 	p, err := readPending(c.paths.Session)
 	if p == nil {
 		return nil, err
@@ -170,8 +168,8 @@ func (c *Checkpoints) Unfinished() (*Unfinished, error) {
 	return u, nil
 }
 
-// Finish takes the steps that are left of the unfinished undo. A path that has been changed since is left alone.
-func (c *Checkpoints) Finish(ctx context.Context) error {
+// finish takes the steps that are left of the pending undo. A path that has been changed since is left alone.
+func (c *Checkpoints) finish(ctx context.Context) error {
 	p, err := readPending(c.paths.Session)
 	if p == nil || len(p.Entry.Changes) == 0 {
 		return err
@@ -179,8 +177,8 @@ func (c *Checkpoints) Finish(ctx context.Context) error {
 	return c.use(ctx, func() error { return c.folder.apply(ctx, p.Entry.Changes, p.Folders) })
 }
 
-// Commit moves the pending undo to the log, now that the journal has its record.
-func (c *Checkpoints) Commit(ref int64) error {
+// logUndo moves the pending undo to the log, now that the journal has its record.
+func (c *Checkpoints) logUndo(ref int64) error {
 	p, err := readPending(c.paths.Session)
 	if p == nil {
 		return err

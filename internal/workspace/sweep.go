@@ -51,6 +51,15 @@ func Sweep(ctx context.Context, storeDir string, sessions func() ([]string, erro
 
 // needed returns the objects that the sessions' logs and pending undos name.
 func (s *store) needed(ctx context.Context, sessions []string) (map[objectID]bool, error) {
+	for _, session := range slices.Clone(sessions) {
+		others, err := os.ReadDir(filepath.Join(session, othersFolder))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, other := range others {
+			sessions = append(sessions, filepath.Join(session, othersFolder, other.Name()))
+		}
+	}
 	needed := map[objectID]bool{}
 	var manifests []objectID
 	for _, session := range sessions {

@@ -25,15 +25,6 @@ type Plan struct {
 	folders map[string]fs.FileMode // those that were there before the turns
 }
 
-// List returns the plan as the user sees it.
-func (p Plan) List() chat.UndoList {
-	list := chat.UndoList{Git: p.Git, Coverage: p.Coverage}
-	for _, step := range p.Steps {
-		list.Steps = append(list.Steps, step.UndoStep)
-	}
-	return list
-}
-
 // PlanUndo works out how to take the changes back. It touches no file.
 func (h History) PlanUndo(ctx context.Context) (Plan, error) {
 	plan := Plan{Coverage: h.coverage(), folders: h.foldersBefore()}
