@@ -1,0 +1,39 @@
+package format
+
+import (
+	"cmp"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/theme"
+)
+
+// BadgeWidth is the width in cells of the status column, wherever it is drawn.
+const BadgeWidth = 12
+
+var statusStyles = map[chat.Status]theme.Style{
+	chat.StatusIdle: theme.Dim, chat.StatusRunning: theme.Focus, chat.StatusCompleted: theme.Good,
+	chat.StatusFailed: theme.Bad, chat.StatusConflict: theme.Bad, chat.StatusUnreadable: theme.Bad,
+}
+
+func statusStyle(status chat.Status) theme.Style { return cmp.Or(statusStyles[status], theme.Warning) }
+
+// Badge is a status in its column.
+func Badge(status chat.Status, todos []chat.Todo) string {
+	return cells.Pad(statusStyle(status).Paint(i18n.Status(status, todos)), BadgeWidth)
+}
+
+// Session is a session's row in a list: its badge and title, and an aside with its agent and age.
+// Most sessions are Completed, so that is dim, and one that is at work is bold.
+func Session(s chat.Summary, age string) (text, aside string) {
+	badge, title := statusStyle(s.Status), theme.Style("")
+	switch {
+	case s.Status == chat.StatusCompleted:
+		badge = theme.Dim
+	case s.Status.Working() || s.Status == chat.StatusWaiting:
+		badge, title = badge.And(theme.Bold), theme.Bold
+	}
+	text = cells.Pad(badge.Paint(i18n.Status(s.Status, s.Todos)), BadgeWidth) + " " + title.Paint(cells.Line(cmp.Or(s.Title, s.ID)))
+	return text, cells.Pad(Agent(s.Agent), 8) + " " + cells.Pad(age, 6)
+}

@@ -1,0 +1,71 @@
+// Package format words the values that several parts of the screen show. Each result is one clean line.
+package format
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/theme"
+)
+
+// Agent is an agent's name as people read it.
+func Agent(name string) string { return cells.Line(chat.AgentTitle(name)) }
+
+// AgentColumn is the width that holds any of the agents' names.
+func AgentColumn(names []string) (width int) {
+	for _, name := range names {
+		width = max(width, cells.Width(Agent(name)))
+	}
+	return width
+}
+
+// Title is a session's title, or what stands for it until there is one.
+func Title(title string) string { return cmp.Or(cells.Line(title), i18n.NewSession.String()) }
+
+// Path has ~ for the home folder.
+func Path(path string) string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return cells.Line(path)
+	}
+	if rest, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(rest) {
+		path = filepath.Join("~", rest)
+	}
+	return cells.Line(path)
+}
+
+// Message is the start of a message, with its chips in magenta.
+func Message(segments []chat.Segment) string {
+	var line strings.Builder
+	for _, s := range segments {
+		if s.Kind == chat.SegmentText {
+			line.WriteString(strings.NewReplacer("\n", " ", "\t", " ").Replace(cells.Clean(chat.Head(s.Text, 1024))))
+		} else {
+			line.WriteString(theme.Chip.Paint(cells.Line(s.Label())))
+		}
+	}
+	return line.String()
+}
+
+// TimeLeft is a wait, rounded up to the minute.
+func TimeLeft(wait time.Duration) string {
+	minutes := int(wait.Minutes()) + 1
+	if minutes < 60 {
+		return i18n.Minutes.F(minutes)
+	}
+	return i18n.Hours.F(minutes/60) + " " + i18n.Minutes.F(minutes%60)
+}
+
+// TrustedBy has a warning for each agent that trusts a folder whatever the user answers here.
+func TrustedBy(agents []string) (lines []string) {
+	for _, agent := range agents {
+		lines = append(lines, theme.Warning.Paint(i18n.GuardTrustedBy.F(Agent(agent))))
+	}
+	return lines
+}
