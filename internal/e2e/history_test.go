@@ -62,7 +62,7 @@ func TestFindingRenamingAndDeletingSessions(t *testing.T) {
 	w := s.open()
 	w.say("請求書のテスト")
 	w.enter("/new")
-	w.gone("請求書のテスト")
+	w.gone("❯ 請求書のテスト")
 	pasted := w.enterWithPaste("a log", "\nＥＲＲＯＲ ｶﾞｲﾄﾞ")
 	w.answered(pasted)
 	w.exit()

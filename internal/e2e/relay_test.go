@@ -40,8 +40,8 @@ func TestRelay(t *testing.T) {
 	s.nothingLeft()
 
 	w = s.launch(100, 40, []string{"--continue"})
-	w.once("❯ このログ"+chip+"を見て", "Claude heard", "Codex from here · 2 messages handed over",
-		"Codex heard second.", "Grok from here · 4 messages handed over", "Grok heard third.")
+	w.once("❯ このログ"+chip+"を見て", "Claude heard", "Codex from here · 2 messages, ",
+		"Codex heard second.", "Grok from here · 4 messages, ", "Grok heard third.")
 	w.until(func(string) bool { // On the band, the chip is a magenta that suits it.
 		cell, _ := w.Find(chip)
 		if cell.Fg == nil || cell.Bg == nil {

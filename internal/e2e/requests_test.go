@@ -211,7 +211,7 @@ func TestSeeingTheWork(t *testing.T) {
 	w := s.open("--mode", "full")
 	w.enter("work")
 	w.status("Step 2/3")
-	w.see("[>] Test", "[ ] Ship")
+	w.see("To do 1/3", "▸ Test", "○ Ship")
 	release()
 	w.see("✗ Run", "exit 3", "1 task (/tasks)", "% context")
 	w.status("Completed")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -189,7 +190,8 @@ func TestAClickSelectsTheSessionUnderThePointer(t *testing.T) {
 	for _, size := range [][2]int{{100, 30}, {40, 12}} {
 		w.Resize(size[0], size[1])
 		w.until(func(string) bool { return strings.HasSuffix(w.Rows()[size[1]-2], " 40/40 ─╯") })
-		for _, y := range []int{size[1] - 5, size[1] - 3} { // the last row comes last
+		last := slices.IndexFunc(w.Rows(), func(row string) bool { return strings.HasPrefix(row, "│ ❯ ") })
+		for _, y := range []int{last - 2, last} {
 			row := strings.TrimPrefix(w.Rows()[y], "│   ")
 			s.contains("a row of the list", row, "Completed    title ")
 			w.Click(size[0]/2, y)

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -105,21 +106,38 @@ func (w *window) say(message string) {
 	w.status("Completed")
 }
 
+// An item is the selected row of a dialog. Its place is how far down the dialog it is, and how far its list has scrolled.
+type item struct{ text, place string }
+
+func (w *window) selected() (found item) {
+	rows := w.Rows()
+	for y, row := range slices.Backward(rows) {
+		text, isSelected := strings.CutPrefix(row, "│ ❯ ")
+		if !isSelected {
+			continue
+		}
+		top, bottom := y, y
+		for top > 0 && strings.HasPrefix(rows[top], "│") {
+			top--
+		}
+		for bottom < len(rows)-1 && strings.HasPrefix(rows[bottom], "│") {
+			bottom++
+		}
+		return item{text, fmt.Sprint(y-top, rows[bottom])}
+	}
+	return found
+}
+
 // choose moves down a dialog's list to the item that starts with text, and presses Enter.
 func (w *window) choose(text string) {
 	w.s.Helper()
-	selected := func() string {
-		for _, row := range slices.Backward(w.Rows()) {
-			if item, found := strings.CutPrefix(row, "│ ❯ "); found {
-				return item
-			}
-		}
-		return ""
-	}
-	w.until(func(screen string) bool { return strings.Contains(screen, text) && selected() != "" })
-	for was := selected(); !strings.HasPrefix(was, text); was = selected() {
+	w.until(func(screen string) bool { return strings.Contains(screen, text) && w.selected().text != "" })
+	for was := w.selected(); !strings.HasPrefix(was.text, text); was = w.selected() {
 		w.Press("down")
-		w.until(func(string) bool { return selected() != was && selected() != "" })
+		w.until(func(string) bool { // A row's text may change by itself, as an agent's does.
+			now := w.selected()
+			return now.text != "" && now.place != was.place
+		})
 	}
 	before := w.Text()
 	w.Press("enter")

@@ -12,11 +12,12 @@ var (
 
 // Trust, approvals, questions and plans.
 var (
-	TrustTitle  = Text{"Trust this folder?", "このフォルダを信頼しますか？"}
-	TrustBody   = Text{"Agents run a trusted folder's own hooks, servers and settings without asking.", "信頼すると、フォルダ内のフック・サーバー・設定をエージェントが確認なしで使います。"}
-	TrustYes    = Text{"Trust this folder", "このフォルダを信頼する"}
-	TrustNo     = Text{"Go on with its settings off", "フォルダの設定を無効にして続ける"}
-	TrustRevoke = Text{"Stop trusting this folder", "このフォルダの信頼を取り消す"}
+	TrustTitle       = Text{"Trust this folder?", "このフォルダを信頼しますか？"}
+	TrustBody        = Text{"Agents run a trusted folder's own hooks, servers and settings without asking.", "信頼すると、フォルダ内のフック・サーバー・設定をエージェントが確認なしで使います。"}
+	TrustYes         = Text{"Trust this folder", "このフォルダを信頼する"}
+	TrustNo          = Text{"Go on with its settings off", "フォルダの設定を無効にして続ける"}
+	TrustNoForOthers = Text{"Go on with its settings off for the other agents", "ほかのエージェントでは設定を無効にして続ける"}
+	TrustRevoke      = Text{"Stop trusting this folder", "このフォルダの信頼を取り消す"}
 
 	WantsToRun      = Text{"%s wants to run a command", "%s: コマンド実行の確認"}
 	WantsToEdit     = Text{"%s wants to change files", "%s: ファイル変更の確認"}
@@ -43,11 +44,13 @@ var (
 	PlanHandTitle    = Text{"Who carries it out?", "どのエージェントに任せますか？"}
 	PlanRevise       = Text{"Ask for changes…", "修正を求める…"}
 
-	PermissionsTitle = Text{"Permissions", "許可の一覧"}
-	PermissionsNone  = Text{"There are no grants. An approval can give one.", "保存された許可はありません。承認の際に追加できます。"}
-	PermissionsNote  = Text{"These grants hold for every agent. Choose one to revoke it.", "許可はすべてのエージェントに共通です。選ぶと取り消します。"}
-	GrantForSession  = Text{"this session", "このセッション"}
-	GrantForProject  = Text{"this project", "このプロジェクト"}
+	PermissionsTitle   = Text{"Permissions", "許可の一覧"}
+	PermissionsNone    = Text{"There are no grants. An approval can give one.", "保存された許可はありません。承認の際に追加できます。"}
+	PermissionsNote    = Text{"These grants hold for every agent. Choose one to revoke it.", "許可はすべてのエージェントに共通です。選ぶと取り消します。"}
+	PermissionsDenied  = Text{"Denied to every agent by your rules", "ルールによりすべてのエージェントで拒否"}
+	PermissionsOwnOnly = Text{"for %s only", "%s のみ"}
+	GrantForSession    = Text{"this session", "このセッション"}
+	GrantForProject    = Text{"this project", "このプロジェクト"}
 )
 
 // Agents, models and modes.
@@ -61,7 +64,6 @@ var (
 	AgentSignIn     = Text{"%s to sign in", "%s でログイン"}
 	AskTitle        = Text{"Who reviews the changes?", "変更のレビューを頼む相手"}
 	HandoffTitle    = Text{"Handoff to %s", "%s への引き継ぎ"}
-	HandoffSize     = Plural{"%d message, %.1f KB", "%d messages, %.1f KB", "%d 件、%.1f KB"}
 	HandoffNone     = Text{"Nothing to hand over.", "引き継ぐ内容はありません。"}
 	SwitchEndsTasks = Text{"Switching ends these background tasks:", "切り替えると、次のバックグラウンドタスクを終了します:"}
 	SwitchYes       = Text{"End them and switch", "終了して切り替える"}

@@ -94,6 +94,6 @@ func TestTheFirstNameGivenSetsTheLanguage(t *testing.T) {
 }
 
 func ExamplePlural() {
-	fmt.Println(HandoffSize.F(1, 0.5), "/", HandoffSize.F(6, 3.14))
-	// Output: 1 message, 0.5 KB / 6 messages, 3.1 KB
+	fmt.Println(FileCount.F(1), "/", FileCount.F(6))
+	// Output: 1 file / 6 files
 }

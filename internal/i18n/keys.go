@@ -7,7 +7,7 @@ var (
 	CommandHandoff     = Text{"Show exactly what an agent would be handed", "引き継ぐ内容をそのまま表示する"}
 	CommandModel       = Text{"Choose the model and its reasoning effort", "モデルと推論の深さを選ぶ"}
 	CommandMode        = Text{"Choose what agents may do without asking", "確認なしで許可する範囲を選ぶ"}
-	CommandPermissions = Text{"List and revoke grants and trust", "許可と信頼を確認・取り消しする"}
+	CommandPermissions = Text{"List your rules, and revoke grants and trust", "ルールを確認し、許可と信頼を取り消す"}
 	CommandLogin       = Text{"Sign in to an agent", "エージェントにログインする"}
 	CommandSessions    = Text{"Find, open, rename or delete a session", "セッションの検索・再開・名前変更・削除"}
 	CommandNew         = Text{"Start a new session", "新しいセッションを始める"}
@@ -28,10 +28,15 @@ var (
 	CommandUsage       = Text{"Show tokens, cost, context and quota", "トークン・費用・利用枠を表示する"}
 	CommandExport      = Text{"Write the conversation to a .md or .json file", "会話を .md か .json に書き出す"}
 	CommandImport      = Text{"Bring in a CLI's own session", "各 CLI のセッションを取り込む"}
+	CommandSteer       = Text{"Send a message into the running turn", "作業中のターンに今すぐ送る"}
+	CommandQueue       = Text{"Edit or remove waiting messages", "送信待ちのメッセージを編集・取り消しする"}
+	CommandEditor      = Text{"Write the message in $EDITOR", "メッセージを $EDITOR で書く"}
+	CommandExpand      = Text{"Open the paste that the draft ends in, or else open or fold all cards", "下書きの末尾の貼り付けを開く。なければ全カードを開閉する"}
+	CommandBrowse      = Text{"Move into the transcript", "会話の閲覧に移る"}
 	CommandHelp        = Text{"List the commands and keys", "コマンドとキーの一覧を表示する"}
 	CommandExit        = Text{"Leave", "終了する"}
 	CommandOwn         = Text{"%s's own commands and skills", "%s 独自のコマンドとスキル"}
-	CommandSlip        = Text{"Did you mean /%s? To send this as a message, put a space in front.", "/%s の打ち間違いではありませんか？ メッセージとして送るには、先頭に空白を入れてください。"}
+	CommandMistyped    = Text{"Did you mean /%s? To send this as a message, put a space in front.", "/%s の打ち間違いではありませんか？ メッセージとして送るには、先頭に空白を入れてください。"}
 	CommandExtra       = Text{"the command does not take %q; see /help", "このコマンドに %q は指定できません。/help を参照してください"}
 )
 
@@ -52,7 +57,7 @@ var (
 	KeySearchInput     = Text{"Search earlier input", "入力履歴を検索する"}
 	KeyEditor          = Text{"Edit the draft in $EDITOR", "下書きを $EDITOR で編集する"}
 	KeyChip            = Text{"Open the chip at the cursor; with none, open or fold all cards", "カーソル位置の貼り付けを開く。なければ全カードを開閉する"}
-	KeyPasteImage      = Text{"Attach the image on the clipboard", "クリップボードの画像を添付する"}
+	KeyPasteImage      = Text{"Paste the image or the text on the clipboard", "クリップボードの画像やテキストを貼り付ける"}
 	KeyQueue           = Text{"Edit or remove waiting messages", "送信待ちのメッセージを編集・取り消しする"}
 	KeyBrowse          = Text{"Move into the transcript", "会話の閲覧に移る"}
 	KeyPreviousMessage = Text{"Jump to the previous message", "前のメッセージへ移る"}

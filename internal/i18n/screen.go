@@ -2,15 +2,21 @@ package i18n
 
 // The chat screen.
 var (
-	Placeholder = Text{"Message %s…", "%s にメッセージ…"}
-	Welcome     = Text{"One conversation, any agent. /agent hands it to another, / lists the commands, and @ names a file.", "ひとつの会話を、どのエージェントとでも。/agent で引き継ぎ、/ でコマンド一覧、@ でファイルを指定できます。"}
-	NoAgents    = Text{"No agent is installed. Install one of these:", "エージェントがインストールされていません。次のいずれかをインストールしてください:"}
-	TryDemo     = Text{"Or try tasuki with no account: run make demo in its checkout.", "アカウントなしで試すには、tasuki のリポジトリで make demo を実行してください。"}
-	Untrusted   = Text{"This folder is not trusted, so agents run with its own settings, hooks and servers off.", "このフォルダは信頼されていないため、フォルダ内の設定・フック・サーバーを無効にしてエージェントを実行します。"}
-	NewSession  = Text{"New session", "新しいセッション"}
-	ResumeWith  = Text{"To resume: %s", "再開するには: %s"}
+	Placeholder        = Text{"Message %s…", "%s にメッセージ…"}
+	Welcome            = Text{"One conversation, any agent. /agent hands it to another, / lists the commands, and @ names a file.", "ひとつの会話を、どのエージェントとでも。/agent で引き継ぎ、/ でコマンド一覧、@ でファイルを指定できます。"}
+	NoAgents           = Text{"No agent is installed. Install one of these:", "エージェントがインストールされていません。次のいずれかをインストールしてください:"}
+	TryDemo            = Text{"Or try tasuki with no account: run make demo in its checkout.", "アカウントなしで試すには、tasuki のリポジトリで make demo を実行してください。"}
+	Untrusted          = Text{"This folder is not trusted, so agents run with its own settings, hooks and servers off.", "このフォルダは信頼されていないため、フォルダ内の設定・フック・サーバーを無効にしてエージェントを実行します。"}
+	UntrustedForOthers = Text{"The other agents run with the folder's settings, hooks and servers off.", "ほかのエージェントは、フォルダ内の設定・フック・サーバーを無効にして実行します。"}
+	AgentChosen        = Text{"In use", "使用中"}
+	AgentInstalled     = Text{"Installed", "導入済み"}
+	RecentSessions     = Text{"Recent sessions", "最近のセッション"}
+	Todos              = Text{"To do", "やること"}
+	NewSession         = Text{"New session", "新しいセッション"}
+	ResumeWith         = Text{"To resume: %s", "再開するには: %s"}
 
 	HeaderUntrusted = Text{"untrusted", "未信頼"}
+	HeaderTrustedBy = Text{"trusted by %s", "%s は信頼済み"}
 	HeaderContext   = Text{"%s context", "コンテキスト %s"}
 
 	NotSaved     = Text{"Not saved", "未保存"}
@@ -53,6 +59,8 @@ var (
 	HintInterrupt    = Text{"interrupt", "中断"}
 	HintAnswer       = Text{"answer", "回答"}
 	HintSwitch       = Text{"switch", "切り替え"}
+	HintSignIn       = Text{"sign in", "ログイン"}
+	HintKeys         = Text{"keys", "キー一覧"}
 	HintMode         = Text{"mode", "モード"}
 	HintNewline      = Text{"new line", "改行"}
 	HintChip         = Text{"open chip", "貼り付けを開く"}

@@ -1,192 +1,136 @@
 package tui
 
 import (
-	"context"
-	"slices"
 	"time"
 
-	"tasuki/internal/agents"
 	"tasuki/internal/cells"
-	"tasuki/internal/chat"
-	"tasuki/internal/session"
+	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
-	"tasuki/internal/tui/composer"
-	"tasuki/internal/tui/theme"
+	"tasuki/internal/tui/client"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/draft"
+	"tasuki/internal/tui/input"
+	"tasuki/internal/tui/menu"
+	"tasuki/internal/tui/panel"
+	"tasuki/internal/tui/screens"
+	"tasuki/internal/tui/scrollback"
+	"tasuki/internal/tui/status"
+	"tasuki/internal/tui/welcome"
 )
 
-// While text streams, a session is heard at most this often.
-const (
-	streamInterval = 60 * time.Millisecond
-	hiddenInterval = 250 * time.Millisecond
-)
-
-// A chatView is one session on the screen.
+// A chatView is one session on the screen. It joins its parts, none of which knows it.
 type chatView struct {
-	*app
-	sender *sender
-	api.Snapshot
-	rev   int64 // of the last update
-	early []earlyReply
+	session *client.Client
+	screens *screens.Chat // what the commands and their dialogs may use of it
 
-	scrollback scrollback
-	draft      draft
-	menu       *menu
-	panel      panel
+	welcome    *welcome.Model
+	transcript *scrollback.Model
+	activity   status.Activity
+	flash      status.Flash
+	dialogs    dialog.Stack
+	panel      *panel.Panel
+	menu       *menu.Menu
+	draft      *draft.Draft
+	footer     *status.Footer
 
-	branch      string
-	flash       string        // a line that the next key clears
-	began       time.Time     // of the turn
-	unseen      bool          // a turn has ended out of view
-	missing     []agents.Info // every agent, when none is installed
-	cancelShell context.CancelFunc
-	passed      int64 // the last second opinion that was passed on
-	queueRows   []string
-
-	mergeMessage string // of a merge that was refused
-	// These say how the user has chosen to leave.
-	ended, abandoned bool
-	savedAt          string
+	keyboard keyboard
+	clicks   input.Clicks
+	layout   layout
+	branch   string
+	unseen   bool // A turn has ended out of view.
 }
 
-// adopt brings a session into view.
-func (a *app) adopt(w *session.Window) {
-	c := &chatView{app: a, sender: newSender(w), Snapshot: w.First}
-	c.draft.Model = composer.New()
-	c.scrollback.reset(c, chat.Page{})
-	c.panel.follow(c)
-	c.queueRows = queueRows(c.Queue)
-	a.chats = append(a.chats, c)
-	a.show(c)
-	c.listen(0)
-	c.findAgents()
-	c.findBranch()
-}
-
-// show turns to an open session, and closes the one in view if nothing was done in it.
-func (a *app) show(c *chatView) {
-	if left := a.chat; left != nil && left != c && left.Access == api.Writing && left.Empty() && left.draft.Empty() {
-		closeChat := a.release(left)
-		a.async(func() func() { return c.report(closeChat()) })
-	}
-	a.chat, c.unseen = c, false
-	if len(a.chats) > 1 {
-		c.panel.yieldKeyboard(time.Now())
-	}
-}
-
-// release takes a chat off the screen, and returns what leaves its session, which may take a moment.
-func (a *app) release(c *chatView) (closeChat func() error) {
-	if !slices.Contains(a.chats, c) {
-		return func() error { return nil }
-	}
-	a.chats = slices.DeleteFunc(a.chats, func(open *chatView) bool { return open == c })
-	return c.sender.close
-}
-
-// listen waits for the session's next update, and lets deltas gather for pause first.
-func (c *chatView) listen(pause time.Duration) {
-	c.async(func() func() {
-		time.Sleep(pause)
-		update, open := <-c.sender.client.Updates()
-		if !open {
-			return nil
-		}
-		return func() { c.receive(update) }
+func newChatView(shared screens.Shared, session api.Client, first api.Snapshot) *chatView {
+	c := &chatView{}
+	manager := shared.Manager
+	c.session = client.New(shared.Loop, session, first, c.flash.Fail)
+	c.welcome = welcome.New(shared.Loop, manager.Overview, shared.Accents)
+	c.transcript = scrollback.New(scrollback.Options{Loop: shared.Loop, Session: c.session, Accents: shared.Accents, Fail: c.flash.Fail})
+	c.draft = draft.New(draft.Options{
+		Loop: shared.Loop, Session: c.session, Flash: &c.flash, History: manager, ChipChars: manager.Settings.ChipChars,
 	})
+	c.footer = status.NewFooter(shared.Keys, shared.Accents)
+	c.screens = &screens.Chat{
+		Shared: shared, Session: c.session, Dialogs: &c.dialogs, Flash: &c.flash, Transcript: c.transcript, Draft: c.draft, Input: c,
+	}
+	c.menu = menu.New(menu.Options{
+		Loop: shared.Loop, Draft: c.draft,
+		Commands: func(query string) []menu.Command { return screens.MenuCommands(c.screens, query) },
+		Submit:   func() { c.submit(false) },
+		Files: func() []string {
+			reply, _ := c.session.Call(api.ListFiles{}) // With no list, @ is plain text.
+			return reply.Files
+		},
+	})
+	c.panel = panel.New(panel.Options{
+		Session: c.session, Dialogs: &c.dialogs, Here: manager.Project,
+		PickAgent: func(title i18n.Text, pick func(string)) { screens.PickAgent(c.screens, title, pick) },
+		Quit:      func() { screens.Quit(c.screens) },
+		Withdrawn: func(typed string) {
+			c.flash.Say(i18n.RequestGone.String())
+			c.draft.Type(typed)
+		},
+	})
+	c.findBranch()
+	return c
 }
 
-func (c *chatView) receive(u api.Update) {
-	before := c.Snapshot
-	c.Snapshot = u.Snapshot
-	if u.Page != nil {
-		c.scrollback.reset(c, *u.Page)
+// receive brings the parts up to date with the session.
+func (c *chatView) receive(before api.Snapshot, u api.Update) {
+	c.transcript.Follow(u)
+	c.panel.Follow()
+	if len(u.Drafts) > 0 {
+		c.draft.Restore(u.Drafts)
 	}
-	c.scrollback.apply(c, u.Records)
-	c.draft.restore(c, u.Drafts)
-	c.panel.follow(c)
-	if before.Access == api.Watching && c.Access != api.Watching {
-		c.flash = "" // it may say why a message was refused
+	if len(u.Commands) != len(before.Commands) {
+		c.menu.Refresh()
+	}
+	if before.Access == api.Watching && u.Access != api.Watching {
+		c.flash.Clear() // It may say why a message was refused.
 	}
 	for _, err := range u.Alerts {
-		c.fail(err)
+		c.flash.Fail(err)
 	}
-	if !slices.EqualFunc(c.Queue, before.Queue, func(a, b api.Queued) bool { return a.ID == b.ID && a.Held == b.Held }) {
-		c.queueRows = queueRows(c.Queue)
-	}
-	streaming := slices.ContainsFunc(u.Records, func(r chat.Record) bool { return r.Type == chat.RecordText })
-	if d := c.modal(); d != nil && d.OnUpdate != nil && (!streaming || c.Status != before.Status) {
-		d.OnUpdate()
-	}
-	if len(c.Commands) != len(before.Commands) {
-		c.refreshMenu()
-	}
-	if c.Status.Working() && !before.Status.Working() {
-		c.began = time.Now()
-	}
-	if c.State.Dir != before.State.Dir || u.Page != nil || before.Status.Working() && !c.Status.Working() {
+	if u.State.Dir != before.State.Dir || u.Page != nil || before.Status.Working() && !u.Status.Working() {
 		c.findBranch()
 	}
-	c.notify(before, u.Records)
-	c.shown(u.Rev)
-
-	var pause time.Duration
-	if streaming {
-		if pause = streamInterval; c != c.chat {
-			pause = hiddenInterval
-		}
-	}
-	c.listen(pause)
 }
 
 func (c *chatView) findBranch() {
-	dir := c.State.Dir
-	c.request(api.FindBranch{}, func(reply api.Reply, _ error) {
-		if c.State.Dir == dir { // a stored session's folder is known only once it has loaded
+	dir := c.session.Snapshot().State.Dir
+	c.session.Request(api.FindBranch{}, func(reply api.Reply, _ error) {
+		if c.session.Snapshot().State.Dir == dir { // A stored session's folder is known only once it has loaded.
 			c.branch = cells.Line(reply.Branch)
 		}
 	})
 }
 
-func (c *chatView) findAgents() {
-	c.async(func() func() {
-		if slices.ContainsFunc(c.manager.AgentNames(), c.manager.Installed) {
-			return nil
-		}
-		return func() { c.missing = c.manager.Agents() }
-	})
-}
-
-// info describes the agent in use.
-func (c *chatView) info() agents.Info {
-	info, _ := c.manager.Agent(c.State.Agent) // one that has left the settings can do nothing
-	return info
-}
-
-func (c *chatView) agentTitle() string { return title(c.State.Agent) }
-
-func title(agent string) string { return cells.Line(chat.AgentTitle(agent)) }
-
-// say shows a line until the next key.
-func (c *chatView) say(text string) { c.flash = theme.Dim.Paint(cells.Line(text)) }
-
-func (c *chatView) fail(err error) { c.flash = theme.Bad.Paint(cells.Line(err.Error())) }
-
-// report is the closure for async work whose only result is an error.
-func (c *chatView) report(err error) func() {
-	if err == nil {
-		return nil
+// settle follows up on whatever a message has changed. The next key then finds the chat as the user would.
+func (c *chatView) settle(now time.Time) {
+	if d := c.dialogs.Top(); d != nil {
+		d.Edited()
 	}
-	return func() { c.fail(err) }
+	c.draft.Save()
+	c.menu.Follow()
+	c.keyboard.follow(contents{
+		dialog: c.dialogs.Top() != nil, menu: c.menu.Dialog() != nil, blockFocused: c.transcript.Focused() != nil,
+		panel: c.panel.Subject(), draftRev: c.draft.Rev(),
+	}, now)
+	if c.keyboard.focus != onTranscript {
+		c.transcript.Blur()
+	}
 }
 
-// fetch runs work that takes a while, and hands its result to then, or shows its error.
-func fetch[T any](c *chatView, work func(context.Context) (T, error), then func(T)) {
-	refused := c.refusal()
-	c.await(func() func() {
-		result, err := work(c.ctx)
-		if err != nil {
-			return func() { refused(err) }
-		}
-		return func() { then(result) }
-	})
+// comeIntoView catches up with what a hidden chat does not follow.
+func (c *chatView) comeIntoView(now time.Time) {
+	c.unseen = false
+	c.dialogs.Update()
+	c.welcome.Refresh()
+	c.keyboard.leavePanel(now)
+}
+
+// unused reports whether closing the chat would lose nothing.
+func (c *chatView) unused() bool {
+	s := c.session.Snapshot()
+	return s.Access == api.Writing && s.Empty() && c.draft.Empty() && c.dialogs.Top() == nil
 }

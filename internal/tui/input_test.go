@@ -1,11 +1,7 @@
 package tui
 
 import (
-	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,236 +9,147 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tasuki/internal/agents"
-	"tasuki/internal/cells"
 	"tasuki/internal/chat"
-	"tasuki/internal/session"
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/input"
-	"tasuki/internal/tui/terminal"
+	"tasuki/internal/tui/keymap"
+	"tasuki/internal/tui/status"
 )
 
-// A desk is a chat with no terminal. Its commands run only when the test says so.
-type desk struct {
-	*chatView
-	t *testing.T
-}
-
-func newDesk(t *testing.T, files ...string) desk {
-	t.Helper()
-	manager := newManager(t.TempDir(), func() error { return errors.New("no agent runs here") })
-	manager.Project = t.TempDir()
-	for _, file := range files {
-		file = filepath.Join(manager.Project, file)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, nil, 0o600)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	a := newApp(context.Background(), manager, &terminal.Terminal{})
-	t.Cleanup(func() { a.stop(); a.workers.Wait(); _ = a.closeChats() })
-	a.adopt(manager.Open(manager.NewLaunch(""), session.Options{}))
-	a.resize(40, 20)
-	d := desk{a.chat, t}
-	d.request()
-	return d
-}
-
-// request has the session wait for these requests, and no others.
-func (d desk) request(requests ...chat.Request) {
-	u := api.Update{Snapshot: d.Snapshot}
-	u.Trust, u.Access, u.Requests = api.Trusted, api.Writing, nil
-	u.State.Dir = d.manager.Project
-	for i, r := range requests {
-		u.Requests = append(u.Requests, api.Request{Key: strconv.Itoa(i), Request: r})
-	}
-	d.receive(u)
-	d.commands = nil
-}
-
-// press takes text to type, and keys.
-func (d desk) press(keys ...any) {
-	for _, key := range keys {
-		switch key := key.(type) {
-		case string:
-			for _, r := range key {
-				d.route(tea.KeyPressMsg{Code: r, Text: string(r)})
-			}
-		case rune:
-			d.route(tea.KeyPressMsg{Code: key})
-		case tea.KeyPressMsg:
-			d.route(key)
-		}
-	}
-}
-
-// search lets the file menu catch up. The keys' own timer, which comes later, never runs.
-func (d desk) search() {
-	for d.menu != nil && d.menu.searching {
-		command := d.commands[0]
-		d.commands = nil
-		d.route(command())
-	}
-	d.commands = nil
-}
-
-func (d desk) wantDraft(want string) {
-	d.t.Helper()
-	if got := chat.Flatten(d.draft.Segments()); got != want {
-		d.t.Fatalf("the draft is %q, want %q", got, want)
-	}
-}
-
-func (d desk) shows(at time.Time, want ...string) {
-	d.t.Helper()
-	screen := cells.Plain(strings.Join(d.frame(at).Rows, "\n"))
-	for _, text := range want {
-		if !strings.Contains(screen, text) {
-			d.t.Fatalf("the screen lacks %q:\n%s", text, screen)
-		}
-	}
-}
-
-func later() time.Time { return time.Now().Add(time.Minute) }
-
-func TestAQuerySpellsANameByItsWords(t *testing.T) {
-	for _, c := range []struct {
-		query, name string
-		want        bool
-	}{
-		{"voice", "src/invoice.go", true},
-		{"srcmain", "src/app/main.go", true},
-		{"main.go", "main_test.go", true},
-		{"usersv", "UserSvc.java", true},
-		{"readme", "README.md", true},
-		{"請求", "docs/月次請求書.md", true},
-		{"Override", "src/overview/rider.go", false},
-		{"alice", "api/list/service.go", false},
-		{"tmp", "claude:autocompact", false},
-	} {
-		if got := spells(c.query, c.name); got != c.want {
-			t.Errorf("spells(%q, %q) = %v", c.query, c.name, got)
-		}
-	}
-}
-
 func TestTheFileMenuChoosesOnlyWhatWasTyped(t *testing.T) {
-	d := newDesk(t, "a.txt", "src/main.go", "src/overview/rider.go")
-	d.press("@main", tea.KeyTab, "and")
-	d.wantDraft("@main")
-	d.search()
-	d.wantDraft("src/main.go and")
+	inRig(t, 40, 20, func(r *rig) {
+		const slow = 100 * time.Millisecond
+		on(r.session, func(api.ListFiles) (api.Reply, error) {
+			time.Sleep(slow)
+			return api.Reply{Files: []string{"a.txt", "src/main.go", "src/overview/rider.go"}}, nil
+		})
+		typeAndWait := func(keys ...any) {
+			r.press(keys...)
+			r.wait(2 * slow)
+		}
+		r.press("@main", tea.KeyTab, "and")
+		r.wantDraft("@main")
+		typeAndWait()
+		r.wantDraft("src/main.go and")
 
-	d.press(" @sr", tea.KeyTab)
-	d.search()
-	d.wantDraft("src/main.go and @src/")
-	d.press(tea.KeyEnter)
-	d.search()
-	d.wantDraft("src/main.go and src/ ")
+		typeAndWait(" @sr", tea.KeyTab)
+		r.wantDraft("src/main.go and @src/")
+		typeAndWait(tea.KeyEnter)
+		r.wantDraft("src/main.go and src/ ")
 
-	d.press("@Override")
-	if d.search(); d.focused() != nil {
-		t.Errorf("@Override offers %q", d.focused().Selected().Text)
-	}
-	d.press(" @rider")
-	d.search()
-	d.shows(later(), "❯ src/overview/rider.go")
-	if d.press(tea.KeyLeft); d.focused() != nil {
-		t.Error("the menu stays when the cursor has moved")
-	}
+		typeAndWait("@Override")
+		r.lacks("❯")
+		typeAndWait(" @rider")
+		r.shows("❯ src/overview/rider.go")
+		r.press(tea.KeyLeft)
+		r.lacks("❯")
+	})
 }
 
 func TestTheCommandMenuRunsNoGuess(t *testing.T) {
-	d := newDesk(t)
-	d.Commands = []agents.Command{{Name: "autocompact"}}
-	if d.press("/tmp"); d.focused() != nil {
-		t.Errorf("/tmp offers %q", d.focused().Selected().Key)
-	}
-	d.draft.Set(nil)
-	d.press("/hlp", tea.KeyEnter)
-	d.wantDraft("/help")
-	d.press(tea.KeyEnter)
-	d.shows(later(), "╭─ Help")
+	inRig(t, 40, 20, func(r *rig) {
+		r.update(func(s *api.Snapshot) { s.Commands = []agents.Command{{Name: "autocompact"}} })
+		r.press("/tmp")
+		r.lacks("❯")
+		r.press(ctrl('u'), "/hlp", tea.KeyEnter)
+		r.wantDraft("/help")
+		r.press(tea.KeyEnter)
+		r.shows("╭─ Help")
+	})
 }
 
-func TestAListGoesRoundButARequestDoesNot(t *testing.T) {
-	d := newDesk(t)
-	d.press("/mode", tea.KeyEnter, tea.KeyUp)
-	d.shows(later(), "❯ full")
-	d.press(tea.KeyPressMsg{Code: 'n', Mod: tea.ModCtrl})
-	d.shows(later(), "❯ ask")
-	d.press(tea.KeyEscape)
-	d.request(chat.Request{Kind: chat.RequestCommand, Command: "make"})
-	d.press(tea.KeyTab, tea.KeyDown, tea.KeyDown, tea.KeyDown)
-	d.shows(later(), "❯ Deny with")
+func TestTheSlashKeyOfAnIMEOpensTheMenuAndABulletStaysAMessage(t *testing.T) {
+	inRig(t, 60, 20, func(r *rig) {
+		for _, typed := range []string{"・", "･", "／", "・ａｇ"} {
+			r.press(typed)
+			r.shows("❯ /agent")
+			r.press(ctrl('u'))
+		}
+		r.press("・ｈｅｌｐ", tea.KeyEnter)
+		r.shows("╭─ Help")
+		r.press(tea.KeyEscape, "・請求書", tea.KeyEnter, "・diff を見て", tea.KeyEnter)
+		if sent := got[api.Send](r.session); len(sent) != 2 || chat.Flatten(sent[1].Segments) != "・diff を見て" {
+			t.Errorf("what was sent: %+v", sent)
+		}
+	})
 }
 
-func TestASecondEnterDoesNotGrantTheRequestBehindADialog(t *testing.T) {
-	d := newDesk(t)
-	d.press("/mode", tea.KeyEnter)
-	d.request(chat.Request{Kind: chat.RequestCommand, Command: "make"})
-	d.draft.typedAt = time.Time{}
-	d.shows(time.Now().Add(-time.Minute), "❯ ask") // a screen at rest was last drawn long ago
-	pressed := time.Now()
-	d.press(tea.KeyEnter)
-	d.shows(pressed, "make")
-	d.press(tea.KeyEnter)
-	d.shows(later(), "❯ Allow once")
+func TestInsideZellijHintsNameCommandsThatWork(t *testing.T) {
+	inRig(t, 120, 20, func(r *rig) {
+		inZellij := keymap.New(nil, func(name string) string { return map[string]string{"ZELLIJ": "0"}[name] })
+		r.current.footer = status.NewFooter(inZellij, nil)
+		r.update(func(s *api.Snapshot) {
+			s.Status, s.Work = chat.StatusRunning, api.Working
+			s.Queue = []api.Queued{{Message: chat.Message{ID: "1", Segments: []chat.Segment{chat.Text("later")}}}}
+		}, said("go"))
+		r.press("now ", input.PasteMsg{Text: "a\nb"})
+		r.shows("/steer … send now", "/expand … open chip", "/queue edit queue")
+		r.lacks("ctrl+")
+
+		r.press(tea.KeyHome, "/expand ", tea.KeyEnter, "x", tea.KeyTab)
+		r.wantDraft("now xa\nb")
+		r.press(tea.KeyPressMsg{Code: tea.KeyHome, Mod: tea.ModCtrl}, "/steer ", tea.KeyEnter)
+		if sent := got[api.Send](r.session); len(sent) != 1 || !sent[0].Steer || chat.Flatten(sent[0].Segments) != "now xa\nb" {
+			t.Errorf("what was sent: %+v", sent)
+		}
+		r.press("/queue", tea.KeyEnter)
+		r.shows("Waiting messages", "❯ later")
+		r.press(tea.KeyEscape, "/browse", tea.KeyEnter)
+		r.shows("▌❯ go", "esc back")
+	})
 }
 
-func TestAQuestionShowsItsOptionInFullAndKeepsAnAnswerThatComesTooLate(t *testing.T) {
-	d := newDesk(t)
-	option := chat.Option{Label: "Drop", Detail: "the table, which is the quickest way, but loses data"}
-	d.request(chat.Request{Kind: chat.RequestQuestion, Questions: []chat.Question{{Text: "How?", Options: []chat.Option{option}}}})
-	d.shows(later(), "❯ Drop", "loses data")
-	d.press(tea.KeyDown, tea.KeyEnter, "rename it")
-	d.request()
-	d.press(tea.KeyEnter)
-	d.wantDraft("rename it")
-	d.shows(later(), "withdrawn")
-}
-
-func TestADraftThatArrivesTakesTheKeyboardFromARequest(t *testing.T) {
-	d := newDesk(t)
-	d.request(chat.Request{Kind: chat.RequestCommand, Command: "make"})
-	d.shows(later(), "❯ Allow once")
-	d.draft.Type("from the editor")
-	d.draftEdited()
-	d.shows(later(), "  Allow once", "tab answer")
+func TestARefusedCommandReturnsToTheDraft(t *testing.T) {
+	inRig(t, 60, 20, func(r *rig) {
+		on(r.session, func(api.Export) (api.Reply, error) { return api.Reply{}, errors.New("the disk is full") })
+		r.press("/export a.md", tea.KeyEnter)
+		r.shows("the disk is full")
+		r.wantDraft("/export a.md")
+		r.press(ctrl('u'), "/mode fast", tea.KeyEnter)
+		r.shows(`no mode "fast"`)
+		r.wantDraft("/mode fast")
+	})
 }
 
 func TestUpAndDownStepThroughWhatIsFound(t *testing.T) {
-	d := newDesk(t)
-	u := api.Update{Snapshot: d.Snapshot}
-	for i, text := range []string{"needle one", strings.Repeat("hay\n\n", 40), "needle two"} {
-		u.Records = append(u.Records, chat.Record{Seq: int64(i + 1), Type: chat.RecordUserInput, Segments: []chat.Segment{chat.Text(text)}})
-	}
-	d.receive(u)
-	d.shows(later(), "needle two")
-	d.press("/find needle", tea.KeyEnter, tea.KeyUp)
-	d.shows(later(), "needle one")
-	d.press(tea.KeyDown)
-	d.shows(later(), "needle two")
+	inRig(t, 40, 20, func(r *rig) {
+		r.update(nil, said("needle one"), said(strings.Repeat("hay\n\n", 40)), said("needle two"))
+		r.shows("needle two")
+		r.press("/find needle", tea.KeyEnter, tea.KeyUp)
+		r.shows("needle one")
+		r.press(tea.KeyDown)
+		r.shows("needle two")
+	})
+}
+
+func TestEarlierInputIsFoundInAnyCaseAndWidth(t *testing.T) {
+	inRig(t, 40, 20, func(r *rig) {
+		r.press("ｶﾞｲﾄﾞ ＥＲＲＯＲ", ctrl('c'), "other", ctrl('c'), ctrl('r'), "ガイド error")
+		r.lacks("other")
+		r.press(tea.KeyEnter)
+		r.wantDraft("ｶﾞｲﾄﾞ ＥＲＲＯＲ")
+	})
 }
 
 func TestABackslashBeforeEnterAddsALine(t *testing.T) {
-	d := newDesk(t)
-	d.press(`one\`, tea.KeyEnter, "two")
-	d.wantDraft("one\ntwo")
-	d.draft.Set(nil)
-	d.press(`!ls \`, tea.KeyEnter, "-l")
-	d.wantDraft("!ls \\\n-l")
-	d.draft.Set(nil)
-	d.route(input.PasteMsg{Text: `C:\src\`})
-	d.press(tea.KeyEnter)
-	d.wantDraft("")
+	inRig(t, 40, 20, func(r *rig) {
+		r.press(`one\`, tea.KeyEnter, "two")
+		r.wantDraft("one\ntwo")
+		r.press(ctrl('c'), `!ls \`, tea.KeyEnter, "-l")
+		r.wantDraft("!ls \\\n-l")
+		r.press(ctrl('c'), input.PasteMsg{Text: `C:\src\`}, tea.KeyEnter)
+		r.wantDraft("")
+		r.press(`a\`, tea.KeyEnd, tea.KeyEnter)
+		r.wantDraft("")
+	})
 }
 
 func TestDialogsSayWhatIsNotThere(t *testing.T) {
-	d := newDesk(t)
-	d.Models = []agents.Model{{ID: "large"}}
-	d.press("/model lrage", tea.KeyEnter)
-	d.shows(later(), `does not list "lrage"`)
-	d.press("/tasks", tea.KeyEnter)
-	if hints := strings.Join(d.hints(), ", "); hints != "esc close" {
-		t.Errorf("with no tasks, the hints are %q", hints)
-	}
+	inRig(t, 40, 20, func(r *rig) {
+		r.update(func(s *api.Snapshot) { s.Models = []agents.Model{{ID: "large"}} })
+		r.press("/model lrage", tea.KeyEnter)
+		r.shows(`does not list "lrage"`)
+		r.press("/tasks", tea.KeyEnter)
+		r.shows("─╯\n esc close")
+	})
 }

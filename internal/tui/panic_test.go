@@ -17,6 +17,7 @@ import (
 func TestAPanicInAWorkerRestoresTheTerminal(t *testing.T) {
 	if dir := os.Getenv("PANIC_IN"); dir != "" {
 		manager := newManager(dir, func() error { panic("a worker fell over") })
+		manager.Project = dir
 		_ = Run(context.Background(), manager, manager.Open(manager.NewLaunch(""), session.Options{Configure: api.Configure{Trust: true}}))
 		select {} // the panic ends the process
 	}
@@ -27,7 +28,7 @@ func TestAPanicInAWorkerRestoresTheTerminal(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer terminal.Close()
-	if err := terminal.WaitFor("Message One"); err != nil {
+	if err := terminal.WaitFor("Message Claude"); err != nil {
 		t.Fatal(err)
 	}
 	terminal.Type("a key starts the agent")

@@ -21,11 +21,15 @@ const drainWait = 3 * time.Second
 type Client struct {
 	loop    *loop.Loop
 	session api.Client
-	refused func(error)
+	report  func(error) // shows a refusal
+	undo    func()      // see OnRefusal
 
 	snapshot api.Snapshot
 	rev      int64 // of the last update
 	early    []earlyReply
+
+	sessionMode, chosenMode chat.Mode
+	modesSent               int // and not yet shown by an update
 
 	outbox           *mailbox.Box[func()]
 	ctx              context.Context // It outlasts the loop's, so that the last commands are still sent.
@@ -39,10 +43,10 @@ type earlyReply struct {
 	then func()
 }
 
-// New returns a client that shows first until an update comes, and passes the session's refusals to refused.
-func New(l *loop.Loop, session api.Client, first api.Snapshot, refused func(error)) *Client {
+// New returns a client that shows first until an update comes, and passes the session's refusals to report.
+func New(l *loop.Loop, session api.Client, first api.Snapshot, report func(error)) *Client {
 	c := &Client{
-		loop: l, session: session, snapshot: first, refused: refused,
+		loop: l, session: session, snapshot: first, sessionMode: first.State.Mode, report: report,
 		outbox: mailbox.New[func()](), closing: make(chan struct{}), drained: make(chan struct{}),
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
@@ -78,7 +82,8 @@ func (c *Client) Listen(pause time.Duration, receive Receiver) {
 		}
 		return func() {
 			before := c.snapshot
-			c.snapshot = update.Snapshot
+			c.snapshot, c.sessionMode = update.Snapshot, update.State.Mode
+			c.showMode()
 			next := receive(before, update)
 			c.shown(update.Rev)
 			c.Listen(next, receive)
@@ -105,7 +110,7 @@ func (c *Client) whenShown(rev int64, then func()) {
 
 // Do sends a command that the session answers at once, and reports a refusal.
 func (c *Client) Do(command api.Command) {
-	refused := c.refused
+	refused := c.refusal()
 	c.outbox.Put(func() {
 		_, err := c.session.Do(c.ctx, command)
 		if err != nil {
@@ -116,8 +121,29 @@ func (c *Client) Do(command api.Command) {
 
 // SetMode is Do for a mode, which shows at once so that a quick second key steps on from it.
 func (c *Client) SetMode(mode chat.Mode) {
-	c.snapshot.State.Mode = mode
-	c.Do(api.SetMode{Mode: mode})
+	refused := c.refusal()
+	c.chosenMode, c.snapshot.State.Mode = mode, mode
+	c.modesSent++
+	c.outbox.Put(func() {
+		reply, err := c.session.Do(c.ctx, api.SetMode{Mode: mode})
+		c.loop.Post(func() {
+			c.whenShown(reply.Rev, func() {
+				c.modesSent--
+				c.showMode()
+				if err != nil {
+					refused(err)
+				}
+			})
+		})
+	})
+}
+
+// showMode keeps an update from before the last SetMode from taking the mode back.
+func (c *Client) showMode() {
+	c.snapshot.State.Mode = c.sessionMode
+	if c.modesSent > 0 {
+		c.snapshot.State.Mode = c.chosenMode
+	}
 }
 
 // Request sends a command that may take a while, without holding up later ones.
@@ -132,7 +158,7 @@ func (c *Client) Request(command api.Command, then func(api.Reply, error)) {
 
 // Query is Request for a result that the next keys depend on. It reports a refusal, and then may be nil.
 func (c *Client) Query(command api.Command, then func(api.Reply)) {
-	release, refused := c.loop.HoldKeys(), c.refused
+	release, refused := c.loop.HoldKeys(), c.refusal()
 	c.Request(command, func(reply api.Reply, err error) {
 		release()
 		if err != nil {
@@ -145,7 +171,7 @@ func (c *Client) Query(command api.Command, then func(api.Reply)) {
 
 // Await is Query for work that is no command. The work blocks, and returns what Update does next.
 func (c *Client) Await(work func(context.Context) (then func(), err error)) {
-	release, refused := c.loop.HoldKeys(), c.refused
+	release, refused := c.loop.HoldKeys(), c.refusal()
 	c.loop.Async(func() func() {
 		then, err := work(c.loop.Context())
 		return func() {
@@ -164,13 +190,21 @@ func (c *Client) Call(command api.Command) (api.Reply, error) {
 	return c.session.Do(c.loop.Context(), command)
 }
 
-// OnRefusal calls send. If anything that it has sent is refused later, undo is called after the usual report.
+// OnRefusal calls send. If anything that it has sent is refused later, undo is called, unless it is nil.
 func (c *Client) OnRefusal(undo, send func()) {
-	usual := c.refused
-	defer func() { c.refused = usual }()
-	c.refused = func(err error) {
-		usual(err)
-		undo()
-	}
+	outer := c.undo
+	c.undo = undo
 	send()
+	c.undo = outer
+}
+
+// refusal returns what handles the refusal of a command that is being sent now.
+func (c *Client) refusal() func(error) {
+	undo := c.undo
+	return func(err error) {
+		c.report(err)
+		if undo != nil {
+			undo()
+		}
+	}
 }

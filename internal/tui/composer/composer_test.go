@@ -140,7 +140,7 @@ func TestChips(t *testing.T) {
 		t.Errorf("between two chips, got %+v", got)
 	}
 	m.ReplaceChip(chat.Paste(1, "one"))
-	rows, _, _ := m.View(80, 5)
+	rows, _, _ := view(m, 80, 5)
 	if want := theme.Chip.Paint("[Clipboard #1 | 3 chars, 1 lines]") + theme.Chip.Paint("@a.go"); rows[0] != want {
 		t.Errorf("got %q, want %q", rows[0], want)
 	}
@@ -156,7 +156,7 @@ func TestWord(t *testing.T) {
 
 // drawn gives the rows in view, with ‸ at the cursor's cell.
 func drawn(m *model, width, maxRows int) string {
-	rows, x, y := m.View(width, maxRows)
+	rows, x, y := view(m, width, maxRows)
 	row := cells.Plain(rows[y])
 	at := cells.Fit(row, x)
 	rows[y] = row[:at] + "‸" + row[at:]
@@ -261,14 +261,14 @@ func Benchmark(b *testing.B) {
 	} {
 		b.Run("open/"+name, func(b *testing.B) {
 			for b.Loop() {
-				composer.New(content).View(116, 10)
+				view(composer.New(content), 116, 10)
 			}
 		})
 		for place, move := range map[string]func(*model){"top": (*model).Top, "end": (*model).Bottom} {
 			b.Run("key/"+name+"/"+place, func(b *testing.B) {
 				m := composer.New(content)
 				move(m)
-				m.View(116, 10)
+				view(m, 116, 10)
 				for i := 0; b.Loop(); i++ {
 					if i%2 == 0 {
 						m.Type("x")
@@ -277,7 +277,7 @@ func Benchmark(b *testing.B) {
 					}
 					m.Word()
 					m.Segments()
-					m.View(116, 10)
+					view(m, 116, 10)
 				}
 			})
 		}
@@ -303,7 +303,7 @@ func TestAClickPlacesTheCursor(t *testing.T) {
 
 func TestRowsBreakAsInTheTranscript(t *testing.T) {
 	for _, text := range []string{"これです。次へ", "これは「重要」", "これでちょっと", "ああサーバーです"} {
-		rows, _, _ := composer.New(chat.Text(text)).View(9, 9)
+		rows, _, _ := view(composer.New(chat.Text(text)), 9, 9)
 		if want := cells.Wrap(text, 8); !slices.Equal(rows, want) {
 			t.Errorf("got %q, want %q", rows, want)
 		}
@@ -315,7 +315,12 @@ func TestRowsFollowTheWidthRule(t *testing.T) {
 	m.Layout(9, 9)
 	cells.SetAmbiguousWide(true)
 	defer cells.SetAmbiguousWide(false)
-	if rows, x, y := m.View(9, 9); !slices.Equal(rows, []string{"①②③④", "⑤⑥"}) || x != 4 || y != 1 {
+	if rows, x, y := view(m, 9, 9); !slices.Equal(rows, []string{"①②③④", "⑤⑥"}) || x != 4 || y != 1 {
 		t.Errorf("got %q with the cursor at %d,%d", rows, x, y)
 	}
+}
+
+func view(m *composer.Model, width, maxRows int) (rows []string, x, y int) {
+	m.Layout(width, maxRows)
+	return m.Draw()
 }

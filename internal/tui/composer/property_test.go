@@ -75,7 +75,7 @@ func checkContent(t *rapid.T, m *model) {
 }
 
 func checkView(t *rapid.T, m *model, width, maxRows int) {
-	rows, x, y := m.View(width, maxRows)
+	rows, x, y := view(m, width, maxRows)
 	if len(rows) > maxRows || y >= len(rows) || x >= width {
 		t.Fatalf("the cursor is at %d,%d in %q", x, y, rows)
 	}
@@ -84,8 +84,8 @@ func checkView(t *rapid.T, m *model, width, maxRows int) {
 			t.Fatalf("at width %d, a row is %q", width, row)
 		}
 	}
-	kept, _, _ := m.View(width, 1e6)
-	if fresh, _, _ := composer.New(m.Segments()...).View(width, 1e6); !slices.Equal(kept, fresh) {
+	kept, _, _ := view(m, width, 1e6)
+	if fresh, _, _ := view(composer.New(m.Segments()...), width, 1e6); !slices.Equal(kept, fresh) {
 		t.Fatalf("the kept rows are %q, and fresh ones %q", kept, fresh)
 	}
 }

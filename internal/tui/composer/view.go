@@ -6,15 +6,11 @@ import (
 )
 
 // Layout chooses the rows in view. They grow to maxRows, and then scroll as little as they can.
-func (m *Model) Layout(width, maxRows int) {
+// It returns how many there are.
+func (m *Model) Layout(width, maxRows int) (rows int) {
 	m.resize(max(width, 1))
 	m.inView = m.scroll(maxRows)
-}
-
-// View is Layout and then Draw.
-func (m *Model) View(width, maxRows int) (rows []string, cursorX, cursorY int) {
-	m.Layout(width, maxRows)
-	return m.Draw()
+	return len(m.inView)
 }
 
 // Draw returns the rows that Layout chose, and the cell among them where the terminal's

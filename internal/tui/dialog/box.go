@@ -10,6 +10,9 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
+// BorderRows is how many rows of a box its border takes.
+const BorderRows = 2
+
 // Margin is how many cells of a box's width its border and padding take.
 func Margin() int { return 2 * cells.Width(border().Left+" ") }
 
@@ -38,24 +41,31 @@ func (f *Frame) Add(below Frame) {
 	f.Rows = append(f.Rows, below.Rows...)
 }
 
+// AddRows puts rows below the frame.
+func (f *Frame) AddRows(rows ...string) { f.Rows = append(f.Rows, rows...) }
+
+// CaptionWidth is the room that a box has for a title or a caption.
+func CaptionWidth(width int) int { return max(width-5, 1) }
+
 // Box draws a border round the content, with a title at its top left and a caption at its bottom right.
-func Box(content Frame, width int, style theme.Style, title, caption string) Frame {
+// Lip Gloss styles the border but does not fit it, since it has no titles and does not know our width rule.
+func Box(content Frame, width int, style lipgloss.Style, title, caption string) Frame {
 	b := border()
 	edge := func(label string) (string, string) {
 		if label != "" {
-			label = " " + cells.Cut(label, max(width-5, 1)) + " "
+			label = " " + cells.Cut(label, CaptionWidth(width)) + " "
 		}
 		return label, strings.Repeat(b.Top, max(width-3-cells.Width(label), 0))
 	}
 	title, top := edge(title)
 	caption, bottom := edge(caption)
-	side, inner := style.Paint(b.Left), max(width-Margin(), 0)
+	side, inner := style.Render(b.Left), max(width-Margin(), 0)
 
-	box := Frame{Rows: []string{style.Paint(b.TopLeft+b.Top) + title + style.Paint(top+b.TopRight)}}
+	box := Frame{Rows: []string{style.Render(b.TopLeft+b.Top) + title + style.Render(top+b.TopRight)}}
 	for _, row := range content.Rows {
 		box.Rows = append(box.Rows, side+" "+cells.Pad(row, inner)+" "+side)
 	}
-	box.Rows = append(box.Rows, style.Paint(b.BottomLeft+bottom)+caption+style.Paint(b.Bottom+b.BottomRight))
+	box.Rows = append(box.Rows, style.Render(b.BottomLeft+bottom)+caption+style.Render(b.Bottom+b.BottomRight))
 	if content.Cursor != nil {
 		box.Cursor = &Point{content.Cursor.X + Margin()/2, content.Cursor.Y + 1}
 	}

@@ -1,6 +1,6 @@
-// Package dialog is the one box that every dialog is made of: a body that
-// scrolls, a field, a list and a note, each of them optional. It handles no
-// keys and does no I/O; its owner calls its methods and supplies its callbacks.
+// Package dialog is the one box that every dialog is made of: a body that scrolls,
+// a field, a list, a preview and a note, each of them optional. It reads no keys
+// and does no I/O; its owner calls its methods and supplies its callbacks.
 package dialog
 
 import (
@@ -9,19 +9,17 @@ import (
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/keymap"
 	"tasuki/internal/tui/theme"
 )
 
 // A Dialog is a box with a title. All its text is clean, and may be styled.
 type Dialog struct {
 	Title  string
-	Border theme.Style
-	Tall   bool // it takes all the height, so that it stays still while its content changes
+	Border theme.Style // while it has the keyboard; theme.Focus if empty
+	Tall   bool        // It takes all the height, so that it stays still while its content changes.
 
-	Body func(width int) []string // asked once for each width, until Refresh
-	// Where the body does not fit, it starts with the first row that Matters in view, and Subject says what it is of.
-	Matters func(row string) bool
-	Subject string
+	Body Body
 
 	Field       *composer.Model
 	Placeholder string
@@ -30,55 +28,48 @@ type Dialog struct {
 	OnChange    func(text string) // the field was edited
 	OnSubmit    func(text string) // Enter, when there are no items
 
-	Items  []Item
-	Empty  string // stands for the list while it has no items
-	Note   string
-	Whole  bool   // a selected item that is cut shows in full, in place of the note
-	OnMove func() // another item was selected
+	Items   []Item
+	Empty   string  // stands for the list while it has no items
+	NoWrap  bool    // A step past an end of the list stays there.
+	Preview Preview // of the selected item, below the list of a Tall dialog that has room
+	Note    string
+	Whole   bool   // A selected item that is cut shows in full, in place of the note.
+	OnMove  func() // Another item was selected.
 
 	Actions  []Action
-	OnClose  func() // it was closed without a choice
-	OnUpdate func() // a session has changed
+	OnClose  func() // It was closed without a choice.
+	OnUpdate func() // It has just opened, or a session has changed.
 
 	selected, firstItem int
-	scroll              int
-	scrolled            bool // by the user
-	body                []string
-	bodyFor             bodyKey
 	fieldRev            int
 	layout              layout
 }
 
-// A bodyKey is what a body was drawn for.
-type bodyKey struct {
-	width         int
-	ambiguousWide bool
-}
-
 // An Item is one row of the list.
 type Item struct {
-	Key   string // tells items apart when the list is replaced
-	Text  string
-	Aside string // at the right, where there is room
-	Run   func()
+	Key    string // tells items apart when the list is replaced
+	Text   string
+	Detail string // after the text; if that cuts it, it shows above the note while the item is selected
+	Aside  string // at the right, where there is room
+	Run    func()
 }
 
-// An Action is a key of the dialog's own, by the name of its binding.
+// An Action is a key of the dialog's own. Without Run, it only words the hint of a usual one.
 type Action struct {
-	Name string
+	Name keymap.Action
 	Hint i18n.Text
 	Run  func()
 }
 
-// Refresh has the body drawn anew.
-func (d *Dialog) Refresh() { d.bodyFor = bodyKey{} }
-
 // SetItems replaces the list, and keeps the selection on its item if that is still there.
 func (d *Dialog) SetItems(items []Item) {
 	key := d.Selected().Key
-	d.Items, d.selected = items, 0
+	d.ResetItems(items)
 	d.Select(key)
 }
+
+// ResetItems replaces the list, and selects its first item.
+func (d *Dialog) ResetItems(items []Item) { d.Items, d.selected = items, 0 }
 
 // Remove takes the item with that key off the list.
 func (d *Dialog) Remove(key string) {
@@ -87,7 +78,7 @@ func (d *Dialog) Remove(key string) {
 }
 
 // Overflows reports whether part of the body was out of the last Layout.
-func (d *Dialog) Overflows() bool { return len(d.body) > d.layout.bodyRows }
+func (d *Dialog) Overflows() bool { return d.layout.position != "" }
 
 // Select moves to the item with that key, if there is one.
 func (d *Dialog) Select(key string) {
@@ -118,14 +109,14 @@ func (d *Dialog) Move(delta int) {
 		for range max(-delta, 0) {
 			d.Field.Up()
 		}
-	default:
-		d.scroll += delta
+	case d.Body != nil:
+		d.Body.Scroll(delta)
 	}
 }
 
-// Cycle is Move that goes round from one end of the list to the other.
-func (d *Dialog) Cycle(delta int) {
-	if n := len(d.Items); n > 0 {
+// Step is Move that goes round from one end of the list to the other, unless NoWrap is set.
+func (d *Dialog) Step(delta int) {
+	if n := len(d.Items); n > 0 && !d.NoWrap {
 		delta = (d.selected+delta+n)%n - d.selected
 	}
 	d.Move(delta)
@@ -134,7 +125,7 @@ func (d *Dialog) Cycle(delta int) {
 // Scroll moves the body by rows if it is cut, and otherwise is Move.
 func (d *Dialog) Scroll(rows int) {
 	if d.Overflows() {
-		d.scroll, d.scrolled = d.scroll+rows, true
+		d.Body.Scroll(rows)
 	} else if d.Body == nil {
 		d.Move(rows)
 	}
@@ -144,7 +135,7 @@ func (d *Dialog) Scroll(rows int) {
 func (d *Dialog) Page(direction int) {
 	rows := d.layout.itemRows
 	if d.Body != nil {
-		rows = d.layout.bodyRows - 1
+		rows = len(d.layout.body) - 1
 	}
 	d.Scroll(direction * max(rows, 1))
 }
@@ -204,7 +195,7 @@ func (d *Dialog) Edited() {
 }
 
 // Action returns the dialog's action of that name, or nil.
-func (d *Dialog) Action(name string) func() {
+func (d *Dialog) Action(name keymap.Action) func() {
 	for _, a := range d.Actions {
 		if a.Name == name {
 			return a.Run

@@ -23,13 +23,18 @@ func items(n int) (list []Item) {
 	return list
 }
 
-func body(n int) func(int) []string {
-	return func(int) (rows []string) {
+func view(d *Dialog, width, height int, focus Focus) Frame {
+	d.Layout(width, height, focus)
+	return d.Draw()
+}
+
+func body(n int) *Lines {
+	return NewLines(func(int) (rows []string) {
 		for i := range n {
 			rows = append(rows, fmt.Sprint("line ", i))
 		}
 		return rows
-	}
+	})
 }
 
 func wantFrame(t *testing.T, frame Frame, want string) {
@@ -42,7 +47,7 @@ func wantFrame(t *testing.T, frame Frame, want string) {
 func TestEveryPartInItsPlace(t *testing.T) {
 	d := &Dialog{Title: "Title", Body: body(2), Field: composer.New(chat.Text("日本")), Items: items(2), Note: "A note."}
 	d.Items[1].Aside = "now"
-	frame := d.View(24, 20, Focused)
+	frame := view(d, 24, 20, Focused)
 	wantFrame(t, frame, `
 ╭─ Title ──────────────╮
 │ line 0               │
@@ -56,7 +61,7 @@ func TestEveryPartInItsPlace(t *testing.T) {
 	if *frame.Cursor != (Point{6, 4}) {
 		t.Errorf("the cursor is at %v", *frame.Cursor)
 	}
-	if d.ClickField(4, 3) || !d.ClickField(4, 4) || *d.View(24, 20, Focused).Cursor != (Point{4, 4}) {
+	if d.ClickField(4, 3) || !d.ClickField(4, 4) || *view(d, 24, 20, Focused).Cursor != (Point{4, 4}) {
 		t.Error("a click does not place the cursor in the field, and there alone")
 	}
 	if d.Click(6) || !d.Click(6) || d.Click(7) || d.Selected().Key != "1" {
@@ -73,38 +78,72 @@ func TestTheSelectedRowIsMarkedAlongItsWholeLength(t *testing.T) {
 		}
 		return width
 	}
-	if rows := d.View(40, 9, Focused).Rows; marked(rows[1]) != 40-Margin() || marked(rows[2]) != 0 {
+	if rows := view(d, 40, 9, Focused).Rows; marked(rows[1]) != 40-Margin() || marked(rows[2]) != 0 {
 		t.Errorf("the rows are %q", rows[1:3])
 	}
-	if rows := d.View(40, 9, Waiting).Rows; marked(rows[1]) != 0 || strings.Contains(rows[1], "❯") {
+	if rows := view(d, 40, 9, Waiting).Rows; marked(rows[1]) != 0 || strings.Contains(rows[1], "❯") {
 		t.Errorf("without the keyboard, the first row is %q", rows[1])
 	}
 }
 
-func TestALongBodyStartsAtWhatMattersAndScrolls(t *testing.T) {
-	d := &Dialog{Body: body(30), Items: items(2), Subject: "a.go", Matters: func(row string) bool { return row == "line 9" }}
-	wantFrame(t, d.View(24, 6, Focused), `
+func TestALongBodyScrollsAndSaysWhereItIs(t *testing.T) {
+	d := &Dialog{Body: body(30), Items: items(2)}
+	wantFrame(t, view(d, 24, 6, Focused), `
 ╭──────────────────────╮
-│ line 9               │
-│ line 10              │
+│ line 0               │
+│ line 1               │
 │ ❯ item 0             │
 │   item 1             │
-╰──── a.go ↕ 10–11/30 ─╯`)
+╰─────────── ↕ 1–2/30 ─╯`)
 	d.Scroll(99)
-	wantFrame(t, d.View(24, 5, Arriving), `
+	wantFrame(t, view(d, 24, 5, Arriving), `
 ╭──────────────────────╮
 │ line 27              │
 │ line 28              │
 │ line 29              │
-╰──── a.go ↕ 28–30/30 ─╯`)
+╰───────── ↕ 28–30/30 ─╯`)
+}
+
+func TestAPreviewFollowsTheListWhereThereIsRoom(t *testing.T) {
+	d := &Dialog{Tall: true, Items: items(2), Preview: body(4)}
+	wantFrame(t, view(d, 14, 10, Focused), `
+╭────────────╮
+│ ❯ item 0   │
+│   item 1   │
+│ ────────── │
+│ line 0     │
+│ line 1     │
+│ line 2     │
+│ line 3     │
+│            │
+╰────────────╯`)
+	if small := strings.Join(view(d, 14, 9, Focused).Rows, "\n"); strings.Contains(small, "line") {
+		t.Errorf("without room, the dialog is\n%s", small)
+	}
+}
+
+func TestAStackClosesAChoiceBeforeItRunsAndTellsOfADismissal(t *testing.T) {
+	var s Stack
+	var events []string
+	note := func(event string) func() { return func() { events = append(events, event) } }
+	list := &Dialog{OnUpdate: note("fill"), OnClose: note("dismissed")}
+	s.Open(list)
+	s.Confirm("Sure?", "", i18n.DeleteYes, func() { note(fmt.Sprint("yes, on the list: ", s.Top() == list))() })
+	s.Update()
+	s.Top().Accept()
+	s.Prompt("Name", " new ", func(text string) { note(text)() }).Accept()
+	s.Dismiss(s.Top())
+	if got := strings.Join(events, "; "); got != "fill; fill; yes, on the list: true; new; dismissed" || s.Top() != nil {
+		t.Errorf("what happened: %s", got)
+	}
 }
 
 func TestTheSelectionStaysInViewAndOnItsItem(t *testing.T) {
 	d := &Dialog{Items: items(9)}
-	d.Cycle(-1)
+	d.Step(-1)
 	d.Move(5)
 	d.SetItems(items(12)[3:])
-	wantFrame(t, d.View(16, 4, Focused), `
+	wantFrame(t, view(d, 16, 4, Focused), `
 ╭──────────────╮
 │   item 7     │
 │ ❯ item 8     │
@@ -118,13 +157,13 @@ func TestTheSelectionStaysInViewAndOnItsItem(t *testing.T) {
 
 func TestAFieldHidesASecretAndLeavesRoomForAnIME(t *testing.T) {
 	d := &Dialog{Field: composer.New(chat.Text("abc")), Secret: true, Placeholder: "入力"}
-	if row := cells.Plain(d.View(14, 3, Focused).Rows[1]); row != "│ ***        │" {
+	if row := cells.Plain(view(d, 14, 3, Focused).Rows[1]); row != "│ ***        │" {
 		t.Errorf("a secret is drawn as %q", row)
 	}
 	i18n.Use("ja")
 	defer i18n.Use("en")
 	d.Field.Set(nil)
-	if row := cells.Plain(d.View(14, 3, Focused).Rows[1]); row != "│       入力 │" {
+	if row := cells.Plain(view(d, 14, 3, Focused).Rows[1]); row != "│       入力 │" {
 		t.Errorf("the empty field is drawn as %q", row)
 	}
 }
@@ -132,14 +171,14 @@ func TestAFieldHidesASecretAndLeavesRoomForAnIME(t *testing.T) {
 func TestTheBodyIsDrawnOnceForEachWidthAndWidthRule(t *testing.T) {
 	defer cells.SetAmbiguousWide(false)
 	asked := 0
-	d := &Dialog{Body: func(width int) []string {
+	d := &Dialog{Body: NewLines(func(width int) []string {
 		asked++
 		return cells.Wrap("①②③④⑤", width)
-	}}
+	})}
 	d.Layout(11, 9, Focused)
 	d.Layout(11, 5, Waiting)
 	cells.SetAmbiguousWide(true)
-	wantFrame(t, d.View(11, 9, Focused), "\n+---------+\n| ①②③  |\n| ④⑤    |\n+---------+")
+	wantFrame(t, view(d, 11, 9, Focused), "\n+---------+\n| ①②③  |\n| ④⑤    |\n+---------+")
 	if asked != 2 {
 		t.Errorf("the body was drawn %d times", asked)
 	}
@@ -150,6 +189,9 @@ func TestAnyDialogFitsAndDrawingChangesNothing(t *testing.T) {
 		some := func(most int) int { return rapid.IntRange(0, most).Draw(t, "n") }
 		d := &Dialog{Title: strings.Repeat("題", some(40)), Body: body(some(30)), Items: items(some(30)), Empty: "none", Tall: some(1) == 1}
 		d.Note = strings.Repeat("note ", some(20))
+		if some(1) == 1 {
+			d.Preview = body(some(30))
+		}
 		if some(1) == 1 {
 			d.Field, d.Multiline = composer.New(chat.Text(strings.Repeat("text\n", some(9)))), some(1) == 1
 		}
@@ -164,7 +206,7 @@ func TestAnyDialogFitsAndDrawingChangesNothing(t *testing.T) {
 				t.Fatal("Draw changed the dialog")
 			}
 			misfit := func(row string) bool { return cells.Width(row) != width }
-			if len(frame.Rows) > height || d.Tall && len(frame.Rows) < height || slices.ContainsFunc(frame.Rows, misfit) {
+			if len(frame.Rows) != d.Height() || len(frame.Rows) > height || d.Tall && len(frame.Rows) < height || slices.ContainsFunc(frame.Rows, misfit) {
 				t.Fatalf("in %d×%d the dialog is\n%s", width, height, strings.Join(frame.Rows, "\n"))
 			}
 		}

@@ -1,7 +1,6 @@
 package dialog
 
 import (
-	"slices"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -18,43 +17,49 @@ const (
 	Arriving       // its list does not show yet
 )
 
+// minPreview is the fewest rows that a preview is worth, its rule included.
+const minPreview = 6
+
 // A layout is how a dialog's rows are shared out, from the top down.
 type layout struct {
 	width int
 	focus Focus
 
-	firstRow          int // of the body
-	bodyRows, gapRows int
-	field             Frame
-	itemRows          int
-	spareRows         int
-	note              []string
+	body      []string
+	position  string // of the body, if it is cut
+	gapRows   int
+	field     Frame
+	itemRows  int
+	preview   []string
+	spareRows int
+	note      []string
 }
 
 func (l layout) inner() int    { return max(l.width-Margin(), 1) }
-func (l layout) fieldTop() int { return l.bodyRows + l.gapRows }
+func (l layout) fieldTop() int { return len(l.body) + l.gapRows }
 func (l layout) itemsTop() int { return l.fieldTop() + len(l.field.Rows) }
 
-// Layout fits the dialog into at most height rows, of which the border takes two.
-// Call it after every change, and before Draw.
+// Height is the number of rows of the last Layout.
+func (d *Dialog) Height() int {
+	l := d.layout
+	return BorderRows + l.itemsTop() + l.itemRows + len(l.preview) + l.spareRows + len(l.note)
+}
+
+// Layout fits the dialog into at most height rows. Call it after every change, and before Draw.
 func (d *Dialog) Layout(width, height int, focus Focus) {
 	l := layout{width: width, focus: focus}
-	inner, room := l.inner(), max(height-2, 1)
-	if key := (bodyKey{inner, cells.AmbiguousWide()}); d.Body != nil && d.bodyFor != key {
-		d.body, d.bodyFor = d.Body(inner), key
+	inner, room := l.inner(), max(height-BorderRows, 1)
+	body, items := 0, len(d.Items)
+	if d.Body != nil {
+		body = d.Body.Height(inner, room+1)
 	}
-	items := len(d.Items)
 	if items == 0 && d.Empty != "" {
 		items = 1
 	}
-	if focus == Arriving || focus == Waiting && len(d.body)+items > room {
+	if focus == Arriving || focus == Waiting && body+items > room {
 		items = 0 // What is asked matters more than choices that cannot be taken yet.
 	}
-	if text := d.Selected().Text; d.Whole && focus == Focused && cells.Width(cursor+text) > inner {
-		l.note = cells.Wrap(text, inner)
-	} else if d.Note != "" {
-		l.note = cells.Wrap(theme.Dim.Paint(d.Note), inner)
-	}
+	l.note = d.noteRows(inner, focus)
 
 	// Rows go first to what is needed most; take hands them out.
 	take := func(rows int) int {
@@ -62,35 +67,53 @@ func (d *Dialog) Layout(width, height int, focus Focus) {
 		room -= rows
 		return rows
 	}
-	l.field = d.layOutField(inner, room-min(len(d.body), 2))
+	l.field = d.layOutField(inner, room-min(body, 2))
 	take(len(l.field.Rows))
-	l.itemRows, l.bodyRows = take(min(items, 1)), take(min(len(d.body), 2))
+	l.itemRows = take(min(items, 1))
+	bodyRows := take(min(body, 2))
 	l.itemRows += take(min(items, 5) - l.itemRows)
 	l.note = l.note[:take(len(l.note))]
+	previewRows := 0
+	if d.Preview != nil && d.Tall && room >= minPreview {
+		previewRows = take(max(room/2, minPreview))
+	}
 	l.itemRows += take(items - l.itemRows)
-	l.gapRows = take(min(l.bodyRows, l.itemRows+len(l.field.Rows), 1, room-2))
-	l.bodyRows += take(len(d.body) - l.bodyRows)
+	l.gapRows = take(min(bodyRows, l.itemRows+len(l.field.Rows), 1, room-2))
+	bodyRows += take(body - bodyRows)
+
+	if d.Body != nil {
+		l.body = d.Body.Layout(inner, bodyRows)
+	}
+	if body > bodyRows {
+		l.position = d.Body.Position()
+	}
+	if previewRows > 0 {
+		room += previewRows
+		l.preview = append([]string{theme.Dim.Paint(cells.Rule(inner))}, d.Preview.Layout(inner, room-1)...)
+		take(len(l.preview))
+	}
 	if d.Tall {
 		l.spareRows = room
 	}
-	d.layout = l
-	d.scrollIntoView()
-}
-
-// scrollIntoView keeps the body within its ends, and the selected item on the screen.
-func (d *Dialog) scrollIntoView() {
-	l := d.layout
-	if d.Matters != nil && !d.scrolled {
-		d.scroll = slices.IndexFunc(d.body, d.Matters)
-		if d.scroll < l.bodyRows-1 {
-			d.scroll = 0
-		}
-	}
-	d.scroll = max(min(d.scroll, len(d.body)-l.bodyRows), 0)
-	d.layout.firstRow = d.scroll
-	if l.itemRows > 0 {
+	if l.itemRows > 0 { // The selected item stays in view.
 		d.firstItem = max(min(d.firstItem, d.selected, len(d.Items)-l.itemRows), d.selected-l.itemRows+1, 0)
 	}
+	d.layout = l
+}
+
+func (d *Dialog) noteRows(width int, focus Focus) (rows []string) {
+	item := d.Selected()
+	cut := focus == Focused && cells.Width(item.Text+item.Detail) > ItemWidth(width)
+	switch {
+	case cut && d.Whole:
+		return cells.Wrap(item.Text+item.Detail, width)
+	case cut && item.Detail != "":
+		rows = cells.Wrap(item.Detail, width)
+	}
+	if d.Note != "" {
+		rows = append(rows, cells.Wrap(theme.Dim.Paint(d.Note), width)...)
+	}
+	return rows
 }
 
 func (d *Dialog) layOutField(width, room int) Frame {

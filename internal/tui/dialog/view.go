@@ -1,8 +1,10 @@
 package dialog
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
+
+	"charm.land/lipgloss/v2"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
@@ -10,38 +12,45 @@ import (
 
 const cursor = "❯ "
 
+var (
+	titleStyle    = theme.Bold.Gloss()
+	positionStyle = theme.Dim.Gloss()
+)
+
 // minText is the width that an item's text keeps before its aside is dropped.
 const minText = 28
-
-// View is Layout and then Draw.
-func (d *Dialog) View(width, height int, focus Focus) Frame {
-	d.Layout(width, height, focus)
-	return d.Draw()
-}
 
 // Draw returns the dialog as it was last laid out. It changes nothing, and calls none of the dialog's functions.
 func (d *Dialog) Draw() Frame {
 	l := d.layout
 	var content Frame
-	content.Add(Frame{Rows: d.body[l.firstRow:][:l.bodyRows]})
-	content.Add(Frame{Rows: make([]string, l.gapRows)})
+	content.AddRows(l.body...)
+	content.AddRows(make([]string, l.gapRows)...)
 	content.Add(l.field)
-	content.Add(Frame{Rows: d.drawItems()})
-	content.Add(Frame{Rows: make([]string, l.spareRows)})
-	content.Add(Frame{Rows: l.note})
+	content.AddRows(d.drawItems()...)
+	content.AddRows(l.preview...)
+	content.AddRows(make([]string, l.spareRows)...)
+	content.AddRows(l.note...)
 
-	style := d.Border
-	if style == "" || l.focus != Focused {
-		style = theme.Dim
+	edge := cmp.Or(d.Border, theme.Focus)
+	if l.focus != Focused {
+		edge = theme.Dim
 	}
-	return Box(content, l.width, style, theme.Bold.Paint(d.Title), theme.Dim.Paint(d.position()))
+	return Box(content, l.width, edge.Gloss(), label(titleStyle, d.Title), label(positionStyle, d.position()))
+}
+
+func label(style lipgloss.Style, text string) string {
+	if text == "" {
+		return ""
+	}
+	return style.Render(text)
 }
 
 // position says how much is out of view.
 func (d *Dialog) position() string {
 	switch l := d.layout; {
 	case d.Overflows():
-		return strings.TrimSpace(fmt.Sprintf("%s ↕ %d–%d/%d", cells.Cut(d.Subject, 20), l.firstRow+1, l.firstRow+l.bodyRows, len(d.body)))
+		return l.position
 	case len(d.Items) > l.itemRows && l.itemRows > 0:
 		return fmt.Sprintf("%d/%d", d.selected+1, len(d.Items))
 	default:
@@ -63,9 +72,9 @@ func (d *Dialog) drawItems() []string {
 
 // Row draws an item. A selected one is marked along its whole length, and has a cursor for where there is no colour.
 func (item Item) Row(width int, selected bool) string {
-	row := "  " + item.Text
+	row := "  " + item.Text + item.Detail
 	if selected {
-		row = theme.Focus.And(theme.Bold).Paint(cursor) + item.Text
+		row = theme.Focus.And(theme.Bold).Paint(cursor) + item.Text + item.Detail
 	}
 	if left := width - cells.Width(item.Aside) - 1; item.Aside != "" && left >= min(minText, cells.Width(row)) {
 		row = cells.Pad(row, left) + " " + theme.Dim.Paint(item.Aside)
@@ -74,4 +83,15 @@ func (item Item) Row(width int, selected bool) string {
 		return theme.Selected.Fill(row, width)
 	}
 	return row
+}
+
+// ItemWidth is the room that an item's text has, where the body has width.
+func ItemWidth(width int) int { return width - cells.Width(cursor) }
+
+// Tick is the box in front of an item that can be ticked.
+func Tick(ticked bool) string {
+	if ticked {
+		return "[x] "
+	}
+	return "[ ] "
 }

@@ -24,12 +24,12 @@ func plain(lines []string) string {
 }
 
 func draw(path, diff string, width int) []string {
-	return Draw([]chat.FileChange{{Path: path, Diff: diff}}, width)
+	return NewApproval([]chat.FileChange{{Path: path, Diff: diff}}).Layout(width, 100_000)
 }
 
 func TestLayout(t *testing.T) {
 	const diff = "@@ -8,3 +8,3 @@\n a\n-old\n+a new line that has to wrap\n\n@@ -99 +99,2 @@ func f() {\n-z\n\\ No newline at end of file\n+z\n+y\n"
-	got := plain(Draw([]chat.FileChange{{Path: "a.txt", Diff: diff}, {Path: "b\x1b[8m\n"}, {Path: "c", Diff: "@@\n+evil()\rgood()\r\nstray"}}, 32))
+	got := plain(NewApproval([]chat.FileChange{{Path: "a.txt", Diff: diff}, {Path: "b\x1b[8m\n"}, {Path: "c", Diff: "@@\n+evil()\rgood()\r\nstray"}}).Layout(32, 99))
 	want := `
 a.txt  +3 −2
    8   a
@@ -64,11 +64,6 @@ func TestChangedRowsAreTintedFromEndToEndUnderTheirSyntax(t *testing.T) {
 	}
 	if !strings.Contains(rows[2], theme.Added.And(theme.Keyword).Paint("if")) || !strings.Contains(rows[3], theme.Keyword.Paint("return")) {
 		t.Errorf("no keyword is coloured in %q", rows[2:])
-	}
-	for y, want := range []bool{false, true, true, false} {
-		if IsChange(rows[y]) != want {
-			t.Errorf("IsChange(%q) is not %v", rows[y], want)
-		}
 	}
 }
 
@@ -194,6 +189,39 @@ func TestAViewStepsThroughHunksAndKeepsItsLineThroughAResize(t *testing.T) {
 		if top := v.Rows()[0]; top.File != 1 || top.Line.Old != 45 {
 			t.Errorf("at %d columns the top is %+v", width, top.Line)
 		}
+	}
+}
+
+func TestAPaneStartsAtTheFirstChangeAndScrollsThroughTheTextAroundIt(t *testing.T) {
+	p := NewApproval([]chat.FileChange{{Path: "src/a.txt", Diff: "@@ -1,5 +1,5 @@\n a\n b\n c\n-d\n+e\n f\n"}})
+	p.Above, p.Below, p.SkipContext = "Why", func(int) string { return "Grants" }, true
+	want := func(height int, rows, position string) {
+		t.Helper()
+		if got := plain(p.Layout(30, height)); got != rows || p.Position() != position {
+			t.Errorf("the pane is at %q:%s", p.Position(), got)
+		}
+	}
+	if all, some := p.Height(30, 99), p.Height(30, 4); all != 10 || some != 4 {
+		t.Errorf("it counts %d rows, and %d of at most 4", all, some)
+	}
+	want(2, "\n 4 − d\n 4 + e", "a.txt ↕ 91%")
+	want(8, "\nWhy\n\nsrc/a.txt  +1 −1\n 1   a\n 2   b\n 3   c\n 4 − d\n 4 + e", "a.txt ↕ 91%")
+	want(2, "\n 4 − d\n 4 + e", "a.txt ↕ 91%")
+	p.Scroll(1)
+	want(2, "\n 4 + e\n 5   f", "a.txt ↕ 99%")
+	p.Scroll(9)
+	want(2, "\n 5   f\nGrants", "a.txt ↕ 100%")
+	p.Scroll(-99)
+	want(2, "\nWhy\n", "a.txt ↕ 0%")
+}
+
+func TestTheEndOfALongApprovalIsColoured(t *testing.T) {
+	p := NewApproval([]chat.FileChange{{Path: "a.go", Diff: "@@\n" + strings.Repeat("+return\n", 5000)}})
+	p.Height(80, 20)
+	p.Layout(80, 20)
+	p.Bottom()
+	if last := p.Layout(80, 20)[19]; !strings.Contains(last, theme.Added.And(theme.Keyword).Paint("return")) || len(p.pieces) > 6 {
+		t.Errorf("after %d pieces, the last row is %q", len(p.pieces), last)
 	}
 }
 

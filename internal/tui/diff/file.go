@@ -7,6 +7,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ const (
 	Removed
 	HunkStart // the header of a hunk
 	Remark    // anything else, such as the mark for a missing newline
-	Heading   // in a View, a file's name or the space above it
+	Heading   // in a View, a file's name, or text around the diff
 )
 
 // A Line is one line of a diff.
@@ -203,4 +204,13 @@ func (f *File) LineAt(offset int) Line {
 		line.Text, _, _ = strings.Cut(f.diff[f.offset(i+1)-len(line.Text):], "\n")
 	}
 	return line
+}
+
+// firstChange returns the offset of the first line that is added or removed.
+func (f *File) firstChange() (offset int, found bool) {
+	i := slices.IndexFunc(f.parts, func(p part) bool { return p.kind == Added || p.kind == Removed })
+	if i < 0 {
+		return 0, false
+	}
+	return f.offset(i), true
 }

@@ -12,12 +12,8 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-const (
-	minCode = 16 // cells that the line numbers leave to the code, or else they go
-
-	// Draw colours only its first pieces, since it lays out all of them before any shows.
-	colouredPieces = 8
-)
+// minCode is the cells that the line numbers leave to the code, or else they go.
+const minCode = 16
 
 // A look is how one kind of line is drawn.
 type look struct {
@@ -138,33 +134,4 @@ func Counts(added, removed int) string {
 func Title(change chat.FileChange) string {
 	name := theme.Bold.Paint(strings.ReplaceAll(cells.Reveal(change.Path), "\n", `\n`))
 	return strings.TrimSuffix(name+"  "+Counts(change.Counts()), "  ")
-}
-
-// Draw lays out the whole of some changes, each under its Title, for an approval: no
-// row loses its end, whatever widths the terminal has. For a long diff, use a View.
-func Draw(changes []chat.FileChange, width int) (lines []string) {
-	pieces := 0
-	for i, change := range changes {
-		if i > 0 {
-			lines = append(lines, "")
-		}
-		lines = append(lines, cells.SafeWrap(Title(change), width)...)
-		f := NewFile(change)
-		f.wrap = cells.SafeRows
-		for piece := range f.Len() {
-			pieces++
-			if pieces > colouredPieces {
-				f.language = ""
-			}
-			lines = append(lines, cells.Draw(f.Rows(piece, width), width)...)
-		}
-	}
-	return lines
-}
-
-// IsChange reports whether a row of Draw is of a line that is added or removed.
-func IsChange(row string) bool {
-	start, _, _ := strings.Cut(row, "m")
-	style, styled := strings.CutPrefix(start, "\x1b[")
-	return styled && (theme.Style(style).Has(theme.Added) || theme.Style(style).Has(theme.Removed))
 }

@@ -35,6 +35,11 @@ type Row struct {
 // A View scrolls through the changes of many files, and lays out only the rows in view.
 // Each method that moves it also lays it out, so that Rows changes nothing.
 type View struct {
+	// Above and Below are styled text that scrolls with the diff, before and after it. Set them before SetSize.
+	Above string
+	Below func(width int) string
+
+	wrap          func(styled string, width int) []cells.Row
 	changes       []Change
 	files         map[int]*File // those that have been in view
 	pieces        map[pieceID][]cells.Row
@@ -52,9 +57,11 @@ type place struct {
 	row int
 }
 
+var start = place{pieceID: pieceID{0, heading}}
+
 // NewView returns a View at the start of the changes. It has no rows until SetSize.
 func NewView(changes []Change) *View {
-	return &View{changes: changes, files: map[int]*File{}, pieces: map[pieceID][]cells.Row{}, top: place{pieceID: pieceID{0, heading}}}
+	return &View{changes: changes, wrap: cells.Rows, files: map[int]*File{}, pieces: map[pieceID][]cells.Row{}, top: start}
 }
 
 // SetSize sets the size in cells, and keeps the first line in view.
@@ -101,7 +108,10 @@ func (v *View) Show(file, offset int) {
 }
 
 // Bottom goes to the end.
-func (v *View) Bottom() { v.Show(len(v.changes)-1, math.MaxInt32) }
+func (v *View) Bottom() {
+	v.Show(len(v.changes)-1, math.MaxInt32)
+	v.Scroll(math.MaxInt32) // Only the text Below is left to pass.
+}
 
 // StepHunk puts the next hunk at the top or, if direction is negative, the one before.
 // A file's first hunk comes with its heading.
@@ -141,7 +151,7 @@ func (v *View) moveTo(top place) {
 	v.top, v.rows = top, make([]Row, len(places))
 	for y, at := range places {
 		v.rows[y] = Row{Row: v.layOut(at.pieceID)[at.row], File: at.file, Line: Line{Kind: Heading}}
-		if at.piece != heading {
+		if at.piece != heading && at.piece < v.file(at.file).Len() {
 			v.rows[y].Line = v.file(at.file).LineAt(v.rows[y].At)
 		}
 	}
@@ -198,7 +208,7 @@ func (v *View) walk(at place, direction int) iter.Seq[place] {
 // nextPiece returns where a walk enters the piece after id, or the one before.
 func (v *View) nextPiece(id pieceID, direction int) place {
 	switch {
-	case direction == down && id.piece+1 < v.file(id.file).Len():
+	case direction == down && id.piece+1 < v.pieceCount(id.file):
 		return place{pieceID{id.file, id.piece + 1}, 0}
 	case direction == down:
 		return place{pieceID{id.file + 1, heading}, 0}
@@ -211,9 +221,18 @@ func (v *View) nextPiece(id pieceID, direction int) place {
 	}
 }
 
+// pieceCount takes the text Below as one more piece of the last file.
+func (v *View) pieceCount(file int) int {
+	if v.Below != nil && file == len(v.changes)-1 {
+		return v.file(file).Len() + 1
+	}
+	return v.file(file).Len()
+}
+
 func (v *View) file(i int) *File {
 	if v.files[i] == nil {
 		v.files[i] = NewFile(v.changes[i].FileChange)
+		v.files[i].wrap = v.wrap
 	}
 	return v.files[i]
 }
@@ -225,22 +244,36 @@ func (v *View) layOut(id pieceID) []cells.Row {
 	if len(v.pieces) >= cachedPieces+v.height {
 		clear(v.pieces)
 	}
-	if id.piece == heading {
-		v.pieces[id] = v.headingRows(id.file)
-	} else {
+	switch {
+	case id.piece == heading:
+		v.pieces[id] = v.textRows(v.heading(id.file), heading)
+	case id.piece == v.file(id.file).Len():
+		v.pieces[id] = v.textRows(v.Below(v.width), len(v.changes[id.file].Diff))
+	default:
 		v.pieces[id] = v.file(id.file).Rows(id.piece, v.width)
 	}
 	return v.pieces[id]
 }
 
-func (v *View) headingRows(file int) []cells.Row {
+func (v *View) heading(file int) string {
 	text := strings.TrimSuffix(Title(v.changes[file].FileChange)+"  "+v.changes[file].Note, "  ")
-	if file > 0 {
-		text = "\n" + text
+	switch {
+	case file > 0:
+		return "\n" + text
+	case v.Above != "":
+		return v.Above + "\n\n" + text
+	default:
+		return text
 	}
-	rows := cells.Rows(text, v.width)
+}
+
+func (v *View) textRows(text string, at int) []cells.Row {
+	if text == "" {
+		return nil
+	}
+	rows := v.wrap(text, v.width)
 	for y := range rows {
-		rows[y].At = heading
+		rows[y].At = at
 	}
 	return rows
 }

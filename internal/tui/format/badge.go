@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"time"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
@@ -26,7 +27,7 @@ func Badge(status chat.Status, todos []chat.Todo) string {
 
 // Session is a session's row in a list: its badge and title, and an aside with its agent and age.
 // Most sessions are Completed, so that is dim, and one that is at work is bold.
-func Session(s chat.Summary, age string) (text, aside string) {
+func Session(s chat.Summary, now time.Time) (text, aside string) {
 	badge, title := statusStyle(s.Status), theme.Style("")
 	switch {
 	case s.Status == chat.StatusCompleted:
@@ -35,5 +36,5 @@ func Session(s chat.Summary, age string) (text, aside string) {
 		badge, title = badge.And(theme.Bold), theme.Bold
 	}
 	text = cells.Pad(badge.Paint(i18n.Status(s.Status, s.Todos)), BadgeWidth) + " " + title.Paint(cells.Line(cmp.Or(s.Title, s.ID)))
-	return text, cells.Pad(Agent(s.Agent), 8) + " " + cells.Pad(age, 6)
+	return text, cells.Pad(Agent(s.Agent), 8) + " " + cells.Pad(i18n.Ago(now.Sub(s.Updated)), 6)
 }

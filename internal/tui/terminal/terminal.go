@@ -188,21 +188,3 @@ func (w plainWriter) Write(styled []byte) (int, error) {
 	}
 	return len(styled), nil
 }
-
-// An Errand is work that has the terminal to itself, for tea.Exec.
-type Errand struct {
-	Terminal *Terminal
-	Work     func() error
-}
-
-// Run leaves the screen, does the work, and comes back.
-func (e Errand) Run() error { return errors.Join(e.Terminal.Leave(), e.Work(), e.Terminal.enter()) }
-
-// SetStdin does nothing: the work uses the process's own files.
-func (Errand) SetStdin(io.Reader) {}
-
-// SetStdout does nothing.
-func (Errand) SetStdout(io.Writer) {}
-
-// SetStderr does nothing.
-func (Errand) SetStderr(io.Writer) {}

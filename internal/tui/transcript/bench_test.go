@@ -32,7 +32,7 @@ func streamInto(m *Model, reply *chat.Block, text string) {
 	for text != "" {
 		chunk := chat.Head(text, frameBytes)
 		stream(reply, chunk)
-		m.View(noon)
+		view(m, noon)
 		text = text[len(chunk):]
 	}
 }
@@ -48,7 +48,7 @@ func BenchmarkStream(b *testing.B) {
 					reply := said("")
 					reply.Append(chat.Head(text, from))
 					m := open(120, 40, reply)
-					m.View(noon)
+					view(m, noon)
 					b.StartTimer()
 					streamInto(m, reply, chat.Head(text[len(reply.Text):], size))
 				}
@@ -69,15 +69,15 @@ func BenchmarkReopenAndResize(b *testing.B) {
 	for name, text := range shapes() {
 		b.Run(name+"/reopen", func(b *testing.B) {
 			for b.Loop() {
-				open(120, 40, said(text)).View(noon)
+				view(open(120, 40, said(text)), noon)
 			}
 		})
 		b.Run(name+"/resize", func(b *testing.B) {
 			m := open(120, 40, said(text))
-			m.View(noon)
+			view(m, noon)
 			for i := 0; b.Loop(); i++ {
 				m.SetSize(80+i%40, 40)
-				m.View(noon)
+				view(m, noon)
 			}
 		})
 	}
@@ -91,7 +91,7 @@ func BenchmarkFrame(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
 				m.SetBlocks(blocks)
 				m.Scroll(i%2*6 - 3)
-				m.View(noon)
+				view(m, noon)
 			}
 		})
 	}
@@ -113,7 +113,7 @@ func BenchmarkEdits(b *testing.B) {
 			context := repeat(" \tx := f(%d) // a line of code\n", 3*i, 3*i+2)
 			blocks = append(blocks, numbered(int64(i), edited(fmt.Sprintf("@@ -1,7 +1,7 @@\n%s-\treturn a\n+\treturn b\n%[1]s", context)))...)
 			m.SetBlocks(blocks)
-			m.View(noon)
+			view(m, noon)
 		}
 	}
 }
@@ -127,18 +127,7 @@ func BenchmarkFrameWithARunOfReads(b *testing.B) {
 			}
 			m := open(120, 40, blocks...)
 			for b.Loop() {
-				m.View(noon)
-			}
-		})
-	}
-}
-
-func BenchmarkDiff(b *testing.B) {
-	for _, n := range []int{1000, 10_000} {
-		changes := []chat.FileChange{{Path: "a.go", Diff: "@@\n" + repeat("+\tx := f(%d) // a line of code\n", 1, n)}}
-		b.Run(fmt.Sprintf("lines=%d", n), func(b *testing.B) {
-			for b.Loop() {
-				Diff(changes, 120)
+				view(m, noon)
 			}
 		})
 	}

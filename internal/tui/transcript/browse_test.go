@@ -174,8 +174,8 @@ func TestDraggingGivesCleanText(t *testing.T) {
 		for _, drag := range [][4]int{{x1, y1, x2 + 1, y2}, {x2 + 1, y2, x1, y1}} {
 			m.Press(drag[0], drag[1])
 			m.Drag(drag[2], drag[3])
-			if view := m.View(noon); !strings.Contains(view[y1], "7mFROM") {
-				t.Errorf("no highlight in %q", view[y1])
+			if rows := view(m, noon); !strings.Contains(rows[y1], "7mFROM") {
+				t.Errorf("no highlight in %q", rows[y1])
 			}
 			if got, clicked := m.Release(); got != c.want || clicked != nil {
 				t.Errorf("selected %q, want %q", got, c.want)
@@ -198,12 +198,12 @@ func TestADoubleClickSelectsAWordAndATripleClickALine(t *testing.T) {
 		for i, press := range []func(x, y int){m.PressWord, m.PressLine} {
 			screen(m)
 			press(x, y)
-			if got, _ := m.Release(); got != want[i] || !strings.Contains(m.View(noon)[y], "\x1b[7m") || text(m) != before {
+			if got, _ := m.Release(); got != want[i] || !strings.Contains(view(m, noon)[y], "\x1b[7m") || text(m) != before {
 				t.Errorf("%d clicks on %q select %q, and leave\n%s", i+2, at, got, text(m))
 			}
 		}
 	}
-	if m.Deselect(); strings.Contains(strings.Join(m.View(noon), ""), "\x1b[7m") {
+	if m.Deselect(); strings.Contains(strings.Join(view(m, noon), ""), "\x1b[7m") {
 		t.Error("the mark stays")
 	}
 }
@@ -241,7 +241,7 @@ func TestFind(t *testing.T) {
 		said("some words and then **Needle** ガス 3, needle ガス 4"), filler(),
 	)
 	current := func() string {
-		for y, row := range m.View(noon) {
+		for y, row := range view(m, noon) {
 			if strings.Contains(row, string(theme.CurrentMatch)) {
 				return strings.Trim(screen(m)[y], " ▎")
 			}

@@ -6,9 +6,6 @@ import (
 	"tasuki/internal/tui/diff"
 )
 
-// Diff draws the whole of some changes, each under its file's name, and hides nothing of them.
-func Diff(changes []chat.FileChange, width int) []string { return diff.Draw(changes, width) }
-
 // diffs returns the sections of an edit, and how many lines they have. One file's name is on its card already.
 func diffs(changes []chat.FileChange, dir string) (sections []section, lines int) {
 	for _, change := range changes {

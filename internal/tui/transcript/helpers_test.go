@@ -78,9 +78,14 @@ func repeat(format string, first, last int) string {
 	return text.String()
 }
 
+func view(m *Model, now time.Time) []string {
+	m.Layout(now)
+	return m.Draw()
+}
+
 // screen is the view as a terminal without colour shows it.
 func screen(m *Model) []string {
-	rows := m.View(noon.Add(4200 * time.Millisecond))
+	rows := view(m, noon.Add(4200*time.Millisecond))
 	for i, row := range rows {
 		rows[i] = strings.TrimRight(cells.Plain(row), " ")
 	}

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/tui/diff"
 )
 
 var allowed = regexp.MustCompile(`\x1b\[[0-9;]*m|\x1b\]8;;((?i:https?|mailto):[!-~]*)?\x1b\\`)
@@ -105,7 +106,7 @@ func TestAnyTranscriptIsSafeAtAnySize(t *testing.T) {
 		for _, action := range rapid.SliceOfN(rapid.IntRange(-4, len(actions)-1), 10, 40).Draw(t, "actions") {
 			actions[max(action, 0)]()
 			m.SetBlocks(blocks)
-			view := m.View(noon)
+			view := view(m, noon)
 			if wantSafe(t, view, width); len(view) != height {
 				t.Fatalf("%d rows, want %d", len(view), height)
 			}
@@ -122,10 +123,10 @@ func FuzzView(f *testing.F) {
 		// Repeated, the text crosses from one piece into the next.
 		m := open(int(width), 300, append(blocks, said(strings.Repeat(text, maxPiece/(len(text)+1)+2)))...)
 		m.ToggleAll()
-		wantSafe(t, m.View(noon), int(width))
+		wantSafe(t, view(m, noon), int(width))
 		m.Top()
-		wantSafe(t, m.View(noon), int(width))
-		wantSafe(t, Diff(blocks[4].Tool.Changes, int(width)), int(width))
+		wantSafe(t, view(m, noon), int(width))
+		wantSafe(t, diff.NewApproval(blocks[4].Tool.Changes).Layout(int(width), 99), int(width))
 		wantSafe(t, []string{Card(blocks[5])}, plainCard)
 	})
 }

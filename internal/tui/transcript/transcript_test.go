@@ -135,11 +135,11 @@ func TestLongTargets(t *testing.T) {
 func TestOnlyAVisibleRunningCardAnimates(t *testing.T) {
 	card := called(chat.Tool{Kind: chat.ToolRun, Target: "make", State: chat.ToolRunning}, "")
 	m := open(40, 5, said(repeat("line %d\n", 1, 20)), card)
-	if !m.Animating() || slices.Equal(m.View(noon), m.View(noon.Add(SpinnerFrame))) {
+	if !m.Animating() || slices.Equal(view(m, noon), view(m, noon.Add(SpinnerFrame))) {
 		t.Error("a running card stands still")
 	}
 	m.SetWaiting(true)
-	if m.Animating() || !slices.Equal(m.View(noon), m.View(noon.Add(time.Minute+SpinnerFrame))) {
+	if m.Animating() || !slices.Equal(view(m, noon), view(m, noon.Add(time.Minute+SpinnerFrame))) {
 		t.Error("a card moves while an approval waits")
 	}
 	m.SetWaiting(false)
@@ -174,7 +174,7 @@ func TestTextThatIsReplacedIsDrawnAnew(t *testing.T) {
 }
 
 func TestAMessageSitsOnABandWithItsChipsInPlace(t *testing.T) {
-	got := open(80, 1, user("見て🙂", chat.Paste(2, "a\nb"), chat.Text("です [Clipboard]"))).View(noon)[0]
+	got := view(open(80, 1, user("見て🙂", chat.Paste(2, "a\nb"), chat.Text("です [Clipboard]"))), noon)[0]
 	want := theme.Band.Under(" 見て🙂" + theme.Chip.Paint("[Clipboard #2 | 3 chars, 2 lines]") + "です [Clipboard]" + strings.Repeat(" ", 22))
 	if !strings.HasSuffix(got, want) || cells.Width(got) != 80 {
 		t.Errorf("got %q", got)
@@ -196,7 +196,7 @@ func TestEachAgentHasItsGutter(t *testing.T) {
 	other.Agent = "codex"
 	m := open(40, 5, said("one"), other)
 	for y, agent := range []string{"claude", "claude", "", "codex", "codex"} {
-		if row := m.View(noon)[y]; agent == "" && row != "" || agent != "" && !strings.HasPrefix(row, " "+m.accents.Of(agent).Paint("▎")) {
+		if row := view(m, noon)[y]; agent == "" && row != "" || agent != "" && !strings.HasPrefix(row, " "+m.accents.Of(agent).Paint("▎")) {
 			t.Errorf("row %d is %q", y, row)
 		}
 	}

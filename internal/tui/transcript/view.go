@@ -17,12 +17,6 @@ type screenRow struct {
 	width   int
 }
 
-// View is Layout and then Draw.
-func (m *Model) View(now time.Time) []string {
-	m.Layout(now)
-	return m.Draw()
-}
-
 // Draw returns the rows of the last Layout: exactly its height, and none wider than its width. It changes nothing.
 func (m *Model) Draw() []string { return slices.Clone(m.view) }
 

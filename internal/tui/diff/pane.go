@@ -1,0 +1,98 @@
+package diff
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+)
+
+// maxNameWidth is how much of a file's name a Position has.
+const maxNameWidth = 20
+
+// A Pane is a View as the body of a dialog.
+type Pane struct {
+	*View
+	// SkipContext starts it at the first changed line, if that would be out of view, until it is scrolled.
+	SkipContext bool
+}
+
+// NewPane returns a Pane on at least one change.
+func NewPane(changes []Change) *Pane { return &Pane{View: NewView(changes)} }
+
+// NewApproval is NewPane for changes that the user answers for: no row loses its end, whatever widths the terminal has.
+func NewApproval(changes []chat.FileChange) *Pane {
+	plain := make([]Change, len(changes))
+	for i, change := range changes {
+		plain[i].FileChange = change
+	}
+	p := NewPane(plain)
+	p.wrap = cells.SafeRows
+	return p
+}
+
+// Height returns how many rows there are at a width, and counts no further than most.
+func (p *Pane) Height(width, most int) (rows int) {
+	p.SetSize(width, p.height)
+	for range p.walk(start, down) {
+		if rows >= most {
+			break
+		}
+		rows++
+	}
+	return rows
+}
+
+// Layout fits the Pane to a size, and returns the rows in view.
+func (p *Pane) Layout(width, height int) []string {
+	p.SetSize(width, height)
+	if p.SkipContext {
+		p.showFirstChange()
+	}
+	rows := make([]string, len(p.rows))
+	for y, row := range p.rows {
+		rows[y] = row.Draw(width)
+	}
+	return rows
+}
+
+// showFirstChange shows the start if that has the first changed line and one more, and otherwise starts at that line.
+func (p *Pane) showFirstChange() {
+	p.ShowFile(0)
+	offset, found := p.file(0).firstChange()
+	if found && len(p.rows) > 1 && p.rows[len(p.rows)-2].File == 0 && p.rows[len(p.rows)-2].At < offset {
+		p.Show(0, offset)
+	}
+}
+
+// Scroll moves down by rows, or up if that is negative.
+func (p *Pane) Scroll(rows int) {
+	p.SkipContext = false
+	p.View.Scroll(rows)
+}
+
+// Position names the file at the bottom of the view, and says how much of its diff has been passed.
+func (p *Pane) Position() string {
+	if len(p.rows) == 0 {
+		return ""
+	}
+	last := p.rows[len(p.rows)-1]
+	change := p.changes[last.File]
+	text := cells.Cut(cells.Line(filepath.Base(change.Path)), maxNameWidth)
+	if len(p.changes) > 1 {
+		text += fmt.Sprintf(" %d/%d", last.File+1, len(p.changes))
+	}
+	passed := 0
+	if last.At >= 0 {
+		line, _, _ := strings.Cut(change.Diff[last.At:], "\n")
+		passed = min(100*(last.At+len(line)+1)/max(len(change.Diff), 1), 99)
+	}
+	if p.atEnd() {
+		passed = 100
+	}
+	return fmt.Sprintf("%s ↕ %d%%", text, passed)
+}
+
+func (p *Pane) atEnd() bool { return p.step(p.top, len(p.rows)) == p.step(p.top, len(p.rows)-1) }

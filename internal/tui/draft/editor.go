@@ -1,0 +1,39 @@
+package draft
+
+import (
+	"cmp"
+	"os"
+
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/desktop"
+)
+
+// Edit hands the draft to $EDITOR, which withTerminal runs. What the editor has saved is kept, however it ends.
+func (d *Draft) Edit(withTerminal func(work func() error, then func(error))) {
+	d.Save() // The session keeps the editor's file beside this draft's chips.
+	text, withChips := composer.Edit(d.Segments())
+	d.opts.Session.Query(api.BeginEdit{Text: text}, func(reply api.Reply) {
+		var edited []byte
+		var readErr error
+		withTerminal(func() error {
+			editor := desktop.Editor(reply.Path)
+			editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+			err := editor.Run()
+			edited, readErr = os.ReadFile(reply.Path)
+			return err
+		}, func(err error) {
+			if readErr == nil && string(edited) != text {
+				d.Set(withChips(string(edited)))
+				d.Save() // The editor's file goes only after this.
+			}
+			if err := cmp.Or(err, readErr); err != nil {
+				d.opts.Flash.Fail(i18n.ScreenEditorFailed.Err(err))
+			}
+			if edited != nil {
+				d.opts.Session.Do(api.EndEdit{})
+			}
+		})
+	})
+}

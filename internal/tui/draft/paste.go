@@ -1,0 +1,70 @@
+package draft
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/session/api"
+	"tasuki/internal/tui/desktop"
+)
+
+// NewPaste returns text as a chip with the next number.
+func (d *Draft) NewPaste(text string) chat.Segment {
+	s := d.opts.Session.Snapshot()
+	d.lastPaste = max(d.lastPaste, s.State.Pastes, chat.LastPaste(d.Segments()))
+	for _, q := range s.Queue {
+		d.lastPaste = max(d.lastPaste, chat.LastPaste(q.Segments))
+	}
+	d.lastPaste++
+	return chat.Paste(d.lastPaste, text)
+}
+
+// PasteAtCursor returns the paste whose chip the cursor is at.
+func (d *Draft) PasteAtCursor() (paste chat.Segment, found bool) {
+	chip, found := d.Chip()
+	return chip, found && chip.Kind == chat.SegmentPaste
+}
+
+// Paste adds pasted text or, if that is the path of an image, the image.
+func (d *Draft) Paste(text string) {
+	path, isImage := desktop.ImagePath(text, d.opts.Session.Snapshot().State.Dir)
+	if !isImage {
+		d.pasteText(text)
+		return
+	}
+	d.opts.Session.Await(func(context.Context) (func(), error) {
+		data, err := desktop.ReadImage(path)
+		if err != nil { // It only looked like one.
+			return func() { d.pasteText(text) }, nil
+		}
+		return d.attach(filepath.Base(path), data)
+	})
+}
+
+// PasteClipboard adds the image on the clipboard, or else its text.
+func (d *Draft) PasteClipboard() {
+	d.opts.Session.Await(func(ctx context.Context) (func(), error) {
+		image, text, err := desktop.ReadClipboard(ctx)
+		if image == nil {
+			return func() { d.Paste(text) }, err
+		}
+		return d.attach("clipboard.png", image)
+	})
+}
+
+func (d *Draft) pasteText(text string) {
+	// As a chip, pasted text that starts with ! cannot pass for a typed shell command.
+	if chat.NeedsChip(text, d.opts.ChipChars) || strings.HasPrefix(text, "!") {
+		d.Insert(d.NewPaste(text))
+	} else {
+		d.Type(text)
+	}
+}
+
+// attach keeps an image with the session, which blocks, and returns what adds its chip.
+func (d *Draft) attach(name string, data []byte) (func(), error) {
+	reply, err := d.opts.Session.Call(api.Attach{Name: name, Data: data})
+	return func() { d.Insert(chat.Segment{Kind: chat.SegmentImage, Path: reply.Path}) }, err
+}

@@ -1,0 +1,48 @@
+package menu
+
+import (
+	"slices"
+	"unicode"
+
+	"github.com/sahilm/fuzzy"
+)
+
+// match returns the indexes of the names that hold the query's letters in order and that fit:
+// an exact one first, then the best. An empty query matches all, in their order.
+func match(query string, names []string, most int, fits func(name string) bool) (indexes []int) {
+	if query == "" {
+		for i := range min(len(names), most) {
+			indexes = append(indexes, i)
+		}
+		return indexes
+	}
+	if exact := slices.Index(names, query); exact >= 0 {
+		indexes = append(indexes, exact)
+	}
+	for _, m := range fuzzy.Find(query, names) {
+		if len(indexes) < most && m.Str != query && fits(m.Str) {
+			indexes = append(indexes, m.Index)
+		}
+	}
+	return indexes
+}
+
+// spells reports whether the query is a piece of the name, and then the starts of later words
+// in it. A capital matches only a capital. Letters found just anywhere would not do: some long
+// path holds those of any word, and Enter would put it in the place of @alice or @Override.
+func spells(query, name string) bool {
+	letters := []rune(query)
+	// Whether the first i letters end at this character, and whether they have ended anywhere.
+	here, before := make([]bool, len(letters)+1), make([]bool, len(letters)+1)
+	here[0] = true
+	last := ' '
+	for _, r := range name {
+		starts := !unicode.IsLetter(last) || !unicode.IsLetter(r) || unicode.IsUpper(r) && !unicode.IsUpper(last)
+		for i, letter := range slices.Backward(letters) {
+			here[i+1] = (letter == r || letter == unicode.ToLower(r)) && (here[i] || starts && before[i])
+			before[i+1] = before[i+1] || here[i+1]
+		}
+		last = r
+	}
+	return before[len(letters)]
+}

@@ -1,0 +1,24 @@
+package screens
+
+import (
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+)
+
+func forkLatest(c *Chat) error {
+	if s := c.Session.Snapshot(); s.State.Last == 0 && s.Access == api.Writing {
+		return i18n.NothingYet.Err()
+	}
+	fork(c, 0)
+	return nil
+}
+
+func chooseFork(c *Chat) error {
+	return pickMessage(c, i18n.ForkTitle, func(message *chat.Block) { fork(c, message.ID) })
+}
+
+// fork opens a copy of the session up to a message's exchange; 0 is the latest.
+func fork(c *Chat, message int64) {
+	c.Session.Query(api.Fork{Through: message}, func(reply api.Reply) { openSession(c, reply.Session) })
+}

@@ -1,0 +1,50 @@
+package screens
+
+import (
+	"strings"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/keymap"
+	"tasuki/internal/tui/theme"
+)
+
+const helpColumn = 26
+
+func showHelp(c *Chat) error {
+	body := dialog.NewLines(func(width int) []string { return helpRows(c.Keys, width) })
+	c.Dialogs.Open(&dialog.Dialog{Title: i18n.HelpTitle.String(), Tall: true, Body: body})
+	return nil
+}
+
+func helpRows(keys *keymap.Map, width int) []string {
+	rows := []string{theme.Bold.Paint(i18n.HelpCommands.String())}
+	for _, command := range Commands() {
+		rows = append(rows, helpEntry(command.Usage(), command.Help, width)...)
+	}
+	rows = append(rows, helpEntry("!COMMAND", i18n.HelpShell, width)...)
+	rows = append(rows, helpEntry("@FILE", i18n.HelpFile, width)...)
+	for scope, title := range keymap.ScopeTitles {
+		rows = append(rows, "", theme.Bold.Paint(title.String()))
+		for _, b := range keys.In(keymap.Scope(scope)) {
+			rows = append(rows, helpEntry(cells.Line(strings.Join(b.Keys(), ", ")), b.Description, width)...)
+		}
+	}
+	return rows
+}
+
+// helpEntry puts the description beside the name or, where either lacks room, below it.
+func helpEntry(name string, description i18n.Text, width int) (rows []string) {
+	name, indent := theme.Focus.Paint(name), helpColumn
+	if width < 2*helpColumn {
+		indent = 2
+	}
+	if cells.Width(name) >= indent || indent < helpColumn {
+		rows, name = cells.Wrap(name, width), ""
+	}
+	for _, row := range cells.Wrap(description.String(), max(width-indent, 1)) {
+		rows, name = append(rows, cells.Pad(name, indent)+row), ""
+	}
+	return rows
+}

@@ -1,0 +1,63 @@
+package screens
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/cells"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/tui/dialog"
+)
+
+func chooseModel(c *Chat, typed string) error {
+	if typed == "" {
+		listModels(c)
+		return nil
+	}
+	model, effort, _ := strings.Cut(typed, " ")
+	c.Session.Do(api.SetModel{Model: model, Effort: strings.TrimSpace(effort)})
+	// A CLI may take more names than it lists, so this is no refusal.
+	if listed := c.Session.Snapshot().Models; len(listed) > 0 && !slices.ContainsFunc(listed, func(m agents.Model) bool { return m.ID == model }) {
+		c.Flash.Say(i18n.ModelUnlisted.F(c.agentTitle(), model))
+	}
+	return nil
+}
+
+func listModels(c *Chat) {
+	c.Session.Do(api.Warm{}) // Only a running CLI tells its models.
+	d := &dialog.Dialog{Title: i18n.ModelTitle.F(c.agentTitle()), Empty: i18n.ModelNone.F(c.agentTitle())}
+	d.OnUpdate = func() {
+		var items []dialog.Item
+		for _, model := range c.Session.Snapshot().Models {
+			item := c.Dialogs.Choice(model.ID, cells.Line(cmp.Or(model.Name, model.ID)), func() { chooseEffort(c, model) })
+			item.Aside = cells.Line(model.ID)
+			items = append(items, item)
+		}
+		wasEmpty := len(d.Items) == 0
+		d.SetItems(items)
+		if wasEmpty {
+			a := c.state().Agents[c.state().Agent]
+			d.Select(cmp.Or(a.Model, a.InUse))
+		}
+	}
+	c.Dialogs.Open(d)
+}
+
+func chooseEffort(c *Chat, model agents.Model) {
+	setting := func(effort string) func() {
+		return func() { c.Session.Do(api.SetModel{Model: model.ID, Effort: effort}) }
+	}
+	if len(model.Efforts) == 0 {
+		setting("")()
+		return
+	}
+	d := &dialog.Dialog{Title: i18n.EffortTitle.String(), Items: []dialog.Item{c.Dialogs.Choice("", i18n.EffortDefault.String(), setting(""))}}
+	for _, effort := range model.Efforts {
+		d.Items = append(d.Items, c.Dialogs.Choice(effort, cells.Line(effort), setting(effort)))
+	}
+	d.Select(c.state().Agents[c.state().Agent].Effort)
+	c.Dialogs.Open(d)
+}

@@ -1,0 +1,133 @@
+package status
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/bubbles/v2/help"
+	"charm.land/bubbles/v2/key"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/tui/format"
+	"tasuki/internal/tui/keymap"
+	"tasuki/internal/tui/loop"
+	"tasuki/internal/tui/theme"
+)
+
+// longTurn is how long a turn runs before its time shows.
+const longTurn = 3 * time.Second
+
+// A Footer is the bottom row: the badge, then what needs attention, then as many hints as fit.
+type Footer struct {
+	keys   *keymap.Map
+	agents []string
+	help   help.Model
+
+	began time.Time // of the turn that runs; zero if none does
+	row   string
+
+	// Bubbles takes a tenth of a key's echo to draw the hints, and they seldom change.
+	hints    []key.Help
+	hintsRow string
+}
+
+// NewFooter returns a footer that names these keys, and watches the limits of these agents.
+func NewFooter(keys *keymap.Map, agents []string) *Footer {
+	f := &Footer{keys: keys, agents: agents}
+	f.help.ShortSeparator = " · "
+	f.help.Styles = help.Styles{ShortDesc: quietStyle, ShortSeparator: quietStyle}
+	return f
+}
+
+// Draw returns the row of the last Layout.
+func (f *Footer) Draw() string { return f.row }
+
+// Layout works the row out, and returns when it will be out of date, or the zero time.
+func (f *Footer) Layout(s *api.Snapshot, in Situation, width int, now time.Time) (staleAt time.Time) {
+	if !s.Status.Working() {
+		f.began = time.Time{}
+	} else if f.began.IsZero() {
+		f.began = now
+	}
+	left, right := " ", ""
+	var parts []string
+	if !in.Modal || s.Status.Asking() {
+		left += format.Badge(s.Status, s.State.Todos) + " "
+		parts, staleAt = f.warnings(s, in.OthersWaiting, now)
+	}
+	if s.Status == chat.StatusRunning && !in.Modal && width >= narrow {
+		elapsed := now.Sub(f.began).Truncate(time.Second)
+		staleAt = loop.Sooner(staleAt, f.began.Add(max(elapsed+time.Second, longTurn)))
+		if elapsed >= longTurn {
+			right = " " + quietStyle.Render(elapsed.String()) + " "
+		}
+	}
+
+	// The first part shows even if it is cut. A later one that does not fit gives way to a shorter.
+	room, first := width-1-cells.Width(left+right), true
+	fits := func(text string) bool {
+		need := cells.Width(text)
+		if !first {
+			need += cells.Width(separator)
+		}
+		if need > room && !first {
+			return false
+		}
+		room, first = room-need, false
+		return true
+	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return !fits(part) })
+	hints := slices.DeleteFunc(in.hints(s, f.keys), func(h key.Help) bool { return !fits(h.Key + " " + h.Desc) })
+	if len(hints) > 0 {
+		parts = append(parts, f.drawHints(hints))
+	}
+	f.row = cells.Cut(left+strings.Join(parts, separator), width)
+	if right != "" {
+		f.row = cells.Pad(f.row, width-cells.Width(right)) + right
+	}
+	return staleAt
+}
+
+func (f *Footer) drawHints(hints []key.Help) string {
+	if !slices.Equal(hints, f.hints) {
+		bindings := make([]key.Binding, len(hints))
+		for i, hint := range hints {
+			bindings[i] = key.NewBinding(key.WithKeys(hint.Key), key.WithHelp(hint.Key, hint.Desc))
+		}
+		f.hints, f.hintsRow = hints, f.help.ShortHelpView(bindings)
+	}
+	return f.hintsRow
+}
+
+// warnings also returns when the next limit ends.
+func (f *Footer) warnings(s *api.Snapshot, othersWaiting int, now time.Time) (parts []string, staleAt time.Time) {
+	warn := func(text string) { parts = append(parts, warningStyle.Render(text)) }
+	if s.Trouble != nil && s.Access == api.Writing {
+		warn(i18n.NotSaved.String())
+	}
+	if othersWaiting > 0 {
+		warn(i18n.OthersWait.F(othersWaiting, f.keys.Name(keymap.WaitingSession)))
+	}
+	for _, name := range f.agents {
+		a, inUse := s.State.Agents[name], name == s.State.Agent
+		switch until := a.LimitedUntil; {
+		case until.After(now):
+			staleAt = loop.Sooner(staleAt, until)
+			if inUse {
+				warn(i18n.Resets.F(i18n.Clock(until)))
+			}
+		case !until.IsZero() && now.Sub(until) < time.Hour:
+			parts = append(parts, goodStyle.Render(i18n.AgentBack.F(format.Agent(name))))
+		case inUse && a.Quota.Percent >= format.NearlyFull && (a.Quota.Resets.IsZero() || a.Quota.Resets.After(now)):
+			warn(format.Quota(a.Quota))
+		}
+	}
+	if n := len(s.Tasks) + len(s.Detached); n > 0 {
+		parts = append(parts, theme.Dim.Paint(i18n.TasksRunning.F(n)))
+	}
+	return parts, staleAt
+}
