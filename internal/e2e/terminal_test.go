@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -198,4 +199,34 @@ func TestAClickSelectsTheSessionUnderThePointer(t *testing.T) {
 			w.until(func(string) bool { return w.Rows()[y] == "│ ❯ "+row })
 		}
 	}
+}
+
+func TestTheFirstScreenAndTheListShowOtherSessionsButNotABlankOne(t *testing.T) {
+	s := newScene(t)
+	s.on("earlier", standin.Reply{Text: "The **end** of it.", QuotaPercent: 62})
+	s.tasuki("run", "--trust", "earlier work")
+	s.settings("[agents.grok]\ncommand = \"no-such-program\"\n")
+	s.must(s.store().SetLimit("codex", time.Now().Add(time.Hour)))
+	w := s.open()
+	w.see("Claude  In use", "62% of quota", "Codex   Rate limited", "Grok    Not installed", "Completed    earlier work")
+	for _, stray := range s.Strays() {
+		s.contains("a process that the first screen started", stray.Command, binary)
+	}
+
+	w.Type("/sessions")
+	s.eventually("the draft is on disk", func() bool { return len(s.sessions()) == 2 })
+	w.Press("enter")
+	w.see("❯ Completed    earlier work", "▎ The end of it.")
+	s.lacks("the list", w.Text(), "Idle")
+}
+
+func TestTheWidthSettingOverridesTheTerminal(t *testing.T) {
+	s := newScene(t)
+	s.settings("ambiguous_width = \"wide\"\n")
+	w := s.launch(80, 24, []string{"--trust"})
+	w.see("+-----", "Message Claude")
+	w.Type("x")
+	w.see("| x")
+	s.lacks("the output", w.Raw(), ansi.RequestCursorPositionReport)
+	s.contains("the findings", s.tasuki("doctor"), "! Clipboard  the terminal, if it allows OSC 52")
 }

@@ -3,7 +3,8 @@ package i18n
 // The chat screen.
 var (
 	Placeholder        = Text{"Message %s…", "%s にメッセージ…"}
-	Welcome            = Text{"One conversation, any agent. /agent hands it to another, / lists the commands, and @ names a file.", "ひとつの会話を、どのエージェントとでも。/agent で引き継ぎ、/ でコマンド一覧、@ でファイルを指定できます。"}
+	Welcome            = Text{"One conversation, any agent.", "ひとつの会話を、どのエージェントとでも。"}
+	WelcomeHints       = Text{"/agent hands it to another, / lists the commands, and @ names a file.", "/agent で引き継ぎ、/ でコマンド一覧、@ でファイルを指定できます。"}
 	NoAgents           = Text{"No agent is installed. Install one of these:", "エージェントがインストールされていません。次のいずれかをインストールしてください:"}
 	TryDemo            = Text{"Or try tasuki with no account: run make demo in its checkout.", "アカウントなしで試すには、tasuki のリポジトリで make demo を実行してください。"}
 	Untrusted          = Text{"This folder is not trusted, so agents run with its own settings, hooks and servers off.", "このフォルダは信頼されていないため、フォルダ内の設定・フック・サーバーを無効にしてエージェントを実行します。"}

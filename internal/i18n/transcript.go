@@ -39,6 +39,7 @@ var (
 	TranscriptSearched    = Plural{"Searched %d time", "Searched %d times", "%d 回検索"}
 	TranscriptAndSearched = Plural{"searched %d time", "searched %d times", "%d 回検索"}
 	TranscriptFiles       = Plural{"%d file", "%d files", "%d ファイル"}
+	TranscriptTook        = Text{"Took %s", "所要時間 %s"}
 	TranscriptNoNewline   = Text{"No newline at the end of the file", "ファイル末尾に改行なし"}
 	TranscriptStartCut    = Text{"… the start of the reply is left out", "… 返信の前半は省略"}
 	TranscriptSteer       = Text{"mid-turn", "実行中に送信"}

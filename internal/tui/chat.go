@@ -128,9 +128,3 @@ func (c *chatView) comeIntoView(now time.Time) {
 	c.welcome.Refresh()
 	c.keyboard.leavePanel(now)
 }
-
-// unused reports whether closing the chat would lose nothing.
-func (c *chatView) unused() bool {
-	s := c.session.Snapshot()
-	return s.Access == api.Writing && s.Empty() && c.draft.Empty() && c.dialogs.Top() == nil
-}

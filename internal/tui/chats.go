@@ -48,7 +48,7 @@ func (a *app) turnTo(c *chatView) {
 		return
 	}
 	c.comeIntoView(time.Now())
-	if left.unused() {
+	if left.screens.Blank() && left.dialogs.Top() == nil {
 		leave := a.Remove(left.screens)
 		a.loop.Async(func() func() {
 			err := leave()

@@ -75,3 +75,12 @@ func TestNothingSaysThatSettingsAreOffForAnAgentThatTrustsTheFolder(t *testing.T
 		r.lacks("untrusted")
 	})
 }
+
+func TestAGrantThatIsCutShowsWhileItIsSelected(t *testing.T) {
+	inRig(t, 40, 12, func(r *rig) {
+		r.ask(chat.Request{Kind: chat.RequestEdit, Changes: invoiceEdit}, policy.EditGrant)
+		r.lacks("edits in this folder")
+		r.press(tea.KeyDown)
+		r.shows("│ edits in this folder", "14 +")
+	})
+}

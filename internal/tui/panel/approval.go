@@ -29,8 +29,8 @@ func (p *Panel) approvalDialog(r api.Request) *dialog.Dialog {
 	if len(r.Offer) > 0 && state.Mode != chat.ModePlan {
 		a.grants = grantNames(r.Offer)
 		d.Items = append(d.Items,
-			dialog.Item{Text: i18n.AllowSession.String() + a.grants, Run: p.answering(r, allow, api.ForSession)},
-			dialog.Item{Text: i18n.AllowProject.String() + a.grants, Run: p.answering(r, allow, api.ForProject)})
+			dialog.Item{Text: grantLead(i18n.AllowSession), Detail: a.grants, Run: p.answering(r, allow, api.ForSession)},
+			dialog.Item{Text: grantLead(i18n.AllowProject), Detail: a.grants, Run: p.answering(r, allow, api.ForProject)})
 	}
 	d.Items = append(d.Items,
 		dialog.Item{Text: i18n.Deny.String(), Run: deny},
@@ -55,8 +55,10 @@ func grantNames(grants []string) string {
 	for i, grant := range grants {
 		names[i] = cells.Line(policy.GrantName(grant))
 	}
-	return theme.Dim.Paint(": " + strings.Join(names, ", "))
+	return theme.Dim.Paint(strings.Join(names, ", "))
 }
+
+func grantLead(text i18n.Text) string { return text.String() + theme.Dim.Paint(": ") }
 
 // An approval is what the user answers for, so its body spells controls out and drops nothing.
 type approval struct {
@@ -109,9 +111,9 @@ func (a approval) remarks(width int) (lines []string) {
 	if a.Detail != "" {
 		lines = append(lines, cells.Reveal(a.Detail))
 	}
-	longest := max(cells.Width(i18n.AllowSession.String()), cells.Width(i18n.AllowProject.String()))
+	longest := max(cells.Width(grantLead(i18n.AllowSession)), cells.Width(grantLead(i18n.AllowProject)))
 	if a.grants != "" && longest+cells.Width(a.grants) > dialog.ItemWidth(width) {
-		lines = append(lines, theme.Dim.Paint(i18n.WouldGrant.String())+a.grants)
+		lines = append(lines, theme.Dim.Paint(i18n.WouldGrant.String()+": ")+a.grants)
 	}
 	return lines
 }

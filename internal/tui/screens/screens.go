@@ -111,6 +111,12 @@ func (c *Chat) Agent() agents.Info {
 	return info
 }
 
+// Blank reports whether nothing has been done in the chat, so that closing it would lose nothing.
+func (c *Chat) Blank() bool {
+	s := c.Session.Snapshot()
+	return s.Access == api.Writing && s.Empty() && c.Draft.Empty()
+}
+
 func (c *Chat) state() *chat.State { return &c.Session.Snapshot().State }
 
 func (c *Chat) agentTitle() string { return format.Agent(c.state().Agent) }

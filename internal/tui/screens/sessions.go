@@ -116,19 +116,23 @@ func (l *sessionList) update() {
 }
 
 func (l *sessionList) fill() {
-	items, now, chats := make([]dialog.Item, len(l.found)), time.Now(), l.chat.Window.Chats()
-	for i, s := range l.found {
-		if open := chatOf(chats, s.ID); open != nil {
+	items, now, chats := make([]dialog.Item, 0, len(l.found)), time.Now(), l.chat.Window.Chats()
+	for _, s := range l.found {
+		open := chatOf(chats, s.ID)
+		if open != nil && open.Blank() { // The disk may still have the draft that was "/sessions".
+			continue
+		}
+		if open != nil {
 			s = asInWindow(s, open.Session.Snapshot())
 		}
 		text, aside := format.Session(s, now)
 		if l.everywhere {
 			aside = cells.Pad(cells.Line(filepath.Base(s.Dir)), 14) + " " + aside
 		}
-		items[i] = dialog.Item{Key: s.ID, Text: text, Aside: aside, Run: func() {
+		items = append(items, dialog.Item{Key: s.ID, Text: text, Aside: aside, Run: func() {
 			l.chat.Dialogs.Dismiss(l.dialog)
 			openSession(l.chat, s.ID)
-		}}
+		}})
 	}
 	l.dialog.SetItems(items)
 	l.showSelected()

@@ -36,7 +36,7 @@ func todoRows(todos []chat.Todo, width, most int) []string {
 		return []string{row}
 	}
 	shown := min(most-1, maxTodoRows, len(items))
-	if shown < 2 {
+	if shown < min(3, len(items)) { // Rows are scarce.
 		return []string{cells.Cut(heading+gap+items[current], width)}
 	}
 	rows := []string{heading}

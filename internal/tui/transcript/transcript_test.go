@@ -226,7 +226,7 @@ func TestATurnEndsWithWhatItChangedAndHowLongItTook(t *testing.T) {
 
  ▎ Claude
  ▎ ✓ Read 2 files  a, b
- ▎ 0.4s
+ ▎ Took 0.4s
 
  ❯ Two.
 

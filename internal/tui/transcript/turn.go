@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"strings"
+	"time"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
@@ -17,10 +18,11 @@ const maxToHandover = 64
 // turnEnd is the line that ends a turn: what it changed and how long it took.
 // That of the newest turn names the commands which work on it.
 func turnEnd(end chat.Ending, newest bool) section {
-	text := theme.Dim.Paint(duration(end.Duration))
+	took := duration(max(end.Duration, 100*time.Millisecond))
+	text := theme.Dim.Paint(i18n.TranscriptTook.F(took))
 	if end.Files > 0 {
 		changed := strings.TrimSuffix(theme.Dim.Paint(i18n.TranscriptFiles.F(end.Files))+" "+diff.Counts(end.Added, end.Removed), " ")
-		text = changed + theme.Dim.Paint(" · ") + text
+		text = changed + theme.Dim.Paint(" · "+took)
 		if newest {
 			text += theme.Dim.Paint(" · /diff /undo")
 		}

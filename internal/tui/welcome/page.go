@@ -39,7 +39,8 @@ func (p page) draw(width, height int) []string {
 	if len(rows)+2 < height { // There is room for a heading and a row.
 		rows = join(rows, p.recent(inner))
 	}
-	if withIntro := join(cells.Wrap(quietStyle.Render(i18n.Welcome.String()), inner), rows); len(withIntro) <= height {
+	intro := cells.Wrap(headingStyle.Render(i18n.Welcome.String())+"\n"+quietStyle.Render(i18n.WelcomeHints.String()), inner)
+	if withIntro := join(intro, rows); len(withIntro) <= height {
 		rows = withIntro
 	}
 	if len(p.Agents) > 0 && !slices.ContainsFunc(p.Agents, func(a session.AgentOverview) bool { return a.Installed }) {
