@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -29,7 +30,7 @@ func (c *chatView) handleMouse(msg tea.MouseMsg, now time.Time) {
 		c.transcript.Drag(mouse.X, mouse.Y-c.layout.transcript.top)
 	case tea.MouseReleaseMsg:
 		selected, _ := c.transcript.Release()
-		if selected != "" {
+		if strings.TrimSpace(selected) != "" { // A double click beside a word must not empty the clipboard.
 			screens.Copy(c.screens, selected)
 		}
 	}

@@ -21,6 +21,7 @@ import (
 	"tasuki/internal/config"
 	"tasuki/internal/crash"
 	"tasuki/internal/session"
+	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/format"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/keymap"
@@ -55,6 +56,7 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Window) e
 	if manager.Settings.Width == config.WidthAuto {
 		screen.AskWidthRule()
 	}
+	dialog.ExpectIME(os.Getenv)
 	a := newApp(ctx, manager, screen, keymap.New(manager.Settings.Keys, os.Getenv))
 	a.add(first, first.First)
 	resized := make(chan os.Signal, 1)

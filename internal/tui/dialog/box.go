@@ -6,8 +6,6 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"tasuki/internal/cells"
-	"tasuki/internal/i18n"
-	"tasuki/internal/tui/theme"
 )
 
 // BorderRows is how many rows of a box its border takes.
@@ -74,12 +72,3 @@ func Box(content Frame, width int, style lipgloss.Style, title, caption string) 
 
 // Inside turns a cell of a Box into that of its content, as for a click.
 func Inside(x, y int) Point { return Point{x - Margin()/2, y - 1} }
-
-// Placeholder is the row of an empty field. An IME draws what is being composed over
-// the cells at the cursor, unknown to us, so in Japanese the text keeps to the right.
-func Placeholder(text string, width int) string {
-	if i18n.Current() == i18n.Japanese {
-		text = strings.Repeat(" ", max(width-cells.Width(text), 0)) + text
-	}
-	return theme.Dim.Paint(text)
-}

@@ -168,6 +168,19 @@ func TestAFieldHidesASecretAndLeavesRoomForAnIME(t *testing.T) {
 	}
 }
 
+func TestAnEnglishPlaceholderLeavesRoomWhereAnIMEIsLikely(t *testing.T) {
+	defer ExpectIME(func(string) string { return "" })
+	for variable, want := range map[string]string{
+		"LANG=ja_JP.UTF-8": "  hint", "XMODIFIERS=@im=fcitx": "  hint", "LANG=en_US.UTF-8": "hint", "GTK_IM_MODULE=ibus": "hint",
+	} {
+		name, value, _ := strings.Cut(variable, "=")
+		ExpectIME(func(asked string) string { return map[string]string{name: value}[asked] })
+		if got := cells.Plain(Placeholder("hint", 6)); got != want {
+			t.Errorf("with %s the placeholder is %q", variable, got)
+		}
+	}
+}
+
 func TestTheBodyIsDrawnOnceForEachWidthAndWidthRule(t *testing.T) {
 	defer cells.SetAmbiguousWide(false)
 	asked := 0
