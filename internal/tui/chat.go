@@ -23,6 +23,7 @@ type chatView struct {
 	session *client.Client
 	screens *screens.Chat // what the commands and their dialogs may use of it
 
+	header     status.Header
 	welcome    *welcome.Model
 	transcript *scrollback.Model
 	activity   status.Activity
@@ -112,6 +113,7 @@ func (c *chatView) settle(now time.Time) {
 	}
 	c.draft.Save()
 	c.menu.Follow()
+	c.footer.Follow(c.session.Snapshot().Status, now)
 	c.keyboard.follow(contents{
 		dialog: c.dialogs.Top() != nil, menu: c.menu.Dialog() != nil, blockFocused: c.transcript.Focused() != nil,
 		panel: c.panel.Subject(), draftRev: c.draft.Rev(),

@@ -3,8 +3,10 @@ package tui
 import (
 	"time"
 
+	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/format"
 	"tasuki/internal/tui/loop"
 	"tasuki/internal/tui/menu"
 	"tasuki/internal/tui/screens"
@@ -69,6 +71,7 @@ func (c *chatView) layOut(s surroundings) (staleAt time.Time) {
 
 	staleAt = loop.Sooner(staleAt, c.layOutTranscript(&l, s.now))
 	c.layout = l
+	c.header.Layout(c.session.Snapshot(), c.branch, s.width)
 	return loop.Sooner(staleAt, c.footer.Layout(c.session.Snapshot(), c.situation(s), s.width, s.now))
 }
 
@@ -85,7 +88,7 @@ func (c *chatView) layOutBottom(l *layout, room int, s surroundings) (staleAt ti
 		show(d, room, dialog.Focused)
 		return staleAt
 	}
-	l.draft.rows = c.draft.Layout(s.width, max(room/3, 1))
+	l.draft.rows = c.layOutDraft(s.width, max(room/3, 1))
 	above := room - l.draft.rows
 	if c.keyboard.focus == onMenu {
 		show(c.menu.Dialog(), min(above, menu.MaxRows), dialog.Focused)
@@ -111,6 +114,16 @@ func (c *chatView) layOutBottom(l *layout, room int, s surroundings) (staleAt ti
 		show(request, above, dialog.Waiting)
 	}
 	return staleAt
+}
+
+// layOutDraft names no agent until the session has said which is in use.
+func (c *chatView) layOutDraft(width, maxRows int) (height int) {
+	s := c.session.Snapshot()
+	if s.Access == api.Opening {
+		return c.draft.Layout(width, maxRows, "", "")
+	}
+	caption := status.Caption(&s.State, c.screens.Accents, dialog.CaptionWidth(width))
+	return c.draft.Layout(width, maxRows, i18n.Placeholder.F(format.Agent(s.State.Agent)), caption)
 }
 
 func (c *chatView) layOutTranscript(l *layout, now time.Time) (staleAt time.Time) {

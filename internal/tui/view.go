@@ -2,20 +2,17 @@ package tui
 
 import (
 	"tasuki/internal/cells"
-	"tasuki/internal/i18n"
-	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
-	"tasuki/internal/tui/format"
 	"tasuki/internal/tui/status"
 	"tasuki/internal/tui/terminal"
 )
 
 // view stacks the parts where the last layOut put them. It changes nothing.
 func (c *chatView) view() terminal.Frame {
-	s, l := c.session.Snapshot(), &c.layout
+	l := &c.layout
 	padding := make([]string, l.padding)
 	frame := dialog.Frame{Rows: make([]string, 0, l.height)}
-	frame.AddRows(status.Header(s, c.branch, l.width))
+	frame.AddRows(c.header.Draw())
 	frame.AddRows(padding...)
 	frame.AddRows(c.transcriptRows()...)
 	frame.AddRows(padding...)
@@ -24,12 +21,12 @@ func (c *chatView) view() terminal.Frame {
 		frame.Add(l.dialog.Draw())
 	}
 	if l.draft.rows > 0 {
-		frame.Add(c.draftBox())
+		frame.Add(c.draft.Draw())
 	}
 	frame.AddRows(c.footer.Draw())
 
 	// Only a terminal that is too small for the boxes has anything cut here.
-	shown := terminal.Frame{Rows: frame.Rows[:min(len(frame.Rows), l.height)], Width: l.width, Title: status.WindowTitle(s)}
+	shown := terminal.Frame{Rows: frame.Rows[:min(len(frame.Rows), l.height)], Width: l.width, Title: status.WindowTitle(c.session.Snapshot())}
 	for y := l.box.top; y < len(shown.Rows); y++ {
 		shown.Rows[y] = cells.Cut(shown.Rows[y], l.width)
 	}
@@ -46,14 +43,4 @@ func (c *chatView) transcriptRows() []string {
 		return rows
 	}
 	return c.transcript.Draw()
-}
-
-// draftBox names no agent until the session has said which is in use.
-func (c *chatView) draftBox() dialog.Frame {
-	s := c.session.Snapshot()
-	if s.Access == api.Opening {
-		return c.draft.Draw("", "")
-	}
-	caption := status.Caption(&s.State, c.screens.Accents, dialog.CaptionWidth(c.layout.width))
-	return c.draft.Draw(i18n.Placeholder.F(format.Agent(s.State.Agent)), caption)
 }

@@ -6,6 +6,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"tasuki/internal/cells"
+	"tasuki/internal/tui/theme"
 )
 
 // BorderRows is how many rows of a box its border takes.
@@ -45,25 +46,51 @@ func (f *Frame) AddRows(rows ...string) { f.Rows = append(f.Rows, rows...) }
 // CaptionWidth is the room that a box has for a title or a caption.
 func CaptionWidth(width int) int { return max(width-5, 1) }
 
-// Box draws a border round the content, with a title at its top left and a caption at its bottom right.
-// Lip Gloss styles the border but does not fit it, since it has no titles and does not know our width rule.
-func Box(content Frame, width int, style lipgloss.Style, title, caption string) Frame {
-	b := border()
-	edge := func(label string) (string, string) {
-		if label != "" {
-			label = " " + cells.Cut(label, CaptionWidth(width)) + " "
-		}
-		return label, strings.Repeat(b.Top, max(width-3-cells.Width(label), 0))
-	}
-	title, top := edge(title)
-	caption, bottom := edge(caption)
-	side, inner := style.Render(b.Left), max(width-Margin(), 0)
+// A Box is a border, with a title at its top left and a caption at its bottom right. Lip Gloss
+// styles it, once for each change. It does not fit it, since it has no titles and lacks our width rule.
+type Box struct {
+	look              boxLook
+	top, side, bottom string
+}
 
-	box := Frame{Rows: []string{style.Render(b.TopLeft+b.Top) + title + style.Render(top+b.TopRight)}}
-	for _, row := range content.Rows {
-		box.Rows = append(box.Rows, side+" "+cells.Pad(row, inner)+" "+side)
+type boxLook struct {
+	widthRule
+	edge           theme.Style
+	title, caption string
+}
+
+var titleStyle = theme.Bold.Gloss()
+
+// Layout sets the box's width and look. The caption comes styled.
+func (b *Box) Layout(width int, edge theme.Style, title, caption string) {
+	look := boxLook{widthRule{width, cells.AmbiguousWide()}, edge, title, caption}
+	if look == b.look {
+		return
 	}
-	box.Rows = append(box.Rows, style.Render(b.BottomLeft+bottom)+caption+style.Render(b.Bottom+b.BottomRight))
+	parts, style := border(), edge.Gloss()
+	labelled := func(text string, style lipgloss.Style) (label, rule string) {
+		if text != "" {
+			label = " " + style.Render(cells.Cut(text, CaptionWidth(width))) + " "
+		}
+		return label, strings.Repeat(parts.Top, max(width-3-cells.Width(label), 0))
+	}
+	title, top := labelled(title, titleStyle)
+	caption, bottom := labelled(caption, lipgloss.NewStyle())
+	*b = Box{
+		look: look, side: style.Render(parts.Left),
+		top:    style.Render(parts.TopLeft+parts.Top) + title + style.Render(top+parts.TopRight),
+		bottom: style.Render(parts.BottomLeft+bottom) + caption + style.Render(parts.Bottom+parts.BottomRight),
+	}
+}
+
+// Draw puts the border round some content.
+func (b *Box) Draw(content Frame) Frame {
+	inner := max(b.look.width-Margin(), 0)
+	box := Frame{Rows: []string{b.top}}
+	for _, row := range content.Rows {
+		box.AddRows(b.side + " " + cells.Pad(row, inner) + " " + b.side)
+	}
+	box.AddRows(b.bottom)
 	if content.Cursor != nil {
 		box.Cursor = &Point{content.Cursor.X + Margin()/2, content.Cursor.Y + 1}
 	}

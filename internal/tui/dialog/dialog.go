@@ -43,6 +43,7 @@ type Dialog struct {
 	selected, firstItem int
 	fieldRev            int
 	layout              layout
+	box                 Box
 }
 
 // An Item is one row of the list.

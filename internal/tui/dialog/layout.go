@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -47,39 +48,56 @@ func (d *Dialog) Height() int {
 
 // Layout fits the dialog into at most height rows. Call it after every change, and before Draw.
 func (d *Dialog) Layout(width, height int, focus Focus) {
+	d.layout = d.shareRows(width, height, focus)
+	if rows := d.layout.itemRows; rows > 0 { // The selected item stays in view.
+		d.firstItem = max(min(d.firstItem, d.selected, len(d.Items)-rows), d.selected-rows+1, 0)
+	}
+	edge := cmp.Or(d.Border, theme.Focus)
+	if focus != Focused {
+		edge = theme.Dim
+	}
+	d.box.Layout(width, edge, d.Title, theme.Dim.Paint(d.position()))
+}
+
+// A budget is the rows that are left.
+type budget int
+
+// take hands out as many of the wanted rows as there are.
+func (b *budget) take(wanted int) int {
+	rows := max(min(wanted, int(*b)), 0)
+	*b -= budget(rows)
+	return rows
+}
+
+// shareRows gives rows first to what is needed most.
+func (d *Dialog) shareRows(width, height int, focus Focus) layout {
 	l := layout{width: width, focus: focus}
-	inner, room := l.inner(), max(height-BorderRows, 1)
+	inner, room := l.inner(), budget(max(height-BorderRows, 1))
 	body, items := 0, len(d.Items)
 	if d.Body != nil {
-		body = d.Body.Height(inner, room+1)
+		body = d.Body.Height(inner, int(room)+1)
 	}
 	if items == 0 && d.Empty != "" {
 		items = 1
 	}
-	if focus == Arriving || focus == Waiting && body+items > room {
+	if focus == Arriving || focus == Waiting && body+items > int(room) {
 		items = 0 // What is asked matters more than choices that cannot be taken yet.
 	}
-	l.note = d.noteRows(inner, focus)
 
-	// Rows go first to what is needed most; take hands them out.
-	take := func(rows int) int {
-		rows = max(min(rows, room), 0)
-		room -= rows
-		return rows
-	}
-	l.field = d.layOutField(inner, room-min(body, 2))
-	take(len(l.field.Rows))
-	l.itemRows = take(min(items, 1))
-	bodyRows := take(min(body, 2))
-	l.itemRows += take(min(items, 5) - l.itemRows)
-	l.note = l.note[:take(len(l.note))]
-	previewRows := 0
+	l.field = d.layOutField(inner, int(room)-min(body, 2))
+	room.take(len(l.field.Rows))
+	l.itemRows = room.take(min(items, 1))
+	bodyRows := room.take(min(body, 2))
+	l.itemRows += room.take(min(items, 5) - l.itemRows)
+	l.note = d.noteRows(inner, focus)
+	l.note = l.note[:room.take(len(l.note))]
+	forPreview := 0
 	if d.Preview != nil && d.Tall && room >= minPreview {
-		previewRows = take(max(room/2, minPreview))
+		forPreview = room.take(max(int(room)/2, minPreview))
 	}
-	l.itemRows += take(items - l.itemRows)
-	l.gapRows = take(min(bodyRows, l.itemRows+len(l.field.Rows), 1, room-2))
-	bodyRows += take(body - bodyRows)
+	l.itemRows += room.take(items - l.itemRows)
+	l.gapRows = room.take(min(bodyRows, l.itemRows+len(l.field.Rows), 1, int(room)-2))
+	bodyRows += room.take(body - bodyRows)
 
 	if d.Body != nil {
 		l.body = d.Body.Layout(inner, bodyRows)
@@ -87,18 +105,15 @@ func (d *Dialog) Layout(width, height int, focus Focus) {
 	if body > bodyRows {
 		l.position = d.Body.Position()
 	}
-	if previewRows > 0 {
-		room += previewRows
-		l.preview = append([]string{theme.Dim.Paint(cells.Rule(inner))}, d.Preview.Layout(inner, room-1)...)
-		take(len(l.preview))
+	if forPreview > 0 { // It also gets what a short list leaves.
+		room += budget(forPreview)
+		l.preview = append([]string{theme.Dim.Paint(cells.Rule(inner))}, d.Preview.Layout(inner, int(room)-1)...)
+		room.take(len(l.preview))
 	}
 	if d.Tall {
-		l.spareRows = room
+		l.spareRows = int(room)
 	}
-	if l.itemRows > 0 { // The selected item stays in view.
-		d.firstItem = max(min(d.firstItem, d.selected, len(d.Items)-l.itemRows), d.selected-l.itemRows+1, 0)
-	}
-	d.layout = l
+	return l
 }
 
 func (d *Dialog) noteRows(width int, focus Focus) (rows []string) {

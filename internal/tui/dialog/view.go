@@ -1,21 +1,13 @@
 package dialog
 
 import (
-	"cmp"
 	"fmt"
-
-	"charm.land/lipgloss/v2"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/tui/theme"
 )
 
 const cursor = "❯ "
-
-var (
-	titleStyle    = theme.Bold.Gloss()
-	positionStyle = theme.Dim.Gloss()
-)
 
 // minText is the width that an item's text keeps before its aside is dropped.
 const minText = 28
@@ -31,19 +23,7 @@ func (d *Dialog) Draw() Frame {
 	content.AddRows(l.preview...)
 	content.AddRows(make([]string, l.spareRows)...)
 	content.AddRows(l.note...)
-
-	edge := cmp.Or(d.Border, theme.Focus)
-	if l.focus != Focused {
-		edge = theme.Dim
-	}
-	return Box(content, l.width, edge.Gloss(), label(titleStyle, d.Title), label(positionStyle, d.position()))
-}
-
-func label(style lipgloss.Style, text string) string {
-	if text == "" {
-		return ""
-	}
-	return style.Render(text)
+	return d.box.Draw(content)
 }
 
 // position says how much is out of view.

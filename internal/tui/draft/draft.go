@@ -42,7 +42,8 @@ type Draft struct {
 	recall      recall
 	stopShell   context.CancelFunc // nil unless a command runs
 
-	width int
+	box         dialog.Box
+	placeholder string // its row
 }
 
 // New returns an empty draft.
@@ -110,19 +111,19 @@ func (d *Draft) ContinueLine() bool {
 	return true
 }
 
-var edgeStyle = theme.Dim.Gloss()
-
 // Layout fits the draft into a box of at most maxRows of text, and returns the box's height.
-func (d *Draft) Layout(width, maxRows int) (height int) {
-	d.width = width
-	return d.Model.Layout(max(width-dialog.Margin(), 1), maxRows) + dialog.BorderRows
+func (d *Draft) Layout(width, maxRows int, placeholder, caption string) (height int) {
+	inner := max(width-dialog.Margin(), 1)
+	d.box.Layout(width, theme.Dim, "", caption)
+	d.placeholder = dialog.Placeholder(placeholder, inner)
+	return d.Model.Layout(inner, maxRows) + dialog.BorderRows
 }
 
-// Draw returns the box of the last Layout, with the placeholder if it is empty.
-func (d *Draft) Draw(placeholder, caption string) dialog.Frame {
+// Draw returns the box of the last Layout.
+func (d *Draft) Draw() dialog.Frame {
 	rows, x, y := d.Model.Draw()
 	if d.Empty() {
-		rows = []string{dialog.Placeholder(placeholder, d.width-dialog.Margin())}
+		rows = []string{d.placeholder}
 	}
-	return dialog.Box(dialog.Frame{Rows: rows, Cursor: &dialog.Point{X: x, Y: y}}, d.width, edgeStyle, "", caption)
+	return d.box.Draw(dialog.Frame{Rows: rows, Cursor: &dialog.Point{X: x, Y: y}})
 }

@@ -30,7 +30,7 @@ type Footer struct {
 	began time.Time // of the turn that runs; zero if none does
 	row   string
 
-	// Bubbles takes a tenth of a key's echo to draw the hints, and they seldom change.
+	// Bubbles takes longer over the hints than the rest of a frame does, and they seldom change.
 	hints    []key.Help
 	hintsRow string
 }
@@ -46,13 +46,17 @@ func NewFooter(keys *keymap.Map, agents []string) *Footer {
 // Draw returns the row of the last Layout.
 func (f *Footer) Draw() string { return f.row }
 
-// Layout works the row out, and returns when it will be out of date, or the zero time.
-func (f *Footer) Layout(s *api.Snapshot, in Situation, width int, now time.Time) (staleAt time.Time) {
-	if !s.Status.Working() {
+// Follow notes when a turn begins, which it may do while the footer is out of view.
+func (f *Footer) Follow(status chat.Status, now time.Time) {
+	if !status.Working() {
 		f.began = time.Time{}
 	} else if f.began.IsZero() {
 		f.began = now
 	}
+}
+
+// Layout works the row out, and returns when it will be out of date, or the zero time.
+func (f *Footer) Layout(s *api.Snapshot, in Situation, width int, now time.Time) (staleAt time.Time) {
 	left, right := " ", ""
 	var parts []string
 	if !in.Modal || s.Status.Asking() {
@@ -63,7 +67,7 @@ func (f *Footer) Layout(s *api.Snapshot, in Situation, width int, now time.Time)
 		elapsed := now.Sub(f.began).Truncate(time.Second)
 		staleAt = loop.Sooner(staleAt, f.began.Add(max(elapsed+time.Second, longTurn)))
 		if elapsed >= longTurn {
-			right = " " + quietStyle.Render(elapsed.String()) + " "
+			right = " " + theme.Dim.Paint(elapsed.String()) + " "
 		}
 	}
 

@@ -24,43 +24,77 @@ var (
 	separator = quietStyle.Render(" · ")
 )
 
-// Header is the top row: where the session works, and at the right what it has used.
-func Header(s *api.Snapshot, branch string, width int) string {
-	right := strings.Join(headerFacts(s, width), separator) + " "
-	room := max(width-cells.Width(right)-1, 0)
-	left := func(dir string) string {
-		return " " + brandStyle.Render("tasuki") + "  " + dir + "  " + quietStyle.Render(branch)
-	}
-	text := left(format.Path(s.State.Project))
-	if cells.Width(text) > room {
-		text = left(cells.Line(filepath.Base(s.State.Project)))
-	}
-	return cells.Cut(cells.Pad(text, room)+" "+right, width)
+// A Header is the top row: where the session works, and at the right what it has used.
+type Header struct {
+	shown headerFacts
+	row   string
 }
 
-func headerFacts(s *api.Snapshot, width int) (facts []string) {
-	switch {
-	case s.Trust != api.Untrusted:
-	case slices.Contains(s.TrustedBy, s.State.Agent):
-		facts = append(facts, warningStyle.Render(i18n.HeaderTrustedBy.F(format.Agent(s.State.Agent))))
-	default:
-		facts = append(facts, quietStyle.Render(i18n.HeaderUntrusted.String()))
+// headerFacts are what the row is drawn from, which happens once for each change.
+type headerFacts struct {
+	project, branch string
+	untrusted       bool
+	trustedBy       string // the agent in use, if it trusts the folder all the same
+	context, window int64
+	cost            float64
+
+	width         int
+	ambiguousWide bool
+}
+
+// Draw returns the row of the last Layout.
+func (h *Header) Draw() string { return h.row }
+
+// Layout works the row out.
+func (h *Header) Layout(s *api.Snapshot, branch string, width int) {
+	agent := s.State.Agents[s.State.Agent]
+	facts := headerFacts{
+		project: s.State.Project, branch: branch, untrusted: s.Trust == api.Untrusted,
+		context: agent.Context, window: agent.Window, cost: s.State.Total.Cost, width: width, ambiguousWide: cells.AmbiguousWide(),
 	}
-	if a := s.State.Agents[s.State.Agent]; a.Window > 0 && a.Context > 0 {
-		percent := min(100*a.Context/a.Window, 100)
+	if slices.Contains(s.TrustedBy, s.State.Agent) {
+		facts.trustedBy = s.State.Agent
+	}
+	if facts != h.shown {
+		h.shown, h.row = facts, facts.draw()
+	}
+}
+
+func (f headerFacts) draw() string {
+	right := strings.Join(f.figures(), separator) + " "
+	room := max(f.width-cells.Width(right)-1, 0)
+	left := func(dir string) string {
+		return " " + brandStyle.Render("tasuki") + "  " + dir + "  " + quietStyle.Render(f.branch)
+	}
+	text := left(format.Path(f.project))
+	if cells.Width(text) > room {
+		text = left(cells.Line(filepath.Base(f.project)))
+	}
+	return cells.Cut(cells.Pad(text, room)+" "+right, f.width)
+}
+
+func (f headerFacts) figures() (parts []string) {
+	switch {
+	case f.untrusted && f.trustedBy != "":
+		parts = append(parts, warningStyle.Render(i18n.HeaderTrustedBy.F(format.Agent(f.trustedBy))))
+	case f.untrusted:
+		parts = append(parts, quietStyle.Render(i18n.HeaderUntrusted.String()))
+	}
+	if f.window > 0 && f.context > 0 {
+		percent := min(100*f.context/f.window, 100)
 		text, style := fmt.Sprintf("%d%%", percent), quietStyle
-		if width >= narrow {
+		if f.width >= narrow {
 			text = i18n.HeaderContext.F(text)
 		}
 		if percent >= format.NearlyFull {
 			style = warningStyle
 		}
-		facts = append(facts, style.Render(text))
+		parts = append(parts, style.Render(text))
 	}
-	if cost := s.State.Total.Cost; cost >= 0.005 {
-		facts = append(facts, quietStyle.Render(fmt.Sprintf("$%.2f", cost)))
+	if f.cost >= 0.005 {
+		parts = append(parts, quietStyle.Render(fmt.Sprintf("$%.2f", f.cost)))
 	}
-	return facts
+	return parts
 }
 
 var modeStyles = map[chat.Mode]theme.Style{

@@ -18,14 +18,14 @@ const (
 	probeRow = 1
 )
 
-// AskBackground asks for the background colour once the next frame is out. Hear takes the answer.
+// AskBackground asks for the background colour once the next frame is out. Program takes the answer.
 func (t *Terminal) AskBackground() {
 	if t.colors >= colorprofile.ANSI {
 		t.change(func() { t.questions += ansi.RequestBackgroundColor })
 	}
 }
 
-// AskWidthRule asks how wide ambiguous characters are once the next frame is out. Hear takes the answer.
+// AskWidthRule asks how wide ambiguous characters are once the next frame is out. Program takes the answer.
 func (t *Terminal) AskWidthRule() {
 	t.change(func() {
 		t.questions += ansi.CursorPosition(1, probeRow+1) + probe + ansi.RequestCursorPositionReport
@@ -41,8 +41,8 @@ func (f Frame) ask(questions string, palette *theme.Palette) string {
 	return ansi.SetModeSynchronizedOutput + ansi.HideCursor + questions + f.over(marked, palette)
 }
 
-// Hear takes the terminal's answers from among the messages of Update, which has to Show a frame afterwards.
-func (t *Terminal) Hear(msg tea.Msg) {
+// hear takes the terminal's answers from among the messages. A frame has to be shown afterwards.
+func (t *Terminal) hear(msg tea.Msg) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch msg := msg.(type) {

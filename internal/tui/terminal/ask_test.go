@@ -19,22 +19,20 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// program asks a terminal both questions, and shows the width rule and the keys that it has got.
-type program struct {
-	terminal *Terminal
-	keys     string
+// A keyLog shows the width rule, and the keys that it has got.
+type keyLog struct{ keys string }
+
+func (*keyLog) Init() tea.Cmd { return nil }
+
+func (k *keyLog) Update(msg tea.Msg) tea.Cmd {
+	if key, ok := msg.(tea.KeyPressMsg); ok {
+		k.keys += key.String()
+	}
+	return nil
 }
 
-func (p *program) Init() tea.Cmd  { return nil }
-func (p *program) View() tea.View { return tea.View{} }
-
-func (p *program) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	p.terminal.Hear(msg)
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		p.keys += key.String()
-	}
-	p.terminal.Show(Frame{Width: 40, Rows: []string{fmt.Sprint("wide=", cells.AmbiguousWide()), theme.Band.Under("band"), "keys[" + p.keys + "]"}})
-	return p, nil
+func (k *keyLog) View() Frame {
+	return Frame{Width: 40, Rows: []string{fmt.Sprint("wide=", cells.AmbiguousWide()), theme.Band.Under("band"), "keys[" + k.keys + "]"}}
 }
 
 func TestMain(m *testing.M) {
@@ -46,7 +44,7 @@ func TestMain(m *testing.M) {
 		t.AskBackground()
 		t.AskWidthRule()
 		reader := input.New(os.Stdin)
-		_, err = tea.NewProgram(&program{terminal: t}, tea.WithInput(reader), tea.WithFilter(reader.Filter), tea.WithoutRenderer()).Run()
+		_, err = tea.NewProgram(t.Program(&keyLog{}), tea.WithInput(reader), tea.WithFilter(reader.Filter), tea.WithoutRenderer()).Run()
 	}
 	fmt.Println(err)
 }
