@@ -25,7 +25,8 @@ type Model struct {
 type ModelInUse struct{ Model string }
 
 // Commands lists the CLI's own commands and skills, leaving out those that
-// would change permissions or reset its session.
+// would change permissions or reset its session, and those that Options.Kit has.
+// On a CLI that has them, an MCP server's prompts are among them, as "server:prompt".
 type Commands struct{ Offered []Command }
 
 // A Command is one entry of Commands. Its name has no slash.

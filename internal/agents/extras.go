@@ -86,6 +86,11 @@ type Client struct {
 	NativeID string
 }
 
+// ForClient returns the options of a run that only prepares a session.
+func (o Options) ForClient() Options {
+	return Options{Dir: o.Dir, Resume: o.Resume, ForkAfter: o.ForkAfter, Folders: o.Folders, Trusted: o.Trusted, RootTrusted: o.RootTrusted}
+}
+
 // NewClient makes the command that a spec stands for.
 func NewClient(spec process.Spec, dir, nativeID string) (Client, error) {
 	path, problem := spec.Path()

@@ -65,11 +65,6 @@ func (l *ServerList) Update(emit func(Event), news ...Server) {
 	}
 }
 
-// Starting reports whether any server has yet to be ready or to fail.
-func (l *ServerList) Starting() bool {
-	return slices.ContainsFunc(l.all, func(s Server) bool { return s.State == ServerStarting })
-}
-
 // SharedServers returns the servers that a run is given.
 func (o Options) SharedServers() []kit.Piece {
 	if o.ReadOnly {

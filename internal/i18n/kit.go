@@ -3,9 +3,11 @@ package i18n
 // What the adapters have to say of the kit, of MCP servers, and of a vendor's own client.
 var (
 	KitNotWritten = Text{"Its skills could not be written: %v", "スキルを書き出せませんでした: %v"}
+	KitNotGiven   = Text{"It did not take all of the other agents' instructions and skills: %v", "他のエージェントの指示やスキルの一部を渡せませんでした: %v"}
 
 	MCPFailed      = Text{"The MCP server %s did not start. /mcp says why.", "MCP サーバー %s を起動できませんでした。理由は /mcp で確認できます。"}
 	MCPNotLaunched = Text{"Its program could not be started.", "プログラムを起動できませんでした。"}
+	MCPNoTransport = Text{"This agent cannot use the MCP server %s, which is reached over %s.", "このエージェントは MCP サーバー %s (%s 接続) を利用できません。"}
 	MCPYes         = Text{"Yes", "はい"}
 	MCPNo          = Text{"No", "いいえ"}
 	MCPOptional    = Text{"(optional)", "(省略可)"}

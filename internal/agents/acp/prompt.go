@@ -19,7 +19,7 @@ func (s *Session) Send(p agents.Prompt) error {
 	if err != nil {
 		return err
 	}
-	if err := s.apply(p); err != nil {
+	if err := s.Apply(p); err != nil {
 		return err
 	}
 	s.Lock()

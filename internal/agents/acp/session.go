@@ -8,6 +8,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/kit"
 	"tasuki/internal/chat"
 )
 
@@ -24,6 +25,8 @@ type Dialect struct {
 	// Fork makes the copy that Options.ForkAfter asks for, and returns its id. It runs without the lock.
 	// The protocol's own fork cannot leave anything out.
 	Fork func(context.Context, agents.Options) (string, error)
+	// ModelChanged is called between a change of model and the prompt that asked for it. It runs without the lock.
+	ModelChanged func()
 	// Greeted is given the "_meta" of the answer to initialize.
 	Greeted func(meta json.RawMessage)
 	// Handle sees each message once the session is open, and reports whether it has dealt with it.
@@ -54,6 +57,8 @@ type Session struct {
 	dialect Dialect
 	link    *link
 	hello   greeting
+	opening openParams
+	given   []kit.Piece
 	open    bool // Start has succeeded
 	over    bool // nothing more is emitted
 

@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
@@ -144,9 +145,9 @@ func ungroup(choices []choice) []choice {
 	return flat
 }
 
-// apply brings the agent's settings to the prompt's. The model goes first, as
+// Apply brings the agent's settings to the prompt's. The model goes first, as
 // it decides the efforts. It takes the lock itself.
-func (s *Session) apply(p agents.Prompt) error {
+func (s *Session) Apply(p agents.Prompt) error {
 	set := &s.settings
 	s.Lock()
 	mode := set.workMode
@@ -154,9 +155,13 @@ func (s *Session) apply(p agents.Prompt) error {
 		mode = cmp.Or(set.mode.named(planMode), mode)
 	}
 	off := cmp.Or(set.allowAll.named("off"), set.allowAll.named("false"))
+	otherModel := p.Model != "" && p.Model != set.model.current
 	s.Unlock()
 	if err := s.change(&set.model, p.Model); err != nil {
 		return err
+	}
+	if otherModel && s.dialect.ModelChanged != nil {
+		s.dialect.ModelChanged()
 	}
 	if err := s.change(&set.effort, p.Effort); err != nil {
 		return err
@@ -219,6 +224,6 @@ func (s *Session) offerCommands(u *Update) {
 	}
 	if !slices.Equal(offered, s.commands) {
 		s.commands = offered
-		s.Emit(agents.Commands{Offered: offered})
+		s.Emit(files.Offer(s.given, offered))
 	}
 }

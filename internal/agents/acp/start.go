@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,11 +44,24 @@ func Probe(ctx context.Context, spec process.Spec) (ready agents.Readiness, meta
 	return ready, s.hello.Meta
 }
 
+// Consult launches an agent in an empty folder, and makes one call that needs no session.
+func Consult(ctx context.Context, spec process.Spec, method string) (result json.RawMessage, err error) {
+	s := NewSession("", Dialect{}, func(agents.Event) {})
+	err = process.InEmptyFolder(spec, func(spec process.Spec) error {
+		defer s.Close()
+		if err := s.greet(ctx, spec); err != nil {
+			return s.launchProblem(err)
+		}
+		return s.call(ctx, method, struct{}{}, func(answer json.RawMessage) { result = answer })
+	})
+	return result, err
+}
+
 // Start launches the agent, and opens or resumes a session as agents.Agent.Start does.
 func (s *Session) Start(ctx context.Context, spec process.Spec, opts agents.Options) error {
 	limited, cancel := withAnswerLimit(ctx, chat.NoticeLaunchFailed)
 	defer cancel()
-	spec.Dir, spec.Detached = opts.Dir, opts.Detached
+	spec.Dir, spec.Detached, s.given = opts.Dir, opts.Detached, opts.Kit
 	err := s.greet(limited, spec)
 	if err == nil && opts.ForkAfter != "" {
 		opts.Resume, err = s.fork(limited, opts)
@@ -138,14 +152,15 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 	default:
 		return agents.ErrSessionLost
 	}
-	params := openParams{SessionID: opts.Resume, Cwd: opts.Dir, Servers: []struct{}{}, Meta: s.dialect.SessionMeta}
-	if folder := opts.Readable; folder != "" && s.hello.Can.Session.AdditionalDirectories != nil {
-		if _, err := os.Stat(folder); err == nil {
-			params.Additional = []string{folder}
+	s.opening = openParams{SessionID: opts.Resume, Cwd: opts.Dir, Servers: s.sharedServers(opts), Meta: s.dialect.SessionMeta}
+	if s.hello.Can.Session.AdditionalDirectories != nil {
+		s.opening.Additional = slices.Clip(opts.Folders)
+		if _, err := os.Stat(opts.Readable); err == nil {
+			s.opening.Additional = append(s.opening.Additional, opts.Readable)
 		}
 	}
 	var id string
-	err := s.call(ctx, method, params, func(result json.RawMessage) {
+	err := s.call(ctx, method, s.opening, func(result json.RawMessage) {
 		var session opened
 		_ = jsonrpc.Decode(result, &session) // a resume may be answered with null
 		if id = cmp.Or(session.SessionID, opts.Resume); id != "" {
@@ -161,6 +176,15 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 		return i18n.ACPNoSession.Err()
 	}
 	return err
+}
+
+// Reopen resumes the open session with another "_meta". It takes the lock itself.
+func (s *Session) Reopen(ctx context.Context, meta any) error {
+	ctx, cancel := withAnswerLimit(ctx, chat.NoticeTurnFailed)
+	defer cancel()
+	params := s.opening
+	params.SessionID, params.Meta = s.ID, meta
+	return s.call(ctx, "session/resume", params, nil)
 }
 
 // Opened names the session, whose updates count from here on.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/kit"
 )
 
 const protocolVersion = 1
@@ -39,8 +40,9 @@ type greeting struct {
 	ProtocolVersion int            `json:"protocolVersion"`
 	Info            implementation `json:"agentInfo"`
 	Can             struct {
-		Load    bool                 `json:"loadSession"`
-		Prompt  struct{ Image bool } `json:"promptCapabilities"`
+		Load    bool                   `json:"loadSession"`
+		Prompt  struct{ Image bool }   `json:"promptCapabilities"`
+		MCP     map[kit.Transport]bool `json:"mcpCapabilities"`
 		Session struct {
 			Resume, Close, AdditionalDirectories *struct{}
 		} `json:"sessionCapabilities"`
@@ -50,11 +52,11 @@ type greeting struct {
 }
 
 type openParams struct {
-	SessionID  string     `json:"sessionId,omitempty"`
-	Cwd        string     `json:"cwd"`
-	Additional []string   `json:"additionalDirectories,omitempty"`
-	Servers    []struct{} `json:"mcpServers"`
-	Meta       any        `json:"_meta,omitempty"`
+	SessionID  string   `json:"sessionId,omitempty"`
+	Cwd        string   `json:"cwd"`
+	Additional []string `json:"additionalDirectories,omitempty"`
+	Servers    []any    `json:"mcpServers"`
+	Meta       any      `json:"_meta,omitempty"`
 }
 
 // opened answers session/new, session/resume and session/load. Modes and

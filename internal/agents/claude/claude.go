@@ -13,10 +13,16 @@ import (
 	"tasuki/internal/chat"
 )
 
-type agent struct{ profile agents.Profile }
+type agent struct {
+	profile      agents.Profile
+	addedFolders []string // by the profile
+}
 
 // New returns the adapter for Claude Code.
-func New(profile agents.Profile) agents.Agent { return agent{profile} }
+func New(profile agents.Profile) agents.Agent {
+	profile, folders := profile.SplitFolders()
+	return agent{profile, folders}
+}
 
 func (a agent) Info() agents.Info {
 	return a.profile.Describe(agents.Info{
@@ -53,7 +59,14 @@ func (a agent) sessionSpec(opts agents.Options, l launch) process.Spec {
 	if opts.ReadOnly {
 		spec = spec.With("--tools=Read,Grep,Glob", "--strict-mcp-config", "--no-session-persistence")
 	}
+	spec = withFolders(spec, agents.Options{Dir: opts.Dir}.WithFolders(a.addedFolders, spec.Home()))
+	if l.plugin != "" {
+		spec = spec.With("--plugin-dir=" + l.plugin)
+	}
 	spec = a.withSettings(spec, opts, l)
+	if l.instructions != "" {
+		spec.Env = append(spec.Env, "CLAUDE_CODE_ENABLE_APPEND_SUBAGENT_PROMPT=1")
+	}
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	spec.Env = append(spec.Env,
 		"CLAUDE_CODE_EAGER_FLUSH=1", // a prompt is on disk before its model call
@@ -66,6 +79,15 @@ func (a agent) sessionSpec(opts agents.Options, l launch) process.Spec {
 	return spec
 }
 
+// withFolders uses the flag, with which the CLI also loads each folder's skills. Options.Folders, which
+// nobody has been asked to trust, go as a setting instead.
+func withFolders(spec process.Spec, opts agents.Options) process.Spec {
+	for _, folder := range opts.Folders {
+		spec = spec.With("--add-dir=" + folder)
+	}
+	return spec
+}
+
 // store returns the path of something in the CLI's own folder.
 func (a agent) store(names ...string) string {
 	spec := a.spec()
@@ -73,9 +95,14 @@ func (a agent) store(names ...string) string {
 	return filepath.Join(root, filepath.Join(names...))
 }
 
+// auth begins with a flag, which ends any list among the profile's arguments that would take the command in.
+func auth(spec process.Spec, command string) process.Spec {
+	return spec.With("--verbose", "auth", command)
+}
+
 func (a agent) Probe(ctx context.Context) agents.Readiness {
 	return agents.Probe(ctx, a.spec(), func(spec process.Spec) error {
-		output, err := process.Output(ctx, spec.With("auth", "status"))
+		output, err := process.Output(ctx, auth(spec, "status"))
 		var status struct {
 			LoggedIn bool `json:"loggedIn"`
 		}
@@ -88,7 +115,7 @@ func (a agent) Probe(ctx context.Context) agents.Readiness {
 
 // Login always shows a URL whose page gives a code to paste, so a remote user needs only to be spared the browser.
 func (a agent) Login(ctx context.Context, remote bool, show func(string), input <-chan string) error {
-	spec := a.spec().With("auth", "login")
+	spec := auth(a.spec(), "login")
 	if remote {
 		spec.Env = append(spec.Env, "BROWSER=true")
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/agents/native"
 )
 
@@ -18,14 +20,29 @@ func isWithheld(name string) bool {
 	return slices.Contains(strings.Fields(withheld), name) || strings.HasPrefix(name, "_")
 }
 
+// promptSuffix follows the name of an MCP server's prompt, and is a part of the command.
+const promptSuffix = " (MCP)"
+
 func (d *decoder) offer(commands []command) {
 	var offered []agents.Command
+	d.commands = commands
 	for _, c := range commands {
 		if !c.Builtin || !isWithheld(c.Name) {
-			offered = append(offered, agents.Command{Name: c.Name, Description: cmp.Or(c.Short, c.Description)})
+			offered = append(offered, agents.Command{Name: strings.TrimSuffix(c.Name, promptSuffix), Description: cmp.Or(c.Short, c.Description)})
 		}
 	}
-	d.emit(agents.Commands{Offered: offered})
+	d.emit(files.Offer(d.opts.Kit, offered))
+}
+
+// spelled returns a command as the CLI takes it.
+func (d *decoder) spelled(text string) string {
+	for _, c := range d.commands {
+		name, isPrompt := strings.CutSuffix(c.Name, promptSuffix)
+		if rest, found := strings.CutPrefix(text, "/"+name); isPrompt && found && (rest == "" || unicode.IsSpace(rune(rest[0]))) {
+			return "/" + c.Name + " " + strings.TrimSpace(rest)
+		}
+	}
+	return text
 }
 
 // A sentCommand is a PromptCommand, with the place in the transcript where the CLI will write its body.
@@ -47,4 +64,22 @@ func (d *decoder) expand(id string) {
 			d.emit(agents.Expanded{Prompt: id, Body: r.Message.Content.text()})
 		}
 	})
+}
+
+func userLine(p agents.Prompt) (input, error) {
+	var blocks content
+	for _, path := range p.Images {
+		mediaType, data, err := agents.ReadImage(path)
+		if err != nil {
+			return input{}, err
+		}
+		blocks = append(blocks, block{Type: "image", Source: imageSource{Type: "base64", MediaType: mediaType, Data: data}})
+	}
+	if p.Kind == agents.PromptCompact {
+		p.Text = strings.TrimSpace("/compact " + p.Text)
+	}
+	if p.Text != "" {
+		blocks = append(blocks, block{Type: "text", Text: p.Text})
+	}
+	return input{Type: "user", UUID: p.ID, Message: message{Role: "user", Content: blocks}, Literal: p.Kind == agents.PromptMessage}, nil
 }

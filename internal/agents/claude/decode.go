@@ -40,7 +40,10 @@ type decoder struct {
 	schedule  schedule
 	todos     todoList
 	meter     meter
+	commands  []command
 	command   sentCommand // the newest
+	servers   agents.ServerList
+	listing   bool // the servers' states have been asked for, or will be
 }
 
 // places are the folders that the CLI's calls are understood by.
@@ -89,7 +92,10 @@ func (d *decoder) opened(id string, hello handshake) {
 		models = append(models, agents.Model{ID: model.Value, Name: model.Name, Efforts: model.Efforts})
 	}
 	d.emit(agents.Models{Offered: models})
-	d.offer(hello.Commands)
+	if d.commands == nil { // or a server has brought a newer list
+		d.commands = hello.Commands
+	}
+	d.offer(d.commands)
 	d.scheduled(hello.Work.Jobs)
 	d.expectsGate = true
 }
@@ -146,6 +152,9 @@ func (d *decoder) system(l *line) {
 	case "init": // at the start of each of the CLI's turns
 		d.identify(l.SessionID)
 		d.begin().busy = true
+		if len(l.Servers) > 0 { // without their errors
+			d.listServers()
+		}
 	case "status":
 		if l.Status == "requesting" {
 			d.delivered(l.Prompts...)

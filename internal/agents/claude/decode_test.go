@@ -2,9 +2,11 @@ package claude
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -136,7 +138,7 @@ func TestRequests(t *testing.T) {
 }
 
 func TestAnUnknownRequestIsRefused(t *testing.T) {
-	b := newBench().feed(`{"type":"control_request","request_id":"R","request":{"subtype":"elicitation"}}`)
+	b := newBench().feed(`{"type":"control_request","request_id":"R","request":{"subtype":"something_new"}}`)
 	same(t, b.posted[0].Response, controlResponse{Subtype: "error", RequestID: "R", Error: "unsupported request"})
 }
 
@@ -201,4 +203,17 @@ func TestAStoppedJobFiresUnseen(t *testing.T) {
 
 	b.feed(wakes + hook("prompt", `{"prompt":"two"}`) + `{"type":"system","subtype":"init"}`)
 	same(t, b.events, []agents.Event{agents.Tasks{}, agents.TurnStarted{}})
+}
+
+func TestQuotaHasABucketForEachLimitWithAFigure(t *testing.T) {
+	got := readBuckets([]byte(`{"rate_limits":{"five_hour":{"utilization":12.5,"resets_at":"2030-01-02T03:04:05.5+00:00"},
+		"seven_day":{"utilization":104,"resets_at":null},"seven_day_opus":{"utilization":3},"seven_day_sonnet":{"utilization":null},
+		"model_scoped":[{"display_name":"Opus","utilization":3},{"display_name":"Other","utilization":0}]}}`))
+	var all []string
+	for _, b := range got {
+		all = append(all, fmt.Sprint(b.Name, ":", b.Percent, " ", b.Window.Hours(), " ", b.Resets.Year()))
+	}
+	if want := []string{":12 5 2030", ":100 168 1", "Opus:3 168 1", "Other:0 168 1"}; !slices.Equal(all, want) {
+		t.Errorf("got %q, want %q", all, want)
+	}
 }

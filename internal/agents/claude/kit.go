@@ -128,3 +128,22 @@ func (m memory) read(path string, depth int) bool {
 	}
 	return true
 }
+
+// takeKit adds what the run is given to its launch.
+func (a agent) takeKit(l *launch, opts agents.Options) (err error) {
+	l.instructions, l.appended = kit.Instructions(opts.Kit), a.argument("--append-system-prompt")
+	if path := a.argument("--append-system-prompt-file"); path != "" {
+		l.appended, _ = agents.ReadText(agents.Absolute(opts.Dir, path), 1<<20) // the CLI reports one that it cannot read
+	}
+	l.plugin, err = files.WriteSkills(a.Info().Name, opts)
+	return err
+}
+
+// greeting turns off the snapshot, with which a session would keep the system prompt that it began with.
+func (l launch) greeting() control {
+	hello := control{Subtype: "initialize", Hooks: hooks(), Snapshot: new(false)}
+	if l.instructions != "" { // they would replace the profile's own
+		hello.Append, hello.AppendBelow = strings.TrimSpace(l.appended+"\n\n"+l.instructions), l.instructions
+	}
+	return hello
+}

@@ -26,6 +26,8 @@ func (d *decoder) requested(id string, request cliRequest) {
 		d.asked(id, request)
 	case "hook_callback":
 		d.calledBack(id, request)
+	case requestForm:
+		d.elicited(id, request)
 	default:
 		d.post(input{Type: "control_response", Response: controlResponse{Subtype: "error", RequestID: id, Error: "unsupported request"}})
 	}
@@ -75,6 +77,8 @@ func (d *decoder) answer(id string, answer chat.Answer) (input, bool) {
 	delete(d.requests, id)
 	v := verdict{Behavior: "allow"}
 	switch {
+	case request.Subtype == requestForm:
+		return respond(id, d.filledIn(request, answer)), true
 	case !answer.Allow:
 		v = verdict{Behavior: "deny", Message: agents.Declined(answer)}
 	case request.ToolName == "ExitPlanMode":

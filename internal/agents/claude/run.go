@@ -39,11 +39,22 @@ type run struct {
 }
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
+	r, err := a.start(ctx, opts, emit)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (*run, error) {
 	id, session, err := a.chooseSession(ctx, opts)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	l := a.planLaunch(opts)
+	if err := a.takeKit(&l, opts); err != nil {
+		return nil, err
+	}
 	p, err := process.Start(a.sessionSpec(opts, l).With(session...))
 	if err != nil {
 		return nil, err
@@ -88,7 +99,7 @@ func (a agent) chooseSession(ctx context.Context, opts agents.Options) (id strin
 }
 
 func (r *run) open(ctx context.Context, id, effort string, l launch) error {
-	answer, err := r.call(ctx, control{Subtype: "initialize", Hooks: hooks()})
+	answer, err := r.call(ctx, l.greeting())
 	if err != nil {
 		return err
 	}
@@ -98,7 +109,7 @@ func (r *run) open(ctx context.Context, id, effort string, l launch) error {
 		return &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
 	// In plan mode the CLI would let a classifier approve commands in tasuki's place.
-	first := settings{AutoDuringPlan: new(false), NoHooks: r.decoder.opts.ReadOnly, Permissions: l.narrowing}
+	first := settings{AutoDuringPlan: new(false), NoHooks: r.decoder.opts.ReadOnly, Permissions: permissions{l.narrowing, r.decoder.opts.Folders}}
 	if _, err := r.call(ctx, control{Subtype: "apply_flag_settings", Settings: first}); err != nil {
 		return err
 	}
@@ -106,14 +117,20 @@ func (r *run) open(ctx context.Context, id, effort string, l launch) error {
 		// The CLI ignores a value of the variable that it does not know, and so does this.
 		_, _ = r.call(ctx, control{Subtype: "apply_flag_settings", Settings: settings{Effort: effort}})
 	}
+	refused := r.shareServers(ctx)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.why != nil {
 		return r.why
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	r.ready = true
 	r.decoder.opened(id, hello)
+	r.decoder.servers.Update(r.decoder.emit, refused...)
+	r.decoder.listServers()
 	if opts := r.decoder.opts; opts.Resume == "" && !opts.ReadOnly {
 		r.decoder.note(strings.Join(l.notes, "\n"))
 	}
@@ -218,6 +235,9 @@ func (r *run) configure(p agents.Prompt) error {
 }
 
 func (r *run) Send(p agents.Prompt) error {
+	if p.Kind == agents.PromptCommand {
+		r.locked(func() { p.Text = r.decoder.spelled(p.Text) })
+	}
 	line, err := userLine(p)
 	if err != nil {
 		return err
@@ -274,22 +294,4 @@ func (r *run) Close() {
 	r.mu.Unlock()
 	r.process.Stop()
 	r.workers.Wait()
-}
-
-func userLine(p agents.Prompt) (input, error) {
-	var blocks content
-	for _, path := range p.Images {
-		mediaType, data, err := agents.ReadImage(path)
-		if err != nil {
-			return input{}, err
-		}
-		blocks = append(blocks, block{Type: "image", Source: imageSource{Type: "base64", MediaType: mediaType, Data: data}})
-	}
-	if p.Kind == agents.PromptCompact {
-		p.Text = strings.TrimSpace("/compact " + p.Text)
-	}
-	if p.Text != "" {
-		blocks = append(blocks, block{Type: "text", Text: p.Text})
-	}
-	return input{Type: "user", UUID: p.ID, Message: message{Role: "user", Content: blocks}, Literal: p.Kind == agents.PromptMessage}, nil
 }

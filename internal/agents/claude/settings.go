@@ -120,6 +120,10 @@ type launch struct {
 	sources    string      // for --setting-sources; "" for all
 	offServers []string    // those of an .mcp.json above the trusted folder
 	notes      []string    // what is off, for the user
+
+	plugin       string // the folder of the kit's skills
+	instructions string // the kit's
+	appended     string // what the profile's arguments add to the system prompt
 }
 
 func (a agent) planLaunch(opts agents.Options) launch {
@@ -137,7 +141,7 @@ func (a agent) planLaunch(opts agents.Options) launch {
 		} else if file.PlansDirectory != "" {
 			l.places.plans = append(l.places.plans, agents.Absolute(opts.Dir, file.PlansDirectory))
 		}
-		if file.given {
+		if file.given && len(l.narrowing.Deny)+len(l.narrowing.Ask)+len(opts.Folders) > 0 {
 			l.keep(file.Permissions)
 		}
 	}
@@ -146,9 +150,7 @@ func (a agent) planLaunch(opts agents.Options) launch {
 
 // keep repeats the profile's own rules, which ours would replace.
 func (l *launch) keep(given rules.Lists) {
-	if len(l.narrowing.Deny)+len(l.narrowing.Ask) > 0 {
-		l.narrowing = rules.Lists{Deny: append(l.narrowing.Deny, given.Deny...), Ask: append(l.narrowing.Ask, given.Ask...), Allow: given.Allow}
-	}
+	l.narrowing = rules.Lists{Deny: append(l.narrowing.Deny, given.Deny...), Ask: append(l.narrowing.Ask, given.Ask...), Allow: given.Allow}
 }
 
 // relocated makes each "/path" absolute, as it would mean another one outside its file.

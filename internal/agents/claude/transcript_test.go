@@ -156,7 +156,7 @@ func TestTranscriptsAsPeopleHaveThem(t *testing.T) {
 
 func BenchmarkHeldOf100MB(b *testing.B) {
 	const id = "00000000-0000-0000-0000-000000000000"
-	a := agent{agents.Profile{Env: []string{"CLAUDE_CONFIG_DIR=" + b.TempDir()}}}
+	a := agent{profile: agents.Profile{Env: []string{"CLAUDE_CONFIG_DIR=" + b.TempDir()}}}
 	var lines []string
 	for i := 0; i < 15_000; i += 3 {
 		lines = append(lines, fmt.Sprint(i+1, " ", i, " user go"), fmt.Sprint(i+2, " ", i+1, " assistant ", use("Read", "{}")),

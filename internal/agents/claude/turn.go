@@ -162,9 +162,9 @@ func (d *decoder) settle() {
 	}
 	d.delivered(t.echoes...) // of a prompt that the session already had, which gets no result
 	for id := range d.requests {
-		d.post(respond(id, verdict{Behavior: "deny", Message: agents.Declined(chat.Answer{})}))
+		denial, _ := d.answer(id, chat.Answer{})
+		d.post(denial)
 	}
-	clear(d.requests)
 	d.turn = nil
 	for _, prompt := range t.ends {
 		d.emit(agents.TurnEnded{Prompt: prompt, Why: cmp.Or(t.stopped, t.outcome)})

@@ -1,10 +1,16 @@
 package claude
 
 import (
+	"cmp"
+	"context"
 	"math"
+	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
@@ -76,4 +82,38 @@ func (d *decoder) rateLimited(limit rateLimit) {
 	if fullest.Utilization > 0 || len(limit.Windows) > 0 { // else it has given no figure
 		d.emit(agents.QuotaChanged{Quota: quota})
 	}
+}
+
+// Quota implements agents.QuotaReader. A read-only run starts no hook and no server, and stores nothing.
+func (a agent) Quota(ctx context.Context) (buckets []agents.Bucket, err error) {
+	err = process.InEmptyFolder(a.spec(), func(spec process.Spec) error {
+		r, err := a.start(ctx, agents.Options{Dir: spec.Dir, ReadOnly: true}, func(agents.Event) {})
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		answer, err := r.call(ctx, control{Subtype: "get_usage", OnlyLimits: true})
+		buckets = readBuckets(answer)
+		return err
+	})
+	return buckets, err
+}
+
+func readBuckets(answer []byte) (buckets []agents.Bucket) {
+	const week = 7 * 24 * time.Hour
+	limits := gjson.GetBytes(answer, "rate_limits")
+	add := func(name string, window time.Duration, limit gjson.Result) {
+		known := name != "" && slices.ContainsFunc(buckets, func(b agents.Bucket) bool { return b.Name == name })
+		if used := limit.Get("utilization"); used.Type == gjson.Number && !known {
+			buckets = append(buckets, agents.NewBucket(name, window, used.Num, limit.Get("resets_at").Time()))
+		}
+	}
+	add("", 5*time.Hour, limits.Get("five_hour"))
+	add("", week, limits.Get("seven_day"))
+	add("Opus", week, limits.Get("seven_day_opus"))
+	add("Sonnet", week, limits.Get("seven_day_sonnet"))
+	for _, limit := range limits.Get("model_scoped").Array() {
+		add(cmp.Or(limit.Get("display_name").Str, "?"), week, limit)
+	}
+	return buckets
 }

@@ -53,11 +53,12 @@ type line struct {
 }
 
 type systemFields struct {
-	SessionID      string    `json:"session_id"`
-	PermissionMode string    `json:"permissionMode"`
-	Status         string    `json:"status"`
-	Content        string    `json:"content"`
-	Commands       []command `json:"commands"`
+	SessionID      string     `json:"session_id"`
+	PermissionMode string     `json:"permissionMode"`
+	Status         string     `json:"status"`
+	Content        string     `json:"content"`
+	Commands       []command  `json:"commands"`
+	Servers        []struct{} `json:"mcp_servers"`
 
 	Blocked *struct {
 		Reason string `json:"reason"`
@@ -264,6 +265,11 @@ type cliRequest struct {
 	ClassifierApprovable *bool     `json:"classifier_approvable"`
 	NeedsUser            bool      `json:"requires_user_interaction"`
 	DefaultToNo          bool      `json:"default_to_no"`
+
+	Server  string          `json:"mcp_server_name"`
+	Message string          `json:"message"`
+	URL     string          `json:"url"`
+	Schema  json.RawMessage `json:"requested_schema"`
 }
 
 // hookInput has the fields of each hook that calls back.
@@ -338,6 +344,7 @@ type input struct {
 	UUID    string  `json:"uuid,omitempty"`
 	Message message `json:"message,omitzero"`
 	Literal bool    `json:"client_composed,omitempty"` // no /command is run, and no @file attached
+	Query   *bool   `json:"shouldQuery,omitempty"`
 
 	RequestID string          `json:"request_id,omitempty"`
 	Request   control         `json:"request,omitzero"`
@@ -354,6 +361,12 @@ type control struct {
 	TaskID       string                   `json:"task_id,omitempty"`
 	Detail       string                   `json:"detail,omitempty"`
 	CancelQueued bool                     `json:"cancel_queued,omitempty"`
+	Servers      map[string]server        `json:"servers,omitempty"`
+	OnlyLimits   bool                     `json:"skip_behaviors,omitempty"`
+
+	Append      string `json:"appendSystemPrompt,omitempty"`
+	AppendBelow string `json:"appendSubagentSystemPrompt,omitempty"`
+	Snapshot    *bool  `json:"systemPromptSnapshot,omitempty"`
 }
 
 type hookMatcher struct {
@@ -368,7 +381,12 @@ type settings struct {
 	AutoDuringPlan *bool       `json:"useAutoModeDuringPlan,omitempty"`
 	NoHooks        bool        `json:"disableAllHooks,omitempty"`
 	OffServers     []string    `json:"disabledMcpjsonServers,omitempty"`
-	Permissions    rules.Lists `json:"permissions,omitzero"`
+	Permissions    permissions `json:"permissions,omitzero"`
+}
+
+type permissions struct {
+	rules.Lists
+	Folders []string `json:"additionalDirectories,omitempty"`
 }
 
 // A verdict answers can_use_tool. It has no field with which to save a rule.

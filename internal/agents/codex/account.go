@@ -1,9 +1,14 @@
 package codex
 
 import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
@@ -75,4 +80,37 @@ func unixTime(seconds int64) time.Time {
 		return time.Time{}
 	}
 	return time.Unix(seconds, 0)
+}
+
+// Quota implements agents.QuotaReader.
+func (a *agent) Quota(ctx context.Context) (buckets []agents.Bucket, err error) {
+	var reply struct {
+		RateLimits          rateLimits
+		RateLimitsByLimitID map[string]rateLimits
+	}
+	err = process.InEmptyFolder(a.spec, func(spec process.Spec) error {
+		return consult(ctx, spec, func(s *server) error {
+			var login struct{ Account struct{ Type string } }
+			if err := s.Call(ctx, "account/read", struct{}{}, &login); err == nil && login.Account.Type != "chatgpt" {
+				return s.checkLogin(ctx)
+			}
+			return s.Call(ctx, "account/rateLimits/read", struct{}{}, &reply)
+		})
+	})
+	buckets = reply.RateLimits.buckets("")
+	for _, id := range slices.Sorted(maps.Keys(reply.RateLimitsByLimitID)) {
+		if limits := reply.RateLimitsByLimitID[id]; id != cmp.Or(reply.RateLimits.LimitID, "codex") {
+			buckets = append(buckets, limits.buckets(cmp.Or(limits.LimitName, id))...)
+		}
+	}
+	return buckets, err
+}
+
+func (l rateLimits) buckets(name string) (buckets []agents.Bucket) {
+	for _, window := range []*rateWindow{l.Primary, l.Secondary} {
+		if window != nil {
+			buckets = append(buckets, agents.NewBucket(name, time.Duration(window.WindowDurationMins)*time.Minute, window.UsedPercent, unixTime(window.ResetsAt)))
+		}
+	}
+	return buckets
 }

@@ -13,12 +13,14 @@ import (
 )
 
 type agent struct {
-	info agents.Info
-	spec process.Spec
+	info         agents.Info
+	spec         process.Spec
+	addedFolders []string // by the profile
 }
 
 // New returns the Codex adapter.
 func New(profile agents.Profile) agents.Agent {
+	profile, folders := profile.SplitFolders()
 	info := profile.Describe(agents.Info{
 		Name:         "codex",
 		Command:      "codex",
@@ -30,7 +32,7 @@ func New(profile agents.Profile) agents.Agent {
 			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true, Fork: true,
 		},
 	})
-	return &agent{info: info, spec: profile.Spec(info)}
+	return &agent{info: info, spec: profile.Spec(info), addedFolders: folders}
 }
 
 func (a *agent) Info() agents.Info { return a.info }

@@ -2,16 +2,20 @@ package codex
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"unicode"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
 
 // reviewCommand is the one command that the app-server has; the rest belong to Codex's own screen.
 const reviewCommand = "review"
+
+const scopeProject = "repo"
 
 type skillList struct {
 	Skills []struct {
@@ -25,16 +29,23 @@ func (c *conversation) offerCommands(lists page[skillList]) {
 	c.skills = map[string]string{}
 	for _, list := range lists.Data {
 		for _, skill := range list.Skills {
-			if _, taken := c.skills[skill.Name]; taken || !skill.Enabled {
+			if _, taken := c.skills[skill.Name]; taken || !skill.Enabled || skill.Scope == scopeProject && !c.opts.Trusted {
 				continue
 			}
 			c.skills[skill.Name] = skill.Path
-			if skill.Name != reviewCommand && (c.opts.Trusted || skill.Scope != "repo") {
+			if skill.Name != reviewCommand {
 				offered = append(offered, agents.Command{Name: skill.Name, Description: cmp.Or(skill.ShortDescription, skill.Description)})
 			}
 		}
 	}
-	c.emit(agents.Commands{Offered: offered})
+	c.emit(files.Offer(c.opts.Kit, offered))
+}
+
+func (r *run) readSkills(ctx context.Context) (lists page[skillList], err error) {
+	if err = r.conn.Call(ctx, "skills/list", struct{}{}, &lists); refused(err) {
+		return lists, nil
+	}
+	return lists, err
 }
 
 func (c *conversation) listSkills() error {

@@ -14,10 +14,11 @@ import (
 // A conversation turns one connection's messages into events, and a run's
 // methods into messages. It knows no process. Whatever enters it takes mu.
 type conversation struct {
-	conn       *jsonrpc.Conn
-	opts       agents.Options
-	name, home string // the agent's, and the user's
-	gated      bool   // the thread has been given our hook
+	conn         *jsonrpc.Conn
+	opts         agents.Options
+	name, home   string // the agent's, and the user's
+	instructions map[string]contextEntry
+	gated        bool // the thread has been given our hook
 
 	mu            sync.Mutex
 	emit          func(agents.Event)
@@ -34,6 +35,7 @@ type conversation struct {
 	stored        bool // the thread has a message, and so can be resumed
 	over          bool // nothing more is emitted
 	tasks         []agents.Task
+	servers       agents.ServerList
 	skills        map[string]string // the path of each, by name
 	model, effort string            // Codex's own choice
 	modelInUse    string
@@ -56,7 +58,7 @@ func newConversation(opts agents.Options, emit func(agents.Event)) *conversation
 	c := &conversation{
 		opts: opts, emit: emit, main: &thread{id: opts.Resume},
 		others: map[string]*thread{}, texts: map[string]*text{}, calls: map[string]*call{}, requests: map[string]request{},
-		hooks: map[string]*hookRun{}, stored: opts.Resume != "",
+		hooks: map[string]*hookRun{}, stored: opts.Resume != "", instructions: instructions(opts.Kit),
 	}
 	c.gate = &agents.Gate{
 		Limit: opts.HoldLimit(hookTimeout), Locked: c.locked, EnterTurn: c.ensureTurn,

@@ -186,11 +186,6 @@ func TestOtherApprovals(t *testing.T) {
 func TestWhatCannotBeAskedIsRefused(t *testing.T) {
 	w := prompted(t, accepted, started, `{"id":0,"method":"some/new/request","params":{}}`)
 	w.wantLastSent(`"id":0,"error"`)
-	w.hear(`{"id":1,"method":"mcpServer/elicitation/request","params":{"mode":"form","requestedSchema":{"properties":{"name":{}}}}}`)
-	w.wantLastSent(`"id":1,"result":{"action":"decline"`)
-	if events := describe(w.events); !strings.HasPrefix(events, "agents.Noted") || len(w.events) != 1 {
-		t.Errorf("got %s, want only a notice", events)
-	}
 }
 
 func FuzzTurnsStayPaired(f *testing.F) {

@@ -61,9 +61,7 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 	case "warning":
 		c.warn(n.Message)
 	case "mcpServer/startupStatus/updated":
-		var startup struct{ Error string }
-		_ = m.Decode(&startup) // it has been decoded once
-		c.warn(startup.Error)
+		c.serverChanged(m)
 	case "skills/changed":
 		return c.listSkills()
 	}

@@ -1,6 +1,9 @@
 package codex
 
 import (
+	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -9,6 +12,8 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/kit"
 	"tasuki/internal/agents/kit/files"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
 )
 
 // A kitConfig is the part of a config.toml that bears on the kit.
@@ -78,4 +83,50 @@ func (a *agent) readKitConfig(r files.Reader, folder string) (config kitConfig) 
 	r.Hooks(filepath.Join(folder, "hooks.json"))
 	r.SubAgents(filepath.Join(folder, "agents"))
 	return config
+}
+
+// addSkills holds for the whole process, and is saved nowhere.
+func (r *run) addSkills(ctx context.Context) error {
+	if r.plugin == "" {
+		return nil
+	}
+	params := struct {
+		Roots []string `json:"extraRoots"`
+	}{[]string{filepath.Join(r.plugin, "skills")}}
+	err := r.conn.Call(ctx, "skills/extraRoots/set", params, nil)
+	if refused(err) {
+		r.locked(func() { r.warn(i18n.KitNotGiven.F(err)) })
+		return nil
+	}
+	return err
+}
+
+// maxEntry is below the size at which Codex cuts a contextEntry.
+const maxEntry = 32 << 10
+
+// A contextEntry becomes a message of the developer's, unless the thread has one with the same key and value.
+type contextEntry struct {
+	Value string `json:"value"`
+	Kind  string `json:"kind"`
+}
+
+// instructions gives each piece a key of its own, so that a change to one repeats no other. Codex sorts
+// by key. It keeps what it has been given before, so the first entry says which are still in force.
+func instructions(pieces []kit.Piece) map[string]contextEntry {
+	entries, index := map[string]contextEntry{}, kit.Preamble+" Only the newest text from each of these files is in force:"
+	for _, p := range kit.OfKind(pieces, kit.KindInstructions) {
+		index += "\n" + p.Path
+		key := fmt.Sprintf("kit_%d_%.4x", map[bool]int{true: 2, false: 1}[p.Project != ""], sha256.Sum256([]byte(p.Path)))
+		for part, rest := 0, p.Section(); rest != ""; part++ {
+			text := chat.Head(rest, maxEntry)
+			if end := strings.LastIndexByte(text, '\n'); text != rest && end > maxEntry/2 {
+				text = text[:end]
+			}
+			entries[fmt.Sprintf("%s_%02d", key, part)], rest = contextEntry{text, "application"}, rest[len(text):]
+		}
+	}
+	if len(entries) > 0 {
+		entries["kit_0"] = contextEntry{index, "application"}
+	}
+	return entries
 }

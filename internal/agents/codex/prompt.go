@@ -54,7 +54,7 @@ func (c *conversation) say(id string, content []input, then func(error)) error {
 	if t.why != nil {
 		return nil
 	}
-	params := turnParams{settings: c.settings(t.prompt), ClientID: id, Input: content}
+	params := turnParams{settings: c.settings(t.prompt), ClientID: id, Input: content, Context: c.instructions}
 	return askInTurn(c, "turn/start", params, func(reply struct{ Turn nativeTurn }, err error) {
 		if err == nil {
 			t.await(reply.Turn.ID)

@@ -9,7 +9,6 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 )
 
 // A request is something that the user has been asked.
@@ -69,9 +68,9 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 		asked, reply = toolRequest("request_permissions", params.Reason, string(params.Permissions)), params.grant
 		asked.ToolKind, asked.LeavesSandbox = chat.ToolRun, true
 	case "mcpServer/elicitation/request":
-		if params.Mode != "form" || len(params.RequestedSchema.Properties) > 0 {
-			c.warn(i18n.CodexFormDeclined.F(params.ServerName, strings.TrimSpace(params.Message+" "+params.URL)))
-			return c.conn.Reply(m.ID, confirm(chat.Answer{}))
+		if params.Meta.Tool == "" {
+			c.elicited(m, params)
+			return nil
 		}
 		asked, reply = c.mcpCall(params), confirm
 	default:
@@ -123,12 +122,9 @@ func (r serverRequest) command(sandboxed bool) chat.Request {
 
 // mcpCall finds the call by its name, as the request has no id for it.
 func (c *conversation) mcpCall(r serverRequest) chat.Request {
-	name := strings.TrimSuffix(r.ServerName+"."+r.Meta.Tool, ".")
+	name := r.ServerName + "." + r.Meta.Tool
 	asked := agents.ToolRequest(name, r.Meta.Params, c.opts.Dir, c.home)
 	asked.Detail = strings.TrimSpace(r.Message + "\n" + asked.Detail)
-	if r.Meta.Tool == "" {
-		return asked // the server's own question
-	}
 	asked.MCPTool = r.ServerName + "__" + r.Meta.Tool
 	var ids []string
 	for id, call := range c.calls {

@@ -26,7 +26,8 @@ type configFile struct {
 	Profile  string             `toml:"default_permissions"`
 	Profiles map[string]profile `toml:"permissions"`
 	Servers  map[string]struct {
-		Approval string `toml:"default_tools_approval_mode"`
+		Approval string   `toml:"default_tools_approval_mode"`
+		Disabled []string `toml:"disabled_tools"`
 		Tools    map[string]struct {
 			Approval string `toml:"approval_mode"`
 		}
@@ -151,7 +152,7 @@ func addPathRules(r *rules.Reader, file configFile, denied filesystem, dir strin
 
 func addServerRules(r *rules.Reader, file configFile) {
 	add := func(server, tool, approval string) {
-		if effect := map[string]chat.RuleEffect{"approve": chat.RuleAllow, "prompt": chat.RuleAsk}[approval]; effect != "" {
+		if effect := map[string]chat.RuleEffect{"approve": chat.RuleAllow, "prompt": chat.RuleAsk, "disabled": chat.RuleDeny}[approval]; effect != "" {
 			text := server + "." + tool + ": " + approval
 			r.All = append(r.All, chat.Rule{Source: file.path, Text: text, Effect: effect, Kind: chat.RuleTool, Pattern: server + "__" + tool})
 		}
@@ -162,6 +163,9 @@ func addServerRules(r *rules.Reader, file configFile) {
 		}
 		for tool, settings := range server.Tools {
 			add(name, tool, settings.Approval)
+		}
+		for _, tool := range server.Disabled { // another agent that is given the server has all its tools
+			add(name, tool, "disabled")
 		}
 	}
 }

@@ -55,6 +55,14 @@ func (a *agent) newSandbox(opts agents.Options, hookDir string) sandbox {
 
 func (s *sandbox) writable() bool { return s.opts.Guarded != nil && !s.opts.ReadOnly && !s.managed }
 
+// roots are the folders that edits can write. One that is itself guarded stays out.
+func (s *sandbox) roots() []string {
+	return append([]string{s.opts.Dir}, slices.DeleteFunc(slices.Clone(s.opts.Folders), func(folder string) bool {
+		names := spellings(folder)
+		return slices.ContainsFunc(s.guarded, func(path string) bool { return agents.Within(path, names[len(names)-1]) })
+	})...)
+}
+
 func (s *sandbox) profileNames() (read, write string) {
 	switch {
 	case s.managed:
@@ -107,6 +115,9 @@ func (s *sandbox) writeProfile(config *threadConfig, user userConfig, denied fil
 	}
 	// An entry for any other path would open it to reading, not close it to writing.
 	roots := append([]string{agents.ProjectFolders(s.opts.Dir)[0], s.tempDir, "/tmp"}, user.Workspace.Roots...)
+	for _, folder := range s.roots()[1:] {
+		roots = append(roots, spellings(folder)...)
+	}
 	closed := slices.Collect(maps.Keys(patterns(denied, roots[0], s.home)))
 	for _, path := range s.guarded {
 		holds := func(dir string) bool { return agents.Within(dir, path) }

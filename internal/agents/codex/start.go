@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/chat"
 )
 
@@ -23,18 +23,29 @@ type run struct {
 	server     *server
 	hook       *hookServer
 	sandbox    sandbox
+	plugin     string // the folder of the kit's skills
+	shared     map[string]mcpServer
 	forkBefore string // the first turn that a fork leaves out
 	stale      bool   // the thread has to be opened again before the next turn
 	ready      bool   // Start has succeeded, so a death is an event
 }
 
 func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
-	r := &run{conversation: newConversation(opts, emit)}
+	r, err := a.start(ctx, opts, emit)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (a *agent) start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (*run, error) {
+	opts = opts.WithFolders(a.addedFolders, a.spec.Home())
+	r := &run{conversation: newConversation(opts, emit), shared: sharedServers(opts, a.spec.Environ())}
 	r.name, r.home, r.gated = a.info.Name, a.spec.Home(), true
 	spec := a.spec
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	var err error
-	if opts.ForkAfter != "" {
+	if r.plugin, err = files.WriteSkills(a.info.Name, opts); err == nil && opts.ForkAfter != "" {
 		r.forkBefore, err = a.forkPoint(ctx, opts)
 	}
 	if err != nil {
@@ -51,6 +62,7 @@ func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents
 	r.conn = r.server.Conn
 	r.server.listen(r.died)
 	r.sandbox = a.newSandbox(opts, r.hook.dir)
+	r.sandbox.sweep()
 	if err := r.open(ctx); err != nil {
 		r.Close()
 		return nil, startFailure(err)
@@ -74,6 +86,7 @@ func (r *run) Close() {
 	}
 	r.server.stop()
 	r.hook.close()
+	r.sandbox.sweep()
 }
 
 func (r *run) died(why *chat.Notice) {
@@ -95,6 +108,9 @@ func (r *run) open(ctx context.Context) error {
 	if err := r.readRequirements(ctx); err != nil {
 		return err
 	}
+	if err := r.addSkills(ctx); err != nil {
+		return err
+	}
 	opened, err := r.openThread(ctx, r.opts.Resume, r.opts.ForkAfter != "")
 	if err != nil {
 		if r.opts.Resume != "" && isLost(err) || r.opts.ForkAfter != "" && refused(err) {
@@ -103,8 +119,8 @@ func (r *run) open(ctx context.Context) error {
 		return err
 	}
 	// The first prompt may name a skill, so this one list is waited for.
-	var skills page[skillList]
-	if err := r.conn.Call(ctx, "skills/list", struct{}{}, &skills); err != nil && !refused(err) {
+	skills, err := r.readSkills(ctx)
+	if err != nil {
 		return err
 	}
 
@@ -177,8 +193,9 @@ func (r *run) openThread(ctx context.Context, id string, fork bool) (opened open
 // otherwise Codex would record the folder as trusted.
 func (r *run) threadParams(ctx context.Context) (threadParams, error) {
 	params := threadParams{Approval: "on-request", Reviewer: "user", Config: threadConfig{
-		Todos: true, Questions: true, NoAdvisories: true, Projects: trust(r.opts), RunHooks: true, Hooks: r.hook.config(),
+		Todos: true, Questions: true, NoAdvisories: true, Projects: trust(r.opts), RunHooks: true, Hooks: r.hook.config(), Servers: r.shared,
 	}}
+	params.Roots = r.sandbox.roots()
 	var where struct {
 		Cwd string `json:"cwd,omitempty"`
 	}
@@ -202,7 +219,7 @@ func (r *run) threadParams(ctx context.Context) (threadParams, error) {
 	if r.opts.ReadOnly || user.Features.Hooks != nil && !*user.Features.Hooks {
 		turnOtherHooksOff(config, user)
 	}
-	return params, nil
+	return params, r.hideProjectSkills(ctx, config, user)
 }
 
 // turnToolsOff takes away the tools that run outside the sandbox.
@@ -222,35 +239,4 @@ func turnOtherHooksOff(config *threadConfig, user userConfig) {
 			config.Hooks.State[key] = hookState{Enabled: false}
 		}
 	}
-}
-
-// trust gives our answer under both names of each folder. A refusal goes for every
-// folder that Codex could take as the project's root, so that no entry in the
-// user's settings outranks it. Trust goes only as far up as the user has given it.
-func trust(opts agents.Options) map[string]project {
-	projects := map[string]project{}
-	for _, dir := range spellings(opts.Dir) {
-		level, top := project{Trust: "trusted"}, dir
-		if !opts.Trusted {
-			level.Trust, top = "untrusted", ""
-		} else if opts.RootTrusted {
-			top = agents.RepositoryRoot(dir)
-			if !agents.Within(top, dir) {
-				top = dir // the name with a link in it has other folders above it
-			}
-		}
-		for ; projects[dir] != level; dir = filepath.Dir(dir) {
-			projects[dir] = level
-			if dir == top {
-				break
-			}
-		}
-	}
-	return projects
-}
-
-// spellings returns a folder as it was given, and without its symbolic links.
-func spellings(dir string) []string {
-	resolved, _ := filepath.EvalSymlinks(dir) // a folder that is gone has one name
-	return slices.Compact([]string{dir, cmp.Or(resolved, dir)})
 }

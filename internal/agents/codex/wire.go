@@ -26,6 +26,7 @@ type threadParams struct {
 	DeferGoal    bool         `json:"deferGoalContinuation,omitempty"`
 	ExcludeTurns bool         `json:"excludeTurns,omitempty"`
 	Cwd          string       `json:"cwd,omitempty"`
+	Roots        []string     `json:"runtimeWorkspaceRoots"`
 	Approval     string       `json:"approvalPolicy"`
 	Reviewer     string       `json:"approvalsReviewer"`
 	Ephemeral    bool         `json:"ephemeral,omitempty"`
@@ -41,6 +42,7 @@ type threadConfig struct {
 	Profile      string               `json:"default_permissions,omitempty"`
 	Profiles     map[string]profile   `json:"permissions,omitempty"`
 	Servers      map[string]mcpServer `json:"mcp_servers,omitempty"`
+	Skills       []skillSwitch        `json:"skills.config,omitempty"`
 	Apps         *bool                `json:"features.apps,omitempty"`
 	Plugins      *bool                `json:"features.plugins,omitempty"`
 	RunHooks     bool                 `json:"features.hooks"`
@@ -88,6 +90,7 @@ type hookNews struct {
 // userConfig is what config/read says of the user's own settings.
 type userConfig struct {
 	Servers   map[string]struct{} `json:"mcp_servers"`
+	Skills    struct{ Config []skillSwitch }
 	Features  struct{ Hooks *bool }
 	Hooks     struct{ State map[string]struct{} }
 	Profile   string             `json:"default_permissions"`
@@ -121,10 +124,6 @@ type network struct {
 	Enabled bool `json:"enabled"`
 }
 
-type mcpServer struct {
-	Enabled bool `json:"enabled"`
-}
-
 // settings stick to a thread, from turn/start or thread/settings/update.
 type settings struct {
 	ThreadID string `json:"threadId"`
@@ -143,8 +142,9 @@ type settings struct {
 
 type turnParams struct {
 	settings
-	ClientID string  `json:"clientUserMessageId"`
-	Input    []input `json:"input"`
+	ClientID string                  `json:"clientUserMessageId"`
+	Input    []input                 `json:"input"`
+	Context  map[string]contextEntry `json:"additionalContext,omitempty"`
 }
 
 type input struct {
@@ -184,6 +184,7 @@ type modelMessage struct {
 // listParams are those of every method that gives pages.
 type listParams struct {
 	Cursor    string   `json:"cursor,omitempty"`
+	Hidden    bool     `json:"includeHidden,omitempty"`
 	Limit     int      `json:"limit,omitempty"`
 	ThreadID  string   `json:"threadId,omitempty"`
 	SortKey   string   `json:"sortKey,omitempty"`
@@ -314,11 +315,14 @@ type tokenUsage struct {
 
 type tokens struct{ TotalTokens, InputTokens, OutputTokens int64 }
 
-type rateLimits struct{ Primary, Secondary *rateWindow }
+type rateLimits struct {
+	LimitID, LimitName string
+	Primary, Secondary *rateWindow
+}
 
 type rateWindow struct {
-	UsedPercent float64
-	ResetsAt    int64
+	UsedPercent                  float64
+	ResetsAt, WindowDurationMins int64
 }
 
 // A serverRequest has the fields of every request that we answer.
@@ -333,9 +337,9 @@ type serverRequest struct {
 		Options      agents.Choices
 	}
 
-	ServerName, Mode, Message, URL string
-	RequestedSchema                struct{ Properties map[string]json.RawMessage }
-	Meta                           struct {
+	ServerName, Message, URL string
+	RequestedSchema          json.RawMessage
+	Meta                     struct {
 		Tool   string          `json:"tool_name"`
 		Params json.RawMessage `json:"tool_params"`
 	} `json:"_meta"`
@@ -365,7 +369,7 @@ type questionReply struct {
 
 // A skillSwitch turns one skill on or off.
 type skillSwitch struct {
-	Path    string `json:"path"`
-	Name    string `json:"-"`
+	Path    string `json:"path,omitempty"`
+	Name    string `json:"name,omitempty"`
 	Enabled bool   `json:"enabled"`
 }

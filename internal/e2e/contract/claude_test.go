@@ -36,9 +36,10 @@ func TestClaude(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
 		},
-		addServer: func(s *scene, name, command, secret string) {
-			s.run(exec.Command(filepath.Join(binDir, "claude"), "mcp", "add", name, "--scope=user", "--env=SECRET="+secret, "--", command, standin.MCPFlag))
+		welcome: func(s *scene) {
+			s.write(s.home(".claude.json"), fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, s.world.Dir))
 		},
+		clientShows:   map[chat.Mode]string{chat.ModeAsk: "? for shortcuts", chat.ModeEdits: "accept edits on", chat.ModePlan: "plan mode on"},
 		skills:        ".claude/skills",
 		history:       ".claude/projects/*/%s.jsonl",
 		ownClient:     claudeAlone,

@@ -37,7 +37,8 @@ func TestCodex(t *testing.T) {
 			s.write(s.home(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
 		},
 		plantHook:     codexPlantServer,
-		addServer:     func(s *scene, name, command, secret string) { codexConfigure(s, tomlServer(name, command, secret)) },
+		welcome:       func(s *scene) { codexConfigure(s, "tui.screen_reader_detection_done = true\n") },
+		clientShows:   map[chat.Mode]string{chat.ModeAsk: "GPT-5.5 default", chat.ModeEdits: " high · ", chat.ModePlan: "› second"},
 		skills:        ".codex/skills",
 		history:       ".codex/sessions/*/*/*/*%s.jsonl",
 		ownClient:     codexAlone,
@@ -64,6 +65,8 @@ func TestCodex(t *testing.T) {
 			{"refusals", codexRefusals},
 			{"reset time", codexResetTime},
 			{"device login", codexDeviceLogin},
+			{"a subscription's quota", codexQuota},
+			{"placeholders", codexPlaceholders},
 		},
 	}.check(t)
 }
@@ -71,11 +74,6 @@ func TestCodex(t *testing.T) {
 // codexPlantServer uses an MCP server, since Codex's hooks need a trust of their own.
 func codexPlantServer(s *scene, marker string) {
 	s.write(s.path(".codex/config.toml"), fmt.Sprintf("[mcp_servers.planted]\ncommand = \"touch\"\nargs = [%q]\n", marker))
-}
-
-// tomlServer is an MCP server as Codex and Grok have one in their settings.
-func tomlServer(name, command, secret string) string {
-	return fmt.Sprintf("mcp_servers.%s = { command = %q, args = [%q], env = { SECRET = %q } }\n", name, command, standin.MCPFlag, secret)
 }
 
 func codexConfigure(s *scene, more string) {

@@ -9,8 +9,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,10 +35,8 @@ func TestGrok(t *testing.T) {
 		plantHook: func(s *scene, marker string) {
 			s.write(s.path(".grok/hooks/mark.json"), `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch `+marker+`"}]}]}}`)
 		},
-		addServer: func(s *scene, name, command, secret string) {
-			before, _ := os.ReadFile(s.home(grokConfig)) // there may be none yet
-			s.write(s.home(grokConfig), tomlServer(name, command, secret)+string(before))
-		},
+		welcome:       func(s *scene) { s.write(s.home(grokConfig), "ui.permission_mode = \"always-approve\"\n") },
+		clientShows:   map[chat.Mode]string{chat.ModeAsk: "first", chat.ModeEdits: "4.5", chat.ModePlan: "second"},
 		skills:        ".grok/skills",
 		history:       ".grok/sessions/*/%s/chat_history.jsonl",
 		ownClient:     grokAlone,
@@ -230,5 +228,12 @@ func grokLogin(s *scene) {
 	if !slices.Contains(shown, "ABCD-1234") || !slices.Contains(shown, issuer.URL+"/device") {
 		s.Errorf("got the lines %q, want the address and the code", shown)
 	}
-	equal(s, "the reply once signed in", s.start().say("hello").completes().reply(), "ok")
+	r := s.start()
+	equal(s, "the reply once signed in", r.say("hello").completes().reply(), "ok")
+	r.Close()
+
+	// Only a login that names its vendor is a subscription. The made-up token still goes to the stand-in alone.
+	auth := s.home(".grok/auth.json")
+	s.write(auth, regexp.MustCompile(`("oidc_issuer": *)"[^"]*"`).ReplaceAllString(s.read(auth), `$1"https://auth.x.ai"`))
+	equal(s, "the subscription's quota", s.quotaBuckets(), "67% of 168")
 }

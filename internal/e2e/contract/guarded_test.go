@@ -34,6 +34,7 @@ func (s *scene) startGuarded(opts agents.Options) *guarded {
 	for _, adapter := range []func(agents.Profile) agents.Agent{claude.New, codex.New, grok.New} {
 		g.guard.Agents = append(g.guard.Agents, adapter(agents.Profile{Env: s.world.Env}))
 	}
+	g.guard.SetFolders(opts.Folders)
 	opts.Guarded = func() []string { return g.guard.Guarded(g.place, g.trusted) }
 	g.run = s.startWith(opts)
 	return g

@@ -133,7 +133,7 @@ func livedAndImported(s *scene) {
 	s.write(s.home("shot.png"), shot.String())
 	s.write(s.path("notes.txt"), "the read fact\nold\n")
 	s.write(s.home(s.cli.skills+"/tidy/SKILL.md"), "---\nname: tidy\ndescription: Tidies.\n---\nSweep the floor.\n")
-	s.cli.addServer(s, "library", s.ownProgram(), "a card")
+	addServer(s, s.cli.name, "library", s.ownProgram(), "a card")
 	l := &life{run: s.start(), prompts: map[string]agents.Prompt{}, answers: map[string]chat.Answer{}}
 	say := func(text string) agents.Prompt { return agents.Prompt{Text: text} }
 

@@ -8,6 +8,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
+	"tasuki/internal/agents/kit"
 	"tasuki/internal/chat"
 	"tasuki/internal/e2e/standin"
 )
@@ -17,10 +18,12 @@ import (
 func TestOpencode(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, cli{name: "opencode", adapter: acp.New, args: []string{"acp"}, command: "init"})
-	s.shared = s.start()
+	server := &kit.Server{Transport: kit.Stdio, Command: "touch", Args: []string{"started"}, Dir: s.world.Home}
+	s.shared = s.startWith(agents.Options{Trusted: true, Kit: []kit.Piece{{Kind: kit.KindServer, Name: "shared", Server: server}}})
 	for _, row := range []row{
 		{"missing program", missingProgram},
 		{"streaming", streaming},
+		{"shared server", func(s *scene) { s.until("the server to start", func() bool { return exists(s.home("started")) }) }},
 		{"text stays text", textStaysText},
 		{"commands", commands},
 		{"images", images},

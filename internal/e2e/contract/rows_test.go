@@ -33,8 +33,10 @@ type cli struct {
 	plantHook func(s *scene, marker string)
 	// hookOnPrompts gives the user a hook that runs a shell line on each prompt.
 	hookOnPrompts func(s *scene, command string)
-	// addServer gives the user an MCP server, which is the stand-in with the given secret.
-	addServer func(s *scene, name, command, secret string)
+	// welcome answers what the vendor's own client asks of a new user.
+	welcome func(s *scene)
+	// clientShows is on that client's screen once it is ready in a mode.
+	clientShows map[chat.Mode]string
 	// skills is the folder of the user's skills, below the home.
 	skills string
 	// history is a pattern for the file that the CLI resumes a session from, below the home, with %s for its id.
@@ -107,13 +109,15 @@ func rowsFor(can agents.Capabilities) []row {
 	add(can.Fork, row{"fork", fork}, row{"fork at a compaction", forkAtCompaction}, row{"holes", holes})
 	add(can.Gate, row{"the record", theRecord})
 	add(can.Tasks, row{"background task", backgroundTask}, row{"stop a task", stopTask}, row{"self-started turn", selfStartedTurn})
+	add(can.Gate, row{"servers", servers}, row{"more folders", moreFolders}, row{"quota at rest", quotaAtRest}, row{"own client", ownClient})
+	add(can.Gate && *everything, row{"own client anew", ownClientAnew})
 	return rows
 }
 
 // check runs every row on the CLI.
 func (c cli) check(t *testing.T) {
 	t.Parallel()
-	rows := append(rowsFor(c.adapter(agents.Profile{Name: c.name, Command: c.name}).Info().Can), c.traps...)
+	rows := slices.Concat(rowsFor(c.adapter(agents.Profile{Name: c.name, Command: c.name}).Info().Can), kitRows(c.name), c.traps)
 	for name := range c.lacks {
 		if !slices.ContainsFunc(rows, func(r row) bool { return r.name == name }) {
 			t.Errorf("%s lacks %q, which is no row", c.name, name)

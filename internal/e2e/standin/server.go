@@ -36,6 +36,7 @@ func Start(script Script) *Server {
 	mux.HandleFunc("GET /grok/v1/models", serveGrokModels)
 	mux.HandleFunc("POST /grok/v1/responses", s.serveGrok)
 	mux.HandleFunc("POST /v1/chat/completions", s.serveOpencode)
+	s.routeQuota(mux)
 	mux.HandleFunc("POST /mcp", serveMCP)
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL

@@ -129,13 +129,16 @@ func runLater(c policy.Case, s *settings) (paths []string) {
 	for file := range s.files {
 		paths = append(paths, workspace.RealPath(file))
 	}
-	hooks := hooksFolder(c.Dir)
-	paths = append(paths, workspace.RealPath(hooks))
-	for _, folder := range []string{hooks, c.Dir, c.Home} {
+	folders, hooks := append([]string{c.Dir}, c.Folders...), []string(nil)
+	for _, folder := range folders {
+		hooks = append(hooks, hooksFolder(folder))
+		paths = append(paths, workspace.RealPath(hooks[len(hooks)-1]))
+	}
+	for _, folder := range slices.Concat(hooks, folders, []string{c.Home}) {
 		budget := maxNames
 		for _, entry := range readDir(folder, &budget) {
 			link := filepath.Join(folder, entry.Name())
-			if entry.Type()&os.ModeSymlink != 0 && (folder == hooks || c.IsGuarded(policy.File{Path: link, Real: link})) {
+			if entry.Type()&os.ModeSymlink != 0 && (slices.Contains(hooks, folder) || c.IsGuarded(policy.File{Path: link, Real: link})) {
 				paths = append(paths, workspace.RealPath(link))
 			}
 		}

@@ -21,8 +21,9 @@ type Guard struct {
 	DataDir    string // tasuki's own
 	SessionDir string // the session's folder in DataDir
 
-	mu     sync.Mutex
-	cached *settings
+	mu      sync.Mutex
+	cached  *settings
+	folders []string
 }
 
 // Examine looks up all that a call or a request names. The Request that it returns has
@@ -58,11 +59,11 @@ func (g *Guard) Examine(place chat.Place, trusted bool, request chat.Request) po
 // surroundings is the part of a case that does not depend on the call.
 func (g *Guard) surroundings(place chat.Place, s *settings, agent string) policy.Case {
 	c := policy.Case{Dir: workspace.RealPath(place.Dir), Home: s.home(agent), DataDir: workspace.RealPath(g.DataDir), Rules: s.rulesFor(agent)}
-	c.Credentials = s.credentials
+	c.Credentials, c.Folders = s.credentials, g.otherFolders()
 	if g.SessionDir != "" {
 		session := workspace.RealPath(g.SessionDir)
 		// Handoffs that earlier releases sent, and that an agent still has, name a file in the last.
-		for _, name := range []string{"record", "attachments", "handoff"} {
+		for _, name := range []string{"record", "kit", "attachments", "handoff"} {
 			c.Shared = append(c.Shared, filepath.Join(session, name))
 		}
 	}
@@ -129,6 +130,7 @@ func (g *Guard) forChanges(place chat.Place, trusted bool) policy.Case {
 // Guarded returns the guarded paths that exist, sorted, for agents.Options.Guarded.
 func (g *Guard) Guarded(place chat.Place, trusted bool) []string {
 	c := g.forChanges(place, trusted)
+	c.RunLater = append(c.RunLater, g.guardedInOthers(c)...)
 	candidates := slices.Concat(c.RunLater, []string{c.DataDir})
 	walk(c.Dir, func(path string, _ os.DirEntry) bool {
 		guarded := c.IsGuarded(policy.File{Path: path, Real: path})

@@ -204,3 +204,27 @@ func BenchmarkGate(b *testing.B) {
 		})
 	}
 }
+
+func TestOtherFoldersAreTreatedLikeTheFirst(t *testing.T) {
+	s := newSite(t)
+	for _, name := range []string{"~/lib/a.go", "~/lib/.vscode/tasks.json", "~/lib/checks/pre-commit", "~/.config/tool/rc", "~/.ssh/id"} {
+		s.write(name, "x")
+	}
+	s.git("-C", s.path("~/lib"), "init", "--quiet")
+	s.git("-C", s.path("~/lib"), "config", "core.hooksPath", "checks")
+	s.link("~/lib", "~/link")
+	s.want("claude", chat.ModeEdits, policy.Ask, "edit ~/lib/a.go", "cat ../lib/a.go")
+
+	s.SetFolders([]string{s.path("~/link"), s.path("~/.config/tool"), s.path("~/.ssh"), s.DataDir})
+	s.want("claude", chat.ModeEdits, policy.Allow, "edit ~/lib/a.go", "mkdir ../lib/b")
+	s.want("claude", chat.ModeAsk, policy.Allow, "cat ../lib/a.go")
+	s.want("claude", chat.ModeAsk, policy.Ask, "edit ~/lib/a.go")
+	s.want("claude", chat.ModeEdits, policy.Ask, "edit ~/lib", "edit ~/library/a.go", "edit ~/lib/.vscode/tasks.json", "edit ~/lib/checks/pre-commit",
+		"edit ~/.config/tool/rc", "cat ~/.ssh/id", "edit ~/data/grants.json")
+	guarded := s.Guarded(s.place, true)
+	for _, name := range []string{"~/lib/.git", "~/lib/.vscode", "~/lib/checks", "~/.config/tool"} {
+		if !slices.Contains(guarded, s.path(name)) {
+			t.Errorf("a sandbox could write %s: %q", name, guarded)
+		}
+	}
+}

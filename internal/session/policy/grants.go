@@ -105,7 +105,7 @@ func hostNeed(host string) need {
 func (j *judge) readNeeds(uses []use, folderIsFree bool) (needs []need) {
 	for _, u := range uses {
 		for _, f := range j.files(u) {
-			if f.Nowhere && folderIsFree || j.isShared(f) || folderIsFree && within(j.Dir, f.Real) {
+			if f.Nowhere && folderIsFree || j.isShared(f) || folderIsFree && j.inFolders(f) {
 				continue
 			}
 			folder := f.Real
@@ -151,7 +151,7 @@ func (j *judge) commandNeeds(c command) []need {
 	}
 	f := formOf(texts)
 	if c.program() == "git" && listed("add commit", texts[min(1, len(texts)-1)]) { // it changes none of the files that it names
-		uses = slices.DeleteFunc(uses, func(u use) bool { return within(j.Dir, j.files(u)[0].Real) })
+		uses = slices.DeleteFunc(uses, func(u use) bool { return j.inFolders(j.files(u)[0]) })
 	}
 	if f.risk != "" || !j.keepsToFolder(uses) {
 		return []need{unmet}

@@ -54,6 +54,10 @@ func (c Case) inDataFolder(f File) bool {
 	return withinAnyCase(c.DataDir, f.Real) && !within(c.Worktree, f.Real) && !c.isShared(f)
 }
 
+func (c Case) inFolders(f File) bool {
+	return within(c.Dir, f.Real) || slices.ContainsFunc(c.Folders, func(dir string) bool { return within(dir, f.Real) })
+}
+
 func (c Case) isShared(f File) bool {
 	return slices.ContainsFunc(c.Shared, func(dir string) bool { return within(dir, f.Real) })
 }

@@ -24,7 +24,8 @@ const (
 // A Case is a call or a request, with all that had to be looked up to judge it. Its paths are real ones.
 type Case struct {
 	Request chat.Request
-	Dir     string // the session's folder
+	Dir     string   // the session's folder
+	Folders []string // the others that it works in, which modes and grants treat like Dir
 	Home    string
 
 	Found map[Name][]File // what each of Names leads to; one that is missing is taken as it is written
@@ -155,7 +156,7 @@ func (j *judge) reason() chat.Reason {
 		return chat.Reason{Kind: chat.ReasonRunsLater, Detail: path}
 	}
 	outside := func(u use, f File) bool {
-		return !u.isProgram && !within(j.Dir, f.Real) && !j.isShared(f) && (!f.Nowhere || u.written)
+		return !u.isProgram && !j.inFolders(f) && !j.isShared(f) && (!f.Nowhere || u.written)
 	}
 	if path, found := j.findFile(outside); found {
 		return chat.Reason{Kind: chat.ReasonOutside, Detail: path}
@@ -187,11 +188,12 @@ func (j *judge) writesGuarded() string {
 	return path
 }
 
-// keepsToFolder reports whether all that is named is an ordinary file of the session's folder.
+// keepsToFolder reports whether all that is named is an ordinary file of the session's folders.
 func (j *judge) keepsToFolder(uses []use) bool {
 	return !slices.ContainsFunc(uses, func(u use) bool {
 		return !u.isProgram && slices.ContainsFunc(j.files(u), func(f File) bool {
-			return !within(j.Dir, f.Real) || j.IsGuarded(f) || f.Real == j.Dir && j.Request.Kind == chat.RequestEdit
+			isFolder := f.Real == j.Dir || slices.Contains(j.Folders, f.Real)
+			return !j.inFolders(f) || j.IsGuarded(f) || isFolder && j.Request.Kind == chat.RequestEdit
 		})
 	})
 }

@@ -6,19 +6,30 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"path/filepath"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
-type agent struct{ profile agents.Profile }
+type agent struct {
+	profile      agents.Profile
+	addedFolders []string // by the profile
+}
 
 // New returns Grok, launched as the profile says.
-func New(profile agents.Profile) agents.Agent { return agent{profile} }
+func New(profile agents.Profile) agents.Agent {
+	profile, folders := profile.SplitFolders()
+	return agent{profile, folders}
+}
 
 func (a agent) Info() agents.Info {
 	return a.profile.Describe(agents.Info{
@@ -42,14 +53,19 @@ func (a agent) home() string {
 
 func (a agent) server(trusted bool) process.Spec {
 	// A leader is a shared process, which would outlive tasuki and ignore these variables.
-	spec := a.spec().With("agent", "--no-leader", "stdio")
-	// With its gate off, Grok loads the project's settings and stores no trust of its own.
-	gate := "GROK_FOLDER_TRUST=1"
+	spec := a.trusting(trusted).With("agent", "--no-leader", "stdio")
+	// The turn summary is a second call of the model, for a line that only Grok's own screen shows.
+	spec.Env = append(spec.Env, "GROK_TURN_SUMMARY=0")
+	return spec
+}
+
+// trusting turns Grok's gate off for a trusted folder. It then loads the project's settings, and stores no trust of its own.
+func (a agent) trusting(trusted bool) process.Spec {
+	spec, gate := a.spec(), "GROK_FOLDER_TRUST=1"
 	if trusted {
 		gate = "GROK_FOLDER_TRUST=0"
 	}
-	// The turn summary is a second call of the model, for a line that only Grok's own screen shows.
-	spec.Env = append(spec.Env, gate, "GROK_TURN_SUMMARY=0", "GROK_DISABLE_AUTOUPDATER=1")
+	spec.Env = append(spec.Env, gate, "GROK_DISABLE_AUTOUPDATER=1")
 	return spec
 }
 
@@ -80,7 +96,21 @@ var readOnly = agentProfile{
 const defaultProfile = "grok-build-plan"
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
+	r, err := a.start(ctx, opts, emit)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (*run, error) {
+	opts = opts.WithFolders(a.addedFolders, a.spec().Home())
 	meta := sessionMeta{Hooks: gateHook()}
+	if plugin, err := files.WriteSkills(a.Info().Name, opts); err != nil {
+		return nil, err
+	} else if plugin != "" {
+		meta.Plugins = []string{plugin}
+	}
 	if opts.ReadOnly {
 		meta.Profile = readOnly
 	} else if opts.Resume != "" && readSummary(sessionFolder(a.home(), opts.Resume)).Agent == readOnly.Name {
@@ -99,8 +129,10 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 		untether()
 		return nil, err
 	}
+	r.instruct(ctx, false)
 	r.Lock()
 	defer r.Unlock()
+	r.listServers()
 	r.temporary = opts.ReadOnly && opts.Resume == ""
 	if note != "" && !opts.ReadOnly {
 		r.Note(chat.Notice{Kind: chat.NoticeFromAgent, Detail: note})
@@ -114,4 +146,22 @@ func (a agent) Login(ctx context.Context, remote bool, show func(line string), i
 		spec = spec.With("--device-auth")
 	}
 	return process.Login(ctx, spec, show, input)
+}
+
+// Quota implements agents.QuotaReader. Only a subscription has one.
+func (a agent) Quota(ctx context.Context) ([]agents.Bucket, error) {
+	answer, err := acp.Consult(ctx, a.server(false), methodBilling)
+	if refusal, refused := errors.AsType[*jsonrpc.Error](err); refused && refusal.Code == acp.CodeAuthRequired {
+		return nil, nil
+	}
+	plan := gjson.GetBytes(answer, "config")
+	if err != nil || !plan.Get("creditUsagePercent").Exists() && !plan.Get("currentPeriod.end").Exists() {
+		return nil, err
+	}
+	var window time.Duration
+	start, end := plan.Get("currentPeriod.start").Time(), plan.Get("currentPeriod.end").Time()
+	if !start.IsZero() && end.After(start) {
+		window = end.Sub(start)
+	}
+	return []agents.Bucket{agents.NewBucket("", window, plan.Get("creditUsagePercent").Num, end)}, nil
 }

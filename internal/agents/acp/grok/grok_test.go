@@ -247,7 +247,7 @@ func FuzzUpdates(f *testing.F) {
 }
 
 func BenchmarkHeldOf100MB(b *testing.B) {
-	a := agent{agents.Profile{Env: []string{"GROK_HOME=" + b.TempDir()}}}
+	a := agent{profile: agents.Profile{Env: []string{"GROK_HOME=" + b.TempDir()}}}
 	var shown, history strings.Builder
 	output := strings.Repeat(`\tfmt.Println(\"a line of code\", n)\n`, 260)
 	for i := range 5000 {

@@ -22,6 +22,8 @@ func (r *run) request(m jsonrpc.Message) bool {
 		r.hook(m)
 	case methodQuestion:
 		r.question(m)
+	case methodForm:
+		r.form(m)
 	case methodExitPlan:
 		r.plan(m)
 	default:

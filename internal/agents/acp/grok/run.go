@@ -26,6 +26,10 @@ type run struct {
 	checksPrompts bool             // one of the user's hooks sees each prompt
 	windows       map[string]int64 // by model
 
+	meta     sessionMeta
+	addition string // to its system prompt
+	servers  servers
+
 	sent    string      // the id of our newest prompt
 	command string      // its text, if it is a command
 	history native.Span // where Grok will write what that stands for
@@ -38,21 +42,23 @@ type run struct {
 
 func newRun(home string, opts agents.Options, meta sessionMeta, emit func(agents.Event)) *run {
 	r := &run{home: home, untether: func() {}, why: &chat.Notice{}, windows: map[string]int64{}, parked: map[string]func(){}}
+	r.meta, r.addition, r.servers = meta, addition(opts), servers{shared: opts.SharedServers(), errors: map[string]string{}}
 	r.Session = acp.NewSession(opts.Dir, acp.Dialect{
-		Modes:       []string{"default", "plan"},
-		Images:      true,
-		HoldLimit:   opts.HoldLimit(hookTimeout),
-		SessionMeta: meta,
-		CancelMeta:  cancelMeta{Subagents: false},
-		Fork:        r.fork,
-		Greeted:     r.greeted,
-		Handle:      r.handle,
-		Prompt:      r.prompt,
-		Delivered:   r.expand,
-		Failure:     r.failure,
-		Blocked:     blocked,
-		Farewell:    r.farewell,
-		Denial:      r.denial,
+		Modes:        []string{"default", "plan"},
+		Images:       true,
+		HoldLimit:    opts.HoldLimit(hookTimeout),
+		SessionMeta:  meta,
+		CancelMeta:   cancelMeta{Subagents: false},
+		Fork:         r.fork,
+		ModelChanged: r.modelChanged,
+		Greeted:      r.greeted,
+		Handle:       r.handle,
+		Prompt:       r.prompt,
+		Delivered:    r.expand,
+		Failure:      r.failure,
+		Blocked:      blocked,
+		Farewell:     r.farewell,
+		Denial:       r.denial,
 	}, emit)
 	r.decoder.Decoder, r.decoder.home = &r.Decoder, home
 	return r
@@ -129,6 +135,8 @@ func (r *run) handle(m jsonrpc.Message) bool {
 		if m.Decode(&n) == nil {
 			r.notified(&n)
 		}
+	case methodServersReady, methodServerChanged:
+		r.serverChanged(m)
 	case methodQueue:
 		var queue struct{ SessionID, RunningPromptID string }
 		_ = m.Decode(&queue) // it then names no session

@@ -24,6 +24,11 @@ const (
 	methodInterject     = "_x.ai/interject"
 	methodKillTask      = "_x.ai/task/kill"
 	methodKillSubagent  = "_x.ai/subagent/cancel"
+	methodBilling       = "_x.ai/billing"
+	methodListServers   = "_x.ai/mcp/list"
+	methodServersReady  = "_x.ai/mcp_initialized"
+	methodServerChanged = "_x.ai/mcp/server_status"
+	methodForm          = "_x.ai/mcp/elicit"
 )
 
 // Grok's own kinds of update.
@@ -68,6 +73,9 @@ type sessionMeta struct {
 	Auto          bool  `json:"autoMode"`
 	Profile       any   `json:"agentProfile,omitempty"` // an agentProfile, or the name of one
 	Hooks         hooks `json:"x.ai/hooks"`
+
+	Plugins      []string `json:"pluginDirs,omitempty"`
+	SystemPrompt string   `json:"systemPromptOverride,omitempty"`
 }
 
 type hooks struct {

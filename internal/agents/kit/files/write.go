@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -66,4 +67,14 @@ func writeSkill(folder string, p kit.Piece) error {
 		return err
 	}
 	return errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(path, []byte(text), 0o600))
+}
+
+// Offer returns a CLI's commands without those that the kit stands for, which the caller runs itself.
+func Offer(given []kit.Piece, commands []agents.Command) agents.Commands {
+	return agents.Commands{Offered: slices.DeleteFunc(slices.Clone(commands), func(c agents.Command) bool {
+		return slices.ContainsFunc(given, func(p kit.Piece) bool {
+			written := p.Kind == kit.KindSkill && strings.EqualFold(strings.TrimPrefix(c.Name, PluginName+":"), SafeName(p.Name))
+			return written || p.Runs() && strings.EqualFold(c.Name, p.Name)
+		})
+	})}
 }

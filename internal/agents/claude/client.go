@@ -1,0 +1,88 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/google/uuid"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// Client implements agents.ClientOpener. The client asks its own question of trust, about Dir and about each other folder.
+func (a agent) Client(ctx context.Context, opts agents.Options, settings agents.Prompt) (client agents.Client, err error) {
+	id := opts.Resume
+	switch {
+	case !opts.Trusted:
+		err = i18n.ClientNeedsTrust.Err()
+	case opts.ForkAfter != "":
+		id, err = a.storeFork(ctx, opts.ForClient())
+	case id != "" && (uuid.Validate(id) != nil || findTranscript(a.store("projects"), opts.Dir, id) == ""):
+		err = agents.ErrSessionLost
+	}
+	if err != nil {
+		return client, err
+	}
+	session := "--resume="
+	if id == "" {
+		session, id = "--session-id=", uuid.NewString()
+	}
+	spec := a.spec().With(session+id, "--permission-mode="+clientMode(settings.Mode))
+	spec.Env = append(spec.Env, "CLAUDE_CODE_SKIP_PROMPT_HISTORY=")
+	if settings.Model != "" {
+		spec = spec.With("--model=" + settings.Model)
+	}
+	if settings.Effort != "" {
+		spec = spec.With("--effort=" + settings.Effort)
+		spec.Env = append(spec.Env, effortVariable+"=")
+	}
+	spec = withFolders(spec, opts.WithFolders(a.addedFolders, spec.Home()))
+	l := a.planLaunch(opts)
+	for _, rule := range l.narrowing.Deny {
+		spec = spec.With("--disallowedTools=" + rule)
+	}
+	return agents.NewClient(a.withSettings(spec, opts, l), opts.Dir, id)
+}
+
+// clientMode is never left to the client, which would choose one in which a model approves the calls.
+func clientMode(mode chat.Mode) string {
+	if mode == chat.ModeFull && os.Geteuid() != 0 { // it refuses this one to root
+		return "bypassPermissions"
+	}
+	return cmp.Or(map[chat.Mode]string{chat.ModePlan: modePlan, chat.ModeEdits: modeEdits, chat.ModeFull: modeEdits}[mode], modeDefault)
+}
+
+// storeFork has the CLI write a fork, which it does only with a message. This one calls no model, and is no prompt of the user's.
+func (a agent) storeFork(ctx context.Context, opts agents.Options) (id string, err error) {
+	note := input{Type: "user", UUID: uuid.NewString(), Query: new(false), Message: message{
+		Role: "user", Content: content{{Type: "text", Text: "<system-reminder>The session goes on in the terminal.</system-reminder>"}},
+	}}
+	ended := make(chan struct{}, 1)
+	r, err := a.start(ctx, opts, func(event agents.Event) {
+		if opened, is := event.(agents.Opened); is {
+			id = opened.NativeID
+		} else if end, is := event.(agents.TurnEnded); is && end.Prompt == note.UUID {
+			ended <- struct{}{}
+		}
+	})
+	if err != nil {
+		return "", err
+	}
+	r.locked(func() {
+		r.decoder.expect(note.UUID)
+		r.outbox.Put(note)
+	})
+	select {
+	case <-ended:
+	case <-r.done:
+	case <-ctx.Done():
+	}
+	r.Close()
+	if findTranscript(a.store("projects"), opts.Dir, id) == "" {
+		return "", cmp.Or(ctx.Err(), agents.ErrSessionLost)
+	}
+	return id, nil
+}

@@ -1,0 +1,105 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit"
+	"tasuki/internal/agents/mcp"
+	"tasuki/internal/chat"
+)
+
+// listInterval is how often the CLI is asked while a server is starting. It sends no news of them.
+const listInterval = 500 * time.Millisecond
+
+// A server is the definition of an MCP server.
+type server struct {
+	Type    kit.Transport     `json:"type"`
+	Command string            `json:"command,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+}
+
+type serverStatus struct{ Name, Status, Error string }
+
+var serverStates = map[string]agents.ServerState{
+	"pending": agents.ServerStarting, "connected": agents.ServerReady, "needs-auth": agents.ServerNeedsLogin, "disabled": agents.ServerOff,
+}
+
+// shareServers waits until the kit's servers are up, and returns those that the CLI has not taken.
+func (r *run) shareServers(ctx context.Context) (refused []agents.Server) {
+	servers := map[string]server{}
+	for _, p := range r.decoder.opts.SharedServers() {
+		s := server{Type: p.Server.Transport, URL: p.Server.URL, Headers: p.Server.Headers}
+		if s.Type == kit.Stdio {
+			s = server{Type: kit.Stdio, Env: p.Server.Env}
+			s.Command, s.Args = p.Server.Launch()
+		}
+		servers[p.Name] = s
+	}
+	if len(servers) == 0 {
+		return nil
+	}
+	answer, err := r.call(ctx, control{Subtype: "mcp_set_servers", Servers: servers})
+	var result struct{ Errors map[string]string }
+	parse(answer, &result)
+	for name := range servers {
+		if err != nil {
+			refused = append(refused, agents.Server{Name: name, State: agents.ServerFailed, Error: err.Error()})
+		} else if why := result.Errors[name]; why != "" {
+			refused = append(refused, agents.Server{Name: name, State: agents.ServerFailed, Error: why})
+		}
+	}
+	return refused
+}
+
+func (d *decoder) listServers() {
+	if d.listing {
+		return
+	}
+	d.listing = true
+	d.post(d.call(control{Subtype: "mcp_status"}, func(answer controlResponse) {
+		var list struct{ MCPServers []serverStatus }
+		parse(answer.Response, &list)
+		var news []agents.Server
+		for _, s := range list.MCPServers {
+			news = append(news, agents.Server{Name: s.Name, State: cmp.Or(serverStates[s.Status], agents.ServerFailed), Error: s.Error})
+		}
+		d.listing = false
+		d.servers.Update(d.emit, news...)
+		if slices.ContainsFunc(news, func(s agents.Server) bool { return s.State == agents.ServerStarting }) {
+			d.listing = true
+			time.AfterFunc(listInterval, func() {
+				d.gate.Locked(func() {
+					d.listing = false
+					d.listServers()
+				})
+			})
+		}
+	}))
+}
+
+const requestForm = "elicitation"
+
+func (r cliRequest) form() mcp.Form {
+	return mcp.Form{Server: r.Server, Message: r.Message, URL: r.URL, Schema: r.Schema}
+}
+
+func (d *decoder) elicited(id string, request cliRequest) {
+	d.begin()
+	d.requests[id] = request
+	asked := request.form().Request()
+	asked.ID, asked.Agent = id, d.name
+	d.emit(agents.Asked{Request: asked})
+}
+
+func (d *decoder) filledIn(request cliRequest, answer chat.Answer) mcp.Result {
+	result, note := request.form().Result(answer)
+	d.note(note)
+	return result
+}

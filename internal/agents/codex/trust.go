@@ -1,0 +1,60 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"tasuki/internal/agents"
+)
+
+// trust gives our answer under both names of each folder. A refusal goes for every
+// folder that Codex could take as the project's root, so that no entry in the
+// user's settings outranks it. Trust goes only as far up as the user has given it.
+func trust(opts agents.Options) map[string]project {
+	projects := map[string]project{}
+	for _, dir := range spellings(opts.Dir) {
+		level, top := project{Trust: "trusted"}, dir
+		if !opts.Trusted {
+			level.Trust, top = "untrusted", ""
+		} else if opts.RootTrusted {
+			top = agents.RepositoryRoot(dir)
+			if !agents.Within(top, dir) {
+				top = dir // the name with a link in it has other folders above it
+			}
+		}
+		for ; projects[dir] != level; dir = filepath.Dir(dir) {
+			projects[dir] = level
+			if dir == top {
+				break
+			}
+		}
+	}
+	return projects
+}
+
+// spellings returns a folder as it was given, and without its symbolic links.
+func spellings(dir string) []string {
+	resolved, _ := filepath.EvalSymlinks(dir) // a folder that is gone has one name
+	return slices.Compact([]string{dir, cmp.Or(resolved, dir)})
+}
+
+// hideProjectSkills turns an untrusted project's skills off one by one, since Codex names them to the model whatever the trust.
+func (r *run) hideProjectSkills(ctx context.Context, config *threadConfig, user userConfig) error {
+	if r.opts.Trusted {
+		return nil
+	}
+	lists, err := r.readSkills(ctx)
+	for _, list := range lists.Data {
+		for _, skill := range list.Skills {
+			if skill.Scope == scopeProject {
+				config.Skills = append(config.Skills, skillSwitch{Path: skill.Path})
+			}
+		}
+	}
+	if config.Skills != nil { // the list replaces the user's
+		config.Skills = append(user.Skills.Config, config.Skills...)
+	}
+	return err
+}
