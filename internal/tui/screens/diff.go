@@ -34,7 +34,7 @@ func showDiff(c *Chat, whole bool) {
 			since = message.ID
 		}
 	}
-	c.Session.Query(api.ShowDiff{Since: since}, func(reply api.Reply) {
+	c.Session.Query(api.ShowDiff{Range: api.Range{Since: since}}, func(reply api.Reply) {
 		found := reply.Diff
 		if found.NoRepository && len(found.Files) == 0 {
 			c.Flash.Fail(i18n.GitNoRepository.Err())

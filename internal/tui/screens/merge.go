@@ -62,7 +62,7 @@ func mergeBody(plan *api.MergePlan) dialog.Body {
 // editMergeMessage keeps the message if the merge is refused, and shows in full what a hook said.
 func editMergeMessage(c *Chat, plan *api.MergePlan) {
 	d := &dialog.Dialog{
-		Title: i18n.MergeMessageTitle.String(), Multiline: true, Field: composer.New(chat.Text(cmp.Or(c.mergeMessage, plan.Message))),
+		Title: i18n.MergeMessageTitle.String(), Multiline: true, Field: composer.New(chat.Text(cmp.Or(c.mergeMessage, plan.Commit.Message))),
 		Actions: []dialog.Action{{Name: keymap.Accept, Hint: i18n.HintMerge}, {Name: keymap.Newline, Hint: i18n.HintNewline}},
 	}
 	d.OnSubmit = func(message string) {
