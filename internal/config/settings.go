@@ -58,6 +58,8 @@ type Settings struct {
 	WorktreeCopy  []string
 	WorktreeSetup map[string]string // a shell line, by the project's folder
 	AutoPull      bool
+	Vim           bool
+	ShareKit      *bool               // nil leaves it to the user's answer
 	Keys          map[string][]string // by action
 	Agents        []AgentSettings     // by name
 }
@@ -69,6 +71,8 @@ type AgentSettings struct {
 	Command string
 	Args    []string
 	Env     []string // NAME=value
+	Model   string   // for a new session, as is Effort; "" is the one last chosen
+	Effort  string
 }
 
 // Known holds the names that settings may use, which only the caller knows.
@@ -126,6 +130,8 @@ func Load(path string, known Known) (Settings, error) {
 	s.WorktreeCopy = root.list("worktree_copy")
 	s.WorktreeSetup = readSetup(root.table("worktree_setup"))
 	s.AutoPull = get(root, "auto_pr", false, i18n.SettingsBool.String)
+	s.Vim = get(root, "vim", false, i18n.SettingsBool.String)
+	s.ShareKit = readChoice(root, "share_kit")
 	s.Keys = readKeys(root.table("keys"), known)
 	root.rejectOthers()
 	return s, root.doc.err()
@@ -137,6 +143,16 @@ func readMode(root *table) chat.Mode {
 		delete(root.values, "mode")
 	}
 	return chat.Mode(root.name("mode", string(chat.ModeAsk), string(chat.ModeEdits), string(chat.ModePlan)))
+}
+
+// readChoice reads true or false, and returns nil if the key is absent.
+func readChoice(t *table, key string) *bool {
+	_, present := t.values[key]
+	choice := get(t, key, false, i18n.SettingsBool.String)
+	if !present {
+		return nil
+	}
+	return &choice
 }
 
 // readCommand takes one program, or a list of a program and its arguments.
@@ -201,6 +217,8 @@ func readAgents(all *table, builtIn []string) []AgentSettings {
 			Command: expandHome(t.text("command")),
 			Args:    t.list("args"),
 			Env:     readEnv(t.table("env")),
+			Model:   t.text("model"),
+			Effort:  strings.ToLower(t.text("effort")),
 		}
 		for i, arg := range agent.Args {
 			agent.Args[i] = expandHome(arg)

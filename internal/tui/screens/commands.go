@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"tasuki/internal/agents"
-	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
@@ -26,14 +24,7 @@ type handler func(c *Chat, arguments []chat.Segment) error
 
 // Commands returns the table. A variant, such as "diff session", comes after its command.
 func Commands() []Command {
-	return []Command{
-		{"agent", "[NAME]", "", i18n.CommandAgent, withText(switchAgent)},
-		{"ask", "AGENT|all [QUESTION]", "", i18n.CommandAsk, ask},
-		{"handoff", "[NAME]", "", i18n.CommandHandoff, withText(showHandoff)},
-		{"model", "[MODEL [EFFORT]]", "", i18n.CommandModel, withText(chooseModel)},
-		{"mode", "[ask|edits|plan|full]", "", i18n.CommandMode, withText(chooseMode)},
-		{"permissions", "", "", i18n.CommandPermissions, alone(showPermissions)},
-		{"login", "[NAME]", "", i18n.CommandLogin, withText(login)},
+	return append(agentCommands(), []Command{
 		{"sessions", "[QUERY]", "resume", i18n.CommandSessions, withText(listSessions)},
 		{"new", "", "clear", i18n.CommandNew, alone(newSession)},
 		{"new worktree", "", "", i18n.CommandWorktree, alone(newWorktree)},
@@ -61,7 +52,7 @@ func Commands() []Command {
 		{"editor", "[DRAFT]", "", i18n.CommandEditor, likeKey(keymap.Editor)},
 		{"expand", "[DRAFT]", "", i18n.CommandExpand, likeKey(keymap.OpenChip)},
 		{"browse", "[DRAFT]", "", i18n.CommandBrowse, likeKey(keymap.Browse)},
-	}
+	}...)
 }
 
 // alone is for a command that takes no arguments.
@@ -104,9 +95,6 @@ func (c Command) Usage() string {
 	return usage
 }
 
-// ownName is what the menu calls one of the CLI's own commands.
-func ownName(c *Chat, command agents.Command) string { return c.state().Agent + ":" + command.Name }
-
 // Lookup returns what runs the command in a draft, or nil if the draft is a message.
 func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 	name, arguments, ok := draft.Command(segments)
@@ -122,13 +110,8 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 			return func() error { return command.run(c, arguments) }
 		}
 	}
-	for _, command := range c.Session.Snapshot().Commands {
-		if name == cells.Fold(ownName(c, command)) {
-			return func() error {
-				c.Session.Do(api.RunCommand{Line: strings.TrimSpace("/" + command.Name + " " + chat.Flatten(arguments))})
-				return nil
-			}
-		}
+	if run := lookUpOwn(c, name, segments, arguments); run != nil {
+		return run
 	}
 	for _, command := range Commands() {
 		if slices.Equal(sortedLetters(name), sortedLetters(command.Name)) { // as in /agnet
@@ -140,21 +123,10 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 
 func sortedLetters(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
 
-// MenuCommands lists the commands for the / menu, with the CLI's own. Only a running CLI
-// tells those, so a query that begins to spell the agent's name starts it.
+// MenuCommands lists the commands for the / menu, with the user's and the CLI's own.
 func MenuCommands(c *Chat, query string) (rows []menu.Command) {
 	for _, command := range Commands() {
 		rows = append(rows, menu.Command{Name: command.Name, Alias: command.Alias, Help: command.Help.String()})
 	}
-	own, agent := c.Session.Snapshot().Commands, c.state().Agent
-	for _, command := range own {
-		rows = append(rows, menu.Command{Name: cells.Line(ownName(c, command)), Help: cells.Line(command.Description)})
-	}
-	if len(own) == 0 && strings.HasPrefix(agent, query) {
-		rows = append(rows, menu.Command{Name: cells.Line(agent) + ":", Help: i18n.CommandOwn.F(c.agentTitle()), Prefix: true})
-	}
-	if strings.HasPrefix(agent+":", query) && len(query) > 2 {
-		c.Session.Do(api.Warm{})
-	}
-	return rows
+	return append(rows, ownMenuRows(c, query)...)
 }
