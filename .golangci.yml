@@ -57,7 +57,7 @@ linters:
           files: ["**/internal/session/machine/**", "**/internal/session/api/**", "!$test"]
           list-mode: lax
           allow:
-            [tasuki/internal/agents$, tasuki/internal/chat, tasuki/internal/i18n, tasuki/internal/session/api,
+            [tasuki/internal/agents$, tasuki/internal/agents/kit$, tasuki/internal/chat, tasuki/internal/i18n, tasuki/internal/session/api,
              tasuki/internal/session/handoff, tasuki/internal/session/policy]
           deny:
             - { pkg: tasuki/, desc: the reducer and its values know no runner and no disk }

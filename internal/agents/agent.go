@@ -33,7 +33,7 @@ type Agent interface {
 	// Start launches the CLI and opens or resumes a native session. Cancelling
 	// ctx abandons the start, and means nothing after it. An error is
 	// ErrSessionLost, ctx's or a *chat.Notice, and leaves no process behind.
-	// Calls of emit never overlap, and emit never blocks.
+	// Calls of emit never overlap. One may wait for a session that has fallen behind.
 	Start(ctx context.Context, opts Options, emit func(Event)) (Run, error)
 	// Login runs the vendor's sign-in until it ends or ctx does, and shows each
 	// line that the user needs. A remote user has no browser on this machine.

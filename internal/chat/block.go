@@ -33,6 +33,7 @@ type Block struct {
 	Decision *Decision `json:"decision,omitempty"`
 	Notice   *Notice   `json:"notice,omitempty"`
 	Handover *Handover `json:"handover,omitempty"`
+	Left     []KitItem `json:"left,omitempty"`    // what of the user's kit a switch has left behind; see i18n.LeftBehind
 	Steer    bool      `json:"steer,omitempty"`   // a message sent into a running turn
 	Report   bool      `json:"report,omitempty"`  // a reply that the CLI itself wrote, as for /context
 	CutOff   bool      `json:"cut_off,omitempty"` // its turn stopped here, unfinished

@@ -21,10 +21,11 @@ var (
 	RecordRetract    = recordType("retract")    // the block Ref is withdrawn
 	RecordDecision   = recordType("decision")   // Agent, Decision
 	RecordNotice     = recordType("notice")     // Agent, Notice
-	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Compaction, Took; ID, if it was imported
+	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Compaction, Took; ID and Joins, if it was imported
 	RecordChanged    = recordType("changed")    // Changed: what the turn that has just ended did to the files
 	RecordOpinion    = recordType("opinion")    // Agent, Question, Text, Handover; ID is the throwaway native session
 	RecordSwitch     = recordType("switch")     // Agent
+	RecordLeft       = recordType("left")       // Left: what of the user's kit the switch Ref could not take along
 	RecordNative     = recordType("native")     // Agent, ID, Text (the exact cwd), and for a copy what it Holds; no ID drops the native session
 	RecordForked     = recordType("forked")     // Agent, ID: a copy of its native session has been made, and may never be used
 	RecordModel      = recordType("model")      // Agent, Model, Effort: the user's choice
@@ -72,6 +73,8 @@ type Record struct {
 	Decision   *Decision     `json:"decision,omitempty"`
 	Notice     *Notice       `json:"notice,omitempty"`
 	Handover   *Handover     `json:"handover,omitempty"`
+	Left       []KitItem     `json:"left,omitempty"`
+	Joins      int64         `json:"joins,omitempty"` // the message whose checkpoint also covers this imported turn
 	Folders    []string      `json:"folders,omitempty"`
 	Took       time.Duration `json:"took_ns,omitempty"`
 	Continues  bool          `json:"continues,omitempty"` // the reply is more of the one before, which had grown too large

@@ -37,7 +37,14 @@ type State struct {
 	Pushed bool        `json:"pushed,omitempty"` // so a pull request is looked for
 	Pull   PullRequest `json:"pull,omitzero"`
 
-	Imported int64 `json:"imported,omitempty"` // the end of the newest turn that was taken outside tasuki
+	Imported int64  `json:"imported,omitempty"` // the end of the newest turn that was imported with no checkpoint
+	Joined   []Span `json:"joined,omitempty"`   // the turns whose changes are checkpointed with an earlier one's
+}
+
+// A ModelChoice is a model and an effort. An empty one is left to the CLI.
+type ModelChoice struct {
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
 }
 
 // AgentState is one agent's part of a State.
@@ -63,6 +70,11 @@ func (s *State) Empty() bool { return s.Last == 0 && s.Title == "" && !s.SetUp }
 // Hidden reports whether an undo has taken the record or block back.
 func (s *State) Hidden(seq int64) bool {
 	return slices.ContainsFunc(s.Undone, func(u Span) bool { return u.From <= seq && seq < u.To })
+}
+
+// Unchecked reports whether the checkpoints cannot tell all that has changed since a message.
+func (s *State) Unchecked(message int64) bool {
+	return s.Imported > message || slices.ContainsFunc(s.Joined, func(j Span) bool { return j.From <= message && message < j.To })
 }
 
 // Owed reports whether the agent lacks part of the conversation.
@@ -150,9 +162,7 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 		s.Status, s.Redo = StatusRunning, nil
 	case RecordTurnEnd:
 		s.Status = r.Status
-		if r.ID != "" {
-			s.Imported = r.Seq
-		}
+		s.noteImport(r)
 		// Without proof of delivery, nobody knows what its native session holds.
 		a.MayHaveGaps = a.MayHaveGaps || r.Status == StatusInterrupted || a.Seen < s.Last
 		a.Replied = a.Replied && r.Status == StatusCompleted
@@ -190,6 +200,17 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 	default:
 	}
 	return a
+}
+
+func (s *State) noteImport(end Record) {
+	switch {
+	case end.ID == "":
+	case end.Joins == 0:
+		s.Imported = end.Seq
+	case end.Joins < s.Message:
+		earlier := slices.DeleteFunc(slices.Clone(s.Joined), func(j Span) bool { return j.From == end.Joins+1 })
+		s.Joined = append(earlier, Span{From: end.Joins + 1, To: end.Seq})
+	}
 }
 
 func (s *State) addNative(id string) {

@@ -46,7 +46,7 @@ func (t *Transcript) Apply(r Record) {
 			ID: r.Seq, Kind: blockKinds[r.Type], Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report,
 			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice, Handover: r.Handover,
 		})
-	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract:
+	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract, r.Type == RecordLeft:
 		t.amend(r)
 	case r.Type == RecordDelivered && r.Handover != nil && r.Handover.Bytes > 0:
 		t.handedOver(r.Handover)
@@ -71,6 +71,8 @@ func (t *Transcript) amend(r Record) {
 	switch r.Type {
 	case RecordRetract:
 		t.Blocks = slices.Delete(t.Blocks, i, i+1)
+	case RecordLeft:
+		b.Left = r.Left
 	case RecordTool:
 		b.Tool, b.Text = r.Tool, cmp.Or(r.Text, b.Text)
 	default:

@@ -12,7 +12,8 @@ import (
 
 type flags struct {
 	agent, model, mode, resume, format string
-	worktree                           string
+	worktree, effort                   string
+	folders                            []string
 	carryOn, trust, json, all, debug   bool
 	here, detach                       bool
 }
@@ -96,10 +97,13 @@ func (p *program) sessionFlags(c *cobra.Command) {
 	f.SortFlags = false
 	f.StringVarP(&p.flags.agent, "agent", "a", "", i18n.FlagAgent.String())
 	f.StringVarP(&p.flags.model, "model", "m", "", i18n.FlagModel.String())
+	f.StringVar(&p.flags.effort, "effort", "", i18n.FlagEffort.String())
 	f.StringVar(&p.flags.mode, "mode", "", i18n.FlagMode.String())
 	f.BoolVarP(&p.flags.carryOn, "continue", "c", false, i18n.FlagContinue.String())
 	f.StringVarP(&p.flags.resume, "resume", "r", "", i18n.FlagResume.String())
 	f.BoolVar(&p.flags.here, "here", false, i18n.FlagHere.String())
+	f.StringArrayVar(&p.flags.folders, "add-dir", nil, i18n.FlagAddDir.String())
+	_ = c.MarkFlagDirname("add-dir") // it fails only for a flag that does not exist
 	f.BoolVar(&p.flags.trust, "trust", false, i18n.FlagTrust.String())
 	f.StringVar(&p.flags.worktree, "worktree", "", i18n.FlagWorktree.String())
 	f.Lookup("worktree").NoOptDefVal = "true"

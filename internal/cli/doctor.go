@@ -60,6 +60,7 @@ func (p *program) doctor(c *cobra.Command, _ []string) error {
 			err = exitError{code: exitFailed}
 		}
 	}
+	p.printKit()
 	return err
 }
 

@@ -13,9 +13,9 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// slip catches a mistyped command, flag or agent, which would otherwise go to an
+// mistyped catches a mistyped command, flag or agent, which would otherwise go to an
 // agent as a prompt. After --, any words are a prompt.
-func (p *program) slip(root *cobra.Command, args []string) error {
+func (p *program) mistyped(root *cobra.Command, args []string) error {
 	if len(args) == 0 || root.ArgsLenAtDash() == 0 {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (p *program) slip(root *cobra.Command, args []string) error {
 	if meant == "" {
 		return nil
 	}
-	return usage(i18n.CLISlip.Err(args[0], meant))
+	return usage(i18n.CLIMistyped.Err(args[0], meant))
 }
 
 func help(c *cobra.Command, args []string) error {

@@ -23,7 +23,7 @@ import (
 
 func (p *program) chat(c *cobra.Command, args []string) error {
 	options, err := p.options()
-	if err = cmp.Or(p.slip(c, args), err); err != nil {
+	if err = cmp.Or(p.mistyped(c, args), err); err != nil {
 		return err
 	}
 	if !isTerminal(os.Stdout) || !isTerminal(os.Stdin) {
@@ -45,7 +45,7 @@ func (p *program) chat(c *cobra.Command, args []string) error {
 // options checks the flags that the screen and run share.
 func (p *program) options() (session.Options, error) {
 	f := p.flags
-	options := session.Options{Configure: api.Configure{Model: f.model, Trust: f.trust}, Here: f.here}
+	options := session.Options{Configure: api.Configure{Model: f.model, Effort: strings.ToLower(f.effort), Trust: f.trust}, Here: f.here}
 	if f.here && !f.carryOn && f.resume == "" {
 		return options, usage(i18n.CLIHereNeedsID.Err())
 	}
@@ -60,6 +60,13 @@ func (p *program) options() (session.Options, error) {
 			return options, usage(err)
 		}
 		options.Agent = agent.Info().Name
+	}
+	for _, typed := range f.folders {
+		path, err := p.manager.FindFolder(typed)
+		if err != nil {
+			return options, usage(err)
+		}
+		options.Folders = append(options.Folders, path)
 	}
 	if mode, known := chat.ParseMode(f.mode); known {
 		options.Mode = mode

@@ -44,6 +44,7 @@ func (p *program) run(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	launch.Script = true
 	if err := p.hosts.Free(ctx, launch.ID); errors.Is(err, store.ErrInUse) {
 		return i18n.CLIInUse.Err(err)
 	} else if err != nil {
@@ -154,7 +155,7 @@ func (p *program) send(ctx context.Context, client api.Client, options session.O
 	}
 	if err == nil {
 		options.ByScript = true
-		_, err = client.Do(ctx, options.Configure)
+		err = options.Apply(ctx, client)
 	}
 	if err != nil {
 		return "", before, err

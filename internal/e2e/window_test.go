@@ -132,7 +132,11 @@ func (w *window) selected() (found item) {
 func (w *window) choose(text string) {
 	w.s.Helper()
 	w.until(func(screen string) bool { return strings.Contains(screen, text) && w.selected().text != "" })
-	for was := w.selected(); !strings.HasPrefix(was.text, text); was = w.selected() {
+	const longestList = 200
+	for was, steps := w.selected(), 0; !strings.HasPrefix(was.text, text); was, steps = w.selected(), steps+1 {
+		if steps == longestList {
+			w.s.Fatalf("no item starts with %q:\n%s", text, w.Text())
+		}
 		w.Press("down")
 		w.until(func(string) bool { // A row's text may change by itself, as an agent's does.
 			now := w.selected()

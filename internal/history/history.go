@@ -4,6 +4,7 @@ package history
 
 import (
 	"errors"
+	"iter"
 	"time"
 
 	"tasuki/internal/chat"
@@ -29,8 +30,33 @@ func Rename(s *store.Store, id, title string) error {
 	return errors.Join(w.SetUpdated(updated), w.Close())
 }
 
+// A journal takes records, as a store.Writer does.
+type journal interface {
+	Records() iter.Seq2[chat.Record, error]
+	State() chat.State
+	Add(chat.Record)
+	Backlog() int
+	Flush(sync bool) error
+}
+
+// A draftJournal reads a stored session, and keeps what is added to it in memory.
+type draftJournal struct {
+	*store.Folder
+	state chat.State
+	added []chat.Record
+}
+
+func (d *draftJournal) State() chat.State { return d.state }
+func (*draftJournal) Backlog() int        { return 0 }
+func (*draftJournal) Flush(bool) error    { return nil }
+
+func (d *draftJournal) Add(r chat.Record) {
+	d.state.Apply(r)
+	d.added = append(d.added, r)
+}
+
 // add appends a record under the next seq.
-func add(w *store.Writer, r chat.Record) {
+func add(w journal, r chat.Record) {
 	r.Seq = w.State().Seq + 1
 	w.Add(r)
 }
@@ -38,7 +64,7 @@ func add(w *store.Writer, r chat.Record) {
 const batchBytes = 1 << 20
 
 // flushBatch keeps a long copy in bounded memory.
-func flushBatch(w *store.Writer) error {
+func flushBatch(w journal) error {
 	if w.Backlog() < batchBytes {
 		return nil
 	}

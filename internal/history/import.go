@@ -36,7 +36,7 @@ func (c Candidate) Import(ctx context.Context, s *store.Store) (id string, repor
 	if page.State.Seq > 0 && folder.Updated().After(updated) || updated.IsZero() {
 		updated = folder.Updated()
 	}
-	report, err = CatchUp(ctx, folder, w, c.Agent, c.Session)
+	report, err = catchUp(ctx, folder, w, c.Agent, c.Session)
 	if report.Added > 0 {
 		err = errors.Join(err, w.SetUpdated(updated))
 	}
@@ -46,9 +46,27 @@ func (c Candidate) Import(ctx context.Context, s *store.Store) (id string, repor
 	return folder.ID, report, err
 }
 
-// CatchUp adds to a session's journal the turns of a native session that it lacks, such as those
-// taken in the vendor's own client. The session may be one that tasuki began. The caller flushes w.
-func CatchUp(ctx context.Context, folder *store.Folder, w *store.Writer, agent agents.Agent, session agents.NativeSession) (ImportReport, error) {
+// Missing returns the records of the turns that a session lacks of a native session, such as those taken in
+// the vendor's own client. They follow from the given state, and only the session's own writer can add them.
+func Missing(ctx context.Context, folder *store.Folder, state chat.State, agent agents.Agent, session agents.NativeSession) ([]chat.Record, ImportReport, error) {
+	w := &draftJournal{Folder: folder, state: state}
+	name := agent.Info().Name
+	if a := state.Agents[name]; a.Native != session.ID {
+		native := chat.Record{Type: chat.RecordNative, Time: session.Updated, Agent: name, ID: session.ID, Text: session.Dir}
+		if a.Fork {
+			a.Fork, native.Holds = false, &a.NativeState
+		}
+		add(w, native)
+	}
+	report, err := catchUp(ctx, folder, w, agent, session)
+	if report.Added == 0 { // the CLI may not have stored the session
+		return nil, report, err
+	}
+	return w.added, report, err
+}
+
+// catchUp adds to a session's journal the turns of a native session that it lacks. The caller flushes w.
+func catchUp(ctx context.Context, folder *store.Folder, w journal, agent agents.Agent, session agents.NativeSession) (ImportReport, error) {
 	im := importer{folder: folder, w: w, session: session, agent: agent.Info().Name}
 	im.known = newKnown(im.agent)
 	for r, err := range w.Records() {
@@ -72,7 +90,7 @@ func CatchUp(ctx context.Context, folder *store.Folder, w *store.Writer, agent a
 
 type importer struct {
 	folder  *store.Folder
-	w       *store.Writer
+	w       journal
 	session agents.NativeSession
 	agent   string
 

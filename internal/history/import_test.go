@@ -238,7 +238,7 @@ func TestCatchingUpAddsOnlyWhatWasDoneOutside(t *testing.T) {
 	for range 2 {
 		w, _, err := f.Acquire()
 		noError(t, err)
-		_, err = CatchUp(t.Context(), f, w, cli, native("a", 3))
+		_, err = catchUp(t.Context(), f, w, cli, native("a", 3))
 		noError(t, errors.Join(err, w.Close()))
 	}
 	equal(t, "transcript", strings.Join(transcript(t, f), "|"), "user : first|reply claude: one|user : outside|reply claude: two|reply claude: three")

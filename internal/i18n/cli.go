@@ -48,7 +48,7 @@ var (
 	CLIUsage             = Text{"usage: %s", "使い方: %s"}
 	CLIUnknownFlag       = Text{"there is no flag %q; see %s --help, and put -- before a prompt that starts with -", "オプション %q はありません。%s --help を参照してください (- で始まるプロンプトは -- の後に書きます)"}
 	CLINearFlag          = Text{"there is no flag %q (the nearest is --%s); see %s --help", "オプション %q はありません (近いのは --%s)。%s --help を参照してください"}
-	CLISlip              = Text{"%q is no command; did you mean tasuki %s? To send it as a message, put -- before it", "%q というコマンドはありません。tasuki %s のことですか? メッセージとして送るには、前に -- を付けてください"}
+	CLIMistyped          = Text{"%q is no command; did you mean tasuki %s? To send it as a message, put -- before it", "%q というコマンドはありません。tasuki %s のことですか? メッセージとして送るには、前に -- を付けてください"}
 	CLINoCommand         = Text{"there is no command %q; tasuki --help lists them", "コマンド %q はありません。一覧は tasuki --help で確認できます"}
 	CLIFlagNeedsValue    = Text{"--%s needs a value; see %s --help", "--%s には値が必要です。%s --help を参照してください"}
 	CLIFlagTakesNoValue  = Text{"--%s takes no value; see %s --help", "--%s に値は指定できません。%s --help を参照してください"}

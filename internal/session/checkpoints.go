@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -67,7 +68,7 @@ func (c *checkpointer) warm(state chat.State) {
 
 // take carries out one of the machine's effects on checkpoints.
 func (c *checkpointer) take(effect machine.Effect, state chat.State, l *link) {
-	ended := l.ctx.Err() != nil
+	ended := l != nil && l.ctx.Err() != nil
 	c.then(func() {
 		var err error
 		checkpoints := c.of(state)
@@ -90,12 +91,27 @@ func (c *checkpointer) take(effect machine.Effect, state chat.State, l *link) {
 			var closed workspace.Closed
 			closed, err = checkpoints.CloseTurn(c.ctx, e.At)
 			c.session.inbox.Put(machine.TurnClosed{Ref: e.Ref, Changed: closed.Changed, RunLater: c.madeToRunLater(state.Place, l.site.trusted, closed)})
+		case machine.CloseVisit:
+			err = c.closeVisit(checkpoints, e)
 		}
 		if err != nil && !c.failing && !errors.Is(err, workspace.ErrNoRepository) && c.ctx.Err() == nil {
 			c.failing = true
 			c.session.inbox.Put(machine.Alert{Err: i18n.SessionNoCheckpoint.Err(err)})
 		}
 	})
+}
+
+func (c *checkpointer) closeVisit(folders workspace.Folders, e machine.CloseVisit) (err error) {
+	if e.Turn.Ref != 0 {
+		calls := make([]workspace.PastCall, len(e.Calls))
+		for i, call := range e.Calls {
+			calls[i] = workspace.PastCall(call)
+		}
+		err = folders.Reopen(workspace.Turn(e.Turn), calls)
+	}
+	closed, closeErr := folders.CloseTurn(c.ctx, e.At)
+	c.session.inbox.Put(machine.TurnClosed{Ref: e.Turn.Ref, Changed: closed.Changed})
+	return cmp.Or(err, closeErr)
 }
 
 // madeToRunLater returns the guarded files that the commands of a turn in mode edits have made or changed.

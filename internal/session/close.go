@@ -140,6 +140,12 @@ func (s *Session) stop(ctx context.Context, client machine.ClientID) error {
 	if err := s.tell(ctx, machine.Commanded{Client: client, Command: api.Stop{}}); err != nil {
 		return err
 	}
+	s.awaitEndedRuns(ctx)
+	return nil
+}
+
+// awaitEndedRuns returns once every CLI that has been told to end has gone.
+func (s *Session) awaitEndedRuns(ctx context.Context) {
 	result := make(chan []*link, 1)
 	s.inbox.Put(runsGone{result})
 	links, _ := receive(ctx, s, result) // a session that has closed has none
@@ -148,7 +154,6 @@ func (s *Session) stop(ctx context.Context, client machine.ClientID) error {
 			<-l.gone
 		}
 	}
-	return nil
 }
 
 func (s *Session) closeAndSaveElsewhere(ctx context.Context) (path string, err error) {

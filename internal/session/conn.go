@@ -26,6 +26,9 @@ type conn struct {
 	undo    atomic.Pointer[undoPlan] // the newest that it was shown
 	merge   atomic.Pointer[api.MergePlan]
 
+	visiting sync.Mutex
+	visit    *visit // nil unless its user is in the vendor's own client
+
 	// These belong to the session's goroutine.
 	own   api.Update // its alerts and drafts that are yet to be published
 	fresh bool       // it has had no update yet
@@ -51,6 +54,12 @@ func (c *conn) Do(ctx context.Context, command api.Command) (reply api.Reply, er
 		reply.Handoff, err = s.previewHandoff(ctx, command.Agent)
 	case api.ListPermissions:
 		reply.Permissions, err = s.permissions(ctx)
+	case api.ProbeServers:
+		reply.Servers, err = s.probeServers(ctx, command.Agent)
+	case api.BeginNative:
+		reply.Native, err = c.beginVisit(ctx)
+	case api.EndNative:
+		reply.Count, err = c.endVisit()
 	case api.FindDetached:
 		err = s.refreshDetached(ctx)
 	case api.StopDetached:
@@ -121,6 +130,7 @@ func (c *conn) keepPlan(plan *undoPlan, err error) (*api.UndoPlan, error) {
 func (c *conn) Close() (err error) {
 	c.close.Do(func() {
 		c.feed.Drop()
+		_, _ = c.endVisit() // nobody is left to tell
 		s, closes := c.session, make(chan bool, 1)
 		s.inbox.Put(detach{c, closes})
 		if ends, _ := receive(context.Background(), s, closes); ends {

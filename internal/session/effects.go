@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"tasuki/internal/agents/process"
@@ -13,7 +14,6 @@ import (
 
 // run carries out an effect. It runs on the session's goroutine, so it leaves whatever may block to another.
 func (s *Session) run(effect machine.Effect) {
-	project := s.machine.State().Project
 	switch e := effect.(type) {
 	case machine.SetTimer:
 		s.setTimer(e.Timer, e.After, machine.TimerFired{Timer: e.Timer, ID: e.ID})
@@ -23,13 +23,17 @@ func (s *Session) run(effect machine.Effect) {
 		s.giveBack(e.To, e.Segments)
 	case machine.Notify:
 		s.notify(e.Status)
-	case machine.OpenTurn, machine.StartCall, machine.EndCall, machine.CloseTurn:
+	case machine.OpenTurn, machine.StartCall, machine.EndCall, machine.CloseTurn, machine.CloseVisit:
 		s.files.take(e, s.machine.State(), s.link)
 	case machine.FindDetached:
 		s.findDetached()
 	case machine.FindAgents:
 		s.background(func() error {
-			s.inbox.Put(machine.AgentsFound{ID: e.ID, Ready: s.manager.ready(s.ctx, e.Candidates)})
+			ready := s.manager.ready(s.ctx, e.Candidates)
+			if e.ByRoom {
+				ready = s.manager.byRoom(s.ctx, ready)
+			}
+			s.inbox.Put(machine.AgentsFound{ID: e.ID, Ready: ready})
 			return nil
 		})
 	case machine.AskOpinion:
@@ -43,22 +47,41 @@ func (s *Session) run(effect machine.Effect) {
 		s.findPull(e.Known)
 	case machine.AutoPull:
 		s.background(s.autoPull)
-	case machine.RememberAgent: // this and the three below are written at once, and in order, since the very next step may read them
-		s.alert(0, s.manager.Store.SetLastAgent(e.Agent))
-	case machine.SetLimit:
-		s.alert(0, s.manager.Store.SetLimit(e.Agent, e.Until))
-	case machine.SaveTrust:
-		s.alert(0, s.manager.Store.SetTrust(project, e.Trusted))
-	case machine.SaveGrants:
-		for _, grant := range e.Add {
-			s.alert(0, s.manager.Store.AddGrant(project, grant))
-		}
-		for _, grant := range e.Remove {
-			s.alert(0, s.manager.Store.RemoveGrant(project, grant))
-		}
+	case machine.RememberAgent, machine.RememberModel, machine.SetLimit, machine.SaveQuota, machine.SaveSharing, machine.SaveTrust, machine.SaveGrants:
+		s.alert(0, s.saveShared(effect))
 	default:
 		s.drive(effect)
 	}
+}
+
+// saveShared writes what all sessions share. It does so at once, since the very next step may read it.
+func (s *Session) saveShared(effect machine.Effect) (err error) {
+	shared, project := s.manager.Store, s.machine.State().Project
+	switch e := effect.(type) {
+	case machine.RememberAgent:
+		err = shared.SetLastAgent(e.Agent)
+	case machine.RememberModel:
+		err = shared.SetModel(e.Agent, e.Choice)
+	case machine.SetLimit:
+		err = shared.SetLimit(e.Agent, e.Until)
+	case machine.SaveQuota:
+		err = shared.SetQuota(e.Agent, e.Quota)
+	case machine.SaveSharing:
+		if e.Server == "" {
+			return shared.ShareFiles(e.Shared)
+		}
+		err = shared.ShareServer(e.Server, e.Shared)
+	case machine.SaveTrust:
+		err = shared.SetTrust(project, e.Trusted)
+	case machine.SaveGrants:
+		for _, grant := range e.Add {
+			err = errors.Join(err, shared.AddGrant(project, grant))
+		}
+		for _, grant := range e.Remove {
+			err = errors.Join(err, shared.RemoveGrant(project, grant))
+		}
+	}
+	return err
 }
 
 // notify starts the user's own program, and does not wait for it.

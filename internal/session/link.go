@@ -22,6 +22,7 @@ type link struct {
 	agent   string
 	epoch   int
 	site    site
+	kit     api.AgentKit // set before its first job
 	ctx     context.Context
 	stop    context.CancelFunc
 	idle    atomic.Bool   // no command was running when it was stopped
@@ -94,8 +95,10 @@ func (s *Session) startRun(e machine.StartRun) {
 		if e.Check {
 			checking.Go(crash.Guard(func() { started = s.checkNative(l, e.Options) }))
 		}
+		l.kit = s.kitOf(l.ctx, e.Agent, at)
+		s.report(l, machine.KitRead{Kit: l.kit})
 		options := s.runOptions(e.Options, at)
-		options.Detached = s.detached
+		options.Detached, options.Kit = s.detached, l.kit.Given
 		run, err := s.manager.start(l.ctx, e.Agent, options, func(event agents.Event) { s.hear(l, event) })
 		checking.Wait()
 		if err != nil {
@@ -109,8 +112,8 @@ func (s *Session) startRun(e machine.StartRun) {
 
 // runOptions adds what every run of the session is told.
 func (s *Session) runOptions(options agents.Options, at site) agents.Options {
-	rootTrust, _ := s.manager.trust(agents.RepositoryRoot(at.Project)) // in doubt it is not trusted
-	options.Readable, options.RootTrusted = s.record.dir(), rootTrust == api.Trusted
+	options.Readable, options.KitDir = s.record.dir(), s.folder.Path(kitFolder)
+	options.RootTrusted, options.Folders = s.manager.trustsRoot(at.Place), presentFolders(options.Folders)
 	options.Guarded = func() []string { return s.guard.Guarded(at.Place, at.trusted) }
 	return options
 }

@@ -46,9 +46,22 @@ var ErrNoHost = i18n.SessionNoHost.Err()
 // Options are the user's choices for a session that is being opened. An empty one changes nothing.
 type Options struct {
 	api.Configure
-	Here   bool   // a stored session moves to this project
-	Branch string // the name for a new worktree's
-	Prompt []chat.Segment
+	Here    bool     // a stored session moves to this project
+	Folders []string // others to work in, from FindFolder
+	Branch  string   // the name for a new worktree's
+	Prompt  []chat.Segment
+}
+
+// Apply gives a session the flags that it was opened with, apart from Here and the prompt.
+func (o Options) Apply(ctx context.Context, session api.Client) (err error) {
+	if o.Configure != (api.Configure{}) {
+		_, err = session.Do(ctx, o.Configure)
+	}
+	for _, path := range o.Folders {
+		_, addErr := session.Do(ctx, api.AddFolder{Path: path})
+		err = errors.Join(err, addErr)
+	}
+	return err
 }
 
 // NewLaunch describes a new session in this project.
@@ -90,6 +103,24 @@ func (g *Manager) defaultAgent() string {
 		return candidates[i]
 	}
 	return names[0]
+}
+
+// models returns each agent's model and effort for a new session: those in the settings, or else, in a chat, the last chosen.
+func (g *Manager) models(launch Launch) map[string]chat.ModelChoice {
+	choices := map[string]chat.ModelChoice{}
+	if !launch.Script {
+		maps.Copy(choices, g.Store.Models())
+	}
+	for _, a := range g.Settings.Agents {
+		choice := choices[a.Name]
+		if a.Model != "" && a.Model != choice.Model { // the effort was chosen for another model
+			choice = chat.ModelChoice{Model: a.Model}
+		}
+		choice.Effort = cmp.Or(a.Effort, choice.Effort)
+		choices[a.Name] = choice
+	}
+	maps.DeleteFunc(choices, func(_ string, choice chat.ModelChoice) bool { return choice == chat.ModelChoice{} })
+	return choices
 }
 
 // trust reads the user's answer for a folder. One that cannot be read is asked for again.

@@ -73,6 +73,7 @@ func (s *Session) loaded(page store.Page) {
 	trust, err := s.manager.trust(place.Project)
 	s.alert(0, err)
 	s.journal.loaded, s.journal.outboxFailure, s.clients.reload = true, nil, true
+	s.guard.SetFolders(page.State.Folders)
 	s.handle(machine.Loaded{Page: page.Page, State: page.State, Trust: trust, Missing: missingFolder(place)})
 	s.saveOutbox(false)
 	s.findDetached()

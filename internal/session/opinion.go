@@ -77,7 +77,8 @@ func (s *Session) judge(run agents.Run, event agents.Event, at site) error {
 // consult runs an agent once, read-only and in a native session of its own, and fills in the answer's Text and ID.
 func (s *Session) consult(ctx context.Context, agent string, prompt agents.Prompt, at site, answer *chat.Record) error {
 	events := mailbox.New[agents.Event]()
-	options := s.runOptions(agents.Options{Dir: at.Dir, Trusted: at.trusted, ReadOnly: true}, at)
+	options := s.runOptions(agents.Options{Dir: at.Dir, Trusted: at.trusted, ReadOnly: true, Folders: s.guard.Folders()}, at)
+	options.Kit = s.kitOf(ctx, agent, at).Given
 	emit := func(event agents.Event) {
 		if calling, is := event.(agents.Calling); is {
 			s.record.beforeCall(calling.Call, at, func() { events.Put(event) })

@@ -32,29 +32,15 @@ func (g *Manager) Overview(sessions int) (o Overview) {
 			break
 		}
 	}
-	limits, quotas := g.Store.Limits(), g.lastQuotas(o.Recent)
+	limits, quotas := g.Store.Limits(), g.Store.Quotas()
 	for _, info := range g.Agents() {
-		o.Agents = append(o.Agents, AgentOverview{
-			Name: info.Name, Install: info.Install, Installed: g.Installed(info.Name),
-			LimitedUntil: limits[info.Name], Quotas: quotas[info.Name],
-		})
+		agent := AgentOverview{Name: info.Name, Install: info.Install, Installed: g.Installed(info.Name), LimitedUntil: limits[info.Name]}
+		if quota := quotas[info.Name]; quota.Resets.After(time.Now()) { // one with no time of reset may be long out of date
+			agent.Quotas = []chat.Quota{quota}
+		}
+		o.Agents = append(o.Agents, agent)
 	}
 	return o
-}
-
-// lastQuotas is where an Overview's quotas come from: by agent, what the newest of these sessions
-// that used it was told. One with no time of reset is left out, since it may be long out of date.
-func (g *Manager) lastQuotas(newestFirst []chat.Summary) map[string][]chat.Quota {
-	quotas := map[string][]chat.Quota{}
-	for _, summary := range slices.Backward(newestFirst) {
-		state, _ := g.Store.Session(summary.ID).State() // An unreadable session has none.
-		for name, agent := range state.Agents {
-			if agent.Quota.Resets.After(time.Now()) {
-				quotas[name] = []chat.Quota{agent.Quota}
-			}
-		}
-	}
-	return quotas
 }
 
 // LastBlocks returns the end of a session's transcript, without opening the session.

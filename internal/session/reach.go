@@ -64,11 +64,7 @@ func (w *Window) apply(link api.Client, options Options) (err error) {
 	if options.Here {
 		_, err = link.Do(w.ctx, api.Move{Project: w.manager.Project})
 	}
-	if options.Configure != (api.Configure{}) {
-		_, configureErr := link.Do(w.ctx, options.Configure)
-		err = errors.Join(err, configureErr)
-	}
-	return err
+	return errors.Join(err, options.Apply(w.ctx, link))
 }
 
 // watchFromDisk shows the history of a session that cannot be reached, and waits before the next try.

@@ -54,7 +54,7 @@ func (s *Session) diff(ctx context.Context, state chat.State, of api.Range, most
 	if of.Kind == api.OfTurns {
 		err = s.withHistory(ctx, state, of.Since, func(h workspace.Histories) (err error) {
 			diff.Diff, err = h.Diff(ctx, most)
-			diff.Shared, diff.Unchecked = s.shared(h.Own()), diff.Unchecked || state.Imported > of.Since
+			diff.Shared, diff.Unchecked = s.shared(h.Own()), diff.Unchecked || state.Unchecked(of.Since)
 			return err
 		})
 		return diff, err

@@ -71,6 +71,9 @@ func (s *Session) save(records []chat.Record) {
 			s.saveOutbox(false)
 		case chat.RecordTurnEnd, chat.RecordOpinion, chat.RecordTitle:
 			sync = true
+		case chat.RecordFolders:
+			s.guard.SetFolders(r.Folders)
+			sync = true
 		case chat.RecordText, chat.RecordUsage:
 		default:
 			urgent = true

@@ -43,19 +43,34 @@ func (s *Session) sendPrompt(e machine.SendPrompt) {
 	})
 }
 
-// prepare flattens the message, and puts the handoff in front of it.
+// prepare flattens the message or expands its command, and puts the handoff in front of it.
 func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, to agents.Info, at site) error {
+	segments := e.Segments
 	if e.Resend != 0 {
 		message, err := s.folder.RecordAt(e.Resend)
 		if err != nil {
 			return asFailure(err)
 		}
-		if api.Fits(to, message.Segments) == nil { // else it has to go in the handoff
-			e.Segments, e.Handoff.Until = message.Segments, e.Resend
+		segments = message.Segments
+	}
+	body, expanded, err := l.expand(ctx, segments)
+	if err != nil {
+		return asFailure(err)
+	}
+	if e.Resend != 0 {
+		_, _, isCommand := chat.SlashCommand(segments)
+		if api.Fits(to, segments) == nil && (expanded || !isCommand) {
+			e.Handoff.Until = e.Resend
+		} else { // it has to go in the handoff, which has the body of another CLI's command
+			segments, expanded = nil, false
 		}
 	}
-	if e.Segments != nil {
-		e.Prompt = withMessage(e.Prompt, e.Segments)
+	if segments != nil {
+		e.Prompt = withMessage(e.Prompt, segments)
+	}
+	if expanded {
+		e.Prompt.Text = body
+		s.hear(l, agents.Expanded{Prompt: e.Prompt.ID, Body: body})
 	}
 	if e.Handoff == nil {
 		return nil

@@ -30,6 +30,8 @@ type Launch struct {
 	New bool
 	// Foreground says that a script holds the session for as long as it runs, and shows what happens.
 	Foreground bool
+	// Script says that `tasuki run` began it, in the foreground or not.
+	Script bool
 	// These are for a journal that is empty.
 	Place chat.Place
 	Agent string
@@ -109,7 +111,7 @@ func (g *Manager) newSession(launch Launch) *Session {
 	rules := machine.Rules{
 		Agents: g.Agents(), Fallback: g.Settings.Fallback, IdleAfter: time.Duration(g.Settings.IdleMinutes) * time.Minute,
 		AutoPull: g.Settings.AutoPull, Setup: g.setup(launch.Place.Project),
-		Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode,
+		Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode, Models: g.models(launch),
 	}
 	rand.Read(rules.Seed[:])
 	s.machine = machine.New(rules)

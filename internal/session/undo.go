@@ -84,7 +84,7 @@ func (s *Session) planUndo(ctx context.Context, message int64) (*undoPlan, error
 	} else {
 		plan.NoFiles = i18n.Portable(err)
 	}
-	plan.Unchecked = plan.Unchecked || state.Imported > message
+	plan.Unchecked = plan.Unchecked || state.Unchecked(message)
 	return plan, ctx.Err()
 }
 

@@ -62,10 +62,14 @@ func (g *Manager) Open(launch Launch, options Options) *Window {
 	w.draft = newDraft(w)
 	w.now = api.Snapshot{State: chat.State{Place: launch.Place, Agent: launch.Agent}, Activity: api.Activity{ID: launch.ID, Status: chat.StatusIdle}}
 	if launch.New { // here, so that the first frame knows whether to ask about trust
-		w.now = w.guess(chat.State{Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode, Status: chat.StatusIdle}, options)
+		state := chat.State{Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode, Status: chat.StatusIdle}
+		for agent, choice := range g.models(launch) {
+			state.Apply(chat.Record{Type: chat.RecordModel, Agent: agent, Model: choice.Model, Effort: choice.Effort})
+		}
+		w.now = w.guess(state, options)
 	}
 	w.First = w.now
-	if !launch.New || launch.Place.Branch != "" || options.Trust || options.Model != "" {
+	if !launch.New || launch.Place.Branch != "" || options.Trust || options.Model+options.Effort != "" || options.Folders != nil {
 		w.want()
 	}
 	g.mu.Lock()
@@ -108,6 +112,7 @@ func (w *Window) publish(u api.Update) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if u.ID != "" {
+		u.UserCommands = w.now.UserCommands
 		w.now = u.Snapshot
 	}
 	w.rev++
@@ -142,6 +147,12 @@ func (w *Window) Do(ctx context.Context, command api.Command) (api.Reply, error)
 		}
 	case api.SaveElsewhere, api.Abandon:
 		return w.giveUp(ctx, c)
+	case api.ListKit:
+		return api.Reply{Kit: w.kit()}, nil
+	case api.FindCommands:
+		return w.findCommands(), nil
+	case api.ListFiles:
+		return w.listFiles(ctx, c)
 	case api.Move:
 		if c.Project == "" {
 			command = api.Move{Project: w.manager.MoveTarget(w.snapshot().State.Place)}

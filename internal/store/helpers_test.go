@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -190,15 +191,22 @@ type meter struct {
 	bytes *traffic
 }
 
-type traffic struct{ read, written int }
+type traffic struct {
+	mu            sync.Mutex // a search reads on several goroutines
+	read, written int
+}
 
 func (m meter) ReadAt(p []byte, offset int64) (int, error) {
+	m.bytes.mu.Lock()
 	m.bytes.read += len(p)
+	m.bytes.mu.Unlock()
 	return m.handle.ReadAt(p, offset)
 }
 
 func (m meter) WriteAt(p []byte, offset int64) (int, error) {
+	m.bytes.mu.Lock()
 	m.bytes.written += len(p)
+	m.bytes.mu.Unlock()
 	return m.handle.WriteAt(p, offset)
 }
 

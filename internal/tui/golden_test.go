@@ -33,7 +33,7 @@ func called(tool chat.Tool, output string) chat.Record {
 }
 
 // storeSession writes a session of one exchange, which ended some time ago.
-func (r *rig) storeSession(title, agent string, status chat.Status, ago time.Duration, quota *chat.Quota) {
+func (r *rig) storeSession(title, agent string, status chat.Status, ago time.Duration) {
 	folder := r.manager.Store.Session(store.NewID("/shop"))
 	writer, _, err := folder.Acquire()
 	if err != nil {
@@ -42,7 +42,7 @@ func (r *rig) storeSession(title, agent string, status chat.Status, ago time.Dur
 	then := time.Now().Add(-ago)
 	for i, record := range []chat.Record{
 		{Type: chat.RecordSession, Place: &chat.Place{Project: "/shop", Dir: "/shop"}}, said(title), {Type: chat.RecordTitle, Text: title},
-		{Type: chat.RecordReply, Text: "The **count** was ignored."}, {Type: chat.RecordUsage, Quota: quota}, {Type: chat.RecordTurnEnd, Status: status},
+		{Type: chat.RecordReply, Text: "The **count** was ignored."}, {Type: chat.RecordTurnEnd, Status: status},
 	} {
 		record.Seq, record.Time, record.Agent = int64(i+1), then, agent
 		writer.Add(record)
@@ -53,10 +53,11 @@ func (r *rig) storeSession(title, agent string, status chat.Status, ago time.Dur
 }
 
 func firstScreen(r *rig) {
-	r.storeSession("Fix the invoice total", "claude", chat.StatusCompleted, 5*time.Minute, &chat.Quota{Percent: 62, Resets: time.Now().Add(3 * time.Hour)})
-	r.storeSession("請求書の丸めを直す", "codex", chat.StatusInterrupted, 2*time.Hour, nil)
-	r.storeSession("Add a test for refunds", "claude", chat.StatusCompleted, 50*time.Hour, &chat.Quota{Percent: 5, Resets: time.Now().Add(time.Hour)})
-	if err := r.manager.Store.SetLimit("codex", time.Now().Add(90*time.Minute)); err != nil {
+	r.storeSession("Fix the invoice total", "claude", chat.StatusCompleted, 5*time.Minute)
+	r.storeSession("請求書の丸めを直す", "codex", chat.StatusInterrupted, 2*time.Hour)
+	r.storeSession("Add a test for refunds", "claude", chat.StatusCompleted, 50*time.Hour)
+	shared, quota := r.manager.Store, chat.Quota{Percent: 62, Resets: time.Now().Add(3 * time.Hour)}
+	if err := errors.Join(shared.SetQuota("claude", quota), shared.SetLimit("codex", time.Now().Add(90*time.Minute))); err != nil {
 		r.t.Fatalf("%v", err)
 	}
 	r.open()
@@ -89,7 +90,7 @@ func finished(r *rig) {
 	midTurn(r)
 	r.update(func(s *api.Snapshot) { s.Status, s.Work = chat.StatusCompleted, api.NoWork },
 		called(chat.Tool{Kind: chat.ToolEdit, State: chat.ToolDone, Changes: invoiceEdit}, ""),
-		chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted},
+		chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted, Took: 17 * time.Second},
 		chat.Record{Type: chat.RecordChanged, Changed: &chat.Changed{Files: 1, Added: 1, Removed: 1}})
 }
 

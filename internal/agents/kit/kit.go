@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"tasuki/internal/chat"
 )
 
 // A Place is where a kit is read for.
@@ -24,21 +26,21 @@ type Place struct {
 }
 
 // Kind says what a Piece is.
-type Kind string
+type Kind = chat.KitKind
 
 // The kinds of piece that can go along.
 const (
-	KindInstructions Kind = "instructions"
-	KindSkill        Kind = "skill"
-	KindCommand      Kind = "command"
-	KindServer       Kind = "server"
+	KindInstructions = chat.KitInstructions
+	KindSkill        = chat.KitSkill
+	KindCommand      = chat.KitCommand
+	KindServer       = chat.KitServer
 )
 
 // The kinds that cannot, and are only named.
 const (
-	KindHook     Kind = "hook"
-	KindSubAgent Kind = "sub-agent"
-	KindPlugin   Kind = "plugin"
+	KindHook     = chat.KitHook
+	KindSubAgent = chat.KitSubAgent
+	KindPlugin   = chat.KitPlugin
 )
 
 // A Piece is one item of a kit. Its JSON is what a screen needs, without any content.
@@ -108,24 +110,16 @@ const MaxInstructions = 256 << 10
 
 // For returns what an agent lacks: the pieces that it is given, and those that are left behind,
 // because they cannot go along or are not shared. Each is there once, however many agents have it.
-//
-// The pieces to name when asking for consent are those given under Sharing{Files: true} whose Agent is another.
 func (k Kit) For(agent string, sharing Sharing) (given, left []Piece) {
-	var has, lacking []Piece
-	for _, p := range k.Pieces {
-		if p.Agent == agent && !p.Unloaded {
-			has = append(has, p)
-		} else if !p.Borrowed {
-			lacking = append(lacking, p)
-		}
-	}
+	has := k.Loaded(agent)
+	lacking := slices.DeleteFunc(slices.Clone(k.Pieces), func(p Piece) bool { return p.loadedBy(agent) || p.Borrowed })
 	slices.SortStableFunc(lacking, func(a, b Piece) int { return cmp.Compare(a.rank(agent), b.rank(agent)) })
 	room := MaxInstructions
 	for _, p := range lacking {
 		switch {
-		case p.among(has) || p.among(given):
+		case p.Among(has) || p.Among(given):
 		case !k.goes(p, agent, sharing) || p.Kind == KindInstructions && len(p.Text) > room:
-			if !p.among(left) {
+			if !p.Among(left) {
 				left = append(left, p)
 			}
 		case p.Kind == KindInstructions:
@@ -135,7 +129,28 @@ func (k Kit) For(agent string, sharing Sharing) (given, left []Piece) {
 			given = append(given, p)
 		}
 	}
-	return given, slices.DeleteFunc(left, func(p Piece) bool { return p.among(given) })
+	return given, slices.DeleteFunc(left, func(p Piece) bool { return p.Among(given) })
+}
+
+// Loaded returns the pieces that an agent's CLI loads by itself.
+func (k Kit) Loaded(agent string) []Piece {
+	return slices.DeleteFunc(slices.Clone(k.Pieces), func(p Piece) bool { return !p.loadedBy(agent) })
+}
+
+func (p Piece) loadedBy(agent string) bool { return p.Agent == agent && !p.Unloaded }
+
+// NeedConsent returns the other agents' instructions, skills and commands that sharing would give an agent.
+func (k Kit) NeedConsent(agent string) []Piece {
+	given, _ := k.For(agent, Sharing{Files: true})
+	return slices.DeleteFunc(given, func(p Piece) bool { return p.Agent == agent })
+}
+
+// Items names the pieces.
+func Items(pieces []Piece) (items []chat.KitItem) {
+	for _, p := range pieces {
+		items = append(items, chat.KitItem{Kind: p.Kind, Name: p.Name, Agent: p.Agent})
+	}
+	return items
 }
 
 // rank puts a project's instructions after the user's, so that they have the last word. Of
@@ -150,7 +165,8 @@ func (p Piece) rank(agent string) (rank int) {
 	return rank
 }
 
-func (p Piece) among(pieces []Piece) bool {
+// Among reports whether an agent with those pieces has this one, or one that stands for it.
+func (p Piece) Among(pieces []Piece) bool {
 	return slices.ContainsFunc(pieces, func(other Piece) bool { return other.covers(p) })
 }
 
@@ -173,12 +189,11 @@ func OfKind(pieces []Piece, kind Kind) []Piece {
 	return slices.DeleteFunc(slices.Clone(pieces), func(p Piece) bool { return p.Kind != kind })
 }
 
-// Find returns the command or the skill that a name stands for among the pieces that an agent is given.
-// Such a one is expanded, even if the CLI has a built-in command of that name. Any other name is the CLI's to run.
-func Find(given []Piece, name string) (Piece, bool) {
-	at := slices.IndexFunc(given, func(p Piece) bool { return p.Runs() && strings.EqualFold(p.Name, name) })
+// Find returns the command or the skill that a name stands for.
+func Find(pieces []Piece, name string) (Piece, bool) {
+	at := slices.IndexFunc(pieces, func(p Piece) bool { return p.Runs() && strings.EqualFold(p.Name, name) })
 	if at < 0 {
 		return Piece{}, false
 	}
-	return given[at], true
+	return pieces[at], true
 }

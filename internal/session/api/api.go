@@ -6,6 +6,7 @@ package api
 import (
 	"context"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 )
 
@@ -34,20 +35,24 @@ type Reply struct {
 	// Rev is that of the first update that is sure to show what the command did. The reply may overtake it.
 	Rev int64 `json:",omitempty"`
 
-	Turn        string       `json:",omitempty"`
-	Path        string       `json:",omitempty"`
-	Session     string       `json:",omitempty"`
-	Handoff     *Handoff     `json:",omitempty"`
-	Diff        *Diff        `json:",omitempty"`
-	Undo        *UndoPlan    `json:",omitempty"`
-	Merge       *MergePlan   `json:",omitempty"`
-	Commit      *CommitPlan  `json:",omitempty"`
-	Pull        *PullPlan    `json:",omitempty"`
-	Text        string       `json:",omitempty"`
-	Permissions *Permissions `json:",omitempty"`
+	Turn        string          `json:",omitempty"`
+	Path        string          `json:",omitempty"`
+	Session     string          `json:",omitempty"`
+	Handoff     *Handoff        `json:",omitempty"`
+	Diff        *Diff           `json:",omitempty"`
+	Undo        *UndoPlan       `json:",omitempty"`
+	Merge       *MergePlan      `json:",omitempty"`
+	Commit      *CommitPlan     `json:",omitempty"`
+	Pull        *PullPlan       `json:",omitempty"`
+	Text        string          `json:",omitempty"`
+	Permissions *Permissions    `json:",omitempty"`
+	Servers     []agents.Server `json:",omitempty"`
+	Native      *Native         `json:",omitempty"`
+	Count       int             `json:",omitempty"`
 
 	// These never leave the window.
 	Page    chat.Page `json:"-"`
+	Kit     Kit       `json:"-"`
 	Files   []string  `json:"-"`
 	Branch  string    `json:"-"`
 	Skipped int       `json:"-"`

@@ -9,10 +9,10 @@ type Command interface{ command() }
 type (
 	// Configure applies the flags that a session was opened with. An empty one changes nothing.
 	Configure struct {
-		Agent, Model string
-		Mode         chat.Mode
-		Trust        bool
-		ByScript     bool // so a chat does not inherit the mode
+		Agent, Model, Effort string
+		Mode                 chat.Mode
+		Trust                bool
+		ByScript             bool // so a chat does not inherit the mode
 	}
 	// Send queues a message, which goes as soon as the agent is free, and replies
 	// with the Turn that will answer it. Sending the same ID again does nothing.
@@ -81,7 +81,7 @@ const (
 type (
 	// SetMode changes the mode, for requests that are already open too.
 	SetMode struct{ Mode chat.Mode }
-	// SetModel chooses the model and effort of the agent in use, from its next turn on.
+	// SetModel chooses the model and effort of the agent in use, from its next turn on, and for new chats.
 	SetModel struct{ Model, Effort string }
 	// SetTrust answers the question about the session's folder, for later sessions too.
 	SetTrust struct{ Trusted bool }

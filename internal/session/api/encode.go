@@ -15,6 +15,7 @@ var remote = []Command{
 	FindDetached{}, StopDetached{}, Move{}, Sync{}, SaveElsewhere{}, Abandon{}, ShowDiff{}, PlanUndo{},
 	PlanRedo{}, Undo{}, PlanMerge{}, Merge{}, Resolve{}, Revert{}, PlanCommit{}, Commit{}, DraftText{},
 	PlanPull{}, NameBranch{}, OpenPull{}, FindPull{}, ReadFeedback{},
+	ShareKit{}, ShareServer{}, ProbeServers{}, AddFolder{}, RemoveFolder{}, HandOver{}, BeginNative{}, EndNative{},
 }
 
 // An Encoded command is one on its way to a host.

@@ -49,12 +49,14 @@ type Snapshot struct {
 	Queue []Queued
 	Offered
 	Activity
+	UserCommands *UserCommands `json:"-"` // nil until FindCommands
 }
 
 // Offered is what the CLI in use has listed.
 type Offered struct {
 	Models   []agents.Model
 	Commands []agents.Command
+	Servers  []agents.Server
 }
 
 // Activity is the part of a Snapshot that is not in the journal.
@@ -68,6 +70,7 @@ type Activity struct {
 
 	Requests []Request
 	Offer    *Offer
+	ToShare  []chat.KitItem // what the agent would be given, if the user answered yes to sharing the kit
 	Retrying *agents.Retrying
 	Asking   []string // the agents whose second opinion is awaited
 	Grants   []string // for this session only
@@ -130,10 +133,11 @@ const (
 	FindingAgent         // to carry on after a usage limit
 	ChoosingAgent        // the Offer waits for an answer
 	WaitingForLimit      // until the Offer's time
-	FilesInUse           // by an undo, a merge or a move
+	FilesInUse           // by an undo, a merge, a move or the vendor's own client
 	FolderGone           // until the session is moved
 	TrustUnanswered
-	NotOpen // the Access is not Writing
+	SharingUnanswered // see Activity.ToShare
+	NotOpen           // the Access is not Writing
 )
 
 // Work says whether a session has anything left to do.

@@ -18,7 +18,8 @@ func (g *Guard) SetFolders(folders []string) {
 	g.folders = resolved
 }
 
-func (g *Guard) otherFolders() []string {
+// Folders returns them.
+func (g *Guard) Folders() []string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.folders

@@ -59,7 +59,7 @@ func (g *Guard) Examine(place chat.Place, trusted bool, request chat.Request) po
 // surroundings is the part of a case that does not depend on the call.
 func (g *Guard) surroundings(place chat.Place, s *settings, agent string) policy.Case {
 	c := policy.Case{Dir: workspace.RealPath(place.Dir), Home: s.home(agent), DataDir: workspace.RealPath(g.DataDir), Rules: s.rulesFor(agent)}
-	c.Credentials, c.Folders = s.credentials, g.otherFolders()
+	c.Credentials, c.Folders = s.credentials, g.Folders()
 	if g.SessionDir != "" {
 		session := workspace.RealPath(g.SessionDir)
 		// Handoffs that earlier releases sent, and that an agent still has, name a file in the last.

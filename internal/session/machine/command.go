@@ -70,6 +70,18 @@ func (m *Machine) obey(command api.Command) {
 		m.setMode(c.Mode, false)
 	case api.SetModel:
 		m.setModel(c.Model, c.Effort)
+		m.do(RememberModel{m.state.Agent, chat.ModelChoice(c)})
+	case api.ShareKit:
+		m.shareKit(c)
+	case api.ShareServer:
+		m.do(SaveSharing{c.Key, c.Shared})
+		m.setUpChanged()
+	case api.AddFolder:
+		m.addFolder(c.Path)
+	case api.RemoveFolder:
+		m.nextFolders = new(without(m.folders(), c.Path))
+	case api.HandOver:
+		m.handOver()
 	case api.SetTrust:
 		m.setTrust(c.Trusted)
 	case api.Revoke:
@@ -95,8 +107,8 @@ func (m *Machine) configure(c api.Configure) {
 		m.unblock() // the prompt says what to do next, not the limit
 		m.switchTo(c.Agent)
 	}
-	if c.Model != "" {
-		m.setModel(c.Model, "")
+	if c.Model != "" || c.Effort != "" {
+		m.setModel(cmp.Or(c.Model, m.agent().Model), c.Effort)
 	}
 	if c.Mode != "" {
 		m.setMode(c.Mode, c.ByScript)

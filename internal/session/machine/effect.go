@@ -82,7 +82,19 @@ type (
 		Ref int64
 		At  time.Time
 	}
+	// CloseVisit does so for a visit to the vendor's own client, as the given Turn if any was taken.
+	CloseVisit struct {
+		Turn  OpenTurn
+		Calls []PastCall
+		At    time.Time
+	}
 )
+
+// A PastCall is a command, or an edit of some paths, that ran unseen between From and To.
+type PastCall struct {
+	Paths    []string
+	From, To time.Time
+}
 
 // Effects on the worktree and its pull request.
 type (
@@ -114,10 +126,11 @@ type (
 
 // Effects on other agents, and on what all sessions share.
 type (
-	// FindAgents probes the candidates.
+	// FindAgents probes the candidates. With ByRoom, their quota counts too.
 	FindAgents struct {
 		ID         string
 		Candidates []string
+		ByRoom     bool
 	}
 	// AskOpinion runs an agent once, read-only and in a native session of its own.
 	AskOpinion struct {
@@ -134,6 +147,21 @@ type (
 	}
 	// RememberAgent makes it the one that new sessions start on.
 	RememberAgent struct{ Agent string }
+	// RememberModel makes it the agent's choice in new chats.
+	RememberModel struct {
+		Agent  string
+		Choice chat.ModelChoice
+	}
+	// SaveQuota keeps what an agent has reported, for the first screen.
+	SaveQuota struct {
+		Agent string
+		Quota chat.Quota
+	}
+	// SaveSharing stores the answer about the MCP server with that key or, with none, about the rest of the kit.
+	SaveSharing struct {
+		Server string
+		Shared bool
+	}
 	// SaveTrust stores the answer for the project.
 	SaveTrust struct{ Trusted bool }
 	// SaveGrants adds to the project's grants, and takes from them.
@@ -173,6 +201,7 @@ func (OpenTurn) effect()      {}
 func (StartCall) effect()     {}
 func (EndCall) effect()       {}
 func (CloseTurn) effect()     {}
+func (CloseVisit) effect()    {}
 func (RunSetup) effect()      {}
 func (FindPull) effect()      {}
 func (AutoPull) effect()      {}
@@ -185,6 +214,9 @@ func (AskOpinion) effect()    {}
 func (CancelWork) effect()    {}
 func (SetLimit) effect()      {}
 func (RememberAgent) effect() {}
+func (RememberModel) effect() {}
+func (SaveQuota) effect()     {}
+func (SaveSharing) effect()   {}
 func (SaveTrust) effect()     {}
 func (SaveGrants) effect()    {}
 func (SetTimer) effect()      {}

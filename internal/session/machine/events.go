@@ -35,6 +35,8 @@ func (m *Machine) report(in RunInput) {
 	switch in := in.(type) {
 	case Said:
 		m.event(in.Event)
+	case KitRead:
+		m.kitRead(in.Kit)
 	case Started:
 		m.started(in)
 	case Prepared:
@@ -57,6 +59,8 @@ func (m *Machine) event(event agents.Event) {
 		m.run.offered.Models = e.Offered
 	case agents.Commands:
 		m.run.offered.Commands = e.Offered
+	case agents.Servers:
+		m.run.offered.Servers = e.All
 	case agents.Tasks:
 		m.run.tasks = e.Running
 		m.armIdle()
@@ -104,6 +108,7 @@ func (m *Machine) writeDown(event agents.Event) {
 	case agents.QuotaChanged:
 		if old := m.agent().Quota; e.Quota.Percent != old.Percent || !e.Quota.Resets.Equal(old.Resets) {
 			m.recordAgent(chat.Record{Type: chat.RecordUsage, Quota: &e.Quota})
+			m.do(SaveQuota{m.state.Agent, e.Quota})
 		}
 	case agents.Todos:
 		if !slices.Equal(e.Items, m.state.Todos) {

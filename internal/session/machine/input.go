@@ -56,6 +56,8 @@ type RunInput interface{ runInput() }
 
 // The inputs from a run.
 type (
+	// KitRead says what of the user's kit the run has. It comes before Started.
+	KitRead struct{ Kit api.AgentKit }
 	// Started answers a StartRun.
 	Started struct {
 		Failure     *chat.Notice
@@ -126,6 +128,14 @@ type (
 	}
 	// ConflictsBrought says that they are in the worktree, for the agent to resolve.
 	ConflictsBrought struct{}
+	// VisitBegun ends the run and takes the files, for the vendor's own client. It may be refused.
+	VisitBegun struct{}
+	// VisitEnded gives them back, with the Records of the turns that were taken there.
+	VisitEnded struct {
+		Records      []chat.Record
+		Checkpointed bool // a checkpoint was taken before the client began
+		SessionLost  bool // the client could not be opened on the native session
+	}
 	// Moved says that the session has a new place.
 	Moved struct {
 		Place chat.Place
@@ -153,8 +163,11 @@ func (Done) input()             {}
 func (PullFound) input()        {}
 func (SetupPrinted) input()     {}
 func (SetupEnded) input()       {}
+func (VisitBegun) input()       {}
+func (VisitEnded) input()       {}
 func (Moved) input()            {}
 
+func (KitRead) runInput()  {}
 func (Started) runInput()  {}
 func (Said) runInput()     {}
 func (Examined) runInput() {}

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -15,6 +16,10 @@ func (m *Machine) load(in Loaded) {
 	if m.state.Dir == "" { // the session is new, or nothing of its journal has survived
 		m.record(chat.Record{Type: chat.RecordSession, Place: &m.rules.Place, Agent: cmp.Or(m.state.Agent, m.rules.Agent)})
 		m.setMode(m.rules.Mode, false)
+		for _, agent := range slices.Sorted(maps.Keys(m.rules.Models)) {
+			choice := m.rules.Models[agent]
+			m.record(chat.Record{Type: chat.RecordModel, Agent: agent, Model: choice.Model, Effort: choice.Effort})
+		}
 		m.setUp()
 	} else if m.state.Mode == chat.ModeFull {
 		m.setMode(chat.ModeAsk, m.state.ChatMode != "")

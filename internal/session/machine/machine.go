@@ -23,10 +23,11 @@ type Rules struct {
 	Setup     string   // the command that prepares a new worktree
 	Seed      [32]byte // of its ids
 
-	// The place, agent and mode of a session whose journal is empty.
-	Place chat.Place
-	Agent string
-	Mode  chat.Mode
+	// These are for a session whose journal is empty.
+	Models map[string]chat.ModelChoice // by agent
+	Place  chat.Place
+	Agent  string
+	Mode   chat.Mode
 }
 
 // A Machine is the state of one session.
@@ -42,9 +43,11 @@ type Machine struct {
 	closing  bool
 	timers   [timers]int // the ID of each one's newest setting
 
-	epoch int
-	run   run
-	turn  *turn
+	epoch       int
+	run         run
+	turn        *turn
+	lastSwitch  lastSwitch
+	nextFolders *[]string // nil unless they are about to change
 	// unclosed is the turn whose changes the next one waits for, so that they stand in its own exchange.
 	unclosed unclosedTurn
 
@@ -87,6 +90,8 @@ func New(rules Rules) *Machine {
 func (m *Machine) Step(now time.Time, in Input) (records []chat.Record, effects []Effect) {
 	m.step = step{now: now}
 	m.reduce(in)
+	m.changeFolders()
+	m.restartIfNeeded()
 	m.pump()
 	m.attend()
 	records, effects, m.step = m.step.records, m.step.effects, step{}
@@ -122,6 +127,10 @@ func (m *Machine) reduce(in Input) {
 		m.turnClosed(in)
 	case PullFound:
 		m.pullFound(in)
+	case VisitBegun:
+		m.beginVisit()
+	case VisitEnded:
+		m.endVisit(in)
 	case AgentsFound:
 		m.agentsFound(in)
 	case OpinionGiven:
@@ -156,8 +165,10 @@ func (m *Machine) setTimer(timer Timer, after time.Duration) {
 	m.do(SetTimer{timer, m.timers[timer], after})
 }
 
-func (m *Machine) record(r chat.Record) int64 {
-	r.Seq, r.Time = m.state.Seq+1, m.step.now.UTC().Truncate(time.Millisecond)
+func (m *Machine) record(r chat.Record) int64 { return m.recordAt(m.step.now, r) }
+
+func (m *Machine) recordAt(at time.Time, r chat.Record) int64 {
+	r.Seq, r.Time = m.state.Seq+1, at.UTC().Truncate(time.Millisecond)
 	m.state.Apply(r)
 	m.step.records = append(m.step.records, r)
 	return r.Seq

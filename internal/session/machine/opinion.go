@@ -28,7 +28,7 @@ type search struct {
 func (m *Machine) search(s search, candidates []string) {
 	s.id = m.newID()
 	m.searches = append(m.searches, s)
-	m.do(FindAgents{s.id, candidates})
+	m.do(FindAgents{s.id, candidates, s.forLimit})
 }
 
 func (m *Machine) agentsFound(in AgentsFound) {

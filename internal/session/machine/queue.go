@@ -65,7 +65,7 @@ func (m *Machine) send(c api.Send) {
 // steer sends a message into the running turn, and reports whether that could be done.
 func (m *Machine) steer(message chat.Message) bool {
 	t := m.turn
-	if t == nil || !t.delivered || t.steer != nil || t.interrupting || !m.info().Can.Steer || api.Fits(m.info(), message.Segments) != nil {
+	if t == nil || m.namesCommand(message.Segments) || !t.delivered || t.steer != nil || t.interrupting || !m.info().Can.Steer || api.Fits(m.info(), message.Segments) != nil {
 		return false
 	}
 	prompt := m.prompt(agents.PromptMessage)
@@ -179,7 +179,7 @@ func (m *Machine) pump() {
 			m.warm()
 			return
 		}
-		if m.unclosed.ref != 0 {
+		if m.unclosed.ref != 0 || m.awaitsSharing() {
 			return
 		}
 		if own := m.own; own != nil {

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"tasuki/internal/agents"
@@ -27,6 +28,11 @@ type run struct {
 	exit        *chat.Notice // of a CLI that died before Start returned
 	tasks       []agents.Task
 	offered     api.Offered
+
+	kit          api.AgentKit
+	toShare      []chat.KitItem // The user has yet to be asked about these.
+	byFallback   bool           // The fallback list chose its agent, so that question holds nothing up.
+	needsRestart bool           // The kit or the folders have changed since its start.
 
 	// The blocks of this exchange, by the CLI's own ids.
 	items map[string]item
@@ -54,7 +60,7 @@ func (m *Machine) warm() {
 	}
 	a := m.agent()
 	m.run.phase, m.run.dir, m.run.forked = starting, cmp.Or(a.Dir, m.state.Dir), a.Fork
-	options := agents.Options{Dir: m.run.dir, Resume: a.Native, Trusted: m.trust == api.Trusted}
+	options := agents.Options{Dir: m.run.dir, Resume: a.Native, Trusted: m.trust == api.Trusted, Folders: m.state.Folders}
 	if a.Fork {
 		options.ForkAfter = a.LastPrompt
 	}
@@ -114,7 +120,7 @@ func (m *Machine) retire() {
 	m.endTurn(chat.StatusInterrupted)
 	m.stopBackgroundCards()
 	m.epoch++
-	m.run = run{offered: m.run.offered}
+	m.run = run{offered: api.Offered{Models: m.run.offered.Models, Commands: m.run.offered.Commands}, byFallback: m.run.byFallback}
 }
 
 func (m *Machine) exited(why *chat.Notice) {
@@ -153,9 +159,9 @@ func (m *Machine) switchTo(agent string) {
 	}
 	limited := m.atLimit()
 	m.retire()
-	m.run = run{}
+	m.run = run{byFallback: limited && slices.Contains(m.rules.Fallback, agent)}
 	m.dropCommand()
-	m.record(chat.Record{Type: chat.RecordSwitch, Agent: agent})
+	m.lastSwitch = lastSwitch{seq: m.record(chat.Record{Type: chat.RecordSwitch, Agent: agent})}
 	m.do(RememberAgent{agent})
 	m.unblock()
 	if limited {

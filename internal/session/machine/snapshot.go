@@ -9,7 +9,7 @@ import (
 func (m *Machine) Snapshot() api.Snapshot {
 	s := api.Snapshot{State: m.state, Offered: m.run.offered, Activity: api.Activity{
 		Status: m.status(), Access: m.access, Trust: m.trustNow(), Hold: m.hold(), Work: m.Work(),
-		Offer: m.offer, Grants: m.grants, Tasks: m.run.tasks, Windows: m.audience.windows, Failure: m.failure,
+		Offer: m.offer, ToShare: m.run.toShare, Grants: m.grants, Tasks: m.run.tasks, Windows: m.audience.windows, Failure: m.failure,
 	}}
 	waits := m.access != api.Writing || m.blocked != api.NothingToSend && m.blocked != api.FilesInUse
 	for _, q := range m.queue {
@@ -67,6 +67,8 @@ func (m *Machine) hold() api.Hold {
 		return m.blocked
 	case m.pending() && m.trustNow() == api.Unanswered:
 		return api.TrustUnanswered
+	case m.pending() && m.awaitsSharing():
+		return api.SharingUnanswered
 	case m.pending() && !m.closing:
 		return api.TurnRunning
 	case len(m.queue) > 0:

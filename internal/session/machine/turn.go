@@ -23,7 +23,7 @@ type turn struct {
 	handover   *chat.Handover
 	began      time.Time
 	ref        int64 // It is the record that began the turn.
-	command    int64 // It is the message that names a CLI command, if the turn runs one.
+	command    int64 // It is the message that the turn began with, until the body of a command in it has been written down.
 	changes    bool  // A call that may change files has been let through.
 
 	// message is the one that the turn began with, if it did. withdrawal takes it back.
@@ -53,6 +53,11 @@ func (m *Machine) prompt(kind agents.PromptKind) agents.Prompt {
 
 // beginTurn sends a message of the user's or, without one, a prompt of our own.
 func (m *Machine) beginTurn(own ownPrompt, message *queued) {
+	if message != nil {
+		if line, found := m.ownCommand(message.Segments); found {
+			own = ownPrompt{kind: agents.PromptCommand, text: line}
+		}
+	}
 	prompted := m.agent().Native != ""
 	m.saveNative()
 	owed := m.state.Owed(m.state.Agent)
@@ -67,26 +72,28 @@ func (m *Machine) beginTurn(own ownPrompt, message *queued) {
 		send.Handoff = &spec
 	}
 	withdrawal := chat.Withdrawal{Last: m.state.Last, Message: m.state.Message, Title: m.state.Title}
-	var command int64
-	if own.kind == agents.PromptCommand {
-		command = m.openExchange(chat.Message{ID: send.Prompt.ID, Segments: []chat.Segment{chat.Text(own.text)}})
-	} else if message != nil {
+	switch {
+	case message != nil && own.kind == agents.PromptMessage:
 		send.Segments, withdrawal.From = message.Segments, m.openExchange(message.Message)
 		if send.Handoff != nil {
 			send.Handoff.Until = withdrawal.From
 		}
+	case message != nil:
+		withdrawal.From = m.openExchange(message.Message)
+	case own.kind == agents.PromptCommand:
+		withdrawal.From = m.openExchange(chat.Message{ID: send.Prompt.ID, Segments: []chat.Segment{chat.Text(own.text)}})
 	}
 	m.openTurn(send.Prompt.ID)
 	t := m.turn
 	t.first, t.carriesAll = m.agent().Seen == 0, !owed || send.Handoff != nil
-	t.command = command
+	t.command = withdrawal.From
 	t.compaction, t.message, t.withdrawal = own.kind == agents.PromptCompact, message, withdrawal
 	m.do(send)
 	m.do(RememberAgent{m.state.Agent})
 }
 
 func (m *Machine) openExchange(message chat.Message) int64 {
-	m.run.items, m.run.cards = nil, nil // no record may refer back past this one
+	m.run.items, m.run.cards, m.lastSwitch = nil, nil, lastSwitch{} // no record may refer back past this one
 	return m.recordMessage(message, false)
 }
 

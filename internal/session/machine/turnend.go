@@ -92,7 +92,7 @@ func (m *Machine) endTurn(status chat.Status) {
 	m.turn, m.requests = nil, nil
 	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Compaction: t.compaction, Took: max(m.step.now.Sub(t.began).Round(time.Millisecond), time.Millisecond)})
 	m.do(CloseTurn{t.ref, m.step.now})
-	if t.changes {
+	if t.changes || m.nextFolders != nil {
 		m.unclosed = unclosedTurn{t.ref, status == chat.StatusCompleted}
 	}
 	m.refreshPull()

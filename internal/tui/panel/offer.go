@@ -12,6 +12,7 @@ func (p *Panel) offerDialog(offer api.Offer) *dialog.Dialog {
 	d := &dialog.Dialog{Title: i18n.OfferTitle.F(p.agent()), OnClose: p.sending(api.AnswerOffer{Offer: offer.ID})}
 	if offer.Next != "" {
 		d.Note = i18n.AgentsNote.String()
+		p.opts.Session.Query(api.ListKit{}, func(reply api.Reply) { d.Note = format.SwitchNote(reply.Kit, offer.Next) })
 		d.Items = append(d.Items, dialog.Item{
 			Text: i18n.OfferContinue.F(format.Agent(offer.Next)), Run: p.sending(api.AnswerOffer{Offer: offer.ID, Agent: offer.Next}),
 		})

@@ -1,6 +1,6 @@
 // Package panel is the dialog that a session opens by itself, above the composer:
 // an approval, a question, a plan, the offer after a usage limit, or a question about
-// its folder. It shows at once. When it gets the keyboard is for its owner to say.
+// its folder or the user's kit. It shows at once. When it gets the keyboard is for its owner to say.
 package panel
 
 import (
@@ -53,6 +53,7 @@ const (
 	trust
 	request
 	offer
+	share
 )
 
 // New returns a panel on what the session waits for now.
@@ -92,6 +93,8 @@ func subjectOf(s *api.Snapshot) Subject {
 		return Subject{request, s.Requests[0].Key}
 	case s.Hold == api.ChoosingAgent:
 		return Subject{offer, s.Offer.ID}
+	case len(s.ToShare) > 0:
+		return Subject{share, s.State.Agent}
 	default:
 		return Subject{}
 	}
@@ -111,6 +114,8 @@ func (p *Panel) Reopen() {
 		p.show(p.requestDialog(s.Requests[0]))
 	case offer:
 		p.show(p.offerDialog(*s.Offer))
+	case share:
+		p.show(p.shareDialog(s.ToShare))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
@@ -60,28 +61,28 @@ func switchTo(c *Chat, agent string) {
 	}
 }
 
-// An agentList is the dialog of agents. Their states and their handoffs arrive as each is found.
+// An agentList is the dialog of agents. Their states, quotas and handoffs arrive as each is found.
 type agentList struct {
 	chat     *Chat
 	dialog   *dialog.Dialog
 	probed   map[string]*chat.Notice // nil for one that is ready
 	handoffs map[string]string
+	quotas   map[string][]agents.Bucket
+	kit      api.Kit
 }
 
 // PickAgent lists the agents, each with its state and what it would be handed.
 func PickAgent(c *Chat, title i18n.Text, pick func(agent string)) {
 	d := &dialog.Dialog{Title: title.String(), Note: i18n.AgentsNote.String()}
-	l := &agentList{chat: c, dialog: d, probed: map[string]*chat.Notice{}, handoffs: map[string]string{}}
+	l := &agentList{chat: c, dialog: d, probed: map[string]*chat.Notice{}, handoffs: map[string]string{}, quotas: map[string][]agents.Bucket{}}
 	for _, name := range c.Manager.AgentNames() {
 		d.Items = append(d.Items, c.Dialogs.Choice(name, "", func() { pick(name) }))
-		c.Loop.Async(func() func() {
-			problem := c.Manager.Probe(c.Loop.Context(), name)
-			return func() {
-				l.probed[name] = problem
-				l.fill()
-			}
-		})
+		l.probe(name)
 	}
+	c.Session.Query(api.ListKit{}, func(reply api.Reply) {
+		l.kit = reply.Kit
+		l.fill()
+	})
 	d.Select(nextAgent(c))
 	d.OnMove, d.OnUpdate = l.fill, l.fill
 	d.Actions = []dialog.Action{
@@ -90,6 +91,24 @@ func PickAgent(c *Chat, title i18n.Text, pick func(agent string)) {
 	}
 	c.Dialogs.Open(d)
 	l.measureHandoff(d.Selected().Key)
+}
+
+// probe goes on to the quota of an agent that is ready.
+func (l *agentList) probe(name string) {
+	c := l.chat
+	c.Loop.Async(func() func() {
+		problem := c.Manager.Probe(c.Loop.Context(), name)
+		return func() {
+			l.probed[name] = problem
+			l.fill()
+			if problem == nil && c.Dialogs.Holds(l.dialog) {
+				readQuota(c, name, func(buckets []agents.Bucket) {
+					l.quotas[name] = buckets
+					l.fill()
+				})
+			}
+		}
+	})
 }
 
 func (l *agentList) signIn() {
@@ -128,10 +147,14 @@ func (l *agentList) fill() {
 		if name == c.state().Agent {
 			details = append(details, i18n.AgentInUse.String())
 		}
+		if binding, found := agents.Binding(l.quotas[name]); found {
+			details = append(details, format.Quota(binding.Quota))
+		}
 		details = slices.DeleteFunc(append(details, advice, l.handoffs[name]), func(text string) bool { return text == "" })
 		d.Items[i].Text = cells.Pad(c.inColour(name), names) + "  " + cells.Pad(state, states) + " "
 		d.Items[i].Detail = theme.Dim.Paint(strings.Join(details, " · "))
 	}
+	d.Note = format.SwitchNote(l.kit, d.Selected().Key)
 }
 
 // state says whether an agent can work and, if not, what would help.

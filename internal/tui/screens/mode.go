@@ -45,3 +45,11 @@ func chooseMode(c *Chat, typed string) error {
 	c.Dialogs.Open(d)
 	return nil
 }
+
+func plan(c *Chat, message []chat.Segment) error {
+	setMode(c, chat.ModePlan)
+	if chat.Blank(message) {
+		return nil
+	}
+	return c.Input.Send(message)
+}

@@ -61,3 +61,34 @@ func chooseEffort(c *Chat, model agents.Model) {
 	d.Select(c.state().Agents[c.state().Agent].Effort)
 	c.Dialogs.Open(d)
 }
+
+// setEffort keeps the model. Without a level it lists those of the model in use, which only a running CLI tells.
+func setEffort(c *Chat, typed string) error {
+	a, level := c.state().Agents[c.state().Agent], cells.Fold(typed)
+	model := modelInUse(c)
+	switch {
+	case level == "" && model.ID == "":
+		listModels(c)
+	case level == "":
+		model.ID = a.Model
+		chooseEffort(c, model)
+	case level == "default" || level == "auto":
+		c.Session.Do(api.SetModel{Model: a.Model})
+	case len(model.Efforts) > 0 && !slices.Contains(model.Efforts, level):
+		return i18n.EffortUnknown.Err(cmp.Or(model.Name, model.ID), typed, strings.Join(model.Efforts, ", "))
+	default:
+		c.Session.Do(api.SetModel{Model: a.Model, Effort: level})
+	}
+	return nil
+}
+
+// modelInUse returns the zero Model unless the CLI has listed that one with its efforts.
+func modelInUse(c *Chat) agents.Model {
+	a := c.state().Agents[c.state().Agent]
+	for _, model := range c.Session.Snapshot().Models {
+		if model.ID == cmp.Or(a.Model, a.InUse) && len(model.Efforts) > 0 {
+			return model
+		}
+	}
+	return agents.Model{}
+}

@@ -2,14 +2,38 @@ package screens
 
 import (
 	"strings"
+	"time"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/cells"
 	"tasuki/internal/i18n"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/format"
+	"tasuki/internal/tui/theme"
 )
 
+// showUsage shows what the session knows at once, and each agent's quota as its CLI gives it.
 func showUsage(c *Chat) error {
+	quotas := map[string][]agents.Bucket{}
+	body := dialog.NewLines(func(width int) []string { return cells.Wrap(strings.Join(usageLines(c, quotas), "\n"), width) })
+	for _, name := range c.Accents {
+		readQuota(c, name, func(buckets []agents.Bucket) {
+			quotas[name] = buckets
+			body.Refresh()
+		})
+	}
+	c.Dialogs.Open(&dialog.Dialog{Title: i18n.UsageTitle.String(), Body: body})
+	return nil
+}
+
+func readQuota(c *Chat, agent string, then func([]agents.Bucket)) {
+	c.Loop.Async(func() func() {
+		buckets := c.Manager.Quota(c.Loop.Context(), agent)
+		return func() { then(buckets) }
+	})
+}
+
+func usageLines(c *Chat, quotas map[string][]agents.Bucket) []string {
 	state := c.state()
 	lines := []string{i18n.UsageTokens.F(state.Total.Input, state.Total.Output)}
 	if state.Total.Cost > 0 {
@@ -17,17 +41,35 @@ func showUsage(c *Chat) error {
 	}
 	for _, name := range c.Accents {
 		a, lead := state.Agents[name], c.inColour(name)
-		add := func(percent int, text string) {
-			lines = append(lines, cells.Pad(lead, format.AgentColumn(c.Accents))+"  "+format.Meter(percent)+" "+text)
+		add := func(text string) {
+			lines = append(lines, cells.Pad(lead, format.AgentColumn(c.Accents))+"  "+text)
 			lead = ""
 		}
 		if a.Window > 0 {
-			add(int(100*a.Context/a.Window), i18n.UsageContext.F(a.Context, a.Window))
+			add(format.Meter(int(100*a.Context/a.Window)) + " " + i18n.UsageContext.F(a.Context, a.Window))
 		}
-		if a.Quota.Percent > 0 {
-			add(a.Quota.Percent, format.Quota(a.Quota))
+		buckets, read := quotas[name]
+		if len(buckets) == 0 && a.Quota.Percent > 0 {
+			buckets = []agents.Bucket{{Quota: a.Quota}}
+		}
+		for _, bucket := range buckets {
+			add(format.Meter(bucket.Percent) + " " + format.Quota(bucket.Quota) + " " + theme.Dim.Paint(bucketName(bucket)))
+		}
+		switch {
+		case len(buckets) > 0:
+		case read:
+			add(theme.Dim.Paint(i18n.QuotaNone.String()))
+		default:
+			add(theme.Dim.Paint(i18n.AgentChecking.String()))
 		}
 	}
-	c.Dialogs.Open(&dialog.Dialog{Title: i18n.UsageTitle.String(), Body: dialog.Text(strings.Join(lines, "\n"))})
-	return nil
+	return lines
+}
+
+// bucketName tells an account's windows apart, as in "Opus 7d".
+func bucketName(b agents.Bucket) string {
+	if b.Window < time.Minute {
+		return cells.Line(b.Name)
+	}
+	return strings.TrimSpace(cells.Line(b.Name) + " " + i18n.Ago(b.Window))
 }

@@ -1,0 +1,130 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit"
+	"tasuki/internal/agents/mcp"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/mailbox"
+	"tasuki/internal/session/api"
+	"tasuki/internal/session/guard"
+)
+
+const (
+	// kitFolder, in a session's folder, has the copies of the skills that its agents are given.
+	kitFolder = "kit"
+	// serverWait is how long an MCP server has to give a prompt, or to come up for a probe.
+	serverWait = 30 * time.Second
+)
+
+// Kit reads the user's kit for a place from each CLI's files, in a few milliseconds.
+func (g *Manager) Kit(place chat.Place, trusted bool) api.Kit {
+	rules := guard.Guard{Agents: g.Roster, DataDir: g.Store.Dir()}
+	stored := g.Store.Sharing()
+	answer := cmp.Or(g.Settings.ShareKit, stored.Files)
+	return api.Kit{
+		Kit: agents.ReadKit(g.Roster, kit.Place{
+			Dir: place.Dir, Project: place.Project, Trusted: trusted, RootTrusted: g.trustsRoot(place), Denied: rules.Denied(place, trusted),
+		}),
+		Sharing:  kit.Sharing{Files: answer != nil && *answer, Servers: stored.Servers},
+		Answered: answer != nil, BySetting: g.Settings.ShareKit != nil,
+	}
+}
+
+// ProjectKit is Kit for the folder that tasuki was started in.
+func (g *Manager) ProjectKit() api.Kit {
+	trust, _ := g.trust(g.Project) // in doubt it is not trusted
+	return g.Kit(chat.Place{Project: g.Project, Dir: g.Project}, trust == api.Trusted)
+}
+
+func (g *Manager) trustsRoot(place chat.Place) bool {
+	trust, _ := g.trust(agents.RepositoryRoot(place.Project)) // in doubt it is not trusted
+	return trust == api.Trusted
+}
+
+func (w *Window) kit() api.Kit {
+	now := w.snapshot()
+	return w.manager.Kit(now.State.Place, now.Trust == api.Trusted)
+}
+
+func (w *Window) findCommands() api.Reply {
+	commands := w.kit().Commands(w.snapshot().State.Agent)
+	w.mu.Lock()
+	w.now.UserCommands = commands
+	next := w.rev + 1
+	w.mu.Unlock()
+	w.publish(api.Update{})
+	return api.Reply{Rev: next}
+}
+
+// kitOf is what one agent has of the kit, with secrets masked in the text that was written for another.
+func (s *Session) kitOf(ctx context.Context, agent string, at site) api.AgentKit {
+	k := s.manager.Kit(at.Place, at.trusted).Of(agent)
+	foreign := func(p kit.Piece) bool { return p.Agent != agent && p.Text != "" }
+	if !slices.ContainsFunc(k.Given, foreign) {
+		return k
+	}
+	filter := s.outgoing(ctx, at)
+	defer filter.Close()
+	for i, p := range k.Given {
+		if foreign(p) {
+			k.Given[i].Text = filter.Mask(p.Text)
+		}
+	}
+	return k
+}
+
+// expand returns what a message stands for, if it names one of the user's commands or a prompt of an MCP server.
+func (l *link) expand(ctx context.Context, segments []chat.Segment) (body string, found bool, err error) {
+	name, arguments, found := chat.SlashCommand(segments)
+	if !found {
+		return "", false, nil
+	}
+	if piece, found := kit.Find(l.kit.Has(), name); found {
+		return piece.Expand(arguments), true, nil
+	}
+	server, prompt, found := mcp.FindPrompt(l.kit.Has(), name)
+	if !found {
+		return "", false, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, serverWait)
+	defer cancel()
+	body, err = mcp.Prompt(ctx, server, l.site.Dir, prompt, arguments)
+	return body, true, err
+}
+
+// probeServers starts an agent with no prompt, and returns its servers once none is starting.
+func (s *Session) probeServers(ctx context.Context, agent string) (servers []agents.Server, err error) {
+	v, err := s.view(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, serverWait)
+	defer cancel()
+	at, events := siteOf(v.Snapshot), mailbox.New[agents.Event]()
+	options := s.runOptions(agents.Options{Dir: at.Dir, Trusted: at.trusted, Kit: kit.OfKind(s.kitOf(ctx, agent, at).Given, kit.KindServer)}, at)
+	options.KitDir = ""
+	run, err := s.manager.start(ctx, agent, options, events.Put)
+	if err != nil {
+		return nil, i18n.AgentFailure(agent, err)
+	}
+	defer run.Close()
+	events.Serve(ctx.Done(), func(event agents.Event) {
+		switch e := event.(type) {
+		case agents.Servers:
+			servers = e.All
+			if !slices.ContainsFunc(servers, func(s agents.Server) bool { return s.State == agents.ServerStarting }) {
+				cancel()
+			}
+		case agents.Exited:
+			cancel()
+		}
+	})
+	return servers, nil
+}

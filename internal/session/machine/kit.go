@@ -1,0 +1,110 @@
+package machine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+)
+
+// This file deals with what a CLI is given only at its start: the user's kit, and the session's other folders.
+
+// kitRead hears what the run is being started with.
+func (m *Machine) kitRead(k api.AgentKit) {
+	m.run.kit, m.run.toShare = k, kit.Items(k.NeedConsent)
+	if left := kit.Items(k.Left); m.lastSwitch.seq != 0 && !slices.Equal(left, m.lastSwitch.left) {
+		m.lastSwitch.left = left
+		m.record(chat.Record{Type: chat.RecordLeft, Ref: m.lastSwitch.seq, Left: left})
+	}
+}
+
+// A lastSwitch is the switch that no message has followed yet.
+type lastSwitch struct {
+	seq  int64
+	left []chat.KitItem
+}
+
+// awaitsSharing reports whether the next turn waits for the user's answer about the kit. Work that
+// nobody is watching, or that the fallback list has passed on, goes on with nothing shared.
+func (m *Machine) awaitsSharing() bool {
+	return len(m.run.toShare) > 0 && m.audience.windows > 0 && !m.audience.unattended && !m.run.byFallback
+}
+
+func (m *Machine) shareKit(c api.ShareKit) {
+	m.do(SaveSharing{Shared: c.Shared})
+	asked := len(m.run.toShare) > 0
+	m.run.toShare = nil
+	if c.Shared || !asked {
+		m.setUpChanged()
+	}
+}
+
+func (m *Machine) addFolder(path string) {
+	switch folders := m.folders(); {
+	case path == m.state.Dir || slices.Contains(folders, path):
+	case len(folders) >= api.MaxFolders:
+		m.refuse(i18n.FoldersFull.Err(api.MaxFolders))
+	default:
+		m.nextFolders = new(append(slices.Clip(folders), path))
+	}
+}
+
+// folders returns the other folders, as they will be from the next turn on.
+func (m *Machine) folders() []string { return *cmp.Or(m.nextFolders, &m.state.Folders) }
+
+// changeFolders waits for the turn's last checkpoint, which has to be of the folders that it began with.
+func (m *Machine) changeFolders() {
+	if m.nextFolders == nil || m.turn != nil || m.unclosed.ref != 0 || m.blocked == api.FilesInUse {
+		return
+	}
+	m.record(chat.Record{Type: chat.RecordFolders, Folders: *m.nextFolders})
+	m.nextFolders = nil
+	m.setUpChanged()
+}
+
+// setUpChanged has the CLI started again, as soon as that ends no work.
+func (m *Machine) setUpChanged() {
+	m.run.needsRestart = m.run.phase != stopped
+	if len(m.run.tasks) > 0 {
+		m.do(Alert{m.step.client, i18n.SetupPostponed.Err(m.title())})
+	}
+}
+
+func (m *Machine) restartIfNeeded() {
+	if m.run.needsRestart && m.turn == nil && len(m.run.tasks) == 0 {
+		m.retire()
+		m.warm()
+	}
+}
+
+// ownCommand returns a message as a command that the CLI runs itself, if it is one of the user's that it has.
+// A CLI takes no handoff in front of a command, so one that tasuki can expand then goes as text.
+func (m *Machine) ownCommand(segments []chat.Segment) (line string, found bool) {
+	name, arguments, found := chat.SlashCommand(segments)
+	at := slices.IndexFunc(m.run.offered.Commands, func(c agents.Command) bool { return strings.EqualFold(c.Name, name) })
+	if !found || at < 0 || slices.ContainsFunc(segments, func(s chat.Segment) bool { return s.Kind == chat.SegmentImage }) {
+		return "", false
+	}
+	_, isPiece := kit.Find(m.run.kit.Loaded, name)
+	_, isGiven := kit.Find(m.run.kit.Given, name)
+	isLocalPrompt := slices.ContainsFunc(m.run.kit.Has(), func(p kit.Piece) bool {
+		return p.Server != nil && p.Server.Transport == kit.Stdio && strings.HasPrefix(name, p.Name+":")
+	})
+	isBuiltIn := !isPiece && !strings.Contains(name, ":") // a plugin's and a server's have a prefix
+	if isGiven || isBuiltIn || (isPiece || isLocalPrompt) && m.state.Owed(m.state.Agent) {
+		return "", false
+	}
+	return strings.TrimSpace("/" + m.run.offered.Commands[at].Name + " " + arguments), true
+}
+
+// namesCommand reports whether a message may stand for one of the user's commands, which runs as a turn of its own.
+func (m *Machine) namesCommand(segments []chat.Segment) bool {
+	name, _, found := chat.SlashCommand(segments)
+	_, isPiece := kit.Find(m.run.kit.Has(), name)
+	return found && (isPiece || strings.Contains(name, ":"))
+}

@@ -1,0 +1,62 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/crash"
+)
+
+const (
+	quotaTimeout = 8 * time.Second
+	// littleRoom is the share of a quota, in percent, from which another agent is offered first.
+	littleRoom = 90
+)
+
+// Quota asks an agent's CLI for its account's usage windows, with no model call. It is nil for one that does not tell.
+func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
+	agent, _ := g.Find(name)
+	reader, tells := agent.(agents.QuotaReader)
+	if !tells {
+		return nil
+	}
+	done, err := g.launchSlot(ctx, name, true)
+	if err != nil {
+		return nil
+	}
+	defer done()
+	ctx, cancel := context.WithTimeout(ctx, quotaTimeout)
+	defer cancel()
+	buckets, _ := reader.Quota(ctx) // a probe says what is wrong with an agent
+	if binding, found := agents.Binding(buckets); found {
+		_ = g.Store.SetQuota(name, binding.Quota) // it is only for the first screen
+	}
+	return buckets
+}
+
+// byRoom drops the agents whose quota is used up, and puts those with little left last. The fallback list keeps its order.
+func (g *Manager) byRoom(ctx context.Context, names []string) (ordered []string) {
+	used := make([]int, len(names))
+	var reading sync.WaitGroup
+	for i, name := range names {
+		reading.Go(crash.Guard(func() {
+			binding, _ := agents.Binding(g.Quota(ctx, name))
+			used[i] = binding.Percent
+		}))
+	}
+	reading.Wait()
+	var tight []string
+	for i, name := range names {
+		switch {
+		case used[i] >= 100:
+		case used[i] >= littleRoom && !slices.Contains(g.Settings.Fallback, name):
+			tight = append(tight, name)
+		default:
+			ordered = append(ordered, name)
+		}
+	}
+	return append(ordered, tight...)
+}
