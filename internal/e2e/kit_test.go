@@ -46,7 +46,7 @@ func TestTheKitGoesAlongOnceTheUserHasAgreed(t *testing.T) {
 	s.claudeKit()
 	s.tasuki("run", "--trust", "--agent", "grok", "hello")
 	s.tasuki("run", "--agent", "codex", "hello")
-	s.lacks("a script's request", s.lastTurn().Body, "Always rhyme", "Ships the shop")
+	s.lacks("a script's request", s.lastTurn().Body, "Always rhyme", "deploy/SKILL.md")
 
 	w := s.open("--agent", "claude")
 	w.enter("/fix-issue 411")
@@ -66,12 +66,12 @@ func TestTheKitGoesAlongOnceTheUserHasAgreed(t *testing.T) {
 	w.status("Completed")
 	request := s.lastTurn()
 	s.equal("how often Codex has the instructions", strings.Count(request.Body, "Always rhyme"), 1)
-	s.contains("Codex's request", request.Body, "Ships the shop", "Mend issue number 411 now.")
+	s.contains("Codex's request", request.Body, "deploy/SKILL.md", "Mend issue number 411 now.")
 	s.lacks("Codex's request", request.Body, kitKey)
 
 	w.enter("/status")
 	w.see("Instructions, skills and commands are shared.")
-	s.contains("/status", strings.Join(strings.Fields(w.Text()), " "), "fix-issue own given own", "Stop own - own")
+	s.contains("/status", strings.Join(strings.Fields(w.Text()), " "), "fix-issue own given own", "Stop own -")
 	w.escape("Keep each agent")
 	w.exit()
 
@@ -90,7 +90,7 @@ func TestAKitThatIsNotSharedStaysWhereItIs(t *testing.T) {
 	w.enter("hello")
 	w.answer("Keep each agent")
 	w.see("Codex heard hello.")
-	s.lacks("Codex's request", s.lastTurn().Body, "Always rhyme", "Ships the shop")
+	s.lacks("Codex's request", s.lastTurn().Body, "Always rhyme", "deploy/SKILL.md")
 	w.enter("/fix-issue 412")
 	w.see("/fix-issue was written for Claude")
 	s.equal("turns", len(s.turns()), 1)

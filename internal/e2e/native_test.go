@@ -12,7 +12,7 @@ import (
 )
 
 // clientReady is what each vendor's client shows once it takes keys, in mode edits.
-var clientReady = map[string]string{"claude": "accept edits on", "codex": "GPT-5.5 default", "grok": "4.5"}
+var clientReady = map[string]string{"claude": "accept edits on", "codex": "GPT-5.5 default", "grok": "Shift+Tab:mode"}
 
 func TestARoundTripThroughTheVendorsOwnClient(t *testing.T) {
 	for i, agent := range agentNames {

@@ -25,7 +25,10 @@ const (
 
 // Kit reads the user's kit for a place from each CLI's files, in a few milliseconds.
 func (g *Manager) Kit(place chat.Place, trusted bool) api.Kit {
-	rules := guard.Guard{Agents: g.Roster, DataDir: g.Store.Dir()}
+	return g.readKit(place, trusted, &guard.Guard{Agents: g.Roster, DataDir: g.Store.Dir()})
+}
+
+func (g *Manager) readKit(place chat.Place, trusted bool, rules *guard.Guard) api.Kit {
 	stored := g.Store.Sharing()
 	answer := cmp.Or(g.Settings.ShareKit, stored.Files)
 	return api.Kit{
@@ -65,7 +68,7 @@ func (w *Window) findCommands() api.Reply {
 
 // kitOf is what one agent has of the kit, with secrets masked in the text that was written for another.
 func (s *Session) kitOf(ctx context.Context, agent string, at site) api.AgentKit {
-	k := s.manager.Kit(at.Place, at.trusted).Of(agent)
+	k := s.manager.readKit(at.Place, at.trusted, s.guard).Of(agent)
 	foreign := func(p kit.Piece) bool { return p.Agent != agent && p.Text != "" }
 	if !slices.ContainsFunc(k.Given, foreign) {
 		return k
