@@ -45,7 +45,7 @@ linters:
         cells-and-config:
           files: ["**/internal/cells/**", "**/internal/config/**", "!$test"]
           list-mode: lax
-          allow: [tasuki/internal/chat, tasuki/internal/i18n, tasuki/internal/store]
+          allow: [tasuki/internal/cells, tasuki/internal/chat, tasuki/internal/i18n, tasuki/internal/store]
           deny: [{ pkg: tasuki/, desc: text and settings depend on no session and no screen }]
         session-and-history:
           files: ["**/internal/session/**", "**/internal/history/**", "!$test"]

@@ -63,7 +63,7 @@ func Main(args []string, wiring Wiring) int {
 		process.Reap(args[1:])
 		return 0
 	}
-	project, err := os.Getwd()
+	project, err := syscall.Getwd() // os.Getwd would take $PWD, whose letter case is as the user typed it
 	if err == nil {
 		project, err = filepath.EvalSymlinks(project)
 	}

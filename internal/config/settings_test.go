@@ -128,3 +128,24 @@ func TestEveryMistakeIsNamedInTheFilesOwnLanguage(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestACharacterThatLooksPlainIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"agent\u00a0= 'codex'": "U+00A0", "mouse = true\nagent =\u00a0'codex'": ":2: TOML does not take the character U+00A0",
+		"\u3000agent = 'codex'": "U+3000", "agent = “codex”": "U+201C", "agent = 'é'\u00a0": "U+00A0", "agent ＝ 'codex'": "U+FF1D",
+	} {
+		if err := parseTOML("config.toml", []byte(text)).doc.err(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestANameInFullWidthIsTheSameName(t *testing.T) {
+	names := []string{"claude", "codex"}
+	if got := parseTOML("config.toml", []byte("agent = 'ｃｏｄｅｘ'")).name("agent", names...); got != "codex" {
+		t.Errorf("the agent is %q", got)
+	}
+	if got := Nearest("ｃｏｄｅｋｓ", names); got != "codex" {
+		t.Errorf("the suggestion is %q", got)
+	}
+}

@@ -8,10 +8,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/i18n"
 )
 
@@ -82,14 +84,23 @@ type table struct {
 func parseTOML(path string, data []byte) *table {
 	root := &table{doc: &document{path: path, data: bytes.TrimPrefix(data, []byte("\uFEFF"))}}
 	if err := toml.Unmarshal(root.doc.data, &root.values); err != nil {
-		line := 1
-		if located, is := errors.AsType[*toml.DecodeError](err); is {
-			line, _ = located.Position()
-		}
-		root.values = nil
-		root.doc.mistakes = []mistake{{line, func() string { return i18n.SettingsSyntax.F(strings.TrimPrefix(err.Error(), "toml: ")) }}}
+		root.values, root.doc.mistakes = nil, []mistake{root.doc.syntaxMistake(err)}
 	}
 	return root
+}
+
+// syntaxMistake names a character outside ASCII itself, since the parser names only its first byte.
+func (d *document) syntaxMistake(err error) mistake {
+	line, column := 1, 1
+	if located, is := errors.AsType[*toml.DecodeError](err); is {
+		line, column = located.Position()
+	}
+	lines := bytes.Split(d.data, []byte("\n"))
+	text := lines[min(line, len(lines))-1]
+	if char, size := utf8.DecodeRune(text[min(column-1, len(text)):]); size > 1 {
+		return mistake{line, func() string { return i18n.SettingsCharacter.F(char, char) }}
+	}
+	return mistake{line, func() string { return i18n.SettingsSyntax.F(strings.TrimPrefix(err.Error(), "toml: ")) }}
 }
 
 func (t *table) pathTo(key string) []string { return append(slices.Clip(t.path), key) }
@@ -156,7 +167,7 @@ func (t *table) list(key string) []string {
 	return texts
 }
 
-// name returns which of the names the key holds, in any letter case, or "".
+// name returns which of the names the key holds, in any letter case and width, or "".
 func (t *table) name(key string, names ...string) string {
 	if value := t.text(key); value != "" {
 		return t.match(key, value, names)
@@ -165,7 +176,7 @@ func (t *table) name(key string, names ...string) string {
 }
 
 func (t *table) match(key, value string, names []string) string {
-	if name := strings.ToLower(value); slices.Contains(names, name) {
+	if name := cells.Fold(value); slices.Contains(names, name) {
 		return name
 	}
 	t.fail(key, i18n.SettingsWrongName, t.dotted(key), value, Nearest(value, names), strings.Join(names, ", "))
@@ -184,7 +195,7 @@ func (t *table) rejectOthers() {
 // Nearest returns the name that a mistyped word is the fewest edits from. A name
 // that begins with the word, or that the word begins with, comes first.
 func Nearest(word string, names []string) (nearest string) {
-	word, best := strings.ToLower(word), 0
+	word, best := cells.Fold(word), 0
 	for i, name := range names {
 		distance := editDistance(word, name)
 		if !strings.HasPrefix(name, word) && !strings.HasPrefix(word, name) {

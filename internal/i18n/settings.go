@@ -2,6 +2,7 @@ package i18n
 
 // What can be wrong in config.toml.
 var (
+	SettingsCharacter  = Text{"TOML does not take the character %U (%c) here; type a plain space, quote or sign in its place", "文字 %U (%c) はここでは使えません。半角の空白・引用符・記号に置き換えてください"}
 	SettingsSyntax     = Text{"this is not valid TOML (%s)", "TOML として正しくありません (%s)"}
 	SettingsUnknownKey = Text{"unknown key %q; did you mean %q?", "%q というキーはありません。%q のことですか?"}
 	SettingsWrongName  = Text{"%s cannot be %q; did you mean %q? It takes: %s", "%s に %q は指定できません。%q のことですか? 指定できる値: %s"}

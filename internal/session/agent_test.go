@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit"
 	"tasuki/internal/chat"
 )
 
@@ -23,6 +24,8 @@ type scripted struct {
 	closing    chan struct{} // and Close for this
 	exitsEarly bool          // Exited comes before Start returns
 	sent       func()        // called by Send
+	kit        []kit.Piece
+	quota      int // in percent
 
 	mu      sync.Mutex
 	natives map[string]*native
@@ -71,6 +74,15 @@ func (n *native) holds(text string) bool {
 }
 
 func (a *scripted) Info() agents.Info { return a.info }
+
+func (a *scripted) Kit(kit.Place) []kit.Piece { return a.kit }
+
+func (a *scripted) Quota(context.Context) ([]agents.Bucket, error) {
+	if a.quota == 0 {
+		return nil, nil
+	}
+	return []agents.Bucket{{Quota: chat.Quota{Percent: a.quota}}}, nil
+}
 
 func (a *scripted) Probe(context.Context) agents.Readiness {
 	return agents.Readiness{Problem: a.problem}

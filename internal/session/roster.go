@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
@@ -37,7 +38,7 @@ func (g *Manager) AgentNames() (names []string) {
 // Find returns the agent of that name, in any letter case.
 func (g *Manager) Find(name string) (agents.Agent, error) {
 	for _, a := range g.Roster {
-		if strings.EqualFold(a.Info().Name, name) {
+		if cells.Fold(a.Info().Name) == cells.Fold(name) {
 			return a, nil
 		}
 	}

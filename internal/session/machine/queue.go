@@ -14,6 +14,7 @@ type queued struct {
 	api.Queued
 	from       ClientID
 	unattended bool
+	followUp   bool // It was meant to come after the turn that was under way.
 }
 
 // An ownPrompt is a prompt that is not a message of the user's.
@@ -53,10 +54,11 @@ func (m *Machine) send(c api.Send) {
 	if m.blocked == api.AfterFailure || m.atLimit() {
 		m.own = nil // the message says what to do instead
 	}
-	if m.hold() != api.TurnRunning {
+	followUp := m.hold() == api.TurnRunning
+	if !followUp {
 		m.audience.unattended = c.Unattended
 	}
-	m.queue = append(m.queue, queued{api.Queued{Message: c.Message}, m.step.client, c.Unattended})
+	m.queue = append(m.queue, queued{api.Queued{Message: c.Message}, m.step.client, c.Unattended, followUp})
 	if m.blocked != api.WaitingForLimit {
 		m.unblock()
 	}
@@ -103,11 +105,10 @@ func (m *Machine) holdQueue() {
 	}
 }
 
-// resume is Enter on an empty draft: it sends what is held, or else retries the unfinished turn.
+// resume is Enter on an empty draft: it goes on with the unfinished turn, and sends what is held.
+// A message that was written after that turn had stopped takes its place.
 func (m *Machine) resume() {
-	// Follow-ups wait behind the turn that failed under them, and behind no other.
-	followUps := (m.blocked == api.AfterFailure || m.atLimit()) && m.startFailure.kind == "" && m.nextQueued() >= 0
-	if m.turn == nil && (len(m.queue) == 0 || followUps) {
+	if m.turn == nil && (len(m.queue) == 0 || m.queue[0].followUp) {
 		m.goOn()
 	}
 	for i := range m.queue {

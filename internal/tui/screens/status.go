@@ -15,7 +15,7 @@ import (
 func showStatus(c *Chat) error {
 	c.Session.Query(api.ListKit{}, func(reply api.Reply) {
 		k := reply.Kit
-		d := &dialog.Dialog{Title: i18n.StatusTitle.String(), Note: i18n.ShareOff.String()}
+		d := &dialog.Dialog{Title: i18n.StatusTitle.String(), Note: i18n.ShareOff.String(), Tall: true}
 		d.Body = dialog.NewLines(func(width int) []string {
 			facts := cells.Wrap(strings.Join(statusLines(c), "\n")+"\n", width)
 			return append(facts, format.KitTable(k, c.Accents, width)...)
