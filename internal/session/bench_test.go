@@ -18,14 +18,21 @@ func check(b *testing.B, err error) {
 	}
 }
 
-// worked returns a session of about so many bytes, in which calls outweigh talk as they do in real ones.
-func worked(b *testing.B, size int) (*Session, site) {
+// stored returns a session that is not running, with the journal that write makes.
+func stored(b *testing.B, write func(*store.Writer)) (*Session, site) {
 	dir := b.TempDir()
 	manager := &Manager{Store: store.Open(b.TempDir())}
 	s := manager.newSession(Launch{ID: store.NewID(dir)})
 	s.record = &recordKeeper{session: s}
 	writer, _, err := s.folder.Acquire()
 	check(b, err)
+	write(writer)
+	check(b, writer.Close())
+	return s, site{Place: chat.Place{Project: dir, Dir: dir}}
+}
+
+// writeWork writes about so many bytes, in which calls outweigh talk as they do in real sessions.
+func writeWork(writer *store.Writer, size int) {
 	add := func(r chat.Record) {
 		r.Seq, r.Agent = writer.State().Seq+1, "ann"
 		writer.Add(r)
@@ -39,13 +46,11 @@ func worked(b *testing.B, size int) (*Session, site) {
 		add(chat.Record{Type: chat.RecordReply, Text: output[:990]})
 		add(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted})
 	}
-	check(b, writer.Close())
-	return s, site{Place: chat.Place{Project: dir, Dir: dir}}
 }
 
 func BenchmarkHandoff(b *testing.B) {
 	for _, megabytes := range []int{1, 100} {
-		s, at := worked(b, megabytes<<20)
+		s, at := stored(b, func(writer *store.Writer) { writeWork(writer, megabytes<<20) })
 		b.Run(fmt.Sprint("text/", megabytes, "MB"), func(b *testing.B) {
 			for b.Loop() {
 				_, _, err := s.draftHandoff(b.Context(), handoff.Spec{Agent: "bob", Dir: at.Dir, Budget: handoff.Budget}, at)
