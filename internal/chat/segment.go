@@ -37,6 +37,8 @@ type Segment struct {
 type Message struct {
 	ID       string    `json:"id"`
 	Segments []Segment `json:"segments"`
+	// Instead says that it was written after an unfinished turn had stopped, and so takes the place of going on with that.
+	Instead bool `json:"instead,omitempty"`
 }
 
 // Text returns a typed segment.

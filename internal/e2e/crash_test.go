@@ -106,7 +106,9 @@ func TestRandomKills(t *testing.T) {
 	s := newScene(t)
 	random := rand.New(rand.NewPCG(*killSeed, 0))
 	const answer = "一\n\n二\n\n三\n\n四\n\n終わり"
-	s.on("m", standin.Reply{Text: answer, Chunk: 3, Pace: 40 * time.Millisecond})
+	for _, start := range []string{"m", goOn} {
+		s.on(start, standin.Reply{Text: answer, Chunk: 3, Pace: 40 * time.Millisecond})
+	}
 	s.tasuki("run", "--trust", "--agent", "codex", "m0.")
 	shown, moments := []string{"m0."}, map[string]int{}
 
@@ -180,6 +182,9 @@ func (s *scene) nothingLost(shown []string, answer string) {
 		}
 	}
 	for _, r := range s.turns() {
+		if strings.HasPrefix(message(r), goOn) {
+			continue
+		}
 		s.equal("the journal's having "+message(r), slices.Contains(stored, message(r)), true)
 		s.onlyTurn(message(r))
 	}

@@ -8,6 +8,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session/api"
+	"tasuki/internal/session/handoff"
 	"tasuki/internal/session/machine"
 )
 
@@ -171,5 +172,39 @@ func TestAMessageIsInTheJournalBeforeTheAgentHasIt(t *testing.T) {
 		r.ann.sent = func() { journal, _ = os.ReadFile(w.Folder.Path("journal.jsonl")) }
 		w.send("one")
 		r.holds(string(journal), `"user_input"`, `"text":"one"`)
+	})
+}
+
+func TestEnterGoesOnWithACutOffTurnBeforeItsFollowUps(t *testing.T) {
+	for name, cutOff := range map[string]func(*window) *window{
+		"Esc":    func(w *window) *window { w.do(w.Interrupt); return w },
+		"a kill": func(w *window) *window { return w.after((*window).kill) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			withWindow(t, func(r *rig, w *window) {
+				w.send("one", "two")
+				r.ann.run().reply("half")
+				w = cutOff(w)
+				w.do(w.Resume)
+				equal(r, "the first prompt", handoff.Strip(r.ann.run().prompt().Text), machine.PromptGoOn)
+				r.ann.run().finish("rest")
+				equal(r, "the next", r.ann.run().prompt().Text, "two")
+			})
+		})
+	}
+}
+
+func TestAMessageWrittenAfterEscTakesTheTurnsPlace(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.send("one")
+		r.ann.run().reply("half")
+		w.do(w.Interrupt)
+		r.bob.starting = make(chan struct{})
+		w.switchTo(r.bob)
+		w.send("no, do this")
+		w = w.after((*window).kill)
+		close(r.bob.starting)
+		w.do(w.Resume)
+		r.got(r.bob, "no, do this")
 	})
 }

@@ -26,6 +26,7 @@ type storedOutbox struct {
 
 type storedMessage struct {
 	ID       string          `json:"id"`
+	Instead  bool            `json:"instead,omitempty"`
 	Segments []storedSegment `json:"segments"`
 }
 
@@ -74,7 +75,7 @@ func (m messageFiles) read() (Outbox, error) {
 		if i == 0 {
 			outbox.Draft = segments
 		} else {
-			outbox.Queue = append(outbox.Queue, chat.Message{ID: message.ID, Segments: segments})
+			outbox.Queue = append(outbox.Queue, chat.Message{ID: message.ID, Segments: segments, Instead: message.Instead})
 		}
 	}
 	return outbox, nil
@@ -94,7 +95,7 @@ func (m messageFiles) write(outbox Outbox) error {
 		*stored, messages = storedOutbox{Draft: draft, Seq: outbox.Seq}, append(messages, draft)
 		for _, message := range outbox.Queue {
 			segments, failed := m.pastes.pack(message.Segments)
-			stored.Queue = append(stored.Queue, storedMessage{message.ID, segments})
+			stored.Queue = append(stored.Queue, storedMessage{message.ID, message.Instead, segments})
 			messages, err = append(messages, segments), errors.Join(err, failed)
 		}
 		return err

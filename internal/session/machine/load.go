@@ -86,7 +86,7 @@ func (m *Machine) restore(messages []chat.Message) {
 	var waiting []queued
 	for _, message := range messages {
 		if !m.taken[message.ID] && m.queued(message.ID) < 0 {
-			waiting = append(waiting, queued{Queued: api.Queued{Message: message, Held: true}, followUp: true})
+			waiting = append(waiting, queued{Queued: api.Queued{Message: message, Held: true}})
 		}
 	}
 	m.queue = append(waiting, m.queue...)

@@ -14,7 +14,6 @@ type queued struct {
 	api.Queued
 	from       ClientID
 	unattended bool
-	followUp   bool // It was meant to come after the turn that was under way.
 }
 
 // An ownPrompt is a prompt that is not a message of the user's.
@@ -54,11 +53,10 @@ func (m *Machine) send(c api.Send) {
 	if m.blocked == api.AfterFailure || m.atLimit() {
 		m.own = nil // the message says what to do instead
 	}
-	followUp := m.hold() == api.TurnRunning
-	if !followUp {
-		m.audience.unattended = c.Unattended
+	if m.hold() != api.TurnRunning {
+		m.audience.unattended, c.Instead = c.Unattended, m.state.Open
 	}
-	m.queue = append(m.queue, queued{api.Queued{Message: c.Message}, m.step.client, c.Unattended, followUp})
+	m.queue = append(m.queue, queued{api.Queued{Message: c.Message}, m.step.client, c.Unattended})
 	if m.blocked != api.WaitingForLimit {
 		m.unblock()
 	}
@@ -106,9 +104,8 @@ func (m *Machine) holdQueue() {
 }
 
 // resume is Enter on an empty draft: it goes on with the unfinished turn, and sends what is held.
-// A message that was written after that turn had stopped takes its place.
 func (m *Machine) resume() {
-	if m.turn == nil && (len(m.queue) == 0 || m.queue[0].followUp) {
+	if m.turn == nil && (len(m.queue) == 0 || !m.queue[0].Instead) {
 		m.goOn()
 	}
 	for i := range m.queue {

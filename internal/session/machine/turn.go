@@ -144,5 +144,5 @@ func (m *Machine) requeueSteer() {
 	m.record(chat.Record{Type: chat.RecordRetract, Ref: s.seq})
 	m.closeSteer(m.agent().LastPrompt)
 	delete(m.taken, s.ID)
-	m.queue = slices.Insert(m.queue, 0, queued{Queued: api.Queued{Message: s.Message, Held: m.turn.interrupting}, from: s.from, followUp: true})
+	m.queue = slices.Insert(m.queue, 0, queued{Queued: api.Queued{Message: s.Message, Held: m.turn.interrupting}, from: s.from})
 }

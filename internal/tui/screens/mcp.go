@@ -33,7 +33,7 @@ type serverProbe struct {
 func listServers(c *Chat) error {
 	d := &dialog.Dialog{Title: i18n.ServersTitle.String(), Empty: i18n.ServersNone.String(), Note: i18n.ServersNote.String()}
 	l := &serverList{chat: c, dialog: d}
-	d.OnUpdate, d.Actions = l.fill, []dialog.Action{{Name: keymap.Toggle, Hint: i18n.HintShare, Run: l.toggle}}
+	d.OnUpdate, d.Actions = l.fill, []dialog.Action{{Name: keymap.Accept}, {Name: keymap.Toggle, Hint: i18n.HintShare, Run: l.toggle}}
 	c.Session.Do(api.Warm{})
 	l.read(func() { c.Dialogs.Open(d) })
 	return nil
