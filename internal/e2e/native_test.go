@@ -78,3 +78,22 @@ func TestTheVendorsOwnClientNeedsTrust(t *testing.T) {
 	w.enter("/native")
 	w.see("opens only in a trusted folder")
 }
+
+func TestTheTurnsOfAVisitOutliveItsHost(t *testing.T) {
+	s := newScene(t)
+	w := s.launch(110, 50, []string{"--trust", "--agent", "codex"})
+	w.ready()
+	w.enter("/native")
+	w.choose("Open it")
+	w.see(clientReady["codex"])
+	s.killHosts()
+	w.Paste("over here")
+	w.see("over here")
+	w.Press("enter")
+	w.see("Codex heard over here.")
+	w.Paste("/exit")
+	w.see("/exit")
+	w.Press("enter")
+	w.see("own client: 1")
+	w.once("❯ over here", "Codex heard over here.")
+}

@@ -59,7 +59,9 @@ func (c *conn) Do(ctx context.Context, command api.Command) (reply api.Reply, er
 	case api.BeginNative:
 		reply.Native, err = c.beginVisit(ctx)
 	case api.EndNative:
-		reply.Count, err = c.endVisit()
+		if err = c.recoverVisit(ctx, command); err == nil {
+			reply.Count, err = c.endVisit()
+		}
 	case api.FindDetached:
 		err = s.refreshDetached(ctx)
 	case api.StopDetached:

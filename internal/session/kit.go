@@ -107,6 +107,8 @@ func (s *Session) probeServers(ctx context.Context, agent string) (servers []age
 	v, err := s.view(ctx, "")
 	if err != nil {
 		return nil, err
+	} else if v.Trust == api.Unanswered {
+		return nil, i18n.SessionTrustUnanswered.Err()
 	}
 	ctx, cancel := context.WithTimeout(ctx, serverWait)
 	defer cancel()

@@ -129,3 +129,15 @@ func TestTheOfferPrefersAnAgentWithRoom(t *testing.T) {
 		})
 	}
 }
+
+func TestAHandoffDoesNotAskForAFileThatTheAgentIsGiven(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.write("CLAUDE.md", "Always rhyme.")
+		r.ann.kit = []kit.Piece{{Kind: kit.KindInstructions, Name: "CLAUDE.md", Agent: "ann", Project: r.project, Real: "rules", Text: "Always rhyme."}}
+		w.command(api.ShareKit{})
+		w.turn(r.ann, "one", "first")
+		r.holds(w.turn(r.bob, "two", "second"), "CLAUDE.md")
+		w.command(api.ShareKit{Shared: true})
+		r.holds(w.turn(r.cat, "three", "third"), "!CLAUDE.md")
+	})
+}

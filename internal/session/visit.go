@@ -50,7 +50,7 @@ func (c *conn) beginVisit(ctx context.Context) (*api.Native, error) {
 		return folders.OpenTurn(ctx, workspace.Turn{Ref: v.State.Seq, Message: v.State.Message, Agent: v.State.Agent})
 	})
 	c.visit = &visit{agent, agents.NativeSession{ID: client.NativeID, Dir: client.Dir, Updated: time.Now()}, err == nil}
-	return api.NewNative(client, os.Environ()), nil
+	return api.NewNative(v.State.Agent, client, os.Environ()), nil
 }
 
 func (s *Session) openClient(ctx context.Context, v view) (agents.Agent, agents.Client, error) {
@@ -72,8 +72,26 @@ func (s *Session) openClient(ctx context.Context, v view) (agents.Agent, agents.
 	return agent, client, err
 }
 
+// recoverVisit takes up a visit that an earlier host began. Its checkpoint went with that host.
+func (c *conn) recoverVisit(ctx context.Context, named api.EndNative) error {
+	c.visiting.Lock()
+	defer c.visiting.Unlock()
+	if c.visit != nil {
+		return nil
+	}
+	agent, err := c.session.manager.Find(named.Agent)
+	if err != nil {
+		return err
+	}
+	if err := c.session.tell(context.WithoutCancel(ctx), machine.VisitBegun{}); err != nil {
+		return err
+	}
+	c.visit = &visit{agent: agent, session: agents.NativeSession{ID: named.ID, Dir: named.Dir, Updated: time.Now()}}
+	return nil
+}
+
 // endVisit brings in the turns that the journal lacks, and returns how many there were. The
-// session goes on whatever happens, and a later visit or an import brings in what this one could not.
+// session goes on whatever happens, and a later visit brings in what this one could not.
 func (c *conn) endVisit() (turns int, err error) {
 	c.visiting.Lock()
 	defer c.visiting.Unlock()

@@ -33,7 +33,8 @@ type (
 	// BeginNative ends the CLI, and replies with the Native client to run. No turn starts before EndNative, or until this client goes.
 	BeginNative struct{}
 	// EndNative brings in the turns that were taken there, and replies with their Count.
-	EndNative struct{}
+	// It names the Native client's session, in case the host that began the visit has gone.
+	EndNative struct{ Agent, ID, Dir string }
 )
 
 func (ListKit) command()      {}
@@ -136,6 +137,7 @@ func (k Kit) Commands(agent string) *UserCommands {
 
 // A Native client is a command for the user's terminal. Its environment is that of the window, changed by Set and Unset.
 type Native struct {
+	Agent, ID string // of the session that it opens
 	Path, Dir string
 	Args      []string
 	Set       []string // NAME=value
@@ -143,8 +145,8 @@ type Native struct {
 }
 
 // NewNative describes a client by how it differs from this process's environment, since a window has a terminal of its own.
-func NewNative(client agents.Client, environment []string) *Native {
-	native := &Native{Path: client.Path, Dir: client.Dir, Args: client.Args}
+func NewNative(agent string, client agents.Client, environment []string) *Native {
+	native := &Native{Agent: agent, ID: client.NativeID, Path: client.Path, Dir: client.Dir, Args: client.Args}
 	kept := map[string]bool{}
 	for _, entry := range client.Env {
 		name, _, _ := strings.Cut(entry, "=")

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"tasuki/internal/agents/kit"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
 )
@@ -19,6 +20,11 @@ func (m *Machine) handoffSpec(agent string) handoff.Spec {
 	}
 	if m.trust == api.Trusted {
 		spec.Read = without([]string{"CLAUDE.md", "AGENTS.md"}, info.Instructions...)
+	}
+	for _, given := range kit.OfKind(m.run.kit.Given, kit.KindInstructions) {
+		if agent == m.state.Agent && given.Project != "" {
+			spec.Read = without(spec.Read, given.Name)
+		}
 	}
 	return spec
 }

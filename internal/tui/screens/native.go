@@ -69,7 +69,7 @@ func runNative(c *Chat) {
 			client.Cancel = func() error { return nil } // A hang-up reaches it too, and it saves as it goes.
 			return client.Run()
 		}, func(failure error) {
-			c.Session.Query(api.EndNative{}, func(reply api.Reply) {
+			c.Session.Query(api.EndNative{Agent: native.Agent, ID: native.ID, Dir: native.Dir}, func(reply api.Reply) {
 				c.Transcript.Bottom()
 				if _, exited := errors.AsType[*exec.ExitError](failure); failure != nil && (!exited || reply.Count == 0) {
 					c.Flash.Fail(i18n.NativeFailed.Err(title, failure))
