@@ -121,6 +121,7 @@ func TestAMessageThatTheAgentCannotTakeIsHeld(t *testing.T) {
 		w.send("六文字の文章", "五文字の文")
 		r.got(r.ann, "五文字の文")
 		r.holds(w.alerts, "takes no images", "at most 5")
+		r.ann.run().finish("ok")
 		w.switchTo(r.bob)
 		w.do(w.Resume)
 		equal(r, "images", r.bob.run().prompt().Images, []string{"/a.png"})

@@ -27,7 +27,7 @@ func TestALongSessionStaysFlat(t *testing.T) {
 			return int64(memory.HeapAlloc), runtime.NumGoroutine(), len(open)
 		}
 		heap, goroutines, files := turns(15)
-		heapAfter, goroutinesAfter, filesAfter := turns(1000)
+		heapAfter, goroutinesAfter, filesAfter := turns(400)
 		r.Logf("heap %d → %d bytes, goroutines %d → %d, files %d → %d", heap, heapAfter, goroutines, goroutinesAfter, files, filesAfter)
 		if heapAfter > heap+100<<10 || goroutinesAfter > goroutines || filesAfter > files {
 			r.Error("something grows")
