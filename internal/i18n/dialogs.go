@@ -7,7 +7,6 @@ var (
 	Cancel       = Text{"Cancel", "キャンセル"}
 	TypeToSearch = Text{"type to search", "入力して検索"}
 	NothingFound = Text{"Nothing found.", "見つかりません。"}
-	Earlier      = Text{"Earlier messages…", "さらに前のメッセージ…"}
 )
 
 // Trust, approvals, questions and plans.

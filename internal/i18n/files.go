@@ -4,15 +4,18 @@ import "tasuki/internal/chat"
 
 // Diffs.
 var (
-	DiffTurn       = Text{"Changes in the last turn", "直前のターンの変更"}
-	DiffSession    = Text{"Changes in this session", "このセッションの変更"}
-	DiffBinary     = Text{"binary, or too large to compare", "バイナリ、または比較するには大きすぎます"}
-	NoChanges      = Text{"No change was found. Ignored folders, and anything outside this one, are not checked.", "変更は見つかりませんでした。git が無視するフォルダと、このフォルダの外は確認していません。"}
-	FolderShared   = Text{"Another session worked in this folder at the same time, and their changes cannot be told apart.", "別のセッションも同時にこのフォルダで作業していたため、どちらの変更か区別できません。"}
-	TurnUnchecked  = Text{"A turn has no checkpoint, so what it changed is not known.", "チェックポイントのないターンがあり、その変更内容は分かりません。"}
-	TurnUnfinished = Text{"A turn has no closing checkpoint, so nobody is credited with what changed after its last finished call.", "終了時のチェックポイントがないターンがあります。最後に完了した呼び出しより後の変更は、誰のものか分かりません。"}
-	AndMore        = Text{"%s and %d more", "%s ほか %d 件"}
-	FileCount      = Plural{"%d file", "%d files", "%d ファイル"}
+	DiffTurn        = Text{"Changes in the last turn", "直前のターンの変更"}
+	DiffSession     = Text{"Changes in this session", "このセッションの変更"}
+	DiffUncommitted = Text{"Uncommitted changes", "未コミットの変更"}
+	DiffBranch      = Text{"Changes on this branch", "このブランチの変更"}
+	DiffAgainst     = Text{"against %s", "%s との比較"}
+	DiffBinary      = Text{"binary, or too large to compare", "バイナリ、または比較するには大きすぎます"}
+	NoChanges       = Text{"No change was found. Ignored folders, and anything outside this one, are not checked.", "変更は見つかりませんでした。git が無視するフォルダと、このフォルダの外は確認していません。"}
+	FolderShared    = Text{"Another session worked in this folder at the same time, and their changes cannot be told apart.", "別のセッションも同時にこのフォルダで作業していたため、どちらの変更か区別できません。"}
+	TurnUnchecked   = Text{"A turn has no checkpoint, so what it changed is not known.", "チェックポイントのないターンがあり、その変更内容は分かりません。"}
+	TurnUnfinished  = Text{"A turn has no closing checkpoint, so nobody is credited with what changed after its last finished call.", "終了時のチェックポイントがないターンがあります。最後に完了した呼び出しより後の変更は、誰のものか分かりません。"}
+	AndMore         = Text{"%s and %d more", "%s ほか %d 件"}
+	FileCount       = Plural{"%d file", "%d files", "%d ファイル"}
 
 	Omissions = map[chat.OmitReason]Text{
 		chat.OmitIgnored:      {"Changed, and left out since git ignores them: %s", "変更されましたが、git が無視するため対象外: %s"},
@@ -72,14 +75,13 @@ var (
 
 // Merging a worktree.
 var (
-	MergeInto         = Text{"Merge into %s…", "%s にマージする…"}
-	NothingToMerge    = Text{"There is nothing to merge.", "マージする変更はありません。"}
-	MergeCommits      = Text{"Commits:", "コミット:"}
-	MergeUncommitted  = Text{"To be committed first:", "先にコミットするファイル:"}
-	MergePassing      = Text{"Also in those commits, though not in the result:", "結果には残りませんが、コミットには含まれるファイル:"}
-	MergeCopies       = Text{"These came from worktree_copy, and one of the commits holds them:", "worktree_copy でコピーしたファイルがコミットに含まれています:"}
-	MergeMessageTitle = Text{"Commit message", "コミットメッセージ"}
-	HintMerge         = Text{"commit and merge", "コミットしてマージ"}
-	Merging           = Text{"Merging…", "マージしています…"}
-	MergeRefused      = Text{"Nothing was merged", "マージしていません"}
+	MergeInto        = Text{"Merge into %s…", "%s にマージする…"}
+	NothingToMerge   = Text{"There is nothing to merge.", "マージする変更はありません。"}
+	MergeCommits     = Text{"Commits:", "コミット:"}
+	MergeUncommitted = Text{"To be committed first:", "先にコミットするファイル:"}
+	MergePassing     = Text{"Also in those commits, though not in the result:", "結果には残りませんが、コミットには含まれるファイル:"}
+	MergeCopies      = Text{"These came from worktree_copy, and one of the commits holds them:", "worktree_copy でコピーしたファイルがコミットに含まれています:"}
+	HintMerge        = Text{"commit and merge", "コミットしてマージ"}
+	Merging          = Text{"Merging…", "マージしています…"}
+	MergeRefused     = Text{"Nothing was merged", "マージしていません"}
 )

@@ -44,7 +44,7 @@ func (s *Session) merge(ctx context.Context, plan *api.MergePlan, command api.Me
 		return i18n.SessionPlanStale.Err()
 	}
 	return s.withWorktree(ctx, func(ctx context.Context, v view, w workspace.Worktree) (machine.Input, error) {
-		conflicts, err := w.Merge(ctx, plan.MergePlan, s.manager.Settings.WorktreeCopy, s.mask(ctx, v, command.Message), command.Leave...)
+		conflicts, err := w.Merge(v.work, plan.MergePlan, s.manager.Settings.WorktreeCopy, s.mask(ctx, v, command.Message), command.Leave...)
 		return machine.Merged{Conflicts: conflicts}, err
 	})
 }

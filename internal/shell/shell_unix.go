@@ -11,8 +11,10 @@ import (
 )
 
 func command(ctx context.Context, line string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("SHELL"), "/bin/sh"), "-c", line)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	return cmd
+	return exec.CommandContext(ctx, cmp.Or(os.Getenv("SHELL"), "/bin/sh"), "-c", line)
 }
+
+// OffTerminal keeps a command from the terminal, and from its signals.
+func OffTerminal(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+func killAll(pid int) error { return syscall.Kill(-pid, syscall.SIGKILL) }

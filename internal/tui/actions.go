@@ -16,7 +16,7 @@ func (c *chatView) perform(scope keymap.Scope, action keymap.Action) bool {
 		return c.performInChat(action) || c.draft.Empty() && c.performOnEmptyDraft(action)
 	case keymap.InTranscript:
 		return c.performInTranscript(action)
-	case keymap.InDialog:
+	case keymap.InDialog, keymap.InReview:
 		return performInDialog(&c.dialogs, c.focusedDialog(), action)
 	case keymap.InText:
 		text, multiline := c.editor()
@@ -28,6 +28,7 @@ func (c *chatView) perform(scope keymap.Scope, action keymap.Action) bool {
 
 // Perform implements screens.Input. The draft has what followed the command, so a refusal puts nothing back.
 func (c *chatView) Perform(action keymap.Action) {
+	c.draft.Unpark()
 	c.session.OnRefusal(nil, func() { c.perform(keymap.InChat, action) })
 }
 
@@ -38,7 +39,7 @@ func (c *chatView) performInChat(action keymap.Action) bool {
 	case keymap.Steer:
 		c.submit(true)
 	case keymap.Interrupt:
-		c.interrupt()
+		c.interruptOrUndo()
 	case keymap.Answer:
 		if c.panel.Dialog() == nil {
 			return false
@@ -52,7 +53,7 @@ func (c *chatView) performInChat(action keymap.Action) bool {
 	case keymap.SearchInput:
 		screens.SearchInputs(c.screens)
 	case keymap.Editor:
-		c.draft.Edit(c.screens.Window.WithTerminal)
+		c.edit()
 	case keymap.OpenChip:
 		if paste, found := c.draft.PasteAtCursor(); found {
 			screens.EditPaste(c.screens, paste)
@@ -71,10 +72,22 @@ func (c *chatView) performInChat(action keymap.Action) bool {
 		c.transcript.FocusMessage(1)
 	case keymap.PassOpinion:
 		return screens.PassOpinion(c.screens)
+	case keymap.PullFeedback:
+		return screens.TakeFeedback(c.screens)
 	default:
 		return false
 	}
 	return true
+}
+
+// edit opens the plan that waits, unless the user is at a draft of their own.
+func (c *chatView) edit() {
+	atPlan := c.panel.HasPlan() && (c.keyboard.focus == onPanel || c.draft.Empty())
+	if atPlan {
+		c.panel.EditPlan(func(plan string, then func(string)) { screens.EditText(c.screens, plan, then) })
+	} else {
+		c.draft.Edit(c.screens.Window.WithTerminal)
+	}
 }
 
 // performOnEmptyDraft has the actions whose keys otherwise edit the draft.
@@ -86,6 +99,8 @@ func (c *chatView) performOnEmptyDraft(action keymap.Action) bool {
 		c.transcript.Top()
 	case keymap.Bottom:
 		c.transcript.Bottom()
+	case keymap.ShowKeys:
+		screens.ShowKeys(c.screens)
 	case keymap.Quit:
 		c.quitIfRepeated()
 	default:
@@ -212,6 +227,23 @@ func (c *chatView) interrupt() {
 	c.session.Do(api.Interrupt{})
 	if !c.canInterrupt() {
 		c.transcript.Bottom()
+	}
+}
+
+// interruptOrUndo opens /undo at the second press in a row that has had nothing else to do.
+func (c *chatView) interruptOrUndo() {
+	s := c.session.Snapshot()
+	sending := s.State.Seq == c.sentAt // The session has yet to show the last message.
+	idle := !c.canInterrupt() && !sending && c.draft.Empty() && c.panel.Dialog() == nil && s.State.Message != 0
+	switch {
+	case !idle:
+		c.interrupt()
+	case c.keyboard.follows(c.keyboard.escapeAt):
+		_ = screens.Undo(c.screens) // There is a message.
+	default:
+		c.interrupt()
+		c.keyboard.escapeAt = c.keyboard.count
+		c.flash.Say(i18n.ScreenAgainToUndo.String())
 	}
 }
 

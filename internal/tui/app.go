@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"time"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
@@ -25,6 +26,7 @@ type app struct {
 
 	width, height int
 	blurred       bool
+	vim           bool
 	typeahead     []tea.Msg // keys and pastes that wait for a result
 
 	chats   []*chatView
@@ -33,7 +35,7 @@ type app struct {
 }
 
 func newApp(ctx context.Context, manager *session.Manager, screen *terminal.Terminal, keys *keymap.Map) *app {
-	return &app{loop: loop.New(ctx), manager: manager, screen: screen, keys: keys}
+	return &app{loop: loop.New(ctx), manager: manager, screen: screen, keys: keys, vim: manager.Settings.Vim}
 }
 
 // Init implements terminal.Model.
@@ -75,7 +77,9 @@ func (a *app) route(msg tea.Msg, now time.Time) {
 	switch msg := msg.(type) {
 	case loop.Result:
 		msg()
-	case tea.KeyPressMsg, input.PasteMsg:
+	case tea.KeyPressMsg:
+		a.typeahead = append(a.typeahead, a.splitEscape(msg)...)
+	case input.PasteMsg:
 		a.typeahead = append(a.typeahead, msg)
 	case tea.MouseMsg:
 		a.current.handleMouse(msg, now)
@@ -88,9 +92,27 @@ func (a *app) route(msg tea.Msg, now time.Time) {
 	}
 }
 
+// splitEscape undoes what a terminal makes of Esc and a key straight after it, which is that key with Alt.
+func (a *app) splitEscape(key tea.KeyPressMsg) []tea.Msg {
+	escape := tea.KeyPressMsg{Code: tea.KeyEscape}
+	letter := key.Code
+	if key.Mod.Contains(tea.ModShift) {
+		letter = unicode.ToUpper(letter)
+	}
+	switch {
+	case key.Mod&^tea.ModShift != tea.ModAlt:
+	case key.Code == tea.KeyEscape:
+		return []tea.Msg{escape, escape}
+	case unicode.IsPrint(letter) && a.current.keyboard.focus == onDraft && a.current.draft.TakesEscape():
+		return []tea.Msg{escape, tea.KeyPressMsg{Code: key.Code, Text: string(letter)}}
+	}
+	return []tea.Msg{key}
+}
+
 // settle takes in every chat, since a result may have been for one that is out of view.
 func (a *app) settle(now time.Time) {
 	for _, c := range a.chats {
+		c.draft.UseVim(a.vim)
 		c.settle(now)
 	}
 }
@@ -103,6 +125,9 @@ func (a *app) handleInput(msg tea.Msg, now time.Time) {
 	case input.PasteMsg:
 		c.paste(msg, now)
 	case tea.KeyPressMsg:
+		if taken := c.keyboard.focus == onDraft && c.draft.VimKey(msg.String()); taken {
+			return
+		}
 		for scope, action := range a.keys.Match(msg, c.scopes()...) {
 			taken := a.perform(action) || c.perform(scope, action)
 			if taken {
@@ -135,6 +160,12 @@ func (a *app) resize(width, height int) {
 
 // Signal implements screens.Window.
 func (a *app) Signal(sequence string) { a.screen.Signal(sequence) }
+
+// ToggleVim implements screens.Window.
+func (a *app) ToggleVim() bool {
+	a.vim = !a.vim
+	return a.vim
+}
 
 // Quit implements screens.Window.
 func (a *app) Quit() { a.loop.Run(tea.Quit) }

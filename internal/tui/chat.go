@@ -6,6 +6,7 @@ import (
 	"tasuki/internal/cells"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
+	"tasuki/internal/session/policy"
 	"tasuki/internal/tui/client"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/draft"
@@ -38,7 +39,8 @@ type chatView struct {
 	clicks   input.Clicks
 	layout   layout
 	branch   string
-	unseen   bool // A turn has ended out of view.
+	sentAt   int64 // the newest record when the last message was sent
+	unseen   bool  // A turn has ended out of view.
 }
 
 func newChatView(shared screens.Shared, session api.Client, first api.Snapshot) *chatView {
@@ -49,6 +51,7 @@ func newChatView(shared screens.Shared, session api.Client, first api.Snapshot) 
 	c.transcript = scrollback.New(scrollback.Options{Loop: shared.Loop, Session: c.session, Accents: shared.Accents, Fail: c.flash.Fail})
 	c.draft = draft.New(draft.Options{
 		Loop: shared.Loop, Session: c.session, Flash: &c.flash, History: manager, ChipChars: manager.Settings.ChipChars,
+		AfterShell: c.afterShell,
 	})
 	c.footer = status.NewFooter(shared.Keys, shared.Accents)
 	c.screens = &screens.Chat{
@@ -92,8 +95,20 @@ func (c *chatView) receive(before api.Snapshot, u api.Update) {
 	for _, err := range u.Alerts {
 		c.flash.Fail(err)
 	}
-	if u.State.Dir != before.State.Dir || u.Page != nil || before.Status.Working() && !u.Status.Working() {
+	if u.State.Pull != before.State.Pull {
+		screens.PullChanged(c.screens)
+	}
+	workEnded := before.Status.Working() && !u.Status.Working() || before.Hold == api.FilesInUse && u.Hold != api.FilesInUse
+	if u.State.Place != before.State.Place || u.Page != nil || workEnded {
 		c.findBranch()
+	}
+}
+
+// afterShell follows up on what the user's own command may have done to the repository.
+func (c *chatView) afterShell(line string) {
+	c.findBranch()
+	if policy.Publishes(line) {
+		c.session.Do(api.FindPull{})
 	}
 }
 
@@ -111,7 +126,7 @@ func (c *chatView) settle(now time.Time) {
 	if d := c.dialogs.Top(); d != nil {
 		d.Edited()
 	}
-	c.draft.Save()
+	c.draft.Settle()
 	c.menu.Follow()
 	c.footer.Follow(c.session.Snapshot().Status, now)
 	c.keyboard.follow(contents{

@@ -18,7 +18,7 @@ import (
 func (c *chatView) scopes() []keymap.Scope {
 	switch c.keyboard.focus {
 	case onDialog:
-		return []keymap.Scope{keymap.InDialog, keymap.InText, keymap.Anywhere}
+		return []keymap.Scope{keymap.InReview, keymap.InDialog, keymap.InText, keymap.Anywhere}
 	case onPanel:
 		return []keymap.Scope{keymap.InDialog, keymap.InChat, keymap.Anywhere}
 	case onMenu:
@@ -88,9 +88,13 @@ func (c *chatView) typeText(text string, now time.Time) {
 		return
 	}
 	editor, _ := c.takeText(now)
-	if editor != nil {
-		editor.Type(text)
+	if taken := editor == c.draft.Model && c.draft.VimText(text); taken || editor == nil {
+		return
 	}
+	if editor == c.draft.Model {
+		c.draft.ParkFor(text)
+	}
+	editor.Type(text)
 	if text == `\` {
 		c.keyboard.backslashAt = c.keyboard.count
 	}

@@ -59,6 +59,7 @@ func (c *chatView) layOut(s surroundings) (staleAt time.Time) {
 	room = max(room-l.box.rows-l.draft.rows, 0)
 	if c.keyboard.focus != onDialog {
 		l.notes = c.activity.Layout(c.session.Snapshot(), c.draft.ShellRuns(), s.width, room/2)
+		l.notes = append(l.notes, c.draft.ShellRows(s.width, room*2/3-len(l.notes))...)
 	}
 	room = max(room-len(l.notes), 0)
 	l.notes = append(l.notes, flash...)
@@ -151,6 +152,6 @@ func (c *chatView) situation(s surroundings) status.Situation {
 		Dialog: c.focusedDialog(), Modal: c.keyboard.focus == onDialog, Browsing: c.keyboard.focus == onTranscript,
 		PanelWaits: c.panel.Dialog() != nil, Writing: !c.draft.Empty(), OnPaste: onPaste,
 		CanSteer: c.screens.Agent().Can.Steer, CanInterrupt: c.canInterrupt(), CanPassOpinion: screens.HasOpinion(c.screens),
-		OthersWaiting: s.othersWaiting,
+		HasFeedback: screens.HasNewFeedback(c.screens), EscIsTaken: c.draft.TakesEscape(), OthersWaiting: s.othersWaiting,
 	}
 }

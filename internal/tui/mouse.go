@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/screens"
 )
@@ -37,13 +38,16 @@ func (c *chatView) handleMouse(msg tea.MouseMsg, now time.Time) {
 }
 
 func (c *chatView) click(x, y int, now time.Time) {
-	switch l := &c.layout; {
+	switch l, link := &c.layout, c.linkAt(x, y); {
+	case link != "":
+		screens.OpenLink(c.screens, link)
 	case l.box.holds(y):
 		again := l.dialog.Click(y - l.box.top)
 		if again && l.dialog != c.panel.Dialog() { // A click never answers a request.
 			l.dialog.Accept()
 		} else {
 			l.dialog.ClickField(x, y-l.box.top)
+			l.dialog.ClickBody(x, y-l.box.top)
 		}
 	case l.draft.holds(y):
 		at := dialog.Inside(x, y-l.draft.top)
@@ -59,4 +63,26 @@ func (c *chatView) click(x, y int, now time.Time) {
 			c.transcript.PressLine(x, y)
 		}
 	}
+}
+
+// linkAt returns the address under a cell of the header or of a dialog. What an agent wrote is never opened by a plain click.
+func (c *chatView) linkAt(x, y int) string {
+	var row string
+	switch l := &c.layout; {
+	case y == 0:
+		row = c.header.Draw()
+	case l.box.holds(y) && l.dialog == c.dialogs.Top():
+		row = l.dialog.ItemRow(y - l.box.top)
+	}
+	// A link starts with its address, and ends with an empty one.
+	address, column := "", 0
+	for i, piece := range strings.Split(row, "\x1b]8;;") {
+		if i > 0 {
+			address, piece, _ = strings.Cut(piece, "\x1b\\")
+		}
+		if column += cells.Width(piece); x < column {
+			return address
+		}
+	}
+	return ""
 }

@@ -38,17 +38,29 @@ func (c *chatView) submit(steer bool) {
 		c.draft.Clear()
 		c.draft.RunShell(line)
 	default:
-		err = c.send(segments, steer)
+		err = c.sendUnlessDoubted(segments, steer)
 	}
 	if err != nil {
 		c.flash.Fail(err)
 	}
 }
 
+// sendUnlessDoubted takes a second press for what looks like a command, and is none.
+func (c *chatView) sendUnlessDoubted(segments []chat.Segment, steer bool) error {
+	doubt := screens.Doubt(c.screens, segments)
+	if doubt == "" || c.keyboard.follows(c.keyboard.doubtAt) {
+		c.draft.Unpark()
+		return c.send(c.draft.Segments(), steer)
+	}
+	c.keyboard.doubtAt = c.keyboard.count
+	c.flash.Warn(doubt)
+	return nil
+}
+
 // runCommand puts what was typed back in the draft if the command fails, at once or later.
 func (c *chatView) runCommand(command func() error, typed []chat.Segment) (err error) {
 	c.draft.Discard()
-	putBack := sync.OnceFunc(func() { c.draft.Replace(chat.Join(typed, c.draft.Segments())) })
+	putBack := sync.OnceFunc(func() { c.draft.PutBack(typed) })
 	c.session.OnRefusal(putBack, func() { err = command() })
 	if err != nil {
 		putBack()
@@ -68,6 +80,7 @@ func (c *chatView) send(segments []chat.Segment, steer bool) error {
 		c.flash.Say(i18n.ScreenNoSteer.F(format.Agent(s.State.Agent)))
 	}
 	c.session.Do(api.Send{Message: chat.Message{Segments: segments}, Steer: steer})
+	c.sentAt = s.State.Seq
 	c.draft.Clear()
 	c.transcript.Bottom()
 	return nil

@@ -47,7 +47,7 @@ type (
 	}
 )
 
-// Commands on commits, branches and pull requests. Interrupt stops one that is under way, apart from a merge.
+// Commands on commits, branches and pull requests. Interrupt stops one that is under way, and a merge until it moves the user's checkout.
 type (
 	// PlanCommit replies with a Commit.
 	PlanCommit struct{}

@@ -25,7 +25,11 @@ type Model struct {
 	killed  fragment
 	history history
 	rev     int
+	marked  span // what shows as selected
 }
+
+// A span is some bytes of the text.
+type span struct{ from, to int }
 
 // An action is a kind of step that the next one may continue.
 type action int
@@ -55,6 +59,7 @@ func (m *Model) Rev() int { return m.rev }
 
 // Set replaces the content, as a step that Undo takes back, and puts the cursor at its end.
 func (m *Model) Set(segments []chat.Segment) {
+	m.history.endGroup()
 	m.replace(0, len(m.text), fragmentOf(segments...), other)
 }
 

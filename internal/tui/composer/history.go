@@ -16,10 +16,18 @@ const (
 type change struct {
 	at             int
 	removed, added fragment
-	cursor         int // where it was before
+	cursor         int  // where it was before
+	joined         bool // It is undone with the one before.
 }
 
-type history struct{ done, undone []change }
+type history struct {
+	done, undone []change
+	// While grouping, the changes are one step. Joining is from the second on.
+	grouping, joining bool
+}
+
+func (h *history) beginGroup() { h.grouping, h.joining = true, false }
+func (h *history) endGroup()   { h.grouping, h.joining = false, false }
 
 // record adds a change, or joins it to the last one if it continues that.
 func (h *history) record(c change, continues bool) {
@@ -33,6 +41,7 @@ func (h *history) record(c change, continues bool) {
 		}
 		return
 	}
+	c.joined, h.joining = h.joining, h.grouping
 	h.done = append(h.done, c)
 	size := 0
 	for i, step := range slices.Backward(h.done) {
@@ -56,15 +65,24 @@ func shift(from, to *[]change) (change, bool) {
 
 // Undo takes back the last step: a word typed, a run of deletions, or any other edit.
 func (m *Model) Undo() {
-	if c, ok := shift(&m.history.done, &m.history.undone); ok {
-		m.apply(c.at, c.at+len(c.added.text), c.removed)
-		m.move(c.cursor)
+	m.history.endGroup()
+	for {
+		c, ok := shift(&m.history.done, &m.history.undone)
+		if ok {
+			m.apply(c.at, c.at+len(c.added.text), c.removed)
+			m.move(c.cursor)
+		}
+		if !c.joined {
+			return
+		}
 	}
 }
 
 // Redo makes again the step that Undo last took back.
 func (m *Model) Redo() {
-	if c, ok := shift(&m.history.undone, &m.history.done); ok {
+	h := &m.history
+	for more := len(h.undone) > 0; more; more = len(h.undone) > 0 && h.undone[len(h.undone)-1].joined {
+		c, _ := shift(&h.undone, &h.done)
 		m.apply(c.at, c.at+len(c.removed.text), c.added)
 	}
 }

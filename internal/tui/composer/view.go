@@ -3,6 +3,8 @@ package composer
 import (
 	"slices"
 	"strings"
+
+	"tasuki/internal/tui/theme"
 )
 
 // Layout chooses the rows in view. They grow to maxRows, and then scroll as little as they can.
@@ -19,6 +21,9 @@ func (m *Model) Draw() (rows []string, cursorX, cursorY int) {
 	for y, r := range m.inView {
 		var line strings.Builder
 		for g := range m.glyphs(r) {
+			if g.start >= m.marked.from && g.start < m.marked.to {
+				g.style = g.style.And(theme.Reverse)
+			}
 			line.WriteString(g.style.Paint(g.shown))
 			if g.start <= m.cursor {
 				cursorX, cursorY = g.x, y

@@ -15,6 +15,7 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
+	"tasuki/internal/shell"
 )
 
 // clipboardTimeout ends the wait for a clipboard whose owner does not answer.
@@ -69,7 +70,7 @@ func (t tool) command(ctx context.Context, arguments []string) *exec.Cmd {
 	if t.name == "pbcopy" || t.name == "pbpaste" {
 		cmd.Env = append(cmd.Environ(), "LC_ALL=en_US.UTF-8") // They take their encoding from the locale.
 	}
-	detach(cmd)
+	shell.Detach(cmd)
 	return cmd
 }
 
@@ -136,11 +137,11 @@ func ClipboardImage(ctx context.Context) ([]byte, error) {
 }
 
 func (t tool) output(ctx context.Context, arguments []string, limit int) ([]byte, error) {
-	out := capped{limit: limit}
+	out := shell.Capped{Limit: limit}
 	cmd := t.command(ctx, arguments)
 	cmd.Stdout = &out
 	err := cmd.Run()
-	return out.kept.Bytes(), err
+	return out.Kept.Bytes(), err
 }
 
 func (t tool) readImage(ctx context.Context) ([]byte, error) {

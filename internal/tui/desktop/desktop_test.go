@@ -3,9 +3,6 @@
 package desktop_test
 
 import (
-	"context"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,7 +10,6 @@ import (
 	"syscall"
 	"testing"
 
-	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/tui/desktop"
 )
@@ -200,60 +196,6 @@ func TestEditor(t *testing.T) {
 		if got, err := desktop.Editor(path).Output(); string(got) != c.want+"<"+path+">" {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}
-	}
-}
-
-func TestShell(t *testing.T) {
-	bare(t)
-	dir := t.TempDir()
-	write(t, dir, "here", "")
-	output, exit, err := desktop.Shell(t.Context(), dir, `ls; cat; (: </dev/tty) 2>/dev/null || printf 'no terminal\r\n' >&2; exit 3`)
-	if output != "here\nno terminal\n" || exit != 3 || err != nil {
-		t.Errorf("got %q, %d, %v", output, exit, err)
-	}
-	output, exit, err = desktop.Shell(t.Context(), dir, "head -c 40000000 /dev/zero")
-	if len(output) != chat.MaxPaste || exit != 0 || err == nil {
-		t.Errorf("got %d bytes, %d, %v", len(output), exit, err)
-	}
-	if _, _, err = desktop.Shell(t.Context(), filepath.Join(dir, "gone"), "ls"); !errors.Is(err, os.ErrNotExist) {
-		t.Errorf("in a missing folder, got %v", err)
-	}
-}
-
-func TestShellDoesNotWaitForABackgroundChild(t *testing.T) {
-	bare(t)
-	dir := t.TempDir()
-	gate := fifo(t, dir, "gate")
-	if output, exit, err := desktop.Shell(t.Context(), dir, "cat gate & echo done"); output != "done\n" || exit != 0 || err != nil {
-		t.Errorf("got %q, %d, %v", output, exit, err)
-	}
-	if err := os.WriteFile(gate, nil, 0); err != nil { // lets the child go
-		t.Error(err)
-	}
-}
-
-func TestCancellingEndsTheShellsChildren(t *testing.T) {
-	bare(t)
-	dir := t.TempDir()
-	path := fifo(t, dir, "held")
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	result := make(chan error)
-	go func() {
-		_, _, err := desktop.Shell(ctx, dir, "trap '' TERM; sleep 1000 >held & wait")
-		result <- err
-	}()
-	held, err := os.Open(path) // returns once the child runs
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer held.Close()
-	cancel()
-	if _, err := io.ReadAll(held); err != nil { // returns once it is gone
-		t.Error(err)
-	}
-	if err := <-result; !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
 	}
 }
 

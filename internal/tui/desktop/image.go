@@ -19,6 +19,38 @@ const MaxImage = chat.MaxPaste
 // maxDropped is the length in bytes of the longest path, with every byte escaped.
 const maxDropped = 3 * 4096
 
+// maxImages is how many may be dropped at once.
+const maxImages = 100
+
+// ImagePaths returns the ways in which a paste can be read as the paths of images: as one, and as
+// several with white space between them. It does not touch the disk; IsImage tells which is meant.
+func ImagePaths(pasted, dir string) (readings [][]string) {
+	if path, ok := ImagePath(pasted, dir); ok {
+		readings = append(readings, []string{path})
+	}
+	var paths []string
+	pasted = strings.TrimSpace(pasted) + " "
+	start := 0
+	for at := 0; at < len(pasted) && at-start <= maxDropped && len(paths) < maxImages; at++ {
+		if pasted[at] != ' ' && pasted[at] != '\n' {
+			continue
+		}
+		if path, ok := ImagePath(pasted[start:at], dir); ok {
+			paths, start = append(paths, path), at+1
+		}
+	}
+	if start == len(pasted) && len(paths) > 1 {
+		readings = append(readings, paths)
+	}
+	return readings
+}
+
+// IsImage reports whether ReadImage would take a file.
+func IsImage(path string) bool {
+	_, err := ReadImage(path)
+	return err == nil
+}
+
 // ImagePath reads a paste as the path of an image that was dropped on the
 // terminal: bare, quoted, backslash-escaped, under ~ or a file URL. It does not
 // touch the disk; ReadImage tells whether the file is an image.

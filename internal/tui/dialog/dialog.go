@@ -52,7 +52,9 @@ type Item struct {
 	Text   string
 	Detail string // after the text; if that cuts it, it shows above the note while the item is selected
 	Aside  string // at the right, where there is room
-	Run    func()
+	// Tag gives what stands before the aside, in about so many cells. It shows however little room there is.
+	Tag func(room int) string
+	Run func()
 }
 
 // An Action is a key of the dialog's own. Without Run, it only words the hint of a usual one.
@@ -161,6 +163,14 @@ func (d *Dialog) ClickField(x, y int) bool {
 	}
 	d.Field.Click(at.X, row)
 	return true
+}
+
+// ClickBody passes a click at a cell of the last Layout to a body that takes clicks.
+func (d *Dialog) ClickBody(x, y int) {
+	body, takes := d.Body.(interface{ Click(x, y int) })
+	if at := Inside(x, y); takes && at.Y >= 0 && at.Y < len(d.layout.body) {
+		body.Click(at.X, at.Y)
+	}
 }
 
 func (d *Dialog) moveTo(item int) {

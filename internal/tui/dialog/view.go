@@ -26,6 +26,14 @@ func (d *Dialog) Draw() Frame {
 	return d.box.Draw(content)
 }
 
+// ItemRow returns a row of Draw if an item is on it, and otherwise nothing.
+func (d *Dialog) ItemRow(y int) string {
+	if row := Inside(0, y).Y - d.layout.itemsTop(); row < 0 || row >= d.layout.itemRows {
+		return ""
+	}
+	return d.Draw().Rows[y]
+}
+
 // position says how much is out of view.
 func (d *Dialog) position() string {
 	switch l := d.layout; {
@@ -56,8 +64,15 @@ func (item Item) Row(width int, selected bool) string {
 	if selected {
 		row = theme.Focus.And(theme.Bold).Paint(cursor) + item.Text + item.Detail
 	}
-	if left := width - cells.Width(item.Aside) - 1; item.Aside != "" && left >= min(minText, cells.Width(row)) {
-		row = cells.Pad(row, left) + " " + theme.Dim.Paint(item.Aside)
+	right := ""
+	if item.Tag != nil {
+		right = " " + item.Tag(width/3)
+	}
+	if both := right + " " + theme.Dim.Paint(item.Aside); item.Aside != "" && width-cells.Width(both) >= min(minText, cells.Width(row)) {
+		right = both
+	}
+	if right != "" {
+		row = cells.Pad(row, max(width-cells.Width(right), 0)) + right
 	}
 	if selected {
 		return theme.Selected.Fill(row, width)

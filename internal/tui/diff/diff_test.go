@@ -169,20 +169,10 @@ func TestEachRowOfAViewKnowsItsFileAndLine(t *testing.T) {
 	}
 }
 
-func TestAViewStepsThroughHunksAndKeepsItsLineThroughAResize(t *testing.T) {
+func TestAViewKeepsItsLineThroughAResize(t *testing.T) {
 	_, _, change := edited(60)
 	v := NewView([]Change{change, change})
 	v.SetSize(80, 5)
-	at := func() string { return fmt.Sprint(v.Rows()[0].File, ":", v.Rows()[0].Line.Hunk) }
-	for _, step := range []struct {
-		direction int
-		want      string
-	}{{1, "0:1"}, {1, "0:2"}, {1, "1:0"}, {1, "1:1"}, {-1, "1:0"}, {-1, "0:2"}, {-1, "0:1"}, {-1, "0:0"}, {-1, "0:0"}} {
-		v.StepHunk(step.direction)
-		if at() != step.want {
-			t.Fatalf("a step of %d leads to %s, want %s", step.direction, at(), step.want)
-		}
-	}
 	v.Show(1, strings.Index(change.Diff, "x44 "))
 	for _, width := range []int{80, 25, 120} {
 		v.SetSize(width, 5)

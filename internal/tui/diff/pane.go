@@ -19,16 +19,13 @@ type Pane struct {
 	SkipContext bool
 }
 
-// NewPane returns a Pane on at least one change.
-func NewPane(changes []Change) *Pane { return &Pane{View: NewView(changes)} }
-
-// NewApproval is NewPane for changes that the user answers for: no row loses its end, whatever widths the terminal has.
+// NewApproval returns a Pane on at least one change. The user answers for it, so no row loses its end, whatever widths the terminal has.
 func NewApproval(changes []chat.FileChange) *Pane {
 	plain := make([]Change, len(changes))
 	for i, change := range changes {
 		plain[i].FileChange = change
 	}
-	p := NewPane(plain)
+	p := &Pane{View: NewView(plain)}
 	p.wrap = cells.SafeRows
 	return p
 }

@@ -8,6 +8,7 @@ import (
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
+	"tasuki/internal/tui/theme"
 )
 
 const (
@@ -15,6 +16,7 @@ const (
 	up   = -1
 
 	heading = -1 // in place of a piece, and of an offset
+	lead    = -2 // in place of an offset, for what stands above a heading
 
 	cachedPieces = 64
 )
@@ -38,6 +40,8 @@ type View struct {
 	// Above and Below are styled text that scrolls with the diff, before and after it. Set them before SetSize.
 	Above string
 	Below func(width int) string
+	// Remark returns styled text to show under a line or a file's heading, or nothing.
+	Remark func(file int, line Line) string
 
 	wrap          func(styled string, width int) []cells.Row
 	changes       []Change
@@ -92,53 +96,30 @@ func (v *View) ShowFile(file int) { v.Show(file, heading) }
 
 // Show puts at the top the row that holds an offset in a file's diff, such as that of a match.
 func (v *View) Show(file, offset int) {
-	if file < 0 || file >= len(v.changes) {
-		return
+	if file >= 0 && file < len(v.changes) {
+		v.moveTo(v.placeOf(file, offset))
 	}
-	at := place{pieceID{file, heading}, min(file, 1)} // The space above it stays out of view.
-	if f := v.file(file); offset >= 0 && f.Len() > 0 {
-		at = place{pieceID: pieceID{file, f.pieceAt(offset)}}
-		for y, row := range v.layOut(at.pieceID) {
-			if row.At <= offset {
-				at.row = y
-			}
+}
+
+func (v *View) placeOf(file, offset int) place {
+	f := v.file(file)
+	if offset < 0 || f.Len() == 0 {
+		return place{pieceID{file, heading}, min(file, 1)} // The space above it stays out of view.
+	}
+	at := place{pieceID: pieceID{file, f.pieceAt(offset)}}
+	rows := v.layOut(at.pieceID)
+	for y, row := range rows {
+		if row.At <= offset && row.At > rows[at.row].At {
+			at.row = y
 		}
 	}
-	v.moveTo(at)
+	return at
 }
 
 // Bottom goes to the end.
 func (v *View) Bottom() {
 	v.Show(len(v.changes)-1, math.MaxInt32)
 	v.Scroll(math.MaxInt32) // Only the text Below is left to pass.
-}
-
-// StepHunk puts the next hunk at the top or, if direction is negative, the one before.
-// A file's first hunk comes with its heading.
-func (v *View) StepHunk(direction int) {
-	if len(v.rows) == 0 {
-		return
-	}
-	file, at := v.rows[0].File, v.rows[0].At
-	diff := v.changes[file].Diff
-	if direction > 0 {
-		from := max(at, 0)
-		if next := strings.Index(diff[from:], "\n@@"); next >= 0 {
-			v.Show(file, from+next+1)
-		} else {
-			v.ShowFile(file + 1)
-		}
-		return
-	}
-	if at < 0 && file > 0 {
-		file--
-		diff, at = v.changes[file].Diff, len(v.changes[file].Diff)
-	}
-	if last := strings.LastIndex(diff[:min(max(at+1, 0), len(diff))], "\n@@"); last >= 0 {
-		v.Show(file, last+1)
-	} else {
-		v.ShowFile(file)
-	}
 }
 
 // moveTo lays the view out from a place on, or from as far before it as fills the view.
@@ -246,25 +227,56 @@ func (v *View) layOut(id pieceID) []cells.Row {
 	}
 	switch {
 	case id.piece == heading:
-		v.pieces[id] = v.textRows(v.heading(id.file), heading)
+		v.pieces[id] = v.headingRows(id.file)
 	case id.piece == v.file(id.file).Len():
 		v.pieces[id] = v.textRows(v.Below(v.width), len(v.changes[id.file].Diff))
 	default:
-		v.pieces[id] = v.file(id.file).Rows(id.piece, v.width)
+		v.pieces[id] = v.withRemarks(id.file, v.file(id.file).Rows(id.piece, v.width))
 	}
 	return v.pieces[id]
 }
 
-func (v *View) heading(file int) string {
-	text := strings.TrimSuffix(Title(v.changes[file].FileChange)+"  "+v.changes[file].Note, "  ")
-	switch {
-	case file > 0:
-		return "\n" + text
-	case v.Above != "":
-		return v.Above + "\n\n" + text
-	default:
-		return text
+func (v *View) headingRows(file int) (rows []cells.Row) {
+	if file == 0 {
+		rows = v.textRows(v.Above, lead)
 	}
+	if file > 0 || len(rows) > 0 {
+		rows = append(rows, cells.Row{At: lead})
+	}
+	title := strings.TrimSuffix(Title(v.changes[file].FileChange)+"  "+v.changes[file].Note, "  ")
+	return slices.Concat(rows, v.textRows(title, heading), v.remarkRows(file, Line{Kind: Heading}, heading))
+}
+
+// withRemarks adds each line's remark after its last row.
+func (v *View) withRemarks(file int, rows []cells.Row) (all []cells.Row) {
+	if v.Remark == nil {
+		return rows
+	}
+	f := v.file(file)
+	for y, row := range rows {
+		all = append(all, row)
+		part := f.partAt(row.At)
+		lastOfPart := y == len(rows)-1 || f.partAt(rows[y+1].At) != part
+		if lastOfPart && (part == len(f.parts)-1 || !f.parts[part+1].goesOn) {
+			all = append(all, v.remarkRows(file, f.LineAt(row.At), row.At)...)
+		}
+	}
+	return all
+}
+
+func (v *View) remarkRows(file int, line Line, at int) []cells.Row {
+	if v.Remark == nil {
+		return nil
+	}
+	text, bar := v.Remark(file, line), "  "+theme.Chip.Paint("┃")+" "
+	if text == "" {
+		return nil
+	}
+	rows := cells.Indent(v.wrap(text, max(v.width-cells.Width(bar), 1)), bar, bar)
+	for y := range rows {
+		rows[y].At = at
+	}
+	return rows
 }
 
 func (v *View) textRows(text string, at int) []cells.Row {

@@ -4,6 +4,7 @@ package draft
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"tasuki/internal/chat"
@@ -24,11 +25,12 @@ type History interface {
 
 // Options are what a Draft works with.
 type Options struct {
-	Loop      *loop.Loop
-	Session   *client.Client
-	Flash     *status.Flash
-	History   History
-	ChipChars int // A longer paste becomes a chip.
+	Loop       *loop.Loop
+	Session    *client.Client
+	Flash      *status.Flash
+	History    History
+	ChipChars  int // A longer paste becomes a chip.
+	AfterShell func(line string)
 }
 
 // A Draft is one chat's message.
@@ -41,6 +43,11 @@ type Draft struct {
 	lastPaste   int // the highest paste number that is in use
 	recall      recall
 	stopShell   context.CancelFunc // nil unless a command runs
+	parked      []chat.Segment     // see park.go
+	parkedTitle string
+	made        []int // the numbers of the pastes that tasuki has made itself
+	shown       shellOutput
+	vim         *composer.Vim // nil without vim keys
 
 	box         dialog.Box
 	placeholder string // its row
@@ -48,6 +55,20 @@ type Draft struct {
 
 // New returns an empty draft.
 func New(opts Options) *Draft { return &Draft{Model: composer.New(), opts: opts} }
+
+// Settle follows up on whatever has been done to the draft.
+func (d *Draft) Settle() {
+	if d.vim != nil {
+		d.vim.Settle()
+	}
+	if d.parked != nil && !startsCommand(d.Segments()) {
+		d.Unpark()
+	}
+	if d.Rev() != d.savedRev && !slices.Contains(d.whole(), d.shown.chip) {
+		d.shown = shellOutput{}
+	}
+	d.Save()
+}
 
 // Save passes a change on to the session, which starts its CLI while a message is typed.
 func (d *Draft) Save() {
@@ -57,7 +78,7 @@ func (d *Draft) Save() {
 	d.savedRev = d.Rev()
 	segments := d.Segments()
 	_, _, isCommand := Command(segments)
-	d.opts.Session.Do(api.SetDraft{Segments: segments, Warm: !isCommand && !chat.Blank(segments)})
+	d.opts.Session.Do(api.SetDraft{Segments: d.whole(), Warm: !isCommand && !chat.Blank(segments)})
 }
 
 // Replace is Set for text that the user is not typing just now, and so needs no completion.
@@ -81,7 +102,7 @@ func (d *Draft) Restore(drafts []api.Draft) {
 	}
 	d.Replace(chat.Join(back, d.Segments()))
 	d.savedRev = d.Rev()
-	d.opts.Session.Do(api.SetDraft{Segments: d.Segments(), Restored: len(drafts)})
+	d.opts.Session.Do(api.SetDraft{Segments: d.whole(), Restored: len(drafts)})
 }
 
 // Clear empties the draft, and keeps it among the earlier input.
@@ -97,6 +118,9 @@ func (d *Draft) Clear() {
 func (d *Draft) Discard() {
 	d.Set(nil)
 	d.recall = recall{}
+	if d.vim != nil {
+		d.vim.Reset()
+	}
 }
 
 // ContinueLine turns a backslash before the cursor into a line break, and reports whether there is one.
@@ -114,7 +138,7 @@ func (d *Draft) ContinueLine() bool {
 // Layout fits the draft into a box of at most maxRows of text, and returns the box's height.
 func (d *Draft) Layout(width, maxRows int, placeholder, caption string) (height int) {
 	inner := max(width-dialog.Margin(), 1)
-	d.box.Layout(width, theme.Dim, "", caption)
+	d.box.Layout(width, theme.Dim, strings.TrimSpace(d.vimTitle()+" "+d.parkedTitle), caption)
 	d.placeholder = dialog.Placeholder(placeholder, inner)
 	return d.Model.Layout(inner, maxRows) + dialog.BorderRows
 }

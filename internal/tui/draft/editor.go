@@ -18,9 +18,7 @@ func (d *Draft) Edit(withTerminal func(work func() error, then func(error))) {
 		var edited []byte
 		var readErr error
 		withTerminal(func() error {
-			editor := desktop.Editor(reply.Path)
-			editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
-			err := editor.Run()
+			err := desktop.EditFile(reply.Path)
 			edited, readErr = os.ReadFile(reply.Path)
 			return err
 		}, func(err error) {

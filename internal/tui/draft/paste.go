@@ -3,6 +3,7 @@ package draft
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tasuki/internal/chat"
@@ -27,20 +28,43 @@ func (d *Draft) PasteAtCursor() (paste chat.Segment, found bool) {
 	return chip, found && chip.Kind == chat.SegmentPaste
 }
 
-// Paste adds pasted text or, if that is the path of an image, the image.
+// Paste adds pasted text or, if that is the paths of images, the images.
 func (d *Draft) Paste(text string) {
-	path, isImage := desktop.ImagePath(text, d.opts.Session.Snapshot().State.Dir)
-	if !isImage {
+	readings := desktop.ImagePaths(text, d.opts.Session.Snapshot().State.Dir)
+	if len(readings) == 0 {
 		d.pasteText(text)
 		return
 	}
 	d.opts.Session.Await(func(context.Context) (func(), error) {
-		data, err := desktop.ReadImage(path)
-		if err != nil { // It only looked like one.
-			return func() { d.pasteText(text) }, nil
+		for _, paths := range readings {
+			if !slices.ContainsFunc(paths, func(path string) bool { return !desktop.IsImage(path) }) {
+				return d.attachFiles(paths)
+			}
 		}
-		return d.attach(filepath.Base(path), data)
+		return func() { d.pasteText(text) }, nil // It only looked like that.
 	})
+}
+
+// attachFiles is attach for several, with a space between their chips.
+func (d *Draft) attachFiles(paths []string) (func(), error) {
+	inserts := make([]func(), len(paths))
+	for i, path := range paths {
+		data, err := desktop.ReadImage(path)
+		if err == nil {
+			inserts[i], err = d.attach(filepath.Base(path), data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return func() {
+		for i, insert := range inserts {
+			if i > 0 {
+				d.Type(" ")
+			}
+			insert()
+		}
+	}, nil
 }
 
 // PasteClipboard adds the image on the clipboard, or else its text.

@@ -3,10 +3,13 @@ package draft
 import (
 	"context"
 	"errors"
+	"strings"
 
+	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
-	"tasuki/internal/tui/desktop"
+	"tasuki/internal/shell"
+	"tasuki/internal/tui/theme"
 )
 
 // RunShell runs a line in the user's shell, and puts its output in the draft as a chip. No other may be running.
@@ -16,12 +19,13 @@ func (d *Draft) RunShell(line string) {
 	dir := d.opts.Session.Snapshot().State.Dir
 	d.opts.Loop.Go(func() {
 		defer cancel()
-		output, exit, err := desktop.Shell(ctx, dir, line)
-		d.opts.Loop.Post(func() { d.shellEnded(output, exit, err) })
+		output, exit, err := shell.Output(ctx, dir, line)
+		d.opts.Loop.Post(func() { d.shellEnded(line, output, exit, err) })
 	})
 }
 
-func (d *Draft) shellEnded(output string, exit int, err error) {
+func (d *Draft) shellEnded(line, output string, exit int, err error) {
+	d.opts.AfterShell(line)
 	d.stopShell = nil
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -32,8 +36,39 @@ func (d *Draft) shellEnded(output string, exit int, err error) {
 		d.opts.Flash.Say(i18n.ScreenShellExit.F(exit))
 	}
 	if output != "" {
-		d.Insert(d.NewPaste(chat.Normalize(output)))
+		d.shown = shellOutput{chip: d.MakePaste(output), line: cells.Line(line), lines: strings.Count(strings.TrimRight(output, "\n"), "\n") + 1}
+		d.Insert(d.shown.chip)
 	}
+}
+
+// A shellOutput shows above the draft for as long as its chip is in it.
+type shellOutput struct {
+	chip  chat.Segment
+	line  string
+	lines int
+}
+
+// maxShownBytes is more than any screen holds.
+const maxShownBytes = 32 << 10
+
+// ShellRows returns the last command with the end of its output, in at most so many rows.
+func (d *Draft) ShellRows(width, most int) []string {
+	out := d.shown
+	if out.lines == 0 || most < 2 {
+		return nil
+	}
+	lines := strings.Split(strings.TrimRight(chat.Tail(out.chip.Text, maxShownBytes), "\n"), "\n")
+	lines = lines[max(len(lines)-most+1, 0):]
+	head := " " + theme.Chip.Paint("!") + theme.Bold.Paint(out.line)
+	if hidden := out.lines - len(lines); hidden > 0 {
+		head += "  " + theme.Dim.Paint(i18n.ShellAbove.F(hidden))
+	}
+	rows := []string{cells.Cut(head, width)}
+	for _, line := range lines {
+		text := strings.ReplaceAll(cells.Clean(chat.Head(line, 8*width)), "\t", "    ")
+		rows = append(rows, cells.Cut(" "+theme.Dim.Paint("│")+" "+text, width))
+	}
+	return rows
 }
 
 // ShellRuns reports whether the last RunShell has yet to end.

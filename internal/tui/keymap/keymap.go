@@ -26,12 +26,13 @@ const (
 	InChat Scope = iota
 	InTranscript
 	InDialog
+	InReview
 	InText
 	Anywhere
 )
 
 // ScopeTitles has the heading of each Scope.
-var ScopeTitles = [...]i18n.Text{i18n.KeysChat, i18n.KeysTranscript, i18n.KeysDialog, i18n.KeysText, i18n.KeysAnywhere}
+var ScopeTitles = [...]i18n.Text{i18n.KeysChat, i18n.KeysTranscript, i18n.KeysDialog, i18n.KeysReview, i18n.KeysText, i18n.KeysAnywhere}
 
 // A Binding is one row of the table.
 type Binding struct {
@@ -59,7 +60,10 @@ func New(custom map[string][]string, getenv func(string) string) *Map {
 		}
 		b.Unbind()
 		for _, name := range keys {
-			b.SetKeys(append(b.Keys(), strings.ToLower(name))...)
+			if utf8.RuneCountInString(name) > 1 { // A letter by itself keeps its case, as n and N differ.
+				name = strings.ToLower(name)
+			}
+			b.SetKeys(append(b.Keys(), name)...)
 		}
 		own = append(own, b)
 	}

@@ -27,6 +27,8 @@ const (
 	Bottom          Action = "bottom"
 	Quit            Action = "quit"
 	PassOpinion     Action = "pass_opinion"
+	PullFeedback    Action = "pr_feedback"
+	ShowKeys        Action = "show_keys"
 )
 
 // The actions of the transcript.
@@ -49,8 +51,32 @@ const (
 	Rename   Action = "rename"
 	Remove   Action = "remove"
 	AsText   Action = "as_text"
+	Write    Action = "write"
 	Previous Action = "previous"
 	Next     Action = "next"
+)
+
+// The actions of the review screen.
+const (
+	PreviousLine  Action = "previous_line"
+	NextLine      Action = "next_line"
+	PreviousHunk  Action = "previous_hunk"
+	NextHunk      Action = "next_hunk"
+	PreviousFile  Action = "previous_file"
+	NextFile      Action = "next_file"
+	FirstLine     Action = "first_line"
+	LastLine      Action = "last_line"
+	ListFiles     Action = "list_files"
+	Search        Action = "search"
+	NextMatch     Action = "next_match"
+	PreviousMatch Action = "previous_match"
+	SelectLines   Action = "select_lines"
+	Comment       Action = "comment"
+	CopyLines     Action = "copy_lines"
+	RevertHunk    Action = "revert_hunk"
+	RevertFile    Action = "revert_file"
+	NextScope     Action = "next_scope"
+	ReviewKeys    Action = "review_keys"
 )
 
 // The actions that edit text.
@@ -113,6 +139,8 @@ func Defaults() []Binding {
 		bind(InChat, Bottom, i18n.KeyBottom, "end", "ctrl+end"),
 		bind(InChat, Quit, i18n.KeyQuit, "ctrl+d"),
 		bind(InChat, PassOpinion, i18n.KeyPass, "ctrl+x"),
+		bind(InChat, PullFeedback, i18n.KeyFeedback, "ctrl+x").orCommand("/pr feedback"),
+		bind(InChat, ShowKeys, i18n.KeyShowKeys, "?"),
 
 		bind(InTranscript, PreviousBlock, i18n.KeyPreviousBlock, "up", "ctrl+p"),
 		bind(InTranscript, NextBlock, i18n.KeyNextBlock, "down", "ctrl+n"),
@@ -129,8 +157,29 @@ func Defaults() []Binding {
 		bind(InDialog, Rename, i18n.KeyRename, "ctrl+r"),
 		bind(InDialog, Remove, i18n.KeyDelete, "ctrl+d"),
 		bind(InDialog, AsText, i18n.KeyUnchip, "ctrl+t", "tab"),
+		bind(InDialog, Write, i18n.KeyWrite, "ctrl+x"),
 		bind(InDialog, Previous, i18n.KeyPrevious, "up", "ctrl+p"),
 		bind(InDialog, Next, i18n.KeyNext, "down", "ctrl+n"),
+
+		bind(InReview, PreviousLine, i18n.KeyPreviousLine, "up", "k"),
+		bind(InReview, NextLine, i18n.KeyNextLine, "down", "j"),
+		bind(InReview, PreviousHunk, i18n.KeyPreviousHunk, "["),
+		bind(InReview, NextHunk, i18n.KeyNextHunk, "]"),
+		bind(InReview, PreviousFile, i18n.KeyPreviousFile, "left", "h"),
+		bind(InReview, NextFile, i18n.KeyNextFile, "right", "l"),
+		bind(InReview, FirstLine, i18n.KeyFirstLine, "home", "g"),
+		bind(InReview, LastLine, i18n.KeyLastLine, "end", "G"),
+		bind(InReview, ListFiles, i18n.KeyListFiles, "f"),
+		bind(InReview, Search, i18n.KeySearch, "/", "ctrl+f"),
+		bind(InReview, NextMatch, i18n.KeyNextMatch, "n"),
+		bind(InReview, PreviousMatch, i18n.KeyPreviousMatch, "N"),
+		bind(InReview, SelectLines, i18n.KeySelectLines, "v", "space"),
+		bind(InReview, Comment, i18n.KeyComment, "c", "enter"),
+		bind(InReview, CopyLines, i18n.KeyCopyLines, "y"),
+		bind(InReview, RevertHunk, i18n.KeyRevertHunk, "x"),
+		bind(InReview, RevertFile, i18n.KeyRevertFile, "X"),
+		bind(InReview, NextScope, i18n.KeyNextScope, "tab"),
+		bind(InReview, ReviewKeys, i18n.KeyReviewKeys, "?"),
 
 		bind(InText, Newline, i18n.KeyNewline, "ctrl+j", "shift+enter", "alt+enter"),
 		bind(InText, Left, i18n.KeyLeft, "left", "ctrl+b"),

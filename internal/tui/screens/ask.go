@@ -1,7 +1,10 @@
 package screens
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
@@ -66,4 +69,19 @@ func PassOpinion(c *Chat) bool {
 	c.passedOpinion = b.ID
 	c.Transcript.Blur()
 	return true
+}
+
+// askAside is ask for the agent in use.
+func askAside(c *Chat, question []chat.Segment) error {
+	if chat.Blank(question) {
+		return i18n.AsideEmpty.Err()
+	}
+	return ask(c, slices.Concat([]chat.Segment{chat.Text(c.state().Agent + " ")}, question))
+}
+
+func askForReview(c *Chat, agent string) error {
+	if strings.ContainsFunc(agent, unicode.IsSpace) {
+		return i18n.CommandExtra.Err(chat.TitleOf(agent))
+	}
+	return ask(c, []chat.Segment{chat.Text(cmp.Or(agent, c.state().Agent))})
 }

@@ -14,9 +14,10 @@ import (
 
 // A Command is one row of the table behind the / menu, /help and docs/keys.md.
 type Command struct {
-	Name, Arguments, Alias string
-	Help                   i18n.Text
-	run                    handler
+	Name, Arguments string
+	Alias           string // any number, with spaces between
+	Help            i18n.Text
+	run             handler
 }
 
 // A handler that returns an error leaves the command in the draft.
@@ -24,17 +25,25 @@ type handler func(c *Chat, arguments []chat.Segment) error
 
 // Commands returns the table. A variant, such as "diff session", comes after its command.
 func Commands() []Command {
-	return append(agentCommands(), []Command{
-		{"sessions", "[QUERY]", "resume", i18n.CommandSessions, withText(listSessions)},
-		{"new", "", "clear", i18n.CommandNew, alone(newSession)},
-		{"new worktree", "", "", i18n.CommandWorktree, alone(newWorktree)},
+	commands := append(agentCommands(), []Command{
+		{"sessions", "[QUERY]", "", i18n.CommandSessions, withText(listSessions)},
+		{"new", "", "", i18n.CommandNew, alone(newSession)},
+		{"new worktree", "[NAME]", "", i18n.CommandWorktree, withText(newWorktree)},
 		{"rename", "[TITLE]", "", i18n.CommandRename, withText(rename)},
 		{"fork", "", "", i18n.CommandFork, alone(forkLatest)},
 		{"fork choose", "", "", i18n.CommandForkChoose, alone(chooseFork)},
 		{"compact", "[HINT]", "", i18n.CommandCompact, withText(compact)},
-		{"diff", "", "", i18n.CommandDiff, alone(showTurnDiff)},
-		{"diff session", "", "", i18n.CommandDiffSession, alone(showSessionDiff)},
-		{"undo", "", "", i18n.CommandUndo, alone(undo)},
+		{"diff", "", "", i18n.CommandDiff, showDiff(ofTurn)},
+		{"diff session", "", "", i18n.CommandDiffSession, showDiff(ofSession)},
+		{"diff uncommitted", "", "", i18n.CommandDiffUncommitted, showDiff(ofUncommitted)},
+		{"diff branch", "", "", i18n.CommandDiffBranch, showDiff(ofBranch)},
+		{"review", "[AGENT]", "", i18n.CommandReview, withText(askForReview)},
+		{"btw", "QUESTION", "", i18n.CommandAside, askAside},
+		{"commit", "[MESSAGE]", "", i18n.CommandCommit, withText(commit)},
+		{"pr", "", "", i18n.CommandPull, alone(pullRequest)},
+		{"pr feedback", "", "", i18n.CommandPullFeedback, alone(pullFeedback)},
+		{"pr open", "", "", i18n.CommandPullOpen, alone(openPull)},
+		{"undo", "", "", i18n.CommandUndo, alone(Undo)},
 		{"redo", "", "", i18n.CommandRedo, alone(redo)},
 		{"merge", "", "", i18n.CommandMerge, alone(merge)},
 		{"copy", "", "", i18n.CommandCopy, alone(copyReply)},
@@ -44,8 +53,12 @@ func Commands() []Command {
 		{"usage", "", "", i18n.CommandUsage, alone(showUsage)},
 		{"export", "[FILE]", "", i18n.CommandExport, withText(export)},
 		{"import", "", "", i18n.CommandImport, alone(listImports)},
+		{"init", "", "", i18n.CommandInit, alone(writeInstructions)},
+		{"memory", "", "", i18n.CommandMemory, alone(editInstructions)},
+		{"config", "", "", i18n.CommandConfig, alone(editSettings)},
+		{"vim", "", "", i18n.CommandVim, alone(toggleVim)},
 		{"help", "", "", i18n.CommandHelp, alone(showHelp)},
-		{"exit", "", "quit", i18n.CommandExit, alone(exit)},
+		{"exit", "", "", i18n.CommandExit, alone(exit)},
 
 		{"steer", "MESSAGE", "", i18n.CommandSteer, likeKey(keymap.Steer)},
 		{"queue", "[DRAFT]", "", i18n.CommandQueue, likeKey(keymap.Queue)},
@@ -53,6 +66,10 @@ func Commands() []Command {
 		{"expand", "[DRAFT]", "", i18n.CommandExpand, likeKey(keymap.OpenChip)},
 		{"browse", "[DRAFT]", "", i18n.CommandBrowse, likeKey(keymap.Browse)},
 	}...)
+	for i, command := range commands {
+		commands[i].Alias = aliases[command.Name]
+	}
+	return commands
 }
 
 // alone is for a command that takes no arguments.
@@ -89,8 +106,8 @@ func compact(c *Chat, hint string) error {
 // Usage is the command as /help spells it.
 func (c Command) Usage() string {
 	usage := strings.TrimSpace("/" + c.Name + " " + c.Arguments)
-	if c.Alias != "" {
-		usage += ", /" + c.Alias
+	for alias := range strings.FieldsSeq(c.Alias) {
+		usage += ", /" + alias
 	}
 	return usage
 }
@@ -101,17 +118,24 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 	if !ok || name == "" {
 		return nil
 	}
+	own := lookUpOwn(c, name, segments, arguments)
+	if own != nil && slices.Contains(yielding, name) {
+		return own
+	}
+	if meant, isPhrase := phrases[name]; isPhrase && own == nil {
+		return Lookup(c, slices.Concat([]chat.Segment{chat.Text(meant + " ")}, arguments))
+	}
 	variant, rest := draft.FirstWord(arguments)
 	for _, command := range slices.Backward(Commands()) {
 		if name+" "+variant == command.Name {
 			return func() error { return command.run(c, rest) }
 		}
-		if name == command.Name || name == command.Alias {
+		if name == command.Name || slices.Contains(strings.Fields(command.Alias), name) {
 			return func() error { return command.run(c, arguments) }
 		}
 	}
-	if run := lookUpOwn(c, name, segments, arguments); run != nil {
-		return run
+	if own != nil || onlyNative(name) {
+		return own
 	}
 	for _, command := range Commands() {
 		if slices.Equal(sortedLetters(name), sortedLetters(command.Name)) { // as in /agnet
@@ -126,7 +150,22 @@ func sortedLetters(word string) []rune { return slices.Sorted(slices.Values([]ru
 // MenuCommands lists the commands for the / menu, with the user's and the CLI's own.
 func MenuCommands(c *Chat, query string) (rows []menu.Command) {
 	for _, command := range Commands() {
-		rows = append(rows, menu.Command{Name: command.Name, Alias: command.Alias, Help: command.Help.String()})
+		row := menu.Command{Name: command.Name, Help: command.Help.String()}
+		for alias := range strings.FieldsSeq(command.Alias) {
+			if alias == query || row.Alias == "" && strings.HasPrefix(alias, query) {
+				row.Alias = alias
+			}
+		}
+		rows = append(rows, row)
 	}
-	return append(rows, ownMenuRows(c, query)...)
+	rows = append(rows, ownMenuRows(c, query)...)
+	// A word of the CLIs' shows only once it is whole, so that Enter does not run some other command that it resembles.
+	switch meant, isPhrase := phrases[query]; {
+	case slices.ContainsFunc(rows, func(row menu.Command) bool { return row.Name == query }):
+	case isPhrase:
+		rows = append(rows, menu.Command{Name: query, Help: meant})
+	case onlyNative(query):
+		rows = append(rows, menu.Command{Name: query, Help: i18n.CommandInNative.String()})
+	}
+	return rows
 }

@@ -1,7 +1,6 @@
 package screens
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,106 +11,221 @@ import (
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/diff"
 	"tasuki/internal/tui/keymap"
+	"tasuki/internal/tui/review"
 	"tasuki/internal/tui/theme"
 )
 
-func showTurnDiff(c *Chat) error {
-	showDiff(c, false)
-	return nil
+// firstFiles is how many files are compared before the screen opens. The rest follow.
+const firstFiles = 200
+
+// A diffScope is which changes /diff shows.
+type diffScope int
+
+const (
+	ofTurn diffScope = iota
+	ofSession
+	ofUncommitted
+	ofBranch
+)
+
+var diffScopes = [...]struct {
+	title, hint i18n.Text
+	kind        api.RangeKind
+}{
+	ofTurn:        {i18n.DiffTurn, i18n.HintLastTurn, api.OfTurns},
+	ofSession:     {i18n.DiffSession, i18n.HintWholeSession, api.OfTurns},
+	ofUncommitted: {i18n.DiffUncommitted, i18n.HintUncommitted, api.Uncommitted},
+	ofBranch:      {i18n.DiffBranch, i18n.HintBranch, api.OfBranch},
 }
 
-func showSessionDiff(c *Chat) error {
-	showDiff(c, true)
-	return nil
+func (s diffScope) next() diffScope { return (s + 1) % diffScope(len(diffScopes)) }
+
+// A reviewScreen is the dialog of /diff.
+type reviewScreen struct {
+	chat   *Chat
+	dialog *dialog.Dialog
+	scope  diffScope
+	of     api.Range
+	loads  int // so that only the newest one shows
+
+	files     []chat.FileDiff
+	body      *review.Body   // nil without files
+	over      *dialog.Dialog // the last one that has shown the body too
+	title     string
+	commented bool
 }
 
-// showDiff shows what the last turn, or the whole session, did to the files.
-func showDiff(c *Chat, whole bool) {
-	title, other, since := i18n.DiffSession, i18n.HintLastTurn, int64(0)
-	if !whole {
-		title, other = i18n.DiffTurn, i18n.HintWholeSession
-		if message := lastMessage(c); message != nil {
-			since = message.ID
-		}
-	}
-	c.Session.Query(api.ShowDiff{Range: api.Range{Since: since}}, func(reply api.Reply) {
-		found := reply.Diff
-		if found.NoRepository && len(found.Files) == 0 {
-			c.Flash.Fail(i18n.GitNoRepository.Err())
-			return
-		}
-		d := &dialog.Dialog{Title: title.String(), Tall: len(found.Files) > 0, Body: diffBody(c, found)}
-		d.Actions = []dialog.Action{{Name: keymap.Complete, Hint: other, Run: func() {
-			c.Dialogs.Close(d)
-			showDiff(c, !whole)
-		}}}
-		c.Dialogs.Open(d)
+func showDiff(scope diffScope) handler {
+	return alone(func(c *Chat) error {
+		r := &reviewScreen{chat: c, dialog: &dialog.Dialog{}}
+		r.dialog.OnClose = r.sayComments
+		r.turnTo(scope)
+		c.Session.Query(api.ShowDiff{Range: r.of, Most: firstFiles}, func(reply api.Reply) {
+			if reply.Diff.NoRepository && len(reply.Diff.Files) == 0 {
+				c.Flash.Fail(i18n.GitNoRepository.Err())
+				return
+			}
+			c.Dialogs.Open(r.dialog)
+			r.show(reply.Diff)
+		})
+		return nil
 	})
 }
 
-func diffBody(c *Chat, found *api.Diff) dialog.Body {
+func (r *reviewScreen) turnTo(scope diffScope) {
+	r.scope, r.of = scope, api.Range{Kind: diffScopes[scope].kind}
+	if scope == ofTurn {
+		r.of.Since = r.chat.state().Message
+	}
+}
+
+func (r *reviewScreen) nextScope() {
+	r.turnTo(r.scope.next())
+	r.body, r.dialog.Actions = nil, r.scopeActions() // What still shows is not of this scope.
+	r.load(firstFiles, r.chat.Loop.HoldKeys())
+}
+
+// load reads the changes again. A failure shows in their place, so that the next scope can still be reached.
+func (r *reviewScreen) load(most int, done func()) {
+	r.loads++
+	this := r.loads
+	r.chat.Session.Request(api.ShowDiff{Range: r.of, Most: most}, func(reply api.Reply, err error) {
+		done()
+		switch {
+		case this != r.loads || !r.chat.Dialogs.Holds(r.dialog):
+		case err != nil:
+			r.showText(theme.Warning.Paint(cells.Line(err.Error())))
+		default:
+			r.show(reply.Diff)
+		}
+	})
+}
+
+func (r *reviewScreen) showText(text string) {
+	if r.over != nil {
+		r.chat.Dialogs.Dismiss(r.over)
+	}
+	d := r.dialog
+	r.files, r.body = nil, nil
+	d.Title, d.Body, d.Actions = diffScopes[r.scope].title.String(), dialog.Text(text), r.scopeActions()
+}
+
+func (r *reviewScreen) show(found *api.Diff) {
 	caveats := strings.Join(coverageLines(found.Coverage, found.Shared, len(found.Files) == 0), "\n")
 	if len(found.Files) == 0 {
-		return dialog.Text(caveats)
+		r.showText(caveats)
+		return
 	}
 	changes := make([]diff.Change, len(found.Files))
 	for i, file := range found.Files {
-		changes[i] = diff.Change{FileChange: file.FileChange, Note: changedBy(c, file)}
+		changes[i] = diff.Change{FileChange: file.FileChange, Note: r.note(file)}
 	}
-	pane := diff.NewPane(changes)
-	pane.Above = caveats
-	return pane
+	body := review.New(changes, caveats)
+	if r.body != nil {
+		body.Resume(r.body.Reader)
+	}
+	if r.over != nil {
+		r.over.Body = body
+	}
+	pending := slices.ContainsFunc(found.Files, func(file chat.FileDiff) bool { return file.Pending })
+	r.files, r.body, r.title = found.Files, body, diffTitle(r.scope, found, pending)
+	r.dialog.Tall, r.dialog.Body, r.dialog.Actions = true, body, r.actions()
+	r.showComments()
+	if pending {
+		r.load(0, func() {})
+	}
 }
 
-func changedBy(c *Chat, file chat.FileDiff) string {
-	var by []string
+func diffTitle(scope diffScope, found *api.Diff, pending bool) string {
+	title := diffScopes[scope].title.String()
+	if scope == ofBranch {
+		title += " · " + i18n.DiffAgainst.F(cells.Line(found.Base))
+	}
+	var added, removed int
+	for _, file := range found.Files {
+		plus, minus := file.Counts()
+		added, removed = added+plus, removed+minus
+	}
+	counts := cells.Plain(diff.Counts(added, removed))
+	if pending {
+		counts = "…"
+	}
+	return strings.TrimSpace(title + " · " + i18n.FileCount.F(len(found.Files)) + " " + counts)
+}
+
+// note says who changed a file, and what its lines do not show.
+func (r *reviewScreen) note(file chat.FileDiff) string {
+	var parts []string
+	add := func(applies bool, style theme.Style, text i18n.Text) {
+		if applies {
+			parts = append(parts, style.Paint(text.String()))
+		}
+	}
 	for _, agent := range file.Agents {
-		by = append(by, c.inColour(agent))
+		parts = append(parts, r.chat.inColour(agent))
 	}
 	if file.Undone {
-		by = append(by, "/undo")
+		parts = append(parts, "/undo")
 	}
-	if file.ByOthers() {
-		by = append(by, theme.Warning.Paint(i18n.Cautions[chat.CautionNotTheAgents].String()))
-	}
-	if file.Binary {
-		by = append(by, theme.Dim.Paint(i18n.DiffBinary.String()))
-	}
-	return strings.Join(by, ", ")
+	add(file.ByOthers() && r.of.Kind == api.OfTurns, theme.Warning, i18n.Cautions[chat.CautionNotTheAgents])
+	add(file.Created, theme.Dim, i18n.ReviewCreated)
+	add(file.Deleted, theme.Dim, i18n.ReviewDeleted)
+	add(file.Binary, theme.Dim, i18n.DiffBinary)
+	add(file.Pending, theme.Dim, i18n.ReviewComparing)
+	return strings.Join(parts, ", ")
 }
 
-// coverageLines says what a diff or an undo cannot vouch for and, if it found nothing, as much as is known of that.
-func coverageLines(coverage chat.Coverage, shared, empty bool) (lines []string) {
-	warn := func(text string) { lines = append(lines, theme.Warning.Paint(cells.Line(text))) }
-	switch {
-	case coverage.NoRepository:
-		warn(i18n.UndoNoRepository.String())
-	case coverage.Unchecked:
-		warn(strings.TrimSpace(i18n.TurnUnchecked.String() + " " + coverage.Failure))
-	case coverage.Unfinished:
-		warn(strings.TrimSpace(i18n.TurnUnfinished.String() + " " + coverage.Failure))
-	}
-	if shared && !empty {
-		warn(i18n.FolderShared.String())
-	}
-	byReason := map[chat.OmitReason][]string{}
-	for _, left := range coverage.LeftOut {
-		byReason[left.Reason] = append(byReason[left.Reason], left.Path)
-	}
-	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		warn(i18n.Omissions[reason].F(someOf(byReason[reason])))
-	}
-	if empty && coverage.Complete() {
-		lines = append(lines, theme.Dim.Paint(i18n.NoChanges.String()))
-	}
-	return lines
+func (r *reviewScreen) scopeActions() []dialog.Action {
+	return []dialog.Action{{Name: keymap.NextScope, Hint: diffScopes[r.scope.next()].hint, Run: r.nextScope}}
 }
 
-// someOf names the first of any number of paths.
-func someOf(paths []string) string {
-	const most = 8
-	if len(paths) > most {
-		return i18n.AndMore.F(strings.Join(paths[:most], ", "), len(paths)-most)
-	}
-	return strings.Join(paths, ", ")
+// actions are in the order in which their hints matter.
+func (r *reviewScreen) actions() []dialog.Action {
+	b := r.body
+	return slices.Concat([]dialog.Action{
+		{Name: keymap.Comment, Hint: i18n.HintComment, Run: r.comment},
+		{Name: keymap.ReviewKeys, Hint: i18n.HintKeys, Run: func() { showKeys(r.chat, keymap.InReview) }},
+		{Name: keymap.Close, Hint: i18n.HintClose, Run: r.back},
+	}, r.scopeActions(), []dialog.Action{
+		{Name: keymap.NextHunk, Hint: i18n.HintHunk, Run: func() { b.StepHunk(1) }},
+		{Name: keymap.NextFile, Hint: i18n.HintFile, Run: func() { b.GoToFile(b.Cursor().File + 1) }},
+		{Name: keymap.Search, Hint: i18n.HintSearch, Run: r.search},
+		{Name: keymap.SelectLines, Hint: i18n.HintSelect, Run: b.ToggleRange},
+		{Name: keymap.RevertHunk, Hint: i18n.HintTakeBack, Run: func() { r.askToRevert(b.Cursor().At >= 0) }},
+		{Name: keymap.RevertFile, Run: func() { r.askToRevert(false) }},
+		{Name: keymap.PreviousLine, Run: func() { b.Step(-1) }},
+		{Name: keymap.NextLine, Run: func() { b.Step(1) }},
+		{Name: keymap.Previous, Run: func() { b.Step(-1) }},
+		{Name: keymap.Next, Run: func() { b.Step(1) }},
+		{Name: keymap.PreviousHunk, Run: func() { b.StepHunk(-1) }},
+		{Name: keymap.PreviousFile, Run: func() { b.GoToFile(b.Cursor().File - 1) }},
+		{Name: keymap.FirstLine, Run: func() { b.GoToFile(0) }},
+		{Name: keymap.LastLine, Run: b.GoToEnd},
+		{Name: keymap.ListFiles, Run: r.listFiles},
+		{Name: keymap.NextMatch, Run: func() { r.find(1) }},
+		{Name: keymap.PreviousMatch, Run: func() { r.find(-1) }},
+		{Name: keymap.CopyLines, Run: r.copyLines},
+	})
 }
+
+// back drops a range before it closes the screen.
+func (r *reviewScreen) back() {
+	if r.body.Selecting() {
+		r.body.ToggleRange()
+	} else {
+		r.chat.Dialogs.Dismiss(r.dialog)
+	}
+}
+
+func (r *reviewScreen) copyLines() {
+	var code []string
+	for _, line := range r.body.Selected() {
+		code = append(code, line.Text)
+	}
+	if len(code) == 0 {
+		code = append(code, r.file().Path)
+	}
+	Copy(r.chat, strings.Join(code, "\n"))
+}
+
+func (r *reviewScreen) file() chat.FileDiff { return r.files[r.body.Cursor().File] }

@@ -15,7 +15,11 @@ func forkLatest(c *Chat) error {
 }
 
 func chooseFork(c *Chat) error {
-	return pickMessage(c, i18n.ForkTitle, func(message *chat.Block) { fork(c, message.ID) })
+	if c.state().Message == 0 {
+		return i18n.NothingYet.Err()
+	}
+	pickMessage(c, i18n.ForkTitle, func(message chat.Record) { fork(c, message.Seq) })
+	return nil
 }
 
 // fork opens a copy of the session up to a message's exchange; 0 is the latest.

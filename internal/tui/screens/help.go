@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"slices"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -25,13 +26,32 @@ func helpRows(keys *keymap.Map, width int) []string {
 	}
 	rows = append(rows, helpEntry("!COMMAND", i18n.HelpShell, width)...)
 	rows = append(rows, helpEntry("@FILE", i18n.HelpFile, width)...)
+	return append(append(rows, ""), keyRows(keys, width, nil)...)
+}
+
+// ShowKeys is /help without the commands.
+func ShowKeys(c *Chat) { showKeys(c) }
+
+func showKeys(c *Chat, only ...keymap.Scope) {
+	body := dialog.NewLines(func(width int) []string { return keyRows(c.Keys, width, only) })
+	c.Dialogs.Open(&dialog.Dialog{
+		Title: i18n.KeysTitle.String(), Tall: true, Body: body,
+		Actions: []dialog.Action{{Name: keymap.ReviewKeys, Run: func() { c.Dialogs.Close(c.Dialogs.Top()) }}},
+	})
+}
+
+// keyRows lists the keys of some scopes or, with none, of all.
+func keyRows(keys *keymap.Map, width int, only []keymap.Scope) (rows []string) {
 	for scope, title := range keymap.ScopeTitles {
+		if only != nil && !slices.Contains(only, keymap.Scope(scope)) {
+			continue
+		}
 		rows = append(rows, "", theme.Bold.Paint(title.String()))
 		for _, b := range keys.In(keymap.Scope(scope)) {
 			rows = append(rows, helpEntry(cells.Line(strings.Join(b.Keys(), ", ")), b.Description, width)...)
 		}
 	}
-	return rows
+	return rows[1:]
 }
 
 // helpEntry puts the description beside the name or, where either lacks room, below it.

@@ -1,21 +1,17 @@
 package screens
 
 import (
-	"cmp"
 	"strings"
 
 	"tasuki/internal/cells"
-	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
-	"tasuki/internal/tui/composer"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/diff"
-	"tasuki/internal/tui/keymap"
 	"tasuki/internal/tui/theme"
 )
 
-// merge shows all that would enter the history, and then the commit's message.
+// merge shows all that would enter the history, and then the step of a commit.
 func merge(c *Chat) error {
 	c.Session.Query(api.PlanMerge{}, func(reply api.Reply) {
 		plan, base := reply.Merge, cells.Line(c.state().Base)
@@ -28,7 +24,7 @@ func merge(c *Chat) error {
 			c.Dialogs.Open(&dialog.Dialog{
 				Title: cells.Line(c.state().Branch) + " → " + base, Body: mergeBody(plan),
 				Items: []dialog.Item{
-					c.Dialogs.Choice("", i18n.MergeInto.F(base), func() { editMergeMessage(c, plan) }),
+					c.Dialogs.Choice("", i18n.MergeInto.F(base), func() { commitAndMerge(c, plan) }),
 					c.Dialogs.Choice("", i18n.Cancel.String(), nil),
 				},
 			})
@@ -59,26 +55,11 @@ func mergeBody(plan *api.MergePlan) dialog.Body {
 	return pane
 }
 
-// editMergeMessage keeps the message if the merge is refused, and shows in full what a hook said.
-func editMergeMessage(c *Chat, plan *api.MergePlan) {
-	d := &dialog.Dialog{
-		Title: i18n.MergeMessageTitle.String(), Multiline: true, Field: composer.New(chat.Text(cmp.Or(c.mergeMessage, plan.Commit.Message))),
-		Actions: []dialog.Action{{Name: keymap.Accept, Hint: i18n.HintMerge}, {Name: keymap.Newline, Hint: i18n.HintNewline}},
+func commitAndMerge(c *Chat, plan *api.MergePlan) {
+	s := newCommitStep(c, plan.Commit)
+	s.hint, s.doing, s.refused = i18n.HintMerge, i18n.Merging, i18n.MergeRefused
+	s.command = func(message string) api.Command {
+		return api.Merge{Plan: plan.ID, Message: message, Leave: s.paths(false)}
 	}
-	d.OnSubmit = func(message string) {
-		c.Dialogs.Close(d)
-		c.mergeMessage = message
-		c.Flash.Say(i18n.Merging.String())
-		release := c.Loop.HoldKeys()
-		c.Session.Request(api.Merge{Plan: plan.ID, Message: message}, func(_ api.Reply, err error) {
-			release()
-			c.Flash.Clear()
-			if err != nil {
-				c.Dialogs.Open(&dialog.Dialog{Title: i18n.MergeRefused.String(), Border: theme.Bad, Body: dialog.Text(cells.Clean(err.Error()))})
-				return
-			}
-			c.mergeMessage = ""
-		})
-	}
-	c.Dialogs.Open(d)
+	s.open()
 }

@@ -12,8 +12,8 @@ func newSession(c *Chat) error {
 	return nil
 }
 
-func newWorktree(c *Chat) error {
-	options := session.Options{Configure: api.Configure{Agent: knownAgent(c)}}
+func newWorktree(c *Chat, branch string) error {
+	options := session.Options{Configure: api.Configure{Agent: knownAgent(c)}, Branch: branch}
 	prepare := func(ctx context.Context) (session.Launch, error) { return c.Manager.WorktreeLaunch(ctx, options) }
 	fetch(c, prepare, func(launch session.Launch) { c.Window.Show(launch) })
 	return nil

@@ -29,7 +29,9 @@ type Chat struct {
 
 	// These are what screens remember of a chat from one use to the next.
 	passedOpinion int64
-	mergeMessage  string
+	commitMessage string
+	pullText      string
+	takenFeedback chat.PullRequest
 	leaving       leaving
 }
 
@@ -78,6 +80,7 @@ type Draft interface {
 	Replace([]chat.Segment)
 	Clear()
 	NewPaste(text string) chat.Segment
+	MakePaste(text string) chat.Segment
 	ReplaceChip(chat.Segment)
 }
 
@@ -102,6 +105,8 @@ type Window interface {
 	Signal(sequence string)
 	// WithTerminal lends the terminal to work, such as an editor, and then calls then.
 	WithTerminal(work func() error, then func(error))
+	// ToggleVim turns vim keys on or off in every chat, and reports which.
+	ToggleVim() (on bool)
 	Quit()
 }
 

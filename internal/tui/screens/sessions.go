@@ -31,10 +31,12 @@ type sessionList struct {
 	everywhere bool
 	found      []chat.Summary
 	stopSearch context.CancelFunc
+	unmerged   map[string]bool // by id, once a worktree has been looked at
+	looking    bool
 }
 
 func listSessions(c *Chat, query string) error {
-	l := &sessionList{chat: c, preview: &sessionPreview{shared: c.Shared}, stopSearch: func() {}}
+	l := &sessionList{chat: c, preview: &sessionPreview{shared: c.Shared}, stopSearch: func() {}, unmerged: map[string]bool{}}
 	l.dialog = &dialog.Dialog{
 		Tall: true, Field: composer.New(chat.Text(query)), Placeholder: i18n.TypeToSearch.String(), Preview: l.preview,
 		OnChange: func(string) { l.search() }, OnMove: l.showSelected, OnUpdate: l.update, OnClose: func() { l.stopSearch() },
@@ -129,13 +131,14 @@ func (l *sessionList) fill() {
 		if l.everywhere {
 			aside = cells.Pad(cells.Line(filepath.Base(s.Dir)), 14) + " " + aside
 		}
-		items = append(items, dialog.Item{Key: s.ID, Text: text, Aside: aside, Run: func() {
+		items = append(items, dialog.Item{Key: s.ID, Text: text, Aside: aside, Tag: sessionTag(s.Pull, l.unmerged[s.ID]), Run: func() {
 			l.chat.Dialogs.Dismiss(l.dialog)
 			openSession(l.chat, s.ID)
 		}})
 	}
 	l.dialog.SetItems(items)
 	l.showSelected()
+	l.findUnmerged()
 }
 
 // asInWindow gives an open session its state in this window, which is newer than the disk's.
@@ -144,6 +147,7 @@ func asInWindow(s chat.Summary, open *api.Snapshot) chat.Summary {
 		return s
 	}
 	s.Status, s.Todos, s.Agent, s.Title = open.Status, open.State.Todos, open.State.Agent, cmp.Or(open.State.Title, s.Title)
+	s.Pull = open.State.Pull
 	if open.Hold == api.WaitingForLimit {
 		s.Status = chat.StatusWaiting
 	}

@@ -11,21 +11,21 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// undo offers to take back the last turn.
-func undo(c *Chat) error {
-	if message := lastMessage(c); message != nil {
-		planUndo(c, message)
-		return nil
+// Undo offers to take back the last turn.
+func Undo(c *Chat) error {
+	if c.state().Message == 0 {
+		return i18n.NothingYet.Err()
 	}
-	return pickUndoMessage(c)
+	withLastMessage(c, func(message chat.Record) { planUndo(c, message) })
+	return nil
 }
 
-func pickUndoMessage(c *Chat) error {
-	return pickMessage(c, i18n.UndoPickTitle, func(message *chat.Block) { planUndo(c, message) })
+func pickUndoMessage(c *Chat) {
+	pickMessage(c, i18n.UndoPickTitle, func(message chat.Record) { planUndo(c, message) })
 }
 
-func planUndo(c *Chat, message *chat.Block) {
-	c.Session.Query(api.PlanUndo{Message: message.ID}, func(reply api.Reply) {
+func planUndo(c *Chat, message chat.Record) {
+	c.Session.Query(api.PlanUndo{Message: message.Seq}, func(reply api.Reply) {
 		// The message is back in the draft, where /redo would be a part of it.
 		doneInDraft := i18n.UndoDoneDraft.F(c.Keys.Name(keymap.Cancel))
 		openUndoPlan(c, i18n.UndoTitle, "❯ "+format.Message(message.Segments), reply.Undo, func(p *undoPlan) (items []dialog.Item) {
@@ -36,7 +36,7 @@ func planUndo(c *Chat, message *chat.Block) {
 			}
 			items = append(items, p.choice(i18n.UndoConversation, undoConversation, doneInDraft))
 			items = append(items, p.tickingChoice()...)
-			items = append(items, c.Dialogs.Choice("", i18n.UndoEarlier.String(), func() { _ = pickUndoMessage(c) })) // It has this message at least.
+			items = append(items, c.Dialogs.Choice("", i18n.UndoEarlier.String(), func() { pickUndoMessage(c) }))
 			if c.state().LastUndo.Seq != 0 {
 				items = append(items, c.Dialogs.Choice("", i18n.RedoTitle.String(), func() { planRedo(c, 0) }))
 			}

@@ -9,7 +9,6 @@ import (
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
-	"tasuki/internal/tui/keymap"
 	"tasuki/internal/tui/theme"
 )
 
@@ -69,7 +68,7 @@ func (p *undoPlan) tickingChoice() []dialog.Item {
 	if len(p.ticked) == 0 {
 		return nil
 	}
-	return []dialog.Item{{Text: i18n.UndoChoose.String(), Run: p.tickFiles}}
+	return []dialog.Item{{Text: i18n.UndoChoose.String(), Run: func() { tickList(p.chat, i18n.UndoChooseTitle, p.ticked, p.row, p.fill) }}}
 }
 
 // lines lists what would change, and then apart what would not.
@@ -103,29 +102,4 @@ func (p *undoPlan) row(i int) string {
 		row += "  " + theme.Warning.Paint(caution.String())
 	}
 	return row
-}
-
-// tickFiles lets the user choose the files one by one, and then goes back to the plan.
-func (p *undoPlan) tickFiles() {
-	d := &dialog.Dialog{Title: i18n.UndoChooseTitle.String(), Whole: true, Items: make([]dialog.Item, len(p.ticked)), OnClose: p.fill}
-	set := func(i int, ticked bool) {
-		p.ticked[i] = ticked
-		d.Items[i].Text = p.row(i)
-	}
-	for i := range d.Items {
-		d.Items[i] = dialog.Item{Text: p.row(i), Run: func() { set(i, !p.ticked[i]) }}
-	}
-	toggleAll := func() {
-		all := slices.Contains(p.ticked, false)
-		for i := range d.Items {
-			set(i, all)
-		}
-	}
-	d.Actions = []dialog.Action{
-		{Name: keymap.Accept, Hint: i18n.HintToggle},
-		{Name: keymap.Toggle, Run: d.Accept},
-		{Name: keymap.Complete, Hint: i18n.HintToggleAll, Run: toggleAll},
-		{Name: keymap.Close, Hint: i18n.HintDone},
-	}
-	p.chat.Dialogs.Open(d)
 }

@@ -33,6 +33,8 @@ type Header struct {
 // headerFacts are what the row is drawn from, which happens once for each change.
 type headerFacts struct {
 	project, branch string
+	worktree        bool
+	pull            chat.PullRequest
 	untrusted       bool
 	trustedBy       string // the agent in use, if it trusts the folder all the same
 	context, window int64
@@ -49,7 +51,7 @@ func (h *Header) Draw() string { return h.row }
 func (h *Header) Layout(s *api.Snapshot, branch string, width int) {
 	agent := s.State.Agents[s.State.Agent]
 	facts := headerFacts{
-		project: s.State.Project, branch: branch, untrusted: s.Trust == api.Untrusted,
+		project: s.State.Project, branch: branch, worktree: s.State.Dir != s.State.Project, pull: s.State.Pull, untrusted: s.Trust == api.Untrusted,
 		context: agent.Context, window: agent.Window, cost: s.State.Total.Cost, width: width, ambiguousWide: cells.AmbiguousWide(),
 	}
 	if slices.Contains(s.TrustedBy, s.State.Agent) {
@@ -63,13 +65,23 @@ func (h *Header) Layout(s *api.Snapshot, branch string, width int) {
 func (f headerFacts) draw() string {
 	right := strings.Join(f.figures(), separator) + " "
 	room := max(f.width-cells.Width(right)-1, 0)
-	left := func(dir string) string {
-		return " " + brandStyle.Render("tasuki") + "  " + dir + "  " + quietStyle.Render(f.branch)
+	var marks string
+	if f.worktree {
+		marks = " " + theme.Focus.Paint("["+i18n.MarkWorktree.String()+"]")
 	}
-	text := left(format.Path(f.project))
-	if cells.Width(text) > room {
-		text = left(cells.Line(filepath.Base(f.project)))
+	if cell := PullCell(f.pull, f.width/4); cell != "" {
+		marks += "  " + cell
 	}
+	// The marks stay, and the rest gives way: the path, then the names of tasuki and the project, and then the branch's end.
+	brand, branch := " "+brandStyle.Render("tasuki")+"  ", quietStyle.Render(f.branch)
+	text := brand + format.Path(f.project) + "  " + branch
+	if cells.Width(text+marks) > room {
+		text = brand + cells.Line(filepath.Base(f.project)) + "  " + branch
+	}
+	if cells.Width(text+marks) > room && marks != "" {
+		text = " " + branch
+	}
+	text = cells.Cut(text, max(room-cells.Width(marks), 0)) + marks
 	return cells.Cut(cells.Pad(text, room)+" "+right, f.width)
 }
 

@@ -25,6 +25,8 @@ type Situation struct {
 	OnPaste    bool // The cursor is at a paste's chip.
 
 	CanSteer, CanInterrupt, CanPassOpinion bool
+	HasFeedback                            bool // of the pull request, and not yet in the draft
+	EscIsTaken                             bool // by vim keys
 
 	OthersWaiting int // sessions that need the user
 }
@@ -91,7 +93,9 @@ func (l *hintList) forDraft(s *api.Snapshot, in Situation) {
 		l.key(keymap.Answer, i18n.HintAnswer)
 	}
 	l.forEnter(s, in)
-	if in.CanInterrupt {
+	if in.CanInterrupt && in.EscIsTaken && l.keys.Name(keymap.Interrupt) == "esc" {
+		l.key(keymap.Cancel, i18n.HintInterrupt)
+	} else if in.CanInterrupt {
 		l.key(keymap.Interrupt, i18n.HintInterrupt)
 	}
 	if in.OnPaste {
@@ -102,6 +106,10 @@ func (l *hintList) forDraft(s *api.Snapshot, in Situation) {
 	}
 	if in.CanPassOpinion {
 		l.key(keymap.PassOpinion, i18n.HintPass)
+	} else if in.HasFeedback && s.State.Pull.State == chat.PullChecksFailed {
+		l.key(keymap.PullFeedback, i18n.HintFailedLog)
+	} else if in.HasFeedback {
+		l.key(keymap.PullFeedback, i18n.HintComments)
 	}
 	if s.Status == chat.StatusLoginNeeded {
 		l.add("/login", i18n.HintSignIn)

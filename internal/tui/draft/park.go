@@ -1,0 +1,76 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+	"tasuki/internal/tui/review"
+)
+
+// A command has to start the draft. So that /agent can be typed while comments wait there for
+// that agent, the chips that tasuki has made are parked for as long as a command is being typed.
+
+// MakePaste is NewPaste for text that the user has not pasted, such as a command's output.
+func (d *Draft) MakePaste(text string) chat.Segment {
+	paste := d.NewPaste(text)
+	d.made = append(d.made, paste.N)
+	return paste
+}
+
+func isCommandSign(text string) bool {
+	return strings.HasPrefix(text, "!") || strings.HasPrefix(text, "/") || strings.HasPrefix(text, "／")
+}
+
+func startsCommand(segments []chat.Segment) bool {
+	return len(segments) > 0 && segments[0].Kind == chat.SegmentText && isCommandSign(segments[0].Text)
+}
+
+// onlyMadeChips holds for an empty draft too.
+func (d *Draft) onlyMadeChips() bool {
+	return !slices.ContainsFunc(d.Segments(), func(s chat.Segment) bool {
+		if s.Kind != chat.SegmentPaste {
+			return s.Text != "\n" // which stands between two of them
+		}
+		_, isComments := review.Parse(s.Text)
+		return !isComments && !slices.Contains(d.made, s.N)
+	})
+}
+
+// ParkFor makes way for text that is about to be typed, if that starts a command.
+func (d *Draft) ParkFor(text string) {
+	if isCommandSign(text) {
+		d.park()
+	}
+}
+
+func (d *Draft) park() {
+	if d.parked == nil && !chat.Blank(d.Segments()) && d.onlyMadeChips() {
+		d.parked, d.parkedTitle = d.Segments(), cells.Line(chat.Labels(d.Segments()))
+		d.Set(nil)
+	}
+}
+
+// Unpark puts the chips back in front.
+func (d *Draft) Unpark() {
+	if d.parked != nil {
+		d.Replace(d.whole())
+		d.parked, d.parkedTitle = nil, ""
+	}
+}
+
+// whole is the draft with what is parked, unless an undo has brought that back already.
+func (d *Draft) whole() []chat.Segment {
+	segments := d.Segments()
+	if d.parked == nil || slices.Contains(segments, d.parked[0]) {
+		return segments
+	}
+	return slices.Concat(d.parked, segments)
+}
+
+// PutBack returns a command that has failed to the front of the draft.
+func (d *Draft) PutBack(command []chat.Segment) {
+	d.park()
+	d.Replace(chat.Join(command, d.Segments()))
+}

@@ -1,0 +1,166 @@
+package screens
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/diff"
+	"tasuki/internal/tui/keymap"
+	"tasuki/internal/tui/theme"
+)
+
+// A commitStep is the files to tick and the message to edit, for /commit, /merge and /pr.
+type commitStep struct {
+	chat   *Chat
+	plan   api.CommitPlan
+	ticked []bool
+
+	hint, doing, refused i18n.Text
+	// command returns what carries the step out. With nil there is nothing to commit, and the step is done.
+	command func(message string) api.Command
+	done    func()
+}
+
+func newCommitStep(c *Chat, plan api.CommitPlan) *commitStep {
+	s := &commitStep{chat: c, plan: plan, hint: i18n.HintCommit, doing: i18n.Committing, refused: i18n.CommitRefused, done: c.Transcript.Bottom}
+	for _, file := range plan.Files {
+		s.ticked = append(s.ticked, file.Concern == chat.NoConcern)
+	}
+	s.command = func(message string) api.Command { return api.Commit{Paths: s.paths(true), Message: message} }
+	return s
+}
+
+func commit(c *Chat, message string) error {
+	c.Session.Query(api.PlanCommit{}, func(reply api.Reply) {
+		c.commitMessage = cmp.Or(message, c.commitMessage)
+		newCommitStep(c, *reply.Commit).open()
+	})
+	return nil
+}
+
+func (s *commitStep) paths(ticked bool) (paths []string) {
+	for i, file := range s.plan.Files {
+		if s.ticked[i] == ticked {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+func (s *commitStep) open() {
+	c := s.chat
+	d := textDialog(i18n.CommitTitle, i18n.CommitField, &c.commitMessage, s.plan.Message)
+	d.Actions = []dialog.Action{{Name: keymap.Accept, Hint: s.hint}}
+	if len(s.ticked) > 0 {
+		s.list(d)
+		choose := func() { tickList(c, i18n.CommitFilesTitle, s.ticked, s.row, func() { s.list(d) }) }
+		d.Actions = append(d.Actions, dialog.Action{Name: keymap.Complete, Hint: i18n.HintFiles, Run: choose})
+	}
+	d.Actions = append(d.Actions,
+		dialog.Action{Name: keymap.Write, Hint: i18n.HintWrite, Run: func() { s.write(d) }},
+		dialog.Action{Name: keymap.Newline, Hint: i18n.HintNewline})
+	d.OnSubmit = func(message string) { s.submit(d, message) }
+	c.Dialogs.Open(d)
+}
+
+func (s *commitStep) write(d *dialog.Dialog) {
+	paths := s.paths(true)
+	if len(paths) == 0 && len(s.ticked) > 0 {
+		s.chat.Flash.Fail(i18n.CommitNoFiles.Err())
+		return
+	}
+	writeText(s.chat, d, paths)
+}
+
+// list puts the files that are left out first, since there may be too many to see.
+func (s *commitStep) list(d *dialog.Dialog) {
+	var left, taken []int
+	for i, ticked := range s.ticked {
+		if ticked {
+			taken = append(taken, i)
+		} else {
+			left = append(left, i)
+		}
+	}
+	d.Title = i18n.CommitTitle.String() + " · " + i18n.CommitTicked.F(len(taken), i18n.FileCount.F(len(s.ticked)))
+	d.Body = dialog.NewLines(func(width int) (rows []string) {
+		for _, i := range slices.Concat(left, taken) {
+			rows = append(rows, cells.Cut(s.row(i), width))
+		}
+		return rows
+	})
+}
+
+func (s *commitStep) row(i int) string {
+	file := s.plan.Files[i]
+	parts := []string{dialog.Tick(s.ticked[i]) + cells.Line(file.Path)}
+	if concern, has := i18n.Concerns[file.Concern]; has {
+		parts = append(parts, theme.Warning.Paint(concern.String()))
+	}
+	if counts := diff.Counts(file.Added, file.Removed); counts != "" {
+		parts = append(parts, counts)
+	}
+	if file.Created {
+		parts = append(parts, theme.Dim.Paint(i18n.ReviewCreated.String()))
+	} else if file.Deleted {
+		parts = append(parts, theme.Dim.Paint(i18n.ReviewDeleted.String()))
+	}
+	return strings.Join(parts, "  ")
+}
+
+func (s *commitStep) submit(d *dialog.Dialog, message string) {
+	c, command := s.chat, s.command(message)
+	commit, isCommit := command.(api.Commit)
+	switch {
+	case command == nil:
+		c.Dialogs.Close(d)
+		s.done()
+		return
+	case isCommit && len(commit.Paths) == 0:
+		c.Flash.Fail(i18n.CommitNoFiles.Err())
+		return
+	case strings.TrimSpace(message) == "":
+		c.Flash.Fail(i18n.WorktreeNoMessage.Err())
+		return
+	}
+	c.Dialogs.Close(d)
+	await(c, s.doing.String(), command, func(_ api.Reply, err error) {
+		if err != nil {
+			showRefusal(c, s.refused, err, s.open)
+			return
+		}
+		c.commitMessage = ""
+		s.done()
+	})
+}
+
+// tickList lets the user tick rows one by one, and calls done when it closes.
+func tickList(c *Chat, title i18n.Text, ticked []bool, row func(int) string, done func()) {
+	d := &dialog.Dialog{Title: title.String(), Whole: true, Items: make([]dialog.Item, len(ticked)), OnClose: done}
+	set := func(i int, to bool) {
+		ticked[i] = to
+		d.Items[i].Text = row(i)
+	}
+	for i := range d.Items {
+		d.Items[i] = dialog.Item{Text: row(i), Run: func() { set(i, !ticked[i]) }}
+	}
+	toggleAll := func() {
+		all := slices.Contains(ticked, false)
+		for i := range d.Items {
+			set(i, all)
+		}
+	}
+	d.Actions = []dialog.Action{
+		{Name: keymap.Accept, Hint: i18n.HintToggle},
+		{Name: keymap.Toggle, Run: d.Accept},
+		{Name: keymap.Close, Hint: i18n.HintDone},
+		{Name: keymap.Complete, Hint: i18n.HintToggleAll, Run: toggleAll},
+	}
+	c.Dialogs.Open(d)
+}

@@ -1,0 +1,80 @@
+package screens
+
+import (
+	"cmp"
+	"strings"
+
+	"tasuki/internal/cells"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/session/api"
+	"tasuki/internal/tui/composer"
+	"tasuki/internal/tui/dialog"
+	"tasuki/internal/tui/keymap"
+	"tasuki/internal/tui/theme"
+)
+
+// This file has what /commit, /merge and /pr share.
+
+// await shows that a slow command is under way, in a dialog, so that no key for the draft reaches the step
+// that follows. Esc interrupts the command, and then is not called.
+func await(c *Chat, doing string, command api.Command, then func(api.Reply, error)) {
+	d := &dialog.Dialog{Body: dialog.Text(doing), Actions: []dialog.Action{{Name: keymap.Close, Hint: i18n.HintInterrupt}}}
+	d.OnClose = func() {
+		if s := c.Session.Snapshot(); !s.Status.Working() { // A turn is not this dialog's to stop.
+			c.Session.Do(api.Interrupt{})
+		}
+	}
+	c.Dialogs.Open(d)
+	c.Session.Request(command, func(reply api.Reply, err error) {
+		switch {
+		case c.Dialogs.Holds(d):
+			c.Dialogs.Close(d)
+			then(reply, err)
+		case err != nil:
+			c.Flash.Say(i18n.StepStopped.String())
+		}
+	})
+}
+
+// reported is for await, where a failure needs no more than its line.
+func reported(c *Chat, then func(api.Reply)) func(api.Reply, error) {
+	return func(reply api.Reply, err error) {
+		if err != nil {
+			c.Flash.Fail(err)
+		} else {
+			then(reply)
+		}
+	}
+}
+
+// showRefusal shows all that git, a hook or gh has said.
+func showRefusal(c *Chat, title i18n.Text, err error, again func()) {
+	said := strings.TrimSpace(cells.Clean(chat.Normalize(err.Error())))
+	c.Dialogs.Open(&dialog.Dialog{
+		Title: title.String(), Border: theme.Bad, Body: dialog.Text(said),
+		Items: []dialog.Item{
+			c.Dialogs.Choice("", i18n.StepAgain.String(), again),
+			c.Dialogs.Choice("", i18n.StepToDraft.String(), func() { addChip(c, said+"\n") }),
+		},
+	})
+}
+
+func addChip(c *Chat, text string) {
+	c.Draft.Replace(chat.Join(c.Draft.Segments(), []chat.Segment{c.Draft.MakePaste(text)}))
+}
+
+// textDialog edits a commit's message or a pull request's text. What is written there is kept, should the step not go through.
+func textDialog(title, placeholder i18n.Text, kept *string, suggested string) *dialog.Dialog {
+	return &dialog.Dialog{
+		Title: title.String(), Multiline: true, Field: composer.New(chat.Text(cmp.Or(*kept, suggested))), Placeholder: placeholder.String(),
+		OnChange: func(text string) { *kept = text },
+	}
+}
+
+// writeText has the agent draft a dialog's text. The key that undoes an edit brings back what was there.
+func writeText(c *Chat, d *dialog.Dialog, paths []string) {
+	await(c, i18n.StepWriting.F(c.agentTitle()), api.DraftText{Paths: paths}, reported(c, func(reply api.Reply) {
+		d.Field.Set([]chat.Segment{chat.Text(strings.TrimSpace(reply.Text))})
+	}))
+}

@@ -1,0 +1,62 @@
+package screens
+
+import (
+	"slices"
+	"strings"
+
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+	"tasuki/internal/tui/draft"
+	"tasuki/internal/tui/keymap"
+)
+
+// This file has the words that people bring from the CLIs' own menus. Each means the same on every agent.
+
+// aliases has the other names of a command.
+var aliases = map[string]string{
+	"sessions":    "resume continue",
+	"new":         "clear reset",
+	"fork":        "branch",
+	"undo":        "rewind checkpoint",
+	"btw":         "side",
+	"permissions": "approvals allowed-tools",
+	"usage":       "cost context stats",
+	"status":      "session-info",
+	"mcp":         "mcps",
+	"tasks":       "bashes ps",
+	"editor":      "edit-prompt",
+	"config":      "settings",
+	"vim":         "vim-mode",
+	"help":        "keybindings keymap",
+	"exit":        "quit",
+}
+
+// phrases are the words that stand for a command with its argument.
+var phrases = map[string]string{"pr-comments": "/pr feedback", "code-review": "/review", "import-claude": "/import"}
+
+// yielding are the commands whose names users often give to their own, which then come first.
+var yielding = []string{"review", "commit", "pr", "init"}
+
+// nativeWords are the commands that only a CLI's own client has.
+const nativeWords = `agents always-approve apps bug chrome clean collab color compact-mode config-agents dashboard debug-config
+	deep-research delete desktop docs doctor dream experimental extra-usage fast feedback flush goal history hooks ide imagine
+	imagine-video insights install-github-app install-slack-app logout loop marketplace mention minimal mobile multiline
+	output-style passes personality personas plugin plugins privacy privacy-settings release-notes reload-plugins remember
+	remote-control sandbox security-review skills statusline stickers stop teleport terminal-setup theme timestamps title todos
+	tutorial upgrade view-plan voice workflow workflows`
+
+func onlyNative(name string) bool { return slices.Contains(strings.Fields(nativeWords), name) }
+
+// Doubt says why a message may have been meant as a command, or is empty. It is for a draft that Lookup has no command for.
+func Doubt(c *Chat, segments []chat.Segment) string {
+	switch name, rest, slashed := draft.Command(segments); {
+	case !slashed || name == "" || strings.Contains(name, "/"):
+		return ""
+	case onlyNative(name):
+		return i18n.CommandOnlyNative.F(name, c.Keys.Name(keymap.Send))
+	case chat.Blank(rest):
+		return i18n.CommandUnknown.F(name, c.Keys.Name(keymap.Send))
+	default:
+		return ""
+	}
+}
