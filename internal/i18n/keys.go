@@ -48,7 +48,7 @@ var (
 	CommandHelp            = Text{"List the commands and keys", "コマンドとキーの一覧を表示する"}
 	CommandExit            = Text{"Leave", "終了する"}
 	CommandOwn             = Text{"%s's own commands and skills", "%s 独自のコマンドとスキル"}
-	CommandMistyped        = Text{"Did you mean /%s? To send this as a message, put a space in front.", "/%s の打ち間違いではありませんか？ メッセージとして送るには、先頭に空白を入れてください。"}
+	CommandMistyped        = Text{"Did you mean /%s? To send it as a message, press %s again.", "/%s の打ち間違いではありませんか？ メッセージとして送るには、もう一度 %s を押してください。"}
 	CommandUnknown         = Text{"There is no command /%s; /help lists them. To send it as a message, press %s again.", "/%s というコマンドはありません (一覧は /help)。メッセージとして送るには、もう一度 %s を押してください。"}
 	CommandOnlyNative      = Text{"/%s belongs to a CLI's own client, which /native opens. To send it as a message, press %s again.", "/%s は各 CLI のクライアントのコマンドで、/native で開けます。メッセージとして送るには、もう一度 %s を押してください。"}
 	CommandInNative        = Text{"In the CLI's own client; see /native", "各 CLI のクライアントのコマンドです。/native を参照"}

@@ -78,7 +78,7 @@ func (m *Model) endOfWord(at int, big bool) int {
 		next = m.after(next)
 	}
 	if next == len(m.text) {
-		return at
+		return m.lastCharacter(next)
 	}
 	return m.before(m.run(next, big).to)
 }
@@ -253,7 +253,8 @@ func (v *Vim) target(c command) (target, bool) {
 		t = m.lines(t.from, t.to)
 	case r == inclusive:
 		t.to = min(m.after(t.to), m.lineEnd(t.to))
-	case isOneOf(c.name, "wW}") && m.lineStart(t.to) > t.from && t.to <= m.firstNonBlank(t.to): // The line break stays.
+	case m.lineStart(t.to) <= t.from:
+	case t.to == m.lineStart(t.to), isOneOf(c.name, "wW") && t.to <= m.firstNonBlank(t.to): // The line break stays.
 		t.to = m.lineStart(t.to) - 1
 	}
 	return t, found

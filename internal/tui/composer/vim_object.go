@@ -29,15 +29,16 @@ func (v *Vim) object(c command) (s span, found bool) {
 func (m *Model) wordObject(big, around bool, count int) span {
 	s, end := m.run(m.cursor, big), m.lineEnd(m.cursor)
 	onBlank := m.classAt(m.cursor, big) == blank
-	runs := count - 1
-	if around {
-		runs = 2 * (count - 1)
-	}
-	if around && onBlank {
-		runs++
-	}
-	for ; runs > 0 && s.to < end; runs-- {
+	if around && onBlank && s.to < end {
 		s.to = m.run(s.to, big).to
+	}
+	for ; count > 1 && s.to < end; count-- {
+		if around && m.classAt(s.to, big) == blank {
+			s.to = m.run(s.to, big).to
+		}
+		if s.to < end {
+			s.to = m.run(s.to, big).to
+		}
 	}
 	if around && !onBlank {
 		return m.withBlanks(s)

@@ -65,6 +65,8 @@ func TestVimKeys(t *testing.T) {
 		{"one |two three", "cwnew⎋", "one ne|w three"},
 		{"|one two", "cwx⎋w.", "x |x"},
 		{"one t|wo three", "daw", "one |three"},
+		{"a |b.c d", "d2aw", "a|c d"},
+		{"one two\n|three", "db", "one| \nthree"},
 		{"one t|wo", "ciwx⎋", "one |x"},
 		{`|say "hi there" now`, `ci"yo⎋`, `say "y|o" now`},
 		{"f(a, g(|b), c)", "d2i(", "f(|)"},

@@ -162,6 +162,24 @@ func TestImagePath(t *testing.T) {
 	}
 }
 
+func TestImagePaths(t *testing.T) {
+	for pasted, want := range map[string]string{
+		`/a\ 1.png  /b.jpg `:             "/a 1.png|/b.jpg",
+		`'/a 1.png' "/b 2.png"`:          "/a 1.png|/b 2.png",
+		"/a 1.png\n/b 2.png\n":           "/a 1.png|/b 2.png",
+		"file:///a.png\nfile:///b.png\n": "/a.png|/b.png",
+		"/a.png\n/b.txt":                 "",
+	} {
+		got := ""
+		for _, paths := range desktop.ImagePaths(pasted, "/dir") {
+			got = strings.Join(paths, "|")
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", pasted, got, want)
+		}
+	}
+}
+
 func TestReadImage(t *testing.T) {
 	dir := t.TempDir()
 	if got, err := desktop.ReadImage(write(t, dir, "a.png", png)); err != nil || string(got) != png {

@@ -17,7 +17,11 @@ func (d *Dialog) Draw() Frame {
 	l := d.layout
 	var content Frame
 	content.AddRows(l.body...)
-	content.AddRows(make([]string, l.gapRows)...)
+	if l.gapRows > 0 && d.Field != nil && l.itemRows == 0 { // What is typed must not pass for a part of the body.
+		content.AddRows(theme.Dim.Paint(cells.Rule(l.inner())))
+	} else {
+		content.AddRows(make([]string, l.gapRows)...)
+	}
 	content.Add(l.field)
 	content.AddRows(d.drawItems()...)
 	content.AddRows(l.preview...)

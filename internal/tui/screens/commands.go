@@ -134,18 +134,8 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 			return func() error { return command.run(c, arguments) }
 		}
 	}
-	if own != nil || onlyNative(name) {
-		return own
-	}
-	for _, command := range Commands() {
-		if slices.Equal(sortedLetters(name), sortedLetters(command.Name)) { // as in /agnet
-			return func() error { return i18n.CommandMistyped.Err(command.Name) }
-		}
-	}
-	return nil
+	return own
 }
-
-func sortedLetters(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
 
 // MenuCommands lists the commands for the / menu, with the user's and the CLI's own.
 func MenuCommands(c *Chat, query string) (rows []menu.Command) {

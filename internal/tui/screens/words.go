@@ -49,14 +49,30 @@ func onlyNative(name string) bool { return slices.Contains(strings.Fields(native
 
 // Doubt says why a message may have been meant as a command, or is empty. It is for a draft that Lookup has no command for.
 func Doubt(c *Chat, segments []chat.Segment) string {
-	switch name, rest, slashed := draft.Command(segments); {
-	case !slashed || name == "" || strings.Contains(name, "/"):
+	name, rest, slashed := draft.Command(segments)
+	if !slashed || name == "" || strings.Contains(name, "/") {
 		return ""
+	}
+	commands, key := Commands(), c.Keys.Name(keymap.Send)
+	meant := slices.IndexFunc(commands, func(command Command) bool { return swapped(name, command.Name) })
+	switch {
 	case onlyNative(name):
-		return i18n.CommandOnlyNative.F(name, c.Keys.Name(keymap.Send))
+		return i18n.CommandOnlyNative.F(name, key)
+	case meant >= 0:
+		return i18n.CommandMistyped.F(commands[meant].Name, key)
 	case chat.Blank(rest):
-		return i18n.CommandUnknown.F(name, c.Keys.Name(keymap.Send))
+		return i18n.CommandUnknown.F(name, key)
 	default:
 		return ""
 	}
+}
+
+// swapped reports whether a word is a name with two neighbouring letters the wrong way round, as in agnet.
+func swapped(word, name string) bool {
+	for i := range len(name) - 1 {
+		if word != name && word == name[:i]+name[i+1:i+2]+name[i:i+1]+name[i+2:] {
+			return true
+		}
+	}
+	return false
 }

@@ -39,6 +39,9 @@ func (a *Activity) Layout(s *api.Snapshot, shellRuns bool, width, most int) (row
 	if s.Hold == api.WaitingForLimit {
 		add(theme.Dim, i18n.StripWaiting.F(format.Agent(s.State.Agent), i18n.Clock(s.Offer.Resets)))
 	}
+	if s.Hold == api.FilesInUse && s.State.SetUp && s.State.Last == 0 {
+		add(theme.Dim, i18n.StripSetup.String())
+	}
 	for _, agent := range s.Asking {
 		add(theme.Dim, i18n.StripAsking.F(format.Agent(agent)))
 	}

@@ -69,14 +69,15 @@ func (f headerFacts) draw() string {
 	if f.worktree {
 		marks = " " + theme.Focus.Paint("["+i18n.MarkWorktree.String()+"]")
 	}
-	if cell := PullCell(f.pull, f.width/4); cell != "" {
+	brand, branch := " "+brandStyle.Render("tasuki")+"  ", quietStyle.Render(f.branch)
+	short := brand + cells.Line(filepath.Base(f.project)) + "  " + branch
+	if cell := PullCell(f.pull, max(f.width/4, room-cells.Width(short+marks)-2)); cell != "" {
 		marks += "  " + cell
 	}
 	// The marks stay, and the rest gives way: the path, then the names of tasuki and the project, and then the branch's end.
-	brand, branch := " "+brandStyle.Render("tasuki")+"  ", quietStyle.Render(f.branch)
 	text := brand + format.Path(f.project) + "  " + branch
 	if cells.Width(text+marks) > room {
-		text = brand + cells.Line(filepath.Base(f.project)) + "  " + branch
+		text = short
 	}
 	if cells.Width(text+marks) > room && marks != "" {
 		text = " " + branch
