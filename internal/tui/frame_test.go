@@ -91,10 +91,11 @@ func TestEveryFrameFitsTheTerminalAndHoldsOnlyOurSequences(t *testing.T) {
 	dir := t.TempDir()
 	keys := []tea.KeyPressMsg{
 		{Code: tea.KeyDown}, {Code: tea.KeyPgDown}, {Code: tea.KeyPgUp}, {Code: tea.KeyTab}, {Code: tea.KeyEscape}, {Code: '/', Text: "/"},
-		ctrl('o'), ctrl('t'), ctrl('q'), ctrl('u'), ctrl('j'),
+		ctrl('o'), ctrl('t'), ctrl('q'), ctrl('u'), ctrl('j'), {Code: ']', Text: "]"}, {Code: 'c', Text: "c"}, {Code: 'x', Text: "x"}, {Code: 'f', Text: "f"},
 	}
 	commands := []string{
 		"agent", "mode", "model", "help", "rename", "copy choose", "fork choose", "find", "tasks", "usage", "exit", "permissions", "sessions", "browse",
+		"vim", "diff", "commit", "pr",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
@@ -105,6 +106,7 @@ func TestEveryFrameFitsTheTerminalAndHoldsOnlyOurSequences(t *testing.T) {
 				r.send(tea.WindowSizeMsg{Width: rapid.IntRange(40, 130).Draw(t, "width"), Height: rapid.IntRange(12, 45).Draw(t, "height")})
 			}
 			resize(t)
+			r.haveChanges(outsideText.Draw(t, "change"))
 			t.Repeat(map[string]func(*rapid.T){
 				"resize": resize,
 				"wait":   func(*rapid.T) { r.wait(typingPause) },

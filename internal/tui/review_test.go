@@ -42,6 +42,18 @@ func (r *rig) pullIs(plan api.PullPlan) {
 	})
 }
 
+// haveChanges has the session put some text wherever a review, a commit or a pull request shows any.
+func (r *rig) haveChanges(text string) {
+	file := chat.FileDiff{FileChange: chat.FileChange{Path: text, Diff: "@@ -1 +1 @@\n+" + text + "\n"}}
+	on(r.session, func(api.ShowDiff) (api.Reply, error) {
+		return api.Reply{Diff: &api.Diff{Diff: chat.Diff{Files: []chat.FileDiff{file, file}}}}, nil
+	})
+	on(r.session, func(api.PlanCommit) (api.Reply, error) {
+		return api.Reply{Commit: &api.CommitPlan{Message: text, Files: []chat.CommitFile{{Path: text}}}}, nil
+	})
+	r.pullIs(api.PullPlan{Commits: []string{text}, Secrets: []string{text}})
+}
+
 func init() {
 	maps.Copy(scenes, map[string]func(*rig){
 		"diff-comment": func(r *rig) {
@@ -134,7 +146,7 @@ func TestTakingBackNamesWhatWasSeenAndEveryScopeCanBeReached(t *testing.T) {
 	inRig(t, 90, 28, func(r *rig) {
 		r.update(nil, said("first"), said("second"))
 		r.openDiff(shopFiles)
-		r.press("]]x")
+		r.press("c", "kept", enter, "]]x")
 		r.shows("Take back this hunk?", "消費税")
 		r.lacks("item.Count")
 		r.press(enter, "X", escape)
@@ -145,6 +157,9 @@ func TestTakingBackNamesWhatWasSeenAndEveryScopeCanBeReached(t *testing.T) {
 		for _, want := range []string{"{Kind:0 Since:0}", "{Kind:1 Since:0}", "{Kind:2 Since:0}", "{Kind:0 Since:2}"} {
 			r.press(tab, "]x")
 			r.shows(want)
+		}
+		if draft := chat.Flatten(r.current.draft.Segments()); !strings.HasSuffix(draft, "### invoice.go\n\nkept\n") {
+			t.Errorf("the draft is %q", draft)
 		}
 	})
 }

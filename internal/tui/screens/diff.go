@@ -102,9 +102,7 @@ func (r *reviewScreen) load(most int, done func()) {
 }
 
 func (r *reviewScreen) showText(text string) {
-	if r.over != nil {
-		r.chat.Dialogs.Dismiss(r.over)
-	}
+	r.chat.Dialogs.Close(r.over)
 	d := r.dialog
 	r.files, r.body = nil, nil
 	d.Title, d.Body, d.Actions = diffScopes[r.scope].title.String(), dialog.Text(text), r.scopeActions()

@@ -127,6 +127,9 @@ func (l *sessionList) fill() {
 		if open != nil {
 			s = asInWindow(s, open.Session.Snapshot())
 		}
+		if open != nil && open.state().Title == "" && open.Draft.Empty() { // a new worktree's, for the same reason
+			s.Title = cmp.Or(s.Branch, s.Title)
+		}
 		text, aside := format.Session(s, now)
 		if l.everywhere {
 			aside = cells.Pad(cells.Line(filepath.Base(s.Dir)), 14) + " " + aside

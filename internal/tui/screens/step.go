@@ -20,8 +20,9 @@ import (
 // that follows. Esc interrupts the command, and then is not called.
 func await(c *Chat, doing string, command api.Command, then func(api.Reply, error)) {
 	d := &dialog.Dialog{Body: dialog.Text(doing), Actions: []dialog.Action{{Name: keymap.Close, Hint: i18n.HintInterrupt}}}
+	onlyReads := command == api.PlanPull{} || command == api.ReadFeedback{}
 	d.OnClose = func() {
-		if s := c.Session.Snapshot(); !s.Status.Working() { // A turn is not this dialog's to stop.
+		if !onlyReads && !c.Session.Snapshot().Status.Working() { // A turn is not this dialog's to stop.
 			c.Session.Do(api.Interrupt{})
 		}
 	}
