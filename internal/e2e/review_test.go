@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -128,6 +129,62 @@ func TestTakingBackAndCommittingOnTheDefaultBranch(t *testing.T) {
 	w.see("  shout  #1 ● open")
 	s.equal("the branches", s.git("-C", bare, "log", "--format=%s", "shout")+s.git("log", "--format=%s", "main"), "Shout\nStart\nStart\n")
 	s.equal("what is staged", s.git("status", "--porcelain"), "A  mine.txt\n")
+}
+
+func TestWhatStopsAPullRequestSaysWhatToDo(t *testing.T) {
+	s := newScene(t)
+	server, bare := s.onGitHub()
+	s.git("switch", "-qc", "work")
+	s.git("commit", "-q", "--allow-empty", "-m", "Theirs")
+	s.git("push", "-q", bare, "work")
+	s.git("commit", "-q", "--allow-empty", "--amend", "-m", "Mine")
+
+	w := s.open()
+	w.enter("/pr")
+	w.see("work → main")
+	w.Press("enter")
+	w.see("git pull --rebase origin")
+	s.equal("what the remote has", fmt.Sprint(s.git("-C", bare, "log", "-1", "--format=%s", "work"), len(server.Pulls())), "Theirs\n0")
+
+	s.Setenv("GH_TOKEN=expired")
+	w = s.open()
+	w.enter("/pr")
+	w.see("run gh auth login")
+
+	git, err := exec.LookPath("git")
+	s.must(err)
+	onlyGit := t.TempDir()
+	s.must(os.Symlink(git, filepath.Join(onlyGit, "git")))
+	s.Setenv("PATH=" + onlyGit)
+	w = s.open()
+	w.enter("/pr")
+	w.see("gh is not installed")
+}
+
+func TestAMergeCanBeStoppedAndLeavesWhatIsNotTicked(t *testing.T) {
+	s := newScene(t)
+	s.repository()
+	s.hook("pre-commit", "touch "+s.path(".git/hooked")+"; exec sleep 600")
+	w := s.open("--worktree=work")
+	w.enter("!echo a >a.txt; echo b >b.txt")
+	w.see("status 0")
+	w.enter("/merge")
+	w.choose("Merge into main")
+	w.see("[x] b.txt")
+	w.Press("enter")
+	s.becomes(".git/hooked", "")
+	w.escape("Merging…")
+	w.see("Stopped.")
+	s.must(os.Remove(s.path(".git/hooks/pre-commit")))
+
+	w.enter("/merge")
+	w.choose("Merge into main")
+	w.Press("tab", "down", "space")
+	w.see("[ ] b.txt")
+	w.escape("Which files?")
+	w.Press("enter")
+	w.see("Merged into main")
+	s.equal("the user's files", s.file("a.txt")+s.file("b.txt"), "a\n(missing)")
 }
 
 func TestAnEditedPlanIsTheOneThatIsCarriedOut(t *testing.T) {

@@ -38,12 +38,13 @@ var phrases = map[string]string{"pr-comments": "/pr feedback", "code-review": "/
 var yielding = []string{"review", "commit", "pr", "init"}
 
 // nativeWords are the commands that only a CLI's own client has.
-const nativeWords = `agents always-approve apps bug chrome clean collab color compact-mode config-agents dashboard debug-config
+const nativeWords = `
+	agents always-approve apps batch bug chrome clean collab color compact-mode config-agents dashboard debug-config
 	deep-research delete desktop docs doctor dream experimental extra-usage fast feedback flush goal history hooks ide imagine
 	imagine-video insights install-github-app install-slack-app logout loop marketplace mention minimal mobile multiline
 	output-style passes personality personas plugin plugins privacy privacy-settings release-notes reload-plugins remember
-	remote-control sandbox security-review skills statusline stickers stop teleport terminal-setup theme timestamps title todos
-	tutorial upgrade view-plan voice workflow workflows`
+	remote-control rollout sandbox schedule security-review simplify skills statusline stickers stop teleport terminal-setup
+	theme timestamps title todos tutorial upgrade view-plan voice workflow workflows`
 
 func onlyNative(name string) bool { return slices.Contains(strings.Fields(nativeWords), name) }
 

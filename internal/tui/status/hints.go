@@ -104,11 +104,12 @@ func (l *hintList) forDraft(s *api.Snapshot, in Situation) {
 	if len(s.Queue) > 0 {
 		l.key(keymap.Queue, i18n.HintEditQueue)
 	}
-	if in.CanPassOpinion {
+	switch { // By default they share a key.
+	case in.CanPassOpinion:
 		l.key(keymap.PassOpinion, i18n.HintPass)
-	} else if in.HasFeedback && s.State.Pull.State == chat.PullChecksFailed {
+	case in.HasFeedback && s.State.Pull.State == chat.PullChecksFailed:
 		l.key(keymap.PullFeedback, i18n.HintFailedLog)
-	} else if in.HasFeedback {
+	case in.HasFeedback:
 		l.key(keymap.PullFeedback, i18n.HintComments)
 	}
 	if s.Status == chat.StatusLoginNeeded {
