@@ -94,8 +94,6 @@ func TestTakingBackAndCommittingOnTheDefaultBranch(t *testing.T) {
 	_, bare := s.onGitHub()
 	w := s.open("--mode", "full", "--agent", "codex")
 	w.shell("shout", "sed -i 's/one/ONE/; s/two/TWO/' count.txt; echo x >junk.txt")
-	s.write("mine.txt", "mine\n")
-	s.git("add", "mine.txt")
 
 	w.enter("/diff")
 	w.see("2 files +3 −2")
@@ -110,6 +108,8 @@ func TestTakingBackAndCommittingOnTheDefaultBranch(t *testing.T) {
 	w.say("next")
 	s.contains("what Codex is told", s.lastTurn().Prompt, "count.txt", "junk.txt")
 
+	s.write("mine.txt", "mine\n")
+	s.git("add", "mine.txt")
 	s.hook("pre-commit", "touch .git/hooked; exec sleep 600")
 	w.enter("/commit Shout")
 	w.see("[ ] mine.txt  staged by you", "[x] count.txt")
