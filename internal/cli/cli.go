@@ -72,7 +72,7 @@ func Main(args []string, wiring Wiring) int {
 		return report(i18n.CLINoFolder.Err(err))
 	}
 	root := p.commands()
-	root.SetArgs(args)
+	root.SetArgs(withBareResume(root, args))
 	err = root.ExecuteContext(context.Background())
 	return report(withCloseError(err, p.manager.Close()))
 }
@@ -87,8 +87,8 @@ func (p *program) load(project string) {
 		g.Roster = append(g.Roster, adapter(agents.Profile{}))
 	}
 	builtIn := g.AgentNames()
-	data, configDir := store.Dirs()
-	p.settingsPath = filepath.Join(configDir, config.File)
+	data, _ := store.Dirs()
+	p.settingsPath = session.SettingsPath()
 	known := config.Known{Adapters: builtIn, Actions: tui.Actions(), Key: tui.IsKey}
 	settings, err := config.Load(p.settingsPath, known)
 	p.badSettings = err

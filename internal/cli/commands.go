@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +16,7 @@ type flags struct {
 	worktree, effort                   string
 	folders                            []string
 	carryOn, trust, json, all, debug   bool
-	here, detach                       bool
+	here, detach, choose               bool
 }
 
 func (p *program) commands() *cobra.Command {
@@ -32,10 +33,29 @@ func (p *program) commands() *cobra.Command {
 	root.PersistentFlags().BoolP("help", "h", false, i18n.FlagHelp.String())
 	root.PersistentFlags().BoolVar(&p.flags.debug, "debug", false, i18n.FlagDebug.String())
 	p.sessionFlags(root)
+	root.Flags().BoolVar(&p.flags.choose, chooseFlag, false, "")
+	root.Flags().Lookup(chooseFlag).Hidden = true
 	root.Flags().BoolP("version", "v", false, i18n.FlagVersion.String())
 
 	p.addSubcommands(root)
 	return root
+}
+
+// chooseFlag stands for a --resume with no id, since a flag whose value is optional could not take it as the next word.
+const chooseFlag = "resume-from-list"
+
+// withBareResume rewrites such a flag among the chat's arguments.
+func withBareResume(root *cobra.Command, args []string) []string {
+	if command, _, _ := root.Find(args); command != root || slices.Contains(args, cobra.ShellCompRequestCmd) || slices.Contains(args, cobra.ShellCompNoDescRequestCmd) {
+		return args
+	}
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if (args[i] == "--resume" || args[i] == "-r") && (i+1 == len(args) || strings.HasPrefix(args[i+1], "-")) {
+			args[i] = "--" + chooseFlag
+		}
+	}
+	return args
 }
 
 func (p *program) addSubcommands(root *cobra.Command) {

@@ -39,7 +39,7 @@ func (p *program) chat(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return tui.Run(c.Context(), p.manager, p.manager.Open(launch, options))
+	return tui.Run(c.Context(), p.manager, p.manager.Open(launch, options), p.flags.choose)
 }
 
 // options checks the flags that the screen and run share.
@@ -51,7 +51,8 @@ func (p *program) options() (session.Options, error) {
 	}
 	inWorktree, branch := f.inWorktree()
 	options.Branch = branch
-	if f.carryOn && f.resume != "" || inWorktree && (f.carryOn || f.resume != "") {
+	resumes := f.resume != "" || f.choose
+	if f.carryOn && resumes || inWorktree && (f.carryOn || resumes) {
 		return options, usage(i18n.CLIOneSession.Err())
 	}
 	if f.agent != "" {

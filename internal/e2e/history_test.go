@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"tasuki/internal/chat"
@@ -123,4 +124,14 @@ func TestFindingRenamingAndDeletingSessions(t *testing.T) {
 	w.Press("up") // the deleted sessions' inputs have gone with them
 	w.enter("fresh")
 	w.answered("fresh")
+}
+
+func TestABareResumeOpensTheList(t *testing.T) {
+	s := newScene(t)
+	s.tasuki("run", "--trust", "--agent", "codex", "the earlier one")
+	s.equal("a script's exit code", s.pipe("", "run", "--resume").exit, 2)
+	w := s.launch(100, 30, []string{"--resume", "--mode", "ask"})
+	w.until(func(string) bool { return strings.Contains(w.selected().text, "the earlier one") })
+	w.Press("enter")
+	w.see("❯ the earlier one", "Message Codex")
 }

@@ -30,7 +30,7 @@ var (
 	FlagModel      = Text{"the agent's `MODEL`", "エージェントのモデル `MODEL`"}
 	FlagMode       = Text{"the `MODE`: ask, edits, plan or full", "モード `MODE`: ask、edits、plan、full"}
 	FlagContinue   = Text{"open this folder's latest session", "このフォルダの最新のセッションを開く"}
-	FlagResume     = Text{"open a session, by the start of its `ID`", "`ID` (先頭の数文字でも可) を指定してセッションを開く"}
+	FlagResume     = Text{"open a session, by the start of its `ID`; a chat with no id lists them", "`ID` (先頭の数文字でも可) を指定してセッションを開く。チャットで省略すると一覧を表示"}
 	FlagTrust      = Text{"trust this folder from now on", "今後このフォルダを信頼する"}
 	FlagWorktree   = Text{"give the session its own branch and folder; --worktree=NAME names the branch", "専用のブランチとフォルダで始める。--worktree=NAME でブランチ名を指定"}
 	FlagEvents     = Text{"print events as JSON Lines", "イベントを JSON Lines で出力する"}

@@ -86,7 +86,7 @@ func (c *chatView) receive(before api.Snapshot, u api.Update) {
 	if len(u.Drafts) > 0 {
 		c.draft.Restore(u.Drafts)
 	}
-	if len(u.Commands) != len(before.Commands) {
+	if len(u.Commands) != len(before.Commands) || u.UserCommands != before.UserCommands {
 		c.menu.Refresh()
 	}
 	if before.Access == api.Watching && u.Access != api.Watching {

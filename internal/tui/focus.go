@@ -31,7 +31,7 @@ type keyboard struct {
 	seen      contents
 
 	// Some keys mean more straight after another. These count keys and pastes from 1.
-	count, backslashAt, quitAt, escapeAt, doubtAt int
+	count, backslashAt, quitAt, escapeAt, warnedAt int
 }
 
 // contents is what a chat has that could take the focus.

@@ -96,8 +96,8 @@ func TestNoWordNamesTwoCommands(t *testing.T) {
 	inRig(t, 80, 24, func(r *rig) {
 		seen := map[string]bool{}
 		for _, command := range screens.Commands() {
-			for _, word := range append(strings.Fields(command.Alias), command.Name) {
-				if pointed := screens.Doubt(r.current.screens, []chat.Segment{chat.Text("/" + word + " x")}); seen[word] || pointed != "" {
+			for _, word := range append(command.Aliases(), command.Name) {
+				if pointed := screens.WhyNotAMessage(r.current.screens, []chat.Segment{chat.Text("/" + word + " x")}); seen[word] || pointed != "" {
 					t.Errorf("/%s has two meanings", word)
 				}
 				seen[word] = true

@@ -38,22 +38,22 @@ func (c *chatView) submit(steer bool) {
 		c.draft.Clear()
 		c.draft.RunShell(line)
 	default:
-		err = c.sendUnlessDoubted(segments, steer)
+		err = c.sendUnlessMistyped(segments, steer)
 	}
 	if err != nil {
 		c.flash.Fail(err)
 	}
 }
 
-// sendUnlessDoubted takes a second press for what looks like a command, and is none.
-func (c *chatView) sendUnlessDoubted(segments []chat.Segment, steer bool) error {
-	doubt := screens.Doubt(c.screens, segments)
-	if doubt == "" || c.keyboard.follows(c.keyboard.doubtAt) {
+// sendUnlessMistyped takes a second press for what looks like a command, and is none.
+func (c *chatView) sendUnlessMistyped(segments []chat.Segment, steer bool) error {
+	warning := screens.WhyNotAMessage(c.screens, segments)
+	if warning == "" || c.keyboard.follows(c.keyboard.warnedAt) {
 		c.draft.Unpark()
 		return c.send(c.draft.Segments(), steer)
 	}
-	c.keyboard.doubtAt = c.keyboard.count
-	c.flash.Warn(doubt)
+	c.keyboard.warnedAt = c.keyboard.count
+	c.flash.Warn(warning)
 	return nil
 }
 

@@ -39,8 +39,8 @@ func Actions() []string { return keymap.Names() }
 // IsKey reports whether a name in the settings is one that a key press can have.
 func IsKey(name string) bool { return keymap.IsKey(name) }
 
-// Run shows the session until the user leaves, or the terminal does.
-func Run(ctx context.Context, manager *session.Manager, first *session.Window) error {
+// Run shows the session until the user leaves, or the terminal does. With choose, it begins at the list of sessions.
+func Run(ctx context.Context, manager *session.Manager, first *session.Window, choose bool) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
 	screen, err := terminal.Open(manager.Settings.Mouse)
@@ -59,6 +59,9 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Window) e
 	dialog.ExpectIME(os.Getenv)
 	a := newApp(ctx, manager, screen, keymap.New(manager.Settings.Keys, os.Getenv))
 	a.add(first, first.First)
+	if choose {
+		_ = screens.ListSessions(a.current.screens, "") // The list itself shows an error.
+	}
 	resized := make(chan os.Signal, 1)
 	uv.NotifyWinch(resized) // A Windows console reports its size among the keys instead.
 	loop.Stream(a.loop, resized, func(os.Signal) { a.resize(screen.Size()) })

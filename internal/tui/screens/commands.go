@@ -15,7 +15,6 @@ import (
 // A Command is one row of the table behind the / menu, /help and docs/keys.md.
 type Command struct {
 	Name, Arguments string
-	Alias           string // any number, with spaces between
 	Help            i18n.Text
 	run             handler
 }
@@ -25,52 +24,51 @@ type handler func(c *Chat, arguments []chat.Segment) error
 
 // Commands returns the table. A variant, such as "diff session", comes after its command.
 func Commands() []Command {
-	commands := append(agentCommands(), []Command{
-		{"sessions", "[QUERY]", "", i18n.CommandSessions, withText(listSessions)},
-		{"new", "", "", i18n.CommandNew, alone(newSession)},
-		{"new worktree", "[NAME]", "", i18n.CommandWorktree, withText(newWorktree)},
-		{"rename", "[TITLE]", "", i18n.CommandRename, withText(rename)},
-		{"fork", "", "", i18n.CommandFork, alone(forkLatest)},
-		{"fork choose", "", "", i18n.CommandForkChoose, alone(chooseFork)},
-		{"compact", "[HINT]", "", i18n.CommandCompact, withText(compact)},
-		{"diff", "", "", i18n.CommandDiff, showDiff(ofTurn)},
-		{"diff session", "", "", i18n.CommandDiffSession, showDiff(ofSession)},
-		{"diff uncommitted", "", "", i18n.CommandDiffUncommitted, showDiff(ofUncommitted)},
-		{"diff branch", "", "", i18n.CommandDiffBranch, showDiff(ofBranch)},
-		{"review", "[AGENT]", "", i18n.CommandReview, withText(askForReview)},
-		{"btw", "QUESTION", "", i18n.CommandAside, askAside},
-		{"commit", "[MESSAGE]", "", i18n.CommandCommit, withText(commit)},
-		{"pr", "", "", i18n.CommandPull, alone(pullRequest)},
-		{"pr feedback", "", "", i18n.CommandPullFeedback, alone(pullFeedback)},
-		{"pr open", "", "", i18n.CommandPullOpen, alone(openPull)},
-		{"undo", "", "", i18n.CommandUndo, alone(Undo)},
-		{"redo", "", "", i18n.CommandRedo, alone(redo)},
-		{"merge", "", "", i18n.CommandMerge, alone(merge)},
-		{"copy", "", "", i18n.CommandCopy, alone(copyReply)},
-		{"copy choose", "", "", i18n.CommandCopyChoose, alone(chooseCopy)},
-		{"find", "[TEXT]", "", i18n.CommandFind, withText(find)},
-		{"tasks", "", "", i18n.CommandTasks, alone(listTasks)},
-		{"usage", "", "", i18n.CommandUsage, alone(showUsage)},
-		{"export", "[FILE]", "", i18n.CommandExport, withText(export)},
-		{"import", "", "", i18n.CommandImport, alone(listImports)},
-		{"init", "", "", i18n.CommandInit, alone(writeInstructions)},
-		{"memory", "", "", i18n.CommandMemory, alone(editInstructions)},
-		{"config", "", "", i18n.CommandConfig, alone(editSettings)},
-		{"vim", "", "", i18n.CommandVim, alone(toggleVim)},
-		{"help", "", "", i18n.CommandHelp, alone(showHelp)},
-		{"exit", "", "", i18n.CommandExit, alone(exit)},
+	return append(agentCommands(), []Command{
+		{"sessions", "[QUERY]", i18n.CommandSessions, withText(ListSessions)},
+		{"new", "", i18n.CommandNew, alone(newSession)},
+		{"new worktree", "[NAME]", i18n.CommandWorktree, withText(newWorktree)},
+		{"rename", "[TITLE]", i18n.CommandRename, withText(rename)},
+		{"fork", "", i18n.CommandFork, alone(forkLatest)},
+		{"fork choose", "", i18n.CommandForkChoose, alone(chooseFork)},
+		{"compact", "[HINT]", i18n.CommandCompact, withText(compact)},
+		{"diff", "", i18n.CommandDiff, showDiff(ofTurn)},
+		{"diff session", "", i18n.CommandDiffSession, showDiff(ofSession)},
+		{"diff uncommitted", "", i18n.CommandDiffUncommitted, showDiff(ofUncommitted)},
+		{"diff branch", "", i18n.CommandDiffBranch, showDiff(ofBranch)},
+		{"review", "[AGENT]", i18n.CommandReview, withText(askForReview)},
+		{"btw", "QUESTION", i18n.CommandAside, askAside},
+		{"commit", "[MESSAGE]", i18n.CommandCommit, withText(commit)},
+		{"pr", "", i18n.CommandPull, alone(pullRequest)},
+		{"pr feedback", "", i18n.CommandPullFeedback, alone(pullFeedback)},
+		{"pr open", "", i18n.CommandPullOpen, alone(openPull)},
+		{"undo", "", i18n.CommandUndo, alone(Undo)},
+		{"redo", "", i18n.CommandRedo, alone(redo)},
+		{"merge", "", i18n.CommandMerge, alone(merge)},
+		{"copy", "", i18n.CommandCopy, alone(copyReply)},
+		{"copy choose", "", i18n.CommandCopyChoose, alone(chooseCopy)},
+		{"find", "[TEXT]", i18n.CommandFind, withText(find)},
+		{"tasks", "", i18n.CommandTasks, alone(listTasks)},
+		{"usage", "", i18n.CommandUsage, alone(showUsage)},
+		{"export", "[FILE]", i18n.CommandExport, withText(export)},
+		{"import", "", i18n.CommandImport, alone(listImports)},
+		{"init", "", i18n.CommandInit, alone(writeInstructions)},
+		{"memory", "", i18n.CommandMemory, alone(editInstructions)},
+		{"config", "", i18n.CommandConfig, alone(editSettings)},
+		{"vim", "", i18n.CommandVim, alone(toggleVim)},
+		{"help", "", i18n.CommandHelp, alone(showHelp)},
+		{"exit", "", i18n.CommandExit, alone(exit)},
 
-		{"steer", "MESSAGE", "", i18n.CommandSteer, likeKey(keymap.Steer)},
-		{"queue", "[DRAFT]", "", i18n.CommandQueue, likeKey(keymap.Queue)},
-		{"editor", "[DRAFT]", "", i18n.CommandEditor, likeKey(keymap.Editor)},
-		{"expand", "[DRAFT]", "", i18n.CommandExpand, likeKey(keymap.OpenChip)},
-		{"browse", "[DRAFT]", "", i18n.CommandBrowse, likeKey(keymap.Browse)},
+		{"steer", "MESSAGE", i18n.CommandSteer, likeKey(keymap.Steer)},
+		{"queue", "[DRAFT]", i18n.CommandQueue, likeKey(keymap.Queue)},
+		{"editor", "[DRAFT]", i18n.CommandEditor, likeKey(keymap.Editor)},
+		{"expand", "[DRAFT]", i18n.CommandExpand, likeKey(keymap.OpenChip)},
+		{"browse", "[DRAFT]", i18n.CommandBrowse, likeKey(keymap.Browse)},
 	}...)
-	for i, command := range commands {
-		commands[i].Alias = aliases[command.Name]
-	}
-	return commands
 }
+
+// Aliases returns the command's other names.
+func (c Command) Aliases() []string { return strings.Fields(aliases[c.Name]) }
 
 // alone is for a command that takes no arguments.
 func alone(run func(*Chat) error) handler {
@@ -106,7 +104,7 @@ func compact(c *Chat, hint string) error {
 // Usage is the command as /help spells it.
 func (c Command) Usage() string {
 	usage := strings.TrimSpace("/" + c.Name + " " + c.Arguments)
-	for alias := range strings.FieldsSeq(c.Alias) {
+	for _, alias := range c.Aliases() {
 		usage += ", /" + alias
 	}
 	return usage
@@ -118,10 +116,10 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 	if !ok || name == "" {
 		return nil
 	}
-	own := lookUpOwn(c, name, segments, arguments)
-	if own != nil && slices.Contains(yielding, name) {
-		return own
+	if users := lookUpUsers(c, name, arguments); users != nil && !isReserved(name) {
+		return users
 	}
+	own := lookUpOwn(c, name, arguments)
 	if meant, isPhrase := phrases[name]; isPhrase && own == nil {
 		return Lookup(c, slices.Concat([]chat.Segment{chat.Text(meant + " ")}, arguments))
 	}
@@ -130,7 +128,7 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 		if name+" "+variant == command.Name {
 			return func() error { return command.run(c, rest) }
 		}
-		if name == command.Name || slices.Contains(strings.Fields(command.Alias), name) {
+		if name == command.Name || slices.Contains(command.Aliases(), name) {
 			return func() error { return command.run(c, arguments) }
 		}
 	}
@@ -140,8 +138,11 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 // MenuCommands lists the commands for the / menu, with the user's and the CLI's own.
 func MenuCommands(c *Chat, query string) (rows []menu.Command) {
 	for _, command := range Commands() {
+		if lookUpUsers(c, command.Name, nil) != nil && !isReserved(command.Name) {
+			continue
+		}
 		row := menu.Command{Name: command.Name, Help: command.Help.String()}
-		for alias := range strings.FieldsSeq(command.Alias) {
+		for _, alias := range command.Aliases() {
 			if alias == query || row.Alias == "" && strings.HasPrefix(alias, query) {
 				row.Alias = alias
 			}

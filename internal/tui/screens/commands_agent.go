@@ -17,19 +17,19 @@ import (
 // agentCommands are the rows of the table that choose an agent and set it up.
 func agentCommands() []Command {
 	return []Command{
-		{"agent", "[NAME]", "", i18n.CommandAgent, withText(switchAgent)},
-		{"ask", "AGENT|all [QUESTION]", "", i18n.CommandAsk, ask},
-		{"handoff", "[NAME]", "", i18n.CommandHandoff, withText(showHandoff)},
-		{"model", "[MODEL [EFFORT]]", "", i18n.CommandModel, withText(chooseModel)},
-		{"effort", "[LEVEL]", "", i18n.CommandEffort, withText(setEffort)},
-		{"mode", "[ask|edits|plan|full]", "", i18n.CommandMode, withText(chooseMode)},
-		{"plan", "[MESSAGE]", "", i18n.CommandPlan, plan},
-		{"permissions", "", "", i18n.CommandPermissions, alone(showPermissions)},
-		{"login", "[NAME]", "", i18n.CommandLogin, withText(login)},
-		{"status", "", "", i18n.CommandStatus, alone(showStatus)},
-		{"mcp", "", "", i18n.CommandServers, alone(listServers)},
-		{"add-dir", "[FOLDER]", "", i18n.CommandAddDir, withText(addFolder)},
-		{"native", "", "", i18n.CommandNative, alone(openNative)},
+		{"agent", "[NAME]", i18n.CommandAgent, withText(switchAgent)},
+		{"ask", "AGENT|all [QUESTION]", i18n.CommandAsk, ask},
+		{"handoff", "[NAME]", i18n.CommandHandoff, withText(showHandoff)},
+		{"model", "[MODEL [EFFORT]]", i18n.CommandModel, withText(chooseModel)},
+		{"effort", "[LEVEL]", i18n.CommandEffort, withText(setEffort)},
+		{"mode", "[ask|edits|plan|full]", i18n.CommandMode, withText(chooseMode)},
+		{"plan", "[MESSAGE]", i18n.CommandPlan, plan},
+		{"permissions", "", i18n.CommandPermissions, alone(showPermissions)},
+		{"login", "[NAME]", i18n.CommandLogin, withText(login)},
+		{"status", "", i18n.CommandStatus, alone(showStatus)},
+		{"mcp", "", i18n.CommandServers, alone(listServers)},
+		{"add-dir", "[FOLDER]", i18n.CommandAddDir, withText(addFolder)},
+		{"native", "", i18n.CommandNative, alone(openNative)},
 	}
 }
 
@@ -50,25 +50,35 @@ func userCommands(c *Chat) api.UserCommands {
 	return *s.UserCommands
 }
 
-// lookUpOwn returns what runs a command that is not tasuki's, or nil if there is none of that name.
-// The session expands one of the user's, so that is sent as a message.
-func lookUpOwn(c *Chat, name string, _, arguments []chat.Segment) (run func() error) {
-	send := func(name string) func() error {
-		line := []chat.Segment{chat.Text("/" + name)}
-		if !chat.Blank(arguments) {
-			line = append([]chat.Segment{chat.Text("/" + name + " ")}, arguments...)
-		}
-		return func() error { return c.Input.Send(line) }
+// sendCommand returns what sends a command as a message, for the session to expand.
+func sendCommand(c *Chat, name string, arguments []chat.Segment) func() error {
+	line := []chat.Segment{chat.Text("/" + name)}
+	if !chat.Blank(arguments) {
+		line = append([]chat.Segment{chat.Text("/" + name + " ")}, arguments...)
 	}
-	named := func(p kit.Piece) bool { return name == cells.Fold(p.Name) || name == cells.Fold(p.Agent+":"+p.Name) }
-	user := userCommands(c)
-	if at := slices.IndexFunc(user.Usable, named); at >= 0 {
-		return send(user.Usable[at].Name)
+	return func() error { return c.Input.Send(line) }
+}
+
+// indexOfPiece finds a piece by its name, with or without its agent's in front.
+func indexOfPiece(pieces []kit.Piece, name string) int {
+	return slices.IndexFunc(pieces, func(p kit.Piece) bool { return name == cells.Fold(p.Name) || name == cells.Fold(p.Agent+":"+p.Name) })
+}
+
+// lookUpUsers returns what runs a command or a skill of the user's, or nil if there is none of that name.
+func lookUpUsers(c *Chat, name string, arguments []chat.Segment) (run func() error) {
+	usable := userCommands(c).Usable
+	if at := indexOfPiece(usable, name); at >= 0 {
+		return sendCommand(c, usable[at].Name, arguments)
 	}
+	return nil
+}
+
+// lookUpOwn does so for one of the CLI's own. It refuses one of the user's that the agent has not been given.
+func lookUpOwn(c *Chat, name string, arguments []chat.Segment) (run func() error) {
 	for _, command := range c.Session.Snapshot().Commands {
 		switch {
 		case name == cells.Fold(command.Name) && strings.Contains(name, ":"):
-			return send(command.Name)
+			return sendCommand(c, command.Name, arguments)
 		case name == cells.Fold(command.Name), name == cells.Fold(c.state().Agent+":"+command.Name):
 			return func() error {
 				c.Session.Do(api.RunCommand{Line: strings.TrimSpace("/" + command.Name + " " + chat.Flatten(arguments))})
@@ -76,8 +86,9 @@ func lookUpOwn(c *Chat, name string, _, arguments []chat.Segment) (run func() er
 			}
 		}
 	}
-	if at := slices.IndexFunc(user.Left, named); at >= 0 {
-		return func() error { return i18n.ShareNeeded.Err(name, format.Agent(user.Left[at].Agent)) }
+	left := userCommands(c).Left
+	if at := indexOfPiece(left, name); at >= 0 {
+		return func() error { return i18n.ShareNeeded.Err(name, format.Agent(left[at].Agent)) }
 	}
 	return nil
 }
@@ -90,7 +101,7 @@ func ownMenuRows(c *Chat, query string) (rows []menu.Command) {
 	}
 	for _, p := range user.Usable {
 		name := p.Name
-		if isOurs(name) {
+		if isReserved(cells.Fold(name)) {
 			name = p.Agent + ":" + name
 		}
 		rows = append(rows, menu.Command{Name: cells.Line(name), Help: cells.Line(strings.TrimSpace(p.Hint + " " + p.Description))})
@@ -109,7 +120,7 @@ func ownMenuRows(c *Chat, query string) (rows []menu.Command) {
 	return rows
 }
 
-// isOurs reports whether one of tasuki's commands has the name. The user's then needs its agent's name in front.
-func isOurs(name string) bool {
-	return slices.ContainsFunc(Commands(), func(command Command) bool { return command.Name == cells.Fold(name) })
+// isReserved reports whether a name always means tasuki's command. The user's then needs its agent's name in front.
+func isReserved(name string) bool {
+	return !slices.Contains(yielding, name) && slices.ContainsFunc(Commands(), func(command Command) bool { return command.Name == name })
 }

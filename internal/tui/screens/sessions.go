@@ -35,7 +35,8 @@ type sessionList struct {
 	looking    bool
 }
 
-func listSessions(c *Chat, query string) error {
+// ListSessions opens the list, on the sessions that hold the query.
+func ListSessions(c *Chat, query string) error {
 	l := &sessionList{chat: c, preview: &sessionPreview{shared: c.Shared}, stopSearch: func() {}, unmerged: map[string]bool{}}
 	l.dialog = &dialog.Dialog{
 		Tall: true, Field: composer.New(chat.Text(query)), Placeholder: i18n.TypeToSearch.String(), Preview: l.preview,

@@ -48,8 +48,8 @@ const nativeWords = `
 
 func onlyNative(name string) bool { return slices.Contains(strings.Fields(nativeWords), name) }
 
-// Doubt says why a message may have been meant as a command, or is empty. It is for a draft that Lookup has no command for.
-func Doubt(c *Chat, segments []chat.Segment) string {
+// WhyNotAMessage says why a message may have been meant as a command, or is empty. It is for a draft that Lookup has no command for.
+func WhyNotAMessage(c *Chat, segments []chat.Segment) string {
 	name, rest, slashed := draft.Command(segments)
 	if !slashed || name == "" || strings.Contains(name, "/") {
 		return ""
