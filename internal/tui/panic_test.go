@@ -18,7 +18,7 @@ func TestAPanicInAWorkerRestoresTheTerminal(t *testing.T) {
 	if dir := os.Getenv("PANIC_IN"); dir != "" {
 		manager := newManager(dir, func() error { panic("a worker fell over") })
 		manager.Project = dir
-		_ = Run(context.Background(), manager, manager.Open(manager.NewLaunch(""), session.Options{Configure: api.Configure{Trust: true}}))
+		_ = Run(context.Background(), manager, manager.Open(manager.NewLaunch(""), session.Options{Configure: api.Configure{Trust: true}}), false)
 		select {} // the panic ends the process
 	}
 	cmd := exec.Command(os.Args[0], "-test.run", t.Name())
