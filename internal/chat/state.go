@@ -208,8 +208,8 @@ func (s *State) noteImport(end Record) {
 	case end.Joins == 0:
 		s.Imported = end.Seq
 	case end.Joins < s.Message:
-		earlier := slices.DeleteFunc(slices.Clone(s.Joined), func(j Span) bool { return j.From == end.Joins+1 })
-		s.Joined = append(earlier, Span{From: end.Joins + 1, To: end.Seq})
+		s.Joined = slices.DeleteFunc(slices.Clone(s.Joined), func(j Span) bool { return j.From == end.Joins+1 })
+		s.Joined = append(s.Joined, Span{From: end.Joins + 1, To: end.Seq})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -93,7 +94,8 @@ func (s *Store) WatchLive(ctx context.Context) iter.Seq[map[string]chat.Live] {
 			for before := last; maps.Equal(last, before); last = s.LiveSessions() {
 				select {
 				case <-watcher.Events:
-				case <-watcher.Errors: // lost events are made up for by looking again
+				case lost := <-watcher.Errors: // lost events are made up for by looking again
+					slog.Debug("watching the hosts failed", "error", lost)
 				case <-ctx.Done():
 					return
 				}

@@ -115,7 +115,7 @@ func (k Kit) Table(agents []string) (rows []KitRow) {
 			} else if row.Among(of.Given) {
 				reach = Given
 			}
-			rows[i].Reach = append(row.Reach, reach)
+			rows[i].Reach = append(rows[i].Reach, reach)
 		}
 	}
 	return rows
