@@ -4,6 +4,7 @@
 package chat
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,7 @@ type Segment struct {
 	Kind SegmentKind `json:"kind"`
 	Text string      `json:"text,omitempty"` // text and paste
 	N    int         `json:"n,omitempty"`    // a paste's number in its session
+	Name string      `json:"name,omitempty"` // of a paste that is not from the clipboard, for its label
 	Path string      `json:"path,omitempty"` // file: relative to the folder; image: absolute
 }
 
@@ -71,7 +73,7 @@ func countLines(text string) int {
 func (s Segment) Label() string {
 	switch s.Kind {
 	case SegmentPaste:
-		return fmt.Sprintf("[Clipboard #%d | %d chars, %d lines]", s.N, utf8.RuneCountInString(s.Text), countLines(s.Text))
+		return fmt.Sprintf("[%s #%d | %d chars, %d lines]", cmp.Or(s.Name, "Clipboard"), s.N, utf8.RuneCountInString(s.Text), countLines(s.Text))
 	case SegmentFile:
 		return "@" + s.Path
 	case SegmentImage:

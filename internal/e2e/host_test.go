@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"tasuki/internal/e2e/screen"
 	"tasuki/internal/e2e/standin"
 	"tasuki/internal/host"
 	"tasuki/internal/session"
@@ -246,4 +248,20 @@ func TestAHostOfAnotherVersion(t *testing.T) {
 	s.must(keeper.Close())
 	w.gone("another version")
 	w.say("second")
+}
+
+func TestAWindowLeavesWithItsTerminalThoughNoSignalReachesIt(t *testing.T) {
+	s := newScene(t)
+	wrapper := exec.Command("/bin/sh", "-c", `trap : HUP; "$0" --trust; true`, binary)
+	wrapper.Dir, wrapper.Env = s.Dir, s.Env
+	terminal, err := screen.Start(wrapper, 100, 30)
+	s.must(err)
+	s.Cleanup(terminal.Close)
+	w := &window{terminal, s}
+	w.ready()
+	w.Type("half a thought")
+	w.see("half a thought")
+	w.HangUp()
+	s.nothingLeft()
+	s.open("--continue").see("│ half a thought")
 }

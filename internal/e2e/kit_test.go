@@ -49,7 +49,11 @@ func TestTheKitGoesAlongOnceTheUserHasAgreed(t *testing.T) {
 	s.lacks("a script's request", s.lastTurn().Body, "Always rhyme", "deploy/SKILL.md")
 
 	w := s.open("--agent", "claude")
-	w.enter("/fix-issue 411")
+	w.Type("/")
+	w.see("Hand the conversation")
+	w.Type("fix-")
+	w.see("/fix-issue", "Mend an issue")
+	w.enter("issue 411")
 	w.status("Completed")
 	w.see("❯ /fix-issue 411")
 	s.contains("Claude's request", s.lastTurn().Body, "Mend issue number 411 now.")

@@ -49,9 +49,9 @@ func TestFromADiffToAPullRequest(t *testing.T) {
 	w.exit()
 
 	w = s.open("--continue", "--mode", "full")
-	w.see("│ [Clipboard #1")
+	w.see("│ [Comments #1")
 	w.enter("/agent codex")
-	w.see("Codex · ", "│ [Clipboard #1")
+	w.see("Codex · ", "│ [Comments #1")
 	w.Press("enter")
 	w.see("Codex from here", "sed -i s/=2/=3/")
 	w.status("Completed")

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -56,8 +57,13 @@ func (w *Window) kit() api.Kit {
 	return w.manager.Kit(now.State.Place, now.Trust == api.Trusted)
 }
 
+// findCommands publishes only a change, since a menu that is told of one asks again.
 func (w *Window) findCommands() api.Reply {
-	commands := w.kit().Commands(w.snapshot().State.Agent)
+	before := w.snapshot()
+	commands := w.kit().Commands(before.State.Agent)
+	if reflect.DeepEqual(commands, before.UserCommands) {
+		return api.Reply{}
+	}
 	w.mu.Lock()
 	w.now.UserCommands = commands
 	next := w.rev + 1

@@ -43,6 +43,8 @@ func IsKey(name string) bool { return keymap.IsKey(name) }
 func Run(ctx context.Context, manager *session.Manager, first *session.Window, choose bool) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
 	screen, err := terminal.Open(manager.Settings.Mouse)
 	if err != nil {
 		return err
@@ -68,6 +70,7 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Window, c
 	loop.Stream(a.loop, manager.WatchLive(a.loop.Context()), a.setLive)
 
 	reader := input.New(os.Stdin)
+	reader.OnGone = hangUp // Only the session's leader is sure to get SIGHUP.
 	_, err = tea.NewProgram(screen.Program(a), tea.WithContext(ctx), tea.WithInput(reader), tea.WithFilter(reader.Filter),
 		tea.WithWindowSize(screen.Size()), tea.WithColorProfile(screen.Colors()), tea.WithoutCatchPanics(),
 		tea.WithoutRenderer(), tea.WithFPS(1), // Package terminal draws, so the tick would only wake us.

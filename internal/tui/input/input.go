@@ -5,8 +5,11 @@
 package input
 
 import (
+	"errors"
+	"io"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -35,6 +38,7 @@ func pasteOf(raw string) PasteMsg {
 // descriptor Bubble Tea sets raw mode and waits for input.
 type Reader struct {
 	*os.File
+	OnGone func() // The terminal has closed. It may be nil.
 
 	reading sync.Mutex // a cancelled Read may still be running when the next begins
 	scanner scanner
@@ -60,6 +64,9 @@ func (r *Reader) Read(p []byte) (int, error) {
 			room = max(room, len(p)-len(standIn))
 		}
 		n, err := r.File.Read(p[:room])
+		if r.OnGone != nil && (errors.Is(err, io.EOF) || errors.Is(err, syscall.EIO)) {
+			r.OnGone()
+		}
 		if err != nil {
 			return 0, err
 		}

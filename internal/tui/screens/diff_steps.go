@@ -39,7 +39,9 @@ func setDraftComments(c *Chat, comments review.Comments) {
 	case i < 0 && len(comments) == 0:
 		return
 	case i < 0:
-		segments = chat.Join(segments, []chat.Segment{c.Draft.NewPaste(comments.String())})
+		chip := c.Draft.NewPaste(comments.String())
+		chip.Name = "Comments"
+		segments = chat.Join(segments, []chat.Segment{chip})
 	case len(comments) == 0:
 		segments = slices.Delete(segments, i, i+1)
 	default:
