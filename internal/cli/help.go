@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -30,6 +31,8 @@ func (p *program) mistyped(root *cobra.Command, args []string) error {
 	}
 	switch {
 	case meant != "" || len(args) > 2:
+	case p.flags.worktree == "true" && len(args) == 1 && !strings.ContainsFunc(word, unicode.IsSpace) && strings.ContainsAny(word, "-_/"):
+		meant = "--worktree=" + args[0]
 	case word == "ls" || word == "list":
 		meant = "sessions"
 	case root.Flags().Lookup(word) != nil:

@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -69,4 +70,25 @@ func TestAPullRequestThatTheAgentOpenedIsFound(t *testing.T) {
 	s.tasuki("run", "--continue", "--mode", "full", "publish")
 	s.contains("the list", s.tasuki("sessions", "--json"), `"branch":"fix/請求"`, `"pull_request":{"number":1,`)
 	s.contains("the error", s.pipe("", "run", "--worktree=--force", "x").stderr, "cannot name a branch")
+}
+
+func TestAPushNeverGoesToAnotherBranchsPullRequest(t *testing.T) {
+	s := newScene(t)
+	server, bare := s.onGitHub()
+	s.git("switch", "-qc", "develop")
+	s.git("commit", "-q", "--allow-empty", "-m", "Develop")
+	s.git("push", "-qu", "origin", "develop")
+	create := exec.Command("gh", "pr", "create", "--title=t", "--body=b", "--head=develop")
+	create.Dir, create.Env = s.Dir, s.Env
+	s.must(create.Run())
+	s.git("switch", "-qc", "fix", "--track", "origin/develop")
+	s.git("commit", "-q", "--allow-empty", "-m", "Fix")
+
+	w := s.open("--agent", "codex")
+	w.enter("/pr")
+	w.see("fix → main")
+	w.Press("enter")
+	w.see("/pull/2")
+	s.equal("the new one's branch", server.Pulls()[1].Head, "fix")
+	s.equal("the other branch", s.git("-C", bare, "log", "-1", "--format=%s", "develop"), "Develop\n")
 }

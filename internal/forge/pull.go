@@ -14,17 +14,19 @@ import (
 
 // pull is what gh pr view prints of one.
 type pull struct {
-	Number            int
-	URL               string
-	State             string
-	IsDraft           bool
-	HeadRefName       string
-	BaseRefName       string
-	StatusCheckRollup []check
-	Comments, Reviews []remark
+	Number              int
+	URL                 string
+	State               string
+	IsDraft             bool
+	HeadRefName         string
+	BaseRefName         string
+	IsCrossRepository   bool
+	HeadRepositoryOwner struct{ Login string }
+	StatusCheckRollup   []check
+	Comments, Reviews   []remark
 }
 
-const pullFields = "--json=number,url,state,isDraft,headRefName,baseRefName,statusCheckRollup,comments,reviews"
+const pullFields = "--json=number,url,state,isDraft,headRefName,baseRefName,isCrossRepository,headRepositoryOwner,statusCheckRollup,comments,reviews"
 
 // A check is a check run or a commit's status, which name the same things differently.
 type check struct {
@@ -83,7 +85,7 @@ func (p pull) summary() chat.PullRequest {
 	return s
 }
 
-// view takes a pull request's URL, or "" for that of the branch which is checked out.
+// view takes a pull request's URL or its branch, or "" for the branch which is checked out.
 func (r Repository) view(ctx context.Context, url string) (p pull, err error) {
 	args := []string{"pr", "view", pullFields}
 	if url != "" {
@@ -96,13 +98,35 @@ func (r Repository) view(ctx context.Context, url string) (p pull, err error) {
 	return p, err
 }
 
-// Find returns the pull request at a URL or, for "", that of the branch which is checked out. It has no Number if there is none.
+// Find returns the pull request at a URL. It has no Number if there is none.
 func (r Repository) Find(ctx context.Context, url string) (chat.PullRequest, error) {
 	p, err := r.view(ctx, url)
 	if p.Number == 0 {
 		return chat.PullRequest{}, err
 	}
 	return p.summary(), err
+}
+
+// OfBranch is Find for the branch that is checked out. It also names the owner of the fork that the pull request comes from, if it does.
+func (r Repository) OfBranch(ctx context.Context, branch string) (found chat.PullRequest, fork string, err error) {
+	p, err := r.view(ctx, "")
+	if err == nil && p.Number != 0 && p.HeadRefName != branch { // gh goes by the branch that this one tracks
+		p, err = r.view(ctx, branch)
+	}
+	if p.Number == 0 || p.HeadRefName != branch {
+		return found, "", err
+	}
+	if p.IsCrossRepository {
+		fork = p.HeadRepositoryOwner.Login
+	}
+	return p.summary(), fork, err
+}
+
+// DefaultBranch asks for the repository's. One with no commit has none.
+func (r Repository) DefaultBranch(ctx context.Context) (string, error) {
+	var repository struct{ DefaultBranchRef struct{ Name string } }
+	err := r.decode(ctx, &repository, "repo", "view", "--json=defaultBranchRef")
+	return repository.DefaultBranchRef.Name, err
 }
 
 // A Proposal is a pull request that is yet to be opened.

@@ -15,14 +15,17 @@ var (
 	BranchBadName = Text{"%q cannot name a branch", "%q はブランチ名に使えません"}
 	BranchNoBase  = Text{"no other branch is known that this one came from; see /diff uncommitted or /diff session", "比較できる元のブランチが見つかりません。/diff uncommitted か /diff session を使ってください"}
 
-	PullNoRemote  = Text{"the repository has no remote; add one with git remote add origin URL, or gh repo create", "リモートがありません。git remote add origin URL か gh repo create で追加してください"}
-	PullOnDefault = Text{"%s is the base itself; give the work a branch of its own", "%s はマージ先そのものです。別のブランチを作ってください"}
-	PullNoTitle   = Text{"a pull request needs a title", "プルリクエストにはタイトルが必要です"}
-	PullNothing   = Text{"the branch has no commit that %s lacks", "%s にないコミットがありません"}
-	PullOver      = Text{"pull request #%d is merged or closed; /pr opens another", "プルリクエスト #%d はマージ済みかクローズ済みです。/pr で新しく作成できます"}
-	PullNone      = Text{"this session has no pull request; /pr opens one", "このセッションにプルリクエストはありません。/pr で作成できます"}
-	PullNoComment = Text{"no check has failed, and nobody has commented", "失敗したチェックもコメントもありません"}
-	PushBehind    = Text{
+	PullOfFork       = Text{"#%d comes from %s's fork, which is not your remote; push to it with git push", "#%d は %s のフォークからのもので、手元のリモートとは異なります。git push でプッシュしてください"}
+	PullNoBase       = Text{"%s has no branch to merge into yet; push your default branch first", "%s にはまだマージ先のブランチがありません。先に既定のブランチをプッシュしてください"}
+	CommitWholeMerge = Text{"a merge is committed whole, so tick these too: %s", "マージは一度にコミットする必要があります。次のファイルも選択してください: %s"}
+	PullNoRemote     = Text{"the repository has no remote; add one with git remote add origin URL, or gh repo create", "リモートがありません。git remote add origin URL か gh repo create で追加してください"}
+	PullOnDefault    = Text{"%s is the base itself; give the work a branch of its own", "%s はマージ先そのものです。別のブランチを作ってください"}
+	PullNoTitle      = Text{"a pull request needs a title", "プルリクエストにはタイトルが必要です"}
+	PullNothing      = Text{"the branch has no commit that %s lacks", "%s にないコミットがありません"}
+	PullOver         = Text{"pull request #%d is merged or closed; /pr opens another", "プルリクエスト #%d はマージ済みかクローズ済みです。/pr で新しく作成できます"}
+	PullNone         = Text{"this session has no pull request; /pr opens one", "このセッションにプルリクエストはありません。/pr で作成できます"}
+	PullNoComment    = Text{"no check has failed, and nobody has commented", "失敗したチェックもコメントもありません"}
+	PushBehind       = Text{
 		"the push was rejected, since the remote has commits that you lack; run git pull --rebase %s %s, and then /pr again",
 		"リモートに未取得のコミットがあるためプッシュできません。git pull --rebase %s %s のあと、もう一度 /pr を実行してください",
 	}

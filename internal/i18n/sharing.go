@@ -17,10 +17,11 @@ var (
 	}
 	ShareYes       = Text{"Share instructions, skills and commands", "指示・スキル・コマンドを共有する"}
 	ShareNo        = Text{"Keep each agent to its own", "エージェントごとに分けたままにする"}
+	HintShareNo    = Text{"do not share", "共有しない"}
 	ShareOn        = Text{"Instructions, skills and commands are shared.", "指示・スキル・コマンドは共有されています。"}
 	ShareOff       = Text{"Instructions, skills and commands are not shared.", "指示・スキル・コマンドは共有されていません。"}
 	ShareBySetting = Text{"share_kit in config.toml decides this.", "config.toml の share_kit で決まっています。"}
-	ShareNeeded    = Text{"/%s was written for %s, and your set-up is not shared. /status changes that.", "/%s は %s 向けのもので、設定は共有されていません。/status で変更できます。"}
+	ShareNeeded    = Text{"/%s was written for %s, and your set-up is not shared. /status or share_kit changes that.", "/%s は %s 向けのもので、設定は共有されていません。/status か share_kit で変更できます。"}
 	SetupPostponed = Text{"%s gets the change once its background tasks have ended.", "変更は %s のバックグラウンドタスクの終了後に反映されます。"}
 
 	leftBehind = Text{"Stays behind: %s", "引き継がれないもの: %s"}
@@ -53,14 +54,15 @@ var (
 	ServerUnknown    = Text{"Not known", "不明"}
 	HintShare        = Text{"share or stop", "共有/解除"}
 
-	CommandAddDir = Text{"Give every agent another folder to work in", "すべてのエージェントに作業フォルダを追加"}
-	FlagAddDir    = Text{"another `FOLDER` to work in; repeat it for more", "追加の作業フォルダ (`FOLDER`)。複数指定可"}
-	FoldersTitle  = Text{"Other folders", "追加の作業フォルダ"}
-	FoldersNone   = Text{"There is none. /add-dir FOLDER adds one.", "ありません。/add-dir FOLDER で追加できます。"}
-	FolderAdded   = Text{"From the next turn on, every agent can work in %s too.", "次のターンから、%s もすべてのエージェントの作業フォルダになります。"}
-	FolderMissing = Text{"there is no folder %s", "フォルダ %s がありません"}
-	FoldersFull   = Text{"a session takes at most %d other folders", "追加できるフォルダは %d 個までです"}
-	HintTakeOff   = Text{"take off", "外す"}
+	CommandAddDir     = Text{"Give every agent another folder to work in", "すべてのエージェントに作業フォルダを追加"}
+	FlagAddDir        = Text{"another `FOLDER` to work in; repeat it for more", "追加の作業フォルダ (`FOLDER`)。複数指定可"}
+	FoldersTitle      = Text{"Other folders", "追加の作業フォルダ"}
+	FoldersNone       = Text{"There is none. /add-dir FOLDER adds one.", "ありません。/add-dir FOLDER で追加できます。"}
+	FolderAdded       = Text{"From the next turn on, every agent can work in %s too.", "次のターンから、%s もすべてのエージェントの作業フォルダになります。"}
+	FolderMissing     = Text{"there is no folder %s", "フォルダ %s がありません"}
+	FoldersFull       = Text{"a session takes at most %d other folders", "追加できるフォルダは %d 個までです"}
+	RevertOtherFolder = Text{"in another folder, only a turn's changes can be taken back; use /diff session", "追加のフォルダでは、ターンによる変更だけを取り消せます。/diff session を使ってください"}
+	HintTakeOff       = Text{"take off", "外す"}
 
 	CommandEffort = Text{"Choose how hard the model thinks", "モデルの思考の深さを選択"}
 	CommandPlan   = Text{"Go into plan mode, and send the message if there is one", "plan モードにして、メッセージがあれば送信"}

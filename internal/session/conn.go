@@ -45,6 +45,7 @@ func (c *conn) Do(ctx context.Context, command api.Command) (reply api.Reply, er
 	switch command := command.(type) {
 	case api.Send:
 		command.ID = cmp.Or(command.ID, uuid.NewString())
+		s.inbox.Put(checkSharing{})
 		reply.Turn, err = command.ID, s.tell(ctx, machine.Commanded{Client: c.id, Command: command})
 	case api.Stop:
 		err = s.stop(ctx, c.id)

@@ -15,6 +15,7 @@ import (
 	"tasuki/internal/mailbox"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/guard"
+	"tasuki/internal/session/machine"
 )
 
 const (
@@ -30,14 +31,29 @@ func (g *Manager) Kit(place chat.Place, trusted bool) api.Kit {
 }
 
 func (g *Manager) readKit(place chat.Place, trusted bool, rules *guard.Guard) api.Kit {
-	stored := g.Store.Sharing()
-	answer := cmp.Or(g.Settings.ShareKit, stored.Files)
+	sharing, answered := g.sharing()
 	return api.Kit{
 		Kit: agents.ReadKit(g.Roster, kit.Place{
 			Dir: place.Dir, Project: place.Project, Trusted: trusted, RootTrusted: g.trustsRoot(place), Denied: rules.Denied(place, trusted),
 		}),
-		Sharing:  kit.Sharing{Files: answer != nil && *answer, Servers: stored.Servers},
-		Answered: answer != nil, BySetting: g.Settings.ShareKit != nil,
+		Sharing: sharing, Answered: answered, BySetting: g.Settings.ShareKit != nil,
+	}
+}
+
+func (g *Manager) sharing() (sharing kit.Sharing, answered bool) {
+	stored := g.Store.Sharing()
+	answer := cmp.Or(g.Settings.ShareKit, stored.Files)
+	return kit.Sharing{Files: answer != nil && *answer, Servers: stored.Servers}, answer != nil
+}
+
+// A checkSharing message comes before each message of the user's, since another chat may have changed what is shared.
+type checkSharing struct{}
+
+func (s *Session) checkSharing() {
+	now, _ := s.manager.sharing()
+	if l := s.link; l != nil && (now.Files != l.sharing.Files || !slices.Equal(now.Servers, l.sharing.Servers)) {
+		l.sharing = now
+		s.handle(machine.SharingChanged{})
 	}
 }
 
@@ -90,15 +106,17 @@ func (s *Session) kitOf(ctx context.Context, agent string, at site) api.AgentKit
 }
 
 // expand returns what a message stands for, if it names one of the user's commands or a prompt of an MCP server.
-func (l *link) expand(ctx context.Context, segments []chat.Segment) (body string, found bool, err error) {
+// It reads the kit again, since a command may have been written or changed while the CLI ran.
+func (s *Session) expand(ctx context.Context, l *link, segments []chat.Segment) (body string, found bool, err error) {
 	name, arguments, found := chat.SlashCommand(segments)
 	if !found {
 		return "", false, nil
 	}
-	if piece, found := kit.Find(l.kit.Has(), name); found {
+	pieces := s.kitOf(ctx, l.agent, l.site).Has()
+	if piece, found := kit.Find(pieces, name); found {
 		return piece.Expand(arguments), true, nil
 	}
-	server, prompt, found := mcp.FindPrompt(l.kit.Has(), name)
+	server, prompt, found := mcp.FindPrompt(pieces, name)
 	if !found {
 		return "", false, nil
 	}

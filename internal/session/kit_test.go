@@ -141,3 +141,36 @@ func TestAHandoffDoesNotAskForAFileThatTheAgentIsGiven(t *testing.T) {
 		r.holds(w.turn(r.cat, "three", "third"), "!CLAUDE.md")
 	})
 }
+
+func TestACommandIsReadWhenItIsRun(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.giveAnnAKit()
+		w.command(api.ShareKit{Shared: true})
+		w.turn(r.bob, "/fix 1", "done")
+		r.ann.kit[1].Text = "Repair $ARGUMENTS."
+		w.send("/fix 2")
+		r.got(r.bob, "Mend 1.", "Repair 2.")
+	})
+}
+
+func TestACommandThatIsNotSharedIsHeld(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.giveAnnAKit()
+		w.switchTo(r.bob)
+		w.send("/fix 7")
+		w.do(func() { w.command(api.ShareKit{}) })
+		equal(r, "hold, prompts", []any{w.Hold, len(r.bob.run().prompts)}, []any{api.HeldByUser, 0})
+		r.holds(w.alerts, "/fix was written for Ann")
+	})
+}
+
+func TestWhatAnotherChatStopsSharingGoesBeforeTheNextTurn(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.giveAnnAKit()
+		w.command(api.ShareKit{Shared: true})
+		w.turn(r.bob, "one", "first")
+		r.must(w.manager.Store.ShareFiles(false))
+		w.send("two")
+		equal(r, "what bob has, and his prompt", []any{given(r.bob.run()), r.bob.run().prompt().Text}, []any{[]string(nil), "two"})
+	})
+}

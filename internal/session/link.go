@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/kit"
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/mailbox"
-	"tasuki/internal/session/api"
 	"tasuki/internal/session/machine"
 )
 
@@ -22,7 +22,7 @@ type link struct {
 	agent   string
 	epoch   int
 	site    site
-	kit     api.AgentKit // set before its first job
+	sharing kit.Sharing // as of its start
 	ctx     context.Context
 	stop    context.CancelFunc
 	idle    atomic.Bool   // no command was running when it was stopped
@@ -78,6 +78,7 @@ func (s *Session) startRun(e machine.StartRun) {
 		jobs: mailbox.New[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {},
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
+	l.sharing, _ = s.manager.sharing()
 	previous := s.lastLinks[e.Agent]
 	s.link, s.lastLinks[e.Agent] = l, l
 	s.files.warm(s.machine.State())
@@ -95,10 +96,10 @@ func (s *Session) startRun(e machine.StartRun) {
 		if e.Check {
 			checking.Go(crash.Guard(func() { started = s.checkNative(l, e.Options) }))
 		}
-		l.kit = s.kitOf(l.ctx, e.Agent, at)
-		s.report(l, machine.KitRead{Kit: l.kit})
+		agentKit := s.kitOf(l.ctx, e.Agent, at)
+		s.report(l, machine.KitRead{Kit: agentKit})
 		options := s.runOptions(e.Options, at)
-		options.Detached, options.Kit = s.detached, l.kit.Given
+		options.Detached, options.Kit = s.detached, agentKit.Given
 		run, err := s.manager.start(l.ctx, e.Agent, options, func(event agents.Event) { s.hear(l, event) })
 		checking.Wait()
 		if err != nil {

@@ -24,7 +24,7 @@ func (s *Session) findPull(known chat.PullRequest) {
 		ctx, cancel := context.WithCancel(context.Background())
 		defer cancel()
 		defer context.AfterFunc(s.ctx, func() { time.AfterFunc(pullGrace, cancel) })()
-		found, _ := forge.Repository{Dir: dir}.Find(ctx, "")
+		found, _, _ := forge.Repository{Dir: dir}.OfBranch(ctx, workspace.Branch(ctx, dir))
 		if found.Number == 0 && known.Live() { // another branch is checked out
 			found, _ = forge.Repository{Dir: dir}.Find(ctx, known.URL)
 		}
@@ -49,14 +49,21 @@ func (s *Session) findDestination(ctx context.Context, v view) (to destination, 
 		return to, err
 	case to.Remote == "":
 		return to, i18n.PullNoRemote.Err()
-	case to.Local == "":
-		return to, nil
 	}
-	if to.pull, err = (forge.Repository{Dir: v.State.Dir}).Find(ctx, ""); err != nil {
+	repository := forge.Repository{Dir: v.State.Dir}
+	if to.Guessed {
+		to.Default, err = repository.DefaultBranch(ctx)
+	}
+	if err != nil || to.Local == "" || to.Local == to.Default {
 		return to, err
 	}
-	if to.pull.Live() {
-		to.Branch = to.pull.Branch
+	var fork string
+	to.pull, fork, err = repository.OfBranch(ctx, to.Local)
+	if err != nil {
+		return to, err
+	}
+	if to.pull.Live() && fork != "" && !strings.EqualFold(fork, to.Owner) {
+		return to, i18n.PullOfFork.Err(to.pull.Number, fork)
 	}
 	return to, s.tell(ctx, machine.PullFound{Pull: to.pull})
 }
@@ -151,9 +158,11 @@ func (s *Session) openPull(ctx context.Context, v view, command api.OpenPull) er
 	if to.pull.Live() {
 		return s.note(noticeOf(chat.NoticePushed, to.pull.URL))
 	}
-	opened, err := forge.Repository{Dir: v.State.Dir}.Open(ctx, forge.Proposal{
-		Owner: to.Owner, Branch: to.Branch, Base: command.Base, Title: strings.TrimSpace(title), Body: strings.TrimSpace(body), Draft: command.Draft,
-	})
+	proposal := forge.Proposal{Branch: to.Local, Base: command.Base, Title: strings.TrimSpace(title), Body: strings.TrimSpace(body), Draft: command.Draft}
+	if to.Fork {
+		proposal.Owner = to.Owner
+	}
+	opened, err := forge.Repository{Dir: v.State.Dir}.Open(ctx, proposal)
 	if err != nil {
 		return err
 	}
@@ -164,6 +173,8 @@ func (s *Session) openPull(ctx context.Context, v view, command api.OpenPull) er
 func (s *Session) readyBranch(ctx context.Context, v view, to workspace.Upstream, command api.OpenPull, title string) (workspace.Upstream, error) {
 	checkout := workspace.Checkout(v.State.Place)
 	switch {
+	case command.Base == "":
+		return to, i18n.PullNoBase.Err(to.Remote)
 	case command.Branch == command.Base || command.Branch == to.Default:
 		return to, i18n.PullOnDefault.Err(command.Branch)
 	case title == "":

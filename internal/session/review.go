@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,7 +70,28 @@ func (s *Session) diff(ctx context.Context, state chat.State, of api.Range, most
 	for i, file := range diff.Files {
 		diff.Files[i].Agents = agents[file.Path]
 	}
+	if of.Kind == api.Uncommitted {
+		diff.Files = append(diff.Files, uncommittedInOthers(ctx, state, most)...)
+	}
 	return diff, err
+}
+
+// uncommittedInOthers names the files of the session's other folders by their whole paths. One that git does not look after has none.
+func uncommittedInOthers(ctx context.Context, state chat.State, most int) (files []chat.FileDiff) {
+	for _, folder := range state.Folders {
+		head, err := workspace.Head(ctx, folder)
+		if err != nil {
+			continue
+		}
+		changes, _ := head.Changes(ctx, most)
+		for _, change := range changes {
+			change.Path = filepath.Join(folder, change.Path)
+			if !workspace.Within(state.Dir, change.Path) {
+				files = append(files, change)
+			}
+		}
+	}
+	return files
 }
 
 // changedBy returns, by path, the agents that have changed it in this session, as far as is known.
@@ -100,6 +122,9 @@ func (s *Session) planRevert(ctx context.Context, v view, of api.Range, which wo
 			return err
 		})
 		return plan, err
+	}
+	if filepath.IsAbs(which.Path) {
+		return plan, i18n.RevertOtherFolder.Err()
 	}
 	if v.Trust != api.Trusted { // git's own version of a file comes through the repository's filters
 		return plan, errUntrusted

@@ -53,7 +53,7 @@ func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, t
 		}
 		segments = message.Segments
 	}
-	body, expanded, err := l.expand(ctx, segments)
+	body, expanded, err := s.expand(ctx, l, segments)
 	if err != nil {
 		return asFailure(err)
 	}

@@ -159,6 +159,8 @@ func (s *Session) handle(m message) {
 		s.take(m)
 	case machine.Alert:
 		s.alert(m.To, m.Err)
+	case checkSharing:
+		s.checkSharing()
 	case processesFound:
 		s.processes = m
 	case trustedByFound:

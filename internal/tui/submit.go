@@ -71,6 +71,11 @@ func (c *chatView) runCommand(command func() error, typed []chat.Segment) (err e
 // Send implements screens.Input.
 func (c *chatView) Send(segments []chat.Segment) error { return c.send(segments, false) }
 
+// SendWithChips implements screens.Input.
+func (c *chatView) SendWithChips(segments []chat.Segment) error {
+	return c.draft.SpendParked(func(chips []chat.Segment) error { return c.send(chat.Join(segments, chips), false) })
+}
+
 func (c *chatView) send(segments []chat.Segment, steer bool) error {
 	s, agent := c.session.Snapshot(), c.screens.Agent()
 	if err := checkSendable(s, agent, segments); err != nil {

@@ -51,11 +51,11 @@ func (c Checkout) FreeBranch(ctx context.Context, name string) string {
 type Upstream struct {
 	Local   string // "" if HEAD is detached
 	Remote  string // "" if there is none
-	Branch  string // its name there, which is its own unless a pull request says otherwise
 	Default string // the remote's default branch, as far as is known here
+	Guessed bool   // Default is only the likeliest name.
 	Pushed  bool   // the remote has had the branch
-	// Owner is that of the remote, where remotes of several owners suggest that it is a fork.
-	Owner string
+	Owner   string // of the remote, if its URL names one
+	Fork    bool   // Remotes of several owners suggest that it is one.
 }
 
 // Upstream reads the repository's settings, and asks no remote.
@@ -75,15 +75,12 @@ func (c Checkout) Upstream(ctx context.Context) (u Upstream, err error) {
 			u.Remote = name
 		}
 	}
-	u.Default, u.Branch = g.defaultBranch(ctx, u.Remote), u.Local
-	u.Pushed = c.OnRemote(ctx, u.Remote, u.Branch)
-	owner := ownerOf(setting("remote." + u.Remote + ".url"))
-	if slices.ContainsFunc(names, func(name string) bool {
+	u.Default, u.Guessed = g.defaultBranch(ctx, u.Remote)
+	u.Pushed, u.Owner = c.OnRemote(ctx, u.Remote, u.Local), ownerOf(setting("remote."+u.Remote+".url"))
+	u.Fork = slices.ContainsFunc(names, func(name string) bool {
 		other := ownerOf(setting("remote." + name + ".url"))
-		return other != "" && !strings.EqualFold(other, owner)
-	}) {
-		u.Owner = owner
-	}
+		return other != "" && !strings.EqualFold(other, u.Owner)
+	})
 	return u, err
 }
 
@@ -107,18 +104,18 @@ func ownerOf(url string) string {
 	return parts[len(parts)-2]
 }
 
-func (g git) defaultBranch(ctx context.Context, remote string) string {
+func (g git) defaultBranch(ctx context.Context, remote string) (name string, guessed bool) {
 	if ref, err := g.run(ctx, "symbolic-ref", "--quiet", remotes+remote+"/HEAD"); err == nil {
-		return strings.TrimPrefix(ref, remotes+remote+"/")
+		return strings.TrimPrefix(ref, remotes+remote+"/"), false
 	}
 	for _, prefix := range []string{remotes + remote + "/", heads} {
 		for _, name := range []string{"main", "master", "trunk"} {
 			if tip, _ := g.commit(ctx, prefix+name); tip != "" {
-				return name
+				return name, true
 			}
 		}
 	}
-	return ""
+	return "", true
 }
 
 // ErrNoBase says that no branch is known which the one that is checked out has left.
@@ -157,15 +154,15 @@ func (c Checkout) Outgoing(ctx context.Context, remote string) (o Outgoing, err 
 	return o, errors.Join(failures[:]...)
 }
 
-// Push publishes the branch, with the user's hooks. It never forces.
+// Push publishes the branch under its own name, with the user's hooks. It never forces.
 func (c Checkout) Push(ctx context.Context, u Upstream) error {
 	g, err := c.git(ctx)
 	if err != nil {
 		return err
 	}
-	out, err := g.run(ctx, "push", "--porcelain", "--set-upstream", "--", u.Remote, heads+u.Local+":"+heads+u.Branch)
+	out, err := g.run(ctx, "push", "--porcelain", "--set-upstream", "--", u.Remote, heads+u.Local+":"+heads+u.Local)
 	if strings.Contains(out, "\t[rejected] ") {
-		return i18n.PushBehind.Err(u.Remote, u.Branch)
+		return i18n.PushBehind.Err(u.Remote, u.Local)
 	}
 	return err
 }

@@ -1,8 +1,11 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -31,7 +34,8 @@ func (c Checkout) git(ctx context.Context) (git, error) {
 // An Uncommitted file is one that a commit could take.
 type Uncommitted struct {
 	chat.FileDiff
-	Staged, Marked bool // the latter with conflict markers
+	Staged bool // by the user, and not by a merge
+	Marked bool // with conflict markers
 }
 
 // Uncommitted lists the changed files below the folder, apart from those that worktree_copy brought.
@@ -48,10 +52,10 @@ func (c Checkout) Uncommitted(ctx context.Context, copyIgnored []string) (files 
 	}
 	changes, changesErr := head.Changes(ctx, 0)
 	staged, err := reader(c.Dir).records(ctx, "diff-index", "--cached", "-z", "--name-only", "--relative", "--no-renames", "--ita-invisible-in-index", head.Commit, "--")
-	isStaged := setOf(staged)
+	isStaged, merging := setOf(staged), reader(c.Dir).merging(ctx)
 	for _, change := range changes {
 		if !slices.Contains(copies, change.Path) {
-			files = append(files, Uncommitted{change, isStaged[change.Path], addsMarker(change.Diff)})
+			files = append(files, Uncommitted{change, isStaged[change.Path] && !merging, addsMarker(change.Diff)})
 		}
 	}
 	return files, errors.Join(changesErr, err)
@@ -65,10 +69,11 @@ func setOf(names []string) map[string]bool {
 	return set
 }
 
-// Commit commits some paths as they are now, and returns the commit's hash and subject.
-// What else is staged stays so, and after a refusal the index is as it was.
+// Commit commits some paths as they are now, and returns the commit's hash and subject. It works
+// in a copy of the index, so what else is staged stays so, and a refusal changes nothing.
 func (c Checkout) Commit(ctx context.Context, paths []string, message string) (string, error) {
-	if message = strings.TrimSpace(message); message == "" {
+	message = strings.TrimSpace(message)
+	if message == "" {
 		return "", i18n.WorktreeNoMessage.Err()
 	}
 	if len(paths) == 0 {
@@ -78,23 +83,92 @@ func (c Checkout) Commit(ctx context.Context, paths []string, message string) (s
 	if err != nil {
 		return "", err
 	}
-	untracked, err := g.records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	chosen := setOf(paths)
-	untracked = literal(slices.DeleteFunc(untracked, func(path string) bool { return !chosen[path] }))
-	if err == nil && len(untracked) > 0 {
-		err = g.withPaths(ctx, untracked, "add", "--intent-to-add")
-	}
-	if err == nil {
-		err = g.withPaths(ctx, literal(paths), "commit", "--quiet", "--only", "--cleanup=whitespace", "--message="+message)
-	}
-	if err != nil && len(untracked) > 0 {
-		_ = g.withPaths(context.WithoutCancel(ctx), untracked, "rm", "--cached", "--quiet", "--force", "--ignore-unmatch") // the refusal is what matters
-	}
+	staging, remove, err := g.withCopyOfIndex(ctx)
 	if err != nil {
 		return "", err
 	}
+	defer remove()
+	if paths, err = staging.stageOnly(ctx, paths); err != nil {
+		return "", err
+	}
+	if err := staging.do(ctx, "commit", "--quiet", "--cleanup=whitespace", "--message="+message); err != nil {
+		return "", err
+	}
+	ctx = context.WithoutCancel(ctx) // the index has to follow the commit
+	resetErr := g.withPaths(ctx, literal(paths), "reset", "--quiet")
 	commits, err := g.commits(ctx, "-1")
-	return strings.Join(commits, ""), err
+	return strings.Join(commits, ""), cmp.Or(resetErr, err)
+}
+
+func (g git) withCopyOfIndex(ctx context.Context) (staging git, remove func(), err error) {
+	index, err := g.gitPath(ctx, "index")
+	if err != nil {
+		return g, nil, err
+	}
+	path := index + "-tasuki-" + rand.Text()
+	// The copy keeps the time of the index, by which git tells what it can trust of it.
+	if info, err := os.Stat(index); err == nil {
+		data, err := os.ReadFile(index)
+		if err = cmp.Or(err, os.WriteFile(path, data, 0o600), os.Chtimes(path, info.ModTime(), info.ModTime())); err != nil {
+			os.Remove(path)
+			return g, nil, err
+		}
+	}
+	g.env = append(slices.Clip(g.env), "GIT_INDEX_FILE="+path)
+	return g, func() { os.Remove(path) }, nil
+}
+
+// merging reports whether the next commit ends a merge, a cherry-pick or a revert.
+func (g git) merging(ctx context.Context) bool {
+	return slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, func(name string) bool {
+		id, _ := g.commit(ctx, name) // the commit itself reports a failure
+		return id != ""
+	})
+}
+
+// stageOnly makes the index hold HEAD and the paths, or all of a merge. It returns the paths that it has staged.
+func (g git) stageOnly(ctx context.Context, paths []string) ([]string, error) {
+	// A file that the user has taken out of the index, and has git ignore, leaves the commit though it is on disk.
+	removed, err := g.records(ctx, "diff", "--cached", "-z", "--name-only", "--relative", "--no-renames", "--diff-filter=D")
+	untracked, untrackedErr := g.records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	if err := cmp.Or(err, untrackedErr); err != nil {
+		return nil, err
+	}
+	switch head, _ := g.commit(ctx, "HEAD"); {
+	case g.merging(ctx):
+		paths, err = g.wholeMerge(ctx, paths)
+	case head == "":
+		err = g.do(ctx, "read-tree", "--empty")
+	default:
+		err = g.do(ctx, "read-tree", "--reset", "HEAD")
+	}
+	isRemoved, isUntracked := setOf(removed), setOf(untracked)
+	var add, remove []string
+	for _, path := range paths {
+		if isRemoved[path] && !isUntracked[path] {
+			remove = append(remove, path)
+		} else {
+			add = append(add, path)
+		}
+	}
+	if err == nil { // unlike git add, this takes no folder for all that is in it
+		err = cmp.Or(g.fed(strings.Join(remove, "\x00")).do(ctx, "update-index", "--force-remove", "-z", "--stdin"),
+			g.fed(strings.Join(add, "\x00")).do(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"))
+	}
+	return paths, err
+}
+
+// wholeMerge refuses to leave out a file that a merge has changed. It adds those whose conflict was resolved to what HEAD has.
+func (g git) wholeMerge(ctx context.Context, paths []string) ([]string, error) {
+	list := []string{"diff", "-z", "--name-only", "--relative", "--no-renames"}
+	staged, err := g.records(ctx, append(list, "--cached")...)
+	changed, changedErr := g.records(ctx, append(list, "HEAD", "--")...)
+	isChosen, isChanged := setOf(paths), setOf(changed)
+	others := slices.DeleteFunc(staged, func(path string) bool { return isChosen[path] })
+	if left := slices.DeleteFunc(slices.Clone(others), func(path string) bool { return !isChanged[path] }); len(left) > 0 {
+		return nil, i18n.CommitWholeMerge.Err(strings.Join(left, ", "))
+	}
+	return slices.Concat(paths, others), cmp.Or(err, changedErr)
 }
 
 // literal spells paths so that git takes none for a pattern. The option that does so would reach the hooks too.

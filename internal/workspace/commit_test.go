@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"fmt"
 	"testing"
 )
 
@@ -38,7 +39,7 @@ func TestAPushNeverForcesAndNeverGoesToTheTrackedBase(t *testing.T) {
 	c := checkoutOf(repo)
 	up, err := c.Upstream(ctx)
 	check(t, err)
-	equal(t, "the upstream", up, Upstream{Local: "work", Remote: "origin", Branch: "work", Default: "main"})
+	equal(t, "the upstream", up, Upstream{Local: "work", Remote: "origin", Default: "main", Guessed: true})
 	from, err := c.ForkPoint(ctx, up, up.Default, false)
 	check(t, err)
 	equal(t, "the base", from.Name+" "+from.Commit, "origin/main "+sh(t, repo, "git rev-parse main"))
@@ -56,5 +57,37 @@ func TestAForksOwnerNamesItsBranch(t *testing.T) {
 	repo := repository(t, oneCommit+"git remote add origin git@example.com:me/shop.git; git remote add upstream https://example.com/them/shop")
 	up, err := checkoutOf(repo).Upstream(ctx)
 	check(t, err)
-	equal(t, "the owner", up.Owner, "me")
+	equal(t, "the owner", fmt.Sprint(up.Owner, " ", up.Fork), "me true")
+}
+
+func TestACommitUntracksAFileThatStaysOnDisk(t *testing.T) {
+	repo := repository(t, oneCommit+"git rm -q --cached a; echo a >.gitignore")
+	_, err := checkoutOf(repo).Commit(ctx, []string{"a", ".gitignore"}, "Untrack")
+	check(t, err)
+	equal(t, "the commit, the status and the file", sh(t, repo, "(git show --format= --name-status --no-renames; git status --porcelain; ls a) | xargs"), "A .gitignore D a a")
+}
+
+func TestACommitEndsAMerge(t *testing.T) {
+	repo := repository(t, oneCommit+`git switch -qc other; echo theirs >a; echo theirs >b; echo 1 >new; commit
+		git switch -q main; echo ours >a; echo ours >b; commit; git merge other >/dev/null || true; echo both >a; echo ours >b; echo 1 >mine`)
+	c := checkoutOf(repo)
+	_, err := c.Commit(ctx, []string{"a"}, "Merge")
+	refused(t, err, "tick these too: new")
+	_, err = c.Commit(ctx, []string{"a", "new"}, "Merge")
+	check(t, err)
+	equal(t, "the parents, the file and the status", sh(t, repo, "(git show -s --format=%p | wc -w; git show HEAD:a; git status --porcelain) | xargs"), "2 both ?? mine")
+}
+
+func TestTheFirstCommitOfARepository(t *testing.T) {
+	repo := repository(t, "echo 1 >a; echo 2 >b; git add b")
+	_, err := checkoutOf(repo).Commit(ctx, []string{"a"}, "Begin")
+	check(t, err)
+	equal(t, "the files and the status", sh(t, repo, "(git ls-tree --name-only HEAD; git status --porcelain) | xargs"), "a A b")
+}
+
+func TestAFileThatHasBecomeAFolderBringsNothingUnticked(t *testing.T) {
+	repo := repository(t, oneCommit+"cd sub; rm c; mkdir c; echo 1 >c/new; echo KEY=1 >c/.env; echo 2 >../a; git add ../a")
+	_, err := checkoutOf(repo+"/sub").Commit(ctx, []string{"c", "c/new"}, "Split")
+	check(t, err)
+	equal(t, "the commit and the status", sh(t, repo, "(git show --format= --name-status --no-renames; git status --porcelain) | xargs"), "D sub/c A sub/c/new M a ?? sub/c/.env")
 }

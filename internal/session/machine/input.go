@@ -41,6 +41,8 @@ type (
 		Timer Timer
 		ID    int
 	}
+	// SharingChanged says that the run was started with another answer about the kit.
+	SharingChanged struct{}
 	// Closing ends all work for good.
 	Closing struct{}
 )
@@ -149,6 +151,7 @@ func (NotLoaded) input()        {}
 func (QueueRead) input()        {}
 func (WindowsChanged) input()   {}
 func (TimerFired) input()       {}
+func (SharingChanged) input()   {}
 func (Closing) input()          {}
 func (Report) input()           {}
 func (TurnClosed) input()       {}

@@ -108,3 +108,12 @@ func (m *Machine) namesCommand(segments []chat.Segment) bool {
 	_, isPiece := kit.Find(m.run.kit.Has(), name)
 	return found && (isPiece || strings.Contains(name, ":"))
 }
+
+// notShared refuses a message that names another agent's command, of which this one would get only the name.
+func (m *Machine) notShared(segments []chat.Segment) error {
+	name, _, isCommand := chat.SlashCommand(segments)
+	if piece, isLeft := kit.Find(m.run.kit.Left, name); isCommand && isLeft {
+		return i18n.ShareNeeded.Err(name, chat.AgentTitle(piece.Agent))
+	}
+	return nil
+}

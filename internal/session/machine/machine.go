@@ -127,6 +127,8 @@ func (m *Machine) reduce(in Input) {
 		m.turnClosed(in)
 	case PullFound:
 		m.pullFound(in)
+	case SharingChanged:
+		m.setUpChanged()
 	case VisitBegun:
 		m.beginVisit()
 	case VisitEnded:

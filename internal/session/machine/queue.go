@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"slices"
 
 	"tasuki/internal/agents"
@@ -187,7 +188,7 @@ func (m *Machine) pump() {
 		}
 		i := m.nextQueued()
 		next := m.queue[i]
-		if err := api.Fits(m.info(), next.Segments); err != nil {
+		if err := cmp.Or(api.Fits(m.info(), next.Segments), m.notShared(next.Segments)); err != nil {
 			m.queue[i].Held = true
 			m.do(Alert{next.from, err})
 			continue

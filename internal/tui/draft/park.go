@@ -60,6 +60,15 @@ func (d *Draft) Unpark() {
 	}
 }
 
+// SpendParked gives the parked chips to use, and lets go of them unless that fails.
+func (d *Draft) SpendParked(use func(chips []chat.Segment) error) error {
+	err := use(d.parked)
+	if err == nil {
+		d.parked, d.parkedTitle = nil, ""
+	}
+	return err
+}
+
 // whole is the draft with what is parked, unless an undo has brought that back already.
 func (d *Draft) whole() []chat.Segment {
 	segments := d.Segments()

@@ -10,6 +10,7 @@ import (
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
 	"tasuki/internal/tui/format"
+	"tasuki/internal/tui/keymap"
 	"tasuki/internal/tui/theme"
 )
 
@@ -30,7 +31,8 @@ func (p *Panel) shareDialog(items []chat.KitItem) *dialog.Dialog {
 	}
 	no := p.sending(api.ShareKit{})
 	return &dialog.Dialog{
-		Title: i18n.ShareTitle.F(p.agent()), Body: dialog.Text(strings.Join(append(lines, i18n.ShareBody.String()), "\n")), Whole: true, OnClose: no,
+		Title: i18n.ShareTitle.F(p.agent()), Body: dialog.Text(strings.Join(append(lines, i18n.ShareBody.String()), "\n")), Whole: true,
+		OnClose: no, Actions: []dialog.Action{{Name: keymap.Close, Hint: i18n.HintShareNo}},
 		Items: []dialog.Item{{Text: i18n.ShareYes.String(), Run: p.sending(api.ShareKit{Shared: true})}, {Text: i18n.ShareNo.String(), Run: no}},
 	}
 }

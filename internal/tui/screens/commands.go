@@ -116,18 +116,20 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 	if !ok || name == "" {
 		return nil
 	}
-	if users := lookUpUsers(c, name, arguments); users != nil && !isReserved(name) {
+	name, isPrefixed := strings.CutPrefix(name, ourPrefix)
+	variant, rest := draft.FirstWord(arguments)
+	commands := Commands()
+	if at := slices.IndexFunc(commands, func(command Command) bool { return command.Name == name+" "+variant }); at >= 0 {
+		return func() error { return commands[at].run(c, rest) }
+	}
+	if users := lookUpUsers(c, name, arguments); users != nil && !isReserved(name) && !isPrefixed {
 		return users
 	}
 	own := lookUpOwn(c, name, arguments)
 	if meant, isPhrase := phrases[name]; isPhrase && own == nil {
-		return Lookup(c, slices.Concat([]chat.Segment{chat.Text(meant + " ")}, arguments))
+		return Lookup(c, slices.Concat([]chat.Segment{chat.Text("/" + ourPrefix + meant[1:] + " ")}, arguments))
 	}
-	variant, rest := draft.FirstWord(arguments)
-	for _, command := range slices.Backward(Commands()) {
-		if name+" "+variant == command.Name {
-			return func() error { return command.run(c, rest) }
-		}
+	for _, command := range commands {
 		if name == command.Name || slices.Contains(command.Aliases(), name) {
 			return func() error { return command.run(c, arguments) }
 		}
@@ -135,13 +137,16 @@ func Lookup(c *Chat, segments []chat.Segment) (run func() error) {
 	return own
 }
 
+// ourPrefix reaches a command of tasuki's whose name the user has given to one of their own.
+const ourPrefix = "tasuki:"
+
 // MenuCommands lists the commands for the / menu, with the user's and the CLI's own.
 func MenuCommands(c *Chat, query string) (rows []menu.Command) {
 	for _, command := range Commands() {
-		if lookUpUsers(c, command.Name, nil) != nil && !isReserved(command.Name) {
-			continue
-		}
 		row := menu.Command{Name: command.Name, Help: command.Help.String()}
+		if lookUpUsers(c, command.Name, nil) != nil && !isReserved(command.Name) {
+			row.Name = ourPrefix + row.Name
+		}
 		for _, alias := range command.Aliases() {
 			if alias == query || row.Alias == "" && strings.HasPrefix(alias, query) {
 				row.Alias = alias

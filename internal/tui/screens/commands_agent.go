@@ -56,7 +56,7 @@ func sendCommand(c *Chat, name string, arguments []chat.Segment) func() error {
 	if !chat.Blank(arguments) {
 		line = append([]chat.Segment{chat.Text("/" + name + " ")}, arguments...)
 	}
-	return func() error { return c.Input.Send(line) }
+	return func() error { return c.Input.SendWithChips(line) }
 }
 
 // indexOfPiece finds a piece by its name, with or without its agent's in front.

@@ -55,7 +55,7 @@ func (s *commitStep) paths(ticked bool) (paths []string) {
 
 func (s *commitStep) open() {
 	c := s.chat
-	d := textDialog(i18n.CommitTitle, i18n.CommitField, &c.commitMessage, s.plan.Message)
+	d := textDialog(c, i18n.CommitTitle, i18n.CommitField, &c.commitMessage, s.plan.Message)
 	d.Actions = []dialog.Action{{Name: keymap.Accept, Hint: s.hint}}
 	if len(s.ticked) > 0 {
 		s.list(d)

@@ -51,5 +51,5 @@ func plan(c *Chat, message []chat.Segment) error {
 	if chat.Blank(message) {
 		return nil
 	}
-	return c.Input.Send(message)
+	return c.Input.SendWithChips(message)
 }

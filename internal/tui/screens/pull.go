@@ -102,7 +102,7 @@ func confirmPush(c *Chat, plan *api.PullPlan, yes string) {
 }
 
 func editPull(c *Chat, plan *api.PullPlan) {
-	d := textDialog(i18n.PullTitle, i18n.PullField, &c.pullText, plan.Text)
+	d := textDialog(c, i18n.PullTitle, i18n.PullField, &c.pullText, plan.Text)
 	d.Body = pushSummary(plan)
 	d.Actions = []dialog.Action{
 		{Name: keymap.Accept, Hint: i18n.HintOpenPull},

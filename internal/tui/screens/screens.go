@@ -90,6 +90,8 @@ type Input interface {
 	Perform(keymap.Action)
 	// Send sends a message in place of the draft, or says why it cannot be sent.
 	Send([]chat.Segment) error
+	// SendWithChips adds the chips that were waiting in the draft when the command was typed.
+	SendWithChips([]chat.Segment) error
 }
 
 // A Window is the program that holds the chats.

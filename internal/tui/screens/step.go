@@ -65,11 +65,17 @@ func addChip(c *Chat, text string) {
 	c.Draft.Replace(chat.Join(c.Draft.Segments(), []chat.Segment{c.Draft.MakePaste(text)}))
 }
 
-// textDialog edits a commit's message or a pull request's text. What is written there is kept, should the step not go through.
-func textDialog(title, placeholder i18n.Text, kept *string, suggested string) *dialog.Dialog {
+// textDialog edits a commit's message or a pull request's text. What is written there is kept, should the step
+// not go through, and can be recalled with Up in any later chat.
+func textDialog(c *Chat, title, placeholder i18n.Text, kept *string, suggested string) *dialog.Dialog {
 	return &dialog.Dialog{
 		Title: title.String(), Multiline: true, Field: composer.New(chat.Text(cmp.Or(*kept, suggested))), Placeholder: placeholder.String(),
 		OnChange: func(text string) { *kept = text },
+		OnClose: func() {
+			if strings.TrimSpace(*kept) != "" {
+				c.Manager.Remember(c.Session.Snapshot().ID, []chat.Segment{chat.Text(*kept)})
+			}
+		},
 	}
 }
 
