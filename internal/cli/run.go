@@ -95,7 +95,7 @@ func (p *program) runHere(ctx context.Context, stopSignals func(), launch sessio
 
 func (p *program) printTurn(ctx context.Context, client api.Client, id string, options session.Options) error {
 	out := p.newPrinter(id)
-	turn, last, err := p.send(ctx, client, options)
+	turn, last, err := p.send(ctx, client, options, out.record)
 	if err == nil {
 		last, err = follow(client, turn, out)
 	}
@@ -115,7 +115,7 @@ func (p *program) detach(ctx context.Context, launch session.Launch, options ses
 	if err != nil {
 		return err
 	}
-	_, last, err := p.send(ctx, client, options)
+	_, last, err := p.send(ctx, client, options, func(chat.Record, api.Snapshot) error { return nil })
 	if err = withCloseError(err, client.Close()); err != nil {
 		return err
 	}
@@ -130,7 +130,8 @@ func (p *program) detach(ctx context.Context, launch session.Launch, options ses
 }
 
 // send gives a session the flags and the prompt, once it is open. It returns the turn's id, and the session as it found it.
-func (p *program) send(ctx context.Context, client api.Client, options session.Options) (turn string, before api.Snapshot, err error) {
+// A worktree's set-up may have failed by then, which goes to show.
+func (p *program) send(ctx context.Context, client api.Client, options session.Options, show func(chat.Record, api.Snapshot) error) (turn string, before api.Snapshot, err error) {
 	for before.Access == api.Opening {
 		u, open := <-client.Updates()
 		if !open {
@@ -138,6 +139,11 @@ func (p *program) send(ctx context.Context, client api.Client, options session.O
 		}
 		before = u.Snapshot
 		warnAlerts(u)
+		if failure, failed := setUpFailure(u); failed {
+			if err := show(failure, before); err != nil {
+				return "", before, err
+			}
+		}
 	}
 	info, unknown := p.manager.Agent(cmp.Or(options.Agent, before.State.Agent))
 	switch {
@@ -162,6 +168,16 @@ func (p *program) send(ctx context.Context, client api.Client, options session.O
 	}
 	reply, err := client.Do(ctx, api.Send{Message: chat.Message{Segments: options.Prompt}, Unattended: true})
 	return reply.Turn, before, err
+}
+
+// setUpFailure finds that notice in an update of a session that has had no message.
+func setUpFailure(u api.Update) (notice chat.Record, found bool) {
+	for _, r := range slices.Concat(cmp.Or(u.Page, &chat.Page{}).Records, u.Records) {
+		if r.Notice != nil && r.Notice.Kind == chat.NoticeSetupFailed && u.State.Last == 0 {
+			return r, true
+		}
+	}
+	return notice, false
 }
 
 // prompt is the arguments, and after them piped input as a paste.
