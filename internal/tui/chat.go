@@ -61,8 +61,8 @@ func newChatView(shared screens.Shared, session api.Client, first api.Snapshot) 
 		Loop: shared.Loop, Draft: c.draft,
 		Commands: func(query string) []menu.Command { return screens.MenuCommands(c.screens, query) },
 		Submit:   func() { c.submit(false) },
-		Files: func() []string {
-			reply, _ := c.session.Call(api.ListFiles{}) // With no list, @ is plain text.
+		Files: func(trackedOnly bool) []string {
+			reply, _ := c.session.Call(api.ListFiles{Tracked: trackedOnly}) // With no list, @ is plain text.
 			return reply.Files
 		},
 	})

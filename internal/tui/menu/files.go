@@ -12,38 +12,54 @@ import (
 
 const maxFileMatches = 50
 
-// A fileSearch matches outside Update, one query at a time.
+// A fileSearch matches outside Update, one query at a time. It starts on the
+// files that git tracks, since it takes far longer to find the others.
 type fileSearch struct {
-	files   []string // listed once for each completion
-	running bool
-	release func() // lets go the keys that wait for it; nil if none do
+	files    []string // listed once for each completion
+	complete bool     // The files are all of them.
+	running  bool
+	shown    string // the query whose matches are listed
+	release  func() // lets go the keys that wait for it; nil if none do
 }
 
-// searchFiles goes again if the query has moved on meanwhile.
+// listFiles searches each list as it comes.
+func (m *Menu) listFiles(c *completion, trackedOnly bool) {
+	m.opts.Loop.Async(func() func() {
+		files := withFolders(m.opts.Files(trackedOnly))
+		return func() {
+			c.search.files, c.search.complete = files, !trackedOnly
+			if trackedOnly && m.open == c {
+				m.listFiles(c, false)
+			}
+			m.searchFiles(c)
+		}
+	})
+}
+
+// searchFiles goes again if the query or the list has moved on meanwhile.
 func (m *Menu) searchFiles(c *completion) {
 	search := c.search
 	if search.running {
 		return
 	}
 	search.running = true
-	query, files := c.query, search.files
+	query, files, complete := c.query, search.files, search.complete
 	m.opts.Loop.Async(func() func() {
-		if files == nil {
-			files = withFolders(m.opts.Files())
-		}
 		var found []string
 		for _, i := range match(query, files, maxFileMatches, func(file string) bool { return spells(query, file) }) {
 			found = append(found, files[i])
 		}
 		return func() {
-			search.running, search.files = false, files
+			search.running = false
 			wanted := m.open == c && !c.dismissed
 			if wanted {
-				c.list.ResetItems(m.fileItems(found))
+				m.showFiles(c, query, found)
 			}
-			if wanted && c.query != query {
+			switch {
+			case wanted && (c.query != query || len(search.files) != len(files) || search.complete != complete):
 				m.searchFiles(c)
-			} else if search.release != nil {
+			case wanted && !complete: // Keys that were pressed blind go on waiting for the whole list.
+			case search.release != nil:
 				search.release()
 				search.release = nil
 			}
@@ -51,9 +67,24 @@ func (m *Menu) searchFiles(c *completion) {
 	})
 }
 
+// showFiles keeps the row that the user has moved to, if only the list has grown.
+func (m *Menu) showFiles(c *completion, query string, found []string) {
+	moved := len(c.list.Items) > 0 && c.list.Selected().Key != c.list.Items[0].Key
+	if moved && query == c.search.shown {
+		c.list.SetItems(m.fileItems(found))
+	} else {
+		c.list.ResetItems(m.fileItems(found))
+	}
+	c.search.shown = query
+}
+
 // Behind reports whether the list has yet to catch up with what was typed, and no key waits for that.
 func (m *Menu) Behind() bool {
-	return m.open != nil && m.open.search != nil && m.open.search.running && m.open.search.release == nil
+	if m.open == nil || m.open.search == nil || m.open.dismissed {
+		return false
+	}
+	search := m.open.search
+	return search.release == nil && (search.running || !search.complete && m.Dialog() == nil)
 }
 
 // HoldKeys makes the keys wait until a menu that is Behind has caught up.

@@ -21,8 +21,8 @@ type Options struct {
 	Loop     *loop.Loop
 	Draft    *draft.Draft
 	Commands func(query string) []Command
-	Files    func() []string // It may block.
-	Submit   func()          // runs the command that the draft now holds
+	Files    func(trackedOnly bool) []string // It may block.
+	Submit   func()                          // runs the command that the draft now holds
 }
 
 // A Menu follows one draft.
@@ -120,6 +120,7 @@ func (m *Menu) newCompletion(files bool) *completion {
 	complete := func() { m.setCommand(c.list.Selected().Key + " ") }
 	if files {
 		c.search, complete = &fileSearch{}, func() { m.completeFile(c) }
+		m.listFiles(c, true)
 	}
 	c.list.Actions = []dialog.Action{{Name: keymap.Complete, Hint: i18n.HintComplete, Run: complete}}
 	return c
