@@ -2,9 +2,7 @@ package session
 
 import (
 	"sync"
-	"unsafe"
 
-	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 	"tasuki/internal/session/api"
 )
@@ -48,26 +46,12 @@ func (f *Feed) put(u api.Update, load loader) {
 	}
 	f.pending.Merge(u)
 	for _, r := range u.Records {
-		f.backlog += weight(r)
+		f.backlog += r.Size()
 	}
 	if load != nil {
 		f.pending.Records, f.load, f.backlog = nil, load, 0
 	}
 	f.ring()
-}
-
-// weight is about how much memory a record takes.
-func weight(r chat.Record) int {
-	size := int(unsafe.Sizeof(r)) + len(r.Text)
-	for _, segment := range r.Segments {
-		size += len(segment.Text)
-	}
-	if r.Tool != nil {
-		for _, change := range r.Tool.Changes {
-			size += len(change.Diff)
-		}
-	}
-	return size
 }
 
 func (f *Feed) behind(limit int) bool {

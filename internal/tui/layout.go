@@ -135,7 +135,7 @@ func (c *chatView) layOutTranscript(l *layout, now time.Time) (staleAt time.Time
 	c.transcript.SetSize(l.width, l.transcript.rows)
 	c.transcript.SetWaiting(s.Status.Asking())
 	c.transcript.Layout(now)
-	c.transcript.LoadIfNearTop()
+	c.transcript.LoadNearby()
 	if len(c.transcript.Blocks()) == 0 && s.Access == api.Writing {
 		// It is fitted to the screen at rest, so that a menu covers it and does not move it.
 		l.welcome = c.welcome.Layout(s, l.width, l.height-barRows-dialog.BorderRows-1-2*l.padding, now)

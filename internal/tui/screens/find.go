@@ -44,22 +44,20 @@ func (f *finder) restart() {
 	f.earlier()
 }
 
-// earlier reads older pages for as long as the query stays the same and has no match.
-func (f *finder) earlier() {
-	c, query := f.chat, f.dialog.Text()
-	found := c.Transcript.Find(query, true)
-	reading := !found && query != "" && c.Transcript.HasOlder()
-	f.report(found || reading)
-	if reading {
-		c.Transcript.LoadOlder(func() {
-			if c.Dialogs.Holds(f.dialog) && f.dialog.Text() == query {
-				f.earlier()
-			}
-		})
-	}
-}
+func (f *finder) earlier() { f.search(true) }
+func (f *finder) later()   { f.search(false) }
 
-func (f *finder) later() { f.report(f.chat.Transcript.Find(f.dialog.Text(), false)) }
+// search reads further pages for as long as the query stays the same and has no match.
+func (f *finder) search(backward bool) {
+	c, query := f.chat, f.dialog.Text()
+	found := c.Transcript.Find(query, backward)
+	reading := !found && query != "" && c.Transcript.LoadNext(backward, func() {
+		if c.Dialogs.Holds(f.dialog) && f.dialog.Text() == query {
+			f.search(backward)
+		}
+	})
+	f.report(found || reading)
+}
 
 func (f *finder) report(found bool) {
 	f.dialog.Note = ""

@@ -67,6 +67,7 @@ type Transcript interface {
 	Blocks() []*chat.Block
 	HasOlder() bool
 	LoadOlder(then func())
+	LoadNext(backward bool, then func()) bool
 	Find(query string, backward bool) (found bool)
 	Focused() *chat.Block
 	Blur()

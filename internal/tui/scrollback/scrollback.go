@@ -1,25 +1,17 @@
-// Package scrollback keeps the part of a conversation that is in memory. It folds
-// a session's records into blocks for a transcript, and reads older pages on demand.
+// Package scrollback keeps the parts of a conversation that are in memory: its end,
+// and wherever else the reader is. It folds a session's records into blocks for a
+// transcript, reads other pages on demand, and lets go of what nobody looks at.
 package scrollback
 
 import (
-	"errors"
 	"slices"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/client"
 	"tasuki/internal/tui/loop"
 	"tasuki/internal/tui/theme"
 	"tasuki/internal/tui/transcript"
-)
-
-// Past maxBlocks, a view that follows the end lets go of older blocks. They
-// are read again if the user scrolls back.
-const (
-	maxBlocks  = 400
-	keptBlocks = 200
 )
 
 // Options are what a Model works with.
@@ -35,12 +27,13 @@ type Model struct {
 	*transcript.Model
 	opts Options
 
-	fold    chat.Transcript
-	visible []*chat.Block // without what was undone
-	older   chat.Cursor
+	end     *part
+	earlier *part         // is shown in place of the end; nil unless the reader is far from that
+	visible []*chat.Block // of the end, without what was undone
 
-	loading    bool
-	failed     bool // The last page could not be read, so only the user tries again.
+	loading    int // pages that are being read
+	unasked    int // pages that have been read in a row to fill the screen
+	jumps      int // Each jump to the start or the end overrules the one before.
 	toldDamage bool
 }
 
@@ -56,100 +49,100 @@ func (m *Model) Follow(u api.Update) {
 	if u.Page != nil {
 		m.reset(*u.Page) // The session itself reports damage to this page.
 	}
-	m.apply(u.Records)
+	for _, r := range u.Records {
+		m.end.Apply(r)
+		if m.earlier != nil && r.Ref != 0 { // A call may outlast many blocks.
+			m.earlier.Apply(r)
+		}
+	}
+	m.show()
+	if len(u.Records) > 0 && m.loading == 0 {
+		m.trim()
+	}
 }
 
 func (m *Model) reset(page chat.Page) {
 	m.Model = transcript.New(m.opts.Accents, m.opts.Session.Snapshot().State.Dir)
-	m.fold, m.older, m.failed = chat.Transcript{}, page.Older, false
-	m.apply(page.Records)
+	m.end, m.earlier, m.unasked = newPart(page), nil, 0
 }
 
-func (m *Model) apply(records []chat.Record) {
-	for _, r := range records {
-		m.fold.Apply(r)
+// show gives the transcript the part that the reader is in.
+func (m *Model) show() {
+	m.visible = m.withoutUndone(m.end.Blocks)
+	if m.earlier == nil {
+		m.SetBlocks(m.visible)
+	} else {
+		m.SetEarlierBlocks(m.withoutUndone(m.earlier.Blocks), m.visible)
 	}
-	if len(records) > 0 && len(m.fold.Blocks) > maxBlocks && m.Following() && m.Focused() == nil {
-		m.dropOldest()
-	}
-	m.visible = m.fold.Blocks
-	if state := &m.opts.Session.Snapshot().State; len(state.Undone) > 0 {
-		m.visible = slices.DeleteFunc(slices.Clone(m.visible), func(b *chat.Block) bool { return state.Hidden(b.ID) })
-	}
-	m.SetBlocks(m.visible)
 }
 
-// dropOldest cuts at the start of an exchange, where a page can end.
-func (m *Model) dropOldest() {
-	blocks := m.fold.Blocks
-	for i := len(blocks) - keptBlocks; i > 0; i-- {
-		if OpensExchange(blocks[i]) {
-			m.fold.Blocks, m.older = slices.Clone(blocks[i:]), chat.Cursor{Seq: blocks[i].ID}
-			return
-		}
+func (m *Model) withoutUndone(blocks []*chat.Block) []*chat.Block {
+	state := &m.opts.Session.Snapshot().State
+	if len(state.Undone) == 0 {
+		return blocks
 	}
+	return slices.DeleteFunc(slices.Clone(blocks), func(b *chat.Block) bool { return state.Hidden(b.ID) })
+}
+
+// trim cuts an end that has grown too large. What is cut off stays only if the reader is in it.
+func (m *Model) trim() {
+	cut := m.end.cutPoint()
+	if cut == 0 {
+		return
+	}
+	first, last := m.Nearby()
+	switch id := m.end.Blocks[cut].ID; {
+	case m.earlier != nil, first > id, m.Following() && m.Focused() == nil:
+		m.end.cutBefore(cut)
+	case last < id:
+		m.earlier = m.end.cutBefore(cut)
+	default: // The reader is at the cut, which the next blocks will move on.
+		return
+	}
+	m.show()
 }
 
 // OpensExchange reports whether a block is a message that was not sent into a running turn.
 func OpensExchange(b *chat.Block) bool { return b.Kind == chat.BlockUser && !b.Steer }
 
-// Blocks returns those in memory, without what was undone.
+// Blocks returns the newest, wherever the reader is, without what was undone.
 func (m *Model) Blocks() []*chat.Block { return m.visible }
 
-// HasOlder reports whether there is a page before them.
-func (m *Model) HasOlder() bool { return m.older != chat.Cursor{} }
+// Scroll moves the view by rows. It also has a page that could not be read tried again.
+func (m *Model) Scroll(rows int) {
+	m.unasked = 0
+	m.Model.Scroll(rows)
+}
 
-// LoadOlder reads that page, and then calls then.
-func (m *Model) LoadOlder(then func()) {
-	cursor := m.older
-	m.loading = true
-	m.opts.Loop.Async(func() func() {
-		reply, err := m.opts.Session.Call(api.ReadOlder{Before: cursor})
-		blocks := chat.Fold(reply.Page.Records)
-		return func() {
-			m.loading, m.failed = false, err != nil
-			if err != nil {
-				m.opts.Fail(err)
-				return
-			}
-			if m.older == cursor {
-				m.prepend(blocks, reply.Page)
-			}
-			then()
+// Top goes to the very start. It reads the first page, and nothing of what lies between.
+func (m *Model) Top() {
+	m.jumps++
+	m.unasked = 0
+	if !m.shown().hasOlder() {
+		m.Model.Top()
+		return
+	}
+	jump := m.jumps
+	m.read(api.ReadLater{}, func(page chat.Page) {
+		if m.jumps == jump {
+			m.earlier = newPart(page)
+			m.join()
+			m.Model.Top()
 		}
 	})
 }
 
-func (m *Model) prepend(blocks []*chat.Block, page chat.Page) {
-	m.fold.Blocks, m.older = append(blocks, m.fold.Blocks...), page.Older
-	m.apply(nil)
-	if page.Unreported() > 0 && !m.toldDamage {
-		m.toldDamage = true
-		m.opts.Fail(errors.New(i18n.ScreenDamaged.F(page.Unreported())))
-	}
+// Bottom goes to the end, and follows it.
+func (m *Model) Bottom() {
+	m.jumps++
+	m.earlier = nil
+	m.show()
+	m.Model.Bottom()
 }
 
-// LoadIfNearTop keeps a screen's worth of blocks above the view.
-func (m *Model) LoadIfNearTop() {
-	if m.HasOlder() && !m.loading && !m.failed && m.NearTop() {
-		m.LoadOlder(func() {})
+func (m *Model) shown() *part {
+	if m.earlier != nil {
+		return m.earlier
 	}
-}
-
-// Scroll moves the view by rows. It also has a page that could not be read tried again.
-func (m *Model) Scroll(rows int) {
-	m.failed = false
-	m.Model.Scroll(rows)
-}
-
-// Top goes to the very start, reading all that lies between.
-func (m *Model) Top() {
-	m.Model.Top()
-	if m.HasOlder() {
-		m.LoadOlder(func() {
-			if !m.Following() {
-				m.Top()
-			}
-		})
-	}
+	return m.end
 }

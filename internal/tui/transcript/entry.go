@@ -85,7 +85,7 @@ func (m *Model) entry(slot int, r run) *entry {
 
 func (m *Model) layout(slot int, r run) layout {
 	b, above, below := m.order.at(slot), m.order.at(slot-1), m.order.at(slot+1)
-	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), detail: m.detailOf(b), newest: below == nil}
+	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), detail: m.detailOf(b), newest: below == nil && !m.goesOn}
 	l.hidden = r.closed() || m.deniedCard(slot) != nil
 	l.denial = m.denialOf(slot)
 	if r.several() {

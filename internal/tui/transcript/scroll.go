@@ -166,8 +166,8 @@ func (m *Model) compare(a, b place) int {
 // window returns the lines in view. Once the end is among them, the view follows it.
 func (m *Model) window() []line {
 	if m.top != nil {
-		if lines := m.take(m.anchored(), down, m.height+1); len(lines) > m.height {
-			return lines[:m.height]
+		if lines := m.take(m.anchored(), down, m.height+1); len(lines) > m.height || m.goesOn {
+			return lines[:min(len(lines), m.height)]
 		}
 		m.top = nil
 	}
@@ -221,8 +221,8 @@ func (m *Model) Scroll(rows int) {
 
 // Top goes to the start of the loaded blocks.
 func (m *Model) Top() {
-	m.window()
-	m.scrollTo(edge(none, down), 0)
+	m.top = &anchor{place: edge(none, down), width: m.width}
+	m.scrollTo(m.top.place, 0)
 }
 
 // Bottom goes to the end, and follows it.
@@ -237,7 +237,29 @@ func (m *Model) Following() bool {
 }
 
 // NearTop reports whether less than a screen lies above the view: it is time to load an older page.
-func (m *Model) NearTop() bool {
+func (m *Model) NearTop() bool { return len(m.beyond(up)) <= m.height }
+
+// NearBottom is NearTop for what lies below.
+func (m *Model) NearBottom() bool { return len(m.beyond(down)) <= m.height }
+
+// Nearby returns the IDs of the first and the last block within a screen of the view.
+func (m *Model) Nearby() (first, last int64) {
+	above, below := m.beyond(up), m.beyond(down)
+	if len(above) == 0 {
+		return none, math.MaxInt64
+	}
+	return above[len(above)-1].place.block, below[len(below)-1].place.block
+}
+
+// beyond returns the line at one edge of the view, and up to a screen of those past it.
+func (m *Model) beyond(direction int) []line {
 	lines := m.window()
-	return len(lines) == 0 || len(m.take(lines[0].place, up, m.height+1)) <= m.height
+	if len(lines) == 0 {
+		return nil
+	}
+	from := lines[0]
+	if direction == down {
+		from = lines[len(lines)-1]
+	}
+	return m.take(from.place, direction, m.height+1)
 }

@@ -34,6 +34,8 @@ type Model struct {
 	waiting       bool // for the user's answer
 
 	order      order
+	newest     []*chat.Block // the end of the conversation
+	goesOn     bool          // The blocks in order are not that end.
 	entries    recent[int64, *entry]
 	pieces     recent[pieceID, drawn]
 	screenRows recent[screenRow, string] // Most rows are as in the frame before.
@@ -91,7 +93,14 @@ func (m *Model) clock() time.Time {
 }
 
 // SetBlocks gives the blocks by rising ID. Call it after every change to them.
-func (m *Model) SetBlocks(blocks []*chat.Block) { m.order.blocks = blocks }
+func (m *Model) SetBlocks(blocks []*chat.Block) {
+	m.order.blocks, m.newest, m.goesOn = blocks, blocks, false
+}
+
+// SetEarlierBlocks is SetBlocks for a part that stops short of the newest blocks. The view never follows its end.
+func (m *Model) SetEarlierBlocks(blocks, newest []*chat.Block) {
+	m.order.blocks, m.newest, m.goesOn = blocks, newest, true
+}
 
 // Animating reports whether a card in view is running, so that the rows depend on the time.
 func (m *Model) Animating() bool {
@@ -113,7 +122,7 @@ type ending struct {
 }
 
 func (m *Model) ending() ending {
-	if blocks := m.order.blocks; len(blocks) > 0 {
+	if blocks := m.newest; len(blocks) > 0 {
 		return ending{blocks[len(blocks)-1].ID, blocks[len(blocks)-1].Rev}
 	}
 	return ending{}
