@@ -60,6 +60,7 @@ var (
 	handoverCalls    = Plural{"%d call", "%d calls", "呼び出し %d 件"}
 	handoverImages   = Plural{"%d image", "%d images", "画像 %d 件"}
 	handoverInRecord = Text{"%d more only in the record", "ほか %d 件は記録のみ"}
+	handoverMasked   = Plural{"%d secret masked", "%d secrets masked", "秘密情報 %d 件を伏せ字に"}
 	listComma        = Text{"%s, %s", "%s、%s"}
 	listAnd          = Text{"%s and %s", "%s、%s"}
 )
@@ -79,7 +80,15 @@ func Handover(h chat.Handover) string {
 	if h.InRecord > 0 {
 		text += " · " + handoverInRecord.F(h.InRecord)
 	}
-	return text
+	return text + Masked(h)
+}
+
+// Masked is " · 2 secrets masked", to follow what else is said of a handoff. It is empty if none were.
+func Masked(h chat.Handover) string {
+	if h.Masked == 0 {
+		return ""
+	}
+	return " · " + handoverMasked.F(h.Masked)
 }
 
 func kilobytes(bytes int) string {

@@ -78,6 +78,9 @@ func (m *Model) entry(slot int, r run) *entry {
 		e.sections = append(e.sections, label(theme.Warning.Paint("■ "+i18n.TranscriptInterrupted.String())))
 	}
 	if l.block.Ended != nil {
+		if l.block.Kind == chat.BlockReply && strings.Contains(strings.TrimSpace(e.text), "\n\n") {
+			e.sections = append(e.sections, label("")) // Or it would read as a part of the last paragraph.
+		}
 		e.sections = append(e.sections, turnEnd(*l.block.Ended, l.newest))
 	}
 	return e
@@ -140,12 +143,7 @@ func (m *Model) body(e *entry) []section {
 	case b.Kind == chat.BlockSwitch:
 		return []section{m.divider(b, e.handover)}
 	case b.Kind == chat.BlockOpinion:
-		bar := m.accents.Of(b.Agent).Paint("┆") + " "
-		return []section{
-			{content: label(m.name(b) + theme.Dim.Paint(" · "+i18n.TranscriptOpinion.String())).content, lead: bar},
-			{content: verbatim(b.Question), lead: bar, style: theme.Dim},
-			{content: e.markdown(), lead: bar},
-		}
+		return m.opinion(e)
 	case b.Tool != nil:
 		return m.tool(e)
 	case b.Decision != nil:
@@ -154,6 +152,20 @@ func (m *Model) body(e *entry) []section {
 		return []section{notice(e)}
 	default:
 		return []section{{content: e.markdown()}}
+	}
+}
+
+func (m *Model) opinion(e *entry) []section {
+	b, about := e.block, " · "+i18n.TranscriptOpinion.String()
+	if b.Handover != nil {
+		about += i18n.Masked(*b.Handover)
+	}
+	bar := m.accents.Of(b.Agent).Paint("┆") + " "
+	heading := &small{func(width int) []cells.Row { return cells.Rows(m.name(b)+theme.Dim.Paint(about), width) }}
+	return []section{
+		{content: heading, lead: bar},
+		{content: verbatim(b.Question), lead: bar, style: theme.Dim},
+		{content: e.markdown(), lead: bar},
 	}
 }
 

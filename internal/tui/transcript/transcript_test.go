@@ -94,6 +94,23 @@ func TestTheDividerGetsItsFiguresLater(t *testing.T) {
 	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n     1 message, 14 calls and 2 images, 41 KB · 9\n     more only in the record\n\n ❯ Go on.")
 }
 
+func TestMaskedSecretsAreCounted(t *testing.T) {
+	m := open(70, 5,
+		&chat.Block{Kind: chat.BlockSwitch, Agent: "codex", Handover: &chat.Handover{Messages: 2, Bytes: 900, Masked: 1}},
+		&chat.Block{Kind: chat.BlockOpinion, Agent: "grok", Question: "Right?", Text: "Yes.", Handover: &chat.Handover{Masked: 3}})
+	wantScreen(t, m, `
+ ─── Codex from here · 2 messages, 0.9 KB · 1 secret masked ─────────
+
+ ┆ Grok · second opinion · 3 secrets masked
+ ┆ Right?
+ ┆ Yes.`)
+}
+
+func TestTheEndOfATurnStandsApartFromSeveralParagraphs(t *testing.T) {
+	m := open(30, 6, &chat.Block{Kind: chat.BlockReply, Agent: "grok", Text: "One.\n\nTwo.", Ended: &chat.Ending{Duration: 3 * time.Second}})
+	wantScreen(t, m, "\n ▎ Grok\n ▎ One.\n ▎\n ▎ Two.\n ▎\n ▎ Took 3s")
+}
+
 func TestSubAgentsCallsGoUnderTheirParent(t *testing.T) {
 	call := func(kind chat.ToolKind, id, parent string) *chat.Block {
 		return called(chat.Tool{ID: id, Parent: parent, Kind: kind, Target: id, State: chat.ToolDone}, "")
