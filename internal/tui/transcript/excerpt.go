@@ -24,8 +24,15 @@ func startOf(most, lines int, sections ...section) section {
 		if len(rows) <= most+slack {
 			return rows
 		}
+		end := most
+		for i := most; i >= most-slack && i > most/2; i-- { // The start of a line alone would mislead.
+			if rows[i].Gap == "\n" {
+				end = i
+				break
+			}
+		}
 		// A line that is cut counts among those left out.
-		return append(rows[:most], leftOut(lines-lineCount(rows[:most+1])+1))
+		return append(rows[:end], leftOut(lines-lineCount(rows[:end+1])+1))
 	}}}
 }
 

@@ -114,7 +114,7 @@ func (p page) state(agent session.AgentOverview) (state string, details []string
 	}
 }
 
-// quotas words all the quotas, then the fullest, and then only its meter.
+// quotas words all the quotas, then the fullest, and then only its figure.
 func quotas(all []chat.Quota) []string {
 	if len(all) == 0 {
 		return nil
@@ -125,7 +125,8 @@ func quotas(all []chat.Quota) []string {
 		each = append(each, word(q))
 	}
 	fullest := slices.MaxFunc(all, func(a, b chat.Quota) int { return a.Percent - b.Percent })
-	return []string{strings.Join(each, "  "), word(fullest), word(chat.Quota{Percent: fullest.Percent}), format.Meter(fullest.Percent)}
+	bare := chat.Quota{Percent: fullest.Percent}
+	return []string{strings.Join(each, "  "), word(fullest), word(bare), quietStyle.Render(format.Quota(bare))}
 }
 
 func (p page) recent(width int) (rows []string) {
