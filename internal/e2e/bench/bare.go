@@ -17,21 +17,17 @@ import (
 
 func enterToRequest(b *bench) {
 	for _, v := range vendors {
-		for _, place := range []string{"outside a repository", "in a repository of 1,000 files"} {
-			through, alone := b.stage(ours), b.stage(bare)
-			if strings.HasPrefix(place, "in ") {
-				through.repository(1000)
-				alone.repository(1000)
-			}
-			w := through.open("--agent", v.name)
-			senders := map[*stage]func() float64{through: w.timeRequest, alone: alone.drive(v)}
-			for _, send := range senders {
-				send() // which warms the CLI
-			}
-			f := figure{fmt.Sprintf("Enter to the model's request: %s, %s", chat.AgentTitle(v.name), place), "ms", "adds under 10 ms, apart from the sync"}
-			interleave(b, []*stage{through, alone}, func(s *stage) { s.record(f, senders[s]()) })
-			b.cleanUp()
+		through, alone := b.stage(ours), b.stage(bare)
+		through.repository(1000, "")
+		alone.repository(1000, "")
+		w := through.open("--agent", v.name)
+		senders := map[*stage]func() float64{through: w.timeRequest, alone: alone.drive(v)}
+		for _, send := range senders {
+			send() // which warms the CLI
 		}
+		f := figure{bareTable, "Enter to the model's request, " + chat.AgentTitle(v.name), "ms", adds(10)}
+		interleave(b, []*stage{alone, through}, func(s *stage) { s.record(f, senders[s]()) })
+		b.cleanUp()
 	}
 }
 
@@ -63,7 +59,8 @@ func (s *stage) drive(v vendor) func() float64 {
 		case <-ended:
 		case <-time.After(patience):
 		}
-		if s.settle(); len(t.asked) == 0 {
+		s.settle()
+		if len(t.asked) == 0 {
 			panic(v.name + " did not ask the model")
 		}
 		return ms((<-t.asked).Sub(began))
@@ -72,22 +69,22 @@ func (s *stage) drive(v vendor) func() float64 {
 
 func oneShot(b *bench) {
 	for _, v := range vendors {
-		through, alone := b.stage(ours), b.vendorStage(bare, v)
-		args := map[*stage][]string{through: {"run", "--agent", v.name}, alone: v.oneShot}
-		run := func(s *stage) float64 {
+		pair := b.pair(v)
+		pair[0].column, pair[1].column = bare, ours
+		run := func(s contestant) float64 {
 			var output strings.Builder
 			t := s.shortTask()
-			cmd := s.command(s.program, slices.Concat(args[s], []string{t.prompt})...)
+			cmd := s.command(s.program, slices.Concat(s.oneShot, s.flags, []string{t.prompt})...)
 			cmd.Stdout = &output
 			took, _ := execute(cmd)
-			if s.settle(); !strings.Contains(output.String(), t.end) {
+			s.settle()
+			if !strings.Contains(output.String(), t.end) {
 				panic(fmt.Sprintf("%v printed %q", cmd, &output))
 			}
 			return took
 		}
-		run(through) // a first run sets things up
-		run(alone)
-		f := figure{fmt.Sprintf("`tasuki run` against `%s %s`", v.name, v.oneShot[0]), "ms", "1.25×"}
-		interleave(b, []*stage{through, alone}, func(s *stage) { s.record(f, run(s)) })
+		each(pair, run) // a first run sets things up
+		f := figure{bareTable, fmt.Sprintf("`tasuki run` against `%s %s`", v.name, v.oneShot[0]), "ms", under(1.25)}
+		interleave(b, pair, func(s contestant) { s.record(f, run(s)) })
 	}
 }

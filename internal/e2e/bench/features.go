@@ -11,38 +11,51 @@ import (
 	"tasuki/internal/e2e/standin"
 )
 
-func completeFile(b *bench) {
-	stages := b.sizes("%d files", 1000, 10_000, 100_000)
-	for _, s := range stages {
-		s.repository(s.size)
-	}
-	interleave(b, stages, func(s sized) {
-		w := s.open()
-		s.record(figure{"`@` until files show", "ms", ""}, w.send("@", shows(sourceFile(0))))
-		s.settle()
-		s.record(figure{"A query until its file shows", "ms", ""}, w.send(fmt.Sprint("handler_", s.size-1), shows(sourceFile(s.size-1))))
-		w.send(ctrlU, lacks("handler_"))
-		w.quit()
+func manyFiles(b *bench) {
+	windows := each(b.sizes("%s files", 1000, 100_000), func(s sized) *window {
+		s.repository(s.size, source(b.rounds+1))
+		w := s.open("--mode", "edits")
+		w.turn(s.task(standin.Reply{}, s.edit(0, b.rounds))) // which takes the first checkpoint
+		w.settleWithin(patience)
+		return w
+	})
+	edits := map[*window]int{}
+	interleave(b, windows, func(w *window) {
+		w.record(figure{growthTable, "`@` until files show", "ms", below(100, "ms")}, w.send("@", shows(sourceFile(1))))
+		w.settle()
+		w.record(figure{featureTable, "A query after `@` until its file shows", "ms", goal{}}, w.send("handler_999.go", shows(sourceFile(999))))
+		w.send(ctrlU, lacks("handler_999"))
+		w.settle()
+
+		edit := w.edit(0, edits[w])
+		edits[w]++
+		t := w.task(standin.Reply{}, edit)
+		finish := w.startTask(t)
+		began := time.Now()
+		w.record(figure{growthTable, "Enter to the model's request", "ms", adds(100)}, ms(w.await(t.asked).Sub(began)))
+		w.record(figure{featureTable, "CPU for a turn of one edit, with its checkpoints", "ms", goal{}}, finish().own)
+		wantMade(edit)
 	})
 }
 
 func diffAndUndo(b *bench) {
-	stages := b.sizes("%d lines", 100, 1000, 10_000)
+	stages := b.sizes("%s lines", 100, 10_000)
 	for _, s := range stages {
-		s.repository(1000)
+		s.repository(1000, "")
 	}
 	interleave(b, stages, func(s sized) {
 		path := filepath.Join(s.Dir, sourceFile(0))
 		w := s.open("--mode", "full")
 		w.turn(s.task(standin.Reply{}, standin.Run{Command: fmt.Sprintf("seq -f 'const total%%g = price * count' %d > %s", s.size, path)}))
-		s.record(figure{"`/diff` until it shows", "ms", ""}, w.enter("/diff", shows("const total1 ")))
+		s.record(figure{featureTable, "`/diff` until it shows", "ms", goal{}}, w.enter("/diff", shows("const total1 ")))
 		pause()
-		s.record(figure{"Scroll it a page", "ms", ""}, w.timed(func() { w.Press("pgdown") }, lacks("const total1 ")))
-		w.send(escape, lacks("Changes in"))
-		s.record(figure{"`/undo` until its plan shows", "ms", ""}, w.enter("/undo", shows("Undo files and conversation")))
+		s.record(figure{featureTable, "Scroll it a page", "ms", goal{}}, w.timed(func() { w.Press("pgdown") }, lacks("const total1 ")))
+		w.send(escape, lacks(diffTitle))
+		s.record(figure{featureTable, "`/undo` until its plan shows", "ms", goal{}}, w.enter("/undo", shows(undoChoice)))
 		time.Sleep(enterPause)
-		s.record(figure{"Accept it, until the conversation is undone", "ms", ""}, w.send("\r", shows("\n Idle")))
-		if w.settle(); must(os.Stat(path)).Size() > 0 {
+		s.record(figure{featureTable, "Accept it, until the conversation is undone", "ms", goal{}}, w.send("\r", shows("\n Idle")))
+		w.settle()
+		if must(os.Stat(path)).Size() > 0 {
 			panic("the file was not put back:\n" + w.Text())
 		}
 		w.quit()
@@ -50,14 +63,14 @@ func diffAndUndo(b *bench) {
 }
 
 func editChip(b *bench) {
-	interleave(b, b.sizes("%d KB", 10, 100, 1000), func(s sized) {
+	interleave(b, b.sizes("%s KB", 10, 1000), func(s sized) {
 		w := s.open()
 		w.send(pasted(s.size*kilobyte), shows("[Clipboard"))
 		s.settle()
-		s.record(figure{"Open a chip", "ms", ""}, w.send(ctrlO, shows("as plain text")))
-		s.record(figure{"Key echo in it", "ms", ""}, w.echoes()...)
+		s.record(figure{featureTable, "Open a chip", "ms", goal{}}, w.send(ctrlO, shows("as plain text")))
+		s.record(figure{featureTable, "Key echo in it", "ms", goal{}}, w.echoes()...)
 		time.Sleep(enterPause)
-		s.record(figure{"Save it", "ms", ""}, w.send("\r", lacks("as plain text")))
+		s.record(figure{featureTable, "Save it", "ms", goal{}}, w.send("\r", lacks("as plain text")))
 		w.quit()
 	})
 }

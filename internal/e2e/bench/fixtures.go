@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
+	"golang.org/x/sys/unix"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/store"
@@ -61,35 +63,74 @@ const (
 	seedEnd   = "theveryend"
 )
 
-// seed stores a session of so many exchanges, and returns its id.
-func (s *stage) seed(title string, turns, replySize int) string {
+// seedSession stores a session of the records that fill adds, and returns its id.
+func (s *stage) seedSession(title string, fill func(add func(chat.Record) (seq int64))) string {
 	folder := s.store().Session(store.NewID(s.Dir))
 	w, _, err := folder.Acquire()
 	check(err)
 	var seq int64
-	add := func(r chat.Record) {
+	add := func(r chat.Record) int64 {
 		seq++
 		r.Seq, r.Time, r.Agent = seq, time.Now().UTC(), "claude"
 		w.Add(r)
+		check(w.Flush(false))
+		return seq
 	}
 	add(chat.Record{Type: chat.RecordSession, Place: &chat.Place{Project: s.Dir, Dir: s.Dir}})
 	add(chat.Record{Type: chat.RecordTitle, Text: title})
-	for turn := range turns {
-		id, message, reply := uuid.NewString(), words(12), markdown(replySize)
-		if turn == 0 {
-			message = seedStart
-		}
-		if turn == turns-1 {
-			reply += seedEnd
-		}
-		add(chat.Record{Type: chat.RecordUserInput, ID: id, Segments: []chat.Segment{chat.Text(message)}})
-		add(chat.Record{Type: chat.RecordTurnStart, ID: id})
-		add(chat.Record{Type: chat.RecordReply, Text: reply})
-		add(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted})
-		check(w.Flush(false))
-	}
+	fill(add)
 	check(w.Close())
 	return folder.ID
+}
+
+// addExchange adds a message, whatever work does, and a reply.
+func addExchange(add func(chat.Record) int64, message string, work func(), reply string) {
+	id := uuid.NewString()
+	add(chat.Record{Type: chat.RecordUserInput, ID: id, Segments: []chat.Segment{chat.Text(message)}})
+	add(chat.Record{Type: chat.RecordTurnStart, ID: id})
+	work()
+	add(chat.Record{Type: chat.RecordReply, Text: reply})
+	add(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusCompleted})
+}
+
+// seed stores a session of so many exchanges.
+func (s *stage) seed(title string, turns, replySize int) string {
+	return s.seedSession(title, func(add func(chat.Record) int64) {
+		for turn := range turns {
+			message, reply := words(12), markdown(replySize)
+			if turn == 0 {
+				message = seedStart
+			}
+			if turn == turns-1 {
+				reply += seedEnd
+			}
+			addExchange(add, message, func() {}, reply)
+		}
+	})
+}
+
+// seedCalls stores an overnight run: one exchange of so many calls, each with 10 KB of output.
+func (s *stage) seedCalls(calls int) string {
+	kinds := []chat.ToolKind{chat.ToolRead, chat.ToolSearch, chat.ToolRun, chat.ToolRead, chat.ToolRun}
+	return s.seedSession("An overnight run", func(add func(chat.Record) int64) {
+		addExchange(add, seedStart, func() {
+			for i := range calls {
+				running := chat.Tool{ID: uuid.NewString(), Kind: kinds[i%len(kinds)], Target: sourceFile(i), State: chat.ToolRunning}
+				done := running
+				done.State = chat.ToolDone
+				began := add(chat.Record{Type: chat.RecordTool, Tool: &running})
+				add(chat.Record{Type: chat.RecordTool, Ref: began, Tool: &done, Text: markdown(largeReply)})
+			}
+		}, seedEnd)
+	})
+}
+
+// copySession returns the id of a copy.
+func (s *stage) copySession(id string) string {
+	copied := s.store().Session(store.NewID(s.Dir))
+	check(os.CopyFS(copied.Path(""), os.DirFS(s.store().Session(id).Path(""))))
+	unix.Sync() // Or the first sync of its journal would wait for all of it.
+	return copied.ID
 }
 
 const largeReply = 10 * kilobyte
@@ -128,5 +169,5 @@ type sized struct {
 
 // sizes makes a stage for each size. The label is a format.
 func (b *bench) sizes(label string, sizes ...int) []sized {
-	return each(sizes, func(size int) sized { return sized{b.stage(fmt.Sprintf(label, size)), size} })
+	return each(sizes, func(size int) sized { return sized{b.stage(fmt.Sprintf(label, thousands(size))), size} })
 }

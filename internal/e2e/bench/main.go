@@ -20,37 +20,41 @@ import (
 // A measure takes the samples of a few figures.
 type measure struct {
 	name   string
-	table  *table
 	rounds int
 	run    func(*bench)
 	long   bool // it runs only when it is named
 }
 
 var measures = []measure{
-	{"launch", peerTable, 9, launch, false},
-	{"reopen", peerTable, 5, reopen, false},
-	{"stream", peerTable, 3, stream, false},
-	{"rest", peerTable, 1, rest, false},
-	{"paste", peerTable, 3, paste, false},
-	{"echo", peerTable, 2, echo, false},
-	{"large", growthTable, 7, largeSession, false},
-	{"messages", growthTable, 2, manyMessages, false},
-	{"reply", growthTable, 3, longReply, false},
-	{"sessions", growthTable, 7, manySessions, false},
-	{"switch", growthTable, 1, switchAgent, false},
-	{"export", growthTable, 1, exportAndImport, false},
-	{"eight", growthTable, 2, eightSessions, false},
-	{"soak", growthTable, 1, soak, true},
-	{"enter", bareTable, 5, enterToRequest, false},
-	{"run", bareTable, 3, oneShot, false},
-	{"files", featureTable, 3, completeFile, false},
-	{"diff", featureTable, 2, diffAndUndo, false},
-	{"chip", featureTable, 1, editChip, false},
+	{"launch", 9, launch, false},
+	{"reopen", 5, reopen, false},
+	{"stream", 2, streamIn(5000), false},
+	{"chunks", 1, streamIn(500), false},
+	{"edits", 1, manyEdits, false},
+	{"memory", 1, memory, false},
+	{"prompt", 5, launchWithPrompt, false},
+	{"echo", 1, echo, false},
+	{"paste", 3, paste, false},
+	{"rest", 1, rest, false},
+	{"exchange", 2, longSession(oneExchange), false},
+	{"turns", 2, longSession(manyTurns), false},
+	{"unpaced", 1, unpacedReply, false},
+	{"flood", 1, flood, false},
+	{"sessions", 5, manySessions, false},
+	{"files", 3, manyFiles, false},
+	{"messages", 2, manyMessages, false},
+	{"reply", 1, longReply, false},
+	{"eight", 1, eightSessions, false},
+	{"enter", 5, enterToRequest, false},
+	{"run", 3, oneShot, false},
+	{"export", 1, exportAndImport, false},
+	{"diff", 2, diffAndUndo, false},
+	{"chip", 1, editChip, false},
+	{"soak", 1, soak, true},
 }
 
 // A bench is one measure at work. Whatever goes wrong in it panics, and fails that measure alone.
 type bench struct {
-	*table
 	binary string
 	rounds int
 
@@ -73,14 +77,13 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	binary := must(filepath.Abs(flag.Arg(flag.NArg() - 1)))
-	must(os.Stat(binary))
+	binary := must(filepath.EvalSymlinks(must(filepath.Abs(flag.Arg(flag.NArg() - 1)))))
 	must(rig.Install())
 	os.Clearenv() // an adapter passes this process's environment on to its CLI
 
 	fmt.Println(machine())
 	code := take(chosen, binary, *rounds)
-	for _, t := range []*table{peerTable, growthTable, bareTable, featureTable} {
+	for _, t := range tables {
 		t.print()
 	}
 	os.Exit(code)
@@ -91,7 +94,7 @@ func take(chosen []measure, binary string, rounds int) (code int) {
 	interrupt := make(chan os.Signal, 1)
 	signal.Notify(interrupt, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	for _, m := range chosen {
-		b := &bench{table: m.table, binary: binary, rounds: cmp.Or(rounds, m.rounds)}
+		b := &bench{binary: binary, rounds: cmp.Or(rounds, m.rounds)}
 		began, ended := time.Now(), make(chan any, 1)
 		go func() {
 			defer func() { ended <- recover() }()
@@ -102,7 +105,8 @@ func take(chosen []measure, binary string, rounds int) (code int) {
 			b.cleanUp()
 			return 130
 		case failure := <-ended:
-			if b.cleanUp(); failure != nil {
+			b.cleanUp()
+			if failure != nil {
 				fmt.Printf("\nThe measure %q failed: %v\n", m.name, failure)
 				code = 1
 			}

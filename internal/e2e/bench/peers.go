@@ -4,79 +4,13 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"tasuki/internal/agents"
-	"tasuki/internal/agents/acp/grok" //nolint:depguard // the bare CLI is driven through its adapter
-	"tasuki/internal/agents/claude"   //nolint:depguard // likewise
-	"tasuki/internal/agents/codex"    //nolint:depguard // likewise
-	"tasuki/internal/chat"
 	"tasuki/internal/e2e/standin"
 )
-
-// A vendor is one of the pinned CLIs.
-type vendor struct {
-	name            string
-	resume, oneShot []string
-	adapter         func(agents.Profile) agents.Agent
-}
-
-var vendors = []vendor{
-	{"claude", []string{"--continue"}, []string{"-p"}, claude.New},
-	{"codex", []string{"resume", "--last"}, []string{"exec", "--skip-git-repo-check"}, codex.New},
-	{"grok", []string{"--continue"}, []string{"-p"}, grok.New},
-}
-
-// Without its daemon, which outlives the TUI and runs an updater, Codex starts from nothing as the others do.
-const codexSettings = `projects.%q.trust_level = "trusted"
-notice.model_migrations."gpt-5.5" = "gpt-6-sol"
-features.daemon_auto_start = false
-`
-
-// vendorStage sets a vendor's own program up as if its first-run dialogs had been answered.
-func (b *bench) vendorStage(column string, v vendor) *stage {
-	s := b.stage(column)
-	s.program = pinned(v.name)
-	check(s.WriteHome(".claude.json", fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, s.Dir)))
-	const config = ".codex/config.toml"
-	check(s.WriteHome(config, read(filepath.Join(s.Home, config))+fmt.Sprintf(codexSettings, s.Dir)))
-	return s
-}
-
-type contestant struct {
-	*stage
-	resume []string
-}
-
-// contestants returns tasuki, on Claude Code, and its peers.
-func (b *bench) contestants() []contestant {
-	return append([]contestant{{b.stage(ours), []string{"--continue"}}}, each(vendors, func(v vendor) contestant {
-		return contestant{b.vendorStage(chat.AgentTitle(v.name), v), v.resume}
-	})...)
-}
-
-// afterOneTurn opens every contestant, and has it carry a short turn.
-func (b *bench) afterOneTurn() []*window {
-	return each(b.contestants(), func(c contestant) *window {
-		w := c.open()
-		w.turn(w.shortTask())
-		return w
-	})
-}
-
-// recordUse counts all of a peer's processes, and gives tasuki's own beside its total.
-func (w *window) recordUse(f figure, own, all float64) {
-	if w.column != ours {
-		w.record(f, all)
-		return
-	}
-	w.record(f, own)
-	w.b.record(f, withCLI, all)
-}
 
 func launch(b *bench) {
 	all := b.contestants()
@@ -85,8 +19,23 @@ func launch(b *bench) {
 	}
 	interleave(b, all, func(c contestant) {
 		w := c.start()
-		c.record(figure{"Launch until a typed key shows", "ms", "1.5×"}, w.firstKey())
+		c.record(figure{peerTable, "Launch until a typed key shows", "ms", ahead(4)}, w.firstKey())
 		w.quit()
+	})
+}
+
+func launchWithPrompt(b *bench) {
+	all := b.pairs()
+	firstWord := func(c contestant) float64 {
+		t := c.shortTask()
+		w, took := c.timeToShow(t.end, t.prompt)
+		w.settle()
+		w.quit()
+		return took
+	}
+	each(all, firstWord) // a first launch sets things up
+	interleave(b, all, func(c contestant) {
+		c.record(figure{vendorTable, "Launch with a prompt until its reply shows", "ms", aheadOnEach("level: 0.95×", 0.95, 0.95, 0.95)}, firstWord(c))
 	})
 }
 
@@ -105,40 +54,51 @@ func reopen(b *bench) {
 		w.settle()
 		w.quit()
 	}
+	reopened := figure{peerTable, "Reopen 22 replies, 0.8 MB, until the end shows", "ms", ahead(20)}
+	attached := figure{peerTable, "Attach to that while it streams, against their reopening", "ms", ahead(10)}
 	interleave(b, all, func(c contestant) {
 		w, took := c.timeToShow(end, c.resume...)
-		c.record(figure{"Reopen 22 replies, 0.8 MB, until the end shows", "ms", "5×"}, took)
+		c.record(reopened, took)
+		if !c.isOurs() {
+			c.record(attached, took)
+		}
 		w.quit()
 	})
+
+	const word = "streaming"
+	c := all[0]
+	t := c.task(standin.Reply{Text: strings.Repeat("It is still "+word+".\n\n", 10_000), Chunk: 7, Pace: 2 * time.Millisecond})
+	c.open(c.resume...).enter(t.prompt, shows(word))
+	for range b.rounds {
+		pause()
+		w, took := c.timeToShow(word, c.resume...)
+		c.record(attached, took)
+		w.Close()
+	}
 }
 
-func stream(b *bench) {
-	interleave(b, b.afterOneTurn(), func(w *window) {
-		own, all := w.streamCPU(10 * time.Second)
-		w.recordUse(figure{"CPU to show 35 KB of Markdown streamed over 10 s", "ms", "2×"}, own, all)
+// memory runs one program at a time, since those that share a binary would share its pages too.
+func memory(b *bench) {
+	interleave(b, b.pairs(), func(c contestant) {
+		w := c.afterOneTurn()
+		time.Sleep(time.Second)
+		used := w.sum(proportionalMB)
+		w.record(figure{vendorTable, "Memory after one turn", "MB", goal{}}, used.all)
+		w.record(figure{peerTable, "Memory after one turn", "MB", ahead(4)}, used.own)
+		w.quit()
 	})
 }
 
 // rest watches all the contestants over the same seconds.
 func rest(b *bench) {
 	const calm, span = 5 * time.Second, 10 * time.Second
-	windows := b.afterOneTurn()
+	windows := each(b.contestants(), contestant.afterOneTurn)
 	time.Sleep(calm)
 	for range b.rounds {
-		var readings []func()
-		for _, w := range windows {
-			w.recordUse(figure{"Resident memory after one turn", "MB", "4×"}, residentMB(w.Pid()), w.total(residentMB))
-			cpu, switched := w.meter(cpuMS), w.meter(switches())
-			readings = append(readings, func() {
-				own, all := cpu()
-				w.recordUse(figure{"CPU at rest", "%", "no wake-ups"}, 100*own/ms(span), 100*all/ms(span))
-				own, all = switched()
-				w.recordUse(figure{"Context switches in 10 s at rest", "", "no wake-ups"}, own, all)
-			})
-		}
+		meters := each(windows, func(w *window) func() use { return w.meter(switches()) })
 		time.Sleep(span)
-		for _, take := range readings {
-			take()
+		for i, w := range windows {
+			w.record(figure{peerTable, "Wake-ups in 10 s at rest", "", never}, meters[i]().own)
 		}
 	}
 }
@@ -152,17 +112,56 @@ func paste(b *bench) {
 	input := pasted(megabyte) + key
 	interleave(b, b.contestants(), func(c contestant) {
 		w := c.open()
-		c.record(figure{"Paste of 1 MB until the next key shows", "ms", "1×"}, w.send(input, shows(key)))
+		c.record(figure{peerTable, "Paste of 1 MB until the next key shows", "ms", ahead(1)}, w.send(input, shows(key)))
 		w.quit()
 	})
 }
 
 func echo(b *bench) {
-	interleave(b, b.afterOneTurn(), func(w *window) {
-		w.record(figure{"Key echo at rest", "ms", "8 ms"}, w.echoes()...)
+	interleave(b, each(b.contestants(), contestant.afterOneTurn), func(w *window) {
+		w.record(figure{peerTable, "Key echo at rest", "ms", ahead(2.5)}, w.echoes()...)
 		t := w.startStream(2 * time.Second)
-		w.record(figure{"Key echo while streaming", "ms", "8 ms"}, w.echoes()...)
+		w.record(figure{peerTable, "Key echo while streaming", "ms", ahead(2.5)}, w.echoes()...)
 		check(w.WaitFor(t.end))
 		w.settle()
+	})
+}
+
+// streamIn measures 35 KB over ten seconds. Each vendor's client shows it in the same seconds as tasuki on that CLI.
+func streamIn(pieces int) func(*bench) {
+	name := fmt.Sprintf("CPU to show 35 KB streamed in %s pieces", thousands(pieces))
+	return func(b *bench) {
+		interleave(b, vendors, func(v vendor) {
+			windows := each(b.pair(v), contestant.afterOneTurn)
+			reply := streamed(10*time.Second, 35*kilobyte/pieces)
+			ends := each(windows, func(w *window) func() use { return w.startTask(w.task(reply)) })
+			for i, w := range windows {
+				used := ends[i]()
+				w.record(figure{vendorTable, name, "ms", aheadOnEach("0.9× on Claude, else 1×", 0.9, 1, 1)}, used.all)
+				w.record(figure{peerTable, name, "ms", ahead(3.5)}, used.own)
+			}
+			b.cleanUp()
+		})
+	}
+}
+
+// manyEdits is a turn in a repository. It edits each of 20 files ten times.
+func manyEdits(b *bench) {
+	const name, files, edits = "CPU for a turn of 200 edits, with their diffs", 20, 200
+	interleave(b, vendors, func(v vendor) {
+		for _, c := range b.pair(v) {
+			var calls []standin.Call
+			for i := range edits {
+				calls = append(calls, c.edit(i%files, i/files))
+			}
+			c.repository(files, source(edits/files))
+			c.flags = append(c.flags, c.allowEdits...)
+			w := c.afterOneTurn()
+			used := w.startTask(w.task(standin.Reply{}, calls...))()
+			wantMade(calls[edits-1].(standin.Edit))
+			w.record(figure{vendorTable, name, "ms", goal{}}, used.all)
+			w.record(figure{peerTable, name, "ms", ahead(3)}, used.own)
+			w.quit()
+		}
 	})
 }

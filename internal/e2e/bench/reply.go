@@ -50,7 +50,7 @@ func (s shape) text() string {
 	return text.String()
 }
 
-// longReply times single kilobytes at the start of a reply, a tenth of the way in, and at its end.
+// longReply times single kilobytes at the start of a reply and at its end.
 func longReply(b *bench) {
 	const sampled = 7
 	interleave(b, shapes, func(sh shape) {
@@ -58,24 +58,23 @@ func longReply(b *bench) {
 		w := b.stageBehind(ours, func(modelURL string) string { return b.valve(modelURL, permits) }).open()
 		defer close(permits)
 		sent := 0
-		sendUpTo := func(n int) float64 {
-			return w.timed(func() {
+		sendUpTo := func(n int) {
+			w.timed(func() {
 				for ; sent < n; sent++ {
 					permits <- struct{}{}
 				}
 			}, shows(mark(n)))
 		}
 		w.enter(w.task(standin.Reply{Text: sh.text(), Chunk: kilobyte, Hold: make(chan struct{})}).prompt, shows("Running"))
-		for i, from := range []int{1, max(sh.kilobytes/10, sampled+2), sh.kilobytes - sampled} {
-			column := []string{"first", "at a tenth", "last"}[i]
+		for i, from := range []int{1, sh.kilobytes - sampled} {
+			column := []string{"first", "last"}[i]
 			sendUpTo(from)
 			w.settle()
 			for range sampled {
-				before := cpuMS(w.Pid())
-				took := sendUpTo(sent + 1)
+				used := w.meter(cpuMS)
+				sendUpTo(sent + 1)
 				pause()
-				b.record(figure{"A kilobyte of " + sh.name + ": CPU", "ms", "1×"}, column, cpuMS(w.Pid())-before)
-				b.record(figure{"A kilobyte of " + sh.name + ": model to screen", "ms", "1×"}, column, took)
+				figure{featureTable, "CPU for a kilobyte of " + sh.name, "ms", under(2)}.record(column, used().own)
 			}
 		}
 		w.quit()

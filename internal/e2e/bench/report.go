@@ -3,18 +3,21 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"tasuki/internal/chat"
 )
 
 // A figure is a row of a table.
-type figure struct{ name, unit, required string }
+type figure struct {
+	table      *table
+	name, unit string
+	required   goal
+}
 
 // A table gathers figures, and prints them in the order in which they came.
 type table struct {
@@ -30,26 +33,35 @@ type row struct {
 	samples map[string][]float64
 }
 
-// The columns that a table's layout knows by name.
+// The columns that a table's layout knows by name. A vendor's own client is under its name.
 const (
-	ours    = "tasuki"
-	withCLI = "with its CLI"
-	bare    = "bare CLI"
+	ours = "tasuki"
+	bare = "bare CLI"
 )
+
+// oursOn is the column of tasuki on a vendor's CLI.
+func oursOn(vendor string) string { return ours + " on " + vendor }
 
 var (
-	peerTable = &table{title: "Beside the vendors' clients", cells: againstPeers,
-		heads: []string{ours, withCLI, "Claude", "Codex", "Grok", "Best peer", "Best peer ÷ tasuki"}}
-	bareTable = &table{title: "Over the bare CLI", cells: againstBare,
-		heads: []string{"Bare CLI", "Through tasuki", "Added", "Ratio"}}
-	growthTable  = &table{title: "As the history grows", cells: bySize, heads: sizeHeads}
+	vendorTable = &table{title: "With its CLI, against that vendor's client", cells: byVendor, heads: vendorTitles()}
+	peerTable   = &table{title: "By itself, against the best of the three", cells: againstPeers,
+		heads: slices.Concat([]string{ours}, vendorTitles(), []string{"Best ÷ tasuki"})}
+	growthTable = &table{title: "As the history grows", cells: bySize, heads: sizeHeads}
+	bareTable   = &table{title: "Over the bare CLI", cells: againstBare,
+		heads: []string{"Bare CLI", "Through tasuki", "Ratio"}}
 	featureTable = &table{title: "Other features", cells: bySize, heads: sizeHeads}
 
-	sizeHeads = []string{"Usual", "Larger", "Largest", "Largest ÷ usual"}
+	tables    = []*table{vendorTable, peerTable, growthTable, bareTable, featureTable}
+	sizeHeads = []string{"Small", "Large", "Ratio"}
 )
 
-func (t *table) record(f figure, column string, values ...float64) {
-	i := slices.IndexFunc(t.rows, func(r *row) bool { return r.figure == f })
+func vendorTitles() []string {
+	return each(vendors, func(v vendor) string { return chat.AgentTitle(v.name) })
+}
+
+func (f figure) record(column string, values ...float64) {
+	t := f.table
+	i := slices.IndexFunc(t.rows, func(r *row) bool { return r.name == f.name })
 	if i < 0 {
 		i, t.rows = len(t.rows), append(t.rows, &row{figure: f, samples: map[string][]float64{}})
 	}
@@ -67,29 +79,60 @@ func (t *table) print() {
 	line := func(first string, middle []string, last string) {
 		fmt.Printf("| %s | %s | %s |\n", first, strings.Join(middle, " | "), last)
 	}
-	fmt.Printf("\n## %s\n\n", t.title)
+	fmt.Printf("\n### %s\n\n", t.title)
 	line("Measure", t.heads, "Required")
 	line("---", slices.Repeat([]string{"--:"}, len(t.heads)), "---")
 	for _, r := range t.rows {
-		line(r.name, t.cells(r), r.required)
+		line(r.name, t.cells(r), r.verdict())
 	}
 }
 
-func againstPeers(r *row) []string {
-	peers := []string{"Claude", "Codex", "Grok"}
-	best := slices.MinFunc(peers, func(a, b string) int { return cmp.Compare(r.median(a), r.median(b)) })
-	return append(each(append([]string{ours, withCLI}, peers...), r.cell), best, r.ratio(best, ours))
+// verdict is what is required, with a mark if the row falls short of it.
+func (r *row) verdict() string {
+	if r.required.met == nil || r.required.met(r) {
+		return r.required.text
+	}
+	return "**✗** " + r.required.text
 }
 
-func againstBare(r *row) []string {
-	return []string{r.cell(bare), r.cell(ours), number(r.median(ours)-r.median(bare), " "+r.unit), r.ratio(ours, bare)}
+func byVendor(r *row) []string {
+	return each(vendors, func(v vendor) string {
+		return fmt.Sprintf("%s vs %s: %s", number(r.median(oursOn(v.name)), ""), r.cell(v.name), times(r.leadOn(v.name)))
+	})
 }
+
+func againstPeers(r *row) []string {
+	peers := each(vendors, func(v vendor) string { return r.cell(v.name) })
+	return slices.Concat([]string{r.withUnit(r.own())}, peers, []string{times(r.lead())})
+}
+
+func againstBare(r *row) []string { return []string{r.cell(bare), r.cell(ours), times(r.growth())} }
 
 func bySize(r *row) []string {
-	cells := make([]string, 3)
-	copy(cells, each(r.columns, func(size string) string { return size + ": **" + r.cell(size) + "**" }))
-	return append(cells, r.ratio(r.columns[len(r.columns)-1], r.columns[0]))
+	cell := func(size string) string { return size + ": " + r.cell(size) }
+	return []string{cell(r.columns[0]), cell(r.columns[len(r.columns)-1]), times(r.growth())}
 }
+
+// own is tasuki's figure. Where it was measured on several CLIs, that is the worst of them.
+func (r *row) own() (worst float64) {
+	for _, column := range r.columns {
+		if strings.HasPrefix(column, ours) {
+			worst = max(worst, r.median(column))
+		}
+	}
+	return worst
+}
+
+// lead is how many times tasuki's figure goes into that of the best peer.
+func (r *row) lead() float64 {
+	return slices.Min(each(vendors, func(v vendor) float64 { return r.median(v.name) })) / r.own()
+}
+
+func (r *row) leadOn(vendor string) float64 { return r.median(vendor) / r.median(oursOn(vendor)) }
+
+func (r *row) small() float64  { return r.median(r.columns[0]) }
+func (r *row) large() float64  { return r.median(r.columns[len(r.columns)-1]) }
+func (r *row) growth() float64 { return r.large() / r.small() }
 
 func (r *row) median(column string) float64 { return median(r.samples[column]) }
 
@@ -102,11 +145,11 @@ func median(values []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-func (r *row) cell(column string) string {
-	return strings.TrimSpace(number(r.median(column), " "+r.unit))
-}
+func (r *row) cell(column string) string { return r.withUnit(r.median(column)) }
 
-func (r *row) ratio(over, under string) string { return number(r.median(over)/r.median(under), "×") }
+func (r *row) withUnit(value float64) string { return strings.TrimSpace(number(value, " "+r.unit)) }
+
+func times(ratio float64) string { return number(ratio, "×") }
 
 func number(value float64, unit string) string {
 	decimals := 0
@@ -124,23 +167,9 @@ func number(value float64, unit string) string {
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func machine() string {
-	return fmt.Sprintf("%s, %d cores, %.0f GB, Linux %s, %s. A small write with its sync takes %s. Load at the start: %s.",
-		field(read("/proc/cpuinfo"), "model name"), runtime.NumCPU(), amount(read("/proc/meminfo"), "MemTotal")/(1<<20),
-		strings.TrimSpace(read("/proc/sys/kernel/osrelease")), runtime.Version(), number(syncMS(), " ms"), load())
+func thousands(n int) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
 }
-
-// syncMS times what the journal does before a message goes out, on the disk that holds the worlds.
-func syncMS() float64 {
-	file := must(os.CreateTemp("/var/tmp", "tasuki-"))
-	defer os.Remove(file.Name())
-	defer file.Close()
-	return median(each(make([][200]byte, 15), func(record [200]byte) float64 {
-		began := time.Now()
-		must(file.Write(record[:]))
-		check(file.Sync())
-		return ms(time.Since(began))
-	}))
-}
-
-func load() string { return strings.Fields(read("/proc/loadavg"))[0] }

@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -23,6 +22,7 @@ type stage struct {
 	b       *bench
 	column  string
 	program string
+	flags   []string // for each launch in a terminal
 
 	mu    sync.Mutex
 	tasks []*task
@@ -53,7 +53,9 @@ func (b *bench) stageBehind(column string, front func(modelURL string) string) *
 	return s
 }
 
-func (s *stage) record(f figure, values ...float64) { s.b.record(f, s.column, values...) }
+func (s *stage) record(f figure, values ...float64) { f.record(s.column, values...) }
+
+func (s *stage) isOurs() bool { return s.program == s.b.binary }
 
 func (s *stage) store() *store.Store { return store.Open(filepath.Join(s.Home, ".local/share/tasuki")) }
 
@@ -110,22 +112,8 @@ func execute(cmd *exec.Cmd) (tookMS, peak float64) {
 			}
 			return ms(time.Since(began)), peak
 		case <-sample:
-			peak = max(peak, peakMB(cmd.Process.Pid))
+			peak = max(peak, highWaterMB(cmd.Process.Pid))
 		}
 	}
 	panic(fmt.Sprintf("%v did not end within %v", cmd, patience))
 }
-
-// repository makes the project one, with so many empty files committed.
-func (s *stage) repository(files int) {
-	for i := range files {
-		path := filepath.Join(s.Dir, sourceFile(i))
-		check(os.MkdirAll(filepath.Dir(path), 0o700))
-		check(os.WriteFile(path, nil, 0o600))
-	}
-	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start"}} {
-		execute(s.command("/usr/bin/git", args...))
-	}
-}
-
-func sourceFile(i int) string { return fmt.Sprintf("services/part%d/handler_%d.go", i/100, i) }

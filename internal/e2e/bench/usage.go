@@ -39,16 +39,27 @@ func amount(text, name string) float64 {
 // A gauge reads one quantity of a process.
 type gauge func(pid int) float64
 
-func residentMB(pid int) float64 { return amount(read(proc(pid, "status")), "VmRSS") / 1024 }
-func peakMB(pid int) float64     { return amount(read(proc(pid, "status")), "VmHWM") / 1024 }
-func threads(pid int) float64    { return amount(read(proc(pid, "status")), "Threads") }
-func openFiles(pid int) float64  { return float64(len(must(os.ReadDir(proc(pid, "fd"))))) }
+func proportionalMB(pid int) float64 { return amount(read(proc(pid, "smaps_rollup")), "Pss") / 1024 }
+func residentMB(pid int) float64     { return amount(read(proc(pid, "status")), "VmRSS") / 1024 }
+func highWaterMB(pid int) float64    { return amount(read(proc(pid, "status")), "VmHWM") / 1024 }
+func threads(pid int) float64        { return amount(read(proc(pid, "status")), "Threads") }
+func openFiles(pid int) float64      { return float64(len(must(os.ReadDir(proc(pid, "fd"))))) }
 
-// cpuMS reads the process's CPU clock, which unlike /proc counts in nanoseconds.
+// peakMB is the proportional size, and all that the process has given back since it was at its largest.
+func peakMB(pid int) float64 { return proportionalMB(pid) + highWaterMB(pid) - residentMB(pid) }
+
+// cpuMS is what a process has used, with those of its children that have ended, such as git.
 func cpuMS(pid int) float64 {
-	var used unix.Timespec
+	const childUser, childSystem, tickMS = 13, 14, 10
+	var used unix.Timespec                         // Unlike /proc, the clock counts in nanoseconds.
 	_ = unix.ClockGettime(int32(^pid<<3|2), &used) // the id is clock_getcpuclockid's; zero for one that has ended
-	return ms(time.Duration(used.Nano()))
+	stat := read(proc(pid, "stat"))
+	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+	if len(fields) <= childSystem {
+		return 0
+	}
+	children := must(strconv.ParseFloat(fields[childUser], 64)) + must(strconv.ParseFloat(fields[childSystem], 64))
+	return ms(time.Duration(used.Nano())) + children*tickMS
 }
 
 // switches returns a gauge of how often a process's threads have left a CPU. It
@@ -70,31 +81,45 @@ func switches() gauge {
 	}
 }
 
-// total sums a gauge over the stage's live processes, daemons included.
-func (s *stage) total(g gauge) (sum float64) {
+// A use is a gauge summed over processes. Own leaves out the CLI under tasuki; all of a vendor's client is its own.
+type use struct{ own, all float64 }
+
+// sum takes the stage's live processes, daemons included.
+func (s *stage) sum(g gauge) (u use) {
 	for _, p := range s.Strays() {
-		sum += g(p.PID)
+		value := g(p.PID)
+		u.all += value
+		if s.owns(p.PID) {
+			u.own += value
+		}
 	}
-	return sum
+	return u
 }
 
-// meter returns a function that gives a counter's rise since now, in the
-// window's own process and in all of its stage that are still alive.
-func (w *window) meter(counter gauge) func() (own, all float64) {
+// owns counts as tasuki's its windows, its hosts, and the shells that they keep.
+func (s *stage) owns(pid int) bool {
+	program, _ := os.Readlink(proc(pid, "exe")) // it may have just ended
+	return !s.isOurs() || program == s.program || strings.HasPrefix(program, "/usr/bin/") || strings.HasPrefix(program, "/bin/")
+}
+
+// meter returns a function that gives a counter's rise since now.
+func (s *stage) meter(counter gauge) func() use {
 	before := map[int]float64{}
-	for _, p := range w.Strays() {
+	for _, p := range s.Strays() {
 		before[p.PID] = counter(p.PID)
 	}
-	rise := func(pid int) float64 { return max(counter(pid)-before[pid], 0) }
-	return func() (own, all float64) { return rise(w.Pid()), w.total(rise) }
+	return func() use { return s.sum(func(pid int) float64 { return max(counter(pid)-before[pid], 0) }) }
 }
 
 // settle waits until the stage has all but stopped working, or is plainly not going to.
-func (s *stage) settle() {
-	const step, steps, quietMS = 100 * time.Millisecond, 20, 5
-	for range steps {
-		before := s.total(cpuMS)
-		if time.Sleep(step); s.total(cpuMS)-before < quietMS {
+func (s *stage) settle() { s.settleWithin(2 * time.Second) }
+
+func (s *stage) settleWithin(limit time.Duration) {
+	const step, quietMS = 100 * time.Millisecond, 5
+	for range limit / step {
+		used := s.meter(cpuMS)
+		time.Sleep(step)
+		if used().all < quietMS {
 			return
 		}
 	}

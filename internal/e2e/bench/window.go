@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,9 @@ const (
 	// enterPause keeps Enter from being taken for part of a paste.
 	enterPause = 150 * time.Millisecond
 )
+
+// What /diff and /undo show once they are ready.
+const diffTitle, undoChoice = "Changes in", "Undo files and conversation"
 
 const ctrlO, ctrlU, escape = "\x0f", "\x15", "\x1b"
 
@@ -41,7 +45,7 @@ func lacks(text string) condition {
 }
 
 func (s *stage) start(args ...string) *window {
-	terminal := must(screen.Start(s.command(s.program, args...), columns, rows, screen.NoEcho))
+	terminal := must(screen.Start(s.command(s.program, slices.Concat(s.flags, args)...), columns, rows, screen.NoEcho))
 	terminal.Timeout = patience
 	s.b.later(terminal.Close)
 	return &window{terminal, s}
@@ -139,19 +143,21 @@ func (w *window) turn(t *task) {
 	w.settle()
 }
 
-// streamCPU has text streamed, and returns the CPU time from Enter until its end shows.
-func (w *window) streamCPU(duration time.Duration) (own, all float64) {
-	t := w.task(streamed(duration))
+// startTask sends a task. What it returns waits for the end to show, and gives the CPU time from Enter until all is at rest.
+func (w *window) startTask(t *task) (finish func() use) {
 	w.draft(t.prompt)
-	used := w.meter(cpuMS)
-	w.send("\r", shows(t.end))
-	defer w.settle()
-	return used()
+	used, shown := w.meter(cpuMS), w.Watch(shows(t.end))
+	w.Write("\r")
+	return func() use {
+		w.await(shown)
+		w.settle()
+		return used()
+	}
 }
 
 // startStream sends a task whose answer takes a while, and returns once it is showing.
 func (w *window) startStream(duration time.Duration) *task {
-	reply := streamed(duration)
+	reply := streamed(duration, 70)
 	opening := fmt.Sprint("opening", rand.Uint32())
 	reply.Text = opening + "\n\n" + reply.Text
 	t := w.task(reply)
@@ -159,8 +165,8 @@ func (w *window) startStream(duration time.Duration) *task {
 	return t
 }
 
-// streamed is Markdown at 3.5 KB a second.
-func streamed(duration time.Duration) standin.Reply {
-	const chunk, pace = 70, 20 * time.Millisecond
-	return standin.Reply{Text: markdown(chunk * int(duration/pace)), Chunk: chunk, Pace: pace}
+// streamed is Markdown at 3.5 KB a second, in pieces of so many characters.
+func streamed(duration time.Duration, piece int) standin.Reply {
+	const perSecond = 3500
+	return standin.Reply{Text: markdown(int(duration.Seconds() * perSecond)), Chunk: piece, Pace: time.Duration(piece) * time.Second / perSecond}
 }
