@@ -20,7 +20,10 @@ func TestOnlyATrickleIsReadInBatches(t *testing.T) {
 		waits("the first piece", 100, 0)
 		waits("the next piece", 100, batchInterval)
 		p.hurry()
-		waits("the answer to a request", 100, 0)
+		for range answerReads {
+			waits("the answer to a request", 100, 0)
+		}
+		waits("the stream that follows it", 100, batchInterval)
 		time.Sleep(time.Second)
 		waits("a piece after a silence", floodBytes, 0)
 		waits("the rest of a flood", 100, 0)

@@ -31,7 +31,7 @@ type Process struct {
 	grace   time.Duration
 	family  *family
 	release func() // for when the family has gone
-	stdout  *os.File
+	stdout  *pipe
 	pacer   pacer
 	stderr  tail
 
@@ -51,11 +51,15 @@ func Start(spec Spec) (*Process, error) {
 		return nil, err
 	}
 	// Not StdoutPipe: Wait would close it with the last lines unread.
-	stdout, childEnd, err := os.Pipe()
+	ourEnd, childEnd, err := os.Pipe()
 	if err != nil {
 		return nil, launchFailed(err)
 	}
 	defer childEnd.Close()
+	stdout, err := newPipe(ourEnd)
+	if err != nil {
+		return nil, launchFailed(err)
+	}
 
 	p := &Process{cmd: cmd, grace: min(spec.Grace, time.Second), family: newFamily(cmd, spec.Detached), stdout: stdout}
 	p.pacer.hurry()
