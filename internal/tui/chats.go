@@ -11,12 +11,13 @@ import (
 	"tasuki/internal/crash"
 	"tasuki/internal/session"
 	"tasuki/internal/session/api"
+	"tasuki/internal/tui/client"
 	"tasuki/internal/tui/screens"
 )
 
-// While text streams, a session is heard at most this often.
+// While an agent works, a session is heard at most this often. The first is under the pace at which a host reads a stream.
 const (
-	streamInterval = 60 * time.Millisecond
+	streamInterval = 50 * time.Millisecond
 	hiddenInterval = 250 * time.Millisecond
 )
 
@@ -32,9 +33,9 @@ func (a *app) Show(launch session.Launch) *screens.Chat {
 }
 
 // add opens a chat on a session, and turns to it.
-func (a *app) add(client api.Client, first api.Snapshot) {
+func (a *app) add(link api.Client, first api.Snapshot) {
 	shared := screens.Shared{Window: a, Manager: a.manager, Loop: a.loop, Keys: a.keys, Accents: a.manager.AgentNames()}
-	c := newChatView(shared, client, first)
+	c := newChatView(shared, link, first)
 	a.chats = append(a.chats, c)
 	a.turnTo(c)
 	c.session.Listen(0, func(before api.Snapshot, u api.Update) time.Duration { return a.receive(c, before, u) })
@@ -64,7 +65,7 @@ func (a *app) turnTo(c *chatView) {
 func (a *app) receive(c *chatView, before api.Snapshot, u api.Update) (pause time.Duration) {
 	c.receive(before, u)
 	a.notify(c, before, u)
-	streaming := slices.ContainsFunc(u.Records, func(r chat.Record) bool { return r.Type == chat.RecordText })
+	streaming := client.OnlyProgress(u)
 	if !streaming || u.Status != before.Status {
 		a.current.dialogs.Update() // One chat's dialog may list the others.
 	}

@@ -51,6 +51,7 @@ func (s *storedRig) add(records ...chat.Record) {
 		s.t.Fatalf("%v", err)
 	}
 	s.update(nil, records...)
+	s.wait(2 * streamInterval)
 }
 
 // call adds finished calls to the one exchange, each with so many bytes of output.

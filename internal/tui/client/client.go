@@ -72,11 +72,11 @@ func (c *Client) Snapshot() *api.Snapshot { return &c.snapshot }
 // A Receiver is told of an update, and returns how long to let more gather before the next.
 type Receiver func(before api.Snapshot, u api.Update) (pause time.Duration)
 
-// Listen passes every update to receive, after a first pause.
+// Listen passes every update to receive. For the first pause, those that only add to a turn are merged.
 func (c *Client) Listen(pause time.Duration, receive Receiver) {
+	status := c.snapshot.Status
 	c.loop.Async(func() func() {
-		time.Sleep(pause)
-		update, open := <-c.session.Updates()
+		update, open := gather(c.session.Updates(), pause, status)
 		if !open {
 			return nil
 		}
