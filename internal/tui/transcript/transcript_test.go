@@ -94,6 +94,14 @@ func TestTheDividerGetsItsFiguresLater(t *testing.T) {
 	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n     1 message, 14 calls and 2 images, 41 KB · 9\n     more only in the record\n\n ❯ Go on.")
 }
 
+func TestTheDividerSaysWhatStayedBehind(t *testing.T) {
+	left := []chat.KitItem{{Kind: chat.KitHook, Name: "Stop"}, {Kind: chat.KitServer, Name: "git\x1b[2Jhub"}}
+	m := open(70, 2, &chat.Block{Kind: chat.BlockSwitch, Agent: "codex", Handover: &chat.Handover{Messages: 2, Bytes: 900}, Left: left})
+	wantScreen(t, m, `
+ ─── Codex from here · 2 messages, 0.9 KB ───────────────────────────
+     Stays behind: MCP servers (github), hooks (Stop)`)
+}
+
 func TestMaskedSecretsAreCounted(t *testing.T) {
 	m := open(70, 5,
 		&chat.Block{Kind: chat.BlockSwitch, Agent: "codex", Handover: &chat.Handover{Messages: 2, Bytes: 900, Masked: 1}},

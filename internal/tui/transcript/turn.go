@@ -52,7 +52,8 @@ func (m *Model) handoverAfter(slot int) *chat.Handover {
 	return nil
 }
 
-// divider marks a switch, in the next agent's colour. The figures of the handoff get a row of their own if they need it.
+// divider marks a switch, in the next agent's colour. The figures of the handoff get a row of their own if they need it,
+// and what of the user's kit has stayed behind always does.
 func (m *Model) divider(b *chat.Block, handover *chat.Handover) section {
 	accent := m.accents.Of(b.Agent)
 	text := accent.And(theme.Bold).Paint(i18n.TranscriptSwitch.F(title(b)))
@@ -62,13 +63,18 @@ func (m *Model) divider(b *chat.Block, handover *chat.Handover) section {
 	}
 	return section{content: &small{func(width int) []cells.Row {
 		row := cells.Row{Lead: accent.Paint("───") + " ", Text: text, Gap: "\n"}
+		var notes []string
+		if figures != "" && cells.Width(row.Lead+text+" · "+figures) < width {
+			row.Text += theme.Dim.Paint(" · " + figures)
+		} else if figures != "" {
+			notes = append(notes, theme.Dim.Paint(figures))
+		}
+		if left := i18n.LeftBehind(b.Left); left != "" {
+			notes = append(notes, theme.Dim.Paint(cells.Line(left)))
+		}
 		var below []cells.Row
-		if figures != "" {
-			if cells.Width(row.Lead+text+" · "+figures) < width {
-				row.Text += theme.Dim.Paint(" · " + figures)
-			} else {
-				below = cells.Indent(cells.Rows(theme.Dim.Paint(figures), width-4), "    ", "    ")
-			}
+		for _, note := range notes {
+			below = append(below, cells.Indent(cells.Rows(note, width-4), "    ", "    ")...)
 		}
 		room := width - cells.Width(row.Lead+row.Text) - 1
 		row.Tail = " " + accent.Paint(cells.Rule(room))
