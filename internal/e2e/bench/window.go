@@ -127,7 +127,11 @@ func (w *window) erase() { w.send(ctrlU, lacks(key)) }
 
 // draft types a line, up to the moment for Enter.
 func (w *window) draft(line string) {
-	w.send(line, shows(line))
+	typed := line
+	if w.isOurs() {
+		typed = "│ " + line // The hints name commands too.
+	}
+	w.send(line, shows(typed))
 	time.Sleep(enterPause)
 }
 
