@@ -1,11 +1,14 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"log/slog"
 	"slices"
 	"strconv"
+
+	"github.com/tidwall/gjson"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -107,7 +110,25 @@ func (d *decoder) identify(session string) {
 	}
 }
 
+// decodeDelta takes a line if it is a piece of a stream, as most are. Decoding those whole was a fifth of a stream's cost.
+func (d *decoder) decodeDelta(data []byte) bool {
+	if !bytes.HasPrefix(data, []byte(`{"type":"stream_event"`)) {
+		return false
+	}
+	l := gjson.ParseBytes(data)
+	event := l.Get("event")
+	if event.Get("type").Str != "content_block_delta" || l.Get("parent_tool_use_id").Str != "" {
+		return false
+	}
+	delta := event.Get("delta")
+	d.delta(int(event.Get("index").Int()), block{Text: delta.Get("text").Str, Thinking: delta.Get("thinking").Str})
+	return true
+}
+
 func (d *decoder) decode(data []byte) {
+	if d.decodeDelta(data) {
+		return
+	}
 	var l line
 	if !parse(data, &l) {
 		slog.Debug("claude: a line is not JSON", "bytes", len(data))
@@ -195,9 +216,7 @@ func (d *decoder) streamed(l *line) {
 	case "message_start":
 		d.stream = stream{count: d.stream.count + 1, id: event.Message.ID}
 	case "content_block_delta":
-		if d.say(d.stream.item(event.Index), event.Delta) && !slices.Contains(d.stream.blocks, event.Index) {
-			d.stream.blocks = append(d.stream.blocks, event.Index)
-		}
+		d.delta(event.Index, event.Delta)
 	case "message_stop":
 		for _, index := range d.stream.blocks {
 			if l.Abandoned != nil && index >= l.Abandoned.From {
@@ -205,6 +224,12 @@ func (d *decoder) streamed(l *line) {
 				d.stream.id = ""
 			}
 		}
+	}
+}
+
+func (d *decoder) delta(index int, delta block) {
+	if d.say(d.stream.item(index), delta) && !slices.Contains(d.stream.blocks, index) {
+		d.stream.blocks = append(d.stream.blocks, index)
 	}
 }
 
