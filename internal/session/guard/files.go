@@ -1,14 +1,11 @@
 package guard
 
 import (
-	"context"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/session/policy"
@@ -125,13 +122,13 @@ func walk(dir string, visit func(path string, entry os.DirEntry) (enter bool)) {
 
 // runLater returns the guarded paths that are known by what points at them: the CLIs'
 // settings, git's hooks, and the targets of links such as a hook or ~/.bashrc.
-func runLater(c policy.Case, s *settings) (paths []string) {
+func (g *Guard) runLater(c policy.Case, s *settings) (paths []string) {
 	for file := range s.files {
 		paths = append(paths, workspace.RealPath(file))
 	}
 	folders, hooks := append([]string{c.Dir}, c.Folders...), []string(nil)
 	for _, folder := range folders {
-		hooks = append(hooks, hooksFolder(folder))
+		hooks = append(hooks, g.hooks.of(folder))
 		paths = append(paths, workspace.RealPath(hooks[len(hooks)-1]))
 	}
 	for _, folder := range slices.Concat(hooks, folders, []string{c.Home}) {
@@ -145,17 +142,6 @@ func runLater(c policy.Case, s *settings) (paths []string) {
 	}
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
-}
-
-// hooksFolder asks git, since core.hooksPath can come from any file that its settings include. It runs no hook.
-func hooksFolder(dir string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	output, err := exec.CommandContext(ctx, "git", "-C", dir, "rev-parse", "--path-format=absolute", "--git-path", "hooks").Output()
-	if err != nil {
-		return ""
-	}
-	return strings.TrimSuffix(string(output), "\n")
 }
 
 // gitRunsPrograms reports whether a repository's own settings could make `git status` or `git diff` start a program.

@@ -21,6 +21,8 @@ type Guard struct {
 	DataDir    string // tasuki's own
 	SessionDir string // the session's folder in DataDir
 
+	hooks hookFolders
+
 	mu      sync.Mutex
 	cached  *settings
 	folders []string
@@ -48,8 +50,12 @@ func (g *Guard) Examine(place chat.Place, trusted bool, request chat.Request) po
 		resolved := policy.Name{Path: file.Real}
 		c.Request.Changes[i].Path, c.Found[resolved] = file.Real, append(c.Found[resolved], file)
 	}
+	if request.Kind != chat.RequestEdit {
+		g.hooks.forget()
+		defer g.hooks.forget() // The call is yet to run, and may move them.
+	}
 	if changes {
-		c.RunLater = runLater(c, s)
+		c.RunLater = g.runLater(c, s)
 	}
 	c.GitRunsPrograms = !trusted && strings.Contains(request.Command, "git") && gitRunsPrograms(c.Dir)
 	c.Request.Why = policy.Why(c)
@@ -123,7 +129,8 @@ func (g *Guard) GuardedAmong(place chat.Place, trusted bool, paths []string) []s
 func (g *Guard) forChanges(place chat.Place, trusted bool) policy.Case {
 	s := g.settings(place, trusted)
 	c := g.surroundings(place, s, "")
-	c.RunLater = runLater(c, s)
+	g.hooks.forget()
+	c.RunLater = g.runLater(c, s)
 	return c
 }
 
