@@ -11,28 +11,32 @@ const (
 	batchInterval = 80 * time.Millisecond
 	// So many reads after a request are not held back. They bring its answer, and the first words of a reply.
 	answerReads = 32
-	// Nor are any for this long after a read that was large.
-	floodFor   = 500 * time.Millisecond
-	floodBytes = 16 << 10
+	// For floodFor after a large read, the batches are short enough not to hold the CLI up.
+	floodInterval = 2 * time.Millisecond
+	floodFor      = 500 * time.Millisecond
+	floodBytes    = 16 << 10
 )
 
 // A pacer spaces out the reads of a trickle. The first output after a silence is never late.
 type pacer struct {
 	urgentReads        atomic.Int64
-	lastRead, floodEnd time.Time
+	nextRead, floodEnd time.Time
 }
 
 func (p *pacer) hurry() { p.urgentReads.Store(answerReads) }
 
 func (p *pacer) read(read func([]byte) (int, error), data []byte) (int, error) {
-	urgent := p.urgentReads.Add(-1) >= 0 || time.Now().Before(p.floodEnd)
-	if !urgent {
-		time.Sleep(time.Until(p.lastRead.Add(batchInterval)))
+	if p.urgentReads.Add(-1) < 0 {
+		time.Sleep(time.Until(p.nextRead))
 	}
 	n, err := read(data)
-	p.lastRead = time.Now()
-	if n >= min(floodBytes, len(data)) {
-		p.floodEnd = p.lastRead.Add(floodFor)
+	switch now := time.Now(); {
+	case n >= min(floodBytes, len(data)):
+		p.nextRead, p.floodEnd = now, now.Add(floodFor)
+	case now.Before(p.floodEnd):
+		p.nextRead = now.Add(floodInterval)
+	default:
+		p.nextRead = now.Add(batchInterval)
 	}
 	return n, err
 }

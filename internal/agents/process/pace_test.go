@@ -27,5 +27,6 @@ func TestOnlyATrickleIsReadInBatches(t *testing.T) {
 		time.Sleep(time.Second)
 		waits("a piece after a silence", floodBytes, 0)
 		waits("the rest of a flood", 100, 0)
+		waits("a flood of small pieces", 100, floodInterval)
 	})
 }
