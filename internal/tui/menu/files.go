@@ -112,10 +112,10 @@ func (m *Menu) fileItems(paths []string) []dialog.Item {
 
 // withFolders adds the folders that the files are in, each with a slash at its end.
 func withFolders(files []string) []string {
-	seen := map[string]bool{".": true}
+	seen := map[string]bool{"": true}
 	for _, file := range files {
-		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir], files = true, append(files, dir+"/")
+		for dir, _ := path.Split(file); !seen[dir]; dir, _ = path.Split(dir[:len(dir)-1]) {
+			seen[dir], files = true, append(files, dir)
 		}
 	}
 	return files

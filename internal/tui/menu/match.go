@@ -3,6 +3,7 @@ package menu
 import (
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/sahilm/fuzzy"
 )
@@ -19,12 +20,38 @@ func match(query string, names []string, most int, fits func(name string) bool) 
 	if exact := slices.Index(names, query); exact >= 0 {
 		indexes = append(indexes, exact)
 	}
-	for _, m := range fuzzy.Find(query, names) {
-		if len(indexes) < most && m.Str != query && fits(m.Str) {
-			indexes = append(indexes, m.Index)
+	var candidates []string
+	var places []int
+	for i, name := range names {
+		if name != query && mayHold(name, query) && fits(name) {
+			candidates, places = append(candidates, name), append(places, i)
+		}
+	}
+	for _, m := range fuzzy.Find(query, candidates) {
+		if len(indexes) < most {
+			indexes = append(indexes, places[m.Index])
 		}
 	}
 	return indexes
+}
+
+// mayHold rules most names out before the costly ranking: it looks for the query's ASCII characters in order.
+func mayHold(name, query string) bool {
+	const caseBit = 0x20
+	at := 0
+	for _, letter := range []byte(query) {
+		if letter >= utf8.RuneSelf {
+			continue
+		}
+		for at < len(name) && name[at]|caseBit != letter|caseBit {
+			at++
+		}
+		if at == len(name) {
+			return false
+		}
+		at++
+	}
+	return true
 }
 
 // spells reports whether the query is a piece of the name, and then the starts of later words

@@ -1,6 +1,9 @@
 package menu
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestAQuerySpellsANameByItsWords(t *testing.T) {
 	for _, c := range []struct {
@@ -19,6 +22,15 @@ func TestAQuerySpellsANameByItsWords(t *testing.T) {
 	} {
 		if got := spells(c.query, c.name); got != c.want {
 			t.Errorf("spells(%q, %q) = %v", c.query, c.name, got)
+		}
+	}
+}
+
+func TestMatchesAreRankedWhateverTheirCase(t *testing.T) {
+	names := []string{"docs/README.md", "src/main.go", "readme", "docs/月次請求書.md", "Über.md"}
+	for query, want := range map[string][]int{"readme": {2, 0}, "請求.md": {3}, "über": {4}, "mainz": nil} {
+		if got := match(query, names, 10, func(name string) bool { return spells(query, name) }); !slices.Equal(got, want) {
+			t.Errorf("%q matches %v, want %v", query, got, want)
 		}
 	}
 }
