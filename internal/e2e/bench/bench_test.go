@@ -14,7 +14,7 @@ func TestARowGivesMediansAndRatiosAndSaysWhatFallsShort(t *testing.T) {
 		values []float64
 	}
 	peers := []sample{
-		{oursOn("claude"), []float64{900, 10, 12}}, {oursOn("codex"), []float64{8}}, {oursOn("grok"), []float64{10}},
+		{oursOn("claude"), []float64{8}}, {oursOn("codex"), []float64{900, 10, 12}}, {oursOn("grok"), []float64{10}},
 		{"claude", []float64{300}}, {"codex", []float64{20, 40}}, {"grok", []float64{31}},
 	}
 	sizes := []sample{{"1 MB", []float64{10}}, {"100 MB", []float64{25}}}
@@ -26,7 +26,7 @@ func TestARowGivesMediansAndRatiosAndSaysWhatFallsShort(t *testing.T) {
 	}{
 		{againstPeers, peers, ahead(2.5), "12 ms | 300 ms | 30 ms | 31 ms | 2.5× | 2.5×"},
 		{againstPeers, peers, ahead(3), "12 ms | 300 ms | 30 ms | 31 ms | 2.5× | **✗** 3×"},
-		{byVendor, peers, aheadOnEach("4×", 4, 4, 4), "12 vs 300 ms: 25× | 8 vs 30 ms: 3.8× | 10 vs 31 ms: 3.1× | **✗** 4×"},
+		{byVendor, peers, aheadOnEach("4×", 4, 4, 4), "8 vs 300 ms: 37.5× | 12 vs 30 ms: 2.5× | 10 vs 31 ms: 3.1× | **✗** 4×"},
 		{bySize, sizes, under(2), "1 MB: 10 ms | 100 MB: 25 ms | 2.5× | **✗** under 2×"},
 		{bySize, sizes, below(30, "ms"), "1 MB: 10 ms | 100 MB: 25 ms | 2.5× | under 30 ms"},
 		{bySize, sizes, adds(15), "1 MB: 10 ms | 100 MB: 25 ms | 2.5× | **✗** adds under 15 ms"},

@@ -150,15 +150,20 @@ func manyEdits(b *bench) {
 	const name, files, edits = "CPU for a turn of 200 edits, with their diffs", 20, 200
 	interleave(b, vendors, func(v vendor) {
 		for _, c := range b.pair(v) {
-			var calls []standin.Call
-			for i := range edits {
-				calls = append(calls, c.edit(i%files, i/files))
+			var last standin.Edit
+			calls := make([]standin.Call, edits)
+			for i := range calls {
+				last = c.edit(i%files, i/files)
+				calls[i] = last
+				if v.name == "claude" && i >= files { // The stand-in would have it read the file again before each edit.
+					calls[i] = standin.Tool{Name: "Edit", Input: map[string]string{"file_path": last.Path, "old_string": last.Old, "new_string": last.New}}
+				}
 			}
 			c.repository(files, source(edits/files))
 			c.flags = append(c.flags, c.allowEdits...)
 			w := c.afterOneTurn()
 			used := w.startTask(w.task(standin.Reply{}, calls...))()
-			wantMade(calls[edits-1].(standin.Edit))
+			wantMade(last)
 			w.record(figure{vendorTable, name, "ms", goal{}}, used.all)
 			w.record(figure{peerTable, name, "ms", ahead(3)}, used.own)
 			w.quit()

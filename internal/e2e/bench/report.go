@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -113,20 +114,21 @@ func bySize(r *row) []string {
 	return []string{cell(r.columns[0]), cell(r.columns[len(r.columns)-1]), times(r.growth())}
 }
 
-// own is tasuki's figure. Where it was measured on several CLIs, that is the worst of them.
-func (r *row) own() (worst float64) {
-	for _, column := range r.columns {
-		if strings.HasPrefix(column, ours) {
-			worst = max(worst, r.median(column))
-		}
+// bestPeer is the vendor whose client has the lowest figure.
+func (r *row) bestPeer() string {
+	return slices.MinFunc(vendors, func(a, b vendor) int { return cmp.Compare(r.median(a.name), r.median(b.name)) }).name
+}
+
+// own is tasuki's figure. Where it was measured on each CLI, it is that on the best peer's.
+func (r *row) own() float64 {
+	if slices.Contains(r.columns, ours) {
+		return r.median(ours)
 	}
-	return worst
+	return r.median(oursOn(r.bestPeer()))
 }
 
 // lead is how many times tasuki's figure goes into that of the best peer.
-func (r *row) lead() float64 {
-	return slices.Min(each(vendors, func(v vendor) float64 { return r.median(v.name) })) / r.own()
-}
+func (r *row) lead() float64 { return r.median(r.bestPeer()) / r.own() }
 
 func (r *row) leadOn(vendor string) float64 { return r.median(vendor) / r.median(oursOn(vendor)) }
 
