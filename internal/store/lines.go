@@ -173,8 +173,11 @@ func parseHead(data []byte) (r chat.Record, ok bool) {
 	data = data[:min(len(data), headSize)]
 	field := func(name, end string) []byte {
 		rest, found := bytes.CutPrefix(data, []byte(name))
+		if !found {
+			return nil
+		}
 		at := bytes.IndexAny(rest, end)
-		if !found || at < 0 {
+		if at < 0 {
 			return nil
 		}
 		data = bytes.TrimPrefix(rest[at:], []byte(`"`))

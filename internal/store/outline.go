@@ -53,7 +53,7 @@ func (o *Outline) Backward() iter.Seq2[chat.Item, error] {
 		for e, err := range o.source.heads(o.end) {
 			var item chat.Item
 			if err == nil && walk.inOrder(e) {
-				item, err = walk.take(e)
+				item = walk.take(e)
 			}
 			if err != nil {
 				yield(chat.Item{}, err)
@@ -72,8 +72,8 @@ type backwardWalk struct {
 	last, beforeLast int64
 	amendments       map[int64][]line // by the block that they refer to, newest first
 	retracted        []int64
-	ended            bool // a turn of this exchange ended later, which stopped its calls
-	cutOff           bool // and did not complete, and its last block is yet to come
+	ended            bool  // a turn of this exchange ended later, which stopped its calls
+	end              *line // says how, if its last block is yet to come; it is read only with that block
 }
 
 // inOrder leaves out a record that is there twice. One seq that damage has lowered hides no other.
@@ -89,27 +89,26 @@ func (w *backwardWalk) inOrder(e entry) bool {
 }
 
 // take returns the item that a record begins, if it begins one.
-func (w *backwardWalk) take(e entry) (chat.Item, error) {
+func (w *backwardWalk) take(e entry) chat.Item {
 	at := line{start: e.start, end: e.end}
 	switch {
 	case e.Type == chat.RecordTurnEnd:
-		end, err := w.source.read(at)
-		w.ended, w.cutOff = true, end.Status != chat.StatusCompleted
-		return chat.Item{}, err
+		w.ended, w.end = true, &line{start: e.start, end: e.end}
 	case e.Type == chat.RecordRetract:
 		w.retracted = append(w.retracted, e.Ref)
 	case e.Ref != 0 && (e.Type == chat.RecordText || e.Type == chat.RecordTool):
 		w.amendments[e.Ref] = append(w.amendments[e.Ref], at)
 	case (e.BeginsBlock() || e.Type == chat.RecordChanged) && !slices.Contains(w.retracted, e.Seq):
-		return w.item(e, append(w.amendments[e.Seq], at)), nil
+		return w.item(e, append(w.amendments[e.Seq], at))
 	}
-	return chat.Item{}, nil
+	return chat.Item{}
 }
 
 func (w *backwardWalk) item(first entry, lines []line) chat.Item {
-	item, source, ended, cutOff := chat.Item{ID: first.Seq, Type: first.Type}, w.source, w.ended, false
+	item, source, ended := chat.Item{ID: first.Seq, Type: first.Type}, w.source, w.ended
+	var turnEnd *line
 	if first.Type == chat.RecordUserInput || first.Type == chat.RecordReply || first.Type == chat.RecordTool {
-		cutOff, w.cutOff = w.cutOff, false
+		turnEnd, w.end = w.end, nil
 	}
 	delete(w.amendments, first.Seq)
 	if first.StartsPage() {
@@ -123,7 +122,11 @@ func (w *backwardWalk) item(first entry, lines []line) chat.Item {
 		if block.Tool != nil && block.Tool.State == chat.ToolRunning && ended {
 			block.Tool.State = chat.ToolStopped
 		}
-		block.CutOff = cutOff
+		if err != nil || turnEnd == nil {
+			return block, err
+		}
+		end, err := source.read(*turnEnd)
+		block.CutOff = end.Status != chat.StatusCompleted
 		return block, err
 	}
 	return item
