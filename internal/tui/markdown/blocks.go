@@ -22,6 +22,8 @@ type renderer struct {
 	piece piece
 	last  bool // the piece may still grow
 	at    int  // how much text has been laid out
+
+	recolour func() // see Doc
 }
 
 // children draws the blocks in parent, with a blank row where the source has one.
@@ -155,14 +157,16 @@ func (r *renderer) codeBlock(n *ast.CodeBlock, width int) []cells.Row {
 	}
 	code = strings.TrimSuffix(code, "\n")
 	language, _ := n.Language(r.bytes)
-	if r.last && r.endsIn(n) {
+	switch {
+	case r.recolour != nil && !syntax.Loaded(language, r.recolour):
+	case r.last && r.endsIn(n):
 		// While a block streams each line is coloured once, by itself.
 		lines := strings.Split(code, "\n")
 		for i, line := range lines {
 			lines[i] = syntax.Highlight(language, line)
 		}
 		code = strings.Join(lines, "\n")
-	} else {
+	default:
 		code = syntax.Highlight(language, code)
 	}
 	gutter := theme.Dim.Paint("│ ")

@@ -13,6 +13,10 @@ import (
 
 // A Doc is a Markdown text that may grow. The zero value is empty.
 type Doc struct {
+	// With Recolour set, code whose language has yet to be loaded is drawn plain.
+	// It is called, on another goroutine, once drawing that again would colour it.
+	Recolour func()
+
 	text string
 	done []piece // these never change
 	tail piece
@@ -60,7 +64,7 @@ func (d *Doc) Rows(i, width int) []cells.Row {
 	if p.midLine() {
 		gap, text = cells.AfterSeam(text)
 	}
-	r := renderer{tree: p.parse(cells.Clean(text)), piece: p, last: i == len(d.done)}
+	r := renderer{tree: p.parse(cells.Clean(text)), piece: p, last: i == len(d.done), recolour: d.Recolour}
 	rows := r.children(r.root, width, 0)
 	if p.midLine() && len(rows) > 0 {
 		rows[0].Gap = gap

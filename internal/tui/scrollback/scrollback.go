@@ -63,6 +63,7 @@ func (m *Model) Follow(u api.Update) {
 
 func (m *Model) reset(page chat.Page) {
 	m.Model = transcript.New(m.opts.Accents, m.opts.Session.Snapshot().State.Dir)
+	m.ColourLater(m.opts.Loop.Post)
 	m.end, m.earlier, m.unasked = newPart(page), nil, 0
 }
 

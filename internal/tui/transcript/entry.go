@@ -56,7 +56,7 @@ func (m *Model) entry(slot int, r run) *entry {
 		return e
 	}
 	if !ok || !strings.HasPrefix(l.block.Text, e.text) {
-		e = &entry{doc: &markdown.Doc{}, output: verbatim("")}
+		e = &entry{doc: &markdown.Doc{Recolour: m.recolour}, output: verbatim("")}
 		m.entries.put(l.block.ID, e, 1)
 	}
 	e.layout, e.text = l, l.block.Text

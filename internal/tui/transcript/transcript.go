@@ -31,7 +31,8 @@ type Model struct {
 	width, height int
 	ambiguousWide bool // the width rule that the caches hold
 	now           time.Time
-	waiting       bool // for the user's answer
+	waiting       bool   // for the user's answer
+	recolour      func() // see ColourLater
 
 	order      order
 	newest     []*chat.Block // the end of the conversation
@@ -79,6 +80,11 @@ func (m *Model) SetSize(width, height int) {
 		m.selection, m.shown = selection{}, nil
 	}
 	m.width, m.height = max(width, 0), max(height, 0)
+}
+
+// ColourLater keeps a frame from waiting for a language's colours. Post has to run a function where the model is used, and lay it out again.
+func (m *Model) ColourLater(post func(func())) {
+	m.recolour = func() { post(m.pieces.clear) }
 }
 
 // SetWaiting says whether the agent waits for the user. Meanwhile no card spins or counts.
