@@ -10,6 +10,7 @@ import (
 	"tasuki/internal/agents/claude"
 	"tasuki/internal/agents/codex"
 	"tasuki/internal/cli"
+	"tasuki/internal/cores"
 )
 
 // version is set by the release build.
@@ -17,6 +18,7 @@ var version string
 
 func main() {
 	codex.RunIfHook()
+	cores.Manage()
 	os.Exit(cli.Main(os.Args[1:], cli.Wiring{
 		Version: version,
 		BuiltIn: []cli.Adapter{claude.New, codex.New, grok.New},

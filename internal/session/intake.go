@@ -32,6 +32,19 @@ func (s *Session) hear(l *link, event agents.Event) {
 	}
 }
 
+// isStream reports whether a message is more of a reply, or the saving of that.
+func isStream(m message) bool {
+	switch m := m.(type) {
+	case heard:
+		_, isText := m.event.(agents.Text)
+		return isText
+	case timerRang:
+		return m.then == flushJournal{}
+	default:
+		return false
+	}
+}
+
 // joinText makes one message of each row of pieces of one text.
 func joinText(messages []message) (joined []message) {
 	textOf := func(m message) (heard, agents.Text, bool) {

@@ -14,6 +14,7 @@ import (
 
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
+	"tasuki/internal/cores"
 	"tasuki/internal/crash"
 	"tasuki/internal/i18n"
 	"tasuki/internal/mailbox"
@@ -130,6 +131,7 @@ func (s *Session) loop() {
 	for !s.closing.done {
 		<-s.inbox.Bell()
 		for _, m := range joinText(s.inbox.Take()) {
+			cores.Note(isStream(m))
 			if !s.closing.done {
 				s.handle(m)
 			}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/cores"
 	"tasuki/internal/crash"
 	"tasuki/internal/session"
 	"tasuki/internal/session/api"
@@ -66,6 +67,7 @@ func (a *app) receive(c *chatView, before api.Snapshot, u api.Update) (pause tim
 	c.receive(before, u)
 	a.notify(c, before, u)
 	streaming := client.OnlyProgress(u)
+	cores.Note(streaming)
 	if !streaming || u.Status != before.Status {
 		a.current.dialogs.Update() // One chat's dialog may list the others.
 	}
