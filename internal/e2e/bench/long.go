@@ -56,7 +56,7 @@ func (h history) reopen(s *stage, name, id, end string) {
 		w, took := s.timeToShow(end, "--resume", id)
 		s.record(h.figure(name, "ms", under(2)), took)
 		s.settle()
-		s.record(h.figure(name+": peak memory", "MB", below(60, "MB")), s.sum(peakMB).own)
+		s.record(h.figure("Peak memory of reopening", "MB", below(60, "MB")), s.sum(peakMB).own)
 		w.quit()
 	}
 }
@@ -66,7 +66,7 @@ func (h history) jump(w *window) {
 		pause()
 		w.record(h.figure("Home", "ms", under(2)), w.timed(func() { w.Press("home") }, shows(seedStart)))
 		pause()
-		w.timed(func() { w.Press("end") }, shows(seedEnd))
+		w.record(h.figure("End", "ms", under(2)), w.timed(func() { w.Press("end") }, shows(seedEnd)))
 	}
 }
 
@@ -80,7 +80,7 @@ func (h history) switchAgent(w *window, t *task) {
 	w.send("\r", shows(t.end))
 	w.record(h.figure("Enter until the model has the handoff", "ms", under(2)), ms(w.await(t.asked).Sub(began)))
 	w.settleWithin(patience) // The record is written meanwhile.
-	w.record(h.figure("Home and a switch: peak memory", "MB", below(80, "MB")), w.sum(peakMB).own)
+	w.record(h.figure("Peak memory of Home and a switch", "MB", below(80, "MB")), w.sum(peakMB).own)
 }
 
 func (h history) review(w *window) {
