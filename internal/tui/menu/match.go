@@ -1,12 +1,16 @@
 package menu
 
 import (
+	"cmp"
 	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/sahilm/fuzzy"
 )
+
+// maxRanked bounds the cost of a query that fits much of a large repository. The shortest names are ranked, which score best.
+const maxRanked = 5000
 
 // match returns the indexes of the names that hold the query's letters in order and that fit:
 // an exact one first, then the best. An empty query matches all, in their order.
@@ -20,11 +24,20 @@ func match(query string, names []string, most int, fits func(name string) bool) 
 	if exact := slices.Index(names, query); exact >= 0 {
 		indexes = append(indexes, exact)
 	}
+	var possible []int
+	for i, name := range names {
+		if name != query && mayHold(name, query) {
+			possible = append(possible, i)
+		}
+	}
+	if len(possible) > maxRanked {
+		slices.SortFunc(possible, func(a, b int) int { return cmp.Or(len(names[a])-len(names[b]), a-b) })
+	}
 	var candidates []string
 	var places []int
-	for i, name := range names {
-		if name != query && mayHold(name, query) && fits(name) {
-			candidates, places = append(candidates, name), append(places, i)
+	for _, i := range possible {
+		if len(places) < maxRanked && fits(names[i]) {
+			candidates, places = append(candidates, names[i]), append(places, i)
 		}
 	}
 	for _, m := range fuzzy.Find(query, candidates) {
