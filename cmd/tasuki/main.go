@@ -10,7 +10,7 @@ import (
 	"tasuki/internal/agents/claude"
 	"tasuki/internal/agents/codex"
 	"tasuki/internal/cli"
-	"tasuki/internal/cores"
+	"tasuki/internal/footprint"
 )
 
 // version is set by the release build.
@@ -18,7 +18,7 @@ var version string
 
 func main() {
 	codex.RunIfHook()
-	cores.Manage()
+	footprint.Manage()
 	os.Exit(cli.Main(os.Args[1:], cli.Wiring{
 		Version: version,
 		BuiltIn: []cli.Adapter{claude.New, codex.New, grok.New},

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/footprint"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/machine"
@@ -64,6 +65,9 @@ func (s *Session) save(records []chat.Record) {
 	for _, r := range records {
 		s.log(r)
 		j.add(r)
+		if r.Type == chat.RecordTurnEnd {
+			footprint.TurnEnded()
+		}
 		switch r.Type {
 		case chat.RecordUserInput: // the effect that sends it waits for the sync
 			j.unsynced = append(j.unsynced, chat.Message{ID: r.ID, Segments: r.Segments})

@@ -14,8 +14,8 @@ import (
 
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
-	"tasuki/internal/cores"
 	"tasuki/internal/crash"
+	"tasuki/internal/footprint"
 	"tasuki/internal/i18n"
 	"tasuki/internal/mailbox"
 	"tasuki/internal/session/api"
@@ -131,7 +131,7 @@ func (s *Session) loop() {
 	for !s.closing.done {
 		<-s.inbox.Bell()
 		for _, m := range joinText(s.inbox.Take()) {
-			cores.Note(isStream(m))
+			footprint.Note(isStream(m))
 			if !s.closing.done {
 				s.handle(m)
 			}

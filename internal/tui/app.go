@@ -9,8 +9,8 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/cores"
 	"tasuki/internal/crash"
+	"tasuki/internal/footprint"
 	"tasuki/internal/session"
 	"tasuki/internal/tui/input"
 	"tasuki/internal/tui/keymap"
@@ -120,7 +120,7 @@ func (a *app) settle(now time.Time) {
 
 // handleInput gives a key to the first action that takes it, and otherwise types it.
 func (a *app) handleInput(msg tea.Msg, now time.Time) {
-	cores.Note(false)
+	footprint.Note(false)
 	c := a.current
 	c.beginInput()
 	switch msg := msg.(type) {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/cores"
 	"tasuki/internal/crash"
+	"tasuki/internal/footprint"
 	"tasuki/internal/session"
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/client"
@@ -67,7 +67,10 @@ func (a *app) receive(c *chatView, before api.Snapshot, u api.Update) (pause tim
 	c.receive(before, u)
 	a.notify(c, before, u)
 	streaming := client.OnlyProgress(u)
-	cores.Note(streaming)
+	footprint.Note(streaming)
+	if before.Status.Working() && !u.Status.Working() {
+		footprint.TurnEnded()
+	}
 	if !streaming || u.Status != before.Status {
 		a.current.dialogs.Update() // One chat's dialog may list the others.
 	}

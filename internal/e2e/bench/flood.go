@@ -14,13 +14,11 @@ import (
 var fastest = []string{"--agent", "codex"}
 
 func unpacedReply(b *bench) {
-	const small, large = 40, 1600
-	interleave(b, b.sizes("%s KB", small, large), func(s sized) {
+	interleave(b, b.sizes("%s KB", 40, 1600), func(s sized) {
 		w := s.open(fastest...)
 		w.turn(w.shortTask())
 		used := w.startTask(w.task(standin.Reply{Text: markdown(s.size * kilobyte), Chunk: 8}))()
-		linear := under(large / small)
-		s.record(figure{growthTable, "A reply in unpaced 8-byte pieces: CPU", "ms", linear}, used.own)
+		s.record(figure{growthTable, "A reply in unpaced 8-byte pieces: CPU for each KB", "ms", under(2)}, used.own/float64(s.size))
 		s.record(figure{growthTable, "A reply in unpaced 8-byte pieces: peak memory", "MB", below(80, "MB")}, s.sum(peakMB).own)
 		w.quit()
 	})

@@ -35,7 +35,7 @@ func run(binary, path string) error {
 	defer demo.Close()
 	cmd := exec.Command(binary, "--trust", "--mode", "edits")
 	cmd.Dir, cmd.Env = demo.Dir, demo.Env
-	terminal, err := screen.Start(cmd, 100, 60)
+	terminal, err := screen.Start(cmd, 100, 57)
 	if err != nil {
 		return err
 	}

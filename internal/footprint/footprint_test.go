@@ -1,4 +1,4 @@
-package cores
+package footprint
 
 import (
 	"runtime"
