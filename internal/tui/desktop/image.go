@@ -30,9 +30,15 @@ func ImagePaths(pasted, dir string) (readings [][]string) {
 	}
 	var paths []string
 	pasted = strings.TrimSpace(pasted) + " "
-	start := 0
+	start, wordStart := 0, 0
 	for at := 0; at < len(pasted) && at-start <= maxDropped && len(paths) < maxImages; at++ {
 		if pasted[at] != ' ' && pasted[at] != '\n' {
+			continue
+		}
+		// The last word is tried first, or ordinary text would be read again for each of its words.
+		_, mayEnd := ImagePath(strings.Trim(pasted[wordStart:at], `'"`), dir)
+		wordStart = at + 1
+		if !mayEnd {
 			continue
 		}
 		if path, ok := ImagePath(pasted[start:at], dir); ok {
