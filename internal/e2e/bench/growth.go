@@ -74,10 +74,10 @@ func manySessions(b *bench) {
 }
 
 func exportAndImport(b *bench) {
-	interleave(b, b.sizes("%s MB", 1, 100), func(s sized) {
+	interleave(b, b.sizes("%s MB", 1, 30), func(s sized) {
 		run := func(name string, args ...string) {
 			took, peak := execute(s.command(s.program, args...))
-			s.record(figure{featureTable, name, "ms", under(100)}, took)
+			s.record(figure{featureTable, name + ", for each MB", "ms", under(2)}, took/float64(s.size))
 			s.record(figure{featureTable, name + ": peak memory", "MB", below(60, "MB")}, peak)
 		}
 		run("Import from Claude Code", "import", "claude", s.seedClaude(s.size))

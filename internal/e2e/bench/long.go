@@ -71,9 +71,11 @@ func (h history) jump(w *window) {
 }
 
 func (h history) switchAgent(w *window, t *task) {
-	w.record(h.figure("`/agent` until it sizes the handoff", "ms", under(2)), w.enter("/agent", shows(" KB")))
-	w.send(escape, lacks("Switch agent"))
-	w.settle()
+	for range 3 {
+		w.record(h.figure("`/agent` until it has sized the handoff", "ms", under(2)), w.enter("/agent", shows(" KB")))
+		w.send(escape, lacks("Switch agent"))
+		w.settle()
+	}
 	w.enter("/agent codex", shows("Codex from here"))
 	w.draft(t.prompt)
 	began := time.Now()
