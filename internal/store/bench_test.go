@@ -93,7 +93,7 @@ func BenchmarkManySessions(b *testing.B) {
 			firstRows("unrounded")()
 		})
 		firstRows("unrounded")()
-		for _, query := range []string{"e", "請求", "return", "unrounded", "the file error"} {
+		for _, query := range []string{"e", "請求", "求請", "return", "unrounded", "the file error"} {
 			run("Search/"+query, firstRows(query))
 		}
 		run("SearchAfterATurn", func() {
