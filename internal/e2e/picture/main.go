@@ -33,6 +33,7 @@ func run(binary, path string) error {
 		return err
 	}
 	defer demo.Close()
+	demo.Setenv("COLORTERM=truecolor")
 	cmd := exec.Command(binary, "--trust", "--mode", "edits")
 	cmd.Dir, cmd.Env = demo.Dir, demo.Env
 	terminal, err := screen.Start(cmd, 100, 57)
