@@ -58,7 +58,7 @@ type Text struct {
 // prompt's Delivered, and does not come for a command that the model never sees.
 type Expanded struct{ Prompt, Body string }
 
-// Retracted withdraws an item's text, because its stream is being retried.
+// Retracted withdraws an item's text, because its stream is being retried or the CLI has taken it back.
 type Retracted struct{ Item string }
 
 // ToolChanged gives the whole state of a call, apart from its Duration. An

@@ -63,6 +63,14 @@ func NewBucket(name string, window time.Duration, percent float64, resets time.T
 	return Bucket{Quota: chat.Quota{Percent: int(min(max(percent, 0), 100)), Resets: resets}, Name: name, Window: window}
 }
 
+// UnixTime reads a time in seconds, where zero is no time.
+func UnixTime(seconds int64) time.Time {
+	if seconds == 0 {
+		return time.Time{}
+	}
+	return time.Unix(seconds, 0)
+}
+
 // A ClientOpener is an Agent whose vendor has a terminal client of its own.
 type ClientOpener interface {
 	// Client returns the command that opens that client on the session opts.Resume, on a fork of it, or on a

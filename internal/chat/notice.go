@@ -11,7 +11,7 @@ const (
 	NoticeLaunchFailed NoticeKind = "launch_failed"
 	NoticeFolderGone   NoticeKind = "folder_gone" // Detail is the folder
 	NoticeLoggedOut    NoticeKind = "logged_out"
-	NoticeUsageLimit   NoticeKind = "usage_limit" // Resets, where the CLI gives it
+	NoticeUsageLimit   NoticeKind = "usage_limit" // Resets, where the CLI gives it; Model, if no other is limited
 	NoticeServerError  NoticeKind = "server_error"
 	NoticeOffline      NoticeKind = "offline"
 	NoticeOverflow     NoticeKind = "overflow"
@@ -25,6 +25,7 @@ const (
 const (
 	NoticeInterrupted  NoticeKind = "interrupted"
 	NoticeCompacted    NoticeKind = "compacted"
+	NoticePaidUsage    NoticeKind = "paid_usage"   // the plan's quota is used up until Resets, and the agent goes on at a price
 	NoticeSessionLost  NoticeKind = "session_lost" // the CLI no longer has its own session
 	NoticeSessionGaps  NoticeKind = "session_gaps" // it has its own session, without some of the turns
 	NoticeNoRewind     NoticeKind = "no_rewind"    // its own session could not be copied for an undo or a fork
@@ -52,6 +53,9 @@ type Notice struct {
 	Kind   NoticeKind `json:"kind"`
 	Detail string     `json:"detail,omitempty"` // the CLI's own words, unless the kind says otherwise
 	Resets time.Time  `json:"resets,omitzero"`
+
+	Model   string `json:"model,omitempty"`   // the name of the one model that a limit is on
+	Instead string `json:"instead,omitempty"` // the id of a model of the same agent that could go on
 }
 
 func (n *Notice) Error() string { return string(n.Kind) + ": " + n.Detail }

@@ -68,4 +68,5 @@ type Usage struct {
 type Quota struct {
 	Percent int       `json:"percent"`
 	Resets  time.Time `json:"resets,omitzero"`
+	Paid    bool      `json:"paid,omitempty"` // it is used up, and more use is charged for
 }

@@ -45,6 +45,7 @@ var notices = map[chat.NoticeKind]Text{
 	chat.NoticeLaunchFailed: {"{agent} could not start. Run tasuki doctor, or choose another agent.", "{agent} を起動できませんでした。tasuki doctor で確認するか、別のエージェントを選んでください。"},
 	chat.NoticeLoggedOut:    {"{agent} is not signed in. Sign in with /login.", "{agent} にログインしていません。/login でログインしてください。"},
 	chat.NoticeUsageLimit:   {"{agent} has reached its usage limit. Wait, or choose another agent.", "{agent} が利用上限に達しました。解除を待つか、別のエージェントを選んでください。"},
+	chat.NoticePaidUsage:    {"{agent} has used up its plan's quota, and paid usage has begun. /agent switches.", "{agent} がプランの利用枠を使い切り、従量課金が始まりました。/agent で切り替えられます。"},
 	chat.NoticeServerError:  {"{agent}'s server failed. Try again, or choose another agent.", "{agent} のサーバーでエラーが発生しました。再試行するか、別のエージェントを選んでください。"},
 	chat.NoticeOffline:      {"{agent} cannot reach its server. Check the connection and try again.", "{agent} がサーバーに接続できません。ネットワークを確認して再試行してください。"},
 	chat.NoticeOverflow:     {"{agent}'s context is full. Use /compact, or send something shorter.", "{agent} のコンテキストが上限を超えました。/compact で圧縮するか、メッセージを短くしてください。"},
@@ -76,6 +77,11 @@ var notices = map[chat.NoticeKind]Text{
 	chat.NoticeConflict:     {"The merge has conflicts, and your checkout is unchanged. They are in:", "マージで競合が発生しました。手元の作業ツリーは変更していません。対象:"},
 }
 
+var modelLimit = Text{
+	"%s has reached its usage limit for %s. Choose another model or agent, or wait.",
+	"%s が %s の利用上限に達しました。別のモデルかエージェントを選ぶか、解除を待ってください。",
+}
+
 // Resets says when a usage limit ends.
 var Resets = Text{"resets %s", "%s に解除"}
 
@@ -84,6 +90,9 @@ func Notice(agent string, n *chat.Notice) string {
 	line := string(n.Kind)
 	if text, known := notices[n.Kind]; known {
 		line = strings.ReplaceAll(text.String(), "{agent}", chat.AgentTitle(agent))
+	}
+	if n.Model != "" {
+		line = modelLimit.F(chat.AgentTitle(agent), n.Model)
 	}
 	if !n.Resets.IsZero() {
 		line += " (" + Resets.F(Clock(n.Resets)) + ")"

@@ -89,7 +89,7 @@ func (s *Session) launchProblem(err error) *chat.Notice {
 	return &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
 }
 
-// explain words an error. The protocol tells only one cause from the others.
+// explain words an error. The protocol names only one cause, but an agent may give the HTTP status as its code.
 func (s *Session) explain(refusal *jsonrpc.Error, kind chat.NoticeKind) *chat.Notice {
 	if refusal.Code == CodeAuthRequired {
 		notice := &chat.Notice{Kind: chat.NoticeLoggedOut, Detail: refusal.Message}
@@ -97,6 +97,14 @@ func (s *Session) explain(refusal *jsonrpc.Error, kind chat.NoticeKind) *chat.No
 			notice.Detail = cmp.Or(methods[0].Description, notice.Detail)
 		}
 		return notice
+	}
+	switch status := refusal.Code; {
+	case status == 401:
+		kind = chat.NoticeLoggedOut
+	case status == 402, status == 429:
+		kind = chat.NoticeUsageLimit
+	case status >= 500 && status < 600:
+		kind = chat.NoticeServerError
 	}
 	return &chat.Notice{Kind: kind, Detail: Detail(refusal)}
 }

@@ -27,8 +27,9 @@ type decoder struct {
 	expectsGate bool // the CLI has taken our hook, and has not been seen to skip it
 
 	session, mode, model string
-	tracksPrompts        bool // the CLI says what becomes of each prompt
-	lost                 bool // the session to resume does not exist
+	chosen               string // the model that we last set
+	tracksPrompts        bool   // the CLI says what becomes of each prompt
+	lost                 bool   // the session to resume does not exist
 
 	lastCall int
 	calls    map[string]func(controlResponse)
@@ -43,6 +44,7 @@ type decoder struct {
 	schedule  schedule
 	todos     todoList
 	meter     meter
+	limits    limits
 	commands  []command
 	command   sentCommand // the newest
 	servers   agents.ServerList
@@ -94,6 +96,7 @@ func (d *decoder) opened(id string, hello handshake) {
 	for _, model := range hello.Models {
 		models = append(models, agents.Model{ID: model.Value, Name: model.Name, Efforts: model.Efforts})
 	}
+	d.limits.offered = models
 	d.emit(agents.Models{Offered: models})
 	if d.commands == nil { // or a server has brought a newer list
 		d.commands = hello.Commands
@@ -173,6 +176,7 @@ func (d *decoder) system(l *line) {
 	case "init": // at the start of each of the CLI's turns
 		d.identify(l.SessionID)
 		d.begin().busy = true
+		d.limits.model = l.Model
 		if len(l.Servers) > 0 { // without their errors
 			d.listServers()
 		}
@@ -189,7 +193,11 @@ func (d *decoder) system(l *line) {
 	case "compact_boundary":
 		d.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
 		d.emit(agents.Used{Usage: chat.Usage{Context: l.Compaction.Tokens}})
-	case "model_fallback", "informational":
+	case "model_fallback", "model_refusal_fallback":
+		d.chosen = "" // The CLI may stay on the other model, so the next prompt states its own again.
+		d.retract(l.Withdrawn)
+		d.note(l.Content)
+	case "informational", "model_refusal_no_fallback":
 		if l.Blocked != nil && d.turn != nil { // its Content quotes the whole prompt, handoff and all
 			d.turn.hookSaid = l.Blocked.Reason
 		} else {
@@ -244,10 +252,11 @@ func (d *decoder) say(item string, b block) bool {
 
 func (d *decoder) assistant(l *line) {
 	main := l.Parent == ""
+	d.retract(l.Supersedes)
 	if l.Message.Model == syntheticModel {
 		// Other than a failure, it is a command's output: the result has that too, and a compaction repeats this line.
 		if main && (l.Error != "" || l.Local.Kind == "failed") && d.turn != nil {
-			d.turn.failure = d.failure(l.Error, l.APIError == "connection_failed", l.Message.Content.text())
+			d.turn.failure = d.failure(l.Error, l.APIError, l.Message.Content.text())
 		}
 		return
 	}
@@ -260,11 +269,34 @@ func (d *decoder) assistant(l *line) {
 	// The retry of a broken stream may not be streamed.
 	wasStreamed := l.Message.ID == d.stream.id && len(d.stream.blocks) > 0
 	for i, b := range l.Message.Content {
-		if b.Type == "tool_use" {
+		item := l.UUID + "." + strconv.Itoa(i)
+		switch {
+		case b.Type == "tool_use":
 			d.toolCalled(l.Parent, b)
-		} else if main && !wasStreamed {
-			d.say(l.UUID+"."+strconv.Itoa(i), b)
+			continue
+		case !main || b.Text+b.Thinking == "":
+			continue
+		case wasStreamed: // The line for a block follows its last piece.
+			item = d.stream.item(d.stream.blocks[len(d.stream.blocks)-1])
+		default:
+			d.say(item, b)
 		}
+		if d.turn != nil {
+			d.turn.said[l.UUID] = append(d.turn.said[l.UUID], item)
+		}
+	}
+}
+
+// retract withdraws the text of messages that the CLI has taken out of its session.
+func (d *decoder) retract(messages []string) {
+	if d.turn == nil {
+		return
+	}
+	for _, id := range messages {
+		for _, item := range d.turn.said[id] {
+			d.emit(agents.Retracted{Item: item})
+		}
+		delete(d.turn.said, id)
 	}
 }
 

@@ -31,7 +31,7 @@ type run struct {
 	done    chan struct{}       // closed after why is set
 	why     *chat.Notice
 
-	model, effort string // as last set
+	effort string // as last set
 
 	mu      sync.Mutex
 	decoder *decoder
@@ -209,19 +209,19 @@ func (r *run) order(request control) error {
 func (r *run) configure(p agents.Prompt) error {
 	r.mu.Lock()
 	mode := r.decoder.ownMode(p.Mode)
-	differs := mode != r.decoder.mode
+	differs, otherModel := mode != r.decoder.mode, p.Model != r.decoder.chosen
 	r.mu.Unlock()
 	if differs {
 		if err := r.order(control{Subtype: "set_permission_mode", Mode: mode}); err != nil {
 			return err
 		}
 	}
-	if p.Model != "" && p.Model != r.model {
+	if p.Model != "" && otherModel {
 		if err := r.order(control{Subtype: "set_model", Model: p.Model}); err != nil {
 			return err
 		}
-		r.model = p.Model
 		r.mu.Lock()
+		r.decoder.chosen = p.Model
 		r.decoder.model = "" // so that what an alias stands for is reported, even if that is no change
 		r.mu.Unlock()
 	}

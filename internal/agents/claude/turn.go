@@ -23,7 +23,8 @@ type turn struct {
 	ends        []string        // what its TurnEnded events name: a prompt, "" for the CLI's own start, or both
 	waiting     map[string]bool // prompts and steers that the CLI has not finished with
 	undelivered map[string]bool
-	echoes      []string // prompts that the CLI has echoed since its last result
+	said        map[string][]string // the items of text in each of the CLI's messages
+	echoes      []string            // prompts that the CLI has echoed since its last result
 
 	busy       bool // between an init and its result
 	delegating bool // a background sub-agent is at work, or its report is due
@@ -36,7 +37,9 @@ type turn struct {
 	stopped       *chat.Notice // why it was interrupted
 }
 
-func newTurn() *turn { return &turn{waiting: map[string]bool{}, undelivered: map[string]bool{}} }
+func newTurn() *turn {
+	return &turn{waiting: map[string]bool{}, undelivered: map[string]bool{}, said: map[string][]string{}}
+}
 
 func (t *turn) progress() { t.retryingSince = time.Time{} }
 
@@ -176,38 +179,20 @@ func (d *decoder) retrying(l *line) {
 	if t == nil || t.stopped != nil {
 		return
 	}
-	detail := strings.ReplaceAll(l.Error, "_", " ")
+	detail, cause := strings.ReplaceAll(l.Error, "_", " "), causeUnreachable
 	if l.ErrorStatus != 0 {
-		detail = strconv.Itoa(l.ErrorStatus) + " " + detail
+		detail, cause = strconv.Itoa(l.ErrorStatus)+" "+detail, ""
 	} else if l.Error == "unknown" {
 		detail = ""
 	}
 	if t.retryingSince.IsZero() {
 		t.retryingSince = time.Now()
 	}
-	why := d.failure(l.Error, l.ErrorStatus == 0, detail)
+	why := d.failure(l.Error, cause, detail)
 	waited := time.Since(t.retryingSince) + time.Duration(l.RetryDelay)*time.Millisecond
 	if waited > agents.RetryLimit || why.Kind == chat.NoticeLoggedOut && l.Attempt >= authAttempts {
 		d.stop(why)
 		return
 	}
 	d.emit(agents.Retrying{Attempt: l.Attempt, Detail: detail})
-}
-
-// failure names the cause of a failed model call, from the CLI's code for it.
-func (d *decoder) failure(code string, unreachable bool, detail string) *chat.Notice {
-	why := &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail}
-	switch {
-	case code == "authentication_failed":
-		why.Kind = chat.NoticeLoggedOut
-	case code == "rate_limit":
-		why.Kind, why.Resets = chat.NoticeUsageLimit, d.meter.limitEnds
-	case code == "billing_error":
-		why.Kind = chat.NoticeUsageLimit
-	case unreachable:
-		why.Kind = chat.NoticeOffline
-	case code == "server_error", code == "overloaded":
-		why.Kind = chat.NoticeServerError
-	}
-	return why
 }

@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"time"
 
@@ -14,11 +13,10 @@ import (
 	"tasuki/internal/chat"
 )
 
-// A meter is what is known of the context and the quota.
+// A meter is what is known of the context.
 type meter struct {
 	context   int64
-	hasWindow bool      // the CLI has said how much of the model's window it uses
-	limitEnds time.Time // zero unless a limit has been reached
+	hasWindow bool // the CLI has said how much of the model's window it uses
 }
 
 // measure reports the model and the context's fill from a message of the main agent.
@@ -58,29 +56,6 @@ func (d *decoder) account(l *line) {
 	}
 	if usage != (chat.Usage{}) {
 		d.emit(agents.Used{Usage: usage})
-	}
-}
-
-func (d *decoder) rateLimited(limit rateLimit) {
-	fullest := limit.quotaWindow
-	for _, window := range limit.Windows {
-		if window.Utilization > fullest.Utilization {
-			fullest = window
-		}
-	}
-	if limit.Status == "rejected" {
-		fullest = quotaWindow{Utilization: 1, ResetsAt: limit.ResetsAt}
-	}
-	quota := chat.Quota{Percent: int(math.Round(100 * min(fullest.Utilization, 1)))}
-	if fullest.ResetsAt > 0 {
-		quota.Resets = time.Unix(fullest.ResetsAt, 0)
-	}
-	d.meter.limitEnds = time.Time{}
-	if limit.Status == "rejected" {
-		d.meter.limitEnds = quota.Resets
-	}
-	if fullest.Utilization > 0 || len(limit.Windows) > 0 { // else it has given no figure
-		d.emit(agents.QuotaChanged{Quota: quota})
 	}
 }
 

@@ -40,6 +40,7 @@ type line struct {
 	ToolMeta     []toolMeta  `json:"tool_result_meta"`
 	Event        streamEvent `json:"event"`
 	Abandoned    *abandoned  `json:"abandoned_blocks"`
+	Supersedes   []string    `json:"supersedes"`
 	Command      string      `json:"command_uuid"`
 	WakeupSource string      `json:"wakeup_source"`
 	RateLimit    rateLimit   `json:"rate_limit_info"`
@@ -56,6 +57,8 @@ type systemFields struct {
 	SessionID      string     `json:"session_id"`
 	PermissionMode string     `json:"permissionMode"`
 	Status         string     `json:"status"`
+	Model          string     `json:"model"`
+	Withdrawn      []string   `json:"retracted_message_uuids"`
 	Content        string     `json:"content"`
 	Commands       []command  `json:"commands"`
 	Servers        []struct{} `json:"mcp_servers"`
@@ -172,7 +175,10 @@ type abandoned struct {
 }
 
 type rateLimit struct {
-	Status string `json:"status"`
+	Status  string `json:"status"`
+	Window  string `json:"rateLimitType"` // the one that the status is about
+	Overage string `json:"overageStatus"`
+	Paid    bool   `json:"isUsingOverage"`
 	quotaWindow
 	Windows map[string]quotaWindow `json:"unifiedWindows"`
 }

@@ -39,7 +39,9 @@ type conversation struct {
 	skills        map[string]string // the path of each, by name
 	model, effort string            // Codex's own choice
 	modelInUse    string
-	quotaResets   time.Time
+	offered       []agents.Model
+	quota         quota
+	quotaReread   time.Time
 	serial        int
 }
 
@@ -58,7 +60,7 @@ func newConversation(opts agents.Options, emit func(agents.Event)) *conversation
 	c := &conversation{
 		opts: opts, emit: emit, main: &thread{id: opts.Resume},
 		others: map[string]*thread{}, texts: map[string]*text{}, calls: map[string]*call{}, requests: map[string]request{},
-		hooks: map[string]*hookRun{}, stored: opts.Resume != "", instructions: instructions(opts.Kit),
+		hooks: map[string]*hookRun{}, quota: quota{}, stored: opts.Resume != "", instructions: instructions(opts.Kit),
 	}
 	c.gate = &agents.Gate{
 		Limit: opts.HoldLimit(hookTimeout), Locked: c.locked, EnterTurn: c.ensureTurn,

@@ -51,7 +51,7 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 		c.advance(th, awaited, returned) // it comes once the calls of a step have returned
 		c.countTokens(th, n.TokenUsage)
 	case "account/rateLimits/updated":
-		c.reportQuota(n.RateLimits)
+		return c.quotaChanged(n.RateLimits)
 	case "serverRequest/resolved":
 		c.withdraw(func(r request) bool { return r.wireID != "" && r.wireID == string(n.RequestID) })
 	case "error":

@@ -11,8 +11,8 @@ import (
 
 func (c *conversation) failure(e turnError) *chat.Notice {
 	notice := &chat.Notice{Kind: e.kind(), Detail: cmp.Or(e.AdditionalDetails, e.Message)}
-	if notice.Kind == chat.NoticeUsageLimit && c.quotaResets.After(time.Now()) {
-		notice.Resets = c.quotaResets
+	if notice.Kind == chat.NoticeUsageLimit {
+		c.describeLimit(notice)
 	}
 	return notice
 }
@@ -29,9 +29,7 @@ func (e turnError) kind() chat.NoticeKind {
 	switch {
 	case status == 401:
 		return chat.NoticeLoggedOut
-	case status == 429:
-		return chat.NoticeUsageLimit
-	case status >= 500:
+	case status == 429, status >= 500: // A limit of the account's has a name, and no status.
 		return chat.NoticeServerError
 	case status != 0:
 		return chat.NoticeTurnFailed

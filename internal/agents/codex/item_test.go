@@ -55,7 +55,7 @@ func TestARejectedMCPCallIsDenied(t *testing.T) {
 
 func TestFailureKinds(t *testing.T) {
 	for info, want := range map[string]chat.NoticeKind{
-		`{"responseTooManyFailedAttempts":{"httpStatusCode":429}}`: chat.NoticeUsageLimit,
+		`{"responseTooManyFailedAttempts":{"httpStatusCode":429}}`: chat.NoticeServerError,
 		`{"httpConnectionFailed":{"httpStatusCode":503}}`:          chat.NoticeServerError,
 		`{"httpConnectionFailed":{"httpStatusCode":404}}`:          chat.NoticeTurnFailed,
 		`{"httpConnectionFailed":{"httpStatusCode":null}}`:         chat.NoticeOffline,

@@ -43,7 +43,7 @@ func (a *agent) Sessions(ctx context.Context, dir string) (sessions []agents.Nat
 	}
 	err = list(ctx, a.spec, "thread/list", params, func(s stored) bool {
 		title := chat.TitleOf(cmp.Or(s.Name, s.Preview))
-		sessions = append(sessions, agents.NativeSession{ID: s.ID, Dir: s.Cwd, Title: title, Updated: unixTime(s.UpdatedAt)})
+		sessions = append(sessions, agents.NativeSession{ID: s.ID, Dir: s.Cwd, Title: title, Updated: agents.UnixTime(s.UpdatedAt)})
 		return true
 	})
 	return sessions, err

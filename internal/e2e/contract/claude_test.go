@@ -46,7 +46,8 @@ func TestClaude(t *testing.T) {
 		hookOnPrompts: claudeHookOnPrompts,
 		traps: []row{
 			{"rejected API key", claudeRejectedKey},
-			{"usage limit's reset", claudeLimitReset},
+			{"a subscription's limits", claudeLimits},
+			{"a refusal's fallback", claudeRefusal},
 			{"retries run out", claudeRetriesRunOut},
 			{"background sub-agent", claudeBackgroundAgent},
 			{"interrupt a sub-agent", claudeInterruptAgent},
@@ -84,13 +85,6 @@ func claudeRejectedKey(s *scene) {
 	s.must(s.world.LogOut("claude"))
 	s.env = []string{"ANTHROPIC_API_KEY=sk-ant-made-up"}
 	unauthorized(s)
-}
-
-func claudeLimitReset(s *scene) {
-	s.on("hello", standin.Reply{Fail: standin.UsageLimit})
-	t := s.start().say("hello")
-	equal(s, "reset", t.endsAs(chat.NoticeUsageLimit).Resets.Unix(), s.model.Resets.Unix())
-	equal(s, "quota", last[agents.QuotaChanged](t).Quota.Percent, 100)
 }
 
 func claudeRetriesRunOut(s *scene) {

@@ -63,7 +63,7 @@ func TestCodex(t *testing.T) {
 			{"review", codexReview},
 			{"import regroups turns", codexImportRegroups},
 			{"refusals", codexRefusals},
-			{"reset time", codexResetTime},
+			{"a subscription's limits", codexLimits},
 			{"device login", codexDeviceLogin},
 			{"a subscription's quota", codexQuota},
 			{"placeholders", codexPlaceholders},
@@ -275,11 +275,6 @@ func codexRefusals(s *scene) {
 		wantNotice(s, err, chat.NoticeLaunchFailed)
 		contains(s, "error", fmt.Sprint(err), "config.toml:")
 	}
-}
-
-func codexResetTime(s *scene) {
-	s.on("hello", standin.Reply{Fail: standin.UsageLimit})
-	equal(s, "reset time", s.start().say("hello").endsAs(chat.NoticeUsageLimit).Resets.Unix(), s.model.Resets.Unix())
 }
 
 func codexDeviceLogin(s *scene) {

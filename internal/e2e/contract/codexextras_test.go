@@ -15,13 +15,18 @@ import (
 	"tasuki/internal/chat"
 )
 
-func codexQuota(s *scene) {
-	claims := `{"exp":4102444800,"email":"test@example.com","https://api.openai.com/auth":{"chatgpt_plan_type":"plus","chatgpt_account_id":"made-up"}}`
+func codexSubscribe(s *scene, plan string) {
+	claims := `{"exp":4102444800,"email":"test@example.com","https://api.openai.com/auth":{"chatgpt_plan_type":"` + plan +
+		`","chatgpt_account_id":"made-up","chatgpt_user_id":"made-up"}}`
 	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(claims)) + ".made-up"
 	s.write(s.home(".codex/auth.json"), fmt.Sprintf(
 		`{"auth_mode":"chatgpt","last_refresh":%q,"tokens":{"id_token":%q,"access_token":%[2]q,"refresh_token":"made-up","account_id":"made-up"}}`,
 		time.Now().UTC().Format(time.RFC3339), token))
 	codexConfigure(s, fmt.Sprintf("chatgpt_base_url = %q\n", s.model.URL+"/backend-api"))
+}
+
+func codexQuota(s *scene) {
+	codexSubscribe(s, "plus")
 	equal(s, "buckets", s.quotaBuckets(), "12% of 5, 67% of 168, Spark 100% of 168")
 	equal(s, "model calls", len(s.model.Requests()), 0)
 }

@@ -60,6 +60,7 @@ func TestGrok(t *testing.T) {
 			{"scheduled job", func(s *scene) {
 				scheduledJob(s, standin.Tool{Name: "scheduler_create", Input: map[string]any{"interval": "1h", "prompt": "check the build"}})
 			}},
+			{"out of credits", grokCredits},
 			{"login", grokLogin},
 		},
 	}.check(t)

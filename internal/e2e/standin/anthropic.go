@@ -61,7 +61,7 @@ func (s *Server) serveMessages(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply, call := s.answerClaude(body)
-	s.setUnifiedLimit(w.Header(), reply)
+	s.setUnifiedLimit(w.Header(), reply, body.Model)
 	if status, kind, text := messagesError(reply.Fail); status != http.StatusOK {
 		writeJSON(w, status, object{"type": "error", "error": object{"type": kind, "message": text}})
 		return
@@ -73,6 +73,9 @@ func (s *Server) serveMessages(w http.ResponseWriter, r *http.Request) {
 	stop := "end_turn"
 	if call != nil {
 		stop = "tool_use"
+	}
+	if reply.Fail == Refusal {
+		stop = "refusal"
 	}
 	if body.Stream {
 		streamMessage(w, r, message, reply, call, stop)
@@ -121,7 +124,11 @@ func streamMessage(w http.ResponseWriter, r *http.Request, message object, reply
 		delta("input_json_delta", "partial_json", encode(call.Input))
 		end()
 	}
-	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": OutputTokens}})
+	ending := object{"stop_reason": stop}
+	if reply.Fail == Refusal {
+		ending["stop_details"] = object{"type": "refusal", "category": "cyber"}
+	}
+	send("message_delta", object{"delta": ending, "usage": object{"output_tokens": OutputTokens}})
 	send("message_stop", object{})
 }
 
@@ -129,7 +136,9 @@ func messagesError(failure Failure) (status int, kind, text string) {
 	switch failure {
 	case Unauthorized:
 		return http.StatusUnauthorized, "authentication_error", "invalid x-api-key"
-	case UsageLimit:
+	case Capacity:
+		return http.StatusTooManyRequests, "rate_limit_error", "the service is at capacity"
+	case UsageLimit, ModelLimit:
 		return http.StatusTooManyRequests, "rate_limit_error", "usage limit reached"
 	case ServerError:
 		return http.StatusInternalServerError, "api_error", "internal server error"
@@ -141,19 +150,24 @@ func messagesError(failure Failure) (status int, kind, text string) {
 }
 
 // setUnifiedLimit reports a subscription's quota, which the CLI heeds only with an OAuth token.
-func (s *Server) setUnifiedLimit(header http.Header, reply Reply) {
-	status, percent := "allowed", reply.QuotaPercent
-	if reply.Fail == UsageLimit {
+func (s *Server) setUnifiedLimit(header http.Header, reply Reply, model string) {
+	set := func(name, value string) { header.Set("anthropic-ratelimit-unified-"+name, value) }
+	status, claim, percent := "allowed", "five_hour", reply.QuotaPercent
+	switch {
+	case reply.Fail == ModelLimit:
+		status, claim, percent = "rejected", "seven_day_"+strings.Split(model, "-")[1], ShortQuota
+	case reply.Fail == UsageLimit:
 		status, percent = "rejected", 100
-	}
-	if percent == 0 {
+	case reply.Paid:
+		status, percent = "rejected", 100
+		set("overage-status", "allowed")
+	case percent == 0:
 		return
 	}
 	resets := strconv.FormatInt(s.Resets.Unix(), 10)
-	for name, value := range map[string]string{
-		"status": status, "reset": resets, "representative-claim": "five_hour",
-		"5h-utilization": encode(float64(percent) / 100), "5h-reset": resets,
-	} {
-		header.Set("anthropic-ratelimit-unified-"+name, value)
-	}
+	set("status", status)
+	set("reset", resets)
+	set("representative-claim", claim)
+	set("5h-utilization", encode(float64(percent)/100))
+	set("5h-reset", resets)
 }

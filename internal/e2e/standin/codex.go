@@ -29,7 +29,7 @@ func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply := s.ask(readCodex(body))
-	s.setCodexLimit(w.Header(), reply)
+	s.setCodexLimit(w.Header(), reply, body.Model)
 	if s.failCodex(w, reply.Fail) {
 		return
 	}
@@ -166,15 +166,28 @@ func patchLines(sign, text string) string {
 	return lines.String()
 }
 
-func (s *Server) setCodexLimit(header http.Header, reply Reply) {
-	if reply.Fail == UsageLimit {
+func (s *Server) setCodexLimit(header http.Header, reply Reply, model string) {
+	set := func(bucket, name string, percent int) {
+		if percent == 0 {
+			return
+		}
+		header.Set("x-"+bucket+"-primary-used-percent", strconv.Itoa(percent))
+		header.Set("x-"+bucket+"-primary-window-minutes", "300")
+		header.Set("x-"+bucket+"-primary-reset-at", strconv.FormatInt(s.Resets.Unix(), 10))
+		if name != "" {
+			header.Set("x-"+bucket+"-limit-name", name)
+		}
+	}
+	switch reply.Fail {
+	case UsageLimit:
 		reply.QuotaPercent = 100
+	case ModelLimit:
+		header.Set("x-codex-active-limit", "codex_own")
+		set("codex-own", model, 100)
+	default:
 	}
-	if reply.QuotaPercent > 0 {
-		header.Set("x-codex-primary-used-percent", strconv.Itoa(reply.QuotaPercent))
-		header.Set("x-codex-primary-window-minutes", "300")
-		header.Set("x-codex-primary-reset-at", strconv.FormatInt(s.Resets.Unix(), 10))
-	}
+	set("codex", "", reply.QuotaPercent)
+	set("codex-spark", "Spark", reply.SidePercent)
 }
 
 // failCodex reports whether it has answered with the failure.
@@ -182,7 +195,9 @@ func (s *Server) failCodex(w http.ResponseWriter, failure Failure) bool {
 	switch failure {
 	case Unauthorized:
 		writeJSON(w, http.StatusUnauthorized, object{"error": object{"code": "invalid_api_key", "message": "Incorrect API key provided."}})
-	case UsageLimit:
+	case Capacity:
+		writeJSON(w, http.StatusTooManyRequests, object{"error": object{"message": "The service is at capacity."}})
+	case UsageLimit, ModelLimit:
 		writeJSON(w, http.StatusTooManyRequests, object{"error": object{"type": "usage_limit_reached", "plan_type": "plus", "resets_at": s.Resets.Unix()}})
 	case ServerError:
 		writeJSON(w, http.StatusInternalServerError, object{"error": object{"type": "server_error", "message": "internal server error"}})

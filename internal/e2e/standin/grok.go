@@ -151,6 +151,10 @@ func failPlainly(w http.ResponseWriter, failure Failure) bool {
 	case UsageLimit:
 		w.Header().Set("Retry-After", "0")
 		refuse(http.StatusTooManyRequests, "You have used all of your quota.")
+	case NoCredit:
+		refuse(http.StatusForbidden, "You have run out of credits or need a Grok subscription.")
+	case Forbidden:
+		refuse(http.StatusForbidden, "Your team may not use this model.")
 	case ServerError:
 		refuse(http.StatusInternalServerError, "The server had an error.")
 	case Overflow:

@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 )
@@ -10,6 +11,9 @@ const (
 	ShortQuota = 12
 	LongQuota  = 67
 )
+
+// UseShortQuota changes what Codex is told of its shorter window.
+func (s *Server) UseShortQuota(percent int) { s.shortQuota.Store(int64(percent)) }
 
 // routeQuota answers Codex, if its chatgpt_base_url is the URL with "/backend-api", and Grok.
 func (s *Server) routeQuota(mux *http.ServeMux) {
@@ -22,7 +26,7 @@ func (s *Server) routeQuota(mux *http.ServeMux) {
 	}
 	mux.HandleFunc("GET /backend-api/wham/usage", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, object{
-			"plan_type": "plus", "rate_limit": limit(window(ShortQuota, 5*time.Hour), window(LongQuota, week)),
+			"plan_type": "plus", "rate_limit": limit(window(cmp.Or(int(s.shortQuota.Load()), ShortQuota), 5*time.Hour), window(LongQuota, week)),
 			"additional_rate_limits": []object{{"limit_name": "Spark", "metered_feature": "spark", "rate_limit": limit(window(100, week), nil)}},
 		})
 	})

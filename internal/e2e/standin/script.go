@@ -34,7 +34,9 @@ type Reply struct {
 	Call            Call            // nil ends the turn
 	Fail            Failure
 	QuotaPercent    int
-	InputTokens     int // 0 for DefaultInputTokens
+	SidePercent     int  // of a quota for another model than the one in use, in Codex
+	Paid            bool // the plan's quota is used up, and Claude Code goes on with paid usage
+	InputTokens     int  // 0 for DefaultInputTokens
 }
 
 // The usage that a reply reports.
@@ -52,6 +54,11 @@ const (
 	UsageLimit           // until Server.Resets
 	ServerError
 	Overflow
+	Capacity     // a 429 that is not about the account
+	ModelLimit   // a weekly limit on the model alone, until Server.Resets
+	NoCredit     // as Grok's service says it
+	Forbidden    // a 403 for any other cause
+	Refusal      // Claude's model stops after Text, and refuses to go on
 	BrokenStream // the connection is cut after Text
 )
 

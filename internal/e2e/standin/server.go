@@ -22,6 +22,8 @@ type Server struct {
 	script Script
 	ids    atomic.Int64
 
+	shortQuota atomic.Int64
+
 	mu        sync.Mutex
 	requests  []Request
 	followers map[string]toolCall

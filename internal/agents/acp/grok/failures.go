@@ -3,6 +3,7 @@ package grok
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,16 +51,22 @@ func (r *run) failure(refusal *jsonrpc.Error) *chat.Notice {
 		Status int `json:"http_status"`
 	}
 	_ = jsonrpc.Decode(refusal.Data, &data) // without a status, the last failed call tells
+	r.why.Detail = firstParagraph(strings.TrimPrefix(acp.Detail(refusal), "Internal error: "))
 	switch {
 	case refusal.Code == acp.CodeAuthRequired, data.Status == 401:
 		r.why.Kind = chat.NoticeLoggedOut
-	case refusal.Code == codeRateLimited, data.Status == 402:
+	case refusal.Code == codeRateLimited, data.Status == 402, data.Status == 403 && outOfCredit(r.why.Detail):
 		r.why.Kind = chat.NoticeUsageLimit
 	case data.Status >= 500 && r.why.Kind != chat.NoticeOverflow:
 		r.why.Kind = chat.NoticeServerError
 	}
-	r.why.Detail = firstParagraph(strings.TrimPrefix(acp.Detail(refusal), "Internal error: "))
 	return r.why
+}
+
+// outOfCredit goes by the server's words, as Grok's own client does: a 403 has other causes too.
+func outOfCredit(detail string) bool {
+	signs := []string{"credits", "spending limit", "spending-limit", "usage balance", "usage limit"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(detail), sign) })
 }
 
 // firstParagraph leaves out the table of settings that Grok adds to an error.

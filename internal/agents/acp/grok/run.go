@@ -230,6 +230,9 @@ func (r *run) turnEnded(u *update) {
 	r.used(chat.Usage{Input: u.Usage.InputTokens, Output: u.Usage.OutputTokens, Cost: float64(u.Usage.CostUsdTicks) / ticksPerDollar})
 	kind := r.trouble.kind
 	r.trouble = trouble{}
+	if kind == "" && u.StopReason == "error" && outOfCredit(u.Result) {
+		kind = chat.NoticeUsageLimit
+	}
 	if u.PromptID == r.sent && kind != "" {
 		r.why.Kind = kind
 	}
