@@ -124,6 +124,8 @@ type Options struct {
 	Guarded func() []string
 	// MaxHold shortens how long a call waits for Rule and Answer. Zero is as long as the CLI can.
 	MaxHold time.Duration
+	// MaxStart is how long the CLI has to start. Zero is AnswerLimit.
+	MaxStart time.Duration
 
 	Detached *process.Detached // spares what leaves its command to run on; nil spares nothing
 }

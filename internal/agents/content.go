@@ -5,16 +5,12 @@ import (
 	"encoding/base64"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
-
-// RetryLimit is how long a CLI may retry a model call without progress before its turn is ended.
-const RetryLimit = 3 * time.Minute
 
 const (
 	maxDiff  = 1 << 20

@@ -2,7 +2,6 @@ package i18n
 
 // What the adapter for ACP agents has to say.
 var (
-	ACPNoAnswer       = Text{"It gave no answer in %d seconds.", "%d 秒待っても応答がありませんでした。"}
 	ACPWrongVersion   = Text{"It speaks version %d of ACP, and tasuki speaks version %d.", "ACP のバージョンが一致しません（エージェントは %d、tasuki は %d）。"}
 	ACPNoSession      = Text{"It gave its session no id.", "エージェントがセッション ID を返しませんでした。"}
 	ACPSettingRefused = Text{"It did not accept %q (see /model or --model): %s", "%q を設定できませんでした (/model か --model で変更できます): %s"}

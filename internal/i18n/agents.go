@@ -2,6 +2,7 @@ package i18n
 
 // What any adapter can have to say.
 var (
+	AgentNoAnswer        = Text{"It gave no answer in %d seconds.", "%d 秒待っても応答がありませんでした。"}
 	AgentImageUnreadable = Text{"cannot read the image: %w", "画像を読み込めません: %w"}
 	AgentImageRefused    = Text{"%s is not a PNG, JPEG, GIF or WebP image of at most 20 MB", "%s は 20 MB 以下の PNG・JPEG・GIF・WebP 画像ではありません"}
 	AgentUngated         = Text{

@@ -5,33 +5,16 @@ import (
 	"tasuki/internal/chat"
 )
 
-func (s *Session) newGate() *agents.Gate {
-	return &agents.Gate{
-		Limit:     s.dialect.HoldLimit,
-		Emit:      func(event agents.Event) { s.Emit(event) },
-		EnterTurn: s.enterTurn,
-		Interrupt: func() { s.Abort(&chat.Notice{Kind: chat.NoticeInterrupted}) },
-		Locked:    s.locked,
-	}
-}
-
-func (s *Session) locked(work func()) {
-	s.Lock()
-	defer s.Unlock()
-	work()
-	s.settle()
-}
-
 // Hold puts a call that a dialect's hook has shown to the gate. The request also
 // describes the call if the agent goes on to ask about it.
 func (s *Session) Hold(card *Call, request chat.Request, release agents.Release) {
-	if s.over || s.Stopping() {
+	if s.Stopping() {
 		release.Stopped()
 		return
 	}
 	request.ToolID = card.ID
 	card.described = &request
-	s.gate.Hold(request, func(refusal string) {
+	s.Gate.Hold(request, func(refusal string) {
 		if refusal != "" {
 			s.deny(card, refusal)
 		} else {
@@ -39,12 +22,6 @@ func (s *Session) Hold(card *Call, request chat.Request, release agents.Release)
 		}
 		release(refusal)
 	})
-}
-
-// Rule implements agents.Run.
-func (s *Session) Rule(toolID string, ruling chat.Ruling) error {
-	s.locked(func() { s.gate.Rule(toolID, ruling) })
-	return nil
 }
 
 func (s *Session) deny(card *Call, output string) {

@@ -22,14 +22,13 @@ func (s *Session) Send(p agents.Prompt) error {
 	if err := s.Apply(p); err != nil {
 		return err
 	}
-	s.Lock()
-	defer s.Unlock()
-	if err := s.prompt(p, images); err != nil {
-		return err
-	}
-	// A new value, so that a cancellation of the agent's own turn is not repeated on this one.
-	s.turn = &turn{prompt: p.ID, waiting: true, own: s.turn != nil && s.turn.own}
-	return nil
+	return s.Try(func() error {
+		if err := s.prompt(p, images); err != nil {
+			return err
+		}
+		*s.Expect(p.ID) = turn{prompt: p.ID, waiting: true}
+		return nil
+	})
 }
 
 func (s *Session) prompt(p agents.Prompt, images []Block) error {

@@ -27,11 +27,11 @@ type request struct {
 
 // Ask puts the request that a message makes to the user.
 func (s *Session) Ask(m jsonrpc.Message, pending Pending) {
-	if s.ID == "" || s.over || s.Stopping() {
+	if s.ID == "" || s.Stopping() {
 		_ = s.Conn.Reply(m.ID, pending.Cancelled)
 		return
 	}
-	s.enterTurn()
+	s.EnterTurn()
 	s.asked++
 	pending.Request.ID = strconv.Itoa(s.asked)
 	s.requests[pending.Request.ID] = &request{pending, m.ID}
@@ -40,16 +40,15 @@ func (s *Session) Ask(m jsonrpc.Message, pending Pending) {
 
 // Answer implements agents.Run. An answer that comes too late does nothing.
 func (s *Session) Answer(requestID string, answer chat.Answer) error {
-	s.Lock()
-	defer s.Unlock()
-	defer s.settle()
-	r := s.requests[requestID]
-	if r == nil {
-		s.gate.Answer(requestID, answer)
-		return nil
-	}
-	delete(s.requests, requestID)
-	return s.Conn.Reply(r.wireID, r.Result(answer))
+	return s.Try(func() error {
+		r := s.requests[requestID]
+		if r == nil {
+			s.Gate.Answer(requestID, answer)
+			return nil
+		}
+		delete(s.requests, requestID)
+		return s.Conn.Reply(r.wireID, r.Result(answer))
+	})
 }
 
 func (s *Session) withdraw(id string) {
@@ -64,7 +63,6 @@ func (s *Session) withdrawIf(moot func(*request) bool) {
 			s.withdraw(id)
 		}
 	}
-	s.settle()
 }
 
 func (s *Session) withdrawn(m jsonrpc.Message) {
@@ -77,7 +75,7 @@ func (s *Session) withdrawn(m jsonrpc.Message) {
 // Ended withdraws a call's requests if the update ends it, as when one has timed out.
 func (s *Session) Ended(u *Update) {
 	if u.ToolCallID != "" && (u.Status == "completed" || u.Status == "failed") {
-		s.gate.Drop(u.ToolCallID)
+		s.Gate.Drop(u.ToolCallID)
 		s.withdrawIf(func(r *request) bool { return r.Call == u.ToolCallID })
 	}
 }
@@ -87,7 +85,7 @@ func (s *Session) Permit(m jsonrpc.Message, why chat.Reason) {
 	var params permissionParams
 	_ = m.Decode(&params) // with no options, every answer is "cancelled"
 	id := params.ToolCall.ToolCallID
-	if s.gate.Allowed(id) && !s.Stopping() {
+	if s.Gate.Allowed(id) && !s.Stopping() {
 		_ = s.Conn.Reply(m.ID, params.choose("allow_once"))
 		return
 	}
@@ -114,7 +112,7 @@ func (s *Session) Permit(m jsonrpc.Message, why chat.Reason) {
 		if s.dialect.Denial != nil {
 			result.Meta = s.dialect.Denial(answer.Message)
 		} else if answer.Message != "" {
-			s.turn.messages = append(s.turn.messages, answer.Message)
+			s.Turn.messages = append(s.Turn.messages, answer.Message)
 		}
 		return result
 	}})

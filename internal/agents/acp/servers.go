@@ -49,7 +49,7 @@ func (s *Session) sharedServers(opts agents.Options) []any {
 		case s.hello.Can.MCP[server.Transport]:
 			servers = append(servers, remoteServer{server.Transport, name, server.URL, pairs(server.Headers)})
 		default:
-			s.locked(func() {
+			s.Locked(func() {
 				s.Note(chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.MCPNoTransport.F(p.Name, server.Transport)})
 			})
 		}

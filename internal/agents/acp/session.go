@@ -3,7 +3,6 @@ package acp
 import (
 	"context"
 	"encoding/json"
-	"sync"
 	"time"
 
 	"tasuki/internal/agents"
@@ -48,47 +47,39 @@ type Dialect struct {
 // A Session is an agents.Run over one connection. Its exported methods other
 // than those of Run are for a Dialect's functions, and need the lock that those hold.
 type Session struct {
-	sync.Mutex
+	*agents.Core[turn]
 	Decoder
 	Conn    *jsonrpc.Conn // its writes never block
 	ID      string
 	Efforts map[string][]string // by model, as far as they are known
 
 	dialect Dialect
-	link    *link
 	hello   greeting
 	opening openParams
 	given   []kit.Piece
-	open    bool // Start has succeeded
-	over    bool // nothing more is emitted
 
 	settings settings
 	commands []agents.Command
-	turn     *turn
 	busy     bool
 	requests map[string]*request
 	asked    int
-	gate     *agents.Gate
 }
 
 // NewSession makes a session that is not yet connected.
 func NewSession(dir string, dialect Dialect, emit func(agents.Event)) *Session {
-	s := &Session{dialect: dialect, link: newLink(), Efforts: map[string][]string{}, requests: map[string]*request{}}
-	s.Conn, s.gate = jsonrpc.New(s.link.post, s.handle), s.newGate()
-	s.Decoder = Decoder{Dir: dir, Emit: func(event agents.Event) {
-		if !s.over {
-			emit(event)
-		}
-	}}
+	s := &Session{dialect: dialect, Efforts: map[string][]string{}, requests: map[string]*request{}}
+	s.Core = agents.NewCore(agents.Driver[turn]{
+		HoldLimit: dialect.HoldLimit, CancelAtClose: true, Cancel: s.cancel, Settle: s.settle,
+		Receive: func(line []byte) { s.Conn.Receive(line) },
+		Ended:   func(why error) { s.Conn.End(why) },
+		NewTurn: func() *turn { return &turn{} },
+	}, emit)
+	s.Conn, s.Decoder = jsonrpc.New(s.Link.Post, s.handle), Decoder{Dir: dir, Emit: s.Emit}
 	return s
 }
 
-// Receive takes one line from the agent. It takes the lock itself.
-func (s *Session) Receive(line []byte) {
-	s.Lock()
-	defer s.Unlock()
-	s.Conn.Receive(line)
-}
+// Emit reports an event, as the decoder does too.
+func (s *Session) Emit(event agents.Event) { s.Core.Emit(event) }
 
 func (s *Session) handle(m jsonrpc.Message) {
 	if s.ID != "" && s.dialect.Handle != nil && s.dialect.Handle(m) {
@@ -125,7 +116,7 @@ func (s *Session) Update(u *Update) {
 		if s.ID == "" {
 			return // session/load is replaying what the journal already has
 		}
-		if u.Variant == UpdateCallChange && s.turn == nil && s.Call(u.ToolCallID) == nil {
+		if u.Variant == UpdateCallChange && s.Turn == nil && s.Call(u.ToolCallID) == nil {
 			return // the last words of a call that ended with its turn
 		}
 		if u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall {
@@ -163,16 +154,14 @@ const closeLimit = 500 * time.Millisecond
 // Close implements agents.Run.
 func (s *Session) Close() {
 	s.Lock()
-	polite := s.open && !s.over && s.hello.Can.Session.Close != nil
+	polite := s.ID != "" && !s.Silent() && s.hello.Can.Session.Close != nil
 	params := sessionParams{SessionID: s.ID}
 	var farewell string
 	var farewellParams any
 	if s.dialect.Farewell != nil {
 		farewell, farewellParams = s.dialect.Farewell()
 	}
-	s.over = true
-	s.Abort(&chat.Notice{Kind: chat.NoticeInterrupted})
-	s.gate.RefuseAll() // a background sub-agent's call is in no turn
+	s.Silence()
 	s.Unlock()
 	if polite {
 		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
@@ -184,17 +173,5 @@ func (s *Session) Close() {
 		defer cancel()
 		_ = s.call(ctx, farewell, farewellParams, nil) // nothing depends on it
 	}
-	s.link.stop()
-}
-
-// disconnected takes the end of the connection.
-func (s *Session) disconnected(why *chat.Notice) {
-	s.Lock()
-	defer s.Unlock()
-	if s.open {
-		s.Emit(agents.Exited{Why: why})
-	}
-	s.over = true
-	s.gate.RefuseAll()
-	s.Conn.End(why)
+	s.Link.Stop()
 }

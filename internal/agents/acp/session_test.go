@@ -67,8 +67,8 @@ func (b *bench) wantSent(part string) {
 	b.Helper()
 	for len(b.unread) == 0 {
 		select {
-		case <-b.link.outbox.Bell():
-			b.unread = b.link.outbox.Take()
+		case <-b.Link.Outbox.Bell():
+			b.unread = b.Link.Outbox.Take()
 		case <-time.After(time.Minute):
 			b.Fatalf("nothing was sent, want %s", part)
 		}

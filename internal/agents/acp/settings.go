@@ -189,20 +189,20 @@ func (s *Session) change(target *setting, value string) error {
 	default:
 		return nil // the model has no efforts
 	}
-	ctx, cancel := withAnswerLimit(context.Background(), chat.NoticeTurnFailed)
-	defer cancel()
-	err := s.call(ctx, method, params, func(result json.RawMessage) {
-		target.current = value
-		var answer opened
-		if jsonrpc.Decode(result, &answer) == nil && answer.ConfigOptions != nil {
-			s.configure(answer.ConfigOptions)
+	return agents.Configure(func(ctx context.Context) error {
+		err := s.call(ctx, method, params, func(result json.RawMessage) {
+			target.current = value
+			var answer opened
+			if jsonrpc.Decode(result, &answer) == nil && answer.ConfigOptions != nil {
+				s.configure(answer.ConfigOptions)
+			}
+			s.announceModel()
+		})
+		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
+			return i18n.ACPSettingRefused.Err(value, Detail(refusal))
 		}
-		s.announceModel()
+		return err
 	})
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPSettingRefused.F(value, Detail(refusal))}
-	}
-	return err
 }
 
 // withheld reports whether a command is named like those that change permissions,

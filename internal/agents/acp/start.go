@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
@@ -17,76 +16,61 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// answerLimit is how long an agent has to start, or to take a setting.
-const answerLimit = 2 * time.Minute
-
-func withAnswerLimit(ctx context.Context, kind chat.NoticeKind) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, answerLimit, &chat.Notice{Kind: kind, Detail: i18n.ACPNoAnswer.F(int(answerLimit.Seconds()))})
-}
-
 // Probe launches an agent in an empty folder and greets it. It opens no session,
 // which would stay in the agent's own list. It also returns the greeting's "_meta".
 func Probe(ctx context.Context, spec process.Spec) (ready agents.Readiness, meta json.RawMessage) {
 	if ready.Path, ready.Problem = spec.Path(); ready.Problem != nil {
 		return ready, nil
 	}
-	ctx, cancel := withAnswerLimit(ctx, chat.NoticeLaunchFailed)
-	defer cancel()
-	s := NewSession("", Dialect{}, func(agents.Event) {})
-	err := process.InEmptyFolder(spec, func(spec process.Spec) error {
-		defer s.Close()
-		return s.greet(ctx, spec)
-	})
-	if err != nil {
-		ready.Problem = s.launchProblem(err)
-	}
-	ready.Version = s.hello.Info.Version
-	return ready, s.hello.Meta
+	hello, err := consult(ctx, spec, func(*Session) error { return nil })
+	ready.Version, ready.Problem = hello.Info.Version, agents.Problem(err)
+	return ready, hello.Meta
 }
 
 // Consult launches an agent in an empty folder, and makes one call that needs no session.
 func Consult(ctx context.Context, spec process.Spec, method string) (result json.RawMessage, err error) {
-	s := NewSession("", Dialect{}, func(agents.Event) {})
-	err = process.InEmptyFolder(spec, func(spec process.Spec) error {
-		defer s.Close()
-		if err := s.greet(ctx, spec); err != nil {
-			return s.launchProblem(err)
-		}
+	_, err = consult(ctx, spec, func(s *Session) error {
 		return s.call(ctx, method, struct{}{}, func(answer json.RawMessage) { result = answer })
 	})
 	return result, err
 }
 
-// Start launches the agent, and opens or resumes a session as agents.Agent.Start does.
-func (s *Session) Start(ctx context.Context, spec process.Spec, opts agents.Options) error {
-	limited, cancel := withAnswerLimit(ctx, chat.NoticeLaunchFailed)
-	defer cancel()
-	spec.Dir, spec.Detached, s.given = opts.Dir, opts.Detached, opts.Kit
-	err := s.greet(limited, spec)
-	if err == nil && opts.ForkAfter != "" {
-		opts.Resume, err = s.fork(limited, opts)
-	}
-	if err == nil {
-		err = s.openSession(limited, opts)
-	}
-	if err == nil {
-		return nil
-	}
-	s.Close()
-	if ctx.Err() != nil || errors.Is(err, agents.ErrSessionLost) {
-		return cmp.Or(ctx.Err(), err)
-	}
-	return s.launchProblem(err)
+func consult(ctx context.Context, spec process.Spec, ask func(*Session) error) (greeting, error) {
+	s := NewSession("", Dialect{}, func(agents.Event) {})
+	err := process.InEmptyFolder(spec, func(spec process.Spec) error {
+		defer s.Close()
+		if err := s.open(ctx, agents.Options{}, func(ctx context.Context) error { return s.greet(ctx, spec) }); err != nil {
+			return err
+		}
+		return ask(s)
+	})
+	return s.hello, err
 }
 
-func (s *Session) launchProblem(err error) *chat.Notice {
-	if notice, ok := errors.AsType[*chat.Notice](process.AtLaunch(err)); ok {
-		return notice
-	}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return s.explain(refusal, chat.NoticeLaunchFailed)
-	}
-	return &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
+// Start launches the agent, and opens or resumes a session as agents.Agent.Start does.
+func (s *Session) Start(ctx context.Context, spec process.Spec, opts agents.Options) error {
+	spec.Dir, spec.Detached, s.given = opts.Dir, opts.Detached, opts.Kit
+	return s.open(ctx, opts, func(ctx context.Context) error {
+		err := s.greet(ctx, spec)
+		if err == nil && opts.ForkAfter != "" {
+			opts.Resume, err = s.fork(ctx, opts)
+		}
+		if err != nil {
+			return err
+		}
+		return s.openSession(ctx, opts)
+	})
+}
+
+// open is agents.Open, with the agent's refusals explained.
+func (s *Session) open(ctx context.Context, opts agents.Options, steps func(context.Context) error) error {
+	return agents.Open(ctx, opts, s, func(ctx context.Context) error {
+		err := steps(ctx)
+		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
+			return s.explain(refusal, chat.NoticeLaunchFailed)
+		}
+		return err
+	})
 }
 
 // explain words an error. The protocol names only one cause, but an agent may give the HTTP status as its code.
@@ -122,7 +106,7 @@ func Detail(refusal *jsonrpc.Error) string {
 }
 
 func (s *Session) greet(ctx context.Context, spec process.Spec) error {
-	if err := s.link.start(spec, s.Receive, s.disconnected); err != nil {
+	if err := s.Launch(spec); err != nil {
 		return err
 	}
 	params := initializeParams{ProtocolVersion: protocolVersion, Info: implementation{Name: "tasuki", Version: "1"}}
@@ -188,7 +172,7 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 
 // Reopen resumes the open session with another "_meta". It takes the lock itself.
 func (s *Session) Reopen(ctx context.Context, meta any) error {
-	ctx, cancel := withAnswerLimit(ctx, chat.NoticeTurnFailed)
+	ctx, cancel := agents.WithAnswerLimit(ctx, agents.AnswerLimit, chat.NoticeTurnFailed)
 	defer cancel()
 	params := s.opening
 	params.SessionID, params.Meta = s.ID, meta
@@ -197,6 +181,6 @@ func (s *Session) Reopen(ctx context.Context, meta any) error {
 
 // Opened names the session, whose updates count from here on.
 func (s *Session) Opened(id string) {
-	s.ID, s.open = id, true
-	s.Emit(agents.Opened{NativeID: id})
+	s.ID = id
+	s.Core.Opened(id)
 }

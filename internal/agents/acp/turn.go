@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -20,16 +19,14 @@ const cancelInterval = 250 * time.Millisecond
 // request is open. Work that overlaps it becomes part of it.
 type turn struct {
 	prompt    string
-	own       bool // the agent began it; a prompt may have joined since
 	waiting   bool // for the answer to session/prompt
 	delivered bool
 	messages  []string     // that came with denials, and are yet to be sent
-	stop      *chat.Notice // why we are cancelling it
 	why       *chat.Notice // why the agent says that it failed
 }
 
 func (s *Session) answered(result json.RawMessage, err error) {
-	t := s.turn
+	t := s.Turn
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
 	if t == nil || err != nil && !refused {
 		return // the connection has ended
@@ -52,7 +49,7 @@ func (s *Session) answered(result json.RawMessage, err error) {
 	case answer.StopReason == "refusal":
 		t.why = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPRefusal.String()}
 	default:
-		if t.stop == nil {
+		if !s.Stopping() {
 			s.Delivered()
 		}
 		if strings.HasPrefix(answer.StopReason, "max_") {
@@ -60,19 +57,18 @@ func (s *Session) answered(result json.RawMessage, err error) {
 		}
 	}
 	// The protocol gives a denial no words, so they follow as a prompt.
-	if message := strings.Join(t.messages, "\n\n"); message != "" && t.stop == nil && t.why == nil {
+	if message := strings.Join(t.messages, "\n\n"); message != "" && !s.Stopping() && t.why == nil {
 		t.messages = nil
 		s.Break()
 		_ = s.prompt(agents.Prompt{Text: message}, nil) // only a dead connection refuses it
 		return
 	}
 	t.waiting = false
-	s.settle()
 }
 
 // Delivered takes proof that the agent has stored the turn's prompt.
 func (s *Session) Delivered() {
-	if t := s.turn; t != nil && t.prompt != "" && !t.delivered {
+	if t := s.Turn; t != nil && t.prompt != "" && !t.delivered {
 		t.delivered = true
 		s.Emit(agents.Delivered{Prompt: t.prompt})
 		if s.dialect.Delivered != nil {
@@ -83,72 +79,35 @@ func (s *Session) Delivered() {
 
 // Busy keeps a turn open, or begins one, while the agent is at work. Why is the failure of a turn that has no prompt.
 func (s *Session) Busy(busy bool, why *chat.Notice) {
-	if s.busy = busy; busy {
-		s.enterTurn()
+	s.busy = busy
+	if busy {
+		s.EnterTurn()
 	}
-	if s.turn != nil && s.turn.prompt == "" {
-		s.turn.why = why
-	}
-	s.settle()
-}
-
-func (s *Session) enterTurn() {
-	if s.turn == nil {
-		s.turn = &turn{own: true}
-		s.Emit(agents.TurnStarted{})
+	if s.Turn != nil && s.Turn.prompt == "" {
+		s.Turn.why = why
 	}
 }
 
 func (s *Session) settle() {
-	t := s.turn
-	if t == nil || t.waiting || s.busy || len(s.requests) > 0 || s.gate.Asking() {
-		return
+	if t := s.Turn; !t.waiting && !s.busy && len(s.requests) == 0 && !s.Gate.Asking() {
+		s.EndTurn()
+		s.Finish(t.why)
 	}
-	s.turn = nil
-	s.EndTurn()
-	why := cmp.Or(t.stop, t.why)
-	if t.own && t.prompt != "" {
-		s.Emit(agents.TurnEnded{})
-	}
-	s.Emit(agents.TurnEnded{Prompt: t.prompt, Why: why})
-}
-
-// Interrupt implements agents.Run.
-func (s *Session) Interrupt() error {
-	s.Lock()
-	defer s.Unlock()
-	s.Abort(&chat.Notice{Kind: chat.NoticeInterrupted})
-	return nil
 }
 
 // InTurn reports whether a turn is open.
-func (s *Session) InTurn() bool { return s.turn != nil }
+func (s *Session) InTurn() bool { return s.Turn != nil }
 
-// Stopping reports whether the turn is being cancelled.
-func (s *Session) Stopping() bool { return s.turn != nil && s.turn.stop != nil }
-
-// Abort cancels the turn, which then ends for the given reason.
-func (s *Session) Abort(why *chat.Notice) {
-	if s.turn == nil || s.Stopping() {
-		return
-	}
-	s.turn.stop = why
-	s.cancel(s.turn)
-	for id := range s.requests {
-		s.withdraw(id)
-	}
-	s.gate.RefuseAll()
-	s.settle()
-}
-
-func (s *Session) cancel(t *turn) {
+func (s *Session) cancel() {
 	_ = s.Conn.Notify("session/cancel", sessionParams{SessionID: s.ID, Meta: s.dialect.CancelMeta})
+	s.withdrawIf(func(*request) bool { return true })
+	t := s.Turn
 	time.AfterFunc(cancelInterval, func() {
-		s.Lock()
-		defer s.Unlock()
-		if s.turn == t && !s.over {
-			s.cancel(t)
-		}
+		s.Locked(func() {
+			if s.Turn == t && s.Stopping() && !s.Silent() {
+				s.cancel()
+			}
+		})
 	})
 }
 

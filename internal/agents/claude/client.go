@@ -71,13 +71,13 @@ func (a agent) storeFork(ctx context.Context, opts agents.Options) (id string, e
 	if err != nil {
 		return "", err
 	}
-	r.locked(func() {
-		r.decoder.expect(note.UUID)
-		r.outbox.Put(note)
+	r.Locked(func() {
+		r.Expect(note.UUID)
+		r.join(note)
 	})
 	select {
 	case <-ended:
-	case <-r.done:
+	case <-r.Gone():
 	case <-ctx.Done():
 	}
 	r.Close()

@@ -31,7 +31,7 @@ func (d *decoder) offer(commands []command) {
 			offered = append(offered, agents.Command{Name: strings.TrimSuffix(c.Name, promptSuffix), Description: cmp.Or(c.Short, c.Description)})
 		}
 	}
-	d.emit(files.Offer(d.opts.Kit, offered))
+	d.Emit(files.Offer(d.opts.Kit, offered))
 }
 
 // spelled returns a command as the CLI takes it.
@@ -61,7 +61,7 @@ func (d *decoder) expand(id string) {
 	rows.Skim(func(line native.Line) {
 		var r row
 		if line.Get("parentUuid").Str == id && parse(line, &r) && r.Meta {
-			d.emit(agents.Expanded{Prompt: id, Body: r.Message.Content.text()})
+			d.Emit(agents.Expanded{Prompt: id, Body: r.Message.Content.text()})
 		}
 	})
 }

@@ -14,12 +14,10 @@ import (
 	"tasuki/internal/chat"
 )
 
-// A decoder turns the CLI's lines into events. It does no I/O but through its
-// three functions, and is not safe for concurrent use.
+// A decoder turns the CLI's lines into events. Its methods need the core's lock.
 type decoder struct {
+	*agents.Core[turn]
 	opts agents.Options
-	emit func(agents.Event)
-	post func(input)
 	read func(path string) string
 
 	name        string // the agent's
@@ -34,12 +32,10 @@ type decoder struct {
 	lastCall int
 	calls    map[string]func(controlResponse)
 
-	turn      *turn // nil between turns
 	stream    stream
 	cards     map[string]*card      // calls that have not ended
 	requests  map[string]cliRequest // open, by request id
-	gate      *agents.Gate
-	callbacks map[string]string // the tool id of each call at the gate, by request id
+	callbacks map[string]string     // the tool id of each call at the gate, by request id
 	tasks     []agents.Task
 	schedule  schedule
 	todos     todoList
@@ -66,28 +62,31 @@ type stream struct {
 
 func (s *stream) item(index int) string { return fmt.Sprintf("%d.%d", s.count, index) }
 
-// newDecoder takes the function by which a timer gets the caller's lock.
-func newDecoder(opts agents.Options, emit func(agents.Event), post func(input), read func(string) string, locked func(func())) *decoder {
+func newDecoder(opts agents.Options, emit func(agents.Event), read func(string) string) *decoder {
 	d := &decoder{
-		opts: opts, emit: emit, post: post, read: read, mode: modeDefault,
+		opts: opts, read: read, mode: modeDefault,
 		calls: map[string]func(controlResponse){}, cards: map[string]*card{}, requests: map[string]cliRequest{},
 		callbacks: map[string]string{}, schedule: schedule{stopped: map[string]bool{}},
 	}
-	d.gate = &agents.Gate{
-		Limit: opts.HoldLimit(hookTimeout), Locked: locked,
-		Emit:      func(event agents.Event) { d.emit(event) },
-		EnterTurn: func() { d.begin() },
-		Interrupt: func() { d.stop(&chat.Notice{Kind: chat.NoticeInterrupted}) },
-	}
+	d.Core = agents.NewCore(agents.Driver[turn]{
+		HoldLimit: opts.HoldLimit(hookTimeout), Receive: d.decode, NewTurn: newTurn, Cancel: d.cancel, Settle: d.settle,
+	}, emit)
 	return d
 }
 
-// call makes the line for a control request, whose answer will go to then.
-func (d *decoder) call(request control, then func(controlResponse)) input {
+// post says nothing more once the run is closing: the CLI drops its requests as it ends, where one that was denied would go on.
+func (d *decoder) post(line input) {
+	if !d.Silent() {
+		d.Link.Outbox.Put(line)
+	}
+}
+
+// ask makes a control request, whose answer will go to then.
+func (d *decoder) ask(request control, then func(controlResponse)) {
 	d.lastCall++
 	id := "tasuki-" + strconv.Itoa(d.lastCall)
 	d.calls[id] = then
-	return input{Type: "control_request", RequestID: id, Request: request}
+	d.post(input{Type: "control_request", RequestID: id, Request: request})
 }
 
 func (d *decoder) opened(id string, hello handshake) {
@@ -97,7 +96,7 @@ func (d *decoder) opened(id string, hello handshake) {
 		models = append(models, agents.Model{ID: model.Value, Name: model.Name, Efforts: model.Efforts})
 	}
 	d.limits.offered = models
-	d.emit(agents.Models{Offered: models})
+	d.Emit(agents.Models{Offered: models})
 	if d.commands == nil { // or a server has brought a newer list
 		d.commands = hello.Commands
 	}
@@ -109,7 +108,7 @@ func (d *decoder) opened(id string, hello handshake) {
 func (d *decoder) identify(session string) {
 	if session != "" && session != d.session {
 		d.session = session
-		d.emit(agents.Opened{NativeID: session})
+		d.Opened(session)
 	}
 }
 
@@ -167,7 +166,6 @@ func (d *decoder) decode(data []byte) {
 			then(l.Response)
 		}
 	}
-	d.settle()
 }
 
 func (d *decoder) system(l *line) {
@@ -175,7 +173,7 @@ func (d *decoder) system(l *line) {
 	switch l.Subtype {
 	case "init": // at the start of each of the CLI's turns
 		d.identify(l.SessionID)
-		d.begin().busy = true
+		d.EnterTurn().busy = true
 		d.limits.model = l.Model
 		if len(l.Servers) > 0 { // without their errors
 			d.listServers()
@@ -185,34 +183,28 @@ func (d *decoder) system(l *line) {
 			d.delivered(l.Prompts...)
 		}
 	case "session_state_changed":
-		if l.State == "idle" && d.turn != nil {
-			d.turn.busy, d.turn.delegating = false, false
+		if l.State == "idle" && d.Turn != nil {
+			d.Turn.busy, d.Turn.delegating = false, false
 		}
 	case "api_retry":
 		d.retrying(l)
 	case "compact_boundary":
-		d.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
-		d.emit(agents.Used{Usage: chat.Usage{Context: l.Compaction.Tokens}})
+		d.Emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
+		d.Emit(agents.Used{Usage: chat.Usage{Context: l.Compaction.Tokens}})
 	case "model_fallback", "model_refusal_fallback":
 		d.chosen = "" // The CLI may stay on the other model, so the next prompt states its own again.
 		d.retract(l.Withdrawn)
-		d.note(l.Content)
+		d.Tell(l.Content)
 	case "informational", "model_refusal_no_fallback":
-		if l.Blocked != nil && d.turn != nil { // its Content quotes the whole prompt, handoff and all
-			d.turn.hookSaid = l.Blocked.Reason
+		if l.Blocked != nil && d.Turn != nil { // its Content quotes the whole prompt, handoff and all
+			d.Turn.hookSaid = l.Blocked.Reason
 		} else {
-			d.note(l.Content)
+			d.Tell(l.Content)
 		}
 	case "commands_changed":
 		d.offer(l.Commands)
 	case "task_started", "task_notification", "background_tasks_changed":
 		d.task(l)
-	}
-}
-
-func (d *decoder) note(text string) {
-	if text != "" {
-		d.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeFromAgent, Detail: text}})
 	}
 }
 
@@ -228,7 +220,7 @@ func (d *decoder) streamed(l *line) {
 	case "message_stop":
 		for _, index := range d.stream.blocks {
 			if l.Abandoned != nil && index >= l.Abandoned.From {
-				d.emit(agents.Retracted{Item: d.stream.item(index)})
+				d.Emit(agents.Retracted{Item: d.stream.item(index)})
 				d.stream.id = ""
 			}
 		}
@@ -236,6 +228,7 @@ func (d *decoder) streamed(l *line) {
 }
 
 func (d *decoder) delta(index int, delta block) {
+	d.Progress()
 	if d.say(d.stream.item(index), delta) && !slices.Contains(d.stream.blocks, index) {
 		d.stream.blocks = append(d.stream.blocks, index)
 	}
@@ -245,7 +238,7 @@ func (d *decoder) delta(index int, delta block) {
 func (d *decoder) say(item string, b block) bool {
 	text := cmp.Or(b.Text, b.Thinking)
 	if text != "" {
-		d.emit(agents.Text{Item: item, Delta: text, Reasoning: b.Text == ""})
+		d.Emit(agents.Text{Item: item, Delta: text, Reasoning: b.Text == ""})
 	}
 	return text != ""
 }
@@ -255,14 +248,12 @@ func (d *decoder) assistant(l *line) {
 	d.retract(l.Supersedes)
 	if l.Message.Model == syntheticModel {
 		// Other than a failure, it is a command's output: the result has that too, and a compaction repeats this line.
-		if main && (l.Error != "" || l.Local.Kind == "failed") && d.turn != nil {
-			d.turn.failure = d.failure(l.Error, l.APIError, l.Message.Content.text())
+		if main && (l.Error != "" || l.Local.Kind == "failed") && d.Turn != nil {
+			d.Turn.failure = d.failure(l.Error, l.APIError, l.Message.Content.text())
 		}
 		return
 	}
-	if d.turn != nil {
-		d.turn.progress()
-	}
+	d.Progress()
 	if main {
 		d.measure(l.Message)
 	}
@@ -281,22 +272,22 @@ func (d *decoder) assistant(l *line) {
 		default:
 			d.say(item, b)
 		}
-		if d.turn != nil {
-			d.turn.said[l.UUID] = append(d.turn.said[l.UUID], item)
+		if d.Turn != nil {
+			d.Turn.said[l.UUID] = append(d.Turn.said[l.UUID], item)
 		}
 	}
 }
 
 // retract withdraws the text of messages that the CLI has taken out of its session.
 func (d *decoder) retract(messages []string) {
-	if d.turn == nil {
+	if d.Turn == nil {
 		return
 	}
 	for _, id := range messages {
-		for _, item := range d.turn.said[id] {
-			d.emit(agents.Retracted{Item: item})
+		for _, item := range d.Turn.said[id] {
+			d.Emit(agents.Retracted{Item: item})
 		}
-		delete(d.turn.said, id)
+		delete(d.Turn.said, id)
 	}
 }
 

@@ -42,18 +42,26 @@ func newBench() *bench {
 	b := &bench{}
 	b.decoder = newDecoder(agents.Options{Dir: "/project", Readable: "/handoff"},
 		func(e agents.Event) { b.events = append(b.events, e) },
-		func(line input) { b.posted = append(b.posted, line) },
-		func(string) string { return "a\nb\na\n" },
-		func(work func()) { work() })
-	b.expect("U")
+		func(string) string { return "a\nb\na\n" })
+	b.Expect("U")
+	b.join(input{UUID: "U"})
+	b.Link.Outbox.Take()
 	return b
 }
 
 func (b *bench) feed(lines string) *bench {
 	for line := range strings.Lines(lines) {
-		b.decode([]byte(line))
+		b.Receive([]byte(line))
 	}
 	return b
+}
+
+// sent returns the lines to the CLI so far.
+func (b *bench) sent() []input {
+	for _, line := range b.Link.Outbox.Take() {
+		b.posted = append(b.posted, line.(input))
+	}
+	return b.posted
 }
 
 func same[T any](t *testing.T, got, want T) {
@@ -106,7 +114,7 @@ func TestDecode(t *testing.T) {
 
 func TestARetryBeyondTheLimitEndsTheTurn(t *testing.T) {
 	b := newBench().feed(begins + `{"type":"system","subtype":"api_retry","attempt":1,"retry_delay_ms":600000,"error_status":529,"error":"overloaded"}`)
-	same(t, b.posted[0].Request, control{Subtype: "interrupt", CancelQueued: true})
+	same(t, b.sent()[0].Request, control{Subtype: "interrupt", CancelQueued: true})
 	b.feed(`{"type":"control_response","response":{"request_id":"tasuki-1"}}
 {"type":"result","terminal_reason":"aborted_streaming","user_message_uuids":["U"]}`)
 	same[agents.Event](t, b.events[len(b.events)-1], agents.TurnEnded{Prompt: "U", Why: &chat.Notice{Kind: chat.NoticeServerError, Detail: "529 overloaded"}})
@@ -139,15 +147,15 @@ func TestRequests(t *testing.T) {
 
 func TestAnUnknownRequestIsRefused(t *testing.T) {
 	b := newBench().feed(`{"type":"control_request","request_id":"R","request":{"subtype":"something_new"}}`)
-	same(t, b.posted[0].Response, controlResponse{Subtype: "error", RequestID: "R", Error: "unsupported request"})
+	same(t, b.sent()[0].Response, controlResponse{Subtype: "error", RequestID: "R", Error: "unsupported request"})
 }
 
 func TestSeveralChoicesAndFreeText(t *testing.T) {
 	b := newBench().feed(toolRequest("AskUserQuestion", `{"questions":[{"question":"Which?","header":"H"}]}`))
-	line, _ := b.answer("R", chat.Answer{Allow: true, Replies: []chat.Reply{{Labels: []string{"A", "B"}, Text: "or C"}, {Text: "spare"}}})
-	same(t, string(line.Response.Response), `{"behavior":"allow","updatedInput":{"answers":{"Which?":"A, B, or C"},"questions":[{"question":"Which?","header":"H"}]}}`)
-	_, again := b.answer("R", chat.Answer{Allow: true})
-	same(t, again, false)
+	b.answer("R", chat.Answer{Allow: true, Replies: []chat.Reply{{Labels: []string{"A", "B"}, Text: "or C"}, {Text: "spare"}}})
+	same(t, string(b.sent()[0].Response.Response), `{"behavior":"allow","updatedInput":{"answers":{"Which?":"A, B, or C"},"questions":[{"question":"Which?","header":"H"}]}}`)
+	b.answer("R", chat.Answer{Allow: true})
+	same(t, len(b.sent()), 1)
 }
 
 func TestTodosOutlastAProcess(t *testing.T) {
@@ -198,7 +206,7 @@ func TestAStoppedJobFiresUnseen(t *testing.T) {
 	b.feed(wakes + hook("prompt", `{"prompt":"one"}`) + `{"type":"system","subtype":"init"}
 {"type":"system","subtype":"informational","prompt_submit_outcome":{"reason":"stopped"}}
 {"type":"result","prompt_ending":{"kind":"blocked_by_hook"}}`)
-	same(t, strings.Contains(string(b.posted[1].Response.Response), `"decision":"block"`), true)
+	same(t, strings.Contains(string(b.sent()[1].Response.Response), `"decision":"block"`), true)
 	same(t, b.events, nil)
 
 	b.feed(wakes + hook("prompt", `{"prompt":"two"}`) + `{"type":"system","subtype":"init"}`)

@@ -65,13 +65,13 @@ func (d *decoder) calling(id string, hook hookInput) {
 	switch {
 	case c.hidden || d.readsRecord(c) || d.writesOwnNotes(c):
 		release("")
-	case d.turn != nil && d.turn.stopped != nil:
+	case d.Stopping():
 		release.Stopped()
 	default:
 		call := d.describe(c, hook.Input, hook.Dir)
 		call.Oversight = oversight(hook.Mode)
 		d.callbacks[id] = hook.Call
-		d.gate.Hold(call, release)
+		d.Gate.Hold(call, release)
 	}
 }
 
@@ -177,6 +177,6 @@ func (r cliRequest) reserved() chat.Reason {
 func (d *decoder) checkGated(c *card) {
 	if d.expectsGate && !c.gated && c.Kind == chat.ToolRun {
 		d.expectsGate = false
-		d.note(i18n.AgentUngated.String())
+		d.Tell(i18n.AgentUngated.String())
 	}
 }

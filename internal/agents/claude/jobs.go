@@ -33,7 +33,7 @@ func (d *decoder) listTasks() {
 			running = append(running, agents.Task{ID: j.ID, Title: j.Prompt + " (" + j.Schedule + ")", Scheduled: true})
 		}
 	}
-	d.emit(agents.Tasks{Running: running})
+	d.Emit(agents.Tasks{Running: running})
 }
 
 // stopJob reports whether the id is a job's.

@@ -47,7 +47,7 @@ func (d *decoder) rateLimited(limit rateLimit) {
 	}
 	if fullest.Utilization > 0 || len(limit.Windows) > 0 { // Otherwise it has given no figure.
 		percent := int(math.Round(100 * min(fullest.Utilization, 1)))
-		d.emit(agents.QuotaChanged{Quota: chat.Quota{Percent: percent, Resets: agents.UnixTime(fullest.ResetsAt), Paid: limit.Paid}})
+		d.Emit(agents.QuotaChanged{Quota: chat.Quota{Percent: percent, Resets: agents.UnixTime(fullest.ResetsAt), Paid: limit.Paid}})
 	}
 }
 

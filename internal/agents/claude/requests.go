@@ -37,18 +37,18 @@ func (d *decoder) asked(id string, request cliRequest) {
 	c := newCard("", block{ID: request.ToolUseID, Name: request.ToolName, Input: request.Input})
 	// A command's id also comes with the sandbox's question about a host, which the user has not seen.
 	shown := d.cards[c.ID]
-	if d.readsRecord(c) || d.gate.Allowed(c.ID) && (shown == nil || shown.Name == c.Name) {
+	if d.readsRecord(c) || d.Gate.Allowed(c.ID) && (shown == nil || shown.Name == c.Name) {
 		d.post(respond(id, verdict{Behavior: "allow"}))
 		return
 	}
-	d.begin()
+	d.EnterTurn()
 	d.requests[id] = request
 	asked := d.describe(c, request.Input, cmp.Or(shown, c).dir)
 	asked.ID = id
 	if !c.hidden {
 		asked.Why = cmp.Or(request.reserved(), asked.Why)
 	}
-	d.emit(agents.Asked{Request: asked})
+	d.Emit(agents.Asked{Request: asked})
 }
 
 func questions(in toolInput) (asked []chat.Question) {
@@ -60,25 +60,26 @@ func questions(in toolInput) (asked []chat.Question) {
 }
 
 func (d *decoder) withdraw(id string) {
-	d.gate.Drop(d.callbacks[id])
+	d.Gate.Drop(d.callbacks[id])
 	delete(d.callbacks, id)
 	if _, open := d.requests[id]; open {
 		delete(d.requests, id)
-		d.emit(agents.Withdrawn{RequestID: id})
+		d.Emit(agents.Withdrawn{RequestID: id})
 	}
 }
 
-// answer makes the line that settles a request, if that is still open.
-func (d *decoder) answer(id string, answer chat.Answer) (input, bool) {
+// answer settles a request, if that is still open.
+func (d *decoder) answer(id string, answer chat.Answer) {
 	request, open := d.requests[id]
 	if !open {
-		return input{}, false
+		return
 	}
 	delete(d.requests, id)
 	v := verdict{Behavior: "allow"}
 	switch {
 	case request.Subtype == requestForm:
-		return respond(id, d.filledIn(request, answer)), true
+		d.post(respond(id, d.filledIn(request, answer)))
+		return
 	case !answer.Allow:
 		v = verdict{Behavior: "deny", Message: agents.Declined(answer)}
 	case request.ToolName == "ExitPlanMode":
@@ -86,7 +87,7 @@ func (d *decoder) answer(id string, answer chat.Answer) (input, bool) {
 	case request.ToolName == "AskUserQuestion":
 		v.Input = withReplies(request.Input, answer.Replies)
 	}
-	return respond(id, v), true
+	d.post(respond(id, v))
 }
 
 // withReplies returns a question's input, whole, with the answers keyed by each question's text.

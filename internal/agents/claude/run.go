@@ -4,38 +4,20 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/google/uuid"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/native"
-	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
-	"tasuki/internal/crash"
-	"tasuki/internal/i18n"
-	"tasuki/internal/mailbox"
 )
 
-// controlLimit bounds the wait for a change of settings, during which the turn cannot be interrupted.
-const controlLimit = 30 * time.Second
-
-// A run joins a decoder to a process. A goroutine of its own does
-// the writing, so a CLI that is slow to read is still heard.
+// A run is a decoder with a live process behind it.
 type run struct {
-	process *process.Process
-	workers sync.WaitGroup
-	outbox  *mailbox.Box[input] // every line to the CLI, in order
-	done    chan struct{}       // closed after why is set
-	why     *chat.Notice
-
+	*decoder
 	effort string // as last set
-
-	mu      sync.Mutex
-	decoder *decoder
-	ready   bool // Start has succeeded, and Close has not been called
 }
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -55,28 +37,14 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 	if err := a.takeKit(&l, opts); err != nil {
 		return nil, err
 	}
-	p, err := process.Start(a.sessionSpec(opts, l).With(session...))
-	if err != nil {
-		return nil, err
-	}
-	r := &run{process: p, outbox: mailbox.New[input](), done: make(chan struct{})}
-	r.decoder = newDecoder(opts, emit, r.outbox.Put, readFile, r.locked)
-	r.decoder.name, r.decoder.places = a.Info().Name, l.places
-	r.workers.Go(crash.Guard(r.listen))
-	r.workers.Go(func() {
-		// If a write fails, the read loop says why.
-		r.outbox.Serve(r.done, func(line input) { _ = p.Send(line) })
-	})
-	if err := r.open(ctx, id, a.spec().Getenv(effortVariable), l); err != nil {
-		r.Close()
-		if r.decoder.lost {
-			return nil, agents.ErrSessionLost
+	r := &run{decoder: newDecoder(opts, emit, readFile)}
+	r.name, r.places, r.todos = a.Info().Name, l.places, savedTodos(a.store("tasks", id))
+	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error {
+		if err := r.Launch(a.sessionSpec(opts, l).With(session...)); err != nil {
+			return err
 		}
-		return nil, cmp.Or(ctx.Err(), process.AtLaunch(err))
-	}
-	todos := savedTodos(a.store("tasks", id))
-	r.locked(func() { r.decoder.todos = todos })
-	return r, nil
+		return r.open(ctx, id, a.spec().Getenv(effortVariable), l)
+	})
 }
 
 // chooseSession returns the id of the run's session, and the arguments that open it.
@@ -109,7 +77,7 @@ func (r *run) open(ctx context.Context, id, effort string, l launch) error {
 		return &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
 	// In plan mode the CLI would let a classifier approve commands in tasuki's place.
-	first := settings{AutoDuringPlan: new(false), NoHooks: r.decoder.opts.ReadOnly, Permissions: permissions{l.narrowing, r.decoder.opts.Folders}}
+	first := settings{AutoDuringPlan: new(false), NoHooks: r.opts.ReadOnly, Permissions: permissions{l.narrowing, r.opts.Folders}}
 	if _, err := r.call(ctx, control{Subtype: "apply_flag_settings", Settings: first}); err != nil {
 		return err
 	}
@@ -119,99 +87,51 @@ func (r *run) open(ctx context.Context, id, effort string, l launch) error {
 	}
 	refused := r.shareServers(ctx)
 
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.why != nil {
-		return r.why
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	r.ready = true
-	r.decoder.opened(id, hello)
-	r.decoder.servers.Update(r.decoder.emit, refused...)
-	r.decoder.listServers()
-	if opts := r.decoder.opts; opts.Resume == "" && !opts.ReadOnly {
-		r.decoder.note(strings.Join(l.notes, "\n"))
-	}
-	return nil
-}
-
-func (r *run) listen() {
-	why := r.process.Read(func(line []byte) {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.decoder.decode(line)
+	return r.Try(func() error {
+		r.opened(id, hello)
+		r.servers.Update(r.Emit, refused...)
+		r.listServers()
+		if r.opts.Resume == "" && !r.opts.ReadOnly {
+			r.Tell(strings.Join(l.notes, "\n"))
+		}
+		return ctx.Err()
 	})
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.why = cmp.Or(why, &chat.Notice{Kind: chat.NoticeInterrupted})
-	r.decoder.gate.RefuseAll()
-	if r.ready {
-		r.decoder.emit(agents.Exited{Why: r.why})
-	}
-	close(r.done)
-}
-
-// locked is the way in for whatever is not a line from the CLI, and may end the turn.
-func (r *run) locked(work func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.why == nil {
-		work()
-		r.decoder.settle()
-	}
-}
-
-// write queues the line that compose makes under the lock, if it makes one.
-func (r *run) write(compose func(*decoder) (input, bool)) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.why != nil {
-		return r.why
-	}
-	if line, wanted := compose(r.decoder); wanted {
-		r.outbox.Put(line)
-	}
-	return nil
 }
 
 // call makes a control request, and waits for its answer.
 func (r *run) call(ctx context.Context, request control) (json.RawMessage, error) {
 	answered := make(chan controlResponse, 1)
-	err := r.write(func(d *decoder) (input, bool) {
-		return d.call(request, func(answer controlResponse) { answered <- answer }), true
-	})
-	if err != nil {
-		return nil, err
-	}
+	r.Locked(func() { r.ask(request, func(answer controlResponse) { answered <- answer }) })
 	select {
 	case answer := <-answered:
 		if answer.Subtype != "success" {
-			return nil, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: answer.Error}
+			return nil, errors.New(answer.Error)
 		}
 		return answer.Response, nil
-	case <-r.done:
-		return nil, r.why
+	case <-r.Gone():
+		if r.lost {
+			return nil, agents.ErrSessionLost
+		}
+		return nil, r.Exit()
 	case <-ctx.Done():
-		return nil, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeNoAnswer.F(request.Subtype)}
+		return nil, ctx.Err()
 	}
 }
 
 func (r *run) order(request control) error {
-	ctx, cancel := context.WithTimeout(context.Background(), controlLimit)
-	defer cancel()
-	_, err := r.call(ctx, request)
-	return err
+	return agents.Configure(func(ctx context.Context) error {
+		_, err := r.call(ctx, request)
+		return err
+	})
 }
 
 // configure changes those of the CLI's settings that differ from the prompt's.
 func (r *run) configure(p agents.Prompt) error {
-	r.mu.Lock()
-	mode := r.decoder.ownMode(p.Mode)
-	differs, otherModel := mode != r.decoder.mode, p.Model != r.decoder.chosen
-	r.mu.Unlock()
-	if differs {
+	r.Lock()
+	mode := r.ownMode(p.Mode)
+	otherMode, otherModel := mode != r.mode, p.Model != r.chosen
+	r.Unlock()
+	if otherMode {
 		if err := r.order(control{Subtype: "set_permission_mode", Mode: mode}); err != nil {
 			return err
 		}
@@ -220,10 +140,8 @@ func (r *run) configure(p agents.Prompt) error {
 		if err := r.order(control{Subtype: "set_model", Model: p.Model}); err != nil {
 			return err
 		}
-		r.mu.Lock()
-		r.decoder.chosen = p.Model
-		r.decoder.model = "" // so that what an alias stands for is reported, even if that is no change
-		r.mu.Unlock()
+		// What an alias stands for is reported, even if that is no change.
+		r.Locked(func() { r.chosen, r.model = p.Model, "" })
 	}
 	if p.Effort != "" && p.Effort != r.effort {
 		if err := r.order(control{Subtype: "apply_flag_settings", Settings: settings{Effort: p.Effort}}); err != nil {
@@ -236,7 +154,7 @@ func (r *run) configure(p agents.Prompt) error {
 
 func (r *run) Send(p agents.Prompt) error {
 	if p.Kind == agents.PromptCommand {
-		r.locked(func() { p.Text = r.decoder.spelled(p.Text) })
+		r.Locked(func() { p.Text = r.spelled(p.Text) })
 	}
 	line, err := userLine(p)
 	if err != nil {
@@ -245,53 +163,37 @@ func (r *run) Send(p agents.Prompt) error {
 	if err := r.configure(p); err != nil {
 		return err
 	}
-	return r.write(func(d *decoder) (input, bool) {
+	return r.Try(func() error {
 		if p.Kind == agents.PromptCommand {
-			d.command = sentCommand{p.ID, native.Rest(findTranscript(d.places.projects, d.opts.Dir, d.session))}
+			r.command = sentCommand{p.ID, native.Rest(findTranscript(r.places.projects, r.opts.Dir, r.session))}
 		}
-		d.expect(p.ID)
-		return line, true
+		r.Expect(p.ID)
+		r.join(line)
+		return nil
 	})
 }
 
 func (r *run) Steer(p agents.Prompt) error {
 	line, err := userLine(p)
-	if err != nil {
-		return err
+	if err == nil {
+		r.Locked(func() { r.join(line) })
 	}
-	return r.write(func(d *decoder) (input, bool) { return line, d.join(p.ID) })
-}
-
-func (r *run) Interrupt() error {
-	r.locked(func() { r.decoder.stop(&chat.Notice{Kind: chat.NoticeInterrupted}) })
-	return nil
-}
-
-func (r *run) Rule(toolID string, ruling chat.Ruling) error {
-	r.locked(func() { r.decoder.gate.Rule(toolID, ruling) })
-	return nil
+	return err
 }
 
 func (r *run) Answer(requestID string, answer chat.Answer) error {
-	r.locked(func() { r.decoder.gate.Answer(requestID, answer) })
-	return r.write(func(d *decoder) (input, bool) { return d.answer(requestID, answer) })
+	r.Locked(func() {
+		r.Gate.Answer(requestID, answer)
+		r.answer(requestID, answer)
+	})
+	return nil
 }
 
 func (r *run) StopTask(id string) error {
 	var isJob bool
-	r.locked(func() { isJob = r.decoder.stopJob(id) })
+	r.Locked(func() { isJob = r.stopJob(id) })
 	if isJob {
 		return nil
 	}
 	return r.order(control{Subtype: "stop_task", TaskID: id})
-}
-
-// Close needs no denial: the CLI drops its requests as it ends, where one that was denied would go on.
-func (r *run) Close() {
-	r.mu.Lock()
-	r.ready = false
-	r.decoder.emit = func(agents.Event) {}
-	r.mu.Unlock()
-	r.process.Stop()
-	r.workers.Wait()
 }

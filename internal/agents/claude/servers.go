@@ -34,7 +34,7 @@ var serverStates = map[string]agents.ServerState{
 // shareServers waits until the kit's servers are up, and returns those that the CLI has not taken.
 func (r *run) shareServers(ctx context.Context) (refused []agents.Server) {
 	servers := map[string]server{}
-	for _, p := range r.decoder.opts.SharedServers() {
+	for _, p := range r.opts.SharedServers() {
 		s := server{Type: p.Server.Transport, URL: p.Server.URL, Headers: p.Server.Headers}
 		if s.Type == kit.Stdio {
 			s = server{Type: kit.Stdio, Env: p.Server.Env}
@@ -63,7 +63,7 @@ func (d *decoder) listServers() {
 		return
 	}
 	d.listing = true
-	d.post(d.call(control{Subtype: "mcp_status"}, func(answer controlResponse) {
+	d.ask(control{Subtype: "mcp_status"}, func(answer controlResponse) {
 		var list struct{ MCPServers []serverStatus }
 		parse(answer.Response, &list)
 		var news []agents.Server
@@ -71,17 +71,17 @@ func (d *decoder) listServers() {
 			news = append(news, agents.Server{Name: s.Name, State: cmp.Or(serverStates[s.Status], agents.ServerFailed), Error: s.Error})
 		}
 		d.listing = false
-		d.servers.Update(d.emit, news...)
+		d.servers.Update(d.Emit, news...)
 		if slices.ContainsFunc(news, func(s agents.Server) bool { return s.State == agents.ServerStarting }) {
 			d.listing = true
 			time.AfterFunc(listInterval, func() {
-				d.gate.Locked(func() {
+				d.Locked(func() {
 					d.listing = false
 					d.listServers()
 				})
 			})
 		}
-	}))
+	})
 }
 
 const requestForm = "elicitation"
@@ -91,15 +91,15 @@ func (r cliRequest) form() mcp.Form {
 }
 
 func (d *decoder) elicited(id string, request cliRequest) {
-	d.begin()
+	d.EnterTurn()
 	d.requests[id] = request
 	asked := request.form().Request()
 	asked.ID, asked.Agent = id, d.name
-	d.emit(agents.Asked{Request: asked})
+	d.Emit(agents.Asked{Request: asked})
 }
 
 func (d *decoder) filledIn(request cliRequest, answer chat.Answer) mcp.Result {
 	result, note := request.form().Result(answer)
-	d.note(note)
+	d.Tell(note)
 	return result
 }

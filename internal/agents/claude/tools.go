@@ -21,7 +21,7 @@ func (d *decoder) show(c *card, output string) {
 		delete(d.cards, c.ID)
 	}
 	if !c.hidden {
-		d.emit(agents.ToolChanged{Tool: c.Tool, Output: output})
+		d.Emit(agents.ToolChanged{Tool: c.Tool, Output: output})
 	}
 }
 
@@ -31,7 +31,7 @@ func (d *decoder) toolReturned(result block, l *line) {
 		return
 	}
 	onError := chat.ToolFailed
-	if d.turn != nil && d.turn.stopped != nil {
+	if d.Stopping() {
 		onError = chat.ToolStopped
 	} else if slices.ContainsFunc(l.ToolMeta, func(m toolMeta) bool { return m.Permission.Decision == "reject" }) {
 		onError = chat.ToolDenied
@@ -41,7 +41,7 @@ func (d *decoder) toolReturned(result block, l *line) {
 	}
 	d.show(c, c.finish(result, l.ToolDetail, onError, d.places.projects))
 	if c.Parent == "" && !result.IsError && d.todos.apply(c, l.ToolDetail) {
-		d.emit(agents.Todos{Items: d.todos.items()})
+		d.Emit(agents.Todos{Items: d.todos.items()})
 	}
 }
 
@@ -53,8 +53,8 @@ func (d *decoder) task(l *line) {
 		d.tasks = nil
 		for _, task := range l.Tasks {
 			d.tasks = append(d.tasks, agents.Task{ID: task.ID, Title: task.Description})
-			if task.Type == "local_agent" && d.turn != nil {
-				d.turn.delegating = true
+			if task.Type == "local_agent" && d.Turn != nil {
+				d.Turn.delegating = true
 			}
 		}
 		d.listTasks()

@@ -20,7 +20,6 @@ const authAttempts = 3
 // A turn is one of tasuki's turns. It can span several of the CLI's, since a
 // late steer gets one of its own, and so does each background sub-agent's report.
 type turn struct {
-	ends        []string        // what its TurnEnded events name: a prompt, "" for the CLI's own start, or both
 	waiting     map[string]bool // prompts and steers that the CLI has not finished with
 	undelivered map[string]bool
 	said        map[string][]string // the items of text in each of the CLI's messages
@@ -30,50 +29,28 @@ type turn struct {
 	delegating bool // a background sub-agent is at work, or its report is due
 	stopping   bool // an interrupt has had no answer yet
 
-	hookSaid      string // why a hook blocked the newest prompt or steer that one did
-	retryingSince time.Time
-	failure       *chat.Notice // the newest error, from which the CLI may yet recover
-	outcome       *chat.Notice // of the newest result
-	stopped       *chat.Notice // why it was interrupted
+	hookSaid string       // why a hook blocked the newest prompt or steer that one did
+	failure  *chat.Notice // the newest error, from which the CLI may yet recover
+	outcome  *chat.Notice // of the newest result
 }
 
 func newTurn() *turn {
 	return &turn{waiting: map[string]bool{}, undelivered: map[string]bool{}, said: map[string][]string{}}
 }
 
-func (t *turn) progress() { t.retryingSince = time.Time{} }
-
-// begin returns the running turn, which the CLI has begun by itself if there was none.
-func (d *decoder) begin() *turn {
-	if d.turn == nil {
-		d.turn = newTurn()
-		d.turn.ends = []string{""}
-		d.emit(agents.TurnStarted{})
+// join sends a prompt into the running turn, unless it is too late.
+func (d *decoder) join(prompt input) {
+	if d.Turn != nil && !d.Stopping() {
+		d.Turn.waiting[prompt.UUID], d.Turn.undelivered[prompt.UUID] = true, true
+		d.post(prompt)
 	}
-	return d.turn
-}
-
-// expect opens a turn for a prompt that is about to be sent.
-func (d *decoder) expect(id string) {
-	d.turn = cmp.Or(d.turn, newTurn())
-	d.turn.ends, d.turn.stopped = append(d.turn.ends, id), nil
-	d.join(id)
-}
-
-// join adds a prompt to the running turn, unless it is too late.
-func (d *decoder) join(id string) bool {
-	if d.turn == nil || d.turn.stopped != nil {
-		return false
-	}
-	d.turn.waiting[id], d.turn.undelivered[id] = true, true
-	return true
 }
 
 func (d *decoder) delivered(ids ...string) {
 	for _, id := range ids {
-		if d.turn != nil && d.turn.undelivered[id] {
-			delete(d.turn.undelivered, id)
-			d.emit(agents.Delivered{Prompt: id})
+		if d.Turn != nil && d.Turn.undelivered[id] {
+			delete(d.Turn.undelivered, id)
+			d.Emit(agents.Delivered{Prompt: id})
 			d.expand(id)
 		}
 	}
@@ -82,7 +59,7 @@ func (d *decoder) delivered(ids ...string) {
 // echoed takes the echo of a message as proof for a steer only. A prompt that
 // a hook has stopped is echoed too, so a prompt's proof waits for its result.
 func (d *decoder) echoed(id string) {
-	if t := d.turn; t != nil && slices.Contains(t.ends, id) && t.waiting[id] {
+	if t := d.Turn; t != nil && slices.Contains(d.Owed(), id) && t.waiting[id] {
 		t.echoes = append(t.echoes, id)
 	} else {
 		d.delivered(id)
@@ -94,20 +71,15 @@ func (d *decoder) lifecycle(l *line) {
 	d.tracksPrompts = true
 	if l.State == "started" {
 		d.schedule.waking = l.WakeupSource != ""
-	} else if d.turn != nil && l.State != "queued" {
-		delete(d.turn.waiting, l.Command)
+	} else if d.Turn != nil && l.State != "queued" {
+		delete(d.Turn.waiting, l.Command)
 	}
 }
 
-// stop interrupts the turn, if there is one.
-func (d *decoder) stop(why *chat.Notice) {
-	t := d.turn
-	if t == nil {
-		return
-	}
-	t.stopped, t.stopping = cmp.Or(t.stopped, why), true
-	d.post(d.call(control{Subtype: "interrupt", CancelQueued: true}, func(controlResponse) { t.stopping = false }))
-	d.gate.RefuseAll()
+func (d *decoder) cancel() {
+	t := d.Turn
+	t.stopping = true
+	d.ask(control{Subtype: "interrupt", CancelQueued: true}, func(controlResponse) { t.stopping = false })
 }
 
 func (d *decoder) result(l *line) {
@@ -116,7 +88,7 @@ func (d *decoder) result(l *line) {
 		return
 	}
 	d.account(l)
-	t := d.turn
+	t := d.Turn
 	if t == nil {
 		return
 	}
@@ -133,10 +105,10 @@ func (d *decoder) result(l *line) {
 	}
 	switch {
 	case strings.HasPrefix(l.TerminalReason, "aborted"):
-		t.outcome = &chat.Notice{Kind: chat.NoticeInterrupted}
+		t.outcome = agents.Interrupted()
 	case l.TerminalReason == "prompt_too_long":
 		t.outcome = &chat.Notice{Kind: chat.NoticeOverflow, Detail: l.Result}
-	case blocked && slices.ContainsFunc(t.ends, func(id string) bool { return t.undelivered[id] }):
+	case blocked && slices.ContainsFunc(d.Owed(), func(id string) bool { return t.undelivered[id] }):
 		t.outcome = &chat.Notice{Kind: chat.NoticeBlocked, Detail: t.hookSaid}
 	case l.Ending.Kind == "stopped_by_hook":
 		t.outcome = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeStopped.F(t.hookSaid)}
@@ -147,52 +119,39 @@ func (d *decoder) result(l *line) {
 	default:
 		t.outcome = nil
 		if l.LocalCommand != "" && l.Result != "" {
-			d.emit(agents.Text{Item: l.UUID, Delta: l.Result, Report: true})
+			d.Emit(agents.Text{Item: l.UUID, Delta: l.Result, Report: true})
 		}
 	}
 	t.busy, t.failure = false, nil
-	t.progress()
+	d.Progress()
 }
 
 // settle ends the turn if nothing of it is left.
 func (d *decoder) settle() {
-	t := d.turn
-	if t == nil || t.busy || t.stopping || len(t.waiting) > 0 {
+	t := d.Turn
+	if t.busy || t.stopping || len(t.waiting) > 0 {
 		return
 	}
-	if t.stopped == nil && (t.delegating || len(d.requests) > 0 || d.gate.Asking()) {
+	if !d.Stopping() && (t.delegating || len(d.requests) > 0 || d.Gate.Asking()) {
 		return
 	}
 	d.delivered(t.echoes...) // of a prompt that the session already had, which gets no result
 	for id := range d.requests {
-		denial, _ := d.answer(id, chat.Answer{})
-		d.post(denial)
+		d.answer(id, chat.Answer{})
 	}
-	d.turn = nil
-	for _, prompt := range t.ends {
-		d.emit(agents.TurnEnded{Prompt: prompt, Why: cmp.Or(t.stopped, t.outcome)})
-	}
+	d.Finish(t.outcome)
 }
 
 func (d *decoder) retrying(l *line) {
-	t := d.turn
-	if t == nil || t.stopped != nil {
-		return
-	}
 	detail, cause := strings.ReplaceAll(l.Error, "_", " "), causeUnreachable
 	if l.ErrorStatus != 0 {
 		detail, cause = strconv.Itoa(l.ErrorStatus)+" "+detail, ""
 	} else if l.Error == "unknown" {
 		detail = ""
 	}
-	if t.retryingSince.IsZero() {
-		t.retryingSince = time.Now()
-	}
 	why := d.failure(l.Error, cause, detail)
-	waited := time.Since(t.retryingSince) + time.Duration(l.RetryDelay)*time.Millisecond
-	if waited > agents.RetryLimit || why.Kind == chat.NoticeLoggedOut && l.Attempt >= authAttempts {
-		d.stop(why)
-		return
+	if why.Kind == chat.NoticeLoggedOut && l.Attempt >= authAttempts {
+		d.Abort(why)
 	}
-	d.emit(agents.Retrying{Attempt: l.Attempt, Detail: detail})
+	d.Retry(why, time.Duration(l.RetryDelay)*time.Millisecond)
 }

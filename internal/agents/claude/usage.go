@@ -23,13 +23,13 @@ type meter struct {
 func (d *decoder) measure(m message) {
 	if m.Model != "" && m.Model != d.model {
 		d.model, d.meter.hasWindow = m.Model, false
-		d.emit(agents.ModelInUse{Model: m.Model})
+		d.Emit(agents.ModelInUse{Model: m.Model})
 		// In any more detail, the answer would cost dozens of requests to the API.
-		d.post(d.call(control{Subtype: "get_context_usage", Detail: "summary"}, d.gotWindow))
+		d.ask(control{Subtype: "get_context_usage", Detail: "summary"}, d.gotWindow)
 	}
 	if tokens := m.Usage.Input + m.Usage.CacheRead + m.Usage.CacheCreate; tokens > 0 && tokens != d.meter.context {
 		d.meter.context = tokens
-		d.emit(agents.Used{Usage: chat.Usage{Context: tokens}})
+		d.Emit(agents.Used{Usage: chat.Usage{Context: tokens}})
 	}
 }
 
@@ -39,7 +39,7 @@ func (d *decoder) gotWindow(answer controlResponse) {
 	}
 	if parse(answer.Response, &context) && context.Window > 0 {
 		d.meter.hasWindow = true
-		d.emit(agents.Used{Usage: chat.Usage{Window: context.Window}})
+		d.Emit(agents.Used{Usage: chat.Usage{Window: context.Window}})
 	}
 }
 
@@ -55,7 +55,7 @@ func (d *decoder) account(l *line) {
 		usage.Window = l.ByModel[d.model].Window
 	}
 	if usage != (chat.Usage{}) {
-		d.emit(agents.Used{Usage: usage})
+		d.Emit(agents.Used{Usage: usage})
 	}
 }
 

@@ -21,7 +21,7 @@ func (c *conversation) listModels(cursor string, offered []agents.Model) error {
 		}
 		if models.NextCursor == "" || c.listModels(models.NextCursor, offered) != nil {
 			c.offered = offered
-			c.emit(agents.Models{Offered: offered})
+			c.Emit(agents.Models{Offered: offered})
 		}
 	})
 }
@@ -29,7 +29,7 @@ func (c *conversation) listModels(cursor string, offered []agents.Model) error {
 func (c *conversation) nameModel(model string) {
 	if model != c.modelInUse && model != "" {
 		c.modelInUse = model
-		c.emit(agents.ModelInUse{Model: model})
+		c.Emit(agents.ModelInUse{Model: model})
 	}
 }
 
@@ -47,5 +47,5 @@ func (c *conversation) countTokens(th *thread, usage tokenUsage) {
 	if th == c.main {
 		used.Context, used.Window = usage.Last.TotalTokens, usage.ModelContextWindow
 	}
-	c.emit(agents.Used{Usage: used})
+	c.Emit(agents.Used{Usage: used})
 }

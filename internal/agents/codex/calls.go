@@ -34,7 +34,7 @@ const (
 
 func (c *conversation) report(call *call, state chat.ToolState, output string) {
 	call.State = state
-	c.emit(agents.ToolChanged{Tool: call.Tool, Output: output})
+	c.Emit(agents.ToolChanged{Tool: call.Tool, Output: output})
 }
 
 func (c *conversation) toolChanged(th *thread, it item, ended bool) {
@@ -45,8 +45,8 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 	if th.card != nil {
 		tool.Parent = th.card.ID
 	}
-	if c.turn != nil { // a sub-agent's item has only a part of its input
-		tool.Input = cmp.Or(tool.Input, c.turn.inputs[it.ID])
+	if c.Turn != nil { // a sub-agent's item has only a part of its input
+		tool.Input = cmp.Or(tool.Input, c.Turn.inputs[it.ID])
 	}
 	current := c.calls[it.ID]
 	if current == nil {
@@ -75,7 +75,7 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 
 func (c *conversation) toolPrinted(id, delta string) {
 	if c.calls[id] != nil {
-		c.emit(agents.ToolOutput{ID: id, Delta: delta})
+		c.Emit(agents.ToolOutput{ID: id, Delta: delta})
 	}
 }
 
@@ -128,7 +128,7 @@ func (c *conversation) sortOutCommands() {
 				return
 			}
 			call.process = running.Data[at].ProcessID
-			if c.turn.why != nil && call.attention != leftOn {
+			if c.Stopping() && call.attention != leftOn {
 				_ = askInTurn(c, terminate, call.stop(), ignore)
 				return
 			}
@@ -147,8 +147,8 @@ func (call *call) stop() target {
 }
 
 func (c *conversation) StopTask(id string) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	c.Lock()
+	defer c.Unlock()
 	call := c.calls[id]
 	if call == nil || call.process == "" {
 		return nil
@@ -158,5 +158,5 @@ func (c *conversation) StopTask(id string) error {
 
 func (c *conversation) setTasks(tasks []agents.Task) {
 	c.tasks = tasks
-	c.emit(agents.Tasks{Running: tasks})
+	c.Emit(agents.Tasks{Running: tasks})
 }

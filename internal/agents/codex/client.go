@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/agents/rules"
 	"tasuki/internal/chat"
@@ -84,7 +85,7 @@ func (a *agent) storeThread(ctx context.Context, opts agents.Options, model stri
 	err = cmp.Or(r.conn.Call(ctx, "thread/settings/update", choice, nil),
 		r.conn.Call(ctx, "thread/inject_items", injectParams{r.main.id, []modelMessage{note}}, nil))
 	if err != nil {
-		return "", startFailure(err)
+		return "", &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
 	}
 	return r.main.id, nil
 }
@@ -93,7 +94,7 @@ func (a *agent) storeThread(ctx context.Context, opts agents.Options, model stri
 func (a *agent) upgrades(ctx context.Context) map[string]string {
 	var models page[struct{ Model, Upgrade string }]
 	_ = process.InEmptyFolder(a.spec, func(spec process.Spec) error { // without the list, the client may ask
-		return consult(ctx, spec, func(s *server) error { return s.Call(ctx, "model/list", listParams{Hidden: true}, &models) })
+		return consult(ctx, spec, func(s *jsonrpc.Conn) error { return s.Call(ctx, "model/list", listParams{Hidden: true}, &models) })
 	})
 	successors := map[string]string{}
 	for _, m := range models.Data {

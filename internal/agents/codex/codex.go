@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/process"
 )
 
@@ -39,12 +40,12 @@ func (a *agent) Info() agents.Info { return a.info }
 
 func (a *agent) Probe(ctx context.Context) agents.Readiness {
 	return agents.Probe(ctx, a.spec, func(spec process.Spec) error {
-		return consult(ctx, spec, func(s *server) error {
+		return consult(ctx, spec, func(s *jsonrpc.Conn) error {
 			// Only a call that reads the settings finds them broken.
 			if err := s.Call(ctx, "config/read", struct{}{}, nil); err != nil {
 				return err
 			}
-			return s.checkLogin(ctx)
+			return checkLogin(ctx, s)
 		})
 	})
 }

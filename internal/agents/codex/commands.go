@@ -38,7 +38,7 @@ func (c *conversation) offerCommands(lists page[skillList]) {
 			}
 		}
 	}
-	c.emit(files.Offer(c.opts.Kit, offered))
+	c.Emit(files.Offer(c.opts.Kit, offered))
 }
 
 func (r *run) readSkills(ctx context.Context) (lists page[skillList], err error) {
@@ -80,7 +80,7 @@ func (c *conversation) expand(p agents.Prompt) {
 		return
 	}
 	if body, ok := agents.ReadText(c.skills[name], agents.MaxOutput); ok {
-		c.emit(agents.Expanded{Prompt: p.ID, Body: body})
+		c.Emit(agents.Expanded{Prompt: p.ID, Body: body})
 	}
 }
 
@@ -92,13 +92,13 @@ func (c *conversation) review(p agents.Prompt, instructions string) error {
 	}
 	p.Mode = chat.ModeAsk // the reviewer never asks, so it has to stay in the sandbox
 	c.begin(p)
-	c.turn.proof = itemReview
+	c.Turn.proof = itemReview
 	return c.perform("review/start", params)
 }
 
 func (c *conversation) compact(p agents.Prompt) error {
 	c.begin(p)
-	c.turn.proof = itemCompaction
+	c.Turn.proof = itemCompaction
 	params := target{ThreadID: c.main.id}
 	if p.Text == "" {
 		return c.perform("thread/compact/start", params)
@@ -112,9 +112,9 @@ func (c *conversation) compact(p agents.Prompt) error {
 
 // perform starts a turn by a method that takes no settings, and so sets them first.
 func (c *conversation) perform(method string, params any) error {
-	t := c.turn
+	t := c.Turn
 	return askInTurn(c, "thread/settings/update", c.settings(t.prompt), func(_ struct{}, err error) {
-		if c.failIfRefused(err); t.why != nil {
+		if c.failIfRefused(err); c.Stopping() {
 			return
 		}
 		t.awaited = anyTurn

@@ -3,37 +3,30 @@ package codex
 import (
 	"encoding/json"
 	"strconv"
-	"sync"
 	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
-	"tasuki/internal/chat"
 )
 
 // A conversation turns one connection's messages into events, and a run's
-// methods into messages. It knows no process. Whatever enters it takes mu.
+// methods into messages. Whatever enters it takes the core's lock.
 type conversation struct {
+	*agents.Core[turn]
 	conn         *jsonrpc.Conn
 	opts         agents.Options
 	name, home   string // the agent's, and the user's
 	instructions map[string]contextEntry
 	gated        bool // the thread has been given our hook
 
-	mu            sync.Mutex
-	emit          func(agents.Event)
 	main          *thread
 	others        map[string]*thread           // sub-agents, by thread id
-	turn          *turn                        // nil when idle
 	texts         map[string]*text             // the blocks being streamed, by item id
 	calls         map[string]*call             // the tool calls that have not ended, by item id
 	requests      map[string]request           // by the id that Asked gave
 	profiles      struct{ read, write string } // the sandboxes of ask and of edits
-	gate          *agents.Gate
-	hooks         map[string]*hookRun // the runs of our hook that have not ended, by tool id
-	warnedUngated bool
-	stored        bool // the thread has a message, and so can be resumed
-	over          bool // nothing more is emitted
+	hooks         map[string]*hookRun          // the runs of our hook that have not ended, by tool id
+	stored        bool                         // the thread has a message, and so can be resumed
 	tasks         []agents.Task
 	servers       agents.ServerList
 	skills        map[string]string // the path of each, by name
@@ -58,15 +51,17 @@ type thread struct {
 
 func newConversation(opts agents.Options, emit func(agents.Event)) *conversation {
 	c := &conversation{
-		opts: opts, emit: emit, main: &thread{id: opts.Resume},
+		opts: opts, main: &thread{id: opts.Resume},
 		others: map[string]*thread{}, texts: map[string]*text{}, calls: map[string]*call{}, requests: map[string]request{},
 		hooks: map[string]*hookRun{}, quota: quota{}, stored: opts.Resume != "", instructions: instructions(opts.Kit),
 	}
-	c.gate = &agents.Gate{
-		Limit: opts.HoldLimit(hookTimeout), Locked: c.locked, EnterTurn: c.ensureTurn,
-		Emit:      func(event agents.Event) { c.emit(event) },
-		Interrupt: func() { c.abort(&chat.Notice{Kind: chat.NoticeInterrupted}) },
-	}
+	c.Core = agents.NewCore(agents.Driver[turn]{
+		HoldLimit: opts.HoldLimit(hookTimeout), Cancel: c.cancel, Settle: c.settle,
+		Receive: func(line []byte) { c.conn.Receive(line) },
+		Ended:   func(why error) { c.conn.End(why) },
+		NewTurn: func() *turn { return &turn{inputs: map[string]string{}} },
+	}, emit)
+	c.conn = jsonrpc.New(c.Link.Post, c.handle)
 	return c
 }
 
@@ -85,13 +80,6 @@ func (c *conversation) newID(kind string) string {
 	return kind + "-" + strconv.Itoa(c.serial)
 }
 
-// silence ends the events, and lets no more calls through.
-func (c *conversation) silence() {
-	c.emit, c.over = func(agents.Event) {}, true
-	c.gate.RefuseAll()
-	c.progress()
-}
-
 // ask sends a request. Its reply or refusal is handled like any other message;
 // if the connection ends first, Exited says all that there is to say.
 func ask[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
@@ -103,16 +91,13 @@ func ask[Reply any](c *conversation, method string, params any, then func(Reply,
 		if err == nil {
 			err = jsonrpc.Decode(result, &reply)
 		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
 		then(reply, err)
-		c.settle()
 	})
 }
 
 // askInTurn is ask, with the turn kept open until the reply.
 func askInTurn[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
-	t := c.turn
+	t := c.Turn
 	t.waiting++
 	return ask(c, method, params, func(reply Reply, err error) {
 		t.waiting--

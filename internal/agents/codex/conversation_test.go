@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"tasuki/internal/agents"
-	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
 )
 
@@ -19,7 +18,7 @@ type wire struct {
 	*conversation
 	t      *testing.T
 	events []agents.Event
-	sent   []string
+	last   string // the newest message to Codex
 }
 
 const (
@@ -35,11 +34,6 @@ const (
 func newWire(t *testing.T) *wire {
 	w := &wire{t: t}
 	w.conversation = newConversation(agents.Options{Resume: "main"}, func(e agents.Event) { w.events = append(w.events, e) })
-	w.conn = jsonrpc.New(func(message any) error {
-		line, err := json.Marshal(message)
-		w.sent = append(w.sent, string(line))
-		return err
-	}, w.handle)
 	return w
 }
 
@@ -53,7 +47,7 @@ func prompted(t *testing.T, lines ...string) *wire {
 
 func (w *wire) hear(lines ...string) {
 	for _, line := range lines {
-		w.conn.Receive([]byte(line))
+		w.Receive([]byte(line))
 	}
 }
 
@@ -67,8 +61,8 @@ func (w *wire) must(err error) {
 // want compares, and then forgets, the events so far.
 func (w *wire) want(events ...agents.Event) {
 	w.t.Helper()
-	w.mu.Lock()
-	defer w.mu.Unlock()
+	w.Lock()
+	defer w.Unlock()
 	if got, want := describe(w.events), describe(events); got != want {
 		w.t.Errorf("got the events\n%swant\n%s", got, want)
 	}
@@ -86,10 +80,14 @@ func describe(events []agents.Event) string {
 
 func (w *wire) wantLastSent(part string) {
 	w.t.Helper()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if last := w.sent[len(w.sent)-1]; !strings.Contains(last, part) {
-		w.t.Errorf("last sent %s, want it to hold %s", last, part)
+	w.Lock()
+	defer w.Unlock()
+	for _, message := range w.Link.Outbox.Take() {
+		line, _ := json.Marshal(message)
+		w.last = string(line)
+	}
+	if !strings.Contains(w.last, part) {
+		w.t.Errorf("last sent %s, want it to hold %s", w.last, part)
 	}
 }
 
@@ -202,7 +200,7 @@ func FuzzTurnsStayPaired(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, lines string) {
 		w := prompted(t, strings.Split(lines, "\n")...)
-		defer w.silence()
+		defer w.Close()
 		open := map[string]bool{"p": true}
 		for len(w.events) > 0 { // an answer adds to them
 			next := w.events[0]

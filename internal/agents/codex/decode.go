@@ -11,8 +11,6 @@ import (
 )
 
 func (c *conversation) handle(m jsonrpc.Message) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	handle := c.notified
 	if m.IsRequest() {
 		handle = c.requested
@@ -20,7 +18,6 @@ func (c *conversation) handle(m jsonrpc.Message) {
 	if err := handle(m); err != nil {
 		slog.Debug("codex: message not handled", "method", m.Method, "error", err)
 	}
-	c.settle()
 }
 
 func (c *conversation) notified(m jsonrpc.Message) error {
@@ -59,14 +56,14 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 			c.retrying(th, n.Error)
 		}
 	case "warning":
-		c.warn(n.Message)
+		c.Tell(n.Message)
 	case "mcpServer/startupStatus/updated":
 		c.serverChanged(m)
 	case "skills/changed":
 		return c.listSkills()
 	}
 	if strings.HasPrefix(m.Method, "item/") && (th == c.main || c.main.active == "") {
-		c.progress()
+		c.Progress()
 	}
 	if th == c.main {
 		c.spoke(m.Method, &n)
@@ -82,13 +79,13 @@ func (c *conversation) spoke(method string, n *notification) {
 	case "item/reasoning/summaryTextDelta", "item/reasoning/textDelta":
 		c.stream(n.ItemID, n.Delta, true, n.SummaryIndex)
 	case "item/completed":
-		if t := c.turn; t != nil && t.proof == n.Item.Type && t.proof != "" {
+		if t := c.Turn; t != nil && t.proof == n.Item.Type && t.proof != "" {
 			t.proof = ""
 			c.delivered(agents.Delivered{Prompt: t.prompt.ID, Alias: n.TurnID})
 		}
 		c.completed(n.Item)
 	case "turn/plan/updated":
-		c.emit(n.Plan.todos())
+		c.Emit(n.Plan.todos())
 	case "model/rerouted":
 		c.nameModel(n.ToModel)
 	}
@@ -118,11 +115,11 @@ func (c *conversation) completed(it item) {
 		}
 		delete(c.texts, it.ID)
 	case itemPlan:
-		if c.turn != nil {
-			c.turn.plan = strings.TrimSpace(it.Text)
+		if c.Turn != nil {
+			c.Turn.plan = strings.TrimSpace(it.Text)
 		}
 	case itemCompaction:
-		c.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
+		c.Emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
 	default:
 	}
 }
@@ -169,11 +166,5 @@ func (c *conversation) stream(id, delta string, reasoning bool, part int) {
 	if part != block.part {
 		block.part, delta = part, "\n\n"+delta
 	}
-	c.emit(agents.Text{Item: block.item, Delta: delta, Reasoning: reasoning})
-}
-
-func (c *conversation) warn(message string) {
-	if message != "" {
-		c.emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeFromAgent, Detail: message}})
-	}
+	c.Emit(agents.Text{Item: block.item, Delta: delta, Reasoning: reasoning})
 }

@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
-	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -50,44 +49,20 @@ func (e turnError) kind() chat.NoticeKind {
 	}
 }
 
-// retrying handles a failed model call that Codex will make again. It would
-// repeat a 401 for some seconds, and wait for the network without end.
+// retrying handles a failed model call that Codex will make again. It would repeat a 401 for some seconds.
 func (c *conversation) retrying(th *thread, e turnError) {
-	t, why := c.turn, c.failure(e)
-	if t == nil || t.why != nil {
+	if c.Turn == nil || c.Stopping() {
 		return
 	}
 	if th == c.main {
 		for _, block := range c.texts {
-			c.emit(agents.Retracted{Item: block.item})
+			c.Emit(agents.Retracted{Item: block.item})
 		}
 		clear(c.texts)
 	}
+	why := c.failure(e)
 	if why.Kind == chat.NoticeLoggedOut {
-		c.abort(why)
-		return
+		c.Abort(why)
 	}
-	t.retries++
-	c.emit(agents.Retrying{Attempt: t.retries, Detail: why.Detail})
-	if t.deadline != nil {
-		return
-	}
-	var deadline *time.Timer
-	deadline = time.AfterFunc(agents.RetryLimit, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if t.deadline == deadline {
-			c.abort(why)
-			c.settle()
-		}
-	})
-	t.deadline = deadline
-}
-
-// progress ends a spell of retries.
-func (c *conversation) progress() {
-	if t := c.turn; t != nil && t.deadline != nil {
-		t.deadline.Stop()
-		t.deadline, t.retries = nil, 0
-	}
+	c.Retry(why, 0)
 }

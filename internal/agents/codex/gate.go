@@ -30,16 +30,8 @@ func (c *conversation) hookRun(id string) *hookRun {
 	return c.hooks[id]
 }
 
-// locked is the way in for a timer or the socket.
-func (c *conversation) locked(work func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	work()
-	c.settle()
-}
-
 func (c *conversation) hookCalled(call *hookCall) {
-	c.locked(func() {
+	c.Locked(func() {
 		run := c.hookRun(call.ID)
 		if run.call != nil {
 			run = &hookRun{}
@@ -48,17 +40,17 @@ func (c *conversation) hookCalled(call *hookCall) {
 		if run.thread != nil {
 			c.calling(run)
 		} else {
-			time.AfterFunc(announceLimit, func() { c.locked(func() { c.calling(run) }) })
+			time.AfterFunc(announceLimit, func() { c.Locked(func() { c.calling(run) }) })
 		}
 	})
 }
 
 func (c *conversation) hookLeft(call *hookCall) {
-	c.locked(func() {
+	c.Locked(func() {
 		if run := c.hooks[call.ID]; run != nil && run.call == call {
 			run.shown = true
 		}
-		c.gate.Drop(call.ID)
+		c.Gate.Drop(call.ID)
 	})
 }
 
@@ -84,7 +76,7 @@ func (c *conversation) hookChanged(th *thread, news hookNews, ended bool) {
 		call.released = true
 	}
 	if news.Status == "failed" { // Codex is about to run the call all the same
-		c.abort(&chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.CodexGateFailed.F(news.reason())})
+		c.Abort(&chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.CodexGateFailed.F(news.reason())})
 	}
 }
 
@@ -107,7 +99,7 @@ func (c *conversation) calling(run *hookRun) {
 	run.shown = true
 	hook, th := run.call, cmp.Or(run.thread, c.main)
 	switch {
-	case c.over || c.turn != nil && c.turn.why != nil:
+	case c.Stopping():
 		agents.Release(hook.answer).Stopped()
 		return
 	case slices.Contains(ungated, hook.Tool):
@@ -115,9 +107,9 @@ func (c *conversation) calling(run *hookRun) {
 		return
 	}
 	request, tool := c.describe(hook.hookInput)
-	hold, card := c.gate.Hold, c.shellPatch(th, hook.hookInput)
+	hold, card := c.Gate.Hold, c.shellPatch(th, hook.hookInput)
 	if card != nil {
-		hold, request.ToolID = c.gate.HoldAgain, card.ID
+		hold, request.ToolID = c.Gate.HoldAgain, card.ID
 	} else {
 		card = &call{Tool: tool, thread: th, itemless: true}
 		if th.card != nil {
@@ -130,8 +122,8 @@ func (c *conversation) calling(run *hookRun) {
 		c.calls[card.ID] = card
 		c.report(card, chat.ToolRunning, "")
 	}
-	if request.Kind == chat.RequestTool && c.turn != nil {
-		c.turn.inputs[card.ID] = card.Input
+	if request.Kind == chat.RequestTool && c.Turn != nil {
+		c.Turn.inputs[card.ID] = card.Input
 	}
 	hold(request, func(refusal string) {
 		if refusal != "" {
@@ -190,8 +182,8 @@ func (c *conversation) describe(hook hookInput) (request chat.Request, tool chat
 		}
 	}
 	request.ToolID, request.Agent = hook.ID, c.name
-	if request.Kind != chat.RequestTool && c.turn != nil {
-		request.Oversight = c.turn.oversight()
+	if request.Kind != chat.RequestTool && c.Turn != nil {
+		request.Oversight = c.Turn.oversight()
 	}
 	return request, tool
 }
@@ -234,7 +226,7 @@ func patchChanges(patch, dir string) (all []chat.FileChange) {
 // closeItemless ends the cards of the calls that Codex has finished with, and made no item for.
 func (c *conversation) closeItemless(th *thread) {
 	state := chat.ToolFailed
-	if c.turn != nil && c.turn.why != nil {
+	if c.Stopping() {
 		state = chat.ToolStopped // an interrupt ends a command that has only just begun
 	}
 	for id, call := range c.calls {
@@ -247,14 +239,7 @@ func (c *conversation) closeItemless(th *thread) {
 
 // checkGated warns, once, of a command that has begun without the hook, as under a policy that allows only its own.
 func (c *conversation) checkGated(it item) {
-	if c.gated && !c.warnedUngated && it.Type == itemCommand {
-		c.warnedUngated = true
-		c.warn(i18n.AgentUngated.String())
+	if c.gated && it.Type == itemCommand {
+		c.Warn(i18n.AgentUngated.String())
 	}
-}
-
-// Rule implements agents.Run.
-func (c *conversation) Rule(toolID string, ruling chat.Ruling) error {
-	c.locked(func() { c.gate.Rule(toolID, ruling) })
-	return nil
 }

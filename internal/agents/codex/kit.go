@@ -95,7 +95,7 @@ func (r *run) addSkills(ctx context.Context) error {
 	}{[]string{filepath.Join(r.plugin, "skills")}}
 	err := r.conn.Call(ctx, "skills/extraRoots/set", params, nil)
 	if refused(err) {
-		r.locked(func() { r.warn(i18n.KitNotGiven.F(err)) })
+		r.Locked(func() { r.Tell(i18n.KitNotGiven.F(err)) })
 		return nil
 	}
 	return err

@@ -13,8 +13,10 @@ import (
 const followUpPrefix = "tasuki-follow-up"
 
 func (c *conversation) Send(p agents.Prompt) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	return c.Try(func() error { return c.send(p) })
+}
+
+func (c *conversation) send(p agents.Prompt) error {
 	name, arguments := splitCommand(p.Text)
 	switch {
 	case p.Kind == agents.PromptCompact:
@@ -31,13 +33,13 @@ func (c *conversation) Send(p agents.Prompt) error {
 }
 
 func (c *conversation) Steer(p agents.Prompt) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	c.Lock()
+	defer c.Unlock()
 	content, err := c.content(p)
-	if err != nil || c.turn == nil {
+	if err != nil || c.Turn == nil {
 		return err
 	}
-	c.turn.prompt.Mode = cmp.Or(p.Mode, c.turn.prompt.Mode)
+	c.Turn.prompt.Mode = cmp.Or(p.Mode, c.Turn.prompt.Mode)
 	c.withdraw(func(r request) bool { return r.kind == chat.RequestPlan })
 	return c.say(p.ID, content, func(error) {})
 }
@@ -50,8 +52,8 @@ func (c *conversation) followUp(message string, then func(error)) error {
 // say adds a message to the turn. Codex takes turn/start as a steer while it is
 // working, so there is no moment at which the message would be too late.
 func (c *conversation) say(id string, content []input, then func(error)) error {
-	t := c.turn
-	if t.why != nil {
+	t := c.Turn
+	if c.Stopping() {
 		return nil
 	}
 	params := turnParams{settings: c.settings(t.prompt), ClientID: id, Input: content, Context: c.instructions}
@@ -66,7 +68,7 @@ func (c *conversation) say(id string, content []input, then func(error)) error {
 
 func (c *conversation) failIfRefused(err error) {
 	if err != nil {
-		c.abort(&chat.Notice{Kind: chat.NoticeTurnFailed, Detail: err.Error()})
+		c.Abort(&chat.Notice{Kind: chat.NoticeTurnFailed, Detail: err.Error()})
 	}
 }
 
@@ -85,7 +87,7 @@ func (c *conversation) settings(p agents.Prompt) settings {
 	case p.Mode == chat.ModePlan:
 		s.Collaboration.Mode = "plan"
 	}
-	c.turn.profiles = append(c.turn.profiles, s.Profile)
+	c.Turn.profiles = append(c.Turn.profiles, s.Profile)
 	choice := &s.Collaboration.Settings
 	choice.Model, choice.Effort = cmp.Or(p.Model, c.model), p.Effort
 	if choice.Model == c.model {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
@@ -100,7 +101,7 @@ func (c *conversation) quotaChanged(news rateLimits) error {
 
 func (c *conversation) reportQuota() {
 	if binding, found := c.quota.binding(c.modelInUse); found {
-		c.emit(agents.QuotaChanged{Quota: binding.Quota})
+		c.Emit(agents.QuotaChanged{Quota: binding.Quota})
 	}
 }
 
@@ -126,10 +127,10 @@ func (c *conversation) describeLimit(why *chat.Notice) {
 func (a *agent) Quota(ctx context.Context) ([]agents.Bucket, error) {
 	var reply quotaReply
 	err := process.InEmptyFolder(a.spec, func(spec process.Spec) error {
-		return consult(ctx, spec, func(s *server) error {
+		return consult(ctx, spec, func(s *jsonrpc.Conn) error {
 			var login struct{ Account struct{ Type string } }
 			if err := s.Call(ctx, "account/read", struct{}{}, &login); err == nil && login.Account.Type != "chatgpt" {
-				return s.checkLogin(ctx)
+				return checkLogin(ctx, s)
 			}
 			return s.Call(ctx, "account/rateLimits/read", struct{}{}, &reply)
 		})

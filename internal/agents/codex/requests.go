@@ -19,35 +19,34 @@ type request struct {
 }
 
 func (c *conversation) put(asked chat.Request, wireID string, answer func(chat.Answer) error) {
-	c.ensureTurn()
-	if c.turn.why != nil {
+	c.EnterTurn()
+	if c.Stopping() {
 		return // the interrupt on its way cancels it
 	}
 	asked.ID = c.newID("request")
 	c.requests[asked.ID] = request{asked.Kind, wireID, answer}
-	c.emit(agents.Asked{Request: asked})
+	c.Emit(agents.Asked{Request: asked})
 }
 
 func (c *conversation) withdraw(match func(request) bool) {
 	for id, r := range c.requests {
 		if match(r) {
 			delete(c.requests, id)
-			c.emit(agents.Withdrawn{RequestID: id})
+			c.Emit(agents.Withdrawn{RequestID: id})
 		}
 	}
 }
 
 func (c *conversation) Answer(requestID string, answer chat.Answer) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	defer c.settle()
-	r, open := c.requests[requestID]
-	if !open {
-		c.gate.Answer(requestID, answer)
-		return nil
-	}
-	delete(c.requests, requestID)
-	return r.answer(answer)
+	return c.Try(func() error {
+		r, open := c.requests[requestID]
+		if !open {
+			c.Gate.Answer(requestID, answer)
+			return nil
+		}
+		delete(c.requests, requestID)
+		return r.answer(answer)
+	})
 }
 
 func (c *conversation) requested(m jsonrpc.Message) error {
@@ -78,7 +77,7 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 	}
 	asked.ToolID, asked.Agent = cmp.Or(asked.ToolID, params.ItemID), c.name
 	// A host, or more input for a running command, is not what the user has seen of the call.
-	if c.gate.Allowed(asked.ToolID) && (asked.Kind == chat.RequestCommand || asked.Kind == chat.RequestEdit || asked.MCPTool != "") {
+	if c.Gate.Allowed(asked.ToolID) && (asked.Kind == chat.RequestCommand || asked.Kind == chat.RequestEdit || asked.MCPTool != "") {
 		return c.conn.Reply(m.ID, reply(chat.Answer{Allow: true}))
 	}
 	c.put(asked, string(m.ID), func(answer chat.Answer) error {
@@ -225,7 +224,7 @@ func (c *conversation) proposePlan(plan string) {
 		if !answer.Allow {
 			return c.carryOn(answer.Message)
 		}
-		c.turn.prompt.Mode = cmp.Or(answer.Mode, chat.ModeAsk)
+		c.Turn.prompt.Mode = cmp.Or(answer.Mode, chat.ModeAsk)
 		return c.carryOn(approvePlan)
 	})
 }

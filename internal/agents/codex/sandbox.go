@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/rules"
@@ -194,7 +193,7 @@ func withoutWrites(access string) string { return cmp.Or(onlyDenials(access), "r
 
 // sandboxed reports whether the turn's commands run in a sandbox.
 func (c *conversation) sandboxed() bool {
-	return c.turn == nil || len(c.turn.profiles) == 0 || slices.ContainsFunc(c.turn.profiles, func(name string) bool { return name != profileFull })
+	return c.Turn == nil || len(c.Turn.profiles) == 0 || slices.ContainsFunc(c.Turn.profiles, func(name string) bool { return name != profileFull })
 }
 
 // oversight goes by the loosest of the turn's profiles.
@@ -209,25 +208,20 @@ func (t *turn) oversight() chat.Oversight {
 	}
 }
 
-// reloadLimit bounds the wait for a thread to be opened again, during which the turn cannot be interrupted.
-const reloadLimit = 30 * time.Second
-
 // Send first renews the sandbox of edits, if the guarded files are no longer the
 // same: a new one would be writable, and one that has gone would get a placeholder.
 func (r *run) Send(p agents.Prompt) error {
-	r.mu.Lock()
-	idle := r.turn == nil && len(r.tasks) == 0 // opening the thread again ends its commands
-	r.mu.Unlock()
+	r.Lock()
+	idle := r.Turn == nil && len(r.tasks) == 0 // opening the thread again ends its commands
+	r.Unlock()
 	if idle && p.Mode == chat.ModeEdits && r.sandbox.writable() {
 		guarded := r.opts.Guarded()
 		r.stale = r.stale || !slices.Equal(guarded, r.sandbox.guarded)
 		r.sandbox.guarded = guarded
 	}
 	if r.stale {
-		ctx, cancel := context.WithTimeout(context.Background(), reloadLimit)
-		defer cancel()
-		if err := r.reopen(ctx); err != nil {
-			return &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: err.Error()}
+		if err := agents.Configure(r.reopen); err != nil {
+			return err
 		}
 		r.stale = false
 	}
@@ -236,20 +230,20 @@ func (r *run) Send(p agents.Prompt) error {
 
 // reopen gives the thread a new config, which Codex reads only as it loads one.
 func (r *run) reopen(ctx context.Context) error {
-	r.mu.Lock()
+	r.Lock()
 	id, resume := r.main.id, r.main.id
 	if !r.stored {
 		resume = "" // a thread without a message cannot be resumed, and loses nothing
 	}
-	r.mu.Unlock()
+	r.Unlock()
 	if err := r.conn.Call(ctx, "thread/unsubscribe", target{ThreadID: id}, nil); err != nil {
 		return err
 	}
 	opened, err := r.openThread(ctx, resume, false)
 	if err == nil && opened.Thread.ID != id {
-		r.locked(func() {
+		r.Locked(func() {
 			r.main = &thread{id: opened.Thread.ID, rollout: opened.Thread.Path}
-			r.emit(agents.Opened{NativeID: r.main.id})
+			r.Opened(r.main.id)
 		})
 	}
 	return err

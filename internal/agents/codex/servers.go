@@ -53,7 +53,7 @@ func (c *conversation) serverChanged(m jsonrpc.Message) {
 	if news.FailureReason == "reauthenticationRequired" {
 		server.State = agents.ServerNeedsLogin
 	}
-	c.servers.Update(c.emit, server)
+	c.servers.Update(c.Emit, server)
 }
 
 // elicited puts a server's own question.
@@ -63,7 +63,7 @@ func (c *conversation) elicited(m jsonrpc.Message, r serverRequest) {
 	asked.Agent = c.name
 	c.put(asked, string(m.ID), func(answer chat.Answer) error {
 		result, note := form.Result(answer)
-		c.warn(note)
+		c.Tell(note)
 		return c.conn.Reply(m.ID, result)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
@@ -12,7 +13,7 @@ import (
 // list asks a server for every page, until each returns false.
 func list[T any](ctx context.Context, spec process.Spec, method string, params listParams, each func(T) bool) error {
 	return process.InEmptyFolder(spec, func(spec process.Spec) error {
-		return consult(ctx, spec, func(s *server) error {
+		return consult(ctx, spec, func(s *jsonrpc.Conn) error {
 			for {
 				var entries page[T]
 				if err := s.Call(ctx, method, params, &entries); err != nil {

@@ -11,6 +11,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/kit/files"
+	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
@@ -20,14 +21,12 @@ const cleanLimit = 300 * time.Millisecond
 // A run is a conversation with a live process behind it.
 type run struct {
 	*conversation
-	server     *server
 	hook       *hookServer
 	sandbox    sandbox
 	plugin     string // the folder of the kit's skills
 	shared     map[string]mcpServer
 	forkBefore string // the first turn that a fork leaves out
 	stale      bool   // the thread has to be opened again before the next turn
-	ready      bool   // Start has succeeded, so a death is an event
 }
 
 func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -54,55 +53,36 @@ func (a *agent) start(ctx context.Context, opts agents.Options, emit func(agents
 	if r.hook, err = listenForHooks(); err != nil {
 		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
 	}
-	if r.server, err = launch(spec, r.handle); err != nil {
-		r.hook.close()
-		return nil, err
-	}
 	r.hook.serve(r.hookCalled, r.hookLeft)
-	r.conn = r.server.Conn
-	r.server.listen(r.died)
 	r.sandbox = a.newSandbox(opts, r.hook.dir)
 	r.sandbox.sweep()
-	if err := r.open(ctx); err != nil {
-		r.Close()
-		return nil, startFailure(err)
-	}
-	return r, nil
+	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error { return r.open(ctx, spec) })
 }
 
 func (r *run) Close() {
-	r.mu.Lock()
-	r.silence()
+	r.Lock()
+	r.Silence()
 	busy := map[string]bool{}
 	for _, call := range r.calls {
 		busy[call.thread.id] = true
 	}
-	r.mu.Unlock()
+	r.Unlock()
 	// A sandboxed command keeps placeholders in the project, which Codex removes only if it ends the command itself.
 	ctx, cancel := context.WithTimeout(context.Background(), cleanLimit)
 	defer cancel()
 	for id := range busy {
 		_ = r.conn.Call(ctx, "thread/backgroundTerminals/clean", target{ThreadID: id}, nil) // stop ends whatever is left
 	}
-	r.server.stop()
+	r.Link.Stop()
 	r.hook.close()
 	r.sandbox.sweep()
 }
 
-func (r *run) died(why *chat.Notice) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.ready {
-		r.emit(agents.Exited{Why: why})
-	}
-	r.silence()
-}
-
-func (r *run) open(ctx context.Context) error {
-	if err := r.server.greet(ctx); err != nil {
+func (r *run) open(ctx context.Context, spec process.Spec) error {
+	if err := r.launch(ctx, spec); err != nil {
 		return err
 	}
-	if err := r.server.checkLogin(ctx); err != nil {
+	if err := checkLogin(ctx, r.conn); err != nil {
 		return err
 	}
 	if err := r.readRequirements(ctx); err != nil {
@@ -124,16 +104,14 @@ func (r *run) open(ctx context.Context) error {
 		return err
 	}
 
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	r.Lock()
+	defer r.Unlock()
 	r.main.id, r.model, r.effort = opened.Thread.ID, opened.Model, opened.ReasoningEffort
 	r.main.rollout = opened.Thread.Path
-	r.emit(agents.Opened{NativeID: r.main.id})
+	r.Opened(r.main.id)
 	r.nameModel(r.model)
 	r.offerCommands(skills)
-	err = cmp.Or(r.listModels("", nil), r.readQuota())
-	r.ready = err == nil
-	return err
+	return cmp.Or(r.listModels("", nil), r.readQuota())
 }
 
 func refused(err error) bool {
@@ -208,7 +186,7 @@ func (r *run) threadParams(ctx context.Context) (threadParams, error) {
 	}
 	user, config := read.Config, &params.Config
 	r.sandbox.configure(config, user)
-	r.locked(func() { r.profiles.read, r.profiles.write = r.sandbox.profileNames() })
+	r.Locked(func() { r.profiles.read, r.profiles.write = r.sandbox.profileNames() })
 	if r.opts.ReadOnly {
 		params.Approval = "never"
 		turnToolsOff(config, user)

@@ -1,10 +1,8 @@
 package codex
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -16,13 +14,11 @@ const anyTurn = "*"
 
 // A turn is one of ours, which may hold several of Codex's.
 type turn struct {
-	owed     []string      // the prompts that its end names; "" if Codex began it
 	prompt   agents.Prompt // the newest, for its settings
 	waiting  int           // replies that have to come before its end
 	awaited  string        // a turn of Codex's that was accepted and has not ended
 	finished []string      // those that have, since an end can overtake a reply
 	plan     string        // to be put to the user once Codex is idle
-	why      *chat.Notice  // set once it is being ended early
 	profiles []string      // each that Codex has been given, since a change does not reach what is running
 
 	inputs map[string]string // of the calls that the hook has shown, by id
@@ -30,23 +26,18 @@ type turn struct {
 	delivered bool         // the newest prompt has reached the thread
 	blocked   *chat.Notice // a hook has refused it
 	proof     itemType     // the item that proves its delivery, if it is not a message
-
-	retries  int
-	deadline *time.Timer // runs while Codex retries
 }
 
 // begin opens a turn, or joins the prompt to the one that Codex has begun.
 func (c *conversation) begin(p agents.Prompt) {
-	if c.turn == nil {
-		c.turn = &turn{inputs: map[string]string{}}
-	}
-	c.turn.owed, c.turn.prompt, c.turn.delivered = append(c.turn.owed, p.ID), p, false
+	t := c.Expect(p.ID)
+	t.prompt, t.delivered = p, false
 }
 
 func (c *conversation) delivered(proof agents.Delivered) {
 	c.stored = true
-	c.emit(proof)
-	if t := c.turn; t != nil && t.prompt.ID == proof.Prompt {
+	c.Emit(proof)
+	if t := c.Turn; t != nil && t.prompt.ID == proof.Prompt {
 		t.delivered, t.blocked = true, nil
 		c.expand(t.prompt)
 	}
@@ -54,18 +45,10 @@ func (c *conversation) delivered(proof agents.Delivered) {
 
 // promptBlocked takes a hook's refusal of a message, after which Codex ends its turn as if all were well.
 func (c *conversation) promptBlocked(reason string) {
-	if t := c.turn; t != nil && t.prompt.ID != "" && !t.delivered {
+	if t := c.Turn; t != nil && t.prompt.ID != "" && !t.delivered {
 		t.blocked = &chat.Notice{Kind: chat.NoticeBlocked, Detail: reason}
 	} else {
-		c.warn(i18n.CodexSteerBlocked.F(reason))
-	}
-}
-
-// ensureTurn opens a turn for work that nobody asked for.
-func (c *conversation) ensureTurn() {
-	if c.turn == nil {
-		c.begin(agents.Prompt{})
-		c.emit(agents.TurnStarted{})
+		c.Tell(i18n.CodexSteerBlocked.F(reason))
 	}
 }
 
@@ -83,8 +66,8 @@ func (c *conversation) turnStarted(th *thread, id string) {
 	} else if th != c.main {
 		return
 	}
-	c.ensureTurn()
-	if c.turn.why != nil {
+	c.EnterTurn()
+	if c.Stopping() {
 		c.interrupt(th)
 	}
 }
@@ -99,45 +82,31 @@ func (c *conversation) turnCompleted(th *thread, ended nativeTurn) {
 		c.subAgentEnded(th, ended)
 		return
 	}
-	t := c.turn
+	t := c.Turn
 	if t == nil {
 		return
 	}
-	c.progress()
+	c.Progress()
 	t.finished = append(t.finished, ended.ID)
 	if t.awaited == ended.ID || t.awaited == anyTurn {
 		t.awaited = ""
 	}
 	switch ended.Status {
 	case statusInterrupted:
-		c.abort(&chat.Notice{Kind: chat.NoticeInterrupted})
+		c.Abort(agents.Interrupted())
 	case statusFailed:
-		c.abort(c.failure(ended.Error))
+		c.Abort(c.failure(ended.Error))
 	default:
 	}
 }
 
-func (c *conversation) Interrupt() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.abort(&chat.Notice{Kind: chat.NoticeInterrupted})
-	c.settle()
-	return nil
-}
-
-// abort ends the turn early, for the first reason given.
-func (c *conversation) abort(why *chat.Notice) {
-	if c.turn == nil || c.turn.why != nil {
-		return
-	}
-	c.turn.why = why
+func (c *conversation) cancel() {
 	c.withdraw(func(request) bool { return true })
 	c.interrupt(c.main)
 	for _, th := range c.others {
 		th.busy = th.busy && th.active != ""
 		c.interrupt(th)
 	}
-	c.gate.RefuseAll()
 }
 
 // interrupt does nothing before turn/started, as Codex would refuse; turnStarted makes up for it.
@@ -147,29 +116,25 @@ func (c *conversation) interrupt(th *thread) {
 	}
 }
 
-// settle ends the turn if nothing holds it open. It follows every change.
+// settle ends the turn if nothing holds it open.
 func (c *conversation) settle() {
-	t := c.turn
-	if t == nil || t.waiting > 0 || t.awaited != "" || c.main.active != "" {
+	t := c.Turn
+	if t.waiting > 0 || t.awaited != "" || c.main.active != "" {
 		return
 	}
-	if t.plan != "" && t.why == nil {
+	if t.plan != "" && !c.Stopping() {
 		c.proposePlan(t.plan)
 		t.plan = ""
 	}
 	busy := slices.ContainsFunc(slices.Collect(maps.Values(c.others)), func(th *thread) bool { return th.busy })
-	if busy || len(c.requests) > 0 || c.gate.Asking() {
+	if busy || len(c.requests) > 0 || c.Gate.Asking() {
 		return
 	}
 	if c.sortOutCommands(); t.waiting > 0 {
 		return
 	}
-	c.progress()
-	c.turn = nil
 	clear(c.texts)
 	clear(c.hooks)
 	maps.DeleteFunc(c.calls, func(_ string, call *call) bool { return call.process == "" })
-	for _, prompt := range t.owed {
-		c.emit(agents.TurnEnded{Prompt: prompt, Why: cmp.Or(t.blocked, t.why)})
-	}
+	c.Finish(t.blocked)
 }

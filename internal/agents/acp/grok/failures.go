@@ -5,20 +5,11 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 
-	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
 )
-
-// trouble is a run of failed calls of the model.
-type trouble struct {
-	since    time.Time
-	attempts int // Grok's own count starts again with each of its outer rounds
-	kind     chat.NoticeKind
-}
 
 var errorTypes = map[string]chat.NoticeKind{
 	"auth":           chat.NoticeLoggedOut,
@@ -27,21 +18,13 @@ var errorTypes = map[string]chat.NoticeKind{
 	"http":           chat.NoticeOffline,
 }
 
-// retrying takes the news of a failed call. Left alone, Grok would go on for some twenty minutes.
+// retrying takes the news of a failed call.
 func (r *run) retrying(u *update) {
-	t := &r.trouble
 	if u.ErrorType != "" { // the news that retries are exhausted has none
-		t.kind = errorTypes[u.ErrorType]
+		r.trouble = errorTypes[u.ErrorType]
 	}
-	if u.Type != "retrying" {
-		return
-	}
-	t.since = cmp.Or(t.since, time.Now())
-	t.attempts++
-	if detail := firstParagraph(u.Reason); time.Since(t.since) > agents.RetryLimit {
-		r.Abort(&chat.Notice{Kind: cmp.Or(t.kind, chat.NoticeServerError), Detail: detail})
-	} else {
-		r.Emit(agents.Retrying{Attempt: t.attempts, Detail: detail})
+	if u.Type == "retrying" {
+		r.Retry(&chat.Notice{Kind: cmp.Or(r.trouble, chat.NoticeServerError), Detail: firstParagraph(u.Reason)}, 0)
 	}
 }
 

@@ -35,11 +35,7 @@ func (r *run) hook(m jsonrpc.Message) {
 		return
 	}
 	r.parked[id] = func() { r.calling(m, params) }
-	time.AfterFunc(parkLimit, func() {
-		r.Lock()
-		defer r.Unlock()
-		r.unpark(id)
-	})
+	time.AfterFunc(parkLimit, func() { r.Locked(func() { r.unpark(id) }) })
 }
 
 func (r *run) unpark(id string) {

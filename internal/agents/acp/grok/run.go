@@ -30,12 +30,12 @@ type run struct {
 	addition string // to its system prompt
 	servers  servers
 
-	sent    string      // the id of our newest prompt
-	command string      // its text, if it is a command
-	history native.Span // where Grok will write what that stands for
-	running string      // the id of the prompt that Grok is working on, ours or its own
-	trouble trouble
-	why     *chat.Notice // what our newest prompt ends with if it fails; its cause may be told after its error
+	sent    string          // the id of our newest prompt
+	command string          // its text, if it is a command
+	history native.Span     // where Grok will write what that stands for
+	running string          // the id of the prompt that Grok is working on, ours or its own
+	trouble chat.NoticeKind // of the newest failed call of the model
+	why     *chat.Notice    // what our newest prompt ends with if it fails; its cause may be told after its error
 	steers  steers
 	parked  map[string]func() // hooks that came ahead of their call
 }
@@ -204,12 +204,15 @@ func (r *run) follow(u *update) {
 		r.Update(&u.Update)
 	case acp.UpdateMode, acp.UpdateConfig:
 		r.Update(&u.Update)
+	case acp.UpdateReplyChunk, acp.UpdateThought, acp.UpdateCall:
+		r.Progress()
 	case updateHookStarted:
 		r.checksPrompts = r.checksPrompts || u.Event == "user_prompt_submit"
 	case updateRetry:
 		r.retrying(u)
 	case updateCallEnded:
-		r.trouble = trouble{}
+		r.trouble = ""
+		r.Progress()
 		r.used(chat.Usage{Context: u.Usage.Fresh + u.Usage.Cached + u.Usage.Stored + u.Usage.Output})
 	case updateCompacted:
 		r.used(chat.Usage{Context: u.TokensAfter})
@@ -228,8 +231,8 @@ func (r *run) used(usage chat.Usage) {
 
 func (r *run) turnEnded(u *update) {
 	r.used(chat.Usage{Input: u.Usage.InputTokens, Output: u.Usage.OutputTokens, Cost: float64(u.Usage.CostUsdTicks) / ticksPerDollar})
-	kind := r.trouble.kind
-	r.trouble = trouble{}
+	kind := r.trouble
+	r.trouble = ""
 	if kind == "" && u.StopReason == "error" && outOfCredit(u.Result) {
 		kind = chat.NoticeUsageLimit
 	}

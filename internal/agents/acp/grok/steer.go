@@ -84,10 +84,10 @@ func (r *run) awaitTranscript(deadline time.Time) {
 		return
 	}
 	time.AfterFunc(transcriptInterval, func() {
-		r.Lock()
-		defer r.Unlock()
-		r.awaitTranscript(deadline)
-		r.Busy(r.working(), nil)
+		r.Locked(func() {
+			r.awaitTranscript(deadline)
+			r.Busy(r.working(), nil)
+		})
 	})
 }
 
