@@ -115,7 +115,7 @@ func (d *disk) openToWrite(path string) (*source, error) {
 // absent tells a missing file from a link to a drive that is not mounted.
 func absent(path string) bool {
 	_, err := os.Lstat(path)
-	return errors.Is(err, fs.ErrNotExist)
+	return errors.Is(err, fs.ErrNotExist) || isImpossibleName(err)
 }
 
 // ReadAt fills p or fails: callers never read past the size that they saw.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 
@@ -37,3 +38,6 @@ func private(dir string) bool {
 	info, err := os.Lstat(dir)
 	return err == nil && info.IsDir()
 }
+
+// isImpossibleName reports whether no file could have the name, such as one with a *.
+func isImpossibleName(err error) bool { return errors.Is(err, windows.ERROR_INVALID_NAME) }
