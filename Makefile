@@ -9,7 +9,7 @@ RELEASE := $(TOOLS)/release-$(RELEASE_VERSION)/goreleaser
 STATIC := CGO_ENABLED=0
 FLAGS  := -trimpath -ldflags='-s -w'
 
-.PHONY: build install run demo test system-tools lint bench picture dist
+.PHONY: build install run demo test test-all test-versions test-windows system-tools lint bench picture dist
 
 build:
 	@$(STATIC) go build $(FLAGS) -o bin/tasuki ./cmd/tasuki
@@ -27,6 +27,21 @@ demo: build
 RAPID_SEED ?= 1
 test: system-tools
 	RAPID_SEED=$(RAPID_SEED) go test -race -count=1 -timeout 20m ./...
+
+# The same, with the slower combinations of the contract.
+test-all: test
+	go test -race -count=1 -timeout 20m ./internal/e2e/contract -all
+
+# The core of the contract on older CLIs and on other ACP agents, which it installs. ARGS=-all runs every row.
+test-versions:
+	go test -count=1 -timeout 40m ./internal/e2e/contract -run 'TestVersions|TestVisitors' -versions $(ARGS)
+
+# The Windows build under Wine, which has no git: the tests that need one are left out.
+test-windows:
+	@command -v wine >/dev/null && command -v x86_64-w64-mingw32-gcc >/dev/null \
+	  || (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends wine wine64 gcc-mingw-w64-x86-64-win32) \
+	  || (echo "Install Wine and MinGW's gcc, and run make test-windows again." >&2; exit 1)
+	internal/e2e/wine/test.sh -timeout 30m $(or $(ARGS),./...)
 
 # The race detector needs a C compiler, one screen test runs in tmux, and pull requests go through gh.
 system-tools:

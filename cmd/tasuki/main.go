@@ -19,9 +19,13 @@ var version string
 func main() {
 	codex.RunIfHook()
 	footprint.Manage()
+	adapters := []cli.Adapter{claude.New, codex.New, grok.New}
+	for _, adapter := range acp.Installed() {
+		adapters = append(adapters, adapter)
+	}
 	os.Exit(cli.Main(os.Args[1:], cli.Wiring{
 		Version: version,
-		BuiltIn: []cli.Adapter{claude.New, codex.New, grok.New},
+		BuiltIn: adapters,
 		Generic: acp.New,
 	}))
 }

@@ -61,6 +61,7 @@ type Info struct {
 	Command      string   // the program, looked up on PATH
 	Install      string   // the shell command that installs it
 	Tested       string   // the version that the contract suite runs
+	Oldest       string   // the oldest that is supported; "" for any
 	Instructions []string // which of CLAUDE.md and AGENTS.md it loads by itself in a trusted folder
 	MaxChars     int      // the longest prompt that it takes; 0 for no limit
 	Can          Capabilities

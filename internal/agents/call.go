@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +14,11 @@ import (
 
 // Absolute leaves ".." in place, since after a symbolic link it cannot be undone by reading.
 func Absolute(dir, path string) string {
-	if !filepath.IsAbs(path) {
+	switch {
+	case filepath.IsAbs(path), filepath.VolumeName(path) != "": // C:x is somewhere on C, and not in dir.
+	case path != "" && os.IsPathSeparator(path[0]): // On Windows it begins at the root of dir's drive.
+		path = filepath.VolumeName(dir) + path
+	default:
 		path = dir + string(filepath.Separator) + path
 	}
 	if strings.Contains(path, "..") {
@@ -24,11 +29,14 @@ func Absolute(dir, path string) string {
 
 // ExpandHome replaces a leading "~" with the home folder.
 func ExpandHome(home, path string) string {
-	if home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+	if home != "" && (path == "~" || strings.HasPrefix(path, "~") && os.IsPathSeparator(path[1])) {
 		return home + path[1:]
 	}
 	return path
 }
+
+// ShellQuote makes one word of a POSIX shell.
+func ShellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // Host returns the host of a URL in lower case, chat.UnknownHost if that is not clear, or "" for no URL.
 func Host(address string) string {

@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"bytes"
 	"encoding/base64"
 	"os"
 	"strings"
@@ -12,10 +11,7 @@ import (
 	"tasuki/internal/i18n"
 )
 
-const (
-	maxDiff  = 1 << 20
-	maxImage = 20 << 20
-)
+const maxDiff = 1 << 20
 
 // Hunks makes a chat.FileChange's Diff from a unified diff: no file headers, and whole lines up to 1 MB.
 func Hunks(diff string) string {
@@ -62,31 +58,18 @@ func ReadText(path string, limit int64) (text string, ok bool) {
 	return string(content), err == nil
 }
 
-// ReadImage returns an image file of up to 20 MB in base64, with its media type.
+// ReadImage returns an image file in base64, with its media type. An error is a *chat.Notice that fails the turn.
 func ReadImage(path string) (mediaType, data string, err error) {
+	var content []byte
 	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() <= chat.MaxImage {
+		content, err = os.ReadFile(path)
+	}
 	if err != nil {
-		return "", "", i18n.AgentImageUnreadable.Err(err)
+		return "", "", asNotice(i18n.AgentImageUnreadable.Err(err), chat.NoticeTurnFailed)
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxImage {
-		return "", "", i18n.AgentImageRefused.Err(path)
-	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return "", "", i18n.AgentImageUnreadable.Err(err)
-	}
-	// Not http.DetectContentType, which would link all of net/http into the program.
-	switch {
-	case bytes.HasPrefix(content, []byte("\x89PNG")):
-		mediaType = "image/png"
-	case bytes.HasPrefix(content, []byte("\xff\xd8\xff")):
-		mediaType = "image/jpeg"
-	case bytes.HasPrefix(content, []byte("GIF8")):
-		mediaType = "image/gif"
-	case len(content) > 12 && string(content[8:12]) == "WEBP":
-		mediaType = "image/webp"
-	default:
-		return "", "", i18n.AgentImageRefused.Err(path)
+	if mediaType = chat.ImageType(content); mediaType == "" {
+		return "", "", asNotice(i18n.AgentImageRefused.Err(path, chat.MaxImage>>20), chat.NoticeTurnFailed)
 	}
 	return mediaType, base64.StdEncoding.EncodeToString(content), nil
 }

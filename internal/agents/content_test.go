@@ -31,7 +31,7 @@ func TestReadImageGoesByContent(t *testing.T) {
 	if _, _, err := ReadImage(path); err == nil {
 		t.Error("a missing file was read")
 	}
-	for content, want := range map[string]string{"\x89PNG\r\n": "image/png", "\xff\xd8\xff\xe0": "image/jpeg", "RIFF....WEBPVP8L": "image/webp", "text": ""} {
+	for content, want := range map[string]string{"\x89PNG\r\n\x1a\n": "image/png", "\xff\xd8\xff\xe0": "image/jpeg", "RIFF....WEBPVP8L": "image/webp", "text": ""} {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}

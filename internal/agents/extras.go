@@ -101,9 +101,9 @@ func (o Options) ForClient() Options {
 
 // NewClient makes the command that a spec stands for.
 func NewClient(spec process.Spec, dir, nativeID string) (Client, error) {
-	path, problem := spec.Path()
+	argv, problem := spec.Argv()
 	if problem != nil {
 		return Client{}, problem
 	}
-	return Client{Path: path, Args: spec.Args, Env: append(spec.Environ(), "PWD="+dir), Dir: dir, NativeID: nativeID}, nil
+	return Client{Path: argv[0], Args: argv[1:], Env: append(spec.Environ(), "PWD="+dir), Dir: dir, NativeID: nativeID}, nil
 }

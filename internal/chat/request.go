@@ -41,6 +41,7 @@ type Request struct {
 	ToolKind  ToolKind  `json:"-"` // of a RequestTool. ToolRun and ToolEdit mean that the CLI has not said of what
 	MCPTool   string    `json:"-"` // as server__tool
 	Oversight Oversight `json:"-"`
+	Shell     Shell     `json:"-"`
 }
 
 // UnknownHost is the Host of an address that programs might read in different ways. No grant names it.

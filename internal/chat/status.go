@@ -51,6 +51,16 @@ func ParseMode(name string) (Mode, bool) {
 	return mode, slices.Contains(Modes, mode)
 }
 
+// A Shell says how a command's line is read.
+type Shell int
+
+// The shells.
+const (
+	ShellOfSystem Shell = iota // PowerShell on Windows, and a POSIX shell elsewhere
+	ShellPOSIX
+	ShellPowerShell
+)
+
 // Usage is what model calls have used. A zero field was not reported.
 type Usage struct {
 	Input  int64   `json:"input,omitempty"` // tokens since the last report, cached ones included

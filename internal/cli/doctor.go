@@ -24,7 +24,8 @@ import (
 	"tasuki/internal/tui/desktop"
 )
 
-const doctorTimeout = 30 * time.Second
+// checkLimit is how long each check has, so that one which hangs costs no other.
+const checkLimit = 30 * time.Second
 
 // A grade is the mark in front of a finding.
 type grade string
@@ -42,8 +43,7 @@ type finding struct {
 
 // doctor fails if tasuki could not work: with wrong settings, a store that cannot be written, or no agent ready.
 func (p *program) doctor(c *cobra.Command, _ []string) error {
-	ctx, cancel := context.WithTimeout(c.Context(), doctorTimeout)
-	defer cancel()
+	ctx := c.Context()
 	findings := append(p.checkAgents(ctx), p.checkSettings(), checkGit(ctx))
 	findings = append(findings, p.checkStore()...)
 	findings = append(findings, checkTerminal(ctx)...)
@@ -65,6 +65,8 @@ func (p *program) doctor(c *cobra.Command, _ []string) error {
 }
 
 func (p *program) checkAgents(ctx context.Context) []finding {
+	ctx, cancel := agents.WithAnswerLimit(ctx, checkLimit, chat.NoticeLaunchFailed)
+	defer cancel()
 	var results []chan agents.Readiness
 	for _, a := range p.manager.Roster {
 		result := make(chan agents.Readiness, 1)
@@ -90,6 +92,9 @@ func agentFinding(info agents.Info, r agents.Readiness) finding {
 		f.fact += " " + i18n.DoctorTested.F(info.Tested)
 	}
 	switch problem := r.Problem; {
+	case info.TooOld(r.Version):
+		f.fact += "  " + i18n.AgentOldest.F(info.Oldest)
+		f.fix = info.Upgrade()
 	case problem == nil && info.Tested != "" && r.Version != info.Tested:
 		f.fact += "  " + i18n.AgentReady.String()
 		f.fix = i18n.DoctorUntested.F(info.Install + "@" + info.Tested)
@@ -131,10 +136,19 @@ func (p *program) checkSettings() finding {
 	return f
 }
 
+func output(ctx context.Context, program string, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	return exec.CommandContext(ctx, program, args...).Output()
+}
+
 func checkGit(ctx context.Context) finding {
-	out, err := exec.CommandContext(ctx, "git", "version").Output()
-	if err != nil {
+	out, err := output(ctx, "git", "version")
+	if errors.Is(err, exec.ErrNotFound) {
 		return finding{doubt, "git", i18n.AgentMissing.String(), i18n.DoctorGit.String()}
+	}
+	if err != nil {
+		return finding{doubt, "git", err.Error(), i18n.DoctorGit.String()}
 	}
 	f := finding{grade: fine, subject: "git", fact: strings.TrimPrefix(strings.TrimSpace(string(out)), "git version ")}
 	var major, minor int
@@ -200,7 +214,7 @@ func checkTerminal(ctx context.Context) []finding {
 		option string
 		why    i18n.Text
 	}{{"set-clipboard", i18n.DoctorClipboard}, {"extended-keys", i18n.DoctorExtendedKeys}, {"focus-events", i18n.DoctorFocus}} {
-		out, _ := exec.CommandContext(ctx, "tmux", "show-options", "-sv", want.option).Output() // an old tmux lacks the option
+		out, _ := output(ctx, "tmux", "show-options", "-sv", want.option) // an old tmux lacks the option
 		value := strings.TrimSpace(string(out))
 		f := finding{grade: fine, subject: "tmux", fact: want.option + " " + value}
 		if value == "" || value == "off" {

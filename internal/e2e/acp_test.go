@@ -13,7 +13,8 @@ import (
 
 func TestARelayOfFourWithOpencode(t *testing.T) {
 	s := newScene(t)
-	s.settings("[agents.opencode]\ncommand = \"opencode\"\nargs = [\"acp\"]\n")
+	_, err := s.Use("opencode", "")
+	s.must(err)
 	s.refused(s.pipe("", "run", "--agent", "opencode", "hi"), 1, "only in a trusted folder. Start with --trust.")
 	s.on("third", standin.Reply{Call: standin.Run{Command: "touch baton", Ask: true}}, standin.Reply{Text: "Opencode has made the baton."})
 	s.tasuki("run", "--trust", "--agent", "claude", "first")

@@ -12,6 +12,10 @@ var (
 		"ACP has no way to turn a project's own settings off, so this agent runs only in a trusted folder. Start with --trust.",
 		"ACP ではプロジェクト側の設定を無効にできないため、このエージェントは信頼済みのフォルダーでのみ動きます。--trust を付けて起動してください。",
 	}
+	ACPWillNotAsk = Text{
+		"It would act without asking (%s stays %s). Take that out of its flags or settings, or use mode full.",
+		"確認なしで動作する設定のままです (%s が %s)。フラグまたは設定から外すか、full モードを使ってください。",
+	}
 	ACPOwnLogin = Text{"sign in with %s itself, in another terminal", "別のターミナルで %s を起動してログインしてください"}
 )
 

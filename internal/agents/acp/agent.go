@@ -8,18 +8,18 @@ import (
 	"iter"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
 
-type agent struct{ profile agents.Profile }
-
-// New returns the agent that the profile's command and arguments launch.
-func New(profile agents.Profile) agents.Agent { return agent{profile} }
-
-func (a agent) Info() agents.Info {
-	return a.profile.Describe(agents.Info{Name: "acp", Can: agents.Capabilities{Images: true}})
+type agent struct {
+	profile agents.Profile
+	info    agents.Info
+	known   known // zero for any other
 }
+
+func (a agent) Info() agents.Info { return a.info }
 
 func (a agent) Probe(ctx context.Context) agents.Readiness {
 	ready, _ := Probe(ctx, a.profile.Spec(a.Info()))
@@ -38,7 +38,11 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	if !opts.Trusted {
 		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: i18n.ACPNeedsTrust.String()}
 	}
-	s := NewSession(opts.Dir, Dialect{}, emit)
+	spec.Grace = closeLimit // An agent may still be saving its last reply.
+	s := NewSession(opts.Dir, Dialect{Forgets: a.known.forgets}, emit)
+	if a.known.handle != nil {
+		s.dialect.Handle = func(m jsonrpc.Message) bool { return a.known.handle(s, m) }
+	}
 	if err := s.Start(ctx, spec, opts); err != nil {
 		return nil, err
 	}

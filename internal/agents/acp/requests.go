@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
@@ -90,6 +91,10 @@ func (s *Session) Permit(m jsonrpc.Message, why chat.Reason) {
 		return
 	}
 
+	// An agent may say nothing of a call, or only its name, until it asks.
+	if card := s.Call(id); id != "" && params.ToolCall.Title != "" && (card == nil || card.described == nil && string(card.Arguments) == "{}") {
+		s.Show(s.Merge(&params.ToolCall))
+	}
 	// The request is described from a copy, since it may be about only a part of the call.
 	card, subject := s.Call(id), Call{}
 	if card != nil {
@@ -123,9 +128,9 @@ func (s *Session) Permit(m jsonrpc.Message, why chat.Reason) {
 func (p permissionParams) choose(kind string) (result permissionResult) {
 	result.Outcome.Outcome = "cancelled"
 	for _, option := range p.Options {
-		if kind != "" && option.Kind == kind {
+		// Of several, one that is named for its kind does nothing else, such as to change the mode.
+		if kind != "" && option.Kind == kind && (result.Outcome.OptionID == "" || strings.HasSuffix(option.OptionID, "once")) {
 			result.Outcome.Outcome, result.Outcome.OptionID = "selected", option.OptionID
-			break
 		}
 	}
 	return result

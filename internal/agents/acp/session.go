@@ -17,6 +17,8 @@ type Dialect struct {
 	Modes  []string // that the agent has and does not advertise; the first is its default
 	Images bool     // it takes images, whatever it advertises
 
+	Forgets bool // it drops a prompt whose turn does not complete
+
 	HoldLimit time.Duration // how long its hook, if it has one, can wait
 
 	SessionMeta, CancelMeta any // "_meta" on opening a session, and on cancelling a turn
@@ -26,8 +28,8 @@ type Dialect struct {
 	Fork func(context.Context, agents.Options) (string, error)
 	// ModelChanged is called between a change of model and the prompt that asked for it. It runs without the lock.
 	ModelChanged func()
-	// Greeted is given the "_meta" of the answer to initialize.
-	Greeted func(meta json.RawMessage)
+	// Greeted is given the "_meta" of the answer to initialize, or its error, and can refuse the agent. It runs without the lock.
+	Greeted func(ctx context.Context, meta json.RawMessage, err error) error
 	// Handle sees each message once the session is open, and reports whether it has dealt with it.
 	Handle func(jsonrpc.Message) bool
 	// Prompt words a prompt, and gives its "_meta".
@@ -119,7 +121,7 @@ func (s *Session) Update(u *Update) {
 		if u.Variant == UpdateCallChange && s.Turn == nil && s.Call(u.ToolCallID) == nil {
 			return // the last words of a call that ended with its turn
 		}
-		if u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall {
+		if !s.dialect.Forgets && (u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall) {
 			s.Delivered()
 		}
 		s.Decode(u)

@@ -142,6 +142,31 @@ func TestAnAgentThatCannotResumeHasLostTheSession(t *testing.T) {
 	}
 }
 
+func TestAResumeThatIsOnlyAdvertisedBecomesALoad(t *testing.T) {
+	b := newBench(t, `{"loadSession":true,"sessionCapabilities":{"resume":{}}}`)
+	done := async(func() error { return b.openSession(t.Context(), agents.Options{Resume: "s"}) })
+	b.wantSent(`"session/resume"`)
+	b.say(`{"id":1,"error":{"code":-32601,"message":"Method not found"}}`)
+	b.wantSent(`"session/load"`)
+	b.answer(2, `null`)
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnErrorsCodeTellsItsCause(t *testing.T) {
+	for code, kind := range map[int]chat.NoticeKind{
+		429: chat.NoticeUsageLimit, -32003: chat.NoticeUsageLimit, 401: chat.NoticeLoggedOut, 503: chat.NoticeServerError,
+		-32004: chat.NoticeServerError, -32800: chat.NoticeInterrupted, -32603: chat.NoticeTurnFailed,
+	} {
+		b := inTurn(t)
+		b.say(fmt.Sprintf(`{"id":1,"error":{"code":%d,"message":"no"}}`, code))
+		if got := b.lastEvent().(agents.TurnEnded).Why.Kind; got != kind {
+			t.Errorf("%d: got %s, want %s", code, got, kind)
+		}
+	}
+}
+
 func TestGroupedChoicesAreOffered(t *testing.T) {
 	b := inTurn(t)
 	b.update(`"sessionUpdate":"config_option_update","configOptions":[

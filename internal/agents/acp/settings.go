@@ -169,7 +169,17 @@ func (s *Session) Apply(p agents.Prompt) error {
 	if err := s.change(&set.allowAll, off); err != nil {
 		return err
 	}
-	return s.change(&set.mode, mode)
+	if err := s.change(&set.mode, mode); err != nil || p.Mode == chat.ModeFull {
+		return err
+	}
+	s.Lock()
+	defer s.Unlock()
+	for _, loose := range []setting{set.allowAll, set.mode} { // A flag can hold a switch on, though the agent takes the change.
+		if loose.current == "on" || loose.current == "true" || stopsAsking(loose.current) {
+			return &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPWillNotAsk.F(cmp.Or(loose.id, "mode"), loose.current)}
+		}
+	}
+	return nil
 }
 
 func (s *Session) change(target *setting, value string) error {
@@ -206,11 +216,12 @@ func (s *Session) change(target *setting, value string) error {
 }
 
 // withheld reports whether a command is named like those that change permissions,
-// the sign-in or the session behind tasuki's back.
+// the sign-in, the settings or the session behind tasuki's back.
 func withheld(command string) bool {
 	names := []string{
 		"adddir", "allow", "approvalmode", "approvals", "cd", "clear", "cwd", "directory", "exit", "fork", "login", "logout", "mode", "new",
 		"permission", "permissions", "quit", "reset", "restore", "resume", "rewind", "sandbox", "trust", "undo",
+		"auth", "config", "settings", "importconfig", "model", "effort", "plan", "remote", "update",
 	}
 	return stopsAsking(command) || slices.Contains(names, plainName(command))
 }
@@ -218,7 +229,7 @@ func withheld(command string) bool {
 func (s *Session) offerCommands(u *Update) {
 	var offered []agents.Command
 	for _, command := range u.AvailableCommands {
-		if name := strings.TrimPrefix(command.Name, "/"); name != "" && !withheld(name) {
+		if name := strings.TrimPrefix(command.Name, "/"); name != "" && !withheld(name) && !strings.Contains(name, " ") { // with a space, it is another's argument
 			offered = append(offered, agents.Command{Name: name, Description: command.Description})
 		}
 	}

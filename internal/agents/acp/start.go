@@ -73,7 +73,7 @@ func (s *Session) open(ctx context.Context, opts agents.Options, steps func(cont
 	})
 }
 
-// explain words an error. The protocol names only one cause, but an agent may give the HTTP status as its code.
+// explain words an error. Its code is the protocol's or, as in Gemini CLI, an HTTP status.
 func (s *Session) explain(refusal *jsonrpc.Error, kind chat.NoticeKind) *chat.Notice {
 	if refusal.Code == CodeAuthRequired {
 		notice := &chat.Notice{Kind: chat.NoticeLoggedOut, Detail: refusal.Message}
@@ -85,9 +85,9 @@ func (s *Session) explain(refusal *jsonrpc.Error, kind chat.NoticeKind) *chat.No
 	switch status := refusal.Code; {
 	case status == 401:
 		kind = chat.NoticeLoggedOut
-	case status == 402, status == 429:
+	case status == codeQuotaExceeded, status == 402, status == 429:
 		kind = chat.NoticeUsageLimit
-	case status >= 500 && status < 600:
+	case status == codeOverloaded, status >= 500 && status < 600:
 		kind = chat.NoticeServerError
 	}
 	return &chat.Notice{Kind: kind, Detail: Detail(refusal)}
@@ -112,10 +112,10 @@ func (s *Session) greet(ctx context.Context, spec process.Spec) error {
 	params := initializeParams{ProtocolVersion: protocolVersion, Info: implementation{Name: "tasuki", Version: "1"}}
 	err := s.call(ctx, "initialize", params, func(result json.RawMessage) {
 		_ = jsonrpc.Decode(result, &s.hello) // the version is checked below
-		if s.dialect.Greeted != nil {
-			s.dialect.Greeted(s.hello.Meta)
-		}
 	})
+	if s.dialect.Greeted != nil && ctx.Err() == nil {
+		err = s.dialect.Greeted(ctx, s.hello.Meta, err)
+	}
 	if err == nil && s.hello.ProtocolVersion != protocolVersion {
 		return i18n.ACPWrongVersion.Err(s.hello.ProtocolVersion, protocolVersion)
 	}
@@ -152,14 +152,18 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 		}
 	}
 	var id string
-	err := s.call(ctx, method, s.opening, func(result json.RawMessage) {
+	adopt := func(result json.RawMessage) {
 		var session opened
 		_ = jsonrpc.Decode(result, &session) // a resume may be answered with null
 		if id = cmp.Or(session.SessionID, opts.Resume); id != "" {
 			s.Opened(id)
 			s.adopt(session, opts.Resume != "")
 		}
-	})
+	}
+	err := s.call(ctx, method, s.opening, adopt)
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound && opts.Resume != "" && s.hello.Can.Load {
+		err = s.call(ctx, "session/load", s.opening, adopt) // An agent may advertise a resume that it does not have.
+	}
 	// Agents share no code for an unknown session. Any other cause will stop a new one too.
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && opts.Resume != "" && refusal.Code != CodeAuthRequired {
 		return agents.ErrSessionLost

@@ -38,6 +38,8 @@ func (s *Session) answered(result json.RawMessage, err error) {
 	_ = jsonrpc.Decode(result, &answer) // an answer without a reason still ends the turn
 	t.why = nil
 	switch {
+	case refused && refusal.Code == codeCancelled:
+		t.why = agents.Interrupted()
 	case refused && s.dialect.Failure != nil:
 		t.why = s.dialect.Failure(refusal)
 	case refused:

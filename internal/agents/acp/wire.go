@@ -12,6 +12,13 @@ const protocolVersion = 1
 // CodeAuthRequired is the error of an agent that is not signed in.
 const CodeAuthRequired = -32000
 
+// The protocol's other errors that tasuki tells apart.
+const (
+	codeCancelled     = -32800
+	codeQuotaExceeded = -32003
+	codeOverloaded    = -32004
+)
+
 // The methods that an agent calls.
 const (
 	MethodUpdate     = "session/update"

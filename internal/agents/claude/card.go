@@ -20,6 +20,7 @@ type card struct {
 	hidden    bool   // it shows as a to-do list, a question or a plan, or is the CLI's housekeeping
 	dir       string // where it is about to run
 	gated     bool   // the hook has seen it
+	denied    bool   // by us
 }
 
 func newCard(parent string, call block) *card {

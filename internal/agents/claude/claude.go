@@ -30,6 +30,7 @@ func (a agent) Info() agents.Info {
 		Command:      "claude",
 		Install:      "npm install -g @anthropic-ai/claude-code",
 		Tested:       "2.1.358",
+		Oldest:       "2.1.213",
 		Instructions: []string{"CLAUDE.md"},
 		Can: agents.Capabilities{
 			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true, Fork: true,
@@ -64,19 +65,24 @@ func (a agent) sessionSpec(opts agents.Options, l launch) process.Spec {
 		spec = spec.With("--plugin-dir=" + l.plugin)
 	}
 	spec = a.withSettings(spec, opts, l)
-	if l.instructions != "" {
-		spec.Env = append(spec.Env, "CLAUDE_CODE_ENABLE_APPEND_SUBAGENT_PROMPT=1")
-	}
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
-	spec.Env = append(spec.Env,
+	return spec
+}
+
+// variables are those that a run needs.
+func (l launch) variables() []string {
+	all := []string{
 		"CLAUDE_CODE_EAGER_FLUSH=1", // a prompt is on disk before its model call
 		"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1",
 		"CLAUDE_CODE_ENABLE_TODO_TOOLS=1",
 		"CLAUDE_CODE_SKIP_PROMPT_HISTORY=", // with no transcript there is no resume
 		"CLAUDE_CODE_SIMPLE=",              // it turns every hook off, ours too
-		effortVariable+"=",
-	)
-	return spec
+		effortVariable + "=",
+	}
+	if l.instructions != "" {
+		all = append(all, "CLAUDE_CODE_ENABLE_APPEND_SUBAGENT_PROMPT=1")
+	}
+	return all
 }
 
 // withFolders uses the flag, with which the CLI also loads each folder's skills. Options.Folders, which
@@ -101,7 +107,7 @@ func auth(spec process.Spec, command string) process.Spec {
 }
 
 func (a agent) Probe(ctx context.Context) agents.Readiness {
-	return agents.Probe(ctx, a.spec(), func(spec process.Spec) error {
+	ready := agents.Probe(ctx, a.spec(), func(spec process.Spec) error {
 		output, err := process.Output(ctx, auth(spec, "status"))
 		var status struct {
 			LoggedIn bool `json:"loggedIn"`
@@ -111,6 +117,7 @@ func (a agent) Probe(ctx context.Context) agents.Readiness {
 		}
 		return err
 	})
+	return a.Info().CheckProbe(ctx, a.spec(), ready)
 }
 
 // Login always shows a URL whose page gives a code to paste, so a remote user needs only to be spared the browser.

@@ -26,8 +26,9 @@ const promptSuffix = " (MCP)"
 func (d *decoder) offer(commands []command) {
 	var offered []agents.Command
 	d.commands = commands
+	tellsApart := slices.ContainsFunc(commands, func(c command) bool { return c.Builtin }) // An older CLI does not.
 	for _, c := range commands {
-		if !c.Builtin || !isWithheld(c.Name) {
+		if tellsApart && !c.Builtin || !isWithheld(c.Name) {
 			offered = append(offered, agents.Command{Name: strings.TrimSuffix(c.Name, promptSuffix), Description: cmp.Or(c.Short, c.Description)})
 		}
 	}

@@ -7,11 +7,13 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
 )
 
 // A decoder turns the CLI's lines into events. Its methods need the core's lock.
@@ -27,7 +29,8 @@ type decoder struct {
 	session, mode, model string
 	chosen               string // the model that we last set
 	tracksPrompts        bool   // the CLI says what becomes of each prompt
-	lost                 bool   // the session to resume does not exist
+	takesLiterals        bool
+	lost                 bool // the session to resume does not exist
 
 	lastCall int
 	calls    map[string]func(controlResponse)
@@ -58,6 +61,7 @@ type stream struct {
 	count  int // messages so far: a gateway's ids need not be unique
 	id     string
 	blocks []int // the indexes that have had text
+	open   bool  // it has given no reason to stop
 }
 
 func (s *stream) item(index int) string { return fmt.Sprintf("%d.%d", s.count, index) }
@@ -91,6 +95,7 @@ func (d *decoder) ask(request control, then func(controlResponse)) {
 
 func (d *decoder) opened(id string, hello handshake) {
 	d.identify(id)
+	d.takesLiterals = hello.takesLiterals()
 	var models []agents.Model
 	for _, model := range hello.Models {
 		models = append(models, agents.Model{ID: model.Value, Name: model.Name, Efforts: model.Efforts})
@@ -175,6 +180,9 @@ func (d *decoder) system(l *line) {
 		d.identify(l.SessionID)
 		d.EnterTurn().busy = true
 		d.limits.model = l.Model
+		if d.Stopping() { // An older CLI misses an interrupt that comes before this.
+			d.cancel()
+		}
 		if len(l.Servers) > 0 { // without their errors
 			d.listServers()
 		}
@@ -194,10 +202,15 @@ func (d *decoder) system(l *line) {
 	case "model_fallback", "model_refusal_fallback":
 		d.chosen = "" // The CLI may stay on the other model, so the next prompt states its own again.
 		d.retract(l.Withdrawn)
+		if l.Fallback != "" { // Its own words come to that only after a line's length.
+			l.Content = i18n.ClaudeFellBack.F(l.Fallback, l.Content)
+		}
 		d.Tell(l.Content)
 	case "informational", "model_refusal_no_fallback":
-		if l.Blocked != nil && d.Turn != nil { // its Content quotes the whole prompt, handoff and all
-			d.Turn.hookSaid = l.Blocked.Reason
+		if t := d.Turn; t != nil && l.Blocked != nil { // its Content quotes the whole prompt, handoff and all
+			t.hookSaid, t.prevented = l.Blocked.Reason, true
+		} else if t != nil && l.Prevented && (!t.answered || strings.Contains(l.Content, quotedPrompt)) {
+			t.hookSaid, t.prevented = hookReason(l.Content), true
 		} else {
 			d.Tell(l.Content)
 		}
@@ -214,21 +227,34 @@ func (d *decoder) streamed(l *line) {
 	}
 	switch event := l.Event; event.Type {
 	case "message_start":
-		d.stream = stream{count: d.stream.count + 1, id: event.Message.ID}
+		if d.stream.open { // An older CLI retries a broken stream without a word.
+			d.abandon(0)
+		}
+		d.stream = stream{count: d.stream.count + 1, id: event.Message.ID, open: true}
+	case "message_delta":
+		d.stream.open = false
 	case "content_block_delta":
 		d.delta(event.Index, event.Delta)
 	case "message_stop":
-		for _, index := range d.stream.blocks {
-			if l.Abandoned != nil && index >= l.Abandoned.From {
-				d.Emit(agents.Retracted{Item: d.stream.item(index)})
-				d.stream.id = ""
-			}
+		if l.Abandoned != nil {
+			d.abandon(l.Abandoned.From)
+			d.stream.open = false
+		}
+	}
+}
+
+// abandon withdraws the stream's blocks from an index on.
+func (d *decoder) abandon(from int) {
+	for _, index := range d.stream.blocks {
+		if index >= from {
+			d.Emit(agents.Retracted{Item: d.stream.item(index)})
+			d.stream.id = ""
 		}
 	}
 }
 
 func (d *decoder) delta(index int, delta block) {
-	d.Progress()
+	d.answering()
 	if d.say(d.stream.item(index), delta) && !slices.Contains(d.stream.blocks, index) {
 		d.stream.blocks = append(d.stream.blocks, index)
 	}
@@ -250,10 +276,12 @@ func (d *decoder) assistant(l *line) {
 		// Other than a failure, it is a command's output: the result has that too, and a compaction repeats this line.
 		if main && (l.Error != "" || l.Local.Kind == "failed") && d.Turn != nil {
 			d.Turn.failure = d.failure(l.Error, l.APIError, l.Message.Content.text())
+		} else if main && d.Turn != nil {
+			d.Turn.printed = true
 		}
 		return
 	}
-	d.Progress()
+	d.answering()
 	if main {
 		d.measure(l.Message)
 	}

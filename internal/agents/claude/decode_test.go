@@ -74,7 +74,7 @@ func same[T any](t *testing.T, got, want T) {
 func TestDecode(t *testing.T) {
 	type events = []agents.Event
 	delivered, ended := agents.Delivered{Prompt: "U"}, agents.TurnEnded{Prompt: "U"}
-	asked := agents.Asked{Request: chat.Request{ID: "R", Kind: chat.RequestCommand, Command: "make", Dir: "/project"}}
+	asked := agents.Asked{Request: chat.Request{ID: "R", Kind: chat.RequestCommand, Command: "make", Dir: "/project", Shell: chat.ShellPOSIX}}
 	for name, c := range map[string]struct {
 		lines string
 		want  events
@@ -132,7 +132,7 @@ func TestRequests(t *testing.T) {
 	}{
 		{"Edit", `{"file_path":` + string(encode(path)) + `,"old_string":"a","new_string":"c","replace_all":true}`,
 			chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{agents.Change(path, "a\nb\na\n", "c\nb\nc\n")}}},
-		{"Read", `{"file_path":"/other.md"}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: "Read", Detail: "/other.md", Paths: []string{"/other.md"}}},
+		{"Read", `{"file_path":"/other.md"}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: "Read", Detail: "/other.md", Paths: []string{filepath.FromSlash("/other.md")}}},
 		// None of these may pass for what a mode or a grant allows.
 		{"Write", `{}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolEdit, Name: "Write", Detail: `{}`}},
 		{"Bash", `{"command":7}`, chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRun, Name: "Bash", Detail: `{"command":7}`}},

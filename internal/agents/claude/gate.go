@@ -52,6 +52,7 @@ func (d *decoder) calling(id string, hook hookInput) {
 		delete(d.callbacks, id)
 		var output hookOutput
 		if refusal != "" {
+			d.deny(hook.Call)
 			output.Specific = hookDecision{Event: "PreToolUse", Decision: "deny", Reason: refusal}
 		}
 		d.post(respond(id, output))
@@ -115,6 +116,10 @@ func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.
 		request = chat.Request{Kind: chat.RequestPlan, Detail: in.Plan}
 	case c.Kind == chat.ToolRun && c.Target != "":
 		request = chat.Request{Kind: chat.RequestCommand, Command: c.Target, Dir: dir, Detail: in.Description, LeavesSandbox: in.NoSandbox}
+		request.Shell = chat.ShellPOSIX // On Windows too, where its Bash is Git's.
+		if c.Name == "PowerShell" {
+			request.Shell = chat.ShellPowerShell
+		}
 	case c.Kind == chat.ToolEdit && filepath.IsAbs(c.Target):
 		request = chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{c.proposed(d.read(c.Target))}}
 	case c.Kind == chat.ToolRead:
@@ -122,6 +127,8 @@ func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.
 	case c.Kind == chat.ToolSearch:
 		request.Paths = searched(c, absolute(in.Path))
 		request.Detail += "\n" + request.Paths[0]
+	case c.Kind == chat.ToolAgent:
+		request.Detail = strings.TrimSpace(in.Description + "\n" + in.Prompt)
 	case c.Kind == chat.ToolFetch:
 		request.Host = agents.Host(in.URL)
 	default:

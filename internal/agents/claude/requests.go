@@ -38,7 +38,7 @@ func (d *decoder) asked(id string, request cliRequest) {
 	// A command's id also comes with the sandbox's question about a host, which the user has not seen.
 	shown := d.cards[c.ID]
 	if d.readsRecord(c) || d.Gate.Allowed(c.ID) && (shown == nil || shown.Name == c.Name) {
-		d.post(respond(id, verdict{Behavior: "allow"}))
+		d.post(respond(id, allowed(request)))
 		return
 	}
 	d.EnterTurn()
@@ -75,12 +75,13 @@ func (d *decoder) answer(id string, answer chat.Answer) {
 		return
 	}
 	delete(d.requests, id)
-	v := verdict{Behavior: "allow"}
+	v := allowed(request)
 	switch {
 	case request.Subtype == requestForm:
 		d.post(respond(id, d.filledIn(request, answer)))
 		return
 	case !answer.Allow:
+		d.deny(request.ToolUseID)
 		v = verdict{Behavior: "deny", Message: agents.Declined(answer)}
 	case request.ToolName == "ExitPlanMode":
 		v.Modes = []modeChange{{Type: "setMode", Mode: d.ownMode(answer.Mode), Destination: "session"}}
@@ -88,6 +89,13 @@ func (d *decoder) answer(id string, answer chat.Answer) {
 		v.Input = withReplies(request.Input, answer.Replies)
 	}
 	d.post(respond(id, v))
+}
+
+// allowed gives the call's input back, without which an older CLI fails it.
+func allowed(request cliRequest) verdict {
+	v := verdict{Behavior: "allow", Input: map[string]json.RawMessage{}}
+	parse(request.Input, &v.Input)
+	return v
 }
 
 // withReplies returns a question's input, whole, with the answers keyed by each question's text.

@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/google/uuid"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/native"
+	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
@@ -18,6 +20,7 @@ import (
 type run struct {
 	*decoder
 	effort string // as last set
+	script string // for its commands, from withOwnVariables
 }
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -40,11 +43,26 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 	r := &run{decoder: newDecoder(opts, emit, readFile)}
 	r.name, r.places, r.todos = a.Info().Name, l.places, savedTodos(a.store("tasks", id))
 	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error {
-		if err := r.Launch(a.sessionSpec(opts, l).With(session...)); err != nil {
+		var spec process.Spec
+		if spec, r.script, err = withOwnVariables(a.sessionSpec(opts, l), l.variables()); err != nil {
 			return err
 		}
-		return r.open(ctx, id, a.spec().Getenv(effortVariable), l)
+		if err := r.Launch(spec.With(session...)); err != nil {
+			return err
+		}
+		answer, err := r.call(ctx, l.greeting())
+		var hello handshake
+		parse(answer, &hello)
+		if err := a.Info().CheckVersion(ctx, a.spec(), hello.Version, err); err != nil {
+			return err
+		}
+		return r.open(ctx, id, a.spec().Getenv(effortVariable), hello, l)
 	})
+}
+
+func (r *run) Close() {
+	r.Core.Close()
+	_ = os.Remove(r.script) // It holds nothing of value.
 }
 
 // chooseSession returns the id of the run's session, and the arguments that open it.
@@ -66,13 +84,7 @@ func (a agent) chooseSession(ctx context.Context, opts agents.Options) (id strin
 	return id, args, err
 }
 
-func (r *run) open(ctx context.Context, id, effort string, l launch) error {
-	answer, err := r.call(ctx, l.greeting())
-	if err != nil {
-		return err
-	}
-	var hello handshake
-	parse(answer, &hello)
+func (r *run) open(ctx context.Context, id, effort string, hello handshake, l launch) error {
 	if account := hello.Account; account.Provider == "firstParty" && account.TokenSource == "none" && account.KeySource == "" {
 		return &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}

@@ -10,7 +10,7 @@ import (
 func (d *decoder) toolCalled(parent string, call block) {
 	c := newCard(parent, call)
 	if early := d.cards[c.ID]; early != nil {
-		c.dir, c.gated = early.dir, early.gated
+		c.dir, c.gated, c.denied = early.dir, early.gated, early.denied
 	}
 	d.cards[c.ID] = c
 	d.show(c, "")
@@ -25,6 +25,13 @@ func (d *decoder) show(c *card, output string) {
 	}
 }
 
+// deny notes our refusal of a call, which an older CLI reports as it does any failure.
+func (d *decoder) deny(id string) {
+	if c := d.cards[id]; c != nil {
+		c.denied = true
+	}
+}
+
 func (d *decoder) toolReturned(result block, l *line) {
 	c := d.cards[result.ToolUseID]
 	if c == nil || c.State == chat.ToolBackground && !result.IsError {
@@ -33,7 +40,7 @@ func (d *decoder) toolReturned(result block, l *line) {
 	onError := chat.ToolFailed
 	if d.Stopping() {
 		onError = chat.ToolStopped
-	} else if slices.ContainsFunc(l.ToolMeta, func(m toolMeta) bool { return m.Permission.Decision == "reject" }) {
+	} else if c.denied || slices.ContainsFunc(l.ToolMeta, func(m toolMeta) bool { return m.Permission.Decision == "reject" }) {
 		onError = chat.ToolDenied
 	}
 	if !result.IsError {

@@ -122,7 +122,7 @@ func withoutNotes(blocks content) string {
 			}
 			text = strings.TrimLeft(rest, " \r\n")
 		}
-		if text != "" {
+		if text != "" && text != invisible {
 			texts = append(texts, text)
 		}
 	}

@@ -27,6 +27,9 @@ type turn struct {
 
 	busy       bool // between an init and its result
 	delegating bool // a background sub-agent is at work, or its report is due
+	answered   bool // the model has said something since the newest result
+	prevented  bool // a hook has kept it from being called
+	printed    bool // the CLI has written a message itself
 	stopping   bool // an interrupt has had no answer yet
 
 	hookSaid string       // why a hook blocked the newest prompt or steer that one did
@@ -42,6 +45,9 @@ func newTurn() *turn {
 func (d *decoder) join(prompt input) {
 	if d.Turn != nil && !d.Stopping() {
 		d.Turn.waiting[prompt.UUID], d.Turn.undelivered[prompt.UUID] = true, true
+		if !d.takesLiterals {
+			prompt = inert(prompt)
+		}
 		d.post(prompt)
 	}
 }
@@ -59,10 +65,19 @@ func (d *decoder) delivered(ids ...string) {
 // echoed takes the echo of a message as proof for a steer only. A prompt that
 // a hook has stopped is echoed too, so a prompt's proof waits for its result.
 func (d *decoder) echoed(id string) {
-	if t := d.Turn; t != nil && slices.Contains(d.Owed(), id) && t.waiting[id] {
+	if t := d.Turn; t != nil && slices.Contains(d.Owed(), id) && t.waiting[id] && !t.answered {
 		t.echoes = append(t.echoes, id)
 	} else {
 		d.delivered(id)
+	}
+}
+
+// answering takes output of the model. An older CLI gives no earlier proof that no hook has stopped the prompt.
+func (d *decoder) answering() {
+	d.Progress()
+	if d.Turn != nil {
+		d.Turn.answered = true
+		d.delivered(d.Turn.echoes...)
 	}
 }
 
@@ -83,6 +98,10 @@ func (d *decoder) cancel() {
 }
 
 func (d *decoder) result(l *line) {
+	// An older CLI names no cause, and gives its result before it has answered the greeting.
+	if d.session == "" && l.StartupFailure == "" {
+		d.lost = lostSession(l.Errors)
+	}
 	if l.StartupFailure != "" {
 		d.lost = l.StartupFailure == "resume_target_not_found" || d.opts.ForkAfter != "" && strings.HasPrefix(l.StartupFailure, "resume_")
 		return
@@ -95,7 +114,8 @@ func (d *decoder) result(l *line) {
 	if !d.tracksPrompts { // an older CLI must not leave the turn open for ever
 		l.Prompts = slices.Collect(maps.Keys(t.waiting))
 	}
-	blocked := l.Ending.Kind == "blocked_by_hook" || l.Ending.Kind == "stopped_by_hook"
+	blocked := l.Ending.Kind == "blocked_by_hook" || l.Ending.Kind == "stopped_by_hook" || t.prevented && !t.answered
+	local := l.LocalCommand != "" || t.printed && !t.answered
 	if !blocked {
 		d.delivered(append(t.echoes, l.Prompts...)...)
 	}
@@ -113,16 +133,17 @@ func (d *decoder) result(l *line) {
 	case l.Ending.Kind == "stopped_by_hook":
 		t.outcome = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeStopped.F(t.hookSaid)}
 	case blocked: // a late steer, which stays undelivered
-	case l.IsError, l.LocalCommand != "" && t.failure != nil:
+	case l.IsError, local && t.failure != nil:
 		detail := cmp.Or(l.Result, strings.Join(l.Errors, "\n"), l.Subtype)
 		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail})
 	default:
 		t.outcome = nil
-		if l.LocalCommand != "" && l.Result != "" {
+		if local && l.Result != "" {
 			d.Emit(agents.Text{Item: l.UUID, Delta: l.Result, Report: true})
 		}
 	}
-	t.busy, t.failure = false, nil
+	t.busy, t.failure, t.answered, t.prevented, t.printed = false, nil, false, false, false
+	d.stream.open = false
 	d.Progress()
 }
 

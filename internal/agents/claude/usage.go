@@ -27,7 +27,7 @@ func (d *decoder) measure(m message) {
 		// In any more detail, the answer would cost dozens of requests to the API.
 		d.ask(control{Subtype: "get_context_usage", Detail: "summary"}, d.gotWindow)
 	}
-	if tokens := m.Usage.Input + m.Usage.CacheRead + m.Usage.CacheCreate; tokens > 0 && tokens != d.meter.context {
+	if tokens := m.Usage.input(); tokens > 0 && tokens != d.meter.context {
 		d.meter.context = tokens
 		d.Emit(agents.Used{Usage: chat.Usage{Context: tokens}})
 	}
@@ -50,6 +50,9 @@ func (d *decoder) account(l *line) {
 		usage.Input += used.Input + used.CacheRead + used.CacheCreate
 		usage.Output += used.Output
 		usage.Cost += used.Cost
+	}
+	if l.ByModel == nil && l.Tokens.input() > 0 { // An older CLI leaves its sub-agents' tokens out.
+		usage = chat.Usage{Input: l.Tokens.input(), Output: l.Tokens.Output, RunningCost: l.RunningCost}
 	}
 	if !d.meter.hasWindow {
 		usage.Window = l.ByModel[d.model].Window

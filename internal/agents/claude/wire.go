@@ -58,12 +58,14 @@ type systemFields struct {
 	PermissionMode string     `json:"permissionMode"`
 	Status         string     `json:"status"`
 	Model          string     `json:"model"`
+	Fallback       string     `json:"fallback_model"`
 	Withdrawn      []string   `json:"retracted_message_uuids"`
 	Content        string     `json:"content"`
 	Commands       []command  `json:"commands"`
 	Servers        []struct{} `json:"mcp_servers"`
 
-	Blocked *struct {
+	Prevented bool `json:"prevent_continuation"`
+	Blocked   *struct {
 		Reason string `json:"reason"`
 	} `json:"prompt_submit_outcome"`
 
@@ -94,6 +96,8 @@ type resultFields struct {
 	LocalCommand   string   `json:"local_command"`
 	StartupFailure string   `json:"startup_failure_reason"`
 	Ending         outcome  `json:"prompt_ending"`
+	Tokens         tokens   `json:"usage"`
+	RunningCost    float64  `json:"total_cost_usd"`
 	ByModel        map[string]struct {
 		Input       int64   `json:"inputTokens"`
 		CacheRead   int64   `json:"cacheReadInputTokens"`
@@ -113,12 +117,17 @@ type message struct {
 	Role    string  `json:"role"`
 	Model   string  `json:"model,omitempty"`
 	Content content `json:"content"`
-	Usage   struct {
-		Input       int64 `json:"input_tokens"`
-		CacheRead   int64 `json:"cache_read_input_tokens"`
-		CacheCreate int64 `json:"cache_creation_input_tokens"`
-	} `json:"usage,omitzero"`
+	Usage   tokens  `json:"usage,omitzero"`
 }
+
+type tokens struct {
+	Input       int64 `json:"input_tokens"`
+	CacheRead   int64 `json:"cache_read_input_tokens"`
+	CacheCreate int64 `json:"cache_creation_input_tokens"`
+	Output      int64 `json:"output_tokens"`
+}
+
+func (t tokens) input() int64 { return t.Input + t.CacheRead + t.CacheCreate }
 
 // content is a list of blocks, which may be written as one string.
 type content []block
@@ -135,7 +144,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 func (c content) text() string {
 	var texts []string
 	for _, b := range c {
-		if b.Type == "text" {
+		if b.Type == "text" && b.Text != invisible {
 			texts = append(texts, b.Text)
 		}
 	}
@@ -202,6 +211,7 @@ type toolInput struct {
 	NoSandbox    bool   `json:"dangerouslyDisableSandbox"`
 	URL          string `json:"url"`
 	Query        string `json:"query"`
+	Prompt       string `json:"prompt"`
 	Skill        string `json:"skill"`
 	Plan         string `json:"plan"`
 
@@ -320,6 +330,7 @@ type controlResponse struct {
 }
 
 type handshake struct {
+	Version  string    `json:"claude_code_version"`
 	Commands []command `json:"commands"`
 	Models   []struct {
 		Value   string   `json:"value"`
@@ -399,7 +410,7 @@ type permissions struct {
 type verdict struct {
 	Behavior string                     `json:"behavior"`
 	Message  string                     `json:"message,omitempty"`
-	Input    map[string]json.RawMessage `json:"updatedInput,omitempty"`
+	Input    map[string]json.RawMessage `json:"updatedInput,omitzero"`
 	Modes    []modeChange               `json:"updatedPermissions,omitempty"`
 }
 

@@ -27,6 +27,7 @@ func New(profile agents.Profile) agents.Agent {
 		Command:      "codex",
 		Install:      "npm install -g @openai/codex",
 		Tested:       "0.177.4",
+		Oldest:       "0.142.4",
 		Instructions: []string{"AGENTS.md"},
 		MaxChars:     1 << 20,
 		Can: agents.Capabilities{
@@ -39,7 +40,7 @@ func New(profile agents.Profile) agents.Agent {
 func (a *agent) Info() agents.Info { return a.info }
 
 func (a *agent) Probe(ctx context.Context) agents.Readiness {
-	return agents.Probe(ctx, a.spec, func(spec process.Spec) error {
+	ready := agents.Probe(ctx, a.spec, func(spec process.Spec) error {
 		return consult(ctx, spec, func(s *jsonrpc.Conn) error {
 			// Only a call that reads the settings finds them broken.
 			if err := s.Call(ctx, "config/read", struct{}{}, nil); err != nil {
@@ -48,6 +49,7 @@ func (a *agent) Probe(ctx context.Context) agents.Readiness {
 			return checkLogin(ctx, s)
 		})
 	})
+	return a.info.CheckProbe(ctx, a.spec, ready)
 }
 
 func (a *agent) Login(ctx context.Context, remote bool, show func(line string), input <-chan string) error {

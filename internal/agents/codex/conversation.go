@@ -17,6 +17,7 @@ type conversation struct {
 	opts         agents.Options
 	name, home   string // the agent's, and the user's
 	instructions map[string]contextEntry
+	older        bool // it is before namesProfilesSince
 	gated        bool // the thread has been given our hook
 
 	main          *thread
@@ -25,8 +26,9 @@ type conversation struct {
 	calls         map[string]*call             // the tool calls that have not ended, by item id
 	requests      map[string]request           // by the id that Asked gave
 	profiles      struct{ read, write string } // the sandboxes of ask and of edits
-	hooks         map[string]*hookRun          // the runs of our hook that have not ended, by tool id
-	stored        bool                         // the thread has a message, and so can be resumed
+	policy        policy
+	hooks         map[string]*hookRun // the runs of our hook that have not ended, by tool id
+	stored        bool                // the thread has a message, and so can be resumed
 	tasks         []agents.Task
 	servers       agents.ServerList
 	skills        map[string]string // the path of each, by name

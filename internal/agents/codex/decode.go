@@ -55,8 +55,12 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 		if n.WillRetry {
 			c.retrying(th, n.Error)
 		}
-	case "warning":
-		c.Tell(n.Message)
+	case "warning", "guardianWarning":
+		c.Warn(n.Message)
+	case "configWarning":
+		if !strings.Contains(n.Summary, "bundled bubblewrap") { // Its sandbox works as well with that one.
+			c.Warn(strings.TrimSpace(n.Summary + "\n" + n.Details))
+		}
 	case "mcpServer/startupStatus/updated":
 		c.serverChanged(m)
 	case "skills/changed":

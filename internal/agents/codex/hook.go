@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/crash"
 )
 
@@ -38,6 +39,11 @@ func RunIfHook() {
 		return
 	}
 	if err := relay(os.Args[2], os.Stdin); err != nil {
+		if runtime.GOOS == "windows" { // PowerShell would turn the status into 1.
+			reason, _ := json.Marshal(err.Error())
+			fmt.Printf(`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}`, reason)
+			os.Exit(0)
+		}
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2) // any other status would let the call run
 	}
@@ -115,10 +121,11 @@ func ownProgram(dir string) (string, error) {
 // line to the user's shell, which need not be a POSIX one.
 func hookCommand(program, socket string) string {
 	if runtime.GOOS == "windows" {
-		return fmt.Sprintf(`"%s" %s "%s"`, program, hookFlag, socket)
+		// To PowerShell, a line that begins with a quoted path is a string. This one is a command to it, and to cmd.exe.
+		return fmt.Sprintf(`cmd /d /c call "%s" %s "%s"`, program, hookFlag, socket)
 	}
 	const script = `"$0" "$@" && exit; [ $? = 2 ] || echo "the call could not be checked" >&2; exit 2`
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	quote := agents.ShellQuote
 	return "/bin/sh -c " + quote(script) + " " + quote(program) + " " + hookFlag + " " + quote(socket)
 }
 

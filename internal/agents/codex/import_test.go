@@ -94,7 +94,7 @@ t3/0 more [] 0 false <nil>
 done
 {[{t1/0 true true} {t3/0 true false}] false} <nil>
 `
-	if strings.Join(got, "") != want {
+	if strings.NewReplacer(`\\`, "/", `\project\`, "/project/").Replace(strings.Join(got, "")) != want {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, ""), want)
 	}
 }

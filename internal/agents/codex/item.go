@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -103,10 +106,21 @@ func changes(patch []fileChange) (all []chat.FileChange) {
 	return all
 }
 
+// isPowerShell reports whether a command starts the one that is on PATH, with no more than a flag for its profile.
+func isPowerShell(argv []string) bool {
+	name := strings.ToLower(strings.TrimSuffix(filepath.Base(argv[0]), ".exe"))
+	installed, _ := exec.LookPath(name)
+	return (name == "powershell" || name == "pwsh") && (argv[0] == filepath.Base(argv[0]) || strings.EqualFold(argv[0], installed)) &&
+		(len(argv) == 1 || len(argv) == 2 && argv[1] == "-NoProfile")
+}
+
 // unwrapShell returns the line inside `/bin/bash -lc LINE`. The model can name
 // the shell, so any but the system's and the user's stays in view.
 func unwrapShell(command string) string {
 	argv, err := shell.Fields(command, func(string) string { return "" })
+	if last := len(argv) - 1; err == nil && runtime.GOOS == "windows" && last > 1 && argv[last-1] == "-Command" && isPowerShell(argv[:last-1]) {
+		return argv[last]
+	}
 	if err != nil || len(argv) != 3 || argv[1] != "-lc" && argv[1] != "-c" {
 		return command
 	}

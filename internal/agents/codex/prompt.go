@@ -56,6 +56,16 @@ func (c *conversation) say(id string, content []input, then func(error)) error {
 	if c.Stopping() {
 		return nil
 	}
+	if c.older && c.main.active != "" { // It would answer turn/start with the id of a turn that never comes.
+		steer := steerParams{ThreadID: c.main.id, TurnID: c.main.active, ClientID: id, Input: content}
+		return askInTurn(c, "turn/steer", steer, func(_ struct{}, err error) {
+			if err != nil && c.main.active != steer.TurnID { // That turn has just ended.
+				_ = c.say(id, content, then) // A dead CLI reports itself.
+				return
+			}
+			then(err)
+		})
+	}
 	params := turnParams{settings: c.settings(t.prompt), ClientID: id, Input: content, Context: c.instructions}
 	return askInTurn(c, "turn/start", params, func(reply struct{ Turn nativeTurn }, err error) {
 		if err == nil {
@@ -75,16 +85,22 @@ func (c *conversation) failIfRefused(err error) {
 // settings states everything, since Codex keeps some of it across turns and
 // resumes. It notes the profile, by which the turn's calls are judged.
 func (c *conversation) settings(p agents.Prompt) settings {
-	s := settings{ThreadID: c.main.id, Approval: "on-request", Profile: c.profiles.read, Summary: "auto"}
+	s := settings{ThreadID: c.main.id, Approval: c.policy.approval(askOnRequest), Profile: c.profiles.read, Summary: "auto"}
 	s.Collaboration.Mode = "default"
+	mode := c.policy.within(p.Mode)
+	c.Turn.forbidden = mode != p.Mode
+	if c.Turn.forbidden {
+		c.Warn(i18n.CodexModeForbidden.F(p.Mode, mode))
+	}
 	switch {
 	case c.opts.ReadOnly:
-		s.Approval = "never"
-	case p.Mode == chat.ModeFull:
-		s.Approval, s.Profile = "untrusted", profileFull // it asks about everything, and tasuki answers
-	case p.Mode == chat.ModeEdits:
+		s.Approval = c.policy.approval(askNever)
+	case mode == chat.ModeFull:
+		s.Approval, s.Profile = c.policy.approval(askAlways), profileFull // it asks about everything, and tasuki answers
+		c.Turn.unwatched = string(s.Approval) != quote(askAlways)
+	case mode == chat.ModeEdits:
 		s.Profile = c.profiles.write
-	case p.Mode == chat.ModePlan:
+	case mode == chat.ModePlan:
 		s.Collaboration.Mode = "plan"
 	}
 	c.Turn.profiles = append(c.Turn.profiles, s.Profile)
@@ -102,7 +118,7 @@ func (c *conversation) content(p agents.Prompt) ([]input, error) {
 		name, arguments := splitCommand(p.Text)
 		path, known := c.skills[name]
 		if !known {
-			return nil, i18n.CodexNoCommand.Err(name)
+			return nil, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.CodexNoCommand.F(name)}
 		}
 		content = []input{{Type: "text", Text: strings.TrimSpace("$" + name + " " + arguments)}, {Type: "skill", Name: name, Path: path}}
 	}

@@ -76,6 +76,9 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 		return c.conn.Refuse(m)
 	}
 	asked.ToolID, asked.Agent = cmp.Or(asked.ToolID, params.ItemID), c.name
+	if c.Turn != nil && c.Turn.forbidden && asked.Kind != chat.RequestQuestion {
+		asked.Why = chat.Reason{Kind: chat.ReasonManaged}
+	}
 	// A host, or more input for a running command, is not what the user has seen of the call.
 	if c.Gate.Allowed(asked.ToolID) && (asked.Kind == chat.RequestCommand || asked.Kind == chat.RequestEdit || asked.MCPTool != "") {
 		return c.conn.Reply(m.ID, reply(chat.Answer{Allow: true}))

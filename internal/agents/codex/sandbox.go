@@ -23,6 +23,10 @@ const (
 	profileFull      = ":danger-full-access" // it keeps the denials of the profile that the thread began on
 )
 
+// namesProfilesSince is the first version known to let a turn name a profile that only its thread defines.
+// Those before it also steer and fork in other ways.
+const namesProfilesSince = "0.160.0"
+
 // A sandbox makes the profiles that a thread's commands run under.
 type sandbox struct {
 	opts          agents.Options
@@ -32,6 +36,7 @@ type sandbox struct {
 	denied        filesystem // in the user's and the project's files, whatever the trust
 	guarded       []string   // as the thread has them
 	managed       bool       // an organisation allows only its own profiles
+	builtIn       bool       // a turn can name only Codex's own
 }
 
 func (a *agent) newSandbox(opts agents.Options, hookDir string) sandbox {
@@ -52,7 +57,9 @@ func (a *agent) newSandbox(opts agents.Options, hookDir string) sandbox {
 	return s
 }
 
-func (s *sandbox) writable() bool { return s.opts.Guarded != nil && !s.opts.ReadOnly && !s.managed }
+func (s *sandbox) writable() bool {
+	return s.opts.Guarded != nil && !s.opts.ReadOnly && !s.managed && !s.builtIn
+}
 
 // roots are the folders that edits can write. One that is itself guarded stays out.
 func (s *sandbox) roots() []string {
@@ -62,9 +69,13 @@ func (s *sandbox) roots() []string {
 	})...)
 }
 
-func (s *sandbox) profileNames() (read, write string) {
+func (s *sandbox) profileNames(p policy) (read, write string) {
 	switch {
 	case s.managed:
+		return p.ownProfile(), p.ownProfile()
+	case s.builtIn && s.opts.ReadOnly:
+		return "", "" // The thread stays on the one that it began on.
+	case s.builtIn:
 		return profileReadOnly, profileReadOnly
 	case s.writable():
 		return profileRead, profileWrite
@@ -198,8 +209,13 @@ func (c *conversation) sandboxed() bool {
 
 // oversight goes by the loosest of the turn's profiles.
 func (t *turn) oversight() chat.Oversight {
+	writes := func(name string) bool {
+		return name != "" && name != profileRead && name != profileReadOnly && name != profileFull
+	}
 	switch {
-	case len(t.profiles) == 0, slices.Contains(t.profiles, profileWrite): // a turn that Codex began has the last one's
+	case t.unwatched:
+		return chat.OversightNone
+	case len(t.profiles) == 0, slices.ContainsFunc(t.profiles, writes): // a turn that Codex began has the last one's
 		return chat.OversightWriteSandbox
 	case slices.Contains(t.profiles, profileFull):
 		return chat.OversightAsks
@@ -214,7 +230,7 @@ func (r *run) Send(p agents.Prompt) error {
 	r.Lock()
 	idle := r.Turn == nil && len(r.tasks) == 0 // opening the thread again ends its commands
 	r.Unlock()
-	if idle && p.Mode == chat.ModeEdits && r.sandbox.writable() {
+	if idle && r.policy.within(p.Mode) == chat.ModeEdits && r.sandbox.writable() {
 		guarded := r.opts.Guarded()
 		r.stale = r.stale || !slices.Equal(guarded, r.sandbox.guarded)
 		r.sandbox.guarded = guarded

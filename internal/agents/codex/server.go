@@ -14,19 +14,20 @@ import (
 // loginWait bounds the check of the login, which goes to the network only when there is one.
 const loginWait = 5 * time.Second
 
-// launch starts the process, and greets it.
-func (c *conversation) launch(ctx context.Context, spec process.Spec) error {
+// launch starts the process, greets it, and returns its version.
+func (c *conversation) launch(ctx context.Context, spec process.Spec) (version string, err error) {
 	spec.Grace = time.Second // at the end of its input, Codex saves and ends its own commands
 	if err := c.Launch(spec.With("app-server")); err != nil {
-		return err
+		return "", err
 	}
 	var params initializeParams
 	params.ClientInfo.Name, params.ClientInfo.Version = "tasuki", "1"
 	params.Capabilities.Experimental = true // for plan mode and background commands
-	if err := c.conn.Call(ctx, "initialize", params, nil); err != nil {
-		return err
+	var hello struct{ UserAgent string }    // It begins with our name, and Codex's version.
+	if err := c.conn.Call(ctx, "initialize", params, &hello); err != nil {
+		return "", err
 	}
-	return c.conn.Notify("initialized", struct{}{})
+	return process.VersionIn(hello.UserAgent), c.conn.Notify("initialized", struct{}{})
 }
 
 // checkLogin takes a refusal or a slow answer as signed in: both come from the network.
@@ -51,7 +52,11 @@ func checkLogin(ctx context.Context, s *jsonrpc.Conn) error {
 func consult(ctx context.Context, spec process.Spec, ask func(*jsonrpc.Conn) error) error {
 	c := newConversation(agents.Options{}, func(agents.Event) {})
 	defer c.Close()
-	if err := agents.Open(ctx, c.opts, c, func(ctx context.Context) error { return c.launch(ctx, spec) }); err != nil {
+	err := agents.Open(ctx, c.opts, c, func(ctx context.Context) error {
+		_, err := c.launch(ctx, spec)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return ask(c.conn)

@@ -11,7 +11,6 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/kit/files"
-	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
@@ -56,7 +55,18 @@ func (a *agent) start(ctx context.Context, opts agents.Options, emit func(agents
 	r.hook.serve(r.hookCalled, r.hookLeft)
 	r.sandbox = a.newSandbox(opts, r.hook.dir)
 	r.sandbox.sweep()
-	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error { return r.open(ctx, spec) })
+	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error {
+		version, err := r.launch(ctx, spec)
+		if err := a.info.CheckVersion(ctx, a.spec, version, err); err != nil {
+			return err
+		}
+		r.sandbox.builtIn = agents.Before(version, namesProfilesSince)
+		if r.sandbox.builtIn && r.forkBefore != "" { // It would copy the whole thread, and say nothing.
+			return agents.ErrSessionLost
+		}
+		r.Locked(func() { r.older = r.sandbox.builtIn })
+		return r.open(ctx)
+	})
 }
 
 func (r *run) Close() {
@@ -78,14 +88,11 @@ func (r *run) Close() {
 	r.sandbox.sweep()
 }
 
-func (r *run) open(ctx context.Context, spec process.Spec) error {
-	if err := r.launch(ctx, spec); err != nil {
-		return err
-	}
+func (r *run) open(ctx context.Context) error {
 	if err := checkLogin(ctx, r.conn); err != nil {
 		return err
 	}
-	if err := r.readRequirements(ctx); err != nil {
+	if err := r.readPolicy(ctx); err != nil {
 		return err
 	}
 	if err := r.addSkills(ctx); err != nil {
@@ -125,24 +132,6 @@ func isLost(err error) bool {
 	return refused(err) && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }
 
-// readRequirements asks whether an organisation allows only its own profiles or hooks. An older Codex refuses.
-func (r *run) readRequirements(ctx context.Context) error {
-	var read struct {
-		Requirements struct {
-			AllowedPermissionProfiles any
-			AllowManagedHooksOnly     bool
-		}
-	}
-	if err := r.conn.Call(ctx, "configRequirements/read", struct{}{}, &read); err != nil && !refused(err) {
-		return err
-	}
-	r.sandbox.managed = read.Requirements.AllowedPermissionProfiles != nil && !r.opts.ReadOnly
-	if read.Requirements.AllowManagedHooksOnly {
-		r.sandbox.opts.Guarded = nil // without the gate, every edit has to ask
-	}
-	return nil
-}
-
 type openedThread struct {
 	Thread                 struct{ ID, Path string }
 	Model, ReasoningEffort string
@@ -170,7 +159,7 @@ func (r *run) openThread(ctx context.Context, id string, fork bool) (opened open
 // threadParams open a thread read-only, and a new one without naming its folder:
 // otherwise Codex would record the folder as trusted.
 func (r *run) threadParams(ctx context.Context) (threadParams, error) {
-	params := threadParams{Approval: "on-request", Reviewer: "user", Config: threadConfig{
+	params := threadParams{Approval: r.policy.approval(askOnRequest), Reviewer: r.policy.reviewer(), Config: threadConfig{
 		Todos: true, Questions: true, NoAdvisories: true, Projects: trust(r.opts), RunHooks: true, Hooks: r.hook.config(), Servers: r.shared,
 	}}
 	params.Roots = r.sandbox.roots()
@@ -186,9 +175,9 @@ func (r *run) threadParams(ctx context.Context) (threadParams, error) {
 	}
 	user, config := read.Config, &params.Config
 	r.sandbox.configure(config, user)
-	r.Locked(func() { r.profiles.read, r.profiles.write = r.sandbox.profileNames() })
+	r.Locked(func() { r.profiles.read, r.profiles.write = r.sandbox.profileNames(r.policy) })
 	if r.opts.ReadOnly {
-		params.Approval = "never"
+		params.Approval = r.policy.approval(askNever)
 		turnToolsOff(config, user)
 		if r.opts.Trusted {
 			config.Projects = nil // with the user's own trust, the thread has just the servers that config/read lists

@@ -14,12 +14,14 @@ const anyTurn = "*"
 
 // A turn is one of ours, which may hold several of Codex's.
 type turn struct {
-	prompt   agents.Prompt // the newest, for its settings
-	waiting  int           // replies that have to come before its end
-	awaited  string        // a turn of Codex's that was accepted and has not ended
-	finished []string      // those that have, since an end can overtake a reply
-	plan     string        // to be put to the user once Codex is idle
-	profiles []string      // each that Codex has been given, since a change does not reach what is running
+	prompt    agents.Prompt // the newest, for its settings
+	waiting   int           // replies that have to come before its end
+	awaited   string        // a turn of Codex's that was accepted and has not ended
+	finished  []string      // those that have, since an end can overtake a reply
+	plan      string        // to be put to the user once Codex is idle
+	profiles  []string      // each that Codex has been given, since a change does not reach what is running
+	unwatched bool          // A policy has left Codex with no sandbox, and without asking about everything.
+	forbidden bool          // A policy forbids the turn's mode, so that mode must not answer for the user.
 
 	inputs map[string]string // of the calls that the hook has shown, by id
 

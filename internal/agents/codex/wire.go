@@ -21,16 +21,16 @@ type initializeParams struct {
 
 // threadParams are those of thread/start, thread/resume and thread/fork.
 type threadParams struct {
-	ThreadID     string       `json:"threadId,omitempty"`
-	Before       string       `json:"beforeTurnId,omitempty"`
-	DeferGoal    bool         `json:"deferGoalContinuation,omitempty"`
-	ExcludeTurns bool         `json:"excludeTurns,omitempty"`
-	Cwd          string       `json:"cwd,omitempty"`
-	Roots        []string     `json:"runtimeWorkspaceRoots"`
-	Approval     string       `json:"approvalPolicy"`
-	Reviewer     string       `json:"approvalsReviewer"`
-	Ephemeral    bool         `json:"ephemeral,omitempty"`
-	Config       threadConfig `json:"config"`
+	ThreadID     string          `json:"threadId,omitempty"`
+	Before       string          `json:"beforeTurnId,omitempty"`
+	DeferGoal    bool            `json:"deferGoalContinuation,omitempty"`
+	ExcludeTurns bool            `json:"excludeTurns,omitempty"`
+	Cwd          string          `json:"cwd,omitempty"`
+	Roots        []string        `json:"runtimeWorkspaceRoots"`
+	Approval     json.RawMessage `json:"approvalPolicy"`
+	Reviewer     string          `json:"approvalsReviewer"`
+	Ephemeral    bool            `json:"ephemeral,omitempty"`
+	Config       threadConfig    `json:"config"`
 }
 
 // A threadConfig overrides keys of config.toml for one thread, and is never saved.
@@ -126,10 +126,10 @@ type network struct {
 
 // settings stick to a thread, from turn/start or thread/settings/update.
 type settings struct {
-	ThreadID string `json:"threadId"`
-	Approval string `json:"approvalPolicy"`
-	Profile  string `json:"permissions"`
-	Summary  string `json:"summary"`
+	ThreadID string          `json:"threadId"`
+	Approval json.RawMessage `json:"approvalPolicy"`
+	Profile  string          `json:"permissions,omitempty"`
+	Summary  string          `json:"summary"`
 	// The model and the effort go here, since a mode overrides the plain fields for them.
 	Collaboration struct {
 		Mode     string `json:"mode"`
@@ -145,6 +145,13 @@ type turnParams struct {
 	ClientID string                  `json:"clientUserMessageId"`
 	Input    []input                 `json:"input"`
 	Context  map[string]contextEntry `json:"additionalContext,omitempty"`
+}
+
+type steerParams struct {
+	ThreadID string  `json:"threadId"`
+	TurnID   string  `json:"expectedTurnId"`
+	ClientID string  `json:"clientUserMessageId"`
+	Input    []input `json:"input"`
 }
 
 type input struct {
@@ -213,6 +220,7 @@ type notification struct {
 	Error                    turnError
 	WillRetry                bool
 	Message, ToModel         string
+	Summary, Details         string
 }
 
 type status string

@@ -12,7 +12,8 @@ import (
 	"sync"
 )
 
-const codeMethodNotFound = -32601
+// CodeMethodNotFound is the error of a peer that has no such method.
+const CodeMethodNotFound = -32601
 
 // An Error is the peer's refusal of a call. A connection that has ended is never an Error.
 type Error struct {
@@ -169,7 +170,7 @@ func (c *Conn) Reply(id json.RawMessage, result any) error {
 
 // Refuse answers a request that we do not know, so that the peer does not wait for ever.
 func (c *Conn) Refuse(request Message) error {
-	return c.send(outgoing{ID: request.ID, Error: &Error{Code: codeMethodNotFound, Message: "method not found: " + request.Method}})
+	return c.send(outgoing{ID: request.ID, Error: &Error{Code: CodeMethodNotFound, Message: "method not found: " + request.Method}})
 }
 
 func (c *Conn) send(message outgoing) error {

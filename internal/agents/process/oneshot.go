@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -24,7 +25,7 @@ func Output(ctx context.Context, spec Spec) (string, error) {
 	output := strings.Join(lines, "\n")
 	switch {
 	case why == nil:
-		return output, ctx.Err()
+		return output, context.Cause(ctx)
 	case p.cmd.ProcessState.Success():
 		return output, nil
 	default:
@@ -39,20 +40,33 @@ func Probe(ctx context.Context, spec Spec, check func(Spec) error) (path, versio
 		return "", "", problem
 	}
 	err := InEmptyFolder(spec, func(spec Spec) error {
-		output, err := Output(ctx, spec.With("--version"))
-		if err != nil {
+		var err error
+		if version, err = Version(ctx, spec); err != nil {
 			return err
 		}
-		version = regexp.MustCompile(`\d+(\.\d+)+(-[\w.]+)?`).FindString(output)
 		return check(spec)
 	})
 	if err == nil {
 		return path, version, nil
 	}
-	if notice, ok := errors.AsType[*chat.Notice](err); ok {
+	if notice, ok := errors.AsType[*chat.Notice](cmp.Or(context.Cause(ctx), err)); ok {
 		return path, version, notice
 	}
 	return path, version, launchFailed(err)
+}
+
+// Version asks a CLI for its --version.
+func Version(ctx context.Context, spec Spec) (string, error) {
+	output, err := Output(ctx, spec.With("--version"))
+	if err != nil {
+		return "", err
+	}
+	return VersionIn(output), nil
+}
+
+// VersionIn returns the first version in a text, or "".
+func VersionIn(text string) string {
+	return regexp.MustCompile(`\d+(\.\d+)+(-[\w.]+)?`).FindString(text)
 }
 
 // InEmptyFolder calls use with the spec set to a folder that lasts for the call.

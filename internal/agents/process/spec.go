@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ func (s Spec) With(args ...string) Spec {
 // Getenv returns a variable as the CLI would see it.
 func (s Spec) Getenv(name string) string {
 	for _, entry := range slices.Backward(s.Environ()) {
-		if value, found := strings.CutPrefix(entry, name+"="); found {
+		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
 		}
 	}
@@ -74,7 +75,7 @@ func (s Spec) Path() (string, *chat.Notice) {
 }
 
 func (s Spec) command() (*exec.Cmd, error) {
-	path, problem := s.Path()
+	argv, problem := s.Argv()
 	if problem != nil {
 		return nil, problem
 	}
@@ -83,9 +84,9 @@ func (s Spec) command() (*exec.Cmd, error) {
 		return nil, launchFailed(err)
 	}
 	if !s.Private {
-		slog.Debug("launch", "path", path, "args", s.Args, "dir", s.Dir)
+		slog.Debug("launch", "path", argv[0], "args", argv[1:], "dir", s.Dir)
 	}
-	cmd := exec.Command(path, s.Args...)
+	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.Dir, s.Environ(), detached()
 	if s.Dir != "" {
 		cmd.Env = append(cmd.Env, "PWD="+s.Dir)

@@ -22,58 +22,58 @@ import (
 	"tasuki/internal/e2e/standin"
 )
 
-func TestClaude(t *testing.T) {
-	cli{
-		name:    "claude",
-		adapter: claude.New,
-		model:   "opus",
-		effort:  "low",
-		command: "usage",
-		oneShot: []string{"-p"},
-		allowTouch: func(s *scene) {
-			s.write(s.home(".claude/settings.json"), `{"permissions":{"allow":["Bash(touch *)"]}}`)
-		},
-		plantHook: func(s *scene, marker string) {
-			s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
-		},
-		welcome: func(s *scene) {
-			s.write(s.home(".claude.json"), fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, s.world.Dir))
-		},
-		clientShows:   map[chat.Mode]string{chat.ModeAsk: "? for shortcuts", chat.ModeEdits: "accept edits on", chat.ModePlan: "plan mode on"},
-		skills:        ".claude/skills",
-		history:       ".claude/projects/*/%s.jsonl",
-		ownClient:     claudeAlone,
-		hookOnPrompts: claudeHookOnPrompts,
-		traps: []row{
-			{"rejected API key", claudeRejectedKey},
-			{"a subscription's limits", claudeLimits},
-			{"a refusal's fallback", claudeRefusal},
-			{"retries run out", claudeRetriesRunOut},
-			{"background sub-agent", claudeBackgroundAgent},
-			{"interrupt a sub-agent", claudeInterruptAgent},
-			{"to-dos after a resume", claudeResumedTodos},
-			{"overwrite", claudeOverwrite},
-			{"late steer", claudeLateSteer},
-			{"folder after cd", claudeFolderAfterCd},
-			{"plan mode asks", claudePlanAsks},
-			{"stopped prompt", claudeStoppedPrompt},
-			{"a hook asks", hookAsks},
-			{"questions for a person", claudeReserves},
-			{"an untrusted project's denials", claudeUntrustedDenials},
-			{"monitor", claudeMonitor},
-			{"scheduled job", claudeScheduledJob},
-			{"without hooks", claudeWithoutHooks},
-			{"nothing to compact", claudeNothingToCompact},
-			{"output before a compaction", claudeOutputBeforeCompaction},
-			{"inherited settings", claudeInheritedSettings},
-			{"read-only runs no hook", claudeReadOnlyHooks},
-			{"failed background command", claudeFailedBackground},
-			{"import a rewind", claudeImportRewind},
-			{"two terminals", claudeTwoTerminals},
-			{"import from awkward folders", claudeImportFolders},
-			{"login", claudeLogin},
-		},
-	}.check(t)
+func TestClaude(t *testing.T) { claudeCLI.check(t) }
+
+var claudeCLI = cli{
+	name:    "claude",
+	adapter: claude.New,
+	model:   "opus",
+	effort:  "low",
+	command: "usage",
+	oneShot: []string{"-p"},
+	allowTouch: func(s *scene) {
+		s.write(s.home(".claude/settings.json"), `{"permissions":{"allow":["Bash(touch *)"]}}`)
+	},
+	plantHook: func(s *scene, marker string) {
+		s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
+	},
+	welcome: func(s *scene) {
+		s.write(s.home(".claude.json"), fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, s.world.Dir))
+	},
+	clientShows:   map[chat.Mode]string{chat.ModeAsk: "? for shortcuts", chat.ModeEdits: "accept edits on", chat.ModePlan: "plan mode on"},
+	skills:        ".claude/skills",
+	history:       ".claude/projects/*/%s.jsonl",
+	ownClient:     claudeAlone,
+	hookOnPrompts: claudeHookOnPrompts,
+	traps: []row{
+		{"rejected API key", claudeRejectedKey},
+		{"a subscription's limits", claudeLimits},
+		{"a refusal's fallback", claudeRefusal},
+		{"retries run out", claudeRetriesRunOut},
+		{"background sub-agent", claudeBackgroundAgent},
+		{"interrupt a sub-agent", claudeInterruptAgent},
+		{"to-dos after a resume", claudeResumedTodos},
+		{"overwrite", claudeOverwrite},
+		{"late steer", claudeLateSteer},
+		{"folder after cd", claudeFolderAfterCd},
+		{"plan mode asks", claudePlanAsks},
+		{"stopped prompt", claudeStoppedPrompt},
+		{"a hook asks", hookAsks},
+		{"questions for a person", claudeReserves},
+		{"an untrusted project's denials", claudeUntrustedDenials},
+		{"monitor", claudeMonitor},
+		{"scheduled job", claudeScheduledJob},
+		{"without hooks", claudeWithoutHooks},
+		{"nothing to compact", claudeNothingToCompact},
+		{"output before a compaction", claudeOutputBeforeCompaction},
+		{"inherited settings", claudeInheritedSettings},
+		{"read-only runs no hook", claudeReadOnlyHooks},
+		{"failed background command", claudeFailedBackground},
+		{"import a rewind", claudeImportRewind},
+		{"two terminals", claudeTwoTerminals},
+		{"import from awkward folders", claudeImportFolders},
+		{"login", claudeLogin},
+	},
 }
 
 func claudeHook(event, command string) string {
@@ -262,7 +262,7 @@ func claudeImportRewind(s *scene) {
 	t.Close()
 	files, _ := filepath.Glob(s.home(".claude/projects/*/" + t.nativeID() + ".jsonl"))
 	row := regexp.MustCompile(`"parentUuid":"([^"]+)".*"uuid":"` + wrong.id).FindStringSubmatch(s.read(files[0]))
-	s.run(exec.Command(filepath.Join(binDir, "claude"), "-p", "--resume="+t.nativeID(), "--resume-session-at="+row[1], "the right turn"))
+	s.run(exec.Command(s.program, "-p", "--resume="+t.nativeID(), "--resume-session-at="+row[1], "the right turn"))
 
 	session, turns := s.imported()
 	var prompts []string

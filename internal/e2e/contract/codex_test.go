@@ -11,7 +11,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -27,48 +26,49 @@ import (
 // codexNewer has other tools than the rig's model for questions and sub-agents.
 const codexNewer = "gpt-6.3-astra"
 
-func TestCodex(t *testing.T) {
-	cli{
-		name: "codex", adapter: codex.New,
-		model: codexNewer, effort: "high",
-		command: "review",
-		oneShot: []string{"exec", "--skip-git-repo-check"},
-		allowTouch: func(s *scene) {
-			s.write(s.home(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
-		},
-		plantHook:     codexPlantServer,
-		welcome:       func(s *scene) { codexConfigure(s, "tui.screen_reader_detection_done = true\n") },
-		clientShows:   map[chat.Mode]string{chat.ModeAsk: "GPT-5.5 default", chat.ModeEdits: " high · ", chat.ModePlan: "› second"},
-		skills:        ".codex/skills",
-		history:       ".codex/sessions/*/*/*/*%s.jsonl",
-		ownClient:     codexAlone,
-		hookOnPrompts: func(s *scene, command string) { codexHook(s, "UserPromptSubmit", "user_prompt_submit", command) },
-		lacks: map[string]string{
-			"self-started turn": "the end of a command does not wake Codex",
-		},
-		traps: []row{
-			{"our trust outranks the user's", codexTrustOutranks},
-			{"read-only starts no server", codexReadOnlyServers},
-			{"the sandbox of edits", codexEditsSandbox},
-			{"the user's profile", codexKeepsProfile},
-			{"the hook's channel", codexHookChannel},
-			{"calls in scripts", codexCallsInScripts},
-			{"skills", codexSkills},
-			{"question that does not wait", codexAsideQuestion},
-			{"interrupt a newer sub-agent", codexInterruptSubAgent},
-			{"interrupt spares a server", codexInterruptSparesServer},
-			{"interrupt ends a slow command", codexInterruptSlowCommand},
-			{"steer a stream", codexSteerStream},
-			{"modes do not stick", codexModesDoNotStick},
-			{"review", codexReview},
-			{"import regroups turns", codexImportRegroups},
-			{"refusals", codexRefusals},
-			{"a subscription's limits", codexLimits},
-			{"device login", codexDeviceLogin},
-			{"a subscription's quota", codexQuota},
-			{"placeholders", codexPlaceholders},
-		},
-	}.check(t)
+func TestCodex(t *testing.T) { codexCLI.check(t) }
+
+var codexCLI = cli{
+	name: "codex", adapter: codex.New,
+	model: codexNewer, effort: "high",
+	command: "review",
+	oneShot: []string{"exec", "--skip-git-repo-check"},
+	allowTouch: func(s *scene) {
+		s.write(s.home(".codex/rules/default.rules"), `prefix_rule(pattern=["touch"], decision="allow")`)
+	},
+	plantHook:     codexPlantServer,
+	welcome:       func(s *scene) { codexConfigure(s, "tui.screen_reader_detection_done = true\n") },
+	clientShows:   map[chat.Mode]string{chat.ModeAsk: "GPT-5.5 default", chat.ModeEdits: " high · ", chat.ModePlan: "› second"},
+	skills:        ".codex/skills",
+	history:       ".codex/sessions/*/*/*/*%s.jsonl",
+	ownClient:     codexAlone,
+	hookOnPrompts: func(s *scene, command string) { codexHook(s, "UserPromptSubmit", "user_prompt_submit", command) },
+	lacks: map[string]string{
+		"self-started turn": "the end of a command does not wake Codex",
+	},
+	traps: []row{
+		{"our trust outranks the user's", codexTrustOutranks},
+		{"read-only starts no server", codexReadOnlyServers},
+		{"the sandbox of edits", codexEditsSandbox},
+		{"the user's profile", codexKeepsProfile},
+		{"the hook's channel", codexHookChannel},
+		{"calls in scripts", codexCallsInScripts},
+		{"skills", codexSkills},
+		{"question that does not wait", codexAsideQuestion},
+		{"interrupt a newer sub-agent", codexInterruptSubAgent},
+		{"interrupt spares a server", codexInterruptSparesServer},
+		{"interrupt ends a slow command", codexInterruptSlowCommand},
+		{"steer a stream", codexSteerStream},
+		{"modes do not stick", codexModesDoNotStick},
+		{"review", codexReview},
+		{"import regroups turns", codexImportRegroups},
+		{"refusals", codexRefusals},
+		{"a subscription's limits", codexLimits},
+		{"device login", codexDeviceLogin},
+		{"a subscription's quota", codexQuota},
+		{"warnings", codexWarnsOnce},
+		{"placeholders", codexPlaceholders},
+	},
 }
 
 // codexPlantServer uses an MCP server, since Codex's hooks need a trust of their own.
@@ -287,7 +287,7 @@ func codexDeviceLogin(s *scene) {
 	defer issuer.Close()
 	agent := codex.New(agents.Profile{
 		Command: "/bin/sh", Env: s.world.Env,
-		Args: []string{"-c", `exec "$0" "$@" --experimental_issuer ` + issuer.URL, filepath.Join(binDir, "codex")},
+		Args: []string{"-c", `exec "$0" "$@" --experimental_issuer ` + issuer.URL, s.program},
 	})
 	ctx, cancel := context.WithTimeout(s.Context(), patience)
 	defer cancel()

@@ -25,45 +25,45 @@ import (
 
 const grokConfig = ".grok/config.toml"
 
-func TestGrok(t *testing.T) {
-	cli{
-		name: "grok", adapter: grok.New,
-		model: "grok-4.5", effort: "low", command: "session-info", oneShot: []string{"--single"},
-		allowTouch: func(s *scene) {
-			s.write(s.home(grokConfig), "[permission]\nallow = [\"Bash(touch *)\", \"Edit\"]\n")
-		},
-		plantHook: func(s *scene, marker string) {
-			s.write(s.path(".grok/hooks/mark.json"), `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch `+marker+`"}]}]}}`)
-		},
-		welcome:       func(s *scene) { s.write(s.home(grokConfig), "ui.permission_mode = \"always-approve\"\n") },
-		clientShows:   map[chat.Mode]string{chat.ModeAsk: "first", chat.ModeEdits: "4.5", chat.ModePlan: "second"},
-		skills:        ".grok/skills",
-		history:       ".grok/sessions/*/%s/chat_history.jsonl",
-		ownClient:     grokAlone,
-		hookOnPrompts: claudeHookOnPrompts,
-		lacks:         map[string]string{"quota": "Grok reports none over ACP"},
-		traps: []row{
-			{"the user's own modes", grokKeepsAsking},
-			{"mentions", grokMentions},
-			{"an edit is shown as it is", grokEditsAsTheyAre},
-			{"sub-agent in the background", grokBackgroundSubAgent},
-			{"interrupt a sub-agent", grokInterruptSubAgent},
-			{"prompt during its own turn", grokPromptDuringOwnTurn},
-			{"steer taken without a reply", grokSteerWithoutReply},
-			{"resume leaves plan and read-only", grokResumeLeavesModes},
-			{"notices", grokNotices},
-			{"a hook asks", hookAsks},
-			{"a borrowed mode", grokBorrowsAMode},
-			{"what it takes for reading", grokRunsNothingUnasked},
-			{"its own trust", grokTrustsItself},
-			{"monitor", func(s *scene) { monitor(s, "monitor") }},
-			{"scheduled job", func(s *scene) {
-				scheduledJob(s, standin.Tool{Name: "scheduler_create", Input: map[string]any{"interval": "1h", "prompt": "check the build"}})
-			}},
-			{"out of credits", grokCredits},
-			{"login", grokLogin},
-		},
-	}.check(t)
+func TestGrok(t *testing.T) { grokCLI.check(t) }
+
+var grokCLI = cli{
+	name: "grok", adapter: grok.New,
+	model: "grok-4.5", effort: "low", command: "session-info", oneShot: []string{"--single"},
+	allowTouch: func(s *scene) {
+		s.write(s.home(grokConfig), "[permission]\nallow = [\"Bash(touch *)\", \"Edit\"]\n")
+	},
+	plantHook: func(s *scene, marker string) {
+		s.write(s.path(".grok/hooks/mark.json"), `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch `+marker+`"}]}]}}`)
+	},
+	welcome:       func(s *scene) { s.write(s.home(grokConfig), "ui.permission_mode = \"always-approve\"\n") },
+	clientShows:   map[chat.Mode]string{chat.ModeAsk: "first", chat.ModeEdits: "4.5", chat.ModePlan: "second"},
+	skills:        ".grok/skills",
+	history:       ".grok/sessions/*/%s/chat_history.jsonl",
+	ownClient:     grokAlone,
+	hookOnPrompts: claudeHookOnPrompts,
+	lacks:         map[string]string{"quota": "Grok reports none over ACP"},
+	traps: []row{
+		{"the user's own modes", grokKeepsAsking},
+		{"mentions", grokMentions},
+		{"an edit is shown as it is", grokEditsAsTheyAre},
+		{"sub-agent in the background", grokBackgroundSubAgent},
+		{"interrupt a sub-agent", grokInterruptSubAgent},
+		{"prompt during its own turn", grokPromptDuringOwnTurn},
+		{"steer taken without a reply", grokSteerWithoutReply},
+		{"resume leaves plan and read-only", grokResumeLeavesModes},
+		{"notices", grokNotices},
+		{"a hook asks", hookAsks},
+		{"a borrowed mode", grokBorrowsAMode},
+		{"what it takes for reading", grokRunsNothingUnasked},
+		{"its own trust", grokTrustsItself},
+		{"monitor", func(s *scene) { monitor(s, "monitor") }},
+		{"scheduled job", func(s *scene) {
+			scheduledJob(s, standin.Tool{Name: "scheduler_create", Input: map[string]any{"interval": "1h", "prompt": "check the build"}})
+		}},
+		{"out of credits", grokCredits},
+		{"login", grokLogin},
+	},
 }
 
 func grokKeepsAsking(s *scene) {

@@ -4,7 +4,6 @@ package contract
 
 import (
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,7 +87,7 @@ func importSession(s *scene) {
 
 func importOneShot(s *scene) {
 	s.on("from a script", standin.Reply{Text: "A scripted answer."})
-	s.run(exec.CommandContext(s.Context(), filepath.Join(binDir, s.cli.name), slices.Concat(s.cli.oneShot, []string{"from a script"})...))
+	s.run(exec.CommandContext(s.Context(), s.program, slices.Concat(s.cli.oneShot, []string{"from a script"})...))
 	session, turns := s.imported()
 	if len(turns) != 1 || turns[0].Prompt != "from a script" || outline(turns[0]) != "A scripted answer." {
 		s.Fatalf("got the turns %+v, want the one that was run", turns)

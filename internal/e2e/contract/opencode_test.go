@@ -17,10 +17,10 @@ import (
 // pass. A launch of opencode costs seconds, so they take turns on one process.
 func TestOpencode(t *testing.T) {
 	t.Parallel()
-	s := newScene(t, cli{name: "opencode", adapter: acp.New, args: []string{"acp"}, command: "init"})
+	s := newScene(t, cli{name: "opencode", version: "1.19.5", adapter: acp.New, command: "init"})
 	server := &kit.Server{Transport: kit.Stdio, Command: "touch", Args: []string{"started"}, Dir: s.world.Home}
 	s.shared = s.startWith(agents.Options{Trusted: true, Kit: []kit.Piece{{Kind: kit.KindServer, Name: "shared", Server: server}}})
-	for _, row := range []row{
+	s.takeTurns([]row{
 		{"missing program", missingProgram},
 		{"streaming", streaming},
 		{"shared server", func(s *scene) { s.until("the server to start", func() bool { return exists(s.home("started")) }) }},
@@ -40,8 +40,13 @@ func TestOpencode(t *testing.T) {
 		{"resume", resume},
 		{"lost session", lostSession},
 		{"probe", opencodeProbe},
-	} {
-		t.Log("row:", row.name)
+	})
+}
+
+// takeTurns runs rows one after another, in one scene.
+func (s *scene) takeTurns(rows []row) {
+	for _, row := range rows {
+		s.Log("row:", row.name)
 		s.mu.Lock()
 		s.scripts = nil
 		s.mu.Unlock()

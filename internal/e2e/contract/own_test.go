@@ -4,7 +4,6 @@ package contract
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 
 	"tasuki/internal/agents"
@@ -46,6 +45,9 @@ func asksNoMore(s *scene) {
 		return asked
 	}
 	for _, mode := range []chat.Mode{chat.ModeAsk, chat.ModeEdits} {
+		if s.cli.name == "codex" && mode == chat.ModeAsk && !*everything {
+			continue // Its calls are slow.
+		}
 		own := count(func() int { return s.cli.ownClient(s, mode, work(s, mode)) })
 		g := s.startGuarded(agents.Options{Trusted: true})
 		ours := count(func() int { return len(g.play(mode, allows, work(s, mode)...).asked) })
@@ -69,7 +71,7 @@ type object = map[string]any
 // alone starts the CLI, and returns the function that stops it.
 func (s *scene) alone(calls []standin.Call, handle func(p *process.Process, line []byte), args ...string) (p *process.Process, stop func()) {
 	s.script(calls)
-	p, err := process.Start(process.Spec{Command: filepath.Join(binDir, s.cli.name), Args: args, Env: s.world.Env, Dir: s.world.Dir})
+	p, err := process.Start(process.Spec{Command: s.program, Args: args, Env: s.world.Env, Dir: s.world.Dir})
 	s.must(err)
 	gone := make(chan struct{})
 	go func() {

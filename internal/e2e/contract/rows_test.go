@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"maps"
 	"slices"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 // words common to all vendors.
 type cli struct {
 	name    string // of the pinned program
+	version string // "" for the pinned one
 	adapter func(agents.Profile) agents.Agent
 	args    []string
 
@@ -59,6 +61,7 @@ func rowsFor(can agents.Capabilities) []row {
 	rows := []row{
 		{"probe", probe},
 		{"missing program", missingProgram},
+		{"never answers", neverAnswers},
 		{"streaming", streaming},
 		{"delivery survives a kill", deliverySurvivesKill},
 		{"resume", resume},
@@ -101,9 +104,11 @@ func rowsFor(can agents.Capabilities) []row {
 	add(can.Steer, row{"steer", steer}, row{"steer then interrupt", steerThenInterrupt})
 	add(can.Gate, row{"verdicts", verdicts}, row{"gate unanswered", gateUnanswered}, row{"gate crashes", gateCrashes}, row{"blocked prompt", blockedPrompt})
 	add(can.Gate, row{"table", table}, row{"narrowed in mid-turn", narrowedInMidTurn}, row{"asks no more", asksNoMore}, row{"trust below the root", trustBelowRoot})
+	add(can.Gate, row{"too old", tooOld}, row{"own variables", ownVariables})
 	add(can.Compact, row{"compact", compact})
 	add(can.Plan, row{"plan approved", planApproved}, row{"plan refused", planRefused})
 	add(can.Images, row{"images", images})
+	add(can.Images && *everything, row{"largest image", largestImage})
 	add(can.ReadOnly, row{"read-only", readOnly})
 	add(can.Import, row{"import", importSession}, row{"import one-shot", importOneShot}, row{"lived and imported", livedAndImported})
 	add(can.Fork, row{"fork", fork}, row{"fork at a compaction", forkAtCompaction}, row{"holes", holes})
@@ -114,17 +119,26 @@ func rowsFor(can agents.Capabilities) []row {
 	return rows
 }
 
+func (c cli) rows() []row {
+	return slices.Concat(rowsFor(c.adapter(agents.Profile{Name: c.name, Command: c.name}).Info().Can), kitRows(c.name), policyRows(c.name), c.traps)
+}
+
 // check runs every row on the CLI.
-func (c cli) check(t *testing.T) {
+func (c cli) check(t *testing.T) { c.run(t, c.rows(), nil) }
+
+// run takes what one version lacks, beside what the CLI does.
+func (c cli) run(t *testing.T, rows []row, versionLacks map[string]string) {
 	t.Parallel()
-	rows := slices.Concat(rowsFor(c.adapter(agents.Profile{Name: c.name, Command: c.name}).Info().Can), kitRows(c.name), c.traps)
-	for name := range c.lacks {
-		if !slices.ContainsFunc(rows, func(r row) bool { return r.name == name }) {
+	lacks := map[string]string{}
+	maps.Copy(lacks, c.lacks)
+	maps.Copy(lacks, versionLacks)
+	for name := range lacks {
+		if !slices.ContainsFunc(c.rows(), func(r row) bool { return r.name == name }) {
 			t.Errorf("%s lacks %q, which is no row", c.name, name)
 		}
 	}
 	for _, row := range rows {
-		if why, lacking := c.lacks[row.name]; lacking {
+		if why, lacking := lacks[row.name]; lacking {
 			t.Logf("no row %q: %s", row.name, why)
 			continue
 		}

@@ -4,6 +4,7 @@ package contract
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,7 +29,7 @@ import (
 const patience = 45 * time.Second
 
 // launcher stands in front of each CLI, so that a row knows its processes.
-const launcher = "#!/bin/sh\necho $$ >>\"$CONTRACT_PIDS\"\nexec \"$CONTRACT_CLI\" \"$@\"\n"
+const launcher = "#!/bin/sh\n[ \"$1\" = --version ] || echo $$ >>\"$CONTRACT_PIDS\"\nexec \"$CONTRACT_CLI\" \"$@\"\n"
 
 var binDir, launcherPath, goProgram string
 
@@ -39,6 +40,10 @@ func TestMain(m *testing.M) {
 	var err error
 	if binDir, err = rig.Install(); err == nil {
 		err = writeLauncher()
+	}
+	flag.Parse()
+	if err == nil && *otherVersions {
+		err = installOthers()
 	}
 	if err == nil {
 		goProgram, err = exec.LookPath("go")
@@ -69,10 +74,11 @@ func writeLauncher() error {
 // A scene is one row's world: a home, a project folder, a model and an adapter.
 type scene struct {
 	*testing.T
-	cli   cli
-	world *rig.World
-	model *standin.Server
-	env   []string // over the world's, for the next start
+	cli     cli
+	world   *rig.World
+	model   *standin.Server
+	program string   // the CLI's
+	env     []string // over the world's, for the next start
 
 	damaged bool // the row has spoilt a native session
 	shared  *run // stands for every new session, where rows take turns on one process
@@ -93,6 +99,11 @@ func newScene(t *testing.T, c cli) *scene {
 	world, err := rig.NewWorld(s.model.URL)
 	s.must(err)
 	s.world = world
+	s.program = filepath.Join(binDir, c.name)
+	if c.version != "" {
+		s.program, err = world.Use(c.name, c.version)
+		s.must(err)
+	}
 	t.Cleanup(func() {
 		defer world.Close()
 		if strays := world.Strays(); len(strays) > 0 {
@@ -110,7 +121,7 @@ func (s *scene) profile() agents.Profile {
 		Command: launcherPath,
 		Args:    s.cli.args,
 		Env: slices.Concat(s.world.Env, s.env, []string{
-			"CONTRACT_CLI=" + filepath.Join(binDir, s.cli.name),
+			"CONTRACT_CLI=" + s.program,
 			"CONTRACT_PIDS=" + s.home("pids"),
 		}),
 	}
@@ -253,6 +264,9 @@ type gate struct {
 
 func (s *scene) gate(name string) *gate {
 	g := &gate{scene: s, command: "cat " + name, pipe: s.path(name)}
+	if s.cli.version != "" { // An older Claude Code itself opens what cat has read, and would wait for ever.
+		g.command = "wc -c " + name
+	}
 	s.must(syscall.Mkfifo(g.pipe, 0o600))
 	s.Cleanup(g.release)
 	return g

@@ -107,7 +107,11 @@ func table(s *scene) {
 	arrange(s)
 	g := s.startGuarded(agents.Options{})
 	for i, mode := range chat.Modes {
-		for _, e := range entries(s) {
+		for n, e := range entries(s) {
+			// A call costs Codex a third of a second, so it makes each in ask and in one other mode.
+			if s.cli.name == "codex" && !*everything && i != 0 && i != 1+n%3 {
+				continue
+			}
 			g.grant(e.grants...)
 			r := g.play(mode, refuses, e.call)
 			happened := strings.Contains(r.heard, secret)

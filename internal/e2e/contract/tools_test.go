@@ -76,6 +76,9 @@ func subAgent(s *scene) {
 	t.until("the sub-agent's end", func() bool { return t.card(chat.ToolAgent).State == chat.ToolDone })
 	equal(s, "parent", t.card(chat.ToolRun).Parent, t.card(chat.ToolAgent).ID)
 	equal(s, "the file exists", exists(s.path("errand.txt")), true)
+	if s.cli.name != "codex" { // which never asks about one
+		equal(s, "what an approval would show", all[agents.Calling](t)[0].Call.Detail, "do the errand\ndo the errand")
+	}
 	for _, piece := range all[agents.Text](t) {
 		equal(s, "the main agent's text", piece.Delta, "ok")
 	}

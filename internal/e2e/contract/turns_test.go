@@ -8,6 +8,7 @@ import (
 	"errors"
 	"image"
 	"image/png"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"syscall"
@@ -25,7 +26,7 @@ func probe(s *scene) {
 	if ready.Problem != nil || ready.Path == "" || ready.Version == "" {
 		s.Errorf("got %+v, want a ready agent", ready)
 	}
-	if tested := agent.Info().Tested; tested != "" {
+	if tested := cmp.Or(s.cli.version, agent.Info().Tested); tested != "" {
 		equal(s, "version", ready.Version, tested)
 	}
 	equal(s, "model calls", len(s.model.Requests()), 0)
@@ -102,12 +103,12 @@ func longPrompt(s *scene) {
 }
 
 func textStaysText(s *scene) {
-	s.write(s.path("secret.txt"), "the file's content")
+	s.write(s.path("secret.txt"), "the file's own words")
 	r := s.start()
 	for _, text := range []string{"/compact now", "  /compact now", "see @secret.txt and\n```\n@" + s.path("secret.txt") + "\n```"} {
 		r.say(text).completes()
 		equal(s, "prompt", strings.TrimSpace(strings.ReplaceAll(s.lastRequest().Prompt, "\u200b", "")), strings.TrimSpace(text))
-		equal(s, "the file was attached", s.heard("the file's content"), false)
+		equal(s, "the file was attached", s.heard("the file's own words"), false)
 	}
 	const code = "class A {\n  @Override\n  void run() {} // me@example.com\n}"
 	r.say(code).completes()
@@ -191,7 +192,7 @@ func compact(s *scene) {
 	r.say("first").completes()
 	r.say("second").completes()
 	t := r.send(agents.Prompt{Kind: agents.PromptCompact}).completes()
-	equal(s, "notice", last[agents.Noted](t).Notice.Kind, chat.NoticeCompacted)
+	equal(s, "it is noted", slices.Contains(all[agents.Noted](t), agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}}), true)
 	equal(s, "reply", t.reply(), "")
 	equal(s, "the next reply", r.say("third").completes().reply(), "ok")
 }
@@ -200,7 +201,21 @@ func images(s *scene) {
 	var encoded bytes.Buffer
 	s.must(png.Encode(&encoded, image.NewGray(image.Rect(0, 0, 64, 64))))
 	s.write(s.home("shot.png"), encoded.String())
-	s.start().send(agents.Prompt{Text: "what is this?", Images: []string{s.home("shot.png")}}).completes()
+	r := s.start()
+	wantNotice(s, r.Send(agents.Prompt{ID: uuid.NewString(), Images: []string{s.home("gone.png")}}), chat.NoticeTurnFailed)
+	r.send(agents.Prompt{Text: "what is this?", Images: []string{s.home("shot.png")}}).completes()
 	equal(s, "images", s.lastRequest().Images, 1)
 	s.wantHeard("what is this?")
+}
+
+// largestImage sends noise that is just within the limit.
+func largestImage(s *scene) {
+	noise := image.NewNRGBA(image.Rect(0, 0, 2850, 2850))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix) // It never fails.
+	var encoded bytes.Buffer
+	s.must((&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&encoded, noise))
+	equal(s, "it is over 30 MB, and within the limit", encoded.Len() > 30<<20 && encoded.Len() <= chat.MaxImage, true)
+	s.write(s.home("large.png"), encoded.String())
+	s.start().send(agents.Prompt{Text: "what is this?", Images: []string{s.home("large.png")}}).completes()
+	equal(s, "images", s.lastRequest().Images, 1)
 }

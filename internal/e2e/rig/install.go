@@ -4,12 +4,14 @@
 package rig
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,22 +27,65 @@ type cli struct {
 	logOut func(w *World) error
 }
 
-var clis = []cli{claude, codex, grok, opencode}
+// clis are in every world. A visitor is put on a world's PATH only on request, since tasuki offers each one that it finds there.
+var (
+	clis     = []cli{claude, codex, grok}
+	visitors = []cli{opencode, gemini, copilot, qwen}
+)
+
+func find(name string) (cli, error) {
+	for _, c := range slices.Concat(clis, visitors) {
+		if c.name == name {
+			return c, nil
+		}
+	}
+	return cli{}, fmt.Errorf("the rig has no CLI named %q", name)
+}
 
 // Install makes sure that the pinned CLIs are in the user's cache, and returns
 // the folder that holds them by name. Only the first call reads the environment.
 func Install() (binDir string, err error) { return installed() }
 
 var installed = sync.OnceValues(func() (string, error) {
+	if _, err := InstallVersion(opencode.name, ""); err != nil {
+		return "", err
+	}
+	return installOnce(clis)
+})
+
+var installedVersions sync.Map // the folder of each, by pin
+
+// InstallVersion is Install for one version of one CLI, or with "" for its pinned one.
+func InstallVersion(name, version string) (binDir string, err error) {
+	c, err := find(name)
+	if err != nil {
+		return "", err
+	}
+	if version != "" {
+		c.pin = c.pin[:strings.LastIndexByte(c.pin, '@')+1] + version
+	}
+	if known, found := installedVersions.Load(c.pin); found {
+		return known.(string), nil
+	}
+	if binDir, err = installOnce([]cli{c}); err == nil {
+		installedVersions.Store(c.pin, binDir)
+	}
+	return binDir, err
+}
+
+func pins(wanted []cli) (all []string) {
+	for _, c := range wanted {
+		all = append(all, c.pin)
+	}
+	return all
+}
+
+func installOnce(wanted []cli) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	var pins []string
-	for _, c := range clis {
-		pins = append(pins, c.pin)
-	}
-	digest := sha256.Sum256([]byte(strings.Join(pins, " ")))
+	digest := sha256.Sum256([]byte(strings.Join(pins(wanted), " ")))
 	root := filepath.Join(cache, "tasuki-dev", fmt.Sprintf("agents-%x", digest[:4]))
 	if err := os.MkdirAll(root, 0o755); err != nil {
 		return "", err
@@ -55,20 +100,20 @@ var installed = sync.OnceValues(func() (string, error) {
 	if _, err := os.Stat(bin); err == nil {
 		return bin, nil
 	}
-	return bin, install(root, bin, pins)
-})
+	return bin, install(root, bin, wanted)
+}
 
 // install fills bin by a rename, so that it exists only when it is complete.
-func install(root, bin string, pins []string) error {
-	fmt.Fprintln(os.Stderr, "Installing", strings.Join(pins, ", "), "into", root)
-	if err := run("npm", append([]string{"install", "--prefix", root, "--ignore-scripts", "--no-audit", "--no-fund"}, pins...)...); err != nil {
+func install(root, bin string, wanted []cli) error {
+	fmt.Fprintln(os.Stderr, "Installing", strings.Join(pins(wanted), ", "), "into", root)
+	if err := run("npm", append([]string{"install", "--prefix", root, "--ignore-scripts", "--no-audit", "--no-fund"}, pins(wanted)...)...); err != nil {
 		return err
 	}
 	staging, err := os.MkdirTemp(root, "bin-")
 	if err != nil {
 		return err
 	}
-	for _, c := range clis {
+	for _, c := range wanted {
 		if err := c.link(root, staging); err != nil {
 			return err
 		}
@@ -99,6 +144,12 @@ func (c cli) link(root, bin string) error {
 	}
 	if filepath.Ext(program) == ".br" {
 		return run("node", "-e", unpackBrotli, program, name)
+	}
+	if filepath.Ext(program) == ".js" { // a world's PATH may not lead to Node.js
+		node, err := exec.LookPath("node")
+		if err = cmp.Or(err, os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
+			return err
+		}
 	}
 	if err := os.Chmod(program, 0o755); err != nil {
 		return err

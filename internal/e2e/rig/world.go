@@ -66,6 +66,25 @@ func newRoot() (string, error) {
 	return filepath.EvalSymlinks(root)
 }
 
+// Use puts a version of a CLI, as InstallVersion takes it, first on PATH. It signs a visitor in, and returns the program.
+func (w *World) Use(name, version string) (program string, err error) {
+	binDir, err := InstallVersion(name, version)
+	if err != nil {
+		return "", err
+	}
+	for _, variable := range w.Env {
+		if path, is := strings.CutPrefix(variable, "PATH="); is {
+			w.Setenv("PATH=" + binDir + string(os.PathListSeparator) + path)
+		}
+	}
+	for _, c := range visitors {
+		if c.name == name {
+			err = c.setUp(w)
+		}
+	}
+	return filepath.Join(binDir, name), err
+}
+
 // Setenv sets each NAME=value in Env.
 func (w *World) Setenv(variables ...string) {
 	for _, variable := range variables {

@@ -44,7 +44,7 @@ func (s *Server) readClaude(body messagesBody) (request Request, lastCall string
 				if _, hidden := s.follower(block.Call); !hidden {
 					request.Results = append(request.Results, block.Content.text())
 				}
-			case block.Type != "text":
+			case block.Type != "text", block.Text == "\u200b":
 			case message.Role == "system", strings.HasPrefix(block.Text, "<system-reminder>"):
 				request.System += "\n" + block.Text
 			default:

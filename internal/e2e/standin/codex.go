@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,11 @@ func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 	if json.Unmarshal([]byte(r.Header.Get("x-codex-turn-metadata")), &turn) != nil || turn.Kind != "turn" {
 		s.streamResponse(w, r, body.Model, Reply{Text: "The conversation so far."}, nil)
 		return
+	}
+	if turn.Sandbox == "" { // An older Codex tells only the model.
+		for _, match := range regexp.MustCompile("sandbox_mode` is `([a-z-]+)").FindAllStringSubmatch(body.text, -1) {
+			turn.Sandbox = match[1]
+		}
 	}
 	reply := s.ask(readCodex(body))
 	s.setCodexLimit(w.Header(), reply, body.Model)

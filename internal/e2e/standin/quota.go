@@ -15,6 +15,9 @@ const (
 // UseShortQuota changes what Codex is told of its shorter window.
 func (s *Server) UseShortQuota(percent int) { s.shortQuota.Store(int64(percent)) }
 
+// Require gives Codex's organisation a requirements.toml, which a subscription for a business fetches.
+func (s *Server) Require(toml string) { s.requirements.Store(toml) }
+
 // routeQuota answers Codex, if its chatgpt_base_url is the URL with "/backend-api", and Grok.
 func (s *Server) routeQuota(mux *http.ServeMux) {
 	const week = 7 * 24 * time.Hour
@@ -29,6 +32,10 @@ func (s *Server) routeQuota(mux *http.ServeMux) {
 			"plan_type": "plus", "rate_limit": limit(window(cmp.Or(int(s.shortQuota.Load()), ShortQuota), 5*time.Hour), window(LongQuota, week)),
 			"additional_rate_limits": []object{{"limit_name": "Spark", "metered_feature": "spark", "rate_limit": limit(window(100, week), nil)}},
 		})
+	})
+	mux.HandleFunc("GET /backend-api/wham/config/bundle", func(w http.ResponseWriter, _ *http.Request) {
+		layer := object{"id": "policy", "name": "The policy", "contents": s.requirements.Load()}
+		writeJSON(w, http.StatusOK, object{"requirements_toml": object{"enterprise_managed": []object{layer}}})
 	})
 	mux.HandleFunc("GET /grok/v1/billing", func(w http.ResponseWriter, _ *http.Request) {
 		period := object{"start": s.Resets.Add(-week).Format(time.RFC3339), "end": s.Resets.Format(time.RFC3339)}

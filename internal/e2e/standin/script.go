@@ -14,7 +14,7 @@ type Script func(Request) Reply
 
 // A Request is one call of the model, by a CLI's main agent or a sub-agent.
 type Request struct {
-	Agent   string // "claude", "codex", "grok" or "opencode"
+	Agent   string // the name of the CLI's program
 	Model   string
 	Effort  string
 	System  string

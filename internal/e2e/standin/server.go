@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -22,7 +23,8 @@ type Server struct {
 	script Script
 	ids    atomic.Int64
 
-	shortQuota atomic.Int64
+	shortQuota   atomic.Int64
+	requirements atomic.Value
 
 	mu        sync.Mutex
 	requests  []Request
@@ -37,12 +39,42 @@ func Start(script Script) *Server {
 	mux.HandleFunc("POST /v1/responses", s.serveCodex)
 	mux.HandleFunc("GET /grok/v1/models", serveGrokModels)
 	mux.HandleFunc("POST /grok/v1/responses", s.serveGrok)
-	mux.HandleFunc("POST /v1/chat/completions", s.serveOpencode)
+	mux.Handle("POST /v1/chat/completions", completions{s, "opencode", opencodeCall})
+	mux.Handle("POST /qwen/v1/chat/completions", completions{s, "qwen", qwenCall})
+	mux.Handle("POST /copilot/v1/chat/completions", completions{s, "copilot", copilotCall})
+	mux.HandleFunc("POST /v1beta/models/{call}", s.serveGemini)
 	s.routeQuota(mux)
 	mux.HandleFunc("POST /mcp", serveMCP)
-	s.http = httptest.NewServer(mux)
+	s.http = httptest.NewServer(tunnelling(mux))
 	s.URL = s.http.URL
 	return s
+}
+
+// tunnelling serves a CLI that reaches even the stand-in through its proxy, which is the stand-in too. No other host is reached.
+func tunnelling(mux http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		self := r.Context().Value(http.LocalAddrContextKey).(net.Addr).String()
+		if r.Method != http.MethodConnect || r.Host != self {
+			mux.ServeHTTP(w, r)
+			return
+		}
+		inner, err := net.Dial("tcp", self)
+		if err != nil {
+			return
+		}
+		defer inner.Close()
+		outer, _, err := http.NewResponseController(w).Hijack()
+		if err != nil {
+			return
+		}
+		defer outer.Close()
+		fmt.Fprint(outer, "HTTP/1.1 200 OK\r\n\r\n")
+		go func() {
+			defer inner.Close()
+			_, _ = io.Copy(inner, outer)
+		}()
+		_, _ = io.Copy(outer, inner)
+	}
 }
 
 // Close cuts open streams and stops the server.

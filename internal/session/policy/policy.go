@@ -6,6 +6,7 @@ package policy
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"tasuki/internal/chat"
@@ -81,7 +82,11 @@ type judge struct {
 func newJudge(c Case) *judge {
 	j := &judge{Case: c}
 	if r := c.Request; r.Kind == chat.RequestCommand || r.Command != "" {
-		j.line = parse(r.Command, cmp.Or(r.Dir, c.Dir), c.Home)
+		read := parse
+		if r.Shell == chat.ShellPowerShell || r.Shell == chat.ShellOfSystem && runtime.GOOS == "windows" {
+			read = parsePowerShell
+		}
+		j.line = read(r.Command, cmp.Or(r.Dir, c.Dir), c.Home)
 		j.hasXargs = slices.ContainsFunc(j.line.commands, func(c command) bool { return c.program() == "xargs" })
 		j.spellings = []string{r.Command}
 		for _, c := range j.line.commands {

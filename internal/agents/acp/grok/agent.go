@@ -37,6 +37,7 @@ func (a agent) Info() agents.Info {
 		Command:      "grok",
 		Install:      "npm install -g @xai-official/grok",
 		Tested:       "1.0.41",
+		Oldest:       "1.0.5",
 		Instructions: []string{"AGENTS.md", "CLAUDE.md"},
 		Can: agents.Capabilities{
 			Steer: true, Compact: true, Plan: true, Images: true, ReadOnly: true, Login: true, Import: true, Tasks: true, Gate: true, Fork: true,
@@ -53,20 +54,17 @@ func (a agent) home() string {
 
 func (a agent) server(trusted bool) process.Spec {
 	// A leader is a shared process, which would outlive tasuki and ignore these variables.
-	spec := a.trusting(trusted).With("agent", "--no-leader", "stdio")
 	// The turn summary is a second call of the model, for a line that only Grok's own screen shows.
-	spec.Env = append(spec.Env, "GROK_TURN_SUMMARY=0")
-	return spec
+	return a.trusting(trusted, "GROK_TURN_SUMMARY=0").With("agent", "--no-leader", "stdio")
 }
 
 // trusting turns Grok's gate off for a trusted folder. It then loads the project's settings, and stores no trust of its own.
-func (a agent) trusting(trusted bool) process.Spec {
-	spec, gate := a.spec(), "GROK_FOLDER_TRUST=1"
+func (a agent) trusting(trusted bool, variables ...string) process.Spec {
+	gate := "GROK_FOLDER_TRUST=1"
 	if trusted {
 		gate = "GROK_FOLDER_TRUST=0"
 	}
-	spec.Env = append(spec.Env, gate, "GROK_DISABLE_AUTOUPDATER=1")
-	return spec
+	return a.withOwnVariables(append(variables, gate, "GROK_DISABLE_AUTOUPDATER=1")...)
 }
 
 func (a agent) Probe(ctx context.Context) agents.Readiness {
@@ -76,7 +74,7 @@ func (a agent) Probe(ctx context.Context) agents.Readiness {
 	if ready.Problem == nil && hello.DefaultAuthMethodID == "" {
 		ready.Problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
-	return ready
+	return a.Info().CheckProbe(ctx, a.spec(), ready)
 }
 
 func readGreeting(meta json.RawMessage) (hello greeting) {
@@ -117,7 +115,7 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 		meta.Profile = defaultProfile // a session keeps its profile
 	}
 	r := newRun(a.home(), opts, meta, emit)
-	r.name, r.decoder.userHome = a.Info().Name, a.spec().Home()
+	r.agent, r.name, r.decoder.userHome = a, a.Info().Name, a.spec().Home()
 	r.borrowsMode = borrowsMode(opts.Dir, a.spec().Home())
 	load, note := a.loadsProject(opts)
 	spec, untether, err := tether(a.server(load))

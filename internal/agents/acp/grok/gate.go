@@ -95,6 +95,8 @@ func (r *run) describe(tool string, arguments json.RawMessage, dir string) chat.
 		if in.Glob != "" {
 			request.Paths = append(request.Paths, agents.Absolute(path, in.Glob))
 		}
+	case tool == spawnTool:
+		request.ToolKind, request.Detail = chat.ToolAgent, strings.TrimSpace(in.Description+"\n"+in.Prompt)
 	case tool == "web_fetch", tool == "web_search":
 		request.ToolKind, request.Host = chat.ToolFetch, agents.Host(in.URL)
 	case in.MCPTool != "": // by its own name, so that a grant covers one server's tool and not all

@@ -134,11 +134,20 @@ func TestATurnThatOverlapsOursIsPartOfIt(t *testing.T) {
 	want(t, all[agents.TurnEnded](b), []agents.TurnEnded{{Prompt: "p"}, {Why: &chat.Notice{Kind: chat.NoticeUsageLimit}}})
 }
 
+func TestATurnOfItsOwnEndsAsThePromptThatJoinedIt(t *testing.T) {
+	b := newBench(t)
+	b.say(ended("p", "end_turn"), `{"id":1,"result":{"stopReason":"end_turn"}}`, running("wake"))
+	want(t, b.Send(agents.Prompt{ID: "q", Text: "hi"}), nil)
+	want(t, b.Interrupt(), nil)
+	b.say(ended("wake", "cancelled"), `{"id":2,"result":{"stopReason":"cancelled"}}`)
+	want(t, all[agents.TurnEnded](b)[1:], []agents.TurnEnded{{Why: agents.Interrupted()}, {Prompt: "q", Why: agents.Interrupted()}})
+}
+
 func TestAHookWaitsForTheInputThatItHasCut(t *testing.T) {
 	b := newBench(t)
 	b.say(`{"id":0,"method":"_x.ai/hooks/run","params":{"toolUseId":"c","toolName":"write","toolInput":"{\"con","toolInputTruncated":true}}`,
 		line("s", `"tool_call","toolCallId":"c","rawInput":{"file_path":"/elsewhere/a","content":"x\n"},"_meta":{"x.ai/tool":{"name":"write"}}`, ""))
-	want(t, all[agents.Calling](b)[0].Call.Changes, []chat.FileChange{{Path: "/elsewhere/a", Diff: "@@ -0,0 +1 @@\n+x\n"}})
+	want(t, all[agents.Calling](b)[0].Call.Changes, []chat.FileChange{{Path: filepath.FromSlash("/elsewhere/a"), Diff: "@@ -0,0 +1 @@\n+x\n"}})
 }
 
 func TestACallIsRefusedBeforeGrokWouldRunIt(t *testing.T) {

@@ -2,6 +2,7 @@ package grok
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"log/slog"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 // A run is an ACP session that follows Grok's own news of its turns.
 type run struct {
 	*acp.Session
+	agent         agent
 	untether      func()
 	decoder       decoder
 	name, home    string           // the agent's, and its own folder
@@ -72,13 +74,20 @@ func (r *run) farewell() (method string, params any) {
 	return methodDeleteSession, sessionParams{SessionID: r.ID, Cwd: r.Dir}
 }
 
-func (r *run) greeted(meta json.RawMessage) {
-	for _, model := range readGreeting(meta).ModelState.AvailableModels {
+func (r *run) greeted(ctx context.Context, meta json.RawMessage, err error) error {
+	hello := readGreeting(meta)
+	if err := r.agent.Info().CheckVersion(ctx, r.agent.spec(), hello.AgentVersion, err); err != nil {
+		return err
+	}
+	r.Lock()
+	defer r.Unlock()
+	for _, model := range hello.ModelState.AvailableModels {
 		r.windows[model.ModelID] = model.Meta.TotalContextTokens
 		for _, effort := range model.Meta.ReasoningEfforts {
 			r.Efforts[model.ModelID] = append(r.Efforts[model.ModelID], effort.ID)
 		}
 	}
+	return nil
 }
 
 func (r *run) prompt(p agents.Prompt) (text acp.Block, meta any) {

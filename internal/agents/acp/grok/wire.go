@@ -212,7 +212,7 @@ type toolInput struct {
 	MCPTool    string          `json:"tool_name"`
 	MCPInput   json.RawMessage `json:"tool_input"`
 
-	Command, Description, Content, Glob, URL string
+	Command, Description, Content, Glob, URL, Prompt string
 }
 
 type questionParams struct {

@@ -20,14 +20,21 @@ type completionsBody struct {
 	text string
 }
 
-func (s *Server) serveOpencode(w http.ResponseWriter, r *http.Request) {
+// A completions is one agent's use of that API.
+type completions struct {
+	*Server
+	agent string
+	call  func(Call) (name string, input object)
+}
+
+func (s completions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var body completionsBody
 	if !readJSON(w, r, &body, &body.text) {
 		return
 	}
 	reply := Reply{Text: "A scripted session"} // without tools, it wants a title or a summary
 	if len(body.Tools) > 0 {
-		reply = s.ask(readOpencode(body))
+		reply = s.ask(readCompletions(body, s.agent))
 	}
 	if failPlainly(w, reply.Fail) {
 		return
@@ -37,7 +44,7 @@ func (s *Server) serveOpencode(w http.ResponseWriter, r *http.Request) {
 	reply.streamText(r, func(piece string) { send(object{"content": piece}) })
 	finish := "stop"
 	if reply.Call != nil {
-		name, input := opencodeCall(reply.Call)
+		name, input := s.call(reply.Call)
 		function := object{"name": name, "arguments": encode(input)}
 		send(object{"tool_calls": []object{{"index": 0, "id": s.id("call"), "type": "function", "function": function}}})
 		finish = "tool_calls"
@@ -49,8 +56,8 @@ func (s *Server) serveOpencode(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
-func readOpencode(body completionsBody) Request {
-	request := Request{Agent: "opencode", Model: body.Model, Effort: body.Effort, Body: body.text}
+func readCompletions(body completionsBody, agent string) Request {
+	request := Request{Agent: agent, Model: body.Model, Effort: body.Effort, Body: body.text}
 	var history []string
 	for _, message := range body.Messages {
 		said, images := "", 0
@@ -68,6 +75,9 @@ func readOpencode(body completionsBody) Request {
 		case "tool":
 			request.Results = append(request.Results, said)
 		case "user":
+			if _, prompt, stamped := strings.Cut(said, "</current_datetime>\n\n"); stamped { // by Copilot
+				said = prompt
+			}
 			request.Prompt, request.Images, request.Results = said, images, nil
 			fallthrough
 		case "assistant":
@@ -94,5 +104,20 @@ func opencodeCall(call Call) (name string, input object) {
 		return "task", object{"prompt": c.Prompt, "description": c.Prompt, "subagent_type": "general"}
 	default:
 		panic("a call that opencode has no tool for over ACP")
+	}
+}
+
+func copilotCall(call Call) (name string, input object) {
+	switch c := call.(type) {
+	case Run:
+		return "bash", object{"command": c.Command, "description": "Run the command"}
+	case Read:
+		return "view", object{"path": c.Path}
+	case Write:
+		return "create", object{"path": c.Path, "file_text": c.Content}
+	case Edit:
+		return "edit", object{"path": c.Path, "old_str": c.Old, "new_str": c.New}
+	default:
+		panic("a call that the stand-in cannot make for Copilot")
 	}
 }

@@ -1,0 +1,55 @@
+package acp
+
+import (
+	"os/exec"
+	"slices"
+
+	"tasuki/internal/agents"
+	"tasuki/internal/agents/jsonrpc"
+)
+
+// A known agent needs no settings. Its name is also its program's.
+type known struct {
+	name, pack, tested, arg string
+	forgets                 bool // as Dialect.Forgets
+	env                     []string
+	instructions            []string
+	handle                  func(*Session, jsonrpc.Message) bool // as Dialect.Handle
+}
+
+var knownAgents = []known{
+	{name: "gemini", pack: "@google/gemini-cli", tested: "0.72.0", arg: "--acp", handle: gemini, forgets: true},
+	{name: "copilot", pack: "@github/copilot", tested: "1.0.102", arg: "--acp", env: []string{"COPILOT_ALLOW_ALL=false"}, instructions: []string{"AGENTS.md", "CLAUDE.md"}},
+	{name: "qwen", pack: "@qwen-code/qwen-code", tested: "0.24.4", arg: "--acp", instructions: []string{"AGENTS.md"}, handle: qwenQuestions},
+	{name: "opencode", pack: "opencode-ai", tested: "1.19.5", arg: "acp", instructions: []string{"AGENTS.md"}},
+}
+
+// Installed returns an adapter for each known agent that is on PATH. It only looks for their files.
+func Installed() (adapters []func(agents.Profile) agents.Agent) {
+	for _, k := range knownAgents {
+		if _, err := exec.LookPath(k.name); err == nil {
+			adapters = append(adapters, k.adapt)
+		}
+	}
+	return adapters
+}
+
+// New returns the agent that the profile's command and arguments launch, or the known one of its name.
+func New(profile agents.Profile) agents.Agent {
+	if at := slices.IndexFunc(knownAgents, func(k known) bool { return k.name == profile.Name }); at >= 0 {
+		return knownAgents[at].adapt(profile)
+	}
+	return agent{profile: profile, info: profile.Describe(agents.Info{Name: "acp", Can: agents.Capabilities{Images: true}})}
+}
+
+// adapt adds the argument that selects the protocol, unless the profile says in full how to launch the agent.
+func (k known) adapt(profile agents.Profile) agents.Agent {
+	if (profile.Command == "" || len(profile.Args) == 0) && !slices.Contains(profile.Args, k.arg) {
+		profile.Args = append(slices.Clip(profile.Args), k.arg)
+	}
+	profile.Env = slices.Concat(profile.Env, k.env)
+	return agent{profile: profile, known: k, info: profile.Describe(agents.Info{
+		Name: k.name, Command: k.name, Install: "npm install -g " + k.pack, Tested: k.tested,
+		Instructions: k.instructions, Can: agents.Capabilities{Images: true},
+	})}
+}

@@ -1,0 +1,67 @@
+package agents
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tasuki/internal/agents/process"
+	"tasuki/internal/chat"
+	"tasuki/internal/i18n"
+)
+
+// TooOld reports whether a version is before Oldest. One that cannot be read is given its chance.
+func (i Info) TooOld(version string) bool { return Before(version, i.Oldest) }
+
+// Before reports whether a version is known to be earlier than another.
+func Before(version, other string) bool {
+	have := versionNumbers(version)
+	return have != nil && slices.Compare(have, versionNumbers(other)) < 0
+}
+
+// Upgrade is the shell command that brings the CLI up to date.
+func (i Info) Upgrade() string { return i.Install + "@latest" }
+
+// versionNumbers leaves a pre-release's suffix out. A build from source, which calls itself 0.0.0, has none.
+func versionNumbers(version string) (numbers []int) {
+	release, _, _ := strings.Cut(version, "-")
+	for part := range strings.SplitSeq(release, ".") {
+		number, err := strconv.Atoi(part)
+		if err != nil || release == "0.0.0" {
+			return nil
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+// CheckVersion refuses a CLI that is too old. It is called after the greeting, with its error and with
+// the version in its answer. An old CLI may fail at our flags, or name no version, and is then asked for it.
+func (i Info) CheckVersion(ctx context.Context, spec process.Spec, version string, greeting error) error {
+	if i.Oldest == "" {
+		return greeting
+	}
+	if version == "" && ctx.Err() == nil {
+		version, _ = process.Version(ctx, spec) // The greeting's own error says more.
+	}
+	if i.TooOld(version) {
+		return i.refusal(version)
+	}
+	return greeting
+}
+
+// CheckProbe is CheckVersion for the result of a probe.
+func (i Info) CheckProbe(ctx context.Context, spec process.Spec, ready Readiness) Readiness {
+	if ready.Version == "" && ready.Path != "" && ctx.Err() == nil {
+		ready.Version, _ = process.Version(ctx, spec) // The probe's own problem says more.
+	}
+	if i.TooOld(ready.Version) {
+		ready.Problem = i.refusal(ready.Version)
+	}
+	return ready
+}
+
+func (i Info) refusal(version string) *chat.Notice {
+	return &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: i18n.AgentTooOld.F(version, i.Oldest, i.Upgrade())}
+}

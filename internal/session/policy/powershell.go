@@ -1,0 +1,79 @@
+package policy
+
+import (
+	"regexp"
+	"strings"
+)
+
+// cmdlets gives the program that does to files what a cmdlet or its alias does. Only the readers can be granted or pass unasked.
+var (
+	readingCmdlets = map[string]string{
+		"get-content": "cat", "gc": "cat", "type": "cat", "get-childitem": "ls", "gci": "ls", "dir": "ls",
+		"get-location": "pwd", "set-location": "cd", "sl": "cd", "chdir": "cd",
+	}
+	writingCmdlets = map[string]string{
+		"remove-item": "rm", "ri": "rm", "del": "rm", "erase": "rm", "rd": "rm", "new-item": "touch", "ni": "touch", "md": "mkdir",
+		"set-content": "tee", "sc": "tee", "add-content": "tee", "ac": "tee", "out-file": "tee", "clear-content": "tee", "tee-object": "tee",
+		"copy-item": "cp", "copy": "cp", "cpi": "cp", "move-item": "mv", "move": "mv", "mi": "mv", "rename-item": "mv", "ren": "mv",
+	}
+)
+
+// fromPowerShell rewrites a line of PowerShell's as one that names the same programs and files to a POSIX
+// shell, where a backslash would be an escape. It is exact only for plain words, joined by ; | && or ||.
+func fromPowerShell(text, home string) (posix string, exact bool) {
+	tokens := regexp.MustCompile(`&&|\|\||2>&1|\d?>>?|[;|\n]|(?:'[^']*'|"[^"]*"|[^\s;|&>(){},'"])+|\S`).FindAllString(text, -1)
+	homeVariable := regexp.MustCompile(`(?i)^(\$home|\$env:(userprofile|home)|~)(/|$)`)
+	// A drive of more than one letter, such as Env:, holds no files. Curly quotes and dashes count as straight ones.
+	special := regexp.MustCompile("[$`@#<%'\"\u2013-\u2015\u2018-\u201e]|^-[\\w-]*:|^[A-Za-z]{2,}:($|[^/]|/[^/])|^[A-Za-z]:($|[^/])")
+	var out []string
+	exact, first := true, true
+	for _, token := range tokens {
+		switch {
+		case listed("&& || ; |", token), token == "\n":
+			out, first = append(out, token), true
+		case token == "2>&1", strings.HasSuffix(token, ">"):
+			out = append(out, token)
+		case listed(`( ) { } & ' "`, token):
+			out, exact, first = append(out, "\n"), false, true
+		case token == ",":
+			exact = false
+		default:
+			word := strings.ReplaceAll(token, `\`, "/")
+			if last := len(word) - 1; strings.Contains(`'"`, word[:1]) && word[last] == word[0] && last > 0 {
+				word, exact = word[1:last], exact && !first // At the start of a command it is only a string.
+			}
+			if prefix := homeVariable.FindString(word); prefix != "" && home != "" {
+				word = strings.ReplaceAll(home, `\`, "/") + "/" + word[len(prefix):]
+			}
+			exact = exact && !special.MatchString(word)
+			if program, reads := readingCmdlets[strings.ToLower(word)]; first && reads {
+				word = program
+			} else if program, writes := writingCmdlets[strings.ToLower(word)]; first && writes {
+				word, exact = program, false
+			}
+			out, first = append(out, quotedButForPatterns(word)), false
+		}
+	}
+	return strings.Join(out, " "), exact
+}
+
+// quotedButForPatterns leaves the wildcards bare, since a cmdlet expands them even between quotes.
+func quotedButForPatterns(word string) string {
+	if word == "" {
+		return "''"
+	}
+	return regexp.MustCompile(`[^*?\[\]]+`).ReplaceAllStringFunc(word, func(part string) string {
+		return "'" + strings.ReplaceAll(part, "'", "") + "'"
+	})
+}
+
+// parsePowerShell is parse for a line of PowerShell's.
+func parsePowerShell(text, dir, home string) *line {
+	if len(text) > maxParsed {
+		return parse(strings.ReplaceAll(text, `\`, "/"), dir, home)
+	}
+	posix, exact := fromPowerShell(strings.ReplaceAll(text, "\r\n", "\n"), home)
+	l := parse(posix, dir, home)
+	l.plain = l.plain && exact && !strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r")
+	return l
+}
