@@ -238,7 +238,9 @@ func (s *State) applyNotice(a *AgentState, r Record) {
 	case NoticeUndone:
 		s.Last, s.Begun = r.Seq, true
 	case NoticeUsageLimit:
-		a.LimitedUntil = n.Resets
+		if n.Model == "" { // The agent can go on with another.
+			a.LimitedUntil = n.Resets
+		}
 	case NoticeConflict:
 		s.Status = StatusConflict
 	case NoticeMerged:

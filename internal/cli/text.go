@@ -88,7 +88,7 @@ func (t *textPrinter) notice(agent string, n *chat.Notice) {
 	case chat.NoticeUsageLimit:
 		t.limit = limitOf(agent, n)
 	case chat.NoticeSessionLost, chat.NoticeSessionGaps, chat.NoticeNoRewind, chat.NoticeNoRoom, chat.NoticeRunsLater,
-		chat.NoticeSetupFailed, chat.NoticePullOpened, chat.NoticePushed, chat.NoticeNoAutoPull:
+		chat.NoticePaidUsage, chat.NoticeSetupFailed, chat.NoticePullOpened, chat.NoticePushed, chat.NoticeNoAutoPull:
 		t.tell(i18n.Notice(agent, n))
 	case chat.NoticeFromAgent:
 		if t.progress {

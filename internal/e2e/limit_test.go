@@ -124,3 +124,43 @@ func TestTheFooterSaysWhenAnAgentIsBack(t *testing.T) {
 	w.accept("Continue with Grok")
 	w.see("Codex is back")
 }
+
+func TestASubscriptionsOtherLimits(t *testing.T) {
+	s := newScene(t)
+	s.script("the task", func(standin.Request) standin.Reply { return standin.Reply{Fail: standin.ModelLimit} })
+	s.on(goOn, standin.Reply{Text: "Finished."})
+	s.on("at a price", standin.Reply{Text: "Paid for.", Paid: true})
+	refuse := func(r standin.Request) standin.Reply {
+		switch {
+		case !strings.Contains(r.Model, "fable"):
+			return standin.Reply{Text: "Here is how."}
+		case strings.Contains(r.Prompt, "safety classifier"):
+			return standin.Reply{Text: "Taken back.", Fail: standin.Refusal}
+		default:
+			return standin.Reply{Fail: standin.Refusal}
+		}
+	}
+	s.script("pick the lock", refuse)
+	s.script("safety classifier", refuse)
+
+	w := s.open("--agent", "claude", "--model", "opus")
+	w.enter("the task")
+	w.see("Claude is at its usage limit for Opus", "Continue with Codex")
+	w.accept("Continue with Claude on sonnet")
+	w.see("Finished.")
+	s.contains("the model", s.lastTurn().Model, "sonnet")
+
+	w.enter("at a price")
+	w.see("Paid for.", "paid usage has begun", "Continue with Codex")
+	w.accept("Stay with Claude")
+	w.status("Completed")
+
+	w.enter("/model fable")
+	w.enter("pick the lock")
+	w.see("answers instead", "Here is how.")
+	w.status("Completed")
+	s.lacks("the screen", w.Text(), "Taken back.")
+	w.enter("/model fable")
+	w.enter("something else")
+	s.contains("the model", w.answered("something else").Model, "fable")
+}

@@ -77,6 +77,14 @@ var notices = map[chat.NoticeKind]Text{
 	chat.NoticeConflict:     {"The merge has conflicts, and your checkout is unchanged. They are in:", "マージで競合が発生しました。手元の作業ツリーは変更していません。対象:"},
 }
 
+// The offers after a limit on one model, and once paid usage has begun.
+var (
+	OfferModelTitle = Text{"%s is at its usage limit for %s", "%s が %s の利用上限に達しました"}
+	OfferModel      = Text{"Continue with %s on %s", "%s の %s で続ける"}
+	OfferPaidTitle  = Text{"%s has begun paid usage", "%s の従量課金が始まりました"}
+	OfferPay        = Text{"Stay with %s, and pay for it", "従量課金のまま %s で続ける"}
+)
+
 var modelLimit = Text{
 	"%s has reached its usage limit for %s. Choose another model or agent, or wait.",
 	"%s が %s の利用上限に達しました。別のモデルかエージェントを選ぶか、解除を待ってください。",

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/machine"
@@ -143,4 +144,42 @@ func TestUnattendedWithoutFallbackEndsAtALimit(t *testing.T) {
 		r.ann.run().runOut()
 		equal(r, "agent, busy, failure", []any{w.State.Agent, w.Work == api.Working, w.Failure.Kind}, []any{"ann", false, chat.NoticeUsageLimit})
 	})
+}
+
+func TestALimitOnOneModel(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		w.send("one", "two")
+		resets := time.Now().Add(72 * time.Hour).UTC()
+		r.ann.run().reply("half").end(&chat.Notice{Kind: chat.NoticeUsageLimit, Resets: resets, Model: "Big", Instead: "small"})
+		equal(r, "offer", *w.Offer, api.Offer{ID: w.Offer.ID, Next: "bob", Resets: resets, Model: "Big", Instead: "small"})
+		equal(r, "the probe", w.manager.Probe(r.Context(), "ann"), nil)
+		equal(r, "the agent is limited", w.State.Agents["ann"].LimitedUntil.IsZero(), true)
+		w.ask(api.AnswerOffer{Offer: w.Offer.ID, Stay: true})
+		equal(r, "model", r.ann.run().prompt().Model, "small")
+		r.ann.run().finish("rest")
+		r.got(r.ann, "one", machine.PromptGoOn, "two")
+	})
+}
+
+func TestPaidUsageHoldsTheFollowUpsOnce(t *testing.T) {
+	for _, stay := range []bool{true, false} {
+		withWindow(t, func(r *rig, w *window) {
+			paid := agents.QuotaChanged{Quota: chat.Quota{Percent: 100, Resets: time.Now().Add(time.Hour), Paid: true}}
+			w.send("one", "two")
+			r.ann.run().say(paid)
+			r.ann.run().finish("first")
+			equal(r, "status, offer", []any{w.Status, w.Offer.Paid, w.Offer.Next}, []any{chat.StatusCompleted, true, "bob"})
+			r.got(r.ann, "one")
+			if !stay {
+				w.ask(api.AnswerOffer{Offer: w.Offer.ID, Agent: "bob"})
+				r.got(r.bob, "two")
+				return
+			}
+			w.ask(api.AnswerOffer{Offer: w.Offer.ID, Stay: true})
+			r.ann.run().say(paid)
+			r.ann.run().finish("second")
+			w.shows("> one", "! paid_usage", "ann: first", "> two", "ann: second")
+			equal(r, "a second offer", w.Offer, nil)
+		})
+	}
 }

@@ -44,6 +44,7 @@ type (
 		Offer string
 		Agent string
 		Wait  bool
+		Stay  bool // the same agent goes on now: on the Offer's other model, or at a price
 	}
 	// Answer settles a request. The first answer wins.
 	Answer struct {

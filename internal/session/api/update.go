@@ -163,11 +163,14 @@ type Request struct {
 	Offer []string // what a lasting allow would grant
 }
 
-// An Offer is the way on from a usage limit.
+// An Offer is the way on from a usage limit, or from the start of paid usage.
 type Offer struct {
 	ID     string
 	Next   string    // the next ready agent, if there is one
 	Resets time.Time // when to try the same agent again
+
+	Model, Instead string // as in chat.Notice, if the limit is on one model
+	Paid           bool   // the turn has completed, and the same agent can go on at a price
 }
 
 // A Process has left the command that started it, and runs on by itself.

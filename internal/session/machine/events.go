@@ -106,8 +106,9 @@ func (m *Machine) writeDown(event agents.Event) {
 	case agents.Used:
 		m.recordAgent(chat.Record{Type: chat.RecordUsage, Usage: &e.Usage})
 	case agents.QuotaChanged:
-		if old := m.agent().Quota; e.Quota.Percent != old.Percent || !e.Quota.Resets.Equal(old.Resets) {
+		if old := m.agent().Quota; e.Quota.Percent != old.Percent || e.Quota.Paid != old.Paid || !e.Quota.Resets.Equal(old.Resets) {
 			m.recordAgent(chat.Record{Type: chat.RecordUsage, Quota: &e.Quota})
+			m.quotaChanged(old, e.Quota)
 			m.do(SaveQuota{m.state.Agent, e.Quota})
 		}
 	case agents.Todos:

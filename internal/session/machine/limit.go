@@ -17,9 +17,36 @@ const (
 
 // limited deals with a turn that has ended at a usage limit.
 func (m *Machine) limited() {
-	m.do(SetLimit{m.state.Agent, m.resets()})
+	if m.modelLimit() == nil {
+		m.do(SetLimit{m.state.Agent, m.resets()})
+	}
 	if len(m.rules.Fallback) > 0 || m.audience.windows > 0 && !m.audience.unattended {
 		m.findNext(true)
+	}
+}
+
+// modelLimit returns the limit that the last turn ended at, if it is on one model alone.
+func (m *Machine) modelLimit() *chat.Notice {
+	if m.failure == nil || m.failure.Model == "" {
+		return nil
+	}
+	return m.failure
+}
+
+// quotaChanged says once that paid usage has begun. The offer waits for the end of the turn.
+func (m *Machine) quotaChanged(old, quota chat.Quota) {
+	if quota.Paid && (!old.Paid || old.Resets.Before(m.step.now) && !old.Resets.IsZero() && quota.Resets.After(m.step.now)) {
+		m.notice(chat.Notice{Kind: chat.NoticePaidUsage, Resets: quota.Resets})
+		if m.turn != nil {
+			m.turn.beganPaying = true
+		}
+	}
+}
+
+// offerToStopPaying holds the follow-ups for a window's answer. The agent still works, so nothing switches by itself.
+func (m *Machine) offerToStopPaying() {
+	if m.audience.windows > 0 && !m.audience.unattended && m.blocked == api.NothingToSend && !m.wantsAutoPull() {
+		m.findNext(false)
 	}
 }
 
@@ -27,12 +54,15 @@ func (m *Machine) limited() {
 func (m *Machine) offerAgain() {
 	hold := m.hold()
 	idle := hold == api.NothingToSend || hold == api.HeldByUser || hold == api.AfterFailure
-	if idle && m.audience.windows > 0 && m.state.Status == chat.StatusRateLimited && m.agent().LimitedUntil.After(m.step.now) {
+	if idle && m.audience.windows > 0 && m.state.Status == chat.StatusRateLimited && (m.agent().LimitedUntil.After(m.step.now) || m.modelLimit() != nil) {
 		m.findNext(false)
 	}
 }
 
 func (m *Machine) resets() time.Time {
+	if limit := m.modelLimit(); limit != nil && limit.Resets.After(m.step.now) {
+		return limit.Resets
+	}
 	if until := m.agent().LimitedUntil; until.After(m.step.now) {
 		return until
 	}
@@ -59,7 +89,14 @@ func (m *Machine) nextFound(s search, ready []string) {
 		m.switchTo(next)
 		return
 	}
-	m.blocked, m.offer = api.ChoosingAgent, &api.Offer{ID: s.id, Next: next, Resets: m.resets()}
+	offer := api.Offer{ID: s.id, Next: next, Resets: m.resets(), Paid: m.state.Status == chat.StatusCompleted}
+	if limit := m.modelLimit(); limit != nil {
+		offer.Model, offer.Instead = limit.Model, limit.Instead
+	}
+	m.blocked, m.offer = api.ChoosingAgent, &offer
+	if offer.Paid && next == "" { // There is nothing to choose.
+		m.unblock()
+	}
 }
 
 func (m *Machine) atLimit() bool {
@@ -79,6 +116,12 @@ func (m *Machine) answerOffer(c api.AnswerOffer) {
 	case m.offer == nil || m.offer.ID != c.Offer || m.blocked != api.ChoosingAgent:
 	case c.Agent != "":
 		m.switchTo(c.Agent)
+	case c.Stay:
+		if model := m.offer.Instead; model != "" {
+			m.setModel(model, "")
+		}
+		m.unblock()
+		m.goOn()
 	case c.Wait:
 		m.blocked = api.WaitingForLimit
 		m.checkLimit()

@@ -32,6 +32,7 @@ type turn struct {
 
 	steer        *steer
 	interrupting bool
+	beganPaying  bool // Paid usage has begun in it.
 	toldNobody   bool // The agent has heard that there is nobody to ask.
 	retrying     *agents.Retrying
 	grants       policy.Grants // The project's, as of the newest request.

@@ -29,8 +29,12 @@ func (m *Machine) turnEnded(e agents.TurnEnded) {
 	switch {
 	case m.turn == nil || m.turn.prompt != e.Prompt:
 	case e.Why == nil:
+		beganPaying := m.turn.beganPaying
 		m.endTurn(chat.StatusCompleted)
 		m.do(SetLimit{Agent: m.state.Agent})
+		if beganPaying {
+			m.offerToStopPaying()
+		}
 	case e.Why.Kind == chat.NoticeInterrupted:
 		byUser := m.turn.interrupting // who may have sent more since
 		m.failure = e.Why
