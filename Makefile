@@ -36,12 +36,13 @@ test-all: test
 test-versions:
 	go test -count=1 -timeout 40m ./internal/e2e/contract -run 'TestVersions|TestVisitors' -versions $(ARGS)
 
-# The Windows build under Wine, which has no git: the tests that need one are left out.
+# The Windows build under Wine. Left out are a test that is too slow there, one that needs links, and two whose frames show Unix paths.
+NOT_UNDER_WINE := TestModel|TestAModeDecidesOpenRequestsButNoQuestion|TestGoldenFrames|TestEveryKindOfBlock
 test-windows:
 	@command -v wine >/dev/null && command -v x86_64-w64-mingw32-gcc >/dev/null \
 	  || (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends wine wine64 gcc-mingw-w64-x86-64-win32) \
 	  || (echo "Install Wine and MinGW's gcc, and run make test-windows again." >&2; exit 1)
-	internal/e2e/wine/test.sh -timeout 30m $(or $(ARGS),./...)
+	internal/e2e/wine/test.sh -timeout 30m -skip '^($(NOT_UNDER_WINE))$$' $(or $(ARGS),./...)
 
 # The race detector needs a C compiler, one screen test runs in tmux, and pull requests go through gh.
 system-tools:

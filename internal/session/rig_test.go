@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -418,6 +419,9 @@ func (r *rig) read(name string) string {
 // commit makes the project a repository, and commits what it holds.
 func (r *rig) commit() {
 	r.Helper()
+	if _, err := exec.LookPath("git"); err != nil && runtime.GOOS == "windows" {
+		r.Skip("Wine has no git")
+	}
 	for _, line := range []string{"init -b main", "add -A", "-c user.name=T -c user.email=t@example.com commit --allow-empty -m work"} {
 		if out, err := exec.Command("git", append([]string{"-C", r.project}, strings.Fields(line)...)...).CombinedOutput(); err != nil {
 			r.Fatalf("git %s: %v: %s", line, err, out)

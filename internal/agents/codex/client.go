@@ -55,10 +55,12 @@ func (a *agent) Client(ctx context.Context, opts agents.Options, settings agents
 // clientMode leaves the sandbox to a profile of the user's that denies anything, since the flag would replace that.
 func (a *agent) clientMode(dir string, mode chat.Mode) []string {
 	approval, sandbox := "on-request", "read-only"
-	if mode == chat.ModeEdits {
+	switch mode {
+	case chat.ModeEdits:
 		sandbox = "workspace-write"
-	} else if mode == chat.ModeFull {
+	case chat.ModeFull:
 		approval, sandbox = "never", "danger-full-access"
+	default:
 	}
 	args := []string{"--ask-for-approval=" + approval, "--config=approvals_reviewer=user"}
 	if files := a.readConfigs(&rules.Reader{}, dir); len(denials(files)) > 0 {

@@ -108,7 +108,7 @@ func fork(s *scene) {
 	story := r.say("FABLE")
 	await[agents.Text](story, "text", nil)
 	s.must(r.Interrupt())
-	story.end()
+	_ = story.end() // It may complete or be cut off.
 	r.say("TYPO").completes()
 
 	// The source is live meanwhile, and the last is a fork of a fork.

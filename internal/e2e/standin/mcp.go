@@ -7,7 +7,7 @@ import (
 	"os"
 )
 
-// MCPFlag, as its first argument, has a program that calls RunIfMCP be an MCP server.
+// MCPFlag is the first argument with which a program that calls RunIfMCP is an MCP server.
 const MCPFlag = "--stand-in-mcp"
 
 // MCPSecret is the variable, and over HTTP the header, whose value the server's results quote.

@@ -39,7 +39,7 @@ func fromPowerShell(text, home string) (posix string, exact bool) {
 			exact = false
 		default:
 			word := strings.ReplaceAll(token, `\`, "/")
-			if last := len(word) - 1; strings.Contains(`'"`, word[:1]) && word[last] == word[0] && last > 0 {
+			if last := len(word) - 1; strings.IndexAny(word, `'"`) == 0 && word[last] == word[0] && last > 0 {
 				word, exact = word[1:last], exact && !first // At the start of a command it is only a string.
 			}
 			if prefix := homeVariable.FindString(word); prefix != "" && home != "" {
