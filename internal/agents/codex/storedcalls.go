@@ -106,7 +106,7 @@ func (s *storedCalls) itemised(stored storedItem) {
 		tool.Input = cmp.Or(tool.Input, call.Input)
 	}
 	call.Tool, call.itemised = tool, true
-	call.Duration = stored.Duration.Secs*time.Second + stored.Duration.Nanos
+	call.Duration = time.Duration(stored.Duration.Secs)*time.Second + time.Duration(stored.Duration.Nanos)
 	s.show(call, tool.State, output)
 	if tool.State == chat.ToolDenied {
 		s.refused = s.Deny(call.Tool, "")

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -25,7 +24,7 @@ type storedItem struct {
 	Command  []string
 	Output   string `json:"aggregated_output"`
 	Exit     *int   `json:"exit_code"`
-	Duration struct{ Secs, Nanos time.Duration }
+	Duration struct{ Secs, Nanos int64 }
 	Changes  map[string]storedChange
 
 	Server, Tool string

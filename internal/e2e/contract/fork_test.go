@@ -108,7 +108,7 @@ func fork(s *scene) {
 	story := r.say("FABLE")
 	await[agents.Text](story, "text", nil)
 	s.must(r.Interrupt())
-	_ = story.end() // It may complete or be cut off.
+	_ = story.end() // Why it has ended does not matter here.
 	r.say("TYPO").completes()
 
 	// The source is live meanwhile, and the last is a fork of a fork.
