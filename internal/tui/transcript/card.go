@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -94,10 +95,10 @@ func changedFiles(changes []chat.FileChange, dir string) string {
 }
 
 func relative(path, dir string) string {
-	if dir == "" {
-		return path
+	if rest, below := strings.CutPrefix(path, dir); below && dir != "" && rest != "" && os.IsPathSeparator(rest[0]) {
+		return rest[1:]
 	}
-	return strings.TrimPrefix(path, dir+string(filepath.Separator))
+	return path
 }
 
 func (c card) state() (mark, word string, style theme.Style) {
