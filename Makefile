@@ -36,8 +36,8 @@ test-all: test
 test-versions:
 	go test -count=1 -timeout 40m ./internal/e2e/contract -run 'TestVersions|TestVisitors' -versions $(ARGS)
 
-# The Windows build under Wine. Left out are a test that is too slow there, one that needs links, and two whose frames show Unix paths.
-NOT_UNDER_WINE := TestModel|TestAModeDecidesOpenRequestsButNoQuestion|TestGoldenFrames|TestEveryKindOfBlock
+# The Windows build under Wine. Left out are a test that is too slow there, one that needs symbolic links, and one that shows a Unix path.
+NOT_UNDER_WINE := TestModel|TestAModeDecidesOpenRequestsButNoQuestion|TestLongTargets
 test-windows:
 	@command -v wine >/dev/null && command -v x86_64-w64-mingw32-gcc >/dev/null \
 	  || (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends wine wine64 gcc-mingw-w64-x86-64-win32) \
