@@ -68,7 +68,8 @@ func ReadImage(path string) (mediaType, data string, err error) {
 	if err != nil {
 		return "", "", asNotice(i18n.AgentImageUnreadable.Err(err), chat.NoticeTurnFailed)
 	}
-	if mediaType = chat.ImageType(content); mediaType == "" {
+	mediaType = chat.ImageType(content)
+	if mediaType == "" {
 		return "", "", asNotice(i18n.AgentImageRefused.Err(path, chat.MaxImage>>20), chat.NoticeTurnFailed)
 	}
 	return mediaType, base64.StdEncoding.EncodeToString(content), nil

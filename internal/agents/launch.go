@@ -44,7 +44,8 @@ func (p Profile) SplitFolders() (rest Profile, folders []string) {
 // WithFolders returns the options with a profile's folders after their own.
 func (o Options) WithFolders(folders []string, home string) Options {
 	for _, folder := range folders {
-		if folder = filepath.Clean(Absolute(o.Dir, ExpandHome(home, folder))); !slices.Contains(o.Folders, folder) {
+		folder = filepath.Clean(Absolute(o.Dir, ExpandHome(home, folder)))
+		if !slices.Contains(o.Folders, folder) {
 			o.Folders = append(slices.Clip(o.Folders), folder)
 		}
 	}

@@ -51,7 +51,7 @@ const (
 	NativeMessage    NativeKind = iota // it begins a turn
 	NativeSteer                        // it was sent into the turn before it, which goes on here
 	NativeCompaction                   // the user asked for one; it has no Prompt
-	NativeAside                        // it was taken in a second terminal, on a branch that the CLI does not resume
+	NativeSideTurn                     // it was taken in a second terminal, on a branch that the CLI does not resume
 	NativeRewound                      // it is on a branch that the user has left
 )
 

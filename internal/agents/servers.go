@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"tasuki/internal/agents/kit"
-	"tasuki/internal/chat"
-	"tasuki/internal/i18n"
 )
 
 // Servers is the whole list of a run's MCP servers, by name. It comes whenever one changes, and never from an agent that does not tell.
@@ -35,12 +33,9 @@ const (
 )
 
 // A ServerList follows a run's servers for an adapter, under its lock.
-type ServerList struct {
-	all   []Server
-	named []string
-}
+type ServerList struct{ all []Server }
 
-// Update takes the news of some servers. It emits Servers if that changes anything, and a Noted the first time that one fails.
+// Update takes the news of some servers, and emits Servers if that changes anything.
 func (l *ServerList) Update(emit func(Event), news ...Server) {
 	all := slices.Clone(l.all)
 	for _, server := range news {
@@ -57,12 +52,6 @@ func (l *ServerList) Update(emit func(Event), news ...Server) {
 	}
 	l.all = all
 	emit(Servers{All: all})
-	for _, server := range all {
-		if server.State == ServerFailed && !slices.Contains(l.named, server.Name) {
-			l.named = append(l.named, server.Name)
-			emit(Noted{Notice: chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.MCPFailed.F(server.Name)}})
-		}
-	}
 }
 
 // SharedServers returns the servers that a run is given.

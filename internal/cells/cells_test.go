@@ -185,7 +185,8 @@ func TestSafeRowsFitUnderEitherWidthRule(t *testing.T) {
 		cells.SetAmbiguousWide(true)
 		back := ""
 		for _, row := range rows {
-			if back += row.Gap + row.Text; cells.Width(row.Text) >= width {
+			back += row.Gap + row.Text
+			if cells.Width(row.Text) >= width {
 				t.Fatalf("%q does not fit in %d cells beside a wide border", row.Text, width)
 			}
 		}
@@ -199,7 +200,8 @@ func TestFold(t *testing.T) {
 	for text, want := range map[string]string{"Go": "go", "ＮＥＥＤＬＥ ｶﾞｽ": "needle ガス", "Straße": "strasse", "e\u0301㌔": "éキロ"} {
 		parts := ""
 		for span, part := range cells.FoldParts(text) {
-			if parts += part; cells.Fold(text[span.From:span.To]) != part {
+			parts += part
+			if cells.Fold(text[span.From:span.To]) != part {
 				t.Errorf("%q of %q does not come from %v", part, text, span)
 			}
 		}

@@ -72,7 +72,8 @@ func Reveal(text string) string {
 func Line(text string) string {
 	var parts []string
 	for part := range strings.FieldsFuncSeq(Clean(chat.Head(text, maxLineBytes)), func(r rune) bool { return r == '\n' || r == '\t' }) {
-		if part = strings.Trim(part, " "); part != "" {
+		part = strings.Trim(part, " ")
+		if part != "" {
 			parts = append(parts, part)
 		}
 	}

@@ -82,7 +82,8 @@ func (m *markdown) prose(text string) {
 }
 
 func (m *markdown) quote(lead, text string) {
-	if text = strings.TrimSpace(Normalize(text)); text != "" {
+	text = strings.TrimSpace(Normalize(text))
+	if text != "" {
 		m.line(inert("> *" + lead + "*\n>\n> " + strings.ReplaceAll(text, "\n", "\n> ")))
 	}
 }

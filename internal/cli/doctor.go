@@ -31,9 +31,9 @@ const checkLimit = 30 * time.Second
 type grade string
 
 const (
-	fine   grade = "✓"
-	doubt  grade = "!"
-	broken grade = "✗"
+	fine    grade = "✓"
+	warning grade = "!"
+	broken  grade = "✗"
 )
 
 type finding struct {
@@ -87,7 +87,7 @@ func (p *program) checkAgents(ctx context.Context) []finding {
 }
 
 func agentFinding(info agents.Info, r agents.Readiness) finding {
-	f := finding{grade: doubt, subject: chat.AgentTitle(info.Name), fact: strings.TrimSpace(r.Path + "  " + r.Version)}
+	f := finding{grade: warning, subject: chat.AgentTitle(info.Name), fact: strings.TrimSpace(r.Path + "  " + r.Version)}
 	if info.Tested != "" {
 		f.fact += " " + i18n.DoctorTested.F(info.Tested)
 	}
@@ -145,15 +145,15 @@ func output(ctx context.Context, program string, args ...string) ([]byte, error)
 func checkGit(ctx context.Context) finding {
 	out, err := output(ctx, "git", "version")
 	if errors.Is(err, exec.ErrNotFound) {
-		return finding{doubt, "git", i18n.AgentMissing.String(), i18n.DoctorGit.String()}
+		return finding{warning, "git", i18n.AgentMissing.String(), i18n.DoctorGit.String()}
 	}
 	if err != nil {
-		return finding{doubt, "git", err.Error(), i18n.DoctorGit.String()}
+		return finding{warning, "git", err.Error(), i18n.DoctorGit.String()}
 	}
 	f := finding{grade: fine, subject: "git", fact: strings.TrimPrefix(strings.TrimSpace(string(out)), "git version ")}
 	var major, minor int
 	if _, err := fmt.Sscanf(f.fact, "%d.%d", &major, &minor); err == nil && major*100+minor < 238 {
-		f.grade, f.fix = doubt, i18n.DoctorGit.String()
+		f.grade, f.fix = warning, i18n.DoctorGit.String()
 	}
 	return f
 }
@@ -172,17 +172,17 @@ func (p *program) checkStore() []finding {
 			lost[dir] = append(lost[dir], s.ID)
 		}
 		if s.Status == chat.StatusUnreadable {
-			findings = append(findings, finding{doubt, subject, i18n.DoctorUnreadable.F(s.ID), i18n.DoctorUnreadableFix.F(p.manager.Store.Session(s.ID).Path(""))})
+			findings = append(findings, finding{warning, subject, i18n.DoctorUnreadable.F(s.ID), i18n.DoctorUnreadableFix.F(p.manager.Store.Session(s.ID).Path(""))})
 		}
 	}
 	findings[0] = finding{grade: fine, subject: subject, fact: i18n.DoctorSessions.F(count, dir)}
 	sizes := p.manager.Store.Sizes()
 	findings[1] = finding{grade: fine, subject: subject, fact: i18n.DoctorSizes.F(megabytes(sizes.Sessions), megabytes(sizes.Checkpoints), megabytes(sizes.Worktrees))}
 	for _, dir := range slices.Sorted(maps.Keys(lost)) {
-		findings = append(findings, finding{doubt, subject, i18n.DoctorFolderGone.F(len(lost[dir]), dir), i18n.DoctorMoveFix.F(lost[dir][0])})
+		findings = append(findings, finding{warning, subject, i18n.DoctorFolderGone.F(len(lost[dir]), dir), i18n.DoctorMoveFix.F(lost[dir][0])})
 	}
 	if info, err := os.Stat(dir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
-		findings = append(findings, finding{doubt, subject, i18n.DoctorOpenFolder.String(), "chmod 700 " + dir})
+		findings = append(findings, finding{warning, subject, i18n.DoctorOpenFolder.String(), "chmod 700 " + dir})
 	}
 	return findings
 }
@@ -205,7 +205,7 @@ func checkTerminal(ctx context.Context) []finding {
 	name := os.Getenv("TERM")
 	findings := []finding{{grade: fine, subject: i18n.DoctorTerminal.String(), fact: cmp.Or(name, runtime.GOOS)}}
 	if name == "dumb" || name == "" && runtime.GOOS != "windows" {
-		findings[0] = finding{doubt, i18n.DoctorTerminal.String(), "TERM=" + name, "export TERM=xterm-256color"}
+		findings[0] = finding{warning, i18n.DoctorTerminal.String(), "TERM=" + name, "export TERM=xterm-256color"}
 	}
 	if os.Getenv("TMUX") == "" {
 		return findings
@@ -218,7 +218,7 @@ func checkTerminal(ctx context.Context) []finding {
 		value := strings.TrimSpace(string(out))
 		f := finding{grade: fine, subject: "tmux", fact: want.option + " " + value}
 		if value == "" || value == "off" {
-			f.grade, f.fix = doubt, i18n.DoctorTmux.F(want.why, "set -s "+want.option+" on")
+			f.grade, f.fix = warning, i18n.DoctorTmux.F(want.why, "set -s "+want.option+" on")
 		}
 		findings = append(findings, f)
 	}
@@ -227,7 +227,7 @@ func checkTerminal(ctx context.Context) []finding {
 
 func checkClipboard() finding {
 	status, works := desktop.ClipboardStatus()
-	f := finding{grade: doubt, subject: i18n.DesktopClipboard.String(), fact: status}
+	f := finding{grade: warning, subject: i18n.DesktopClipboard.String(), fact: status}
 	if works {
 		f.grade = fine
 	}

@@ -65,7 +65,8 @@ func (p *program) stop(c *cobra.Command, args []string) (failures error) {
 			warn(i18n.CLIStopped.F(id))
 		}
 	}
-	if failures = errors.Join(results...); failures == nil && stopped == 0 {
+	failures = errors.Join(results...)
+	if failures == nil && stopped == 0 {
 		warn(i18n.CLINotAtWork.String())
 	}
 	return failures

@@ -29,7 +29,8 @@ func (p *program) chat(c *cobra.Command, args []string) error {
 	if !isTerminal(os.Stdout) || !isTerminal(os.Stdin) {
 		return usage(i18n.CLINoTerminal.Err())
 	}
-	if options.Prompt, err = typed(args); err != nil {
+	options.Prompt, err = typed(args)
+	if err != nil {
 		return err
 	}
 	if options.Prompt == nil && len(args) > 0 {

@@ -35,7 +35,8 @@ func (p *program) run(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if options.Prompt, err = p.prompt(args); err != nil {
+	options.Prompt, err = p.prompt(args)
+	if err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -277,6 +278,9 @@ func (p *program) failure(last api.Snapshot) error {
 
 func limitOf(agent string, n *chat.Notice) string {
 	line := i18n.CLILimitReached.F(chat.AgentTitle(agent))
+	if n.Model != "" {
+		line = i18n.OfferModelTitle.F(chat.AgentTitle(agent), n.Model)
+	}
 	if !n.Resets.IsZero() {
 		line += " (" + i18n.Resets.F(i18n.Clock(n.Resets)) + ")"
 	}

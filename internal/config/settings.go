@@ -123,7 +123,8 @@ func Load(path string, known Known) (Settings, error) {
 	s.NotifyCommand = readCommand(root, "notify_command")
 	s.IdleMinutes = root.number("idle_minutes", s.IdleMinutes, 1, maxIdleMinutes)
 	for _, name := range root.list("fallback") {
-		if name = root.match("fallback", name, agents); name != "" {
+		name = root.match("fallback", name, agents)
+		if name != "" {
 			s.Fallback = append(s.Fallback, name)
 		}
 	}

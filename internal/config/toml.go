@@ -65,7 +65,8 @@ func (d *document) line(key []string) int {
 			section = path
 		}
 		if shared := min(len(path), len(key)); slices.Equal(path[:shared], key[:shared]) {
-			if around = line; shared == len(key) {
+			around = line
+			if shared == len(key) {
 				break
 			}
 		}
@@ -159,7 +160,8 @@ func (t *table) list(key string) []string {
 	texts := make([]string, len(items))
 	for i, item := range items {
 		var isText bool
-		if texts[i], isText = item.(string); !isText {
+		texts[i], isText = item.(string)
+		if !isText {
 			t.mustBe(key, i18n.SettingsList.String)
 			return nil
 		}

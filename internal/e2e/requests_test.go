@@ -221,7 +221,7 @@ func TestSeeingTheWork(t *testing.T) {
 	w.gone("42 failures")
 
 	w.Type("/greet")
-	w.see("❯ /claude:greet")
+	w.see("❯ /greet")
 	w.Press("tab")
 	w.enter("the team")
 	w.see("❯ /greet the team")

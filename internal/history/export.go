@@ -43,7 +43,8 @@ type exporter struct {
 // that is missing, unreadable or without messages, and fails instead. It returns
 // how many damaged lines of the journal it left out.
 func Export(w io.Writer, folder *store.Folder, format Format) (skipped int, err error) {
-	if format, err = ParseFormat(string(format)); err != nil {
+	format, err = ParseFormat(string(format))
+	if err != nil {
 		return 0, err
 	}
 	e := exporter{head: markdownHead, block: markdownBlock}

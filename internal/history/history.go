@@ -14,7 +14,8 @@ import (
 
 // Rename gives a title to a session that is not open. It keeps its place in the list.
 func Rename(s *store.Store, id, title string) error {
-	if title = chat.TitleOf(title); title == "" {
+	title = chat.TitleOf(title)
+	if title == "" {
 		return i18n.StoreBlankTitle.Err()
 	}
 	folder := s.Session(id)

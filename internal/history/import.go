@@ -103,7 +103,7 @@ type importer struct {
 func (im *importer) take(turn agents.NativeTurn) error {
 	turn.Time = cmp.Or(turn.Time, im.session.Updated)
 	im.report.Unread += turn.Unread
-	if turn.Kind == agents.NativeAside || turn.Kind == agents.NativeRewound {
+	if turn.Kind == agents.NativeSideTurn || turn.Kind == agents.NativeRewound {
 		im.otherBranch(turn)
 		return nil
 	}
@@ -223,7 +223,7 @@ func (im *importer) otherBranch(turn agents.NativeTurn) {
 			replies = append(replies, b.Text)
 		}
 	}
-	im.put(turn.Time, chat.Record{Type: chat.RecordNotice, ID: turn.ID, Notice: &chat.Notice{Kind: chat.NoticeAside}})
+	im.put(turn.Time, chat.Record{Type: chat.RecordNotice, ID: turn.ID, Notice: &chat.Notice{Kind: chat.NoticeSideTurn}})
 	im.put(turn.Time, chat.Record{Type: chat.RecordOpinion, Question: chat.Normalize(handoff.Strip(turn.Prompt)), Text: strings.Join(replies, "\n\n")})
 }
 

@@ -207,7 +207,7 @@ func TestAnImportKeepsAllThatALiveSessionWould(t *testing.T) {
 	first, steer := &cli.turns[0], &cli.turns[1]
 	first.Body, first.Images = "Fix issue 12.", []agents.Image{{Name: "image-1.png", Data: []byte("\x89PNG")}}
 	steer.Kind, steer.Todos, steer.Unread = agents.NativeSteer, []chat.Todo{{Text: "Fix", State: chat.TodoDone}}, 2
-	cli.turns[2].Kind, cli.turns[3].Kind, cli.turns[5].Blocks[0].Report = agents.NativeAside, agents.NativeRewound, true
+	cli.turns[2].Kind, cli.turns[3].Kind, cli.turns[5].Blocks[0].Report = agents.NativeSideTurn, agents.NativeRewound, true
 
 	id, report, err := Candidate{Agent: cli, Session: native("a", 3)}.Import(t.Context(), s)
 	noError(t, err)

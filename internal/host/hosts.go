@@ -158,10 +158,12 @@ func open(input io.Reader, manager func(session.Launch) (*session.Manager, error
 	if err != nil {
 		return server, nil, err
 	}
-	if server.Session, err = g.HoldIfLocked(launch); err != nil {
+	server.Session, err = g.HoldIfLocked(launch)
+	if err != nil {
 		return server, nil, err
 	}
-	if listener, err = Listen(g.Store, server.Session.Folder()); err != nil {
+	listener, err = Listen(g.Store, server.Session.Folder())
+	if err != nil {
 		err = errors.Join(err, server.Session.Close())
 	}
 	return server, listener, err

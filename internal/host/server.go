@@ -79,7 +79,8 @@ func (s Server) greet(ctx context.Context, w *wire) {
 	default:
 		h.Attachment.Watching, h.Attachment.Patient = s.Interrupt != nil, false
 		var err error
-		if client, err = s.Session.Attach(ctx, h.Attachment); err != nil {
+		client, err = s.Session.Attach(ctx, h.Attachment)
+		if err != nil {
 			result = closing
 		}
 	}

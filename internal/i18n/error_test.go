@@ -22,7 +22,8 @@ func TestAnErrorCrossesAsItsKindAndIsWordedWhereItArrives(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, language := range []string{"ja", "en"} {
-		if Use(language); got.Error() != sent.Error() {
+		Use(language)
+		if got.Error() != sent.Error() {
 			t.Errorf("in %s: got %q, want %q", language, got, sent)
 		}
 	}

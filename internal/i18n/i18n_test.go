@@ -87,7 +87,8 @@ func TestTheFirstNameGivenSetsTheLanguage(t *testing.T) {
 		{"", "", "ja_JP.UTF-8"}:     Japanese,
 		{"", "", "de_DE.UTF-8"}:     English,
 	} {
-		if Use(names[:]...); Current() != want {
+		Use(names[:]...)
+		if Current() != want {
 			t.Errorf("%q gave %s", names, Current())
 		}
 	}

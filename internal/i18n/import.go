@@ -1,6 +1,6 @@
 package i18n
 
-// The notices of an import, for chat.NoticeUnread, chat.NoticeRewound and chat.NoticeAside.
+// The notices of an import, for chat.NoticeUnread, chat.NoticeRewound and chat.NoticeSideTurn.
 var (
 	ImportUnread  = Text{"Damaged records in {agent}'s own session, which are left out:", "{agent} のセッションで破損していたため取り込めなかったレコードの数:"}
 	ImportRewound = Text{"A turn that was rewound in {agent} is left out here.", "{agent} で巻き戻されたターンは取り込んでいません。"}

@@ -24,7 +24,7 @@ var (
 	CommandPull            = Text{"Commit, push and open a pull request", "コミットとプッシュをして、プルリクエストを作る"}
 	CommandPullFeedback    = Text{"Put its failing logs and comments in the draft", "失敗ログとコメントを下書きに入れる"}
 	CommandPullOpen        = Text{"Show it in the browser", "プルリクエストをブラウザで開く"}
-	CommandAside           = Text{"Ask the agent in use, outside the conversation", "会話とは別に、今のエージェントに質問する"}
+	CommandSideQuestion    = Text{"Ask the agent in use, outside the conversation", "会話とは別に、今のエージェントに質問する"}
 	CommandReview          = Text{"Have the agent in use, or another, review the changes", "今のエージェントか別のエージェントに変更をレビューさせる"}
 	CommandInit            = Text{"Have the agent write the project's AGENTS.md", "プロジェクトの AGENTS.md をエージェントに書かせる"}
 	CommandMemory          = Text{"Edit the project's instructions in $EDITOR", "プロジェクトの指示ファイルを $EDITOR で編集する"}

@@ -90,6 +90,9 @@ var modelLimit = Text{
 	"%s が %s の利用上限に達しました。別のモデルかエージェントを選ぶか、解除を待ってください。",
 }
 
+// PaidUsage stands for a quota that is used up, while more use is charged for.
+var PaidUsage = Text{"paid usage", "従量課金中"}
+
 // Resets says when a usage limit ends.
 var Resets = Text{"resets %s", "%s に解除"}
 

@@ -178,7 +178,8 @@ func (p *process) Steer(prompt agents.Prompt) error {
 
 func (p *process) Interrupt() error {
 	return p.locked(func() {
-		if p.interrupts++; p.working && !p.deaf {
+		p.interrupts++
+		if p.working && !p.deaf {
 			p.working = false
 			p.emit(agents.TurnEnded{Prompt: p.prompt().ID, Why: &chat.Notice{Kind: chat.NoticeInterrupted}})
 		}

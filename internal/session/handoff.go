@@ -30,7 +30,8 @@ func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec, at site) 
 		_, err := os.Stat(filepath.Join(spec.Dir, name))
 		return err != nil
 	})
-	if spec.First, err = outline.FirstMessage(); err != nil {
+	spec.First, err = outline.FirstMessage()
+	if err != nil {
 		return h, 0, err
 	}
 	filter := s.outgoing(ctx, at)

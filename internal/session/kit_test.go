@@ -174,3 +174,13 @@ func TestWhatAnotherChatStopsSharingGoesBeforeTheNextTurn(t *testing.T) {
 		equal(r, "what bob has, and his prompt", []any{given(r.bob.run()), r.bob.run().prompt().Text}, []any{[]string(nil), "two"})
 	})
 }
+
+func TestAServerThatFailsIsNamedOnce(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		for _, a := range []*scripted{r.bob, r.ann, r.bob} {
+			w.switchTo(a)
+			a.run().say(agents.Servers{All: []agents.Server{{Name: "db", State: agents.ServerFailed}}})
+		}
+		w.shows("switch bob", "! from_agent", "switch ann", "! from_agent", "switch bob")
+	})
+}

@@ -162,7 +162,8 @@ func (g *Manager) attach(ctx context.Context, launch Launch, a Attachment) (clie
 	s := g.held[launch.ID]
 	g.mu.Unlock()
 	if s != nil {
-		if client, err = s.Attach(ctx, a); err == nil {
+		client, err = s.Attach(ctx, a)
+		if err == nil {
 			return client, nil, nil
 		}
 		<-s.closed
@@ -173,7 +174,8 @@ func (g *Manager) attach(ctx context.Context, launch Launch, a Attachment) (clie
 			return client, nil, notice
 		}
 	}
-	if s, err = g.Hold(launch); err != nil {
+	s, err = g.Hold(launch)
+	if err != nil {
 		return nil, nil, err
 	}
 	client, err = s.Attach(ctx, a)

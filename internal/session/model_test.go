@@ -89,7 +89,8 @@ func (m *model) choose(actions ...action) {
 	}
 	n := m.random.IntN(total)
 	for _, a := range actions {
-		if n -= a.weight; n < 0 {
+		n -= a.weight
+		if n < 0 {
 			m.history = append(m.history, a.name)
 			a.do()
 			return
@@ -235,7 +236,8 @@ func (m *model) trouble(a *scripted) {
 
 func (m *model) heal() {
 	for _, a := range m.agents() {
-		if a.problem = nil; a.starting != nil {
+		a.problem = nil
+		if a.starting != nil {
 			close(a.starting)
 			m.settle()
 			a.starting = nil

@@ -27,7 +27,8 @@ type (
 func (s *Session) load() (page store.Page, err error) {
 	j := &s.journal
 	if j.lock == nil {
-		if j.lock, err = s.folder.Lock(); err != nil {
+		j.lock, err = s.folder.Lock()
+		if err != nil {
 			return page, err
 		}
 	}

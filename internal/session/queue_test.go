@@ -54,7 +54,8 @@ func TestEnterNeverRevivesATurnThatANewMessageReplaced(t *testing.T) {
 				w.switchTo(r.bob)
 				w.send("put it back")
 				r.bob.problem = nil
-				if w.do(w.Resume); r.bob.starting != nil {
+				w.do(w.Resume)
+				if r.bob.starting != nil {
 					w.do(func() { close(r.bob.starting) })
 				}
 				r.got(r.bob, "put it back")

@@ -38,7 +38,7 @@ func (s *Session) sendPrompt(e machine.SendPrompt) {
 			err = &chat.Notice{Kind: chat.NoticeInterrupted}
 		}
 		if err != nil {
-			s.hear(l, agents.TurnEnded{Prompt: e.Prompt.ID, Why: asNotice(err, chat.NoticeCrashed)})
+			s.hear(l, agents.TurnEnded{Prompt: e.Prompt.ID, Why: asNotice(err, chat.NoticeTurnFailed)})
 		}
 	})
 }

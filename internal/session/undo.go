@@ -58,7 +58,8 @@ func (s *Session) newPlan(ctx context.Context) (*undoPlan, chat.State, error) {
 }
 
 func (p *undoPlan) list(ctx context.Context, h workspace.Histories) (err error) {
-	if p.files, err = h.PlanUndo(ctx); err == nil {
+	p.files, err = h.PlanUndo(ctx)
+	if err == nil {
 		p.UndoList = p.files.UndoList
 	}
 	return err
@@ -70,7 +71,8 @@ func (s *Session) planUndo(ctx context.Context, message int64) (*undoPlan, error
 	if err != nil {
 		return nil, err
 	}
-	if plan.message, err = s.folder.RecordAt(message); err != nil {
+	plan.message, err = s.folder.RecordAt(message)
+	if err != nil {
 		return nil, err
 	} else if !plan.message.StartsPage() || state.Hidden(message) {
 		return nil, i18n.SessionPlanStale.Err()

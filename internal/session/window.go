@@ -206,7 +206,8 @@ func (w *Window) finishSend(ctx context.Context, send api.Send) error {
 // giveUp writes what cannot be saved elsewhere, or drops it. A session that cannot be saved ends, and the window does not reach for it again.
 func (w *Window) giveUp(ctx context.Context, command api.Command) (reply api.Reply, err error) {
 	if _, keep := command.(api.SaveElsewhere); keep && w.draft.save() != nil {
-		if reply.Path, err = w.draft.saveElsewhere(); err != nil {
+		reply.Path, err = w.draft.saveElsewhere()
+		if err != nil {
 			return reply, err
 		}
 	}

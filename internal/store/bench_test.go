@@ -77,7 +77,8 @@ func BenchmarkManySessions(b *testing.B) {
 			return func() {
 				rows := 0
 				for range must(s.Search(b.Context(), project, query)) {
-					if rows++; rows == 40 {
+					rows++
+					if rows == 40 {
 						break
 					}
 				}

@@ -75,13 +75,15 @@ type source struct {
 func (d *disk) open(path string, flag int) (*source, error) {
 	src := &source{disk: d, path: path}
 	err := d.retry(func() (err error) {
-		if src.handle, err = d.openFile(path, flag); err != nil {
+		src.handle, err = d.openFile(path, flag)
+		if err != nil {
 			if errors.Is(err, fs.ErrNotExist) && absent(path) {
 				return ErrMissing
 			}
 			return err
 		}
-		if src.info, err = src.Stat(); err == nil && !src.info.Mode().IsRegular() {
+		src.info, err = src.Stat()
+		if err == nil && !src.info.Mode().IsRegular() {
 			err = i18n.StoreNotAFile.Err()
 		}
 		if err != nil {

@@ -35,7 +35,8 @@ func (f *Folder) Path(name string) string {
 
 // Attach keeps an image with the session. The same name and content give the same path.
 func (f *Folder) Attach(name string, data []byte) (string, error) {
-	if name = filepath.Base(name); !filepath.IsLocal(name) || name == "." {
+	name = filepath.Base(name)
+	if !filepath.IsLocal(name) || name == "." {
 		name = "image"
 	}
 	path := f.Path(filepath.Join(attachmentsFolder, digest(data)[:16], name))

@@ -45,11 +45,13 @@ func TestTheEndOfALongJournalCostsWhatAShortOneDoes(t *testing.T) {
 	s := newStore(t)
 	f := begin(t, s, project).fill(3 << 20).done()
 	bytes := measure(s)
-	if must(f.Tail()); bytes.read > 2*pageBytes {
+	must(f.Tail())
+	if bytes.read > 2*pageBytes {
 		t.Errorf("Tail read %d bytes", bytes.read)
 	}
 	bytes.read = 0
-	if must(s.Latest(project)); bytes.read > firstRead {
+	must(s.Latest(project))
+	if bytes.read > firstRead {
 		t.Errorf("Latest read %d bytes", bytes.read)
 	}
 }

@@ -97,7 +97,8 @@ func (s *Store) Resolve(prefix string) (string, error) {
 	}
 	start := strings.ToLower(prefix)
 	ids = slices.DeleteFunc(ids, func(id string) bool { return start == "" || !strings.HasPrefix(id, start) })
-	switch slices.Sort(ids); len(ids) {
+	slices.Sort(ids)
+	switch len(ids) {
 	case 0:
 		return "", i18n.StoreUnknownID.Err(ErrNoSession, prefix)
 	case 1:

@@ -37,7 +37,8 @@ func (f *Folder) takeLock() (*flock.Flock, error) {
 		if err = os.MkdirAll(f.Path(""), folderMode); err != nil {
 			return err
 		}
-		if taken, err = lock.TryLock(); err != nil || taken && current(lock) || !taken && f.InUse() {
+		taken, err = lock.TryLock()
+		if err != nil || taken && current(lock) || !taken && f.InUse() {
 			return err
 		}
 		// Another process was only looking at the lock, or has just removed the folder.

@@ -29,7 +29,8 @@ func (f *Folder) Later(c chat.Cursor) (Page, error) {
 	return f.page(func(src *source) (page Page, err error) {
 		var start int64
 		if c.Seq > 0 {
-			if start, err = src.find(c); err != nil {
+			start, err = src.find(c)
+			if err != nil {
 				return page, err
 			}
 		}
@@ -67,7 +68,8 @@ func (s *source) addAmendments(page *chat.Page, offset int64) error {
 			return err
 		}
 		if e.Ref >= t.Blocks[0].ID && e.Ref <= t.Blocks[len(t.Blocks)-1].ID {
-			if e, err = s.read(line{start: e.start, end: e.end}); err != nil {
+			e, err = s.read(line{start: e.start, end: e.end})
+			if err != nil {
 				return err
 			}
 			add(e.Record)

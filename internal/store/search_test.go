@@ -76,14 +76,16 @@ func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 	finds(t, s, "earliest", sc.Folder)
 
 	bytes := measure(s)
-	if finds(t, s, "absent"); bytes.read > firstRead {
+	finds(t, s, "absent")
+	if bytes.read > firstRead {
 		t.Errorf("a warm search read %d bytes", bytes.read)
 	}
 	from := sc.ask(chat.Text("regret"))
 	reply := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: "strea"})
 	sc.put(chat.Record{Type: chat.RecordTitle, Text: "oldname"})
 	check(t, sc.Flush(false))
-	if finds(t, s, "regret oldname", sc.Folder); bytes.read > longSession+pageBytes {
+	finds(t, s, "regret oldname", sc.Folder)
+	if bytes.read > longSession+pageBytes {
 		t.Errorf("catching up read %d bytes", bytes.read)
 	}
 	sc.put(chat.Record{Type: chat.RecordText, Ref: reply, Text: "ming"})

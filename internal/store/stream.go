@@ -25,7 +25,8 @@ func (s *source) scan(start int64) iter.Seq2[entry, error] {
 				yield(entry{}, err)
 				return
 			}
-			if s.torn = after.torn; s.torn {
+			s.torn = after.torn
+			if s.torn {
 				break
 			}
 			if !take(after) {
@@ -59,7 +60,8 @@ func (f *Folder) RecordsFrom(seq int64) iter.Seq2[chat.Record, error] {
 	return stream(f, func(src *source, yield func(chat.Record, error) bool) (err error) {
 		var start int64
 		if seq > 0 {
-			if start, err = src.find(chat.Cursor{Seq: seq}); err != nil {
+			start, err = src.find(chat.Cursor{Seq: seq})
+			if err != nil {
 				return err
 			}
 		}

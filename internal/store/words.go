@@ -21,7 +21,8 @@ func words(text string) iter.Seq[string] {
 
 func queryWords(query string) (all [][]byte, err error) {
 	for word := range words(query) {
-		if all = append(all, []byte(word)); len(all) > MaxQueryWords {
+		all = append(all, []byte(word))
+		if len(all) > MaxQueryWords {
 			return nil, i18n.StoreLongQuery.Err(MaxQueryWords)
 		}
 	}

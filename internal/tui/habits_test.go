@@ -48,7 +48,8 @@ func TestEscTwiceOpensUndoOnlyWhenNeitherPressDidAnything(t *testing.T) {
 		inRig(t, 80, 24, func(r *rig) {
 			on(r.session, func(api.PlanUndo) (api.Reply, error) { return api.Reply{Undo: &api.UndoPlan{}}, nil })
 			r.update(nil, said("first"))
-			if c.steps(r); strings.Contains(r.text(), "Undo from this message") != c.opens {
+			c.steps(r)
+			if strings.Contains(r.text(), "Undo from this message") != c.opens {
 				t.Errorf("%s:\n%s", name, r.text())
 			}
 		})

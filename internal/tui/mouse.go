@@ -80,7 +80,8 @@ func (c *chatView) linkAt(x, y int) string {
 		if i > 0 {
 			address, piece, _ = strings.Cut(piece, "\x1b\\")
 		}
-		if column += cells.Width(piece); x < column {
+		column += cells.Width(piece)
+		if x < column {
 			return address
 		}
 	}

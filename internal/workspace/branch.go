@@ -61,7 +61,8 @@ type Upstream struct {
 // Upstream reads the repository's settings, and asks no remote.
 func (c Checkout) Upstream(ctx context.Context) (u Upstream, err error) {
 	g := reader(c.Dir)
-	if u.Local, err = g.branch(ctx); err != nil {
+	u.Local, err = g.branch(ctx)
+	if err != nil {
 		return u, err
 	}
 	setting := func(key string) string {

@@ -112,7 +112,8 @@ func (c *Checkpoints) OpenTurn(ctx context.Context, turn Turn) error {
 		if err := c.folder.save(ctx, now.files); err != nil {
 			return err
 		}
-		if opened.Manifest, err = c.folder.store.putManifest(now.files); err != nil {
+		opened.Manifest, err = c.folder.store.putManifest(now.files)
+		if err != nil {
 			return err
 		}
 		now.followed, c.last = map[string]bool{}, now

@@ -46,7 +46,8 @@ func (c Checkout) Uncommitted(ctx context.Context, copyIgnored []string) (files 
 	}
 	var copies []string
 	if c.Dir != c.Project {
-		if copies, err = Worktree(c).copies(ctx, copyIgnored); err != nil {
+		copies, err = Worktree(c).copies(ctx, copyIgnored)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +89,8 @@ func (c Checkout) Commit(ctx context.Context, paths []string, message string) (s
 		return "", err
 	}
 	defer remove()
-	if paths, err = staging.stageOnly(ctx, paths); err != nil {
+	paths, err = staging.stageOnly(ctx, paths)
+	if err != nil {
 		return "", err
 	}
 	if err := staging.do(ctx, "commit", "--quiet", "--cleanup=whitespace", "--message="+message); err != nil {

@@ -65,7 +65,8 @@ func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored [
 	}
 	plan, err := w.planMerge(ctx, copyIgnored)
 	leave = w.fromTop(c, leave)
-	switch message = strings.TrimSpace(message); {
+	message = strings.TrimSpace(message)
+	switch {
 	case err != nil:
 		return nil, err
 	case len(without(plan.Marked, leave)) > 0:

@@ -48,7 +48,8 @@ func (w Worktree) fromTop(c checkout, names []string) (paths []string) {
 }
 
 func (c checkout) listCommits(ctx context.Context, plan *mergePlan) (err error) {
-	if plan.Commits, err = c.commits(ctx, c.base+"..HEAD"); err != nil {
+	plan.Commits, err = c.commits(ctx, c.base+"..HEAD")
+	if err != nil {
 		return err
 	}
 	touched, err := c.records(ctx, "log", "-z", "--no-show-signature", "--format=", "--name-only", "--no-renames", "--cc", c.base+"..HEAD", "--")

@@ -33,7 +33,8 @@ func (id objectID) MarshalText() ([]byte, error) { return []byte(id.String()), n
 
 func (id *objectID) UnmarshalText(text []byte) error {
 	var ok bool
-	if *id, ok = parseID(string(text)); !ok {
+	*id, ok = parseID(string(text))
+	if !ok {
 		return hex.ErrLength
 	}
 	return nil

@@ -32,7 +32,8 @@ func RealPath(path string) string {
 			at = next
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			root, _ := splitRoot(at)
 			return root
 		}

@@ -25,7 +25,8 @@ func (w Worktree) Loss(ctx context.Context) (loss chat.Loss, err error) {
 	if err != nil || !present {
 		return loss, err
 	}
-	if loss.Files, err = g.unsaved(ctx); err != nil {
+	loss.Files, err = g.unsaved(ctx)
+	if err != nil {
 		return loss, err
 	}
 	ignored, err := listIgnored(ctx, top, nil)

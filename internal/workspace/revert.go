@@ -69,7 +69,8 @@ func (b Baseline) version(ctx context.Context, s *store, path string, perm fs.Fi
 	if listed == "" {
 		return v, err
 	}
-	if v.Mode = perm.Perm() &^ 0o111; v.Mode == 0 {
+	v.Mode = perm.Perm() &^ 0o111
+	if v.Mode == 0 {
 		v.Mode = 0o644
 	}
 	switch mode, _, _ := strings.Cut(listed, " "); mode {

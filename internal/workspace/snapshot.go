@@ -73,7 +73,8 @@ func (f *folder) snapshot(ctx context.Context, earlier *snapshot) (*snapshot, er
 	}
 	now := &snapshot{listed: time.Now(), followed: earlier.followed}
 	var err error
-	if now.listing, err = f.scan(ctx); err != nil {
+	now.listing, err = f.scan(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := withinLimits(now.files); err != nil {

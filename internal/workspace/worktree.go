@@ -34,7 +34,8 @@ func AddWorktree(ctx context.Context, project, at, branch string, copyIgnored []
 		return Worktree{}, err
 	}
 	w.Dir = filepath.Join(at, prefix)
-	if w.Base, err = g.branch(ctx); err != nil {
+	w.Base, err = g.branch(ctx)
+	if err != nil {
 		return Worktree{}, err
 	}
 	start, _ := g.commit(ctx, "HEAD")

@@ -74,7 +74,8 @@ func (b *bench) wantSent(part string) {
 		}
 	}
 	line, _ := json.Marshal(b.unread[0])
-	if b.unread = b.unread[1:]; !strings.Contains(string(line), part) {
+	b.unread = b.unread[1:]
+	if !strings.Contains(string(line), part) {
 		b.Fatalf("sent %s, want it to hold %s", line, part)
 	}
 }

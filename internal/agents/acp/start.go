@@ -19,7 +19,8 @@ import (
 // Probe launches an agent in an empty folder and greets it. It opens no session,
 // which would stay in the agent's own list. It also returns the greeting's "_meta".
 func Probe(ctx context.Context, spec process.Spec) (ready agents.Readiness, meta json.RawMessage) {
-	if ready.Path, ready.Problem = spec.Path(); ready.Problem != nil {
+	ready.Path, ready.Problem = spec.Path()
+	if ready.Problem != nil {
 		return ready, nil
 	}
 	hello, err := consult(ctx, spec, func(*Session) error { return nil })
@@ -155,7 +156,8 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 	adopt := func(result json.RawMessage) {
 		var session opened
 		_ = jsonrpc.Decode(result, &session) // a resume may be answered with null
-		if id = cmp.Or(session.SessionID, opts.Resume); id != "" {
+		id = cmp.Or(session.SessionID, opts.Resume)
+		if id != "" {
 			s.Opened(id)
 			s.adopt(session, opts.Resume != "")
 		}

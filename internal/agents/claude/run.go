@@ -44,7 +44,8 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 	r.name, r.places, r.todos = a.Info().Name, l.places, savedTodos(a.store("tasks", id))
 	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error {
 		var spec process.Spec
-		if spec, r.script, err = withOwnVariables(a.sessionSpec(opts, l), l.variables()); err != nil {
+		spec, r.script, err = withOwnVariables(a.sessionSpec(opts, l), l.variables())
+		if err != nil {
 			return err
 		}
 		if err := r.Launch(spec.With(session...)); err != nil {

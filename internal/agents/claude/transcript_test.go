@@ -76,7 +76,7 @@ func rows(lines ...string) string {
 
 func outline(turns []agents.NativeTurn) (all []string) {
 	for _, turn := range turns {
-		text := fmt.Sprintf("%s%s:", map[agents.NativeKind]string{agents.NativeSteer: "steer ", agents.NativeAside: "aside ", agents.NativeRewound: "rewound "}[turn.Kind], turn.Prompt)
+		text := fmt.Sprintf("%s%s:", map[agents.NativeKind]string{agents.NativeSteer: "steer ", agents.NativeSideTurn: "aside ", agents.NativeRewound: "rewound "}[turn.Kind], turn.Prompt)
 		for _, b := range turn.Blocks {
 			switch {
 			case b.Tool != nil:

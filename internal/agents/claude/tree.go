@@ -190,7 +190,7 @@ func (t *tree) branches() (of map[string]*branch, chain []*node) {
 func (b *branch) kind(chain []*node) agents.NativeKind {
 	overlaps := slices.ContainsFunc(chain, func(n *node) bool { return n.prompt != "" && b.from.index < n.index && n.index < b.last.index })
 	if overlaps {
-		return agents.NativeAside
+		return agents.NativeSideTurn
 	}
 	return agents.NativeRewound
 }

@@ -113,6 +113,9 @@ func (d *decoder) result(l *line) {
 	}
 	if !d.tracksPrompts { // an older CLI must not leave the turn open for ever
 		l.Prompts = slices.Collect(maps.Keys(t.waiting))
+		if l.Origin.Kind == "task-notification" { // a resume reports the tasks that were ended, before it has read the prompt
+			l.Prompts = slices.DeleteFunc(l.Prompts, func(id string) bool { return t.undelivered[id] })
+		}
 	}
 	blocked := l.Ending.Kind == "blocked_by_hook" || l.Ending.Kind == "stopped_by_hook" || t.prevented && !t.answered
 	local := l.LocalCommand != "" || t.printed && !t.answered

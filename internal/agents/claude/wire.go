@@ -89,15 +89,16 @@ type systemFields struct {
 }
 
 type resultFields struct {
-	IsError        bool     `json:"is_error"`
-	Result         string   `json:"result"`
-	Errors         []string `json:"errors"`
-	TerminalReason string   `json:"terminal_reason"`
-	LocalCommand   string   `json:"local_command"`
-	StartupFailure string   `json:"startup_failure_reason"`
-	Ending         outcome  `json:"prompt_ending"`
-	Tokens         tokens   `json:"usage"`
-	RunningCost    float64  `json:"total_cost_usd"`
+	IsError        bool                  `json:"is_error"`
+	Result         string                `json:"result"`
+	Errors         []string              `json:"errors"`
+	Origin         struct{ Kind string } `json:"origin"`
+	TerminalReason string                `json:"terminal_reason"`
+	LocalCommand   string                `json:"local_command"`
+	StartupFailure string                `json:"startup_failure_reason"`
+	Ending         outcome               `json:"prompt_ending"`
+	Tokens         tokens                `json:"usage"`
+	RunningCost    float64               `json:"total_cost_usd"`
 	ByModel        map[string]struct {
 		Input       int64   `json:"inputTokens"`
 		CacheRead   int64   `json:"cacheReadInputTokens"`

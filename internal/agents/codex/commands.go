@@ -114,7 +114,8 @@ func (c *conversation) compact(p agents.Prompt) error {
 func (c *conversation) perform(method string, params any) error {
 	t := c.Turn
 	return askInTurn(c, "thread/settings/update", c.settings(t.prompt), func(_ struct{}, err error) {
-		if c.failIfRefused(err); c.Stopping() {
+		c.failIfRefused(err)
+		if c.Stopping() {
 			return
 		}
 		t.awaited = anyTurn

@@ -113,7 +113,7 @@ func (c *conversation) completed(it item) {
 		}
 	case itemAgentMessage, itemReasoning:
 		if len(it.Questions) > 0 {
-			c.askAside(it)
+			c.askSideQuestion(it)
 		} else if c.texts[it.ID] == nil {
 			c.stream(it.ID, it.words(), it.Type == itemReasoning, 0)
 		}

@@ -25,7 +25,8 @@ func (s *sandbox) sweep() {
 	var newest time.Time
 	for _, dir := range append([]string{s.opts.Dir, s.tempDir, "/tmp"}, s.opts.Folders...) {
 		for path, made := range leftIn(dir) {
-			if empty = append(empty, path); made.After(newest) {
+			empty = append(empty, path)
+			if made.After(newest) {
 				newest = made
 			}
 		}

@@ -204,8 +204,8 @@ func (questions asideQuestions) request() chat.Request {
 	return asked
 }
 
-// askAside puts the questions that a model asks without waiting. The answer is a message.
-func (c *conversation) askAside(it item) {
+// askSideQuestion puts the questions that a model asks without waiting. The answer is a message.
+func (c *conversation) askSideQuestion(it item) {
 	asked := it.Questions.request()
 	c.put(asked, "", func(answer chat.Answer) error {
 		var lines []string

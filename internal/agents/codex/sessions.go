@@ -24,7 +24,8 @@ func list[T any](ctx context.Context, spec process.Spec, method string, params l
 						return nil
 					}
 				}
-				if params.Cursor = entries.NextCursor; params.Cursor == "" {
+				params.Cursor = entries.NextCursor
+				if params.Cursor == "" {
 					return nil
 				}
 			}

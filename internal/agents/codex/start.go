@@ -43,13 +43,15 @@ func (a *agent) start(ctx context.Context, opts agents.Options, emit func(agents
 	spec := a.spec
 	spec.Dir, spec.Detached = opts.Dir, opts.Detached
 	var err error
-	if r.plugin, err = files.WriteSkills(a.info.Name, opts); err == nil && opts.ForkAfter != "" {
+	r.plugin, err = files.WriteSkills(a.info.Name, opts)
+	if err == nil && opts.ForkAfter != "" {
 		r.forkBefore, err = a.forkPoint(ctx, opts)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if r.hook, err = listenForHooks(); err != nil {
+	r.hook, err = listenForHooks()
+	if err != nil {
 		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
 	}
 	r.hook.serve(r.hookCalled, r.hookLeft)

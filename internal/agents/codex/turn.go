@@ -132,7 +132,8 @@ func (c *conversation) settle() {
 	if busy || len(c.requests) > 0 || c.Gate.Asking() {
 		return
 	}
-	if c.sortOutCommands(); t.waiting > 0 {
+	c.sortOutCommands()
+	if t.waiting > 0 {
 		return
 	}
 	clear(c.texts)

@@ -62,7 +62,8 @@ func (p Piece) Expand(arguments string) string {
 	named := map[string]string{"ARGUMENTS": arguments}
 	words = slices.DeleteFunc(words, func(word string) bool {
 		name, value, assigns := strings.Cut(word, "=")
-		if assigns = assigns && name != "" && strings.Contains(body, "$"+name); assigns {
+		assigns = assigns && name != "" && strings.Contains(body, "$"+name)
+		if assigns {
 			named[name] = value
 		}
 		return assigns
@@ -82,7 +83,8 @@ func (p Piece) Expand(arguments string) string {
 		value, found := named[parts[3]]
 		if index, err := strconv.Atoi(parts[1] + parts[2]); err == nil {
 			index -= min(len(parts[2]), first)
-			if found = index >= 0 && index < len(words); found {
+			found = index >= 0 && index < len(words)
+			if found {
 				value = words[index]
 			}
 		}

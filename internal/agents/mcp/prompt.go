@@ -25,7 +25,8 @@ const promptLimit = 30 * time.Second
 func FindPrompt(pieces []kit.Piece, name string) (server kit.Piece, prompt string, found bool) {
 	for _, p := range kit.OfKind(pieces, kit.KindServer) {
 		for _, prefix := range []string{p.Name + ":", "mcp__" + p.Name + "__"} {
-			if prompt, found = strings.CutPrefix(name, prefix); found {
+			prompt, found = strings.CutPrefix(name, prefix)
+			if found {
 				return p, prompt, true
 			}
 		}
@@ -79,7 +80,8 @@ func Prompt(ctx context.Context, server kit.Piece, dir, name, arguments string) 
 	if err != nil {
 		return "", err
 	}
-	if text, err = getPrompt(ctx, conn, params); err != nil || text == "" {
+	text, err = getPrompt(ctx, conn, params)
+	if err != nil || text == "" {
 		return "", i18n.MCPNoAnswer.Err(server.Name)
 	}
 	return text, nil

@@ -32,7 +32,8 @@ func (f *family) adopt(head *os.Process) {
 }
 
 func (f *family) enlist() (err error) {
-	if f.job, err = windows.CreateJobObject(nil, nil); err != nil {
+	f.job, err = windows.CreateJobObject(nil, nil)
+	if err != nil {
 		return err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION

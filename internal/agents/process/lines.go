@@ -21,7 +21,8 @@ func Lines(source io.Reader) iter.Seq2[[]byte, error] {
 		reader := bufio.NewReaderSize(source, 64<<10)
 		for {
 			line, err := readLine(reader)
-			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(line, nil) {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 && !yield(line, nil) {
 				return
 			}
 			if err != nil {
@@ -39,7 +40,8 @@ func readLine(reader *bufio.Reader) ([]byte, error) {
 	for size := 0; ; {
 		piece, err := reader.ReadSlice('\n')
 		piece = bytes.TrimSuffix(piece, []byte("\n"))
-		if size += len(piece); size > MaxLine {
+		size += len(piece)
+		if size > MaxLine {
 			return nil, ErrLineTooLong
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {

@@ -29,7 +29,8 @@ func (l *Link) Post(value any) error {
 
 // Start launches the CLI. One goroutine gives each line to receive, and at last calls ended.
 func (l *Link) Start(spec Spec, receive func(line []byte), ended func(why *chat.Notice)) (err error) {
-	if l.process, err = Start(spec); err != nil {
+	l.process, err = Start(spec)
+	if err != nil {
 		return err
 	}
 	gone := make(chan struct{})

@@ -36,12 +36,14 @@ func Output(ctx context.Context, spec Spec) (string, error) {
 // Probe finds a CLI, asks for its --version, and then has check look at it.
 // The spec that check gets is set to an empty folder, where no project's hooks can run.
 func Probe(ctx context.Context, spec Spec, check func(Spec) error) (path, version string, problem *chat.Notice) {
-	if path, problem = spec.Path(); problem != nil {
+	path, problem = spec.Path()
+	if problem != nil {
 		return "", "", problem
 	}
 	err := InEmptyFolder(spec, func(spec Spec) error {
 		var err error
-		if version, err = Version(ctx, spec); err != nil {
+		version, err = Version(ctx, spec)
+		if err != nil {
 			return err
 		}
 		return check(spec)

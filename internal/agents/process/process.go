@@ -64,7 +64,8 @@ func Start(spec Spec) (*Process, error) {
 	p := &Process{cmd: cmd, grace: min(spec.Grace, time.Second), family: newFamily(cmd, spec.Detached), stdout: stdout}
 	p.pacer.hurry()
 	cmd.Stdout, cmd.Stderr = childEnd, &p.stderr
-	if p.stdin, err = cmd.StdinPipe(); err == nil {
+	p.stdin, err = cmd.StdinPipe()
+	if err == nil {
 		p.exited, err = launch(cmd, func() { p.family.adopt(cmd.Process) })
 	}
 	if err != nil {
@@ -131,7 +132,8 @@ func (p *Process) Read(handle func(line []byte)) *chat.Notice {
 	defer p.stdout.Close()
 	var failure error
 	for line, err := range Lines(output{p}) {
-		if failure = err; err == nil {
+		failure = err
+		if err == nil {
 			handle(line)
 		}
 	}

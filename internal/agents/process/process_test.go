@@ -171,7 +171,8 @@ func TestLogin(t *testing.T) {
 		input := make(chan string, 1)
 		var shown []string
 		err := Login(t.Context(), shell(script), func(line string) {
-			if shown = append(shown, line); line == "Code >" {
+			shown = append(shown, line)
+			if line == "Code >" {
 				input <- code
 			}
 		}, input)

@@ -103,7 +103,8 @@ type valvedBody struct {
 
 func (v *valvedBody) Read(p []byte) (n int, err error) {
 	if v.rest == "" {
-		if v.rest, err = v.lines.ReadString('\n'); v.rest == "" {
+		v.rest, err = v.lines.ReadString('\n')
+		if v.rest == "" {
 			return 0, err
 		}
 		if strings.Contains(v.rest, markStart) {

@@ -293,7 +293,7 @@ func claudeTwoTerminals(s *scene) {
 		equal(s, "turns", len(turns), 4)
 		for _, turn := range turns {
 			resumed := slices.Contains(strings.Fields(s.lastRequest().History), turn.Prompt)
-			equal(s, "the kind of "+turn.Prompt, turn.Kind, map[bool]agents.NativeKind{true: agents.NativeMessage, false: agents.NativeAside}[resumed])
+			equal(s, "the kind of "+turn.Prompt, turn.Kind, map[bool]agents.NativeKind{true: agents.NativeMessage, false: agents.NativeSideTurn}[resumed])
 		}
 	}
 	check()

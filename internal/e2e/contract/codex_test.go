@@ -293,7 +293,8 @@ func codexDeviceLogin(s *scene) {
 	defer cancel()
 	var shown []string
 	err := agent.Login(ctx, true, func(line string) {
-		if shown = append(shown, line); line == "MADE-UP42" {
+		shown = append(shown, line)
+		if line == "MADE-UP42" {
 			cancel()
 		}
 	}, nil)

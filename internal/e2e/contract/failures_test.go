@@ -36,7 +36,8 @@ func missingProgram(s *scene) {
 func retriedStream(s *scene) {
 	calls := 0
 	s.onEach("hello", func(standin.Request) standin.Reply {
-		if calls++; calls == 1 {
+		calls++
+		if calls == 1 {
 			return standin.Reply{Text: "A false start\n", Fail: standin.BrokenStream}
 		}
 		return standin.Reply{Text: "The whole answer."}

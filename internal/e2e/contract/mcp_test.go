@@ -100,10 +100,6 @@ func servers(s *scene) {
 	r.send(p).completes()
 	contains(s, "the request", s.lastRequest().Body, `Greet \"Ada\" warmly.`)
 
-	for _, name := range []string{"own", "missing"} {
-		named := slices.DeleteFunc(all[agents.Noted](r.whole()), func(n agents.Noted) bool { return !strings.Contains(n.Notice.Detail, " "+name+" ") })
-		equal(s, "notices of "+name, len(named), 1)
-	}
 	for _, process := range s.world.Strays() {
 		arguments, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", process.PID)) // it may have ended
 		equal(s, "the secret is among a program's arguments", strings.Contains(string(arguments), hidden), false)

@@ -57,7 +57,8 @@ func (s *scene) tryStart(opts agents.Options) (*run, error) {
 	r := &run{s: s, open: map[string]bool{}, answered: map[string]bool{}, calls: mailbox.New[chat.Request]()}
 	opts.Dir = s.world.Dir
 	var err error
-	if r.Run, err = s.agent().Start(s.Context(), opts, r.record); err != nil {
+	r.Run, err = s.agent().Start(s.Context(), opts, r.record)
+	if err != nil {
 		return nil, err
 	}
 	var ruling sync.WaitGroup

@@ -38,7 +38,8 @@ func TestMain(m *testing.M) {
 	standin.RunIfMCP()
 	runIfHost()
 	var err error
-	if binDir, err = rig.Install(); err == nil {
+	binDir, err = rig.Install()
+	if err == nil {
 		err = writeLauncher()
 	}
 	flag.Parse()

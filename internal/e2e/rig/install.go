@@ -67,7 +67,8 @@ func InstallVersion(name, version string) (binDir string, err error) {
 	if known, found := installedVersions.Load(c.pin); found {
 		return known.(string), nil
 	}
-	if binDir, err = installOnce([]cli{c}); err == nil {
+	binDir, err = installOnce([]cli{c})
+	if err == nil {
 		installedVersions.Store(c.pin, binDir)
 	}
 	return binDir, err

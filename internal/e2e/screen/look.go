@@ -95,7 +95,8 @@ func (s *Screen) Find(text string) (Cell, bool) {
 				continue
 			}
 			for _, c := range s.cells(y) {
-				if at -= len(c.Text); at < 0 {
+				at -= len(c.Text)
+				if at < 0 {
 					return c
 				}
 			}

@@ -37,7 +37,8 @@ func (s *Server) serveGrok(w http.ResponseWriter, r *http.Request) {
 	case follows:
 		call = &next
 	default:
-		if reply = s.ask(request); reply.Call != nil {
+		reply = s.ask(request)
+		if reply.Call != nil {
 			call = new(s.chain("call", grokCalls(reply.Call, request)...))
 		}
 	}

@@ -60,7 +60,7 @@ func (m *Machine) event(event agents.Event) {
 	case agents.Commands:
 		m.run.offered.Commands = e.Offered
 	case agents.Servers:
-		m.run.offered.Servers = e.All
+		m.serversChanged(e.All)
 	case agents.Tasks:
 		m.run.tasks = e.Running
 		m.armIdle()

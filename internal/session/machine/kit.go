@@ -23,6 +23,18 @@ func (m *Machine) kitRead(k api.AgentKit) {
 	}
 }
 
+// serversChanged names a server that fails once, however often its agent is started again.
+func (m *Machine) serversChanged(all []agents.Server) {
+	m.run.offered.Servers = all
+	for _, server := range all {
+		key := m.state.Agent + ":" + server.Name
+		if server.State == agents.ServerFailed && !slices.Contains(m.failedServers, key) {
+			m.failedServers = append(m.failedServers, key)
+			m.notice(chat.Notice{Kind: chat.NoticeFromAgent, Detail: i18n.MCPFailed.F(server.Name)})
+		}
+	}
+}
+
 // A lastSwitch is the switch that no message has followed yet.
 type lastSwitch struct {
 	seq  int64

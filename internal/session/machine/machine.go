@@ -43,11 +43,12 @@ type Machine struct {
 	closing  bool
 	timers   [timers]int // the ID of each one's newest setting
 
-	epoch       int
-	run         run
-	turn        *turn
-	lastSwitch  lastSwitch
-	nextFolders *[]string // nil unless they are about to change
+	epoch         int
+	run           run
+	turn          *turn
+	lastSwitch    lastSwitch
+	failedServers []string  // as agent:name
+	nextFolders   *[]string // nil unless they are about to change
 	// unclosed is the turn whose changes the next one waits for, so that they stand in its own exchange.
 	unclosed unclosedTurn
 

@@ -181,7 +181,8 @@ func (v *Vim) motion(c command) (to int, r reach, found bool) {
 		return m.find(c, false)
 	case ";", ",":
 		again := v.lastFind
-		if again.count = c.count; c.name == "," {
+		again.count = c.count
+		if c.name == "," {
 			again.name = swapCase(again.name)
 		}
 		return m.find(again, true)
@@ -215,7 +216,8 @@ func (m *Model) find(c command, again bool) (to int, r reach, found bool) {
 	line, until := m.lines(m.cursor, m.cursor), isOneOf(c.name, "tT")
 	for at, left := m.cursor, c.times(); c.argument != "" && step(at) != at; {
 		beside := at == m.cursor
-		if at = step(at); at < line.from || at >= line.to {
+		at = step(at)
+		if at < line.from || at >= line.to {
 			break
 		}
 		if strings.HasPrefix(m.text[at:], c.argument) && (!again || !until || !beside) {

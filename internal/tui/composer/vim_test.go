@@ -97,7 +97,8 @@ func TestVimKeys(t *testing.T) {
 		{"|サーバーを再起動", "dw", "|を再起動"},
 	} {
 		v := vimOn(c[0])
-		if v.press(c[1]); v.shown() != c[2] || v.mode != Normal {
+		v.press(c[1])
+		if v.shown() != c[2] || v.mode != Normal {
 			t.Errorf("%q after %s is %q in mode %d, want %q", c[0], c[1], v.shown(), v.mode, c[2])
 		}
 	}
@@ -116,7 +117,8 @@ func TestNoVimKeysBreakAChipAndUndoBringsAllBack(t *testing.T) {
 				t.Fatalf("%q has %d chips", v.shown(), len(m.chips))
 			}
 		}
-		if v.press("⎋⎋99u"); v.m.text != before {
+		v.press("⎋⎋99u")
+		if v.m.text != before {
 			t.Fatalf("undo gives %q, want %q", v.m.text, before)
 		}
 	})

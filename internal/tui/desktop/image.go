@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"bytes"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,7 +13,7 @@ import (
 )
 
 // MaxImage is the size in bytes of the largest image.
-const MaxImage = chat.MaxPaste
+const MaxImage = chat.MaxImage
 
 // maxDropped is the length in bytes of the longest path, with every byte escaped.
 const maxDropped = 3 * 4096
@@ -134,17 +133,5 @@ func ReadImage(path string) ([]byte, error) {
 
 // ImageExt returns the extension that suits an image, such as ".png", or "" for anything else.
 func ImageExt(image []byte) string {
-	has := func(at int, magic string) bool { return len(image) > at && bytes.HasPrefix(image[at:], []byte(magic)) }
-	switch {
-	case has(0, "\x89PNG\r\n\x1a\n"):
-		return ".png"
-	case has(0, "\xff\xd8\xff"):
-		return ".jpg"
-	case has(0, "GIF87a"), has(0, "GIF89a"):
-		return ".gif"
-	case has(0, "RIFF") && has(8, "WEBP"):
-		return ".webp"
-	default:
-		return ""
-	}
+	return map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}[chat.ImageType(image)]
 }

@@ -220,7 +220,8 @@ func (r *Reader) cursorRows() (first, last int) {
 		if r.spotOf(row) != r.cursor {
 			continue
 		}
-		if last = y; first < 0 {
+		last = y
+		if first < 0 {
 			first = y
 		}
 	}

@@ -18,6 +18,9 @@ const MeterWidth = 10
 // Quota says how much of a quota is used, and when it resets.
 func Quota(q chat.Quota) string {
 	text := i18n.UsageQuota.F(q.Percent)
+	if q.Paid {
+		text = i18n.PaidUsage.String()
+	}
 	if !q.Resets.IsZero() {
 		text += ", " + i18n.Resets.F(i18n.Clock(q.Resets))
 	}

@@ -51,7 +51,8 @@ func isText(data []byte) bool {
 			continue
 		}
 		if rest, isCSI := bytes.CutPrefix(data[i:], []byte("\x1b[")); isCSI {
-			if rest = bytes.TrimLeft(rest, "0123456789;:"); len(rest) > 0 && rest[0] != 'm' && rest[0] != 'K' {
+			rest = bytes.TrimLeft(rest, "0123456789;:")
+			if len(rest) > 0 && rest[0] != 'm' && rest[0] != 'K' {
 				return false
 			}
 		} else if !strings.ContainsRune("\t\f\r\n", rune(b)) {

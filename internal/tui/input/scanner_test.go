@@ -31,7 +31,8 @@ func scan(script ...any) string {
 		case string:
 			s.feed([]byte(step), now)
 		case time.Duration:
-			if now = now.Add(step); step > s.patience() {
+			now = now.Add(step)
+			if step > s.patience() {
 				s.settle()
 			}
 		}

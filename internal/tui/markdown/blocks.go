@@ -86,7 +86,8 @@ func textStyle(n ast.Node) theme.Style {
 func (r *renderer) paragraph(n ast.Node, style theme.Style, width int) []cells.Row {
 	text := r.inline(n, style)
 	if r.resumed(n) {
-		if text = strings.TrimPrefix(text, "\n"); text == "" {
+		text = strings.TrimPrefix(text, "\n")
+		if text == "" {
 			return nil
 		}
 	}

@@ -80,15 +80,18 @@ func sameLine(raw, clean string, line int) int {
 func lineToCutAt(text string) (start, end int) {
 	last := lineStart(text, len(text))
 	for at := last; at > len(text)/2; {
-		if at = strings.LastIndex(text[:at], "\n\n"); at > len(text)/2 && at+2 < last && text[at+2] > ' ' {
+		at = strings.LastIndex(text[:at], "\n\n")
+		if at > len(text)/2 && at+2 < last && text[at+2] > ' ' {
 			return at + 2, at + 2 + strings.IndexByte(text[at+2:], '\n')
 		}
 	}
-	if end = len(text); end-last < tellingStart {
+	end = len(text)
+	if end-last < tellingStart {
 		end = last
 	}
 	end = len(strings.TrimRight(text[:end], " \t\n>"))
-	if start = lineStart(text, end); start == 0 {
+	start = lineStart(text, end)
+	if start == 0 {
 		return last, len(text)
 	}
 	return start, end
@@ -133,7 +136,8 @@ func (p piece) resume(start int, t tree, line int, midLine bool) piece {
 			_, next.columns = r.measure(n)
 			child = nil
 		default:
-			if child = nil; !midLine {
+			child = nil
+			if !midLine {
 				next.prelude += indent + filler + "\n"
 			}
 		}

@@ -55,7 +55,8 @@ func (p *Panel) EditPlan(edit func(plan string, then func(edited string))) {
 	asking, r := p.dialog, p.opts.Session.Snapshot().Requests[0]
 	before := asking.Body.(*planBody).source
 	edit(before, func(edited string) {
-		switch edited = strings.TrimSpace(edited); {
+		edited = strings.TrimSpace(edited)
+		switch {
 		case edited == "" || edited == strings.TrimSpace(before):
 		case p.dialog != asking:
 			p.opts.Withdrawn(edited)

@@ -127,7 +127,8 @@ func (comments Comments) String() string {
 // With returns the comments with one in the place of that on the same lines. One without text only removes that.
 func (comments Comments) With(c Comment) Comments {
 	i := comments.index(c)
-	switch comments = slices.Clone(comments); {
+	comments = slices.Clone(comments)
+	switch {
 	case i < 0 && c.Text == "":
 		return comments
 	case i < 0:

@@ -72,7 +72,8 @@ func TestTheCursorStaysInViewAndEveryRowFits(t *testing.T) {
 			"reload": func(*rapid.T) {
 				before := b
 				b = New(changes, "")
-				if b.Resume(before.Reader); b.Cursor() != before.Cursor() {
+				b.Resume(before.Reader)
+				if b.Cursor() != before.Cursor() {
 					t.Fatalf("the cursor has moved from %v to %v", before.Cursor(), b.Cursor())
 				}
 			},

@@ -71,8 +71,8 @@ func PassOpinion(c *Chat) bool {
 	return true
 }
 
-// askAside is ask for the agent in use.
-func askAside(c *Chat, question []chat.Segment) error {
+// askSideQuestion is ask for the agent in use.
+func askSideQuestion(c *Chat, question []chat.Segment) error {
 	if chat.Blank(question) {
 		return i18n.AsideEmpty.Err()
 	}

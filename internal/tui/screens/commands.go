@@ -37,7 +37,7 @@ func Commands() []Command {
 		{"diff uncommitted", "", i18n.CommandDiffUncommitted, showDiff(ofUncommitted)},
 		{"diff branch", "", i18n.CommandDiffBranch, showDiff(ofBranch)},
 		{"review", "[AGENT]", i18n.CommandReview, withText(askForReview)},
-		{"btw", "QUESTION", i18n.CommandAside, askAside},
+		{"btw", "QUESTION", i18n.CommandSideQuestion, askSideQuestion},
 		{"commit", "[MESSAGE]", i18n.CommandCommit, withText(commit)},
 		{"pr", "", i18n.CommandPull, alone(pullRequest)},
 		{"pr feedback", "", i18n.CommandPullFeedback, alone(pullFeedback)},

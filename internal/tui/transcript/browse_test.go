@@ -31,7 +31,8 @@ func TestTheViewStaysPutWhileTextStreams(t *testing.T) {
 			t.Fatalf("the view moved to\n%s", text(m))
 		}
 	}
-	if m.Scroll(5000); !m.Following() || screen(m)[9] != " ▎ line 1200" {
+	m.Scroll(5000)
+	if !m.Following() || screen(m)[9] != " ▎ line 1200" {
 		t.Errorf("the end is\n%s", text(m))
 	}
 }
@@ -79,7 +80,8 @@ func TestThePlaceOutlivesChangesAroundIt(t *testing.T) {
 		t.Error("the top is not near the top")
 	}
 	for name, blocks := range map[string][]*chat.Block{"prepended": all, "dropped": all[30:], "removed": slices.Concat(all[:10], all[12:])} {
-		if m.SetBlocks(blocks); text(m) != before || m.NearTop() {
+		m.SetBlocks(blocks)
+		if text(m) != before || m.NearTop() {
 			t.Errorf("%s: the screen is\n%s", name, text(m))
 		}
 	}
@@ -87,7 +89,8 @@ func TestThePlaceOutlivesChangesAroundIt(t *testing.T) {
 	if got := screen(m)[0]; got != " ❯ question 22" {
 		t.Errorf("with its block gone the view starts at %q", got)
 	}
-	if m.SetBlocks(nil); text(m) != "" || !m.Following() {
+	m.SetBlocks(nil)
+	if text(m) != "" || !m.Following() {
 		t.Error("an empty transcript is not at its end")
 	}
 }
@@ -96,17 +99,21 @@ func TestFocus(t *testing.T) {
 	blocks := exchanges(20)
 	m := open(60, 8, blocks...)
 	for i, b := range slices.Backward(blocks) {
-		if m.FocusStep(-1); m.Focused() != b || !strings.Contains(text(m), "▌") {
+		m.FocusStep(-1)
+		if m.Focused() != b || !strings.Contains(text(m), "▌") {
 			t.Fatalf("block %d is not focused in\n%s", i, text(m))
 		}
 	}
-	if m.FocusMessage(3); screen(m)[0] != "▌❯ question 3" {
+	m.FocusMessage(3)
+	if screen(m)[0] != "▌❯ question 3" {
 		t.Errorf("three messages on is\n%s", text(m))
 	}
-	if m.FocusStep(99); m.Focused() != blocks[39] || !m.Following() {
+	m.FocusStep(99)
+	if m.Focused() != blocks[39] || !m.Following() {
 		t.Errorf("the last block is not focused in\n%s", text(m))
 	}
-	if m.Blur(); m.Focused() != nil || strings.Contains(text(m), "▌") {
+	m.Blur()
+	if m.Focused() != nil || strings.Contains(text(m), "▌") {
 		t.Error("the focus stays")
 	}
 }
@@ -203,7 +210,8 @@ func TestADoubleClickSelectsAWordAndATripleClickALine(t *testing.T) {
 			}
 		}
 	}
-	if m.Deselect(); strings.Contains(strings.Join(view(m, noon), ""), "\x1b[7m") {
+	m.Deselect()
+	if strings.Contains(strings.Join(view(m, noon), ""), "\x1b[7m") {
 		t.Error("the mark stays")
 	}
 }
@@ -263,7 +271,8 @@ func TestFind(t *testing.T) {
 		t.Error("a changed query does not start from the present match")
 	}
 	before := text(m)
-	if m.Find("", false); current() != "none" || text(m) != before {
+	m.Find("", false)
+	if current() != "none" || text(m) != before {
 		t.Errorf("after the search the screen is\n%s", text(m))
 	}
 }
@@ -271,10 +280,12 @@ func TestFind(t *testing.T) {
 func TestFindGoesOnInAnOlderPage(t *testing.T) {
 	all := numbered(1, exchanges(20)...)
 	m := open(60, 6)
-	if m.SetBlocks(all[20:]); m.Find("question 3", true) {
+	m.SetBlocks(all[20:])
+	if m.Find("question 3", true) {
 		t.Fatal("found what is not loaded")
 	}
-	if m.SetBlocks(all); !m.Find("question 3", true) {
+	m.SetBlocks(all)
+	if !m.Find("question 3", true) {
 		t.Fatal("not found")
 	}
 	locate(t, m, "question 3")

@@ -18,7 +18,8 @@ var noon = time.Date(2020, time.March, 4, 12, 0, 0, 0, time.Local)
 // numbered gives blocks rising IDs from first, and an agent where they have none.
 func numbered(first int64, blocks ...*chat.Block) []*chat.Block {
 	for i, b := range blocks {
-		if b.ID = first + int64(i); b.Agent == "" {
+		b.ID = first + int64(i)
+		if b.Agent == "" {
 			b.Agent = "claude"
 		}
 	}
@@ -105,7 +106,8 @@ func wantScreen(t *testing.T, m *Model, want string) {
 func locate(t *testing.T, m *Model, want string) (x, y int) {
 	t.Helper()
 	rows := screen(m)
-	if y = slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, want) }); y < 0 {
+	y = slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, want) })
+	if y < 0 {
 		t.Fatalf("%q is not on the screen:\n%s", want, text(m))
 	}
 	before, _, _ := strings.Cut(rows[y], want)

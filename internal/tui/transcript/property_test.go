@@ -107,7 +107,8 @@ func TestAnyTranscriptIsSafeAtAnySize(t *testing.T) {
 			actions[max(action, 0)]()
 			m.SetBlocks(blocks)
 			view := view(m, noon)
-			if wantSafe(t, view, width); len(view) != height {
+			wantSafe(t, view, width)
+			if len(view) != height {
 				t.Fatalf("%d rows, want %d", len(view), height)
 			}
 		}

@@ -15,7 +15,8 @@ type weighed[V any] struct {
 func (c *recent[K, V]) get(key K) (V, bool) {
 	w, ok := c.young[key]
 	if !ok {
-		if w, ok = c.old[key]; ok {
+		w, ok = c.old[key]
+		if ok {
 			c.put(key, w.value, w.weight)
 		}
 	}

@@ -168,12 +168,14 @@ func TestOnlyAVisibleRunningCardAnimates(t *testing.T) {
 		t.Error("a card moves while an approval waits")
 	}
 	m.SetWaiting(false)
-	if m.Top(); m.Animating() {
+	m.Top()
+	if m.Animating() {
 		t.Error("a card out of view animates")
 	}
 	m.Bottom()
 	card.Tool, card.Rev = &chat.Tool{Kind: chat.ToolRun, Target: "make", State: chat.ToolStopped}, 1
-	if locate(t, m, "■ Run   make  interrupted"); m.Animating() {
+	locate(t, m, "■ Run   make  interrupted")
+	if m.Animating() {
 		t.Error("a stopped card animates")
 	}
 }

@@ -158,7 +158,8 @@ func (im *importer) prompt(u *update) {
 	for _, content := range u.Content {
 		_ = jsonrpc.Decode(content.Meta, &meta) // most have none
 	}
-	if text = original(cmp.Or(meta.DisplayText, text)); u.Meta.Synthetic {
+	text = original(cmp.Or(meta.DisplayText, text))
+	if u.Meta.Synthetic {
 		text = ""
 	}
 	im.decoder.Break()

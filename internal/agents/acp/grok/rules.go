@@ -40,7 +40,8 @@ func syntax(dir, home string) rules.Syntax {
 	return rules.Syntax{
 		// A pattern without a wildcard is a prefix, which may end inside a word.
 		Command: func(pattern string) string {
-			if pattern = strings.TrimSuffix(pattern, ":*"); !strings.ContainsAny(pattern, "*?[") {
+			pattern = strings.TrimSuffix(pattern, ":*")
+			if !strings.ContainsAny(pattern, "*?[") {
 				pattern += "*"
 			}
 			return pattern
