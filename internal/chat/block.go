@@ -10,7 +10,7 @@ type BlockKind string
 
 // The kinds of block, with the fields that each one uses.
 const (
-	BlockUser      BlockKind = "user"      // Segments, Handover; Text is what a command in them stood for
+	BlockUser      BlockKind = "user"      // Segments, HandoffSize; Text is what a command in them stood for
 	BlockReply     BlockKind = "reply"     // Text, in Markdown
 	BlockReasoning BlockKind = "reasoning" // Text
 	BlockTool      BlockKind = "tool"      // Tool; Text is its output
@@ -22,22 +22,22 @@ const (
 
 // A Block is one entry of a transcript. It is used by pointer.
 type Block struct {
-	ID       int64     `json:"id"` // the seq of the record that began it
-	Kind     BlockKind `json:"kind"`
-	Agent    string    `json:"agent,omitempty"`
-	Time     time.Time `json:"ts,omitzero"`
-	Segments []Segment `json:"segments,omitempty"`
-	Text     string    `json:"text,omitempty"`
-	Question string    `json:"question,omitempty"`
-	Tool     *Tool     `json:"tool,omitempty"`
-	Decision *Decision `json:"decision,omitempty"`
-	Notice   *Notice   `json:"notice,omitempty"`
-	Handover *Handover `json:"handover,omitempty"`
-	Left     []KitItem `json:"left,omitempty"`    // what of the user's kit a switch has left behind; see i18n.LeftBehind
-	Steer    bool      `json:"steer,omitempty"`   // a message sent into a running turn
-	Report   bool      `json:"report,omitempty"`  // a reply that the CLI itself wrote, as for /context
-	CutOff   bool      `json:"cut_off,omitempty"` // its turn stopped here, unfinished
-	Ended    *Ending   `json:"ended,omitempty"`   // it is the last of a turn
+	ID          int64        `json:"id"` // the seq of the record that began it
+	Kind        BlockKind    `json:"kind"`
+	Agent       string       `json:"agent,omitempty"`
+	Time        time.Time    `json:"ts,omitzero"`
+	Segments    []Segment    `json:"segments,omitempty"`
+	Text        string       `json:"text,omitempty"`
+	Question    string       `json:"question,omitempty"`
+	Tool        *Tool        `json:"tool,omitempty"`
+	Decision    *Decision    `json:"decision,omitempty"`
+	Notice      *Notice      `json:"notice,omitempty"`
+	HandoffSize *HandoffSize `json:"handover,omitempty"`
+	Left        []KitItem    `json:"left,omitempty"`    // what of the user's kit a switch has left behind; see i18n.LeftBehind
+	Steer       bool         `json:"steer,omitempty"`   // a message sent into a running turn
+	Report      bool         `json:"report,omitempty"`  // a reply that the CLI itself wrote, as for /context
+	CutOff      bool         `json:"cut_off,omitempty"` // its turn stopped here, unfinished
+	Ended       *Ending      `json:"ended,omitempty"`   // it is the last of a turn
 
 	// Rev rises with every change, for caches.
 	Rev int `json:"-"`
@@ -69,8 +69,8 @@ type Changed struct {
 	Removed int      `json:"removed,omitempty"`
 }
 
-// A Handover is the size of the handoff that went in front of a message.
-type Handover struct {
+// A HandoffSize is the size of the handoff that went in front of a message.
+type HandoffSize struct {
 	Messages int  `json:"messages"`
 	Calls    int  `json:"calls,omitempty"`
 	Images   int  `json:"images,omitempty"`

@@ -20,12 +20,12 @@ type NativeState struct {
 }
 
 func (n *NativeState) delivered(r Record, last int64) {
-	if n.Seen == 0 || r.Handover != nil && r.Handover.Whole {
+	if n.Seen == 0 || r.HandoffSize != nil && r.HandoffSize.Whole {
 		n.MayHaveGaps, n.FirstPrompt, n.Prompts = false, r.ID, 0
 	}
 	if r.ID != n.LastPrompt {
 		n.LastPrompt, n.Replied = r.ID, false
 		n.Prompts++
 	}
-	n.Seen, n.Compacted = last, n.Compacted && r.Handover == nil
+	n.Seen, n.Compacted = last, n.Compacted && r.HandoffSize == nil
 }

@@ -13,7 +13,7 @@ var (
 	RecordState      = recordType("state")      // State: the fold of all records before it
 	RecordUserInput  = recordType("user_input") // ID, Segments, Steer; Text is what a command stood for
 	RecordTurnStart  = recordType("turn_start") // Agent; ID is the prompt's, if tasuki sent one
-	RecordDelivered  = recordType("delivered")  // with the prompt ID, Agent has the whole conversation; Handover is what that took
+	RecordDelivered  = recordType("delivered")  // with the prompt ID, Agent has the whole conversation; HandoffSize is what that took
 	RecordReply      = recordType("reply")      // Agent, Text, Report
 	RecordReasoning  = recordType("reasoning")  // Agent, Text
 	RecordTool       = recordType("tool")       // Agent, Tool, Text; with Ref it replaces that call's state
@@ -23,7 +23,7 @@ var (
 	RecordNotice     = recordType("notice")     // Agent, Notice
 	RecordTurnEnd    = recordType("turn_end")   // Agent, Status, Compaction, Took; ID and Joins, if it was imported
 	RecordChanged    = recordType("changed")    // Changed: what the turn that has just ended did to the files
-	RecordOpinion    = recordType("opinion")    // Agent, Question, Text, Handover; ID is the throwaway native session
+	RecordOpinion    = recordType("opinion")    // Agent, Question, Text, HandoffSize; ID is the throwaway native session
 	RecordSwitch     = recordType("switch")     // Agent
 	RecordLeft       = recordType("left")       // Left: what of the user's kit the switch Ref could not take along
 	RecordNative     = recordType("native")     // Agent, ID, Text (the exact cwd), and for a copy what it Holds; no ID drops the native session
@@ -59,40 +59,40 @@ type Record struct {
 	Type RecordType `json:"type"`
 	Time time.Time  `json:"ts,omitzero"`
 
-	ID         string        `json:"id,omitempty"`
-	Ref        int64         `json:"ref,omitempty"`
-	Agent      string        `json:"agent,omitempty"`
-	Steer      bool          `json:"steer,omitempty"`
-	Report     bool          `json:"report,omitempty"`
-	Compaction bool          `json:"aside,omitempty"`  // the turn was no answer to the message
-	Script     bool          `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
-	Segments   []Segment     `json:"segments,omitempty"`
-	Question   string        `json:"question,omitempty"`
-	Text       string        `json:"text,omitempty"`
-	Tool       *Tool         `json:"tool,omitempty"`
-	Decision   *Decision     `json:"decision,omitempty"`
-	Notice     *Notice       `json:"notice,omitempty"`
-	Handover   *Handover     `json:"handover,omitempty"`
-	Left       []KitItem     `json:"left,omitempty"`
-	Joins      int64         `json:"joins,omitempty"` // the message whose checkpoint also covers this imported turn
-	Folders    []string      `json:"folders,omitempty"`
-	Took       time.Duration `json:"took_ns,omitempty"`
-	Continues  bool          `json:"continues,omitempty"` // the reply is more of the one before, which had grown too large
-	Pull       *PullRequest  `json:"pull,omitempty"`
-	Holds      *NativeState  `json:"holds,omitempty"`
-	Changed    *Changed      `json:"changed,omitempty"`
-	Status     Status        `json:"status,omitempty"`
-	Mode       Mode          `json:"mode,omitempty"`
-	Model      string        `json:"model,omitempty"`
-	Effort     string        `json:"effort,omitempty"`
-	Todos      []Todo        `json:"todos,omitempty"`
-	Usage      *Usage        `json:"usage,omitempty"`
-	Quota      *Quota        `json:"quota,omitempty"`
-	Checkpoint *Checkpoint   `json:"checkpoint,omitempty"`
-	Undo       *Undo         `json:"undo,omitempty"`
-	Withdrawal *Withdrawal   `json:"withdrawal,omitempty"`
-	Place      *Place        `json:"place,omitempty"`
-	State      *State        `json:"state,omitempty"`
+	ID          string        `json:"id,omitempty"`
+	Ref         int64         `json:"ref,omitempty"`
+	Agent       string        `json:"agent,omitempty"`
+	Steer       bool          `json:"steer,omitempty"`
+	Report      bool          `json:"report,omitempty"`
+	Compaction  bool          `json:"aside,omitempty"`  // the turn was no answer to the message
+	Script      bool          `json:"script,omitempty"` // a script chose the mode, so a chat does not inherit it
+	Segments    []Segment     `json:"segments,omitempty"`
+	Question    string        `json:"question,omitempty"`
+	Text        string        `json:"text,omitempty"`
+	Tool        *Tool         `json:"tool,omitempty"`
+	Decision    *Decision     `json:"decision,omitempty"`
+	Notice      *Notice       `json:"notice,omitempty"`
+	HandoffSize *HandoffSize  `json:"handover,omitempty"`
+	Left        []KitItem     `json:"left,omitempty"`
+	Joins       int64         `json:"joins,omitempty"` // the message whose checkpoint also covers this imported turn
+	Folders     []string      `json:"folders,omitempty"`
+	Took        time.Duration `json:"took_ns,omitempty"`
+	Continues   bool          `json:"continues,omitempty"` // the reply is more of the one before, which had grown too large
+	Pull        *PullRequest  `json:"pull,omitempty"`
+	Holds       *NativeState  `json:"holds,omitempty"`
+	Changed     *Changed      `json:"changed,omitempty"`
+	Status      Status        `json:"status,omitempty"`
+	Mode        Mode          `json:"mode,omitempty"`
+	Model       string        `json:"model,omitempty"`
+	Effort      string        `json:"effort,omitempty"`
+	Todos       []Todo        `json:"todos,omitempty"`
+	Usage       *Usage        `json:"usage,omitempty"`
+	Quota       *Quota        `json:"quota,omitempty"`
+	Checkpoint  *Checkpoint   `json:"checkpoint,omitempty"`
+	Undo        *Undo         `json:"undo,omitempty"`
+	Withdrawal  *Withdrawal   `json:"withdrawal,omitempty"`
+	Place       *Place        `json:"place,omitempty"`
+	State       *State        `json:"state,omitempty"`
 }
 
 // Usable reports whether the record is of a known type, and has what that type needs.

@@ -44,12 +44,12 @@ func (t *Transcript) Apply(r Record) {
 	case r.BeginsBlock():
 		t.Blocks = append(t.Blocks, &Block{
 			ID: r.Seq, Kind: blockKinds[r.Type], Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report,
-			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice, Handover: r.Handover,
+			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice, HandoffSize: r.HandoffSize,
 		})
 	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract, r.Type == RecordLeft:
 		t.amend(r)
-	case r.Type == RecordDelivered && r.Handover != nil && r.Handover.Bytes > 0:
-		t.handedOver(r.Handover)
+	case r.Type == RecordDelivered && r.HandoffSize != nil && r.HandoffSize.Bytes > 0:
+		t.handedOver(r.HandoffSize)
 	case r.Type == RecordTurnStart:
 		t.ending = nil
 	case r.Type == RecordTurnEnd:
@@ -82,10 +82,10 @@ func (t *Transcript) amend(r Record) {
 
 // handedOver notes a handoff's size on the message that it went with or, if a
 // turn went on without one, on the switch.
-func (t *Transcript) handedOver(size *Handover) {
+func (t *Transcript) handedOver(size *HandoffSize) {
 	for _, b := range slices.Backward(t.lastPage()) {
 		if b.Kind == BlockSwitch || b.Kind == BlockUser && !b.Steer {
-			b.Handover = size
+			b.HandoffSize = size
 			b.Rev++
 			return
 		}

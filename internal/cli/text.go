@@ -75,8 +75,8 @@ func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 	case chat.RecordNotice:
 		t.notice(r.Agent, r.Notice)
 	case chat.RecordDelivered:
-		if r.Handover != nil && r.Handover.Masked > 0 {
-			t.tell(i18n.HandoffMasked.F(r.Handover.Masked))
+		if r.HandoffSize != nil && r.HandoffSize.Masked > 0 {
+			t.tell(i18n.HandoffMasked.F(r.HandoffSize.Masked))
 		}
 	default:
 	}

@@ -56,39 +56,39 @@ var (
 )
 
 var (
-	handoverMessages = Plural{"%d message", "%d messages", "メッセージ %d 件"}
-	handoverCalls    = Plural{"%d call", "%d calls", "呼び出し %d 件"}
-	handoverImages   = Plural{"%d image", "%d images", "画像 %d 件"}
-	handoverInRecord = Text{"%d more only in the record", "ほか %d 件は記録のみ"}
-	handoverMasked   = Plural{"%d secret masked", "%d secrets masked", "秘密情報 %d 件を伏せ字に"}
-	listComma        = Text{"%s, %s", "%s、%s"}
-	listAnd          = Text{"%s and %s", "%s、%s"}
+	handoffMessages = Plural{"%d message", "%d messages", "メッセージ %d 件"}
+	handoffCalls    = Plural{"%d call", "%d calls", "呼び出し %d 件"}
+	handoffImages   = Plural{"%d image", "%d images", "画像 %d 件"}
+	handoffInRecord = Text{"%d more only in the record", "ほか %d 件は記録のみ"}
+	handoffMasked   = Plural{"%d secret masked", "%d secrets masked", "秘密情報 %d 件を伏せ字に"}
+	listComma       = Text{"%s, %s", "%s、%s"}
+	listAnd         = Text{"%s and %s", "%s、%s"}
 )
 
-// Handover words what a handoff holds, as in "6 messages and 14 calls, 41 KB".
-func Handover(h chat.Handover) string {
-	text := handoverMessages.F(h.Messages)
+// HandoffSize words what a handoff holds, as in "6 messages and 14 calls, 41 KB".
+func HandoffSize(h chat.HandoffSize) string {
+	text := handoffMessages.F(h.Messages)
 	switch {
 	case h.Calls > 0 && h.Images > 0:
-		text = listAnd.F(listComma.F(text, handoverCalls.F(h.Calls)), handoverImages.F(h.Images))
+		text = listAnd.F(listComma.F(text, handoffCalls.F(h.Calls)), handoffImages.F(h.Images))
 	case h.Calls > 0:
-		text = listAnd.F(text, handoverCalls.F(h.Calls))
+		text = listAnd.F(text, handoffCalls.F(h.Calls))
 	case h.Images > 0:
-		text = listAnd.F(text, handoverImages.F(h.Images))
+		text = listAnd.F(text, handoffImages.F(h.Images))
 	}
 	text = listComma.F(text, kilobytes(h.Bytes))
 	if h.InRecord > 0 {
-		text += " · " + handoverInRecord.F(h.InRecord)
+		text += " · " + handoffInRecord.F(h.InRecord)
 	}
 	return text + Masked(h)
 }
 
 // Masked is " · 2 secrets masked", to follow what else is said of a handoff. It is empty if none were.
-func Masked(h chat.Handover) string {
+func Masked(h chat.HandoffSize) string {
 	if h.Masked == 0 {
 		return ""
 	}
-	return " · " + handoverMasked.F(h.Masked)
+	return " · " + handoffMasked.F(h.Masked)
 }
 
 func kilobytes(bytes int) string {

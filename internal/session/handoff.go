@@ -63,5 +63,5 @@ func (s *Session) previewHandoff(ctx context.Context, agent string) (*api.Handof
 		return &api.Handoff{}, err
 	}
 	h, _, err := s.draftHandoff(ctx, v.handoff, siteOf(v.Snapshot))
-	return &api.Handoff{Handover: h.Handover, Text: h.Text}, err
+	return &api.Handoff{HandoffSize: h.HandoffSize, Text: h.Text}, err
 }

@@ -32,7 +32,7 @@ func TestTheHandoffGoesOnceAndIsNeverShown(t *testing.T) {
 		preview := w.ask(api.PreviewHandoff{Agent: "bob"}).Handoff
 		equal(r, "the prompt", w.turn(r.bob, "two", "second"), preview.Text+"two")
 		r.holds(preview.Text, "one", "first", "CLAUDE.md", "!AGENTS.md", "!"+repeats)
-		equal(r, "the size shown", *w.blocks()[3].Handover, chat.Handover{Messages: 2, Bytes: len(preview.Text), Whole: true})
+		equal(r, "the size shown", *w.blocks()[3].HandoffSize, chat.HandoffSize{Messages: 2, Bytes: len(preview.Text), Whole: true})
 		w = w.reopen()
 		equal(r, "the next prompt", w.turn(r.bob, "three", "third"), "three")
 		w.shows("> one", "ann: first", "switch bob", "> two", "bob: second", "> three", "bob: third")

@@ -33,7 +33,7 @@ func TestALimitBeforeTheTurnBegan(t *testing.T) {
 		r.cat.run().finish("second")
 		r.got(r.cat, "two", "three")
 		w.shows("> one", "ann: first", "> two ✂", "! usage_limit", "switch cat", "cat: second", "> three")
-		equal(r, "the size shown", w.blocks()[4].Handover.Bytes, len(preview.Text))
+		equal(r, "the size shown", w.blocks()[4].HandoffSize.Bytes, len(preview.Text))
 	})
 }
 
@@ -69,7 +69,7 @@ func TestTheTurnGoesOnPastAnAgentThatCannotStart(t *testing.T) {
 		equal(r, "prompt", r.cat.run().prompt().Text, "one")
 		r.cat.run().finish("ok")
 		r.got(r.cat, "one", "two")
-		equal(r, "the size of no handoff", w.blocks()[4].Handover, nil)
+		equal(r, "the size of no handoff", w.blocks()[4].HandoffSize, nil)
 	})
 }
 

@@ -28,7 +28,7 @@ func (s *Session) askOpinion(e machine.AskOpinion) {
 		given := machine.OpinionGiven{ID: e.Prompt.ID, Answer: chat.Record{Type: chat.RecordOpinion, Agent: info.Name, Question: chat.Labels(e.Question)}}
 		given.Err = await(ctx, synced)
 		if given.Err == nil {
-			e.Prompt, given.Answer.Handover, given.Err = s.opinionPrompt(ctx, e, info, state, at)
+			e.Prompt, given.Answer.HandoffSize, given.Err = s.opinionPrompt(ctx, e, info, state, at)
 		}
 		if given.Err == nil {
 			given.Err = s.consult(ctx, info.Name, e.Prompt, at, &given.Answer)
@@ -40,7 +40,7 @@ func (s *Session) askOpinion(e machine.AskOpinion) {
 	})
 }
 
-func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info, state chat.State, at site) (agents.Prompt, *chat.Handover, error) {
+func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info, state chat.State, at site) (agents.Prompt, *chat.HandoffSize, error) {
 	prompt, masked := withMessage(e.Prompt, e.Question), 0
 	if chat.Blank(e.Question) {
 		changes, err := s.changesToReview(ctx, state, at)
@@ -55,7 +55,7 @@ func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to ag
 		err = i18n.SessionNoRoomToAsk.Err(chat.AgentTitle(e.Handoff.Agent))
 	}
 	h.Masked += masked
-	return prompt, &h.Handover, err
+	return prompt, &h.HandoffSize, err
 }
 
 // judge settles a call or a request of a second opinion, for which nobody is asked.

@@ -126,8 +126,8 @@ func (s *Session) log(r chat.Record) {
 		facts = append(facts, "kind", r.Notice.Kind)
 	case r.Tool != nil:
 		facts = append(facts, "kind", r.Tool.Kind, "state", r.Tool.State)
-	case r.Handover != nil:
-		facts = append(facts, "handoff_bytes", r.Handover.Bytes)
+	case r.HandoffSize != nil:
+		facts = append(facts, "handoff_bytes", r.HandoffSize.Bytes)
 	case r.Status != "":
 		facts = append(facts, "status", r.Status)
 	}

@@ -76,13 +76,13 @@ func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, t
 		return nil
 	}
 	h, err := s.handOver(ctx, &e.Prompt, *e.Handoff, to, at)
-	handover := &h.Handover
+	handoffSize := &h.HandoffSize
 	if errors.Is(err, handoff.ErrNoRoom) {
-		handover = nil
+		handoffSize = nil
 	} else if err != nil {
 		return asFailure(err)
 	}
-	s.report(l, machine.Prepared{Prompt: e.Prompt.ID, Handover: handover})
+	s.report(l, machine.Prepared{Prompt: e.Prompt.ID, HandoffSize: handoffSize})
 	return nil
 }
 

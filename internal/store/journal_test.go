@@ -183,7 +183,7 @@ func TestFormatVersion1Opens(t *testing.T) {
 	same(t, "message", chat.Labels(blocks[0].Segments), "なぜ失敗する? [Clipboard #1 | 12 chars, 2 lines] @invoice.go")
 	same(t, "reply", blocks[2].Text, "The total is rounded before tax.")
 	same(t, "tool", []any{blocks[3].Tool.Exit, blocks[3].Text}, []any{1, "FAIL\n"})
-	same(t, "handover", blocks[7].Handover, chat.Handover{Messages: 2, Bytes: 900, Whole: true})
+	same(t, "handover", blocks[7].HandoffSize, chat.HandoffSize{Messages: 2, Bytes: 900, Whole: true})
 
 	state := page.State
 	same(t, "state",

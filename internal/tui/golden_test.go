@@ -94,7 +94,7 @@ func finished(r *rig) {
 		chat.Record{Type: chat.RecordChanged, Changed: &chat.Changed{Files: 1, Added: 1, Removed: 1}})
 }
 
-var handover = chat.Handover{Messages: 6, Calls: 14, Images: 1, Bytes: 41_200, InRecord: 3}
+var handoffSize = chat.HandoffSize{Messages: 6, Calls: 14, Images: 1, Bytes: 41_200, InRecord: 3}
 
 var scenes = map[string]func(*rig){
 	"first": firstScreen, "mid-turn": midTurn, "edit-approval": editApproval, "finished": finished,
@@ -104,7 +104,7 @@ var scenes = map[string]func(*rig){
 	},
 	"switched": func(r *rig) {
 		finished(r)
-		r.update(nil, chat.Record{Type: chat.RecordSwitch, Agent: "codex"}, said("Check it."), chat.Record{Type: chat.RecordDelivered, Handover: &handover})
+		r.update(nil, chat.Record{Type: chat.RecordSwitch, Agent: "codex"}, said("Check it."), chat.Record{Type: chat.RecordDelivered, HandoffSize: &handoffSize})
 	},
 	"agents": func(r *rig) {
 		finished(r)
@@ -112,7 +112,7 @@ var scenes = map[string]func(*rig){
 			if preview.Agent == "claude" {
 				return api.Reply{Handoff: &api.Handoff{}}, nil
 			}
-			return api.Reply{Handoff: &api.Handoff{Handover: handover, Text: "The handoff."}}, nil
+			return api.Reply{Handoff: &api.Handoff{HandoffSize: handoffSize, Text: "The handoff."}}, nil
 		})
 		r.press("/agent", tea.KeyEnter)
 	},

@@ -60,7 +60,7 @@ type Reply struct {
 
 // A Handoff is what an agent's next message would carry. Its Text is empty if nothing is owed.
 type Handoff struct {
-	chat.Handover
+	chat.HandoffSize
 	Text string
 }
 

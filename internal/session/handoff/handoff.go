@@ -49,7 +49,7 @@ type Filter interface {
 
 // A Handoff goes directly in front of a message. Its Text is empty when there is nothing to hand over.
 type Handoff struct {
-	chat.Handover
+	chat.HandoffSize
 	Text       string
 	ImagePaths []string // to go before the message's own, oldest first
 }
@@ -76,7 +76,7 @@ func Build(spec Spec, filter Filter, items iter.Seq2[chat.Item, error]) (Handoff
 
 // pointer is the handoff for an agent that has missed nothing.
 func pointer(spec Spec) Handoff {
-	h := Handoff{Handover: chat.Handover{Whole: spec.Since == 0}}
+	h := Handoff{HandoffSize: chat.HandoffSize{Whole: spec.Since == 0}}
 	line := "Your context has been compacted. The whole conversation, with every tool call, is in the folder " + spec.Record + " (see " + IndexFile + ")."
 	if id := newID(line); spec.Compacted && len(opening(id)+line+closing(id)) <= spec.Budget {
 		h.Text = opening(id) + line + closing(id)
@@ -85,7 +85,7 @@ func pointer(spec Spec) Handoff {
 }
 
 func (g *gatherer) write() (Handoff, error) {
-	h := Handoff{Handover: chat.Handover{Whole: g.Since == 0, Images: len(g.images)}, ImagePaths: slices.Clone(g.images)}
+	h := Handoff{HandoffSize: chat.HandoffSize{Whole: g.Since == 0, Images: len(g.images)}, ImagePaths: slices.Clone(g.images)}
 	slices.Reverse(h.ImagePaths)
 	digest := g.digest.write(g.Todos, min(maxDigest, g.Budget/8))
 	frame := func(id, body string) string {

@@ -228,8 +228,8 @@ The test expects
 </tasuki-handoff id="ID">
 
 `
-	if sizes := (chat.Handover{Messages: 5, Calls: 8, Images: 1, Bytes: len(h.Text), Whole: true, InRecord: 3}); h.Handover != sizes {
-		t.Errorf("got %+v", h.Handover)
+	if sizes := (chat.HandoffSize{Messages: 5, Calls: 8, Images: 1, Bytes: len(h.Text), Whole: true, InRecord: 3}); h.HandoffSize != sizes {
+		t.Errorf("got %+v", h.HandoffSize)
 	}
 	if got := strings.ReplaceAll(h.Text, h.Text[len(openTag):][:len(blankID)], "ID"); got != want {
 		t.Errorf("got:\n%s", got)
@@ -242,7 +242,7 @@ func TestItCoversOnlyWhatItIsAskedTo(t *testing.T) {
 	h := build(t, s, said("one"), reply("seen"), said("two"), reply("missed"), said("three"))
 	holds(t, h.Text, "while you were away", `First instruction: "one"`, `Latest instruction: "two"`, "missed", "!seen", "!three", "!cut off")
 	if h.Messages != 2 || h.Whole {
-		t.Errorf("got %+v", h.Handover)
+		t.Errorf("got %+v", h.HandoffSize)
 	}
 	if h := build(t, spec(Budget), &chat.Block{Kind: chat.BlockSwitch, Agent: "codex"}); h.Text != "" {
 		t.Errorf("with no conversation: %s", h.Text)

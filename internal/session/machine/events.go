@@ -40,7 +40,7 @@ func (m *Machine) report(in RunInput) {
 	case Started:
 		m.started(in)
 	case Prepared:
-		m.prepared(in.Prompt, in.Handover)
+		m.prepared(in.Prompt, in.HandoffSize)
 	case Examined:
 		if in.AtGate {
 			m.atGate(in)

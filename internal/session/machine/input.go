@@ -77,8 +77,8 @@ type (
 	}
 	// Prepared says what went in front of a prompt: a handoff, or nil for lack of room.
 	Prepared struct {
-		Prompt   string
-		Handover *chat.Handover
+		Prompt      string
+		HandoffSize *chat.HandoffSize
 	}
 )
 

@@ -15,16 +15,16 @@ const InterruptGrace = 5 * time.Second
 
 // A turn is the work between a prompt, or a CLI's own start, and its end.
 type turn struct {
-	prompt     string // It is "" if the CLI began the turn.
-	first      bool   // It is the first of its native session.
-	compaction bool   // It answers no message.
-	carriesAll bool   // Once this prompt is delivered, the agent has the whole conversation.
-	delivered  bool   // The CLI has proved that it stored such a prompt.
-	handover   *chat.Handover
-	began      time.Time
-	ref        int64 // It is the record that began the turn.
-	command    int64 // It is the message that the turn began with, until the body of a command in it has been written down.
-	changes    bool  // A call that may change files has been let through.
+	prompt      string // It is "" if the CLI began the turn.
+	first       bool   // It is the first of its native session.
+	compaction  bool   // It answers no message.
+	carriesAll  bool   // Once this prompt is delivered, the agent has the whole conversation.
+	delivered   bool   // The CLI has proved that it stored such a prompt.
+	handoffSize *chat.HandoffSize
+	began       time.Time
+	ref         int64 // It is the record that began the turn.
+	command     int64 // It is the message that the turn began with, until the body of a command in it has been written down.
+	changes     bool  // A call that may change files has been let through.
 
 	// message is the one that the turn began with, if it did. withdrawal takes it back.
 	message    *queued
@@ -106,12 +106,12 @@ func (m *Machine) openTurn(prompt string) {
 }
 
 // prepared hears what went in front of the turn's prompt: a handoff, or nil for lack of room.
-func (m *Machine) prepared(prompt string, handover *chat.Handover) {
+func (m *Machine) prepared(prompt string, handoffSize *chat.HandoffSize) {
 	if m.turn == nil || m.turn.prompt != prompt {
 		return
 	}
-	m.turn.handover = handover
-	if handover == nil {
+	m.turn.handoffSize = handoffSize
+	if handoffSize == nil {
 		m.turn.carriesAll = false
 		m.notice(chat.Notice{Kind: chat.NoticeNoRoom})
 	}
@@ -124,7 +124,7 @@ func (m *Machine) delivered(e agents.Delivered) {
 		m.closeSteer(e.NativeID())
 	case t.prompt == e.Prompt && t.carriesAll && !t.delivered:
 		t.delivered = true
-		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: e.NativeID(), Handover: t.handover})
+		m.recordAgent(chat.Record{Type: chat.RecordDelivered, ID: e.NativeID(), HandoffSize: t.handoffSize})
 	}
 }
 

@@ -125,7 +125,7 @@ func (l *agentList) measureHandoff(agent string) {
 	l.chat.Session.Request(api.PreviewHandoff{Agent: agent}, func(reply api.Reply, err error) {
 		l.handoffs[agent] = ""
 		if err == nil && reply.Handoff.Text != "" { // The preview itself reports an error.
-			l.handoffs[agent] = i18n.Handover(reply.Handoff.Handover)
+			l.handoffs[agent] = i18n.HandoffSize(reply.Handoff.HandoffSize)
 		}
 		l.fill()
 		for _, name := range append([]string{l.dialog.Selected().Key}, l.chat.Manager.AgentNames()...) {

@@ -30,7 +30,7 @@ func previewHandoff(c *Chat, agent string) {
 			c.Flash.Say(i18n.HandoffNone.String())
 			return
 		}
-		body := dialog.Text(theme.Dim.Paint(i18n.Handover(h.Handover)) + "\n\n" + cells.Clean(h.Text))
+		body := dialog.Text(theme.Dim.Paint(i18n.HandoffSize(h.HandoffSize)) + "\n\n" + cells.Clean(h.Text))
 		c.Dialogs.Open(&dialog.Dialog{
 			Title: i18n.HandoffTitle.F(format.Agent(agent)), Tall: true, Body: body,
 			Actions: []dialog.Action{{Name: keymap.Complete, Hint: i18n.HintCopy, Run: func() { Copy(c, h.Text) }}},

@@ -44,9 +44,9 @@ type layout struct {
 	cutOff        bool
 	newest        bool
 
-	leads    run // the run that it is the first of, counted from itself
-	denial   *chat.Decision
-	handover *chat.Handover
+	leads       run // the run that it is the first of, counted from itself
+	denial      *chat.Decision
+	handoffSize *chat.HandoffSize
 }
 
 func (m *Model) entry(slot int, r run) *entry {
@@ -88,7 +88,7 @@ func (m *Model) entry(slot int, r run) *entry {
 
 func (m *Model) layout(slot int, r run) layout {
 	b, above, below := m.order.at(slot), m.order.at(slot-1), m.order.at(slot+1)
-	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), detail: m.detailOf(b), newest: below == nil && !m.goesOn}
+	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), detail: m.detailOf(b), newest: below == nil && !m.goesOn && !m.waiting}
 	l.hidden = r.closed() || m.deniedCard(slot) != nil
 	l.denial = m.denialOf(slot)
 	if r.several() {
@@ -105,7 +105,7 @@ func (m *Model) layout(slot int, r run) layout {
 	l.cutOff = b.CutOff && (b.Tool == nil || b.Tool.State != chat.ToolStopped) &&
 		(below == nil || below.Notice == nil || below.Notice.Kind != chat.NoticeInterrupted)
 	if b.Kind == chat.BlockSwitch {
-		l.handover = cmp.Or(b.Handover, m.handoverAfter(slot))
+		l.handoffSize = cmp.Or(b.HandoffSize, m.handoffAfter(slot))
 	}
 	return l
 }
@@ -141,7 +141,7 @@ func (m *Model) body(e *entry) []section {
 	case b.Kind == chat.BlockReasoning:
 		return reasoning(e)
 	case b.Kind == chat.BlockSwitch:
-		return []section{m.divider(b, e.handover)}
+		return []section{m.divider(b, e.handoffSize)}
 	case b.Kind == chat.BlockOpinion:
 		return m.opinion(e)
 	case b.Tool != nil:
@@ -157,8 +157,8 @@ func (m *Model) body(e *entry) []section {
 
 func (m *Model) opinion(e *entry) []section {
 	b, about := e.block, " · "+i18n.TranscriptOpinion.String()
-	if b.Handover != nil {
-		about += i18n.Masked(*b.Handover)
+	if b.HandoffSize != nil {
+		about += i18n.Masked(*b.HandoffSize)
 	}
 	bar := m.accents.Of(b.Agent).Paint("┆") + " "
 	heading := &small{func(width int) []cells.Row { return cells.Rows(m.name(b)+theme.Dim.Paint(about), width) }}

@@ -120,7 +120,7 @@ func everyKind() []*chat.Block {
 	first := user("Why does this fail? ", chat.Paste(1, "panic: 12\n\tat total\n"))
 	first.Time = noon
 	second := user("Finish it.")
-	second.Handover = &chat.Handover{Messages: 6, Bytes: 3100}
+	second.HandoffSize = &chat.HandoffSize{Messages: 6, Bytes: 3100}
 	change := []chat.FileChange{{Path: "/shop/invoice.go", Diff: "@@ -1,2 +1,2 @@\n func total() {\n-\treturn 1\n+\treturn 2\n"}}
 	spinning := called(chat.Tool{Kind: chat.ToolRun, Target: "go test ./...", State: chat.ToolRunning}, "ok\n")
 	spinning.Agent = "codex"

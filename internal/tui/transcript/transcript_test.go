@@ -89,14 +89,14 @@ func TestTheDividerGetsItsFiguresLater(t *testing.T) {
 	message := user("Go on.")
 	m := open(50, 5, &chat.Block{Kind: chat.BlockSwitch, Agent: "codex"}, message)
 	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n\n ❯ Go on.")
-	message.Handover = &chat.Handover{Messages: 1, Calls: 14, Images: 2, Bytes: 41_200, InRecord: 9}
+	message.HandoffSize = &chat.HandoffSize{Messages: 1, Calls: 14, Images: 2, Bytes: 41_200, InRecord: 9}
 	message.Rev++
 	wantScreen(t, m, "\n ─── Codex from here ────────────────────────────\n     1 message, 14 calls and 2 images, 41 KB · 9\n     more only in the record\n\n ❯ Go on.")
 }
 
 func TestTheDividerSaysWhatStayedBehind(t *testing.T) {
 	left := []chat.KitItem{{Kind: chat.KitHook, Name: "Stop"}, {Kind: chat.KitServer, Name: "git\x1b[2Jhub"}}
-	m := open(70, 2, &chat.Block{Kind: chat.BlockSwitch, Agent: "codex", Handover: &chat.Handover{Messages: 2, Bytes: 900}, Left: left})
+	m := open(70, 2, &chat.Block{Kind: chat.BlockSwitch, Agent: "codex", HandoffSize: &chat.HandoffSize{Messages: 2, Bytes: 900}, Left: left})
 	wantScreen(t, m, `
  ─── Codex from here · 2 messages, 0.9 KB ───────────────────────────
      Stays behind: MCP servers (github), hooks (Stop)`)
@@ -104,8 +104,8 @@ func TestTheDividerSaysWhatStayedBehind(t *testing.T) {
 
 func TestMaskedSecretsAreCounted(t *testing.T) {
 	m := open(70, 5,
-		&chat.Block{Kind: chat.BlockSwitch, Agent: "codex", Handover: &chat.Handover{Messages: 2, Bytes: 900, Masked: 1}},
-		&chat.Block{Kind: chat.BlockOpinion, Agent: "grok", Question: "Right?", Text: "Yes.", Handover: &chat.Handover{Masked: 3}})
+		&chat.Block{Kind: chat.BlockSwitch, Agent: "codex", HandoffSize: &chat.HandoffSize{Messages: 2, Bytes: 900, Masked: 1}},
+		&chat.Block{Kind: chat.BlockOpinion, Agent: "grok", Question: "Right?", Text: "Yes.", HandoffSize: &chat.HandoffSize{Masked: 3}})
 	wantScreen(t, m, `
  ─── Codex from here · 2 messages, 0.9 KB · 1 secret masked ─────────
 

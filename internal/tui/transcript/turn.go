@@ -12,8 +12,8 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// maxToHandover is how many blocks may lie between a switch and the message that carries its handoff.
-const maxToHandover = 64
+// maxToHandoff is how many blocks may lie between a switch and the message that carries its handoff.
+const maxToHandoff = 64
 
 // turnEnd is the line that ends a turn: what it changed and how long it took.
 // That of the newest turn names the commands which work on it.
@@ -40,13 +40,13 @@ func Parting(reply string, width, rows int) []string {
 	return lines
 }
 
-func (m *Model) handoverAfter(slot int) *chat.Handover {
-	for i := range maxToHandover {
+func (m *Model) handoffAfter(slot int) *chat.HandoffSize {
+	for i := range maxToHandoff {
 		switch b := m.order.at(slot + 1 + i); {
 		case b == nil || b.Kind == chat.BlockSwitch:
 			return nil
 		case b.Kind == chat.BlockUser:
-			return b.Handover
+			return b.HandoffSize
 		}
 	}
 	return nil
@@ -54,12 +54,12 @@ func (m *Model) handoverAfter(slot int) *chat.Handover {
 
 // divider marks a switch, in the next agent's colour. The figures of the handoff get a row of their own if they need it,
 // and what of the user's kit has stayed behind always does.
-func (m *Model) divider(b *chat.Block, handover *chat.Handover) section {
+func (m *Model) divider(b *chat.Block, handoffSize *chat.HandoffSize) section {
 	accent := m.accents.Of(b.Agent)
 	text := accent.And(theme.Bold).Paint(i18n.TranscriptSwitch.F(title(b)))
 	figures := ""
-	if handover != nil {
-		figures = i18n.Handover(*handover)
+	if handoffSize != nil {
+		figures = i18n.HandoffSize(*handoffSize)
 	}
 	return section{content: &small{func(width int) []cells.Row {
 		row := cells.Row{Lead: accent.Paint("───") + " ", Text: text, Gap: "\n"}
