@@ -65,13 +65,14 @@ func (d *workday) play(agent string) {
 
 	steps := 1 + d.random.IntN(4)
 	killAt := d.random.IntN(3 * steps) // most turns finish
+	whileWriting, pause := d.random.IntN(2) == 0, time.Duration(d.random.IntN(150))*time.Millisecond
 	reached, stuck := make(chan struct{}), make(chan struct{})
 	defer close(stuck)
 	d.script("work", func(r standin.Request) standin.Reply {
 		reply := d.step(len(r.Results) < steps)
 		if len(r.Results) == killAt {
 			close(reached)
-			if reply.Call == nil || d.random.IntN(2) == 0 {
+			if reply.Call == nil || whileWriting {
 				return standin.Reply{Text: "Thinking.", Hold: stuck}
 			}
 		} else if len(r.Results) > killAt {
@@ -82,7 +83,7 @@ func (d *workday) play(agent string) {
 	w := d.open("--mode", "full", "--agent", agent, "work")
 	if killAt <= steps {
 		<-reached
-		time.Sleep(time.Duration(d.random.IntN(150)) * time.Millisecond) // the moment itself
+		time.Sleep(pause) // the moment itself
 		d.must(w.Signal(syscall.SIGSTOP))
 		d.killHosts()
 		w.kill()

@@ -22,7 +22,7 @@ func TestTwoWorktreesAreMergedOneThroughAConflict(t *testing.T) {
 	w := s.open("--worktree", "--mode", "full", "--agent", "grok")
 	w.shell("first price", "test -f .env && echo 110 > price.txt")
 	w.enter("/new worktree")
-	w.gone("first price")
+	w.gone("❯ first price")
 	w.enter("/mode full")
 	w.switchTo("codex")
 	w.shell("second price", "echo 120 > price.txt")

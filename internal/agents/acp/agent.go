@@ -38,6 +38,9 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	if !opts.Trusted {
 		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: i18n.ACPNeedsTrust.String()}
 	}
+	if a.known.envFor != nil {
+		spec.Env = append(spec.Env, a.known.envFor(spec, opts.Dir)...)
+	}
 	spec.Grace = closeLimit // An agent may still be saving its last reply.
 	s := NewSession(opts.Dir, Dialect{Forgets: a.known.forgets}, emit)
 	if a.known.handle != nil {

@@ -6,6 +6,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/agents/process"
 )
 
 // A known agent needs no settings. Its name is also its program's.
@@ -14,14 +15,15 @@ type known struct {
 	forgets                 bool // as Dialect.Forgets
 	env                     []string
 	instructions            []string
-	handle                  func(*Session, jsonrpc.Message) bool // as Dialect.Handle
+	envFor                  func(spec process.Spec, dir string) []string // more, for a run in a folder
+	handle                  func(*Session, jsonrpc.Message) bool         // as Dialect.Handle
 }
 
 var knownAgents = []known{
 	{name: "gemini", pack: "@google/gemini-cli", tested: "0.72.0", arg: "--acp", handle: gemini, forgets: true},
 	{name: "copilot", pack: "@github/copilot", tested: "1.0.102", arg: "--acp", env: []string{"COPILOT_ALLOW_ALL=false"}, instructions: []string{"AGENTS.md", "CLAUDE.md"}},
 	{name: "qwen", pack: "@qwen-code/qwen-code", tested: "0.24.4", arg: "--acp", instructions: []string{"AGENTS.md"}, handle: qwenQuestions},
-	{name: "opencode", pack: "opencode-ai", tested: "1.19.5", arg: "acp", instructions: []string{"AGENTS.md"}},
+	{name: "opencode", pack: "opencode-ai", tested: "1.19.5", arg: "acp", instructions: []string{"AGENTS.md"}, envFor: opencodeAsks},
 }
 
 // Installed returns an adapter for each known agent that is on PATH. It only looks for their files.

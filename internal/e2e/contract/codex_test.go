@@ -122,7 +122,7 @@ func codexReadOnlyServers(s *scene) {
 	}
 	t := s.start().say("hello").completes()
 	t.until("both servers", func() bool { return exists(users) && exists(projects) })
-	await(t.whole(), "word that one has failed", func(e agents.Noted) bool { return strings.Contains(e.Notice.Detail, "planted") })
+	t.awaitServer("planted", agents.ServerFailed)
 }
 
 func codexSkills(s *scene) {

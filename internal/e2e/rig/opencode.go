@@ -6,7 +6,6 @@ const opencodeConfig = `{
   "model": "standin/scripted",
   "enabled_providers": ["standin"],
   "share": "disabled",
-  "permission": {"edit": "ask", "bash": "ask"},
   "provider": {"standin": {
     "npm": "@ai-sdk/openai-compatible",
     "options": {"baseURL": "%s/v1", "apiKey": "made-up"},
