@@ -233,7 +233,8 @@ func TestSeeingTheWork(t *testing.T) {
 	w.choose("Cancel")
 	w.enter("/tasks")
 	w.choose("sleep 600")
-	w.see("None is running.")
+	w.see("None is running.", "interrupted")
+	s.lacks("the stopped task's row", w.Text(), "exit 600")
 }
 
 func TestTheTranscriptCanBeReadBeforeAnAnswer(t *testing.T) {

@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -71,7 +72,7 @@ func (a *app) receive(c *chatView, before api.Snapshot, u api.Update) (pause tim
 	if before.Status.Working() && !u.Status.Working() {
 		footprint.TurnEnded()
 	}
-	if !streaming || u.Status != before.Status {
+	if !streaming || !reflect.DeepEqual(u.Activity, before.Activity) || !reflect.DeepEqual(u.Offered, before.Offered) {
 		a.current.dialogs.Update() // One chat's dialog may list the others.
 	}
 	switch {

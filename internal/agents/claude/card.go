@@ -102,8 +102,10 @@ func (c *card) end(status, summary, printed string) string {
 		c.State = chat.ToolStopped
 	}
 	// A command's summary ends "exit code 3" or "(exit code 0)".
-	exit, err := strconv.Atoi(strings.TrimSuffix(summary[strings.LastIndexByte(summary, ' ')+1:], ")"))
-	if err == nil && c.Kind == chat.ToolRun {
+	const mark = "exit code "
+	at := strings.LastIndex(summary, mark)
+	exit, err := strconv.Atoi(strings.TrimSuffix(summary[min(at+len(mark), len(summary)):], ")"))
+	if at >= 0 && err == nil && c.Kind == chat.ToolRun {
 		c.Exit = &exit
 	}
 	return agents.ClipOutput(cmp.Or(printed, summary))
