@@ -113,6 +113,7 @@ func paste(b *bench) {
 	interleave(b, b.contestants(), func(c contestant) {
 		w := c.open()
 		c.record(figure{peerTable, "Paste of 1 MB until the next key shows", "ms", ahead(1)}, w.send(input, shows(key)))
+		w.send(backspace, lacks(key)) // or the next first screen would list the draft with it
 		w.quit()
 	})
 }

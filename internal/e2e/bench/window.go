@@ -26,7 +26,7 @@ const (
 // What /diff and /undo show once they are ready.
 const diffTitle, undoChoice = "Changes in", "Undo files and conversation"
 
-const ctrlO, ctrlU, escape = "\x0f", "\x15", "\x1b"
+const ctrlO, ctrlU, escape, backspace = "\x0f", "\x15", "\x1b", "\x7f"
 
 // A window is a stage's program in a terminal. Its times are in milliseconds.
 type window struct {
