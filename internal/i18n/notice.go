@@ -75,6 +75,12 @@ var notices = map[chat.NoticeKind]Text{
 	chat.NoticeSetupFailed:  {"The worktree's set-up command did not succeed. The session can be used all the same.", "ワークツリーのセットアップコマンドが成功しませんでした。セッションはそのまま使えます。"},
 	chat.NoticeMerged:       {"Merged into", "マージ先:"},
 	chat.NoticeConflict:     {"The merge has conflicts, and your checkout is unchanged. They are in:", "マージで競合が発生しました。手元の作業ツリーは変更していません。対象:"},
+	chat.NoticeUnread:       {"Damaged records in {agent}'s own session, which are left out:", "{agent} のセッションで破損していたため取り込めなかったレコードの数:"},
+	chat.NoticeRewound:      {"A turn that was rewound in {agent} is left out here.", "{agent} で巻き戻されたターンは取り込んでいません。"},
+	chat.NoticeSideTurn: {
+		"This turn was taken in a second terminal. {agent} does not resume it, so only its words are kept, and no agent is told of them.",
+		"次のターンは別のターミナルで行われたものです。{agent} は再開時にこれを含めないため、発言だけを残し、エージェントには渡しません。",
+	},
 }
 
 // The offers after a limit on one model, and once paid usage has begun.
