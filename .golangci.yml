@@ -35,17 +35,17 @@ linters:
         agents:
           files: ["**/internal/agents/**", "!$test"]
           list-mode: lax
-          allow: [tasuki/internal/agents, tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n, tasuki/internal/mailbox]
+          allow: [tasuki/internal/agents, tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n, tasuki/internal/mailbox, tasuki/internal/fspath]
           deny: [{ pkg: tasuki/, desc: an adapter knows only the vocabulary }]
         store-and-workspace:
           files: ["**/internal/store/**", "**/internal/workspace/**", "!$test"]
           list-mode: lax
-          allow: [tasuki/internal/cells, tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n]
+          allow: [tasuki/internal/cells, tasuki/internal/chat, tasuki/internal/crash, tasuki/internal/i18n, tasuki/internal/fspath]
           deny: [{ pkg: tasuki/, desc: the store and the workspace know only the vocabulary }]
         cells-and-config:
           files: ["**/internal/cells/**", "**/internal/config/**", "!$test"]
           list-mode: lax
-          allow: [tasuki/internal/cells, tasuki/internal/chat, tasuki/internal/i18n, tasuki/internal/store]
+          allow: [tasuki/internal/cells, tasuki/internal/chat, tasuki/internal/i18n, tasuki/internal/fspath, tasuki/internal/store]
           deny: [{ pkg: tasuki/, desc: text and settings depend on no session and no screen }]
         session-and-history:
           files: ["**/internal/session/**", "**/internal/history/**", "!$test"]

@@ -4,36 +4,12 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
-
-// Absolute leaves ".." in place, since after a symbolic link it cannot be undone by reading.
-func Absolute(dir, path string) string {
-	switch {
-	case filepath.IsAbs(path), filepath.VolumeName(path) != "": // C:x is somewhere on C, and not in dir.
-	case path != "" && os.IsPathSeparator(path[0]): // On Windows it begins at the root of dir's drive.
-		path = filepath.VolumeName(dir) + path
-	default:
-		path = dir + string(filepath.Separator) + path
-	}
-	if strings.Contains(path, "..") {
-		return path
-	}
-	return filepath.Clean(path)
-}
-
-// ExpandHome replaces a leading "~" with the home folder.
-func ExpandHome(home, path string) string {
-	if home != "" && (path == "~" || strings.HasPrefix(path, "~") && os.IsPathSeparator(path[1])) {
-		return home + path[1:]
-	}
-	return path
-}
 
 // ShellQuote makes one word of a POSIX shell.
 func ShellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
@@ -68,7 +44,7 @@ func ToolRequest(name string, arguments json.RawMessage, dir, home string) chat.
 		}
 		for _, value := range values {
 			if path := strings.TrimPrefix(value, "file://"); path != value || isPathArgument(key, value) {
-				request.Paths = append(request.Paths, Absolute(dir, ExpandHome(home, path)))
+				request.Paths = append(request.Paths, fspath.Absolute(dir, fspath.ExpandHome(home, path)))
 			}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"tasuki/internal/fspath"
 )
 
 // ProjectFolders returns dir and each folder above it, up to the root of its
@@ -37,7 +39,7 @@ func isRepository(dir string) bool {
 func MainCheckout(root string) string {
 	link, _ := ReadText(filepath.Join(root, ".git"), 1<<12)
 	if main, _, isWorktree := strings.Cut(strings.TrimPrefix(link, "gitdir: "), "/.git/worktrees/"); isWorktree {
-		return filepath.Clean(Absolute(root, main))
+		return filepath.Clean(fspath.Absolute(root, main))
 	}
 	return root
 }
@@ -54,18 +56,5 @@ func (o Options) UntrustedAbove(home string) []string {
 	if !o.Trusted || o.RootTrusted {
 		return nil
 	}
-	return slices.DeleteFunc(ProjectFolders(o.Dir)[1:], func(folder string) bool { return SameFolder(folder, home) })
-}
-
-// SameFolder reports whether two paths lead to one folder.
-func SameFolder(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
-// Within reports whether an absolute path is dir or lies below it, going by their names.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && dir != "" && filepath.IsLocal(rel)
+	return slices.DeleteFunc(ProjectFolders(o.Dir)[1:], func(folder string) bool { return fspath.SameFolder(folder, home) })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tasuki/internal/agents/process"
+	"tasuki/internal/fspath"
 )
 
 // Describe returns an adapter's own description with the profile's name and command over it.
@@ -44,7 +45,7 @@ func (p Profile) SplitFolders() (rest Profile, folders []string) {
 // WithFolders returns the options with a profile's folders after their own.
 func (o Options) WithFolders(folders []string, home string) Options {
 	for _, folder := range folders {
-		folder = filepath.Clean(Absolute(o.Dir, ExpandHome(home, folder)))
+		folder = filepath.Clean(fspath.Absolute(o.Dir, fspath.ExpandHome(home, folder)))
 		if !slices.Contains(o.Folders, folder) {
 			o.Folders = append(slices.Clip(o.Folders), folder)
 		}

@@ -6,13 +6,13 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 	"tasuki/internal/store"
 )
@@ -164,14 +164,14 @@ func readCommand(t *table, key string) (words []string) {
 		words = []string{program}
 	}
 	for i, word := range words {
-		words[i] = expandHome(word)
+		words[i] = fspath.ExpandOwnHome(word)
 	}
 	return words
 }
 
 func readSetup(t *table) (lines map[string]string) {
 	for _, key := range t.keys() {
-		folder, line := expandHome(key), t.text(key)
+		folder, line := fspath.ExpandOwnHome(key), t.text(key)
 		if !filepath.IsAbs(folder) {
 			t.fail(key, i18n.SettingsProject, key)
 			continue
@@ -215,14 +215,14 @@ func readAgents(all *table, builtIn []string) []AgentSettings {
 		agent := AgentSettings{
 			Name:    strings.ToLower(key),
 			Adapter: t.name("adapter", append(slices.Clip(builtIn), GenericAdapter)...),
-			Command: expandHome(t.text("command")),
+			Command: fspath.ExpandOwnHome(t.text("command")),
 			Args:    t.list("args"),
 			Env:     readEnv(t.table("env")),
 			Model:   t.text("model"),
 			Effort:  strings.ToLower(t.text("effort")),
 		}
 		for i, arg := range agent.Args {
-			agent.Args[i] = expandHome(arg)
+			agent.Args[i] = fspath.ExpandOwnHome(arg)
 		}
 		t.rejectOthers()
 		if agent.Adapter == "" && slices.Contains(builtIn, agent.Name) {
@@ -242,15 +242,6 @@ func readAgents(all *table, builtIn []string) []AgentSettings {
 	return slices.SortedFunc(maps.Values(agents), func(a, b AgentSettings) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-// expandHome reads a leading ~/ as a shell does. A CLI would make a folder named ~ in the project.
-func expandHome(value string) string {
-	home, err := os.UserHomeDir()
-	if err != nil || !strings.HasPrefix(value, "~/") {
-		return value
-	}
-	return home + value[1:]
-}
-
 func notInName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
 }
@@ -260,7 +251,7 @@ func readEnv(t *table) (env []string) {
 		if name == "" || strings.ContainsAny(name, "=\x00") {
 			t.fail(name, i18n.SettingsEnvName, name)
 		} else {
-			env = append(env, name+"="+expandHome(t.text(name)))
+			env = append(env, name+"="+fspath.ExpandOwnHome(t.text(name)))
 		}
 	}
 	return env

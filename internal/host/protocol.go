@@ -22,7 +22,7 @@ import (
 // read the same in every version.
 
 // protocol rises with any change to what follows the welcome.
-const protocol = "1"
+const protocol = "2"
 
 // An intent is what a connection is for.
 type intent string

@@ -61,7 +61,7 @@ var (
 	AgentInUse      = Text{"in use", "使用中"}
 	AgentMissing    = Text{"Not installed", "未インストール"}
 	AgentSignIn     = Text{"%s to sign in", "%s でログイン"}
-	AskTitle        = Text{"Who reviews the changes?", "変更のレビューを頼む相手"}
+	ReviewerTitle   = Text{"Who reviews the changes?", "変更のレビューを頼む相手"}
 	HandoffTitle    = Text{"Handoff to %s", "%s への引き継ぎ"}
 	HandoffNone     = Text{"Nothing to hand over.", "引き継ぐ内容はありません。"}
 	SwitchEndsTasks = Text{"Switching ends these background tasks:", "切り替えると、次のバックグラウンドタスクを終了します:"}

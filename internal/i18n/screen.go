@@ -29,7 +29,7 @@ var (
 	StripNotSaved   = Text{"Not saved yet; trying again. %v", "未保存です。保存を再試行しています。%v"}
 	StripRetrying   = Text{"%s is retrying (%d) %s", "%s が再試行しています (%d 回目) %s"}
 	StripWaiting    = Text{"%s goes on at %s.", "%s は %s に再開します。"}
-	StripAsking     = Text{"Asking %s for a second opinion…", "%s に意見を聞いています…"}
+	StripOpinion    = Text{"Asking %s for a second opinion…", "%s に意見を聞いています…"}
 	StripShell      = Text{"Running your command…", "コマンドを実行しています…"}
 	StripQueued     = Text{"queued", "送信待ち"}
 	StripHeld       = Text{"held", "保留中"}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/machine"
 	"tasuki/internal/workspace"
@@ -123,8 +124,8 @@ func (c *checkpointer) madeToRunLater(place chat.Place, trusted bool, closed wor
 	g := c.session.guard
 	made := g.GuardedAmong(place, trusted, closed.ByCommand)
 	for _, path := range g.Guarded(place, trusted) {
-		name, err := filepath.Rel(workspace.RealPath(place.Dir), path)
-		below := func(other string) bool { return workspace.Within(name, other) }
+		name, err := filepath.Rel(fspath.Real(place.Dir), path)
+		below := func(other string) bool { return fspath.Within(name, other) }
 		if err == nil && filepath.IsLocal(name) && !slices.Contains(c.guarded, path) && !slices.ContainsFunc(slices.Concat(made, closed.Edited), below) {
 			made = append(made, name)
 		}

@@ -36,8 +36,8 @@ func (s *Session) run(effect machine.Effect) {
 			s.inbox.Put(machine.AgentsFound{ID: e.ID, Ready: ready})
 			return nil
 		})
-	case machine.AskOpinion:
-		s.askOpinion(e)
+	case machine.StartOpinion:
+		s.startOpinion(e)
 	case machine.CancelWork:
 		s.cancelWork()
 		s.work, s.cancelWork = context.WithCancel(s.ctx)

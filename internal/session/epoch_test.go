@@ -142,7 +142,7 @@ func TestACLIThatDiesAtLaunch(t *testing.T) {
 func TestNoAgentStartsBeforeTrustIsAnswered(t *testing.T) {
 	simulate(t, func(r *rig) {
 		w := r.startWith(options{Agent: "ann", Prompt: typed("one")})
-		w.do(w.Warm, func() { w.command(api.Ask{Agents: []string{"bob"}, Question: typed("well?")}) })
+		w.do(w.Warm, func() { w.command(api.GetOpinions{Agents: []string{"bob"}, Question: typed("well?")}) })
 		equal(r, "processes", len(r.ann.runs)+len(r.bob.runs), 0)
 		w.do(func() { w.command(api.SetTrust{Trusted: false}) })
 		r.got(r.ann, "one")

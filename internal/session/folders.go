@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tasuki/internal/agents"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/workspace"
@@ -15,11 +15,11 @@ import (
 // FindFolder returns the real path of a folder that the user has named, for api.AddFolder.
 func (g *Manager) FindFolder(typed string) (string, error) {
 	home, _ := os.UserHomeDir() // without it, ~ is a name
-	path := agents.Absolute(g.Project, agents.ExpandHome(home, typed))
+	path := fspath.Absolute(g.Project, fspath.ExpandHome(home, typed))
 	if !isFolder(path) {
 		return "", i18n.FolderMissing.Err(typed)
 	}
-	return workspace.RealPath(path), nil
+	return fspath.Real(path), nil
 }
 
 func isFolder(path string) bool {

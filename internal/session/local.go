@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
+	"tasuki/internal/fspath"
 	"tasuki/internal/history"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
@@ -84,10 +85,8 @@ func (w *Window) sync(ctx context.Context) error {
 // export writes a new file, as JSON if its name says so. It replaces none. With no
 // name it goes in the session's own folder, where no commit can take it along.
 func (w *Window) export(path string) (written string, skipped int, err error) {
-	if rest, found := strings.CutPrefix(path, "~/"); found {
-		home, _ := os.UserHomeDir()
-		path = filepath.Join(home, rest)
-	} else if path == "" {
+	path = fspath.ExpandOwnHome(path)
+	if path == "" {
 		path = w.folder.Path("export-" + time.Now().Format("20060102-150405") + ".md")
 	}
 	format := history.Markdown
@@ -118,5 +117,5 @@ func (g *Manager) MoveTarget(place chat.Place) string {
 		return g.Project
 	}
 	here, _ := os.Getwd()
-	return workspace.RealPath(here)
+	return fspath.Real(here)
 }

@@ -21,7 +21,7 @@ const (
 	promptReview  = "Review the current changes for mistakes, risks and omissions. Reply in the language that the user writes in. The changes:\n"
 )
 
-func (s *Session) askOpinion(e machine.AskOpinion) {
+func (s *Session) startOpinion(e machine.StartOpinion) {
 	ctx, synced, at, state := s.work, s.synced(), s.site(), s.machine.State()
 	info, _ := s.machine.Info(e.Handoff.Agent)
 	s.background(func() error {
@@ -40,7 +40,7 @@ func (s *Session) askOpinion(e machine.AskOpinion) {
 	})
 }
 
-func (s *Session) opinionPrompt(ctx context.Context, e machine.AskOpinion, to agents.Info, state chat.State, at site) (agents.Prompt, *chat.HandoffSize, error) {
+func (s *Session) opinionPrompt(ctx context.Context, e machine.StartOpinion, to agents.Info, state chat.State, at site) (agents.Prompt, *chat.HandoffSize, error) {
 	prompt, masked := withMessage(e.Prompt, e.Question), 0
 	if chat.Blank(e.Question) {
 		changes, err := s.changesToReview(ctx, state, at)

@@ -12,8 +12,8 @@ import (
 func TestASecondOpinionIsOnlyAnAnswer(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.turn(r.ann, "one", "first")
-		w.do(func() { w.command(api.Ask{Agents: nil, Question: typed("Is it right?")}) })
-		equal(r, "asking", w.Asking, []string{"bob", "cat"})
+		w.do(func() { w.command(api.GetOpinions{Agents: nil, Question: typed("Is it right?")}) })
+		equal(r, "asking", w.Advisers, []string{"bob", "cat"})
 		bob := r.bob.run()
 		r.holds(bob.prompt().Text, "first", session.PromptOpinion+"Is it right?")
 		equal(r, "read-only, resume", []any{bob.options.ReadOnly, bob.options.Resume}, []any{true, ""})
@@ -36,13 +36,13 @@ func TestAskRefusesWithItsCause(t *testing.T) {
 		r.cat.info.Can.ReadOnly = false
 		r.commit()
 		w := r.start()
-		w.do(func() { w.command(api.Ask{Agents: []string{"bob", "bob", "cat"}, Question: nil}) })
+		w.do(func() { w.command(api.GetOpinions{Agents: []string{"bob", "bob", "cat"}, Question: nil}) })
 		r.holds(w.alerts, "Bob is still working", "Cat cannot be kept", "no changes to review")
 		r.write("new.go", "package new\n")
-		w.do(func() { w.command(api.Ask{Agents: []string{"bob"}, Question: nil}) })
+		w.do(func() { w.command(api.GetOpinions{Agents: []string{"bob"}, Question: nil}) })
 		r.holds(r.bob.run().prompt().Text, "new.go", "+package new")
 		w.do(w.Interrupt)
-		equal(r, "closed, asking", []any{r.bob.run().closed, len(w.Asking)}, []any{true, 0})
+		equal(r, "closed, asking", []any{r.bob.run().closed, len(w.Advisers)}, []any{true, 0})
 		w.shows()
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/machine"
@@ -86,7 +87,7 @@ func uncommittedInOthers(ctx context.Context, state chat.State, most int) (files
 		changes, _ := head.Changes(ctx, most)
 		for _, change := range changes {
 			change.Path = filepath.Join(folder, change.Path)
-			if !workspace.Within(state.Dir, change.Path) {
+			if !fspath.Within(state.Dir, change.Path) {
 				files = append(files, change)
 			}
 		}

@@ -19,11 +19,11 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 	"tasuki/internal/config"
+	"tasuki/internal/fspath"
 	"tasuki/internal/session"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/handoff"
 	"tasuki/internal/store"
-	"tasuki/internal/workspace"
 )
 
 func TestMain(m *testing.M) {
@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	}
 	os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	os.Setenv("GIT_CEILING_DIRECTORIES", workspace.RealPath(os.TempDir()))
+	os.Setenv("GIT_CEILING_DIRECTORIES", fspath.Real(os.TempDir()))
 	goleak.VerifyTestMain(m)
 }
 
@@ -51,7 +51,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
-	root := workspace.RealPath(t.TempDir())
+	root := fspath.Real(t.TempDir())
 	r := &rig{T: t, data: filepath.Join(root, "data"), project: filepath.Join(root, "project")}
 	r.must(os.Mkdir(r.project, 0o700))
 	r.hosts = hosts{rig: r, running: map[string]*pipeHost{}, turn: make(chan struct{}, 1)}

@@ -5,15 +5,15 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/session/machine"
 	"tasuki/internal/shell"
-	"tasuki/internal/workspace"
 )
 
 // setup returns the command that the user's settings give for a project's new worktrees.
 func (g *Manager) setup(project string) string {
 	for folder, line := range g.Settings.WorktreeSetup {
-		if workspace.RealPath(folder) == workspace.RealPath(project) {
+		if fspath.Real(folder) == fspath.Real(project) {
 			return line
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/crash"
+	"tasuki/internal/fspath"
 	"tasuki/internal/history"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
@@ -100,7 +101,7 @@ func (g *Manager) loss(ctx context.Context, folder *store.Folder) (chat.Loss, er
 	}
 	for other := range others {
 		theirs, _ := g.Store.Session(other.ID).State()
-		if other.ID != folder.ID && workspace.Within(workspace.RealPath(folder.WorktreePath()), theirs.Dir) {
+		if other.ID != folder.ID && fspath.Within(fspath.Real(folder.WorktreePath()), theirs.Dir) {
 			return chat.Loss{}, i18n.StoreForkInside.Err(other.Title)
 		}
 	}

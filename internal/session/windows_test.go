@@ -200,7 +200,7 @@ func TestAScriptsTurnIsDeniedWhatItAsksAndLeavesNoWiderMode(t *testing.T) {
 
 func TestASessionWithOnlyASecondOpinionIsKept(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
-		w.ask(api.Ask{Agents: []string{"bob"}, Question: typed("Why?")})
+		w.ask(api.GetOpinions{Agents: []string{"bob"}, Question: typed("Why?")})
 		equal(r, "empty while it asks", w.Empty(), false)
 		w.leave()
 		r.bob.run().finish("Because")

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 var errInjected = errors.New("injected fault")
@@ -105,7 +106,7 @@ func persist(t *testing.T, op func() error) {
 func dayOfUse(t *testing.T, f *faults) {
 	s := newStore(t)
 	check(t, os.CopyFS(s.dir, os.DirFS("testdata/v1")))
-	write(t, filepath.Join(s.dir, grantsFile), fmt.Sprintf(`{%q:["old"]}`, realPath(project)))
+	write(t, filepath.Join(s.dir, grantsFile), fmt.Sprintf(`{%q:["old"]}`, fspath.Canonical(project)))
 	folder := s.Session(must(s.Resolve("sample")))
 	records, outbox := collect(folder.Records()), must(folder.Outbox())
 	paste := []chat.Segment{chat.Paste(3, strings.Repeat("x", 2*maxInline))}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -75,14 +76,14 @@ func changeMap[T any](s *Store, name string, change func(map[string]T)) error {
 
 // changeEntry changes what a shared file holds for one folder.
 func changeEntry[T any](s *Store, name, dir string, change func(T) T) error {
-	key := realPath(dir)
+	key := fspath.Canonical(dir)
 	return changeMap(s, name, func(entries map[string]T) { entries[key] = change(entries[key]) })
 }
 
 // Trust returns the user's answer for exactly this folder. One for a parent says nothing of it.
 func (s *Store) Trust(dir string) (trusted, answered bool, err error) {
 	answers, err := loadShared[map[string]bool](s, trustFile)
-	trusted, answered = answers[realPath(dir)]
+	trusted, answered = answers[fspath.Canonical(dir)]
 	return trusted, answered, err
 }
 
@@ -94,7 +95,7 @@ func (s *Store) SetTrust(dir string, trusted bool) error {
 // Grants returns what the user always allows in a project, oldest first.
 func (s *Store) Grants(project string) ([]string, error) {
 	grants, err := loadShared[map[string][]string](s, grantsFile)
-	return grants[realPath(project)], err
+	return grants[fspath.Canonical(project)], err
 }
 
 // AddGrant adds a grant, unless the project has it.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"tasuki/internal/fspath"
 )
 
 const (
@@ -62,14 +64,8 @@ func DerivedID(project, origin string) string {
 	return digest([]byte(origin))[:idPart] + projectSuffix(project)
 }
 
-func projectSuffix(project string) string { return "-" + digest([]byte(realPath(project)))[:idPart] }
+func projectSuffix(project string) string {
+	return "-" + digest([]byte(fspath.Canonical(project)))[:idPart]
+}
 
 func isID(name string) bool { return len(name) == 2*idPart+1 && name[idPart] == '-' }
-
-// realPath gives a folder one name, whichever links it is reached through.
-func realPath(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return filepath.Clean(dir)
-}

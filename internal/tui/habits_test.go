@@ -87,7 +87,7 @@ func TestWhatOnlyLooksLikeACommandTakesASecondEnter(t *testing.T) {
 
 		r.update(func(s *api.Snapshot) { s.Commands = []agents.Command{{Name: "hooks"}} })
 		r.press(ctrl('u'), "/claude:hooks", enter, "/side why?", enter, "/review", enter)
-		if asked := got[api.Ask](r.session); len(asked) != 2 || asked[0].Agents[0] != "claude" || len(asked[1].Question) > 0 || len(got[api.RunCommand](r.session)) != 1 {
+		if asked := got[api.GetOpinions](r.session); len(asked) != 2 || asked[0].Agents[0] != "claude" || len(asked[1].Question) > 0 || len(got[api.RunCommand](r.session)) != 1 {
 			t.Errorf("asked %+v", asked)
 		}
 	})

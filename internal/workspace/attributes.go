@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tasuki/internal/crash"
+	"tasuki/internal/fspath"
 )
 
 // Filters says which files have a git filter, as those that git-crypt encrypts do. It keeps
@@ -29,7 +30,7 @@ func NewFilters(ctx context.Context, dir string) *Filters {
 // Has takes a path that is absolute, or relative to the folder. One outside the folder, or outside git, has none.
 func (f *Filters) Has(path string) bool {
 	if filepath.IsAbs(path) {
-		path, _ = relative(RealPath(f.dir), RealPath(path))
+		path, _ = fspath.Relative(fspath.Real(f.dir), fspath.Real(path))
 	}
 	if !filepath.IsLocal(path) || strings.ContainsRune(path, 0) {
 		return false

@@ -127,24 +127,6 @@ func TestFiles(t *testing.T) {
 	}
 }
 
-func TestRealPath(t *testing.T) {
-	dir := RealPath(t.TempDir())
-	sh(t, dir, `mkdir -p in out/deep; ln -s ../out/deep in/away; ln -s "$PWD/out/new" in/dangling; ln -s loop in/loop`)
-	t.Chdir(dir)
-	for path, want := range map[string]string{
-		dir + "/in/new/file":        dir + "/in/new/file",
-		dir + "/in/away/new":        dir + "/out/deep/new",
-		dir + "/in/away/../x":       dir + "/out/x",
-		dir + "/in/new/../away/./x": dir + "/out/deep/x",
-		dir + "/in/dangling":        dir + "/out/new",
-		dir + "/in/loop/x":          "/",
-		"in/away/..":                dir + "/out",
-		"":                          "",
-	} {
-		equal(t, path, RealPath(path), want)
-	}
-}
-
 func uncommitted(dir string) (changes []chat.FileChange, err error) {
 	head, err := Head(ctx, dir)
 	if err != nil {

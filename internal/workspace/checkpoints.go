@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -48,12 +49,12 @@ func NewCheckpoints(paths Paths) *Checkpoints {
 // use runs work while no sweep can take content from the store.
 func (c *Checkpoints) use(ctx context.Context, work func() error) error {
 	if c.folder == nil {
-		skipped := []string{RealPath(c.paths.DataDir)}
+		skipped := []string{fspath.Real(c.paths.DataDir)}
 		for _, path := range c.paths.Skipped {
-			skipped = append(skipped, RealPath(path))
+			skipped = append(skipped, fspath.Real(path))
 		}
 		c.folder = &folder{
-			scanner: scanner{dir: RealPath(c.paths.Dir), withIgnored: true, skipped: skipped},
+			scanner: scanner{dir: fspath.Real(c.paths.Dir), withIgnored: true, skipped: skipped},
 			dataDir: skipped[0], store: &store{dir: c.paths.Store}, asked: map[string]bool{},
 		}
 	}
@@ -192,9 +193,9 @@ func (c *Checkpoints) inFolder(paths []string) []string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(c.folder.dir, path)
 		}
-		known[i] = RealPath(path)
-		rel, inside := relative(c.folder.dir, known[i])
-		private := Within(c.folder.dataDir, known[i]) && !Within(c.folder.dataDir, c.folder.dir)
+		known[i] = fspath.Real(path)
+		rel, inside := fspath.Relative(c.folder.dir, known[i])
+		private := fspath.Within(c.folder.dataDir, known[i]) && !fspath.Within(c.folder.dataDir, c.folder.dir)
 		if inside && !private && !slices.Contains(strings.Split(rel, "/"), ".git") {
 			known[i] = rel
 		}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -30,7 +31,7 @@ func NewFolders(own Paths, others ...string) Folders {
 		paths := own
 		paths.Dir, paths.Session = dir, filepath.Join(own.Session, othersFolder, fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir))))
 		for _, inner := range dirs {
-			if inner != dir && Within(dir, inner) {
+			if inner != dir && fspath.Within(dir, inner) {
 				paths.Skipped = append(slices.Clip(paths.Skipped), inner)
 			}
 		}
@@ -67,7 +68,7 @@ func (f Folders) owner(path string) (owner int, inside string) {
 	}
 	inside = path
 	for i, c := range f {
-		rel, within := relative(c.paths.Dir, path)
+		rel, within := fspath.Relative(c.paths.Dir, path)
 		if within && len(rel) < len(inside) && (i == 0 || c.folder != nil && c.folder.covered()) {
 			owner, inside = i, rel
 		}

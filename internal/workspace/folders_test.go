@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 func planOfAll(t *testing.T, f Folders, since int64) (plans Plans, paths []string) {
@@ -25,7 +26,7 @@ func planOfAll(t *testing.T, f Folders, since int64) (plans Plans, paths []strin
 }
 
 func TestAnUndoOfSeveralFoldersIsWholeOrNotAtAll(t *testing.T) {
-	outer, beside, plain := repository(t, oneCommit), repository(t, oneCommit), RealPath(t.TempDir())
+	outer, beside, plain := repository(t, oneCommit), repository(t, oneCommit), fspath.Real(t.TempDir())
 	s := newSession(t, outer+"/sub")
 	f := NewFolders(s.paths, outer, beside, plain)
 	check(t, f.OpenTurn(ctx, Turn{Ref: 2, Agent: "claude"}))

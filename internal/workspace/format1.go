@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // In format 1 the journal named the checkpoints, each a git tree of "files" and
@@ -124,7 +125,7 @@ func (f *folder) compareOld(ctx context.Context, t *oldTurn) error {
 			Path: name(path), By: t.author(full), Size: now.size,
 			From: oldVersion(fields[0], fields[2], before.private[path], now), To: oldVersion(fields[1], fields[3], after.private[path], now),
 		}
-		skipped := slices.ContainsFunc(f.skipped, func(folder string) bool { return Within(f.dir, folder) && Within(folder, full) })
+		skipped := slices.ContainsFunc(f.skipped, func(folder string) bool { return fspath.Within(f.dir, folder) && fspath.Within(folder, full) })
 		if skipped || c.From.absent() && before.hides(path) || c.To.absent() && after.hides(path) {
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // A History is what happened to the files from some record of the journal on.
@@ -131,7 +132,7 @@ func (h History) Overlaps(otherSession string) bool {
 	lines, _ := (&log{path: filepath.Join(otherSession, logFile)}).lines()
 	ours := periods(h.entries)
 	for _, theirs := range periods(entries(lines, 0)) {
-		nested := Within(theirs.dir, h.c.paths.Dir) || Within(h.c.paths.Dir, theirs.dir)
+		nested := fspath.Within(theirs.dir, h.c.paths.Dir) || fspath.Within(h.c.paths.Dir, theirs.dir)
 		if nested && slices.ContainsFunc(ours, func(p period) bool { return p.overlaps(theirs.from, cmp.Or(theirs.to, time.Now())) }) {
 			return true
 		}

@@ -20,6 +20,7 @@ import (
 	"go.uber.org/goleak"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 var ctx = context.Background()
@@ -35,7 +36,7 @@ func TestMain(m *testing.M) {
 	os.Setenv("HOME", "/nonexistent")
 	os.Setenv("XDG_CONFIG_HOME", "/nonexistent")
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	os.Setenv("GIT_CEILING_DIRECTORIES", RealPath(os.TempDir()))
+	os.Setenv("GIT_CEILING_DIRECTORIES", fspath.Real(os.TempDir()))
 	syscall.Umask(0o022)
 	goleak.VerifyTestMain(m)
 }
@@ -84,7 +85,7 @@ func sh(t failer, dir, script string) string {
 // repository makes one on the branch main, alone in a temporary folder.
 func repository(t testing.TB, script string) string {
 	t.Helper()
-	parent := RealPath(t.TempDir())
+	parent := fspath.Real(t.TempDir())
 	sh(t, parent, "git init -qb main 'the repo'; cd 'the repo'\n"+script)
 	return filepath.Join(parent, "the repo")
 }
@@ -147,7 +148,7 @@ type session struct {
 }
 
 func newSession(t testing.TB, dir string) *session {
-	return sessionIn(t, RealPath(t.TempDir()), dir)
+	return sessionIn(t, fspath.Real(t.TempDir()), dir)
 }
 
 func sessionIn(t failer, data, dir string) *session {

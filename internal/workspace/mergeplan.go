@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // A mergePlan is a MergePlan with what the merge itself needs.
@@ -40,7 +41,7 @@ func (w Worktree) planMerge(ctx context.Context, copyIgnored []string) (plan mer
 
 // fromTop makes paths that are relative to Dir relative to the worktree's top.
 func (w Worktree) fromTop(c checkout, names []string) (paths []string) {
-	prefix, _ := relative(c.dir, w.Dir)
+	prefix, _ := fspath.Relative(c.dir, w.Dir)
 	for _, name := range names {
 		paths = append(paths, path.Join(prefix, name))
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // Loss names what Remove would discard.
@@ -45,7 +46,7 @@ func (w Worktree) Untouched(ctx context.Context) bool {
 	}
 	for _, ignored := range loss.Ignored {
 		for _, path := range filesBelow(top, strings.TrimSuffix(ignored, "/")) {
-			rel, _ := relative(w.Dir, filepath.Join(top, path))
+			rel, _ := fspath.Relative(w.Dir, filepath.Join(top, path))
 			ours, ourErr := os.ReadFile(filepath.Join(w.Dir, rel))
 			theirs, theirErr := os.ReadFile(filepath.Join(w.Project, rel))
 			if ourErr != nil || theirErr != nil || !bytes.Equal(ours, theirs) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -62,7 +63,7 @@ func (s scanner) scan(ctx context.Context) (listing, error) {
 // exclusions keeps git out of the skipped folders that are below this one.
 func (s scanner) exclusions() (pathspecs []string, skipped []file) {
 	for _, folder := range s.skipped {
-		if rel, inside := relative(s.dir, folder); inside && rel != "." {
+		if rel, inside := fspath.Relative(s.dir, folder); inside && rel != "." {
 			pathspecs = append(pathspecs, ":(exclude,literal)"+rel)
 			skipped = append(skipped, file{path: rel + "/", leftOut: chat.OmitIgnored})
 		}

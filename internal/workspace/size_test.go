@@ -5,6 +5,8 @@ package workspace
 import (
 	"path/filepath"
 	"testing"
+
+	"tasuki/internal/fspath"
 )
 
 // stored returns the bytes of all files below a folder.
@@ -34,7 +36,7 @@ func TestCheckpointsCostWhatChanged(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			repo, data := repository(t, noise+c.setup), RealPath(t.TempDir())
+			repo, data := repository(t, noise+c.setup), fspath.Real(t.TempDir())
 			sessionIn(t, data, repo).turn("grok", noise+c.turn)
 			first := stored(t, data)
 			equal(t, "the first session is costly", first > 50_000, c.copied)
@@ -45,7 +47,7 @@ func TestCheckpointsCostWhatChanged(t *testing.T) {
 }
 
 func TestASweepFreesWhatOnlyADeletedSessionUsed(t *testing.T) {
-	repo, data := repository(t, noise+"noise 100000 shared"), RealPath(t.TempDir())
+	repo, data := repository(t, noise+"noise 100000 shared"), fspath.Real(t.TempDir())
 	kept, deleted := sessionIn(t, data, repo), sessionIn(t, data, repo)
 	want := contents(t, repo)
 	deleted.undo(deleted.turn("grok", noise+"noise 1000000 large"))

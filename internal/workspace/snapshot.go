@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -89,7 +90,7 @@ func (f *folder) snapshot(ctx context.Context, earlier *snapshot) (*snapshot, er
 // the data folder only a worktree is covered, which has a .git of its own.
 func (f *folder) covered() bool {
 	top := repositoryTop(f.dir)
-	return top != "" && (!Within(f.dataDir, f.dir) || Within(f.dataDir, top) && top != f.dataDir)
+	return top != "" && (!fspath.Within(f.dataDir, f.dir) || fspath.Within(f.dataDir, top) && top != f.dataDir)
 }
 
 func withinLimits(files []file) error {

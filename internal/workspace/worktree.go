@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -27,7 +28,7 @@ type Worktree struct {
 // repository's filters, so the project has to be trusted.
 func AddWorktree(ctx context.Context, project, at, branch string, copyIgnored []string) (Worktree, error) {
 	g := writer(project)
-	at = RealPath(at)
+	at = fspath.Real(at)
 	w := Worktree{Project: project, Branch: branch}
 	prefix, err := g.run(ctx, "rev-parse", "--show-prefix")
 	if err != nil {

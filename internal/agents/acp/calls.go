@@ -10,6 +10,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // A Call is what the updates so far have said of one tool call.
@@ -118,7 +119,7 @@ func (c *Call) merge(u *Update, dir string) {
 	if len(u.Locations) > 0 {
 		c.Locations = nil
 		for _, location := range u.Locations {
-			c.Locations = append(c.Locations, agents.Absolute(dir, location.Path))
+			c.Locations = append(c.Locations, fspath.Absolute(dir, location.Path))
 		}
 	}
 	if u.Content != nil {

@@ -5,6 +5,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // maxPreview is the size of the largest file that an edit is tried on.
@@ -20,7 +21,7 @@ func editsIn(contents Contents, dir string) []Edit {
 	var edits []Edit
 	for _, content := range contents {
 		if content.Type == "diff" && content.Path != "" {
-			edits = append(edits, Edit{Path: agents.Absolute(dir, content.Path), Old: content.OldText, New: content.NewText})
+			edits = append(edits, Edit{Path: fspath.Absolute(dir, content.Path), Old: content.OldText, New: content.NewText})
 		}
 	}
 	return edits

@@ -11,6 +11,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // A Pending is a request that an agent waits on, with the ways to settle it.
@@ -144,7 +145,7 @@ func (c *Call) request(dir string) chat.Request {
 	case c.described != nil:
 		return *c.described
 	case c.Kind == chat.ToolRun && in.Command != "":
-		return chat.Request{Kind: chat.RequestCommand, Command: in.Command, Dir: agents.Absolute(dir, cmp.Or(in.Workdir, in.Cwd, dir)), Detail: in.Description}
+		return chat.Request{Kind: chat.RequestCommand, Command: in.Command, Dir: fspath.Absolute(dir, cmp.Or(in.Workdir, in.Cwd, dir)), Detail: in.Description}
 	case c.Kind == chat.ToolEdit && len(c.Edits)+len(c.Locations) > 0 && (c.kind != "move" || len(c.Locations) > 1):
 		return chat.Request{Kind: chat.RequestEdit, Changes: c.preview()}
 	case c.kind == "switch_mode" && c.Output != "":

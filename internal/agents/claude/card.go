@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // A card is a tool call, live or from a transcript.
@@ -85,7 +86,7 @@ func unabridged(result, projects string) string {
 	_, rest, _ := strings.Cut(result, " saved to")
 	path, _, _ := strings.Cut(strings.TrimLeft(rest, ": "), "\n")
 	path = strings.TrimSuffix(path, ".")
-	if !agents.Within(projects, path) || filepath.Base(filepath.Dir(path)) != "tool-results" {
+	if !fspath.Within(projects, path) || filepath.Base(filepath.Dir(path)) != "tool-results" {
 		return result
 	}
 	return cmp.Or(readFile(path), result)

@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -91,7 +92,7 @@ func oversight(mode string) chat.Oversight {
 // readsRecord stands in for an allow rule, whose pattern syntax not every path fits.
 func (d *decoder) readsRecord(c *card) bool {
 	folder := d.opts.Readable
-	return c.Name == "Read" && agents.Within(folder, c.input.FilePath) || c.Name == "Grep" && agents.Within(folder, c.input.Path)
+	return c.Name == "Read" && fspath.Within(folder, c.input.FilePath) || c.Name == "Grep" && fspath.Within(folder, c.input.Path)
 }
 
 // writesOwnNotes reports whether a call writes the CLI's plan or its memory, which is no edit of the user's files.
@@ -107,7 +108,7 @@ func (d *decoder) writesOwnNotes(c *card) bool {
 // describe makes the request for a call that is to run in dir. An earlier `cd` lasts.
 func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.Request {
 	dir = cmp.Or(dir, d.opts.Dir)
-	absolute := func(path string) string { return agents.Absolute(dir, agents.ExpandHome(d.places.home, path)) }
+	absolute := func(path string) string { return fspath.Absolute(dir, fspath.ExpandHome(d.places.home, path)) }
 	request := chat.Request{Kind: chat.RequestTool, Name: c.Name, Detail: c.Target}
 	switch in := c.input; {
 	case c.Name == "AskUserQuestion":
@@ -154,9 +155,9 @@ func searched(c *card, folder string) []string {
 		if wild := strings.IndexAny(pattern, "*?[{"); wild >= 0 {
 			pattern = pattern[:strings.LastIndexByte(pattern[:wild], '/')+1]
 		}
-		return []string{agents.Absolute(folder, pattern)}
+		return []string{fspath.Absolute(folder, pattern)}
 	case c.input.Glob != "":
-		return []string{folder, agents.Absolute(folder, c.input.Glob)}
+		return []string{folder, fspath.Absolute(folder, c.input.Glob)}
 	default:
 		return []string{folder}
 	}

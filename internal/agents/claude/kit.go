@@ -12,6 +12,7 @@ import (
 	"tasuki/internal/agents/kit"
 	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/agents/rules"
+	"tasuki/internal/fspath"
 )
 
 // maxImports is how many files deep the CLI follows an @import.
@@ -72,7 +73,7 @@ func (m memory) readProject(dir string, bothNames bool) {
 	found := false
 	for _, folder := range folders {
 		found = m.read(filepath.Join(folder, "CLAUDE.md"), 0) || found
-		found = m.readFolder(filepath.Join(folder, ".claude")) && !agents.SameFolder(folder, m.home) || found
+		found = m.readFolder(filepath.Join(folder, ".claude")) && !fspath.SameFolder(folder, m.home) || found
 		found = m.read(filepath.Join(folder, "CLAUDE.local.md"), 0) || found
 	}
 	if found && !bothNames {
@@ -121,8 +122,8 @@ func (m memory) read(path string, depth int) bool {
 		return true
 	}
 	for _, found := range mentions {
-		target := agents.Absolute(filepath.Dir(path), agents.ExpandHome(m.home, strings.ReplaceAll(found[1], `\ `, " ")))
-		if resolved, err := filepath.EvalSymlinks(target); err == nil && (m.confined == "" || agents.Within(m.confined, resolved)) {
+		target := fspath.Absolute(filepath.Dir(path), fspath.ExpandHome(m.home, strings.ReplaceAll(found[1], `\ `, " ")))
+		if resolved, err := filepath.EvalSymlinks(target); err == nil && (m.confined == "" || fspath.Within(m.confined, resolved)) {
 			m.read(filepath.Clean(target), depth+1)
 		}
 	}
@@ -133,7 +134,7 @@ func (m memory) read(path string, depth int) bool {
 func (a agent) takeKit(l *launch, opts agents.Options) (err error) {
 	l.instructions, l.appended = kit.Instructions(opts.Kit), a.argument("--append-system-prompt")
 	if path := a.argument("--append-system-prompt-file"); path != "" {
-		l.appended, _ = agents.ReadText(agents.Absolute(opts.Dir, path), 1<<20) // the CLI reports one that it cannot read
+		l.appended, _ = agents.ReadText(fspath.Absolute(opts.Dir, path), 1<<20) // the CLI reports one that it cannot read
 	}
 	l.plugin, err = files.WriteSkills(a.Info().Name, opts)
 	return err

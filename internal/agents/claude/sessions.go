@@ -16,6 +16,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/native"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 const (
@@ -23,18 +24,10 @@ const (
 	titleTail     = 64 << 10 // the CLI keeps a session's title within this much of the end
 )
 
-// realPath is a folder as the CLI knows it.
-func realPath(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return filepath.Clean(dir)
-}
-
 // folderName is the name under which the CLI files a project's transcripts. Projects can share one.
 func folderName(dir string) string {
 	var name []byte
-	for _, unit := range utf16.Encode([]rune(realPath(dir))) {
+	for _, unit := range utf16.Encode([]rune(fspath.Canonical(dir))) {
 		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
 			name = append(name, byte(unit))
 		} else {
@@ -111,7 +104,7 @@ func (a agent) Sessions(ctx context.Context, dir string) ([]agents.NativeSession
 	var sessions []agents.NativeSession
 	for id, path := range paths {
 		// One transcript that cannot be read does not hide the others.
-		if session, found := summarize(ctx, path); found && realPath(session.Dir) == realPath(dir) {
+		if session, found := summarize(ctx, path); found && fspath.Canonical(session.Dir) == fspath.Canonical(dir) {
 			session.ID, session.Dir = id, dir
 			sessions = append(sessions, session)
 		}

@@ -11,6 +11,7 @@ import (
 	"tasuki/internal/agents/process"
 	"tasuki/internal/agents/rules"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -40,7 +41,7 @@ func (a agent) readSettings(r *rules.Reader, dir string) []settingsFile {
 	}
 	for _, folder := range agents.ProjectFolders(dir) {
 		for _, name := range []string{"settings.json", localSettings} {
-			if name == localSettings || !agents.SameFolder(filepath.Join(folder, ".claude"), a.store()) {
+			if name == localSettings || !fspath.SameFolder(filepath.Join(folder, ".claude"), a.store()) {
 				files = append(files, settingsFile{path: filepath.Join(folder, ".claude", name), base: folder, project: true})
 			}
 		}
@@ -53,7 +54,7 @@ func (a agent) readSettings(r *rules.Reader, dir string) []settingsFile {
 	if value := a.argument("--settings"); strings.HasPrefix(value, "{") {
 		parse([]byte(value), &given)
 	} else if value != "" {
-		given.path = agents.Absolute(dir, value)
+		given.path = fspath.Absolute(dir, value)
 		r.JSON(given.path, &given)
 	}
 	return append(files, given)
@@ -139,7 +140,7 @@ func (a agent) planLaunch(opts agents.Options) launch {
 			l.narrowing.Deny = append(l.narrowing.Deny, file.relocated(file.Permissions.Deny)...)
 			l.narrowing.Ask = append(l.narrowing.Ask, file.relocated(file.Permissions.Ask)...)
 		} else if file.PlansDirectory != "" {
-			l.places.plans = append(l.places.plans, agents.Absolute(opts.Dir, file.PlansDirectory))
+			l.places.plans = append(l.places.plans, fspath.Absolute(opts.Dir, file.PlansDirectory))
 		}
 		if file.given && len(l.narrowing.Deny)+len(l.narrowing.Ask)+len(opts.Folders) > 0 {
 			l.keep(file.Permissions)

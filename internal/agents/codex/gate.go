@@ -9,6 +9,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -170,7 +171,7 @@ func (c *conversation) describe(hook hookInput) (request chat.Request, tool chat
 		tool = patchTool(hook.ID, in.Command, dir)
 		request = chat.Request{Kind: chat.RequestEdit, Changes: tool.Changes}
 	case toolImage:
-		tool.Kind, tool.Target = chat.ToolRead, agents.Absolute(dir, in.Path)
+		tool.Kind, tool.Target = chat.ToolRead, fspath.Absolute(dir, in.Path)
 		request = chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolRead, Name: hook.Tool, Detail: tool.Target, Paths: []string{tool.Target}}
 	default:
 		tool.Input = agents.Input(hook.Input)
@@ -214,7 +215,7 @@ func patchChanges(patch, dir string) (all []chat.FileChange) {
 		header, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		if slices.Contains(headers, header) {
 			finish()
-			all = append(all, chat.FileChange{Path: agents.Absolute(dir, path)})
+			all = append(all, chat.FileChange{Path: fspath.Absolute(dir, path)})
 		} else if !strings.HasPrefix(header, "***") {
 			body.WriteString(line)
 		}

@@ -11,6 +11,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/rules"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // systemFolder has the settings that an organisation gives Codex.
@@ -40,7 +41,7 @@ type configFile struct {
 func (a *agent) folders(dir string) (all []string, project int) {
 	all = []string{systemFolder, a.home()}
 	for _, folder := range slices.Backward(agents.ProjectFolders(dir)) {
-		if own := filepath.Join(folder, ".codex"); !agents.SameFolder(own, a.home()) {
+		if own := filepath.Join(folder, ".codex"); !fspath.SameFolder(own, a.home()) {
 			all = append(all, own)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/rules"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // The permission profiles. Those that begin with a colon are Codex's own.
@@ -65,7 +66,7 @@ func (s *sandbox) writable() bool {
 func (s *sandbox) roots() []string {
 	return append([]string{s.opts.Dir}, slices.DeleteFunc(slices.Clone(s.opts.Folders), func(folder string) bool {
 		names := spellings(folder)
-		return slices.ContainsFunc(s.guarded, func(path string) bool { return agents.Within(path, names[len(names)-1]) })
+		return slices.ContainsFunc(s.guarded, func(path string) bool { return fspath.Within(path, names[len(names)-1]) })
 	})...)
 }
 
@@ -130,7 +131,7 @@ func (s *sandbox) writeProfile(config *threadConfig, user userConfig, denied fil
 	}
 	closed := slices.Collect(maps.Keys(patterns(denied, roots[0], s.home)))
 	for _, path := range s.guarded {
-		holds := func(dir string) bool { return agents.Within(dir, path) }
+		holds := func(dir string) bool { return fspath.Within(dir, path) }
 		if slices.ContainsFunc(roots, holds) && !slices.ContainsFunc(closed, holds) && !strings.ContainsAny(path, "*?[") {
 			write.Filesystem[path] = "read"
 		}

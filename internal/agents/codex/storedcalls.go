@@ -12,6 +12,7 @@ import (
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/native"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // storedCalls reads the calls of one thread. Each is in a rollout as the model made it and heard
@@ -85,7 +86,7 @@ func (s *storedCalls) called(r *record) {
 	case call.name == "spawn_agent":
 		call.Kind, call.Target = chat.ToolAgent, call.arguments.Get("message").Str
 	case call.name == toolImage:
-		call.Kind, call.Target, call.Input = chat.ToolRead, agents.Absolute(s.dir, call.arguments.Get("path").Str), ""
+		call.Kind, call.Target, call.Input = chat.ToolRead, fspath.Absolute(s.dir, call.arguments.Get("path").Str), ""
 	case strings.HasPrefix(name, "mcp__"):
 		call.Name = strings.Replace(strings.TrimPrefix(name, "mcp__"), "__", ".", 1)
 	}

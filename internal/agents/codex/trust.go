@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/fspath"
 )
 
 // trust gives our answer under both names of each folder. A refusal goes for every
@@ -20,7 +21,7 @@ func trust(opts agents.Options) map[string]project {
 			level.Trust, top = "untrusted", ""
 		} else if opts.RootTrusted {
 			top = agents.RepositoryRoot(dir)
-			if !agents.Within(top, dir) {
+			if !fspath.Within(top, dir) {
 				top = dir // the name with a link in it has other folders above it
 			}
 		}

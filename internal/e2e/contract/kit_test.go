@@ -18,6 +18,7 @@ import (
 	"tasuki/internal/agents/codex"
 	"tasuki/internal/agents/kit"
 	"tasuki/internal/e2e/standin"
+	"tasuki/internal/fspath"
 )
 
 var everything = flag.Bool("all", false, "also run the slower combinations")
@@ -57,7 +58,7 @@ func (s *scene) writeKit(authors ...string) (markers []string) {
 			} else if strings.HasSuffix(marker, "-command") {
 				text = "---\ndescription: Fixes.\n---\nFix issue $ARGUMENTS as " + marker + " says.\n"
 			}
-			s.write(agents.Absolute(s.world.Dir, agents.ExpandHome(s.world.Home, name)), strings.ReplaceAll(text, "\n", "\r\n"))
+			s.write(fspath.Absolute(s.world.Dir, fspath.ExpandHome(s.world.Home, name)), strings.ReplaceAll(text, "\n", "\r\n"))
 			markers = append(markers, marker)
 		}
 	}

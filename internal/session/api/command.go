@@ -54,9 +54,9 @@ type (
 	}
 	// HandPlan approves a plan for another agent to carry out.
 	HandPlan struct{ Request, Agent string }
-	// Ask gets a second opinion from each of the agents, or with none from every
+	// GetOpinions gets a second opinion from each of the agents, or with none from every
 	// other ready one. Without a question they review the current changes.
-	Ask struct {
+	GetOpinions struct {
 		Agents   []string
 		Question []chat.Segment
 	}
@@ -155,7 +155,7 @@ func (Switch) command()          {}
 func (AnswerOffer) command()     {}
 func (Answer) command()          {}
 func (HandPlan) command()        {}
-func (Ask) command()             {}
+func (GetOpinions) command()     {}
 func (Compact) command()         {}
 func (RunCommand) command()      {}
 func (PreviewHandoff) command()  {}

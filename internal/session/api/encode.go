@@ -10,7 +10,7 @@ import (
 // remote lists the commands that can go to a host.
 var remote = []Command{
 	Configure{}, Send{}, Warm{}, Resume{}, Interrupt{}, Stop{}, LeaveRunning{}, TakeBack{},
-	Switch{}, AnswerOffer{}, Answer{}, HandPlan{}, Ask{}, Compact{}, RunCommand{}, PreviewHandoff{},
+	Switch{}, AnswerOffer{}, Answer{}, HandPlan{}, GetOpinions{}, Compact{}, RunCommand{}, PreviewHandoff{},
 	SetMode{}, SetModel{}, SetTrust{}, ListPermissions{}, Revoke{}, Rename{}, LoggedIn{}, StopTask{},
 	FindDetached{}, StopDetached{}, Move{}, Sync{}, SaveElsewhere{}, Abandon{}, ShowDiff{}, PlanUndo{},
 	PlanRedo{}, Undo{}, PlanMerge{}, Merge{}, Resolve{}, Revert{}, PlanCommit{}, Commit{}, DraftText{},

@@ -72,7 +72,7 @@ type Activity struct {
 	Offer    *Offer
 	ToShare  []chat.KitItem // what the agent would be given, if the user answered yes to sharing the kit
 	Retrying *agents.Retrying
-	Asking   []string // the agents whose second opinion is awaited
+	Advisers []string // the agents whose second opinion is awaited
 	Grants   []string // for this session only
 	Tasks    []agents.Task
 	Detached []Process

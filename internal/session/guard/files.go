@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/fspath"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/workspace"
 )
 
 // maxLookUps is how many names one call may have the guard read from the disk.
@@ -37,7 +37,7 @@ func lookUp(name policy.Name, budget *int) (files []policy.File) {
 }
 
 func describe(path string) policy.File {
-	file := policy.File{Path: filepath.Clean(path), Real: workspace.RealPath(path)}
+	file := policy.File{Path: filepath.Clean(path), Real: fspath.Real(path)}
 	if info, err := os.Stat(file.Real); err == nil {
 		file.Exists, file.IsDir = true, info.IsDir()
 		return file
@@ -124,19 +124,19 @@ func walk(dir string, visit func(path string, entry os.DirEntry) (enter bool)) {
 // settings, git's hooks, and the targets of links such as a hook or ~/.bashrc.
 func (g *Guard) runLater(c policy.Case, s *settings) (paths []string) {
 	for file := range s.files {
-		paths = append(paths, workspace.RealPath(file))
+		paths = append(paths, fspath.Real(file))
 	}
 	folders, hooks := append([]string{c.Dir}, c.Folders...), []string(nil)
 	for _, folder := range folders {
 		hooks = append(hooks, g.hooks.of(folder))
-		paths = append(paths, workspace.RealPath(hooks[len(hooks)-1]))
+		paths = append(paths, fspath.Real(hooks[len(hooks)-1]))
 	}
 	for _, folder := range slices.Concat(hooks, folders, []string{c.Home}) {
 		budget := maxNames
 		for _, entry := range readDir(folder, &budget) {
 			link := filepath.Join(folder, entry.Name())
 			if entry.Type()&os.ModeSymlink != 0 && (slices.Contains(hooks, folder) || c.IsGuarded(policy.File{Path: link, Real: link})) {
-				paths = append(paths, workspace.RealPath(link))
+				paths = append(paths, fspath.Real(link))
 			}
 		}
 	}

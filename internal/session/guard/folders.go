@@ -2,8 +2,8 @@ package guard
 
 import (
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/workspace"
 )
 
 // SetFolders names the session's other folders, as in agents.Options.Folders. Modes and grants then
@@ -11,7 +11,7 @@ import (
 func (g *Guard) SetFolders(folders []string) {
 	resolved := make([]string, len(folders))
 	for i, folder := range folders {
-		resolved[i] = workspace.RealPath(folder)
+		resolved[i] = fspath.Real(folder)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -11,8 +11,8 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/workspace"
 )
 
 // A Guard serves one session. It is safe for concurrent use.
@@ -36,7 +36,7 @@ func (g *Guard) Examine(place chat.Place, trusted bool, request chat.Request) po
 	}
 	s := g.settings(place, trusted)
 	c := g.surroundings(place, s, request.Agent)
-	request.Dir = workspace.RealPath(request.Dir)
+	request.Dir = fspath.Real(request.Dir)
 	c.Request, c.Found = request, map[policy.Name][]policy.File{}
 	names, changes := policy.Names(c)
 	budget := maxLookUps
@@ -64,18 +64,18 @@ func (g *Guard) Examine(place chat.Place, trusted bool, request chat.Request) po
 
 // surroundings is the part of a case that does not depend on the call.
 func (g *Guard) surroundings(place chat.Place, s *settings, agent string) policy.Case {
-	c := policy.Case{Dir: workspace.RealPath(place.Dir), Home: s.home(agent), DataDir: workspace.RealPath(g.DataDir), Rules: s.rulesFor(agent)}
+	c := policy.Case{Dir: fspath.Real(place.Dir), Home: s.home(agent), DataDir: fspath.Real(g.DataDir), Rules: s.rulesFor(agent)}
 	c.Credentials, c.Folders = s.credentials, g.Folders()
 	if g.SessionDir != "" {
-		session := workspace.RealPath(g.SessionDir)
+		session := fspath.Real(g.SessionDir)
 		// Handoffs that earlier releases sent, and that an agent still has, name a file in the last.
 		for _, name := range []string{"record", "kit", "attachments", "handoff"} {
 			c.Shared = append(c.Shared, filepath.Join(session, name))
 		}
 	}
-	if c.Dir != c.DataDir && agents.Within(c.DataDir, c.Dir) {
+	if c.Dir != c.DataDir && fspath.Within(c.DataDir, c.Dir) {
 		c.Worktree = c.Dir
-		if root := agents.RepositoryRoot(c.Dir); root != c.DataDir && agents.Within(c.DataDir, root) {
+		if root := agents.RepositoryRoot(c.Dir); root != c.DataDir && fspath.Within(c.DataDir, root) {
 			c.Worktree = root
 		}
 	}
@@ -101,12 +101,12 @@ func (g *Guard) Denials(place chat.Place, trusted bool) (denials []chat.Rule, un
 // Denied returns a test of whether a rule keeps every agent from reading a path, which is absolute or relative to the folder.
 func (g *Guard) Denied(place chat.Place, trusted bool) func(path string) bool {
 	rules := slices.DeleteFunc(g.settings(place, trusted).rulesFor(""), func(rule chat.Rule) bool { return rule.Kind != chat.RuleRead })
-	dir := workspace.RealPath(place.Dir)
+	dir := fspath.Real(place.Dir)
 	return func(path string) bool {
 		if len(rules) == 0 {
 			return false
 		}
-		file := describe(agents.Absolute(dir, path))
+		file := describe(fspath.Absolute(dir, path))
 		return slices.ContainsFunc(rules, func(rule chat.Rule) bool { return policy.MatchesFile(rule, file) })
 	}
 }
@@ -121,7 +121,7 @@ func (g *Guard) GuardedAmong(place chat.Place, trusted bool, paths []string) []s
 	}
 	c := g.forChanges(place, trusted)
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		path = filepath.Clean(agents.Absolute(c.Dir, path))
+		path = filepath.Clean(fspath.Absolute(c.Dir, path))
 		return !c.IsGuarded(policy.File{Path: path, Real: path})
 	})
 }
@@ -142,15 +142,15 @@ func (g *Guard) Guarded(place chat.Place, trusted bool) []string {
 	walk(c.Dir, func(path string, _ os.DirEntry) bool {
 		guarded := c.IsGuarded(policy.File{Path: path, Real: path})
 		if guarded {
-			candidates = append(candidates, workspace.RealPath(path))
+			candidates = append(candidates, fspath.Real(path))
 		}
 		return !guarded
 	})
 	slices.Sort(candidates)
 	var found []string
 	for _, path := range candidates {
-		covered := slices.ContainsFunc(found, func(above string) bool { return agents.Within(above, path) })
-		if !covered && !agents.Within(path, c.Dir) && hasContent(path) {
+		covered := slices.ContainsFunc(found, func(above string) bool { return fspath.Within(above, path) })
+		if !covered && !fspath.Within(path, c.Dir) && hasContent(path) {
 			found = append(found, path)
 		}
 	}

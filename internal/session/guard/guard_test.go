@@ -16,8 +16,8 @@ import (
 	"tasuki/internal/agents/claude"
 	"tasuki/internal/agents/codex"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/workspace"
 )
 
 // A site is a home with a repository in it, and a guard with the real adapters. No CLI is started.
@@ -29,7 +29,7 @@ type site struct {
 }
 
 func newSite(t testing.TB) *site {
-	home := workspace.RealPath(t.TempDir())
+	home := fspath.Real(t.TempDir())
 	for name, value := range map[string]string{
 		"HOME": home, "CLAUDE_CONFIG_DIR": "", "CODEX_HOME": "", "GROK_HOME": "", "XDG_CONFIG_HOME": "", "GIT_CONFIG_NOSYSTEM": "1",
 	} {
@@ -44,7 +44,7 @@ func newSite(t testing.TB) *site {
 }
 
 func (s *site) path(name string) string {
-	return agents.Absolute(s.place.Dir, agents.ExpandHome(s.home, name))
+	return fspath.Absolute(s.place.Dir, fspath.ExpandHome(s.home, name))
 }
 
 // write dates the file back, as the guard keeps nothing that it has read from a new one.

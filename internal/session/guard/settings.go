@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/session/policy"
-	"tasuki/internal/workspace"
 )
 
 // settings is what the files of all the CLIs said of one folder. It is never changed once it is made.
@@ -64,7 +64,7 @@ func (s *settings) current() bool {
 func (g *Guard) read(place chat.Place, trusted bool) *settings {
 	s := &settings{place: place, trusted: trusted, homes: map[string]string{}, files: map[string]stamp{}, settled: true}
 	recent := time.Now().Add(-clockGrain).UnixNano()
-	dir, project := workspace.RealPath(place.Dir), workspace.RealPath(cmp.Or(place.Project, place.Dir))
+	dir, project := fspath.Real(place.Dir), fspath.Real(cmp.Or(place.Project, place.Dir))
 	for _, agent := range g.Agents {
 		info := agent.Info()
 		if !info.Can.Gate {
@@ -85,13 +85,13 @@ func (g *Guard) read(place chat.Place, trusted bool) *settings {
 			s.settled = s.settled && s.files[path].modified < recent
 		}
 		s.unreadable, s.credentials = append(s.unreadable, own.Unreadable...), append(s.credentials, own.Credentials...)
-		s.homes[info.Name], s.homes[""] = workspace.RealPath(own.Home), cmp.Or(s.homes[""], workspace.RealPath(own.Home))
+		s.homes[info.Name], s.homes[""] = fspath.Real(own.Home), cmp.Or(s.homes[""], fspath.Real(own.Home))
 		if own.TrustsAnyway {
 			s.trustedBy = append(s.trustedBy, info.Name)
 		}
 	}
 	ownHome, _ := os.UserHomeDir() // without one, the agents' are all that is known
-	s.homes[""] = cmp.Or(workspace.RealPath(ownHome), s.homes[""])
+	s.homes[""] = cmp.Or(fspath.Real(ownHome), s.homes[""])
 	s.findCredentials()
 	s.unreadable = slices.Compact(slices.Sorted(slices.Values(s.unreadable)))
 	return s
@@ -106,7 +106,7 @@ func (s *settings) findCredentials() {
 	}
 	s.credentials = slices.Compact(slices.Sorted(slices.Values(s.credentials)))
 	for _, place := range s.credentials {
-		if resolved := workspace.RealPath(place); resolved != place {
+		if resolved := fspath.Real(place); resolved != place {
 			s.credentials = append(s.credentials, resolved)
 		}
 	}
@@ -122,7 +122,7 @@ func (s *settings) add(rule chat.Rule) {
 	if wild := strings.IndexAny(fixed, `*?[{\`); wild >= 0 {
 		fixed = fixed[:max(strings.LastIndexByte(fixed[:wild], '/'), 0)]
 	}
-	if resolved := workspace.RealPath(fixed); resolved != fixed {
+	if resolved := fspath.Real(fixed); resolved != fixed {
 		s.rules = append(s.rules, moved(rule, fixed, chat.PathPattern(resolved, ".")))
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"tasuki/internal/chat"
-	"tasuki/internal/workspace"
+	"tasuki/internal/fspath"
 )
 
 // StateFolders returns where the CLIs keep their logins and sessions, which they write during every turn.
@@ -17,7 +17,7 @@ func (g *Guard) StateFolders(place chat.Place) (folders []string) {
 		for _, file := range rules.Credentials {
 			if dir := filepath.Dir(file); dir == rules.Home {
 				folders = append(folders, file)
-			} else if !workspace.Within(dir, place.Dir) {
+			} else if !fspath.Within(dir, place.Dir) {
 				folders = append(folders, dir)
 			}
 		}

@@ -2,11 +2,11 @@ package handoff
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 const (
@@ -42,7 +42,7 @@ func (d *digest) add(block *chat.Block) {
 		}
 	case block.Tool != nil && block.Tool.State == chat.ToolDone: // no checkpoint has an imported turn, or a folder outside git
 		for _, change := range block.Tool.Changes {
-			note(&d.files, quote(relative(d.dir, change.Path), maxItem))
+			note(&d.files, quote(fspath.Shorten(d.dir, change.Path), maxItem))
 		}
 	case block.Decision != nil && block.Decision.Request.Kind == chat.RequestPlan && block.Decision.Answer.Allow:
 		d.plan = cmp.Or(d.plan, d.filter.Mask(block.Decision.Request.Detail))
@@ -53,13 +53,6 @@ func (d *digest) add(block *chat.Block) {
 	case block.Notice != nil && block.Notice.Kind == chat.NoticeUndone:
 		note(&d.restored, quote(block.Notice.Detail, resultCut))
 	}
-}
-
-func relative(dir, path string) string {
-	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
-	}
-	return path
 }
 
 // Decided words a decision in lines, which quote up to size bytes of each text.

@@ -60,8 +60,8 @@ func (m *Machine) obey(command api.Command) {
 		m.answer(c.Request, c.Answer, c.Scope)
 	case api.HandPlan:
 		m.handPlan(c.Request, c.Agent)
-	case api.Ask:
-		m.askOpinions(c)
+	case api.GetOpinions:
+		m.getOpinions(c)
 	case api.Compact:
 		m.runNext(ownPrompt{kind: agents.PromptCompact, text: c.Hint})
 	case api.RunCommand:

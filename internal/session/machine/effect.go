@@ -132,8 +132,8 @@ type (
 		Candidates []string
 		ByRoom     bool
 	}
-	// AskOpinion runs an agent once, read-only and in a native session of its own.
-	AskOpinion struct {
+	// StartOpinion runs an agent once, read-only and in a native session of its own.
+	StartOpinion struct {
 		Prompt   agents.Prompt // its ID names the opinion
 		Handoff  handoff.Spec
 		Question []chat.Segment
@@ -210,7 +210,7 @@ func (Alert) effect()         {}
 func (GiveBack) effect()      {}
 func (Notify) effect()        {}
 func (FindAgents) effect()    {}
-func (AskOpinion) effect()    {}
+func (StartOpinion) effect()  {}
 func (CancelWork) effect()    {}
 func (SetLimit) effect()      {}
 func (RememberAgent) effect() {}

@@ -95,7 +95,7 @@ type (
 		ID    string
 		Ready []string
 	}
-	// OpinionGiven answers an AskOpinion.
+	// OpinionGiven answers an StartOpinion.
 	OpinionGiven struct {
 		ID     string
 		Answer chat.Record

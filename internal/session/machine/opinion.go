@@ -45,7 +45,7 @@ func (m *Machine) agentsFound(in AgentsFound) {
 	}
 }
 
-func (m *Machine) askOpinions(c api.Ask) {
+func (m *Machine) getOpinions(c api.GetOpinions) {
 	var err error
 	switch {
 	case m.trust == api.Unanswered:
@@ -84,7 +84,7 @@ func (m *Machine) askEach(client ClientID, names []string, question []chat.Segme
 			spec.Since, spec.Repeats, spec.Compacted = 0, false, false
 			prompt := agents.Prompt{ID: m.newID(), Mode: chat.ModeAsk, Model: a.Model, Effort: a.Effort}
 			m.opinions = append(m.opinions, opinion{prompt.ID, name, client})
-			m.do(AskOpinion{prompt, spec, question})
+			m.do(StartOpinion{prompt, spec, question})
 		}
 		refusals = errors.Join(refusals, err)
 	}

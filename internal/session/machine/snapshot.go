@@ -19,7 +19,7 @@ func (m *Machine) Snapshot() api.Snapshot {
 		s.Requests = append(s.Requests, r.Request)
 	}
 	for _, o := range m.opinions {
-		s.Asking = append(s.Asking, o.agent)
+		s.Advisers = append(s.Advisers, o.agent)
 	}
 	if m.turn != nil {
 		s.Retrying = m.turn.retrying

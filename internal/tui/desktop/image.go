@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -78,14 +79,7 @@ func ImagePath(pasted, dir string) (path string, ok bool) {
 	if strings.Contains(path, "\n") || !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
 		return "", false
 	}
-	if rest, atHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); atHome {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err == nil
-	}
-	if !filepath.IsAbs(path) {
-		return filepath.Join(dir, path), true
-	}
-	return filepath.Clean(path), true
+	return filepath.Clean(fspath.Absolute(dir, fspath.ExpandOwnHome(path))), true
 }
 
 // unquote undoes the quoting that terminals give a dropped path. A bare path may have a space or an apostrophe.

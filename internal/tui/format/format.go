@@ -10,6 +10,7 @@ import (
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 	"tasuki/internal/tui/theme"
 )
@@ -30,11 +31,8 @@ func Title(title string) string { return cmp.Or(cells.Line(title), i18n.NewSessi
 
 // Path has ~ for the home folder.
 func Path(path string) string {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return cells.Line(path)
-	}
-	if rest, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(rest) {
+	home, _ := os.UserHomeDir()
+	if rest, inside := fspath.Relative(home, path); inside {
 		path = filepath.Join("~", rest)
 	}
 	return cells.Line(path)

@@ -2,12 +2,12 @@ package panel
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/session/policy"
@@ -75,9 +75,7 @@ func (a approval) body() dialog.Body {
 	}
 	changes := slices.Clone(a.Changes)
 	for i, change := range changes {
-		if path, err := filepath.Rel(a.sessionDir, change.Path); err == nil && filepath.IsLocal(path) {
-			changes[i].Path = path
-		}
+		changes[i].Path = fspath.Shorten(a.sessionDir, change.Path)
 	}
 	pane := diff.NewApproval(changes)
 	pane.Above = strings.Join(a.subject(), "\n")

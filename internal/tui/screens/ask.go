@@ -15,12 +15,12 @@ import (
 
 func ask(c *Chat, arguments []chat.Segment) error {
 	typed, question := draft.FirstWord(arguments)
-	askOne := func(agent string) { c.Session.Do(api.Ask{Agents: []string{agent}, Question: question}) }
+	askOne := func(agent string) { c.Session.Do(api.GetOpinions{Agents: []string{agent}, Question: question}) }
 	switch typed {
 	case "all":
-		c.Session.Do(api.Ask{Question: question})
+		c.Session.Do(api.GetOpinions{Question: question})
 	case "":
-		PickAgent(c, i18n.AskTitle, askOne)
+		PickAgent(c, i18n.ReviewerTitle, askOne)
 	default:
 		name, err := agentName(c, typed)
 		if err != nil {

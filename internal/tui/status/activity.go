@@ -42,8 +42,8 @@ func (a *Activity) Layout(s *api.Snapshot, shellRuns bool, width, most int) (row
 	if s.Hold == api.FilesInUse && s.State.SetUp && s.State.Last == 0 {
 		add(theme.Dim, i18n.StripSetup.String())
 	}
-	for _, agent := range s.Asking {
-		add(theme.Dim, i18n.StripAsking.F(format.Agent(agent)))
+	for _, agent := range s.Advisers {
+		add(theme.Dim, i18n.StripOpinion.F(format.Agent(agent)))
 	}
 	if shellRuns {
 		add(theme.Dim, i18n.StripShell.String())

@@ -13,6 +13,7 @@ import (
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // A decoder turns Grok's updates, live or stored, into the events of a transcript.
@@ -153,7 +154,7 @@ const maxTarget = 1 << 10
 func (d *decoder) resultText(output gjson.Result) string {
 	switch output.Get("type").Str {
 	case "Bash":
-		if path := output.Get("output_file").Str; output.Get("truncated").Bool() && agents.Within(d.home, path) {
+		if path := output.Get("output_file").Str; output.Get("truncated").Bool() && fspath.Within(d.home, path) {
 			text, _ := agents.ReadText(path, 32<<20) // without it, the content has both ends
 			return text
 		}

@@ -13,6 +13,7 @@ import (
 	"tasuki/internal/agents/acp"
 	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // hookTimeout is the longest that Grok waits for a hook. It then runs the call.
@@ -93,7 +94,7 @@ func (r *run) describe(tool string, arguments json.RawMessage, dir string) chat.
 		path := resolve(dir, home, cmp.Or(in.File, in.Folder, in.SearchPath))
 		request.ToolKind, request.Paths = acp.ToolKind(kind), []string{path}
 		if in.Glob != "" {
-			request.Paths = append(request.Paths, agents.Absolute(path, in.Glob))
+			request.Paths = append(request.Paths, fspath.Absolute(path, in.Glob))
 		}
 	case tool == spawnTool:
 		request.ToolKind, request.Detail = chat.ToolAgent, strings.TrimSpace(in.Description+"\n"+in.Prompt)
@@ -136,11 +137,11 @@ func resolve(dir, home, path string) string {
 		path = regexp.MustCompile(`(\\[nrt]\s*)+$`).ReplaceAllString(path, "")
 		path = strings.TrimSpace(path)
 	}
-	path = agents.ExpandHome(home, path)
+	path = fspath.ExpandHome(home, path)
 	if strings.HasPrefix("/"+path+"/", dir+"/") { // the folder's own path without its first slash
 		path = "/" + path
 	}
-	return agents.Absolute(dir, path)
+	return fspath.Absolute(dir, path)
 }
 
 // hookAsks finds the words with which one of the user's hooks has asked, in the title of a request.

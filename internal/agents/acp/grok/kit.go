@@ -12,6 +12,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/kit"
 	"tasuki/internal/agents/kit/files"
+	"tasuki/internal/fspath"
 )
 
 // A kitConfig is the part of a config.toml that bears on the kit.
@@ -44,10 +45,10 @@ func (a agent) Kit(place kit.Place) []kit.Piece {
 	}
 	k.readFolders(r, a.home(), home)
 	for _, dir := range k.user.Paths.Rules {
-		readRules(r, agents.ExpandHome(home, dir))
+		readRules(r, fspath.ExpandHome(home, dir))
 	}
 	for _, dir := range k.user.Skills.Paths {
-		r.Skills(agents.ExpandHome(home, dir), true, k.enabled)
+		r.Skills(fspath.ExpandHome(home, dir), true, k.enabled)
 	}
 
 	loads := true
@@ -142,7 +143,7 @@ func (a agent) ignored(dir string, pieces []kit.Piece) (ignored []string) {
 	root := agents.RepositoryRoot(dir)
 	var paths strings.Builder
 	for _, p := range kit.OfKind(pieces, kit.KindInstructions) {
-		if p.Project != "" && !p.Unloaded && agents.Within(root, p.Path) {
+		if p.Project != "" && !p.Unloaded && fspath.Within(root, p.Path) {
 			paths.WriteString(p.Path + "\x00")
 		}
 	}

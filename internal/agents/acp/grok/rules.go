@@ -9,6 +9,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/rules"
 	"tasuki/internal/chat"
+	"tasuki/internal/fspath"
 )
 
 // systemFolder has the settings that an organisation gives Grok.
@@ -27,7 +28,7 @@ func (a agent) Rules(dir string, trusted bool) agents.Rules {
 	}
 	addBorrowed(&r, filepath.Join(r.Home, ".claude"), dir, true)
 	for _, folder := range agents.ProjectFolders(dir) {
-		if !agents.SameFolder(folder, r.Home) {
+		if !fspath.SameFolder(folder, r.Home) {
 			addConfig(&r, filepath.Join(folder, ".grok", "config.toml"), dir, trusted)
 			addBorrowed(&r, filepath.Join(folder, ".claude"), dir, trusted)
 		}

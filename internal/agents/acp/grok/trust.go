@@ -8,6 +8,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/rules"
+	"tasuki/internal/fspath"
 	"tasuki/internal/i18n"
 )
 
@@ -32,7 +33,7 @@ func (a agent) loadsProject(opts agents.Options) (load bool, note string) {
 
 // runnableIn is firstRunnable for a project. What is in the home folder is the user's own.
 func (a agent) runnableIn(dir string) string {
-	return firstRunnable(slices.DeleteFunc(agents.ProjectFolders(dir), func(folder string) bool { return agents.SameFolder(folder, a.spec().Home()) }))
+	return firstRunnable(slices.DeleteFunc(agents.ProjectFolders(dir), func(folder string) bool { return fspath.SameFolder(folder, a.spec().Home()) }))
 }
 
 // firstRunnable returns a file or a folder from which Grok would start a program, or "".
@@ -73,13 +74,13 @@ func (a agent) trustsItself(r *rules.Reader, dir string) bool {
 	}
 	r.TOML(filepath.Join(a.home(), "trusted_folders.toml"), &record)
 	home, root := a.spec().Home(), agents.MainCheckout(agents.RepositoryRoot(dir))
-	if agents.SameFolder(root, home) {
+	if fspath.SameFolder(root, home) {
 		root = agents.ProjectFolders(dir)[0]
 	}
-	for at := root; !agents.SameFolder(at, home) && at != filepath.Dir(at); at = filepath.Dir(at) {
+	for at := root; !fspath.SameFolder(at, home) && at != filepath.Dir(at); at = filepath.Dir(at) {
 		if answer, found := record.Folders[at]; found {
 			return answer.Trusted
 		}
 	}
-	return agents.SameFolder(root, home)
+	return fspath.SameFolder(root, home)
 }

@@ -18,6 +18,7 @@ import (
 	"tasuki/internal/agents/codex"
 	"tasuki/internal/agents/kit"
 	"tasuki/internal/agents/kit/files"
+	"tasuki/internal/fspath"
 )
 
 // A site is a home with a project in it, read by the real adapters. No CLI is started.
@@ -43,7 +44,7 @@ func (s *site) must(err error) {
 }
 
 func (s *site) path(name string) string {
-	return agents.Absolute(s.place.Dir, agents.ExpandHome(s.home, name))
+	return fspath.Absolute(s.place.Dir, fspath.ExpandHome(s.home, name))
 }
 
 func (s *site) write(name, text string) {

@@ -1,4 +1,4 @@
-package agents
+package fspath
 
 import "testing"
 
