@@ -84,7 +84,7 @@ func next(styled string) (size, width int) {
 // joins a neighbour, and 0 for the rest. It spares such screens the library's table of 2 MB.
 func commonWidth(r rune) int {
 	switch {
-	case r >= ' ' && r <= '~':
+	case r >= ' ' && r <= '~', r == utf8.RuneError: // The latter is what the end of a text decodes as.
 		return 1
 	case r >= '\u3000' && r <= '〩', r >= 'ぁ' && r <= 'ゖ', r >= '゠' && r <= 'ヿ', r >= '一' && r <= '\u9fff', r >= '！' && r <= '｠':
 		return 2
