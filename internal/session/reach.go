@@ -11,6 +11,9 @@ import (
 	"tasuki/internal/store"
 )
 
+// firstFrameWait is how long a window that has shown a stored session waits to start its host, which would take the CPU from that frame.
+const firstFrameWait = 20 * time.Millisecond
+
 // run shows the stored history, and then keeps the window linked to its session until it closes.
 func (w *Window) run(options Options) {
 	defer close(w.done)
@@ -24,6 +27,9 @@ func (w *Window) run(options Options) {
 	case <-w.wanted:
 	case <-w.ctx.Done():
 		return
+	}
+	if attachment.End > 0 && options.Prompt == nil && !w.folder.InUse() {
+		time.Sleep(firstFrameWait)
 	}
 	for w.ctx.Err() == nil {
 		link, notice, err := w.manager.attach(w.ctx, w.launch, attachment)

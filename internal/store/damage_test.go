@@ -23,7 +23,7 @@ func carryOn(t tester, f *Folder, journal string) Page {
 	}
 	check(t, err)
 	sc := &script{Writer: w, t: t, seq: page.State.Seq, records: slices.Clone(page.Records)}
-	sc.ask(chat.Text("carry on"))
+	sc.send(chat.Text("carry on"))
 	check(t, sc.Flush(false))
 	sc.unsynced = false // thousands of syncs would only slow the test
 	sc.done()
@@ -41,7 +41,7 @@ func carryOn(t tester, f *Folder, journal string) Page {
 
 func TestAJournalCutAtAnyByteLoadsAndCarriesOn(t *testing.T) {
 	sc := begin(t, newStore(t), project).turn("請求🙂", "はい、直します。")
-	sc.ask(chat.Paste(1, "a\nb"))
+	sc.send(chat.Paste(1, "a\nb"))
 	f := sc.done()
 	journal := read(f.Path(journalFile))
 

@@ -123,7 +123,7 @@ func dayOfUse(t *testing.T, f *faults) {
 	persist(t, func() (err error) { loaded, err = folder.Outbox(); return err })
 	loaded.Queue = append(loaded.Queue, chat.Message{ID: "new", Segments: paste})
 	persist(t, func() error { return sc.SaveOutbox(loaded) })
-	sc.ask(paste...)
+	sc.send(paste...)
 	persist(t, func() error { return sc.Flush(true) })
 	reply := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude"})
 	for _, word := range []string{"一", "二", "三"} {
@@ -192,7 +192,7 @@ func writeUntilKilled(dir string) {
 	sc := resume(&testing.T{}, s.Session(must(s.Latest(project))))
 	for {
 		sc.turn("message", strings.Repeat("返", 1000))
-		seq := sc.ask(chat.Text("next"))
+		seq := sc.send(chat.Text("next"))
 		if sc.Flush(true) != nil {
 			os.Exit(1)
 		}

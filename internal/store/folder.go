@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"tasuki/internal/fspath"
 )
 
 // What a session's folder holds.
@@ -33,6 +35,15 @@ func (f *Folder) Path(name string) string {
 	return filepath.Join(f.store.dir, sessionsFolder, f.ID, name)
 }
 
+// makeFolder makes a folder in the session's, or for "" that one itself.
+func (f *Folder) makeFolder(name string) error {
+	create := func() error { return os.MkdirAll(f.Path(name), folderMode) }
+	if absent(f.Path("")) {
+		return f.keepingMarks(create)
+	}
+	return create()
+}
+
 // Attach keeps an image with the session. The same name and content give the same path.
 func (f *Folder) Attach(name string, data []byte) (string, error) {
 	name = filepath.Base(name)
@@ -49,7 +60,7 @@ func (f *Folder) Attach(name string, data []byte) (string, error) {
 // Attached reads a file that Attach gave the path of. For any other path, and
 // for one that is gone, found is false.
 func (f *Folder) Attached(path string) (data []byte, found bool, err error) {
-	if rel, err := filepath.Rel(f.Path(attachmentsFolder), path); err != nil || !filepath.IsLocal(rel) {
+	if !fspath.Within(f.Path(attachmentsFolder), path) {
 		return nil, false, nil
 	}
 	data, err = f.store.disk.read(path)

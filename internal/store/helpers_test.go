@@ -100,7 +100,7 @@ func (s *script) put(r chat.Record) int64 {
 	return r.Seq
 }
 
-func (s *script) ask(segments ...chat.Segment) int64 {
+func (s *script) send(segments ...chat.Segment) int64 {
 	id := fmt.Sprint("message-", s.seq)
 	seq := s.put(chat.Record{Type: chat.RecordUserInput, ID: id, Segments: segments})
 	s.put(chat.Record{Type: chat.RecordTurnStart, Agent: "claude", ID: id})
@@ -108,7 +108,7 @@ func (s *script) ask(segments ...chat.Segment) int64 {
 }
 
 func (s *script) turn(message, reply string) *script {
-	s.ask(chat.Text(message))
+	s.send(chat.Text(message))
 	block := s.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: chat.Head(reply, 3)})
 	s.put(chat.Record{Type: chat.RecordText, Ref: block, Text: reply[len(chat.Head(reply, 3)):]})
 	s.put(chat.Record{Type: chat.RecordTurnEnd, Agent: "claude", Status: chat.StatusCompleted})

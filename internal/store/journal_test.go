@@ -59,7 +59,7 @@ func TestTheEndOfALongJournalCostsWhatAShortOneDoes(t *testing.T) {
 func TestALongTurnGetsAStateRecordEachMegabyte(t *testing.T) {
 	s := newStore(t)
 	sc := begin(t, s, project)
-	sc.ask(chat.Text("go"))
+	sc.send(chat.Text("go"))
 	for range 2 { // the count carries on across a reopen
 		for range 7 {
 			sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: strings.Repeat("x", 100_000)})
@@ -90,7 +90,7 @@ func TestAMarkHasWhatIsSavedAndWhatIsNotYet(t *testing.T) {
 
 func TestStreamedTextIsMergedUntilItIsFlushed(t *testing.T) {
 	sc := begin(t, newStore(t), project)
-	sc.ask(chat.Text("go"))
+	sc.send(chat.Text("go"))
 	a := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude"})
 	b := sc.put(chat.Record{Type: chat.RecordReasoning, Agent: "claude"})
 	for i, ref := range []int64{a, a, b, a, a, a} {
@@ -198,7 +198,7 @@ func TestFormatVersion1Opens(t *testing.T) {
 
 func TestPagesOfAHugeExchangeAreSmallAndJoinUp(t *testing.T) {
 	sc := begin(t, newStore(t), project)
-	sc.ask(chat.Text("work all night"))
+	sc.send(chat.Text("work all night"))
 	call := func(state chat.ToolState, ref int64) int64 {
 		return sc.put(chat.Record{Type: chat.RecordTool, Agent: "claude", Ref: ref, Tool: &chat.Tool{State: state}, Text: strings.Repeat("x", 10_000)})
 	}
@@ -225,27 +225,4 @@ func TestPagesOfAHugeExchangeAreSmallAndJoinUp(t *testing.T) {
 	}
 	same(t, "backward", backward, want)
 	same(t, "forward", forward, want)
-}
-
-func TestTheLatestOfManySessionsFollowsEachWrite(t *testing.T) {
-	s, journal := newStore(t), read(sampleJournal)
-	var folders []*Folder
-	for i := range manySessions + 3 {
-		f := s.Session(NewID(project))
-		write(t, f.Path(journalFile), journal)
-		folders = append(folders, age(t, f, time.Duration(i+1)*time.Hour))
-	}
-	latest := func(want *Folder) {
-		t.Helper()
-		for range 2 {
-			same(t, "the latest", must(s.Latest(project)), want.ID)
-		}
-		same(t, "the hint", s.latestHint().ID, want.ID)
-	}
-	latest(folders[0])
-	latest(resume(t, folders[7]).turn("more", "yes").done())
-	check(t, folders[7].MoveTo("/projects/other"))
-	latest(folders[0])
-	check(t, folders[0].Delete(nil))
-	latest(folders[1])
 }

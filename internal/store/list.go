@@ -30,32 +30,46 @@ type listing struct {
 func (s *Store) ids(project string) ([]string, error) {
 	var names []string
 	path := filepath.Join(s.dir, sessionsFolder)
-	err := s.disk.retry(func() error {
-		folder, err := os.Open(path)
+	err := s.disk.retry(func() (err error) {
+		names, err = readNames(path)
 		if errors.Is(err, fs.ErrNotExist) && absent(path) {
 			return nil
-		} else if err != nil {
-			return err
 		}
-		defer folder.Close()
-		names, err = folder.Readdirnames(0)
 		return err
 	})
 	if err != nil {
 		return nil, &UnreadableError{path, err}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return !isID(name) })
-	if project == "" {
-		return names, nil
+	return s.inProject(slices.DeleteFunc(names, func(name string) bool { return !isID(name) }), project)
+}
+
+// readNames is os.ReadDir without the cost of sorting.
+func readNames(path string) ([]string, error) {
+	folder, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	return folder.Readdirnames(0)
+}
+
+// inProject keeps the sessions of a project, or all of them for "".
+func (s *Store) inProject(ids []string, project string) ([]string, error) {
+	if project == "" || len(ids) == 0 {
+		return ids, nil
 	}
 	moved, err := loadShared[map[string]string](s, movedFile)
 	suffix := projectSuffix(project)
-	return slices.DeleteFunc(names, func(id string) bool { return cmp.Or(moved[id], id[idPart:]) != suffix }), err
+	return slices.DeleteFunc(ids, func(id string) bool { return cmp.Or(moved[id], id[idPart:]) != suffix }), err
 }
 
 // listings returns the sessions of a project, newest first.
 func (s *Store) listings(project string) ([]listing, error) {
 	ids, err := s.ids(project)
+	return s.newestFirst(ids), err
+}
+
+func (s *Store) newestFirst(ids []string) []listing {
 	listings := make([]listing, len(ids))
 	var workers sync.WaitGroup
 	for start := 0; start < len(ids); start += statsPerWorker {
@@ -67,7 +81,7 @@ func (s *Store) listings(project string) ([]listing, error) {
 	}
 	workers.Wait()
 	slices.SortFunc(listings, func(a, b listing) int { return cmp.Or(b.updated.Compare(a.updated), cmp.Compare(a.id, b.id)) })
-	return listings, err
+	return listings
 }
 
 func (f *Folder) listing() listing {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-
 	"github.com/gofrs/flock"
 
 	"tasuki/internal/chat"

@@ -34,7 +34,7 @@ func (f *Folder) takeLock() (*flock.Flock, error) {
 	}
 	lock, taken := flock.New(f.Path(lockFile)), false
 	err := f.store.disk.retry(func() (err error) {
-		if err = os.MkdirAll(f.Path(""), folderMode); err != nil {
+		if err = f.makeFolder(""); err != nil {
 			return err
 		}
 		taken, err = lock.TryLock()
@@ -106,7 +106,7 @@ func (l *Lock) release() error {
 
 // remove deletes the folder while it is still locked, so that nobody opens half of it.
 func (l *Lock) remove() error {
-	err := os.RemoveAll(l.Path(""))
+	err := l.keepingMarks(func() error { return os.RemoveAll(l.Path("")) })
 	unlocked := l.release()
 	if err != nil { // Windows keeps a file while it is locked
 		err = l.store.disk.retry(func() error {

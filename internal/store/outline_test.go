@@ -37,7 +37,7 @@ func TestAnOutlineHasTheBlocksOfTheFold(t *testing.T) {
 	s := newStore(t)
 	rapid.Check(t, func(t *rapid.T) {
 		sc := begin(t, s, project)
-		sc.ask(chat.Text("first"))
+		sc.send(chat.Text("first"))
 		var open []chat.Record
 		for range rapid.IntRange(1, 30).Draw(t, "records") {
 			text := strings.Repeat("x", rapid.SampledFrom([]int{0, 5, firstRead - 100, 3 * firstRead}).Draw(t, "size"))

@@ -29,7 +29,7 @@ func finds(t tester, s *Store, query string, want ...*Folder) {
 func TestSearch(t *testing.T) {
 	s := Open(filepath.Join(t.TempDir(), "odd #name% & more"))
 	sc := begin(t, s, project).turn("Fix the Invoice", "It is rounded in Ｔｏｔａｌ().")
-	sc.ask(chat.Paste(1, `panic: 100% "quoted" a_b*`))
+	sc.send(chat.Paste(1, `panic: 100% "quoted" a_b*`))
 	sc.put(chat.Record{Type: chat.RecordTitle, Text: "Billing"})
 	sc.put(chat.Record{Type: chat.RecordTool, Agent: "claude", Tool: &chat.Tool{}, Text: "tooloutput"})
 	english := age(t, sc.done(), time.Hour)
@@ -80,7 +80,7 @@ func TestSearchCatchesUpFromWhereItWas(t *testing.T) {
 	if bytes.read > firstRead {
 		t.Errorf("a warm search read %d bytes", bytes.read)
 	}
-	from := sc.ask(chat.Text("regret"))
+	from := sc.send(chat.Text("regret"))
 	reply := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: "strea"})
 	sc.put(chat.Record{Type: chat.RecordTitle, Text: "oldname"})
 	check(t, sc.Flush(false))
@@ -179,7 +179,7 @@ func TestDeleteLeavesNoneOfTheText(t *testing.T) {
 	} {
 		secret := []chat.Segment{chat.Paste(1, strings.Repeat("極秘鍵 ", maxInline))}
 		sc := begin(t, s, project)
-		sc.ask(secret...)
+		sc.send(secret...)
 		f := sc.done()
 		check(t, s.Remember(f.ID, secret))
 		finds(t, s, "極秘鍵", f)

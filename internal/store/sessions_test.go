@@ -17,14 +17,14 @@ func TestListIsNewestFirstAndKnowsEachStatus(t *testing.T) {
 	s := newStore(t)
 	finished := age(t, begin(t, s, project).turn("finished", "yes").done(), 5*time.Hour)
 	crashed := begin(t, s, project)
-	crashed.ask(chat.Text("crashed"))
+	crashed.send(chat.Text("crashed"))
 	age(t, crashed.done(), 4*time.Hour)
 	drafted := begin(t, s, project)
 	check(t, drafted.SaveOutbox(Outbox{Draft: typed("only a\ndraft")}))
 	age(t, drafted.done(), 3*time.Hour)
 	running := begin(t, s, project)
 	defer running.done()
-	running.ask(chat.Text("running"))
+	running.send(chat.Text("running"))
 	check(t, running.SetUpdated(time.Now().Add(-2*time.Hour)))
 	elsewhere := age(t, begin(t, s, "/projects/other").turn("elsewhere", "yes").done(), time.Hour)
 	justOpened := begin(t, s, project)
@@ -76,9 +76,9 @@ func TestResolve(t *testing.T) {
 func TestCloseRemovesOnlyASessionThatHoldsNothing(t *testing.T) {
 	for name, use := range map[string]func(sc *script){
 		"nothing":   func(sc *script) { sc.put(chat.Record{Type: chat.RecordSwitch, Agent: "codex"}) },
-		"a message": func(sc *script) { sc.ask(chat.Text("hi")) },
+		"a message": func(sc *script) { sc.send(chat.Text("hi")) },
 		"an undone message": func(sc *script) {
-			sc.put(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: sc.ask(chat.Text("hi")), Conversation: true}})
+			sc.put(chat.Record{Type: chat.RecordUndo, Undo: &chat.Undo{From: sc.send(chat.Text("hi")), Conversation: true}})
 		},
 		"an opinion": func(sc *script) { sc.put(chat.Record{Type: chat.RecordOpinion, Agent: "grok", Text: "yes"}) },
 		"a draft":    func(sc *script) { check(t, sc.SaveOutbox(Outbox{Draft: typed("hi")})) },

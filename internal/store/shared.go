@@ -158,7 +158,7 @@ func (f *Folder) setProject(suffix string) error {
 	if suffix == "" && absent(filepath.Join(f.store.dir, movedFile)) {
 		return nil
 	}
-	f.store.forgetLatest("")
+	f.store.distrustMarks()
 	return changeMap(f.store, movedFile, func(moved map[string]string) {
 		moved[f.ID] = suffix
 		if suffix == "" || suffix == f.ID[idPart:] {

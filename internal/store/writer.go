@@ -158,6 +158,9 @@ func (w *Writer) write(sync bool) error {
 	if _, err := w.file.WriteAt(w.backlog.Bytes(), w.end); err != nil {
 		return err
 	}
+	if w.tried > 0 {
+		w.markRecent()
+	}
 	if sync {
 		if err := w.sync(); err != nil {
 			return err
@@ -177,7 +180,6 @@ func (w *Writer) sync() error {
 		syncFolder(filepath.Dir(w.Path("")))
 	}
 	w.unsynced, w.named = false, true
-	w.store.forgetLatest(w.ID)
 	return nil
 }
 
@@ -227,7 +229,7 @@ func (w *Writer) SetUpdated(t time.Time) error {
 	if err := w.Flush(true); err != nil {
 		return err
 	}
-	w.store.forgetLatest("")
+	w.store.distrustMarks()
 	return notSaved(w.file.path, os.Chtimes(w.file.path, t, t))
 }
 
