@@ -78,6 +78,8 @@ type HandoffSize struct {
 	Whole    bool `json:"whole,omitempty"`     // from the start, not only what the agent had missed
 	Masked   int  `json:"masked,omitempty"`    // secrets
 	InRecord int  `json:"in_record,omitempty"` // messages and calls that are whole only in the record
+
+	Uncounted bool `json:"uncounted,omitempty"` // The record has more than InRecord, too old to be counted.
 }
 
 // AgentTitle is an agent's name as people read it: "claude" is "Claude".

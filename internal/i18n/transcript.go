@@ -60,6 +60,7 @@ var (
 	handoffCalls    = Plural{"%d call", "%d calls", "呼び出し %d 件"}
 	handoffImages   = Plural{"%d image", "%d images", "画像 %d 件"}
 	handoffInRecord = Text{"%d more only in the record", "ほか %d 件は記録のみ"}
+	handoffOrMore   = Text{"%d or more only in the record", "ほか %d 件以上は記録のみ"}
 	handoffMasked   = Plural{"%d secret masked", "%d secrets masked", "秘密情報 %d 件を伏せ字に"}
 	listComma       = Text{"%s, %s", "%s、%s"}
 	listAnd         = Text{"%s and %s", "%s、%s"}
@@ -77,7 +78,9 @@ func HandoffSize(h chat.HandoffSize) string {
 		text = listAnd.F(text, handoffImages.F(h.Images))
 	}
 	text = listComma.F(text, kilobytes(h.Bytes))
-	if h.InRecord > 0 {
+	if h.Uncounted {
+		text += " · " + handoffOrMore.F(h.InRecord)
+	} else if h.InRecord > 0 {
 		text += " · " + handoffInRecord.F(h.InRecord)
 	}
 	return text + Masked(h)

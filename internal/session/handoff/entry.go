@@ -3,6 +3,7 @@ package handoff
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tasuki/internal/chat"
@@ -94,9 +95,13 @@ func (e *entry) size() (size int) {
 }
 
 // gapMark stands before the oldest entry of a class that is shown, if there are older ones.
-func gapMark(of class, count int, id string) string {
+func (g *gatherer) gapMark(of class, count int, id string) string {
 	name := map[class]string{typed: "messages of the user's", replied: "replies", called: "calls"}[of]
-	return fmt.Sprintf("\n## [%d earlier %s left out: see %s] %s\n", count, name, IndexFile, id)
+	number := strconv.Itoa(count)
+	if !g.foundAll {
+		number += " or more"
+	}
+	return fmt.Sprintf("\n## [%s earlier %s left out: see %s] %s\n", number, name, IndexFile, id)
 }
 
 // body writes the entries that are shown, oldest first.
@@ -110,7 +115,7 @@ func (g *gatherer) body(id string) string {
 	var s strings.Builder
 	mark := func(class class) {
 		if missing[class] > 0 {
-			s.WriteString(gapMark(class, missing[class], id))
+			s.WriteString(g.gapMark(class, missing[class], id))
 			missing[class] = 0
 		}
 	}

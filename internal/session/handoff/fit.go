@@ -15,7 +15,7 @@ func (g *gatherer) fit(room int) {
 	left := room
 	for _, class := range []class{typed, replied, called} {
 		if g.found[class] > 0 {
-			left -= len(gapMark(class, g.found[class], blankID))
+			left -= len(g.gapMark(class, g.found[class], blankID))
 		}
 	}
 	newest := slices.DeleteFunc(slices.Clone(g.entries), func(e *entry) bool { return !e.newest })
@@ -61,31 +61,47 @@ func give(limit int, entries []*entry, each int, classes []class) (spent int) {
 	return spent
 }
 
-// grow does that for one entry. It reports false if the limit kept any of it out.
+// grow is give for one entry. It reports false if the limit kept any of it out.
 func (e *entry) grow(limit, each int, classes []class) (cost int, fits bool) {
+	wantsMore := func(p *part) bool {
+		return slices.Contains(classes, p.class) && p.text != "" && min(each, p.size) > p.room
+	}
+	if e.shown && !slices.ContainsFunc(e.parts, wantsMore) {
+		return 0, true
+	}
 	before, wasShown := e.size(), e.shown
 	e.shown, fits = true, true
 	for _, p := range e.parts {
-		if want := min(each, p.size); slices.Contains(classes, p.class) && p.text != "" && want > p.room {
-			had := p.room
-			p.room = want
-			if over := e.size() - before - limit; over > 0 {
-				p.room, fits = p.room-over-maxCutMark, false
-			}
-			if !p.whole() && p.room < max(had, minCut) {
-				p.room = had
-			}
+		if !wantsMore(p) {
+			continue
+		}
+		had := p.room
+		p.room = min(each, p.size)
+		if over := e.size() - before - limit; over > 0 {
+			p.room, fits = p.room-over-maxCutMark, false
+		}
+		if !p.whole() && p.room < max(had, minCut) {
+			p.room = had
 		}
 	}
-	saysNothing := e.class != called && len(e.parts) > 0 && !slices.ContainsFunc(e.parts, func(p *part) bool { return p.room > 0 || p.class == pasted })
-	if !wasShown && (e.size() > limit || saysNothing && !fits) {
-		e.shown = false
-		for _, p := range e.parts {
-			p.room = 0
-		}
+	if !wasShown && (e.size() > limit || !fits && e.saysNothing()) {
+		e.hide()
 		return 0, false
 	}
 	return e.size() - before, fits
+}
+
+// saysNothing reports whether a message or a reply would show as a bare heading.
+func (e *entry) saysNothing() bool {
+	shows := func(p *part) bool { return p.room > 0 || p.class == pasted }
+	return e.class != called && len(e.parts) > 0 && !slices.ContainsFunc(e.parts, shows)
+}
+
+func (e *entry) hide() {
+	e.shown = false
+	for _, p := range e.parts {
+		p.room = 0
+	}
 }
 
 // maxCutMark is the most that cutting a text adds to its entry.

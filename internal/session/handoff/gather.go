@@ -11,10 +11,10 @@ import (
 
 // A gatherer reads no more than this, so that its cost does not grow with the history.
 const (
+	maxMessages  = 1000 // of the user's; nothing older is even counted
 	maxCalls     = 300
 	maxCallBytes = 2 << 20
 	maxOthers    = 200 // of decisions, of notices, and of turns that changed files
-
 )
 
 // Earlier images stay well inside what any vendor takes in one request.
@@ -30,6 +30,7 @@ type gatherer struct {
 
 	entries    []*entry      // newest first
 	found      map[class]int // how many there are, read or not
+	foundAll   bool          // The conversation was followed to its start, or to what the agent has.
 	kept       map[class]int // the bytes of text in entries
 	digest     digest
 	workers    []string
@@ -47,7 +48,7 @@ type gatherer struct {
 
 func newGatherer(spec Spec, filter Filter) *gatherer {
 	return &gatherer{
-		Spec: spec, filter: filter, digest: digest{filter: filter, dir: spec.Dir},
+		Spec: spec, filter: filter, digest: digest{filter: filter, dir: spec.Dir}, foundAll: true,
 		found: map[class]int{}, kept: map[class]int{}, read: map[chat.RecordType]int{}, ranLater: map[string]bool{},
 	}
 }
@@ -64,6 +65,10 @@ func (g *gatherer) take(item chat.Item) error {
 		return g.look(item)
 	}
 	g.found[class]++
+	if g.found[typed] > maxMessages {
+		g.foundAll = false
+		return nil
+	}
 	if changed := g.changed; changed != nil {
 		g.changed = nil
 		return errors.Join(g.look(*changed), g.look(item))

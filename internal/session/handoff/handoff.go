@@ -64,7 +64,7 @@ func Build(spec Spec, filter Filter, items iter.Seq2[chat.Item, error]) (Handoff
 		if err != nil {
 			return Handoff{}, err
 		}
-		if item.ID <= spec.Since && g.latest != "" {
+		if item.ID <= spec.Since && g.latest != "" || !g.foundAll {
 			break
 		}
 	}
@@ -98,7 +98,8 @@ func (g *gatherer) write() (Handoff, error) {
 	g.fit(room)
 	id := newID(frame(blankID, g.body(blankID)))
 	h.Text = frame(id, g.body(id))
-	h.Bytes, h.Masked, h.InRecord = len(h.Text), strings.Count(h.Text, secrets.Placeholder), g.found[typed]+g.found[replied]+g.found[called]
+	h.Bytes, h.Masked = len(h.Text), strings.Count(h.Text, secrets.Placeholder)
+	h.InRecord, h.Uncounted = g.found[typed]+g.found[replied]+g.found[called], !g.foundAll
 	for _, e := range g.entries {
 		switch {
 		case !e.shown:

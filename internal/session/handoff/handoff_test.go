@@ -327,6 +327,21 @@ func TestALongTurnPushesNoInstructionOut(t *testing.T) {
 	holds(t, h.Text, "never touch the schema", "\ngo\n", "Step 4999 is done.", `"step 4999": exit 0`, "!Step 0 ", "!middle left out")
 }
 
+func TestAVeryLongConversationIsNotFollowedToItsStart(t *testing.T) {
+	var blocks []*chat.Block
+	for i := range maxMessages + 500 {
+		blocks = append(blocks, said(fmt.Sprint("m", i, ".")), reply("ok"))
+	}
+	h := build(t, spec(Budget), blocks...)
+	holds(t, h.Text, `First instruction: "m0."`, "[1 or more earlier messages of the user's left out", "\nm500.", "!m499.")
+	if !h.Uncounted {
+		t.Errorf("the count passes for exact: %+v", h.HandoffSize)
+	}
+	if h := build(t, spec(Budget), blocks[1000:]...); h.Uncounted || strings.Contains(h.Text, "or more") {
+		t.Errorf("with just as many messages as are followed: %+v", h.HandoffSize)
+	}
+}
+
 func TestTheDigestIsBounded(t *testing.T) {
 	long := strings.Repeat("長い\n", 10_000)
 	blocks := []*chat.Block{decided(chat.Request{Kind: chat.RequestPlan, Detail: "plan" + long}, chat.Answer{Allow: true})}
