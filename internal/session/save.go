@@ -15,7 +15,10 @@ import (
 )
 
 const (
-	flushAfter = 180 * time.Millisecond // streamed text reaches the journal within this
+	// Streamed text reaches the journal within flushAfter. A steady stream is
+	// saved with the piece that comes after flushEarly, which spares it the timer's wake-up.
+	flushAfter = 140 * time.Millisecond
+	flushEarly = 80 * time.Millisecond
 	retryAfter = 250 * time.Millisecond
 )
 
@@ -36,6 +39,8 @@ type journal struct {
 	waiting  chan struct{}  // closed by the next sync
 	backlog  api.Unsaved    // what has been added since the last write that worked
 	failure  error
+
+	dirtySince time.Time // when the oldest record that waits for the timer came; zero if none does
 
 	outboxRead    bool
 	outbox        store.Outbox // as last saved
@@ -83,8 +88,11 @@ func (s *Session) save(records []chat.Record) {
 			urgent = true
 		}
 	}
-	if j.failure == nil && (sync || urgent) {
-		_ = s.flush(sync) // the snapshot carries the failure
+	if j.dirtySince.IsZero() {
+		j.dirtySince = time.Now()
+	}
+	if j.failure == nil && (sync || urgent || time.Since(j.dirtySince) >= flushEarly) {
+		_ = s.flush(sync) // The snapshot carries the failure.
 	} else {
 		s.after(flushAfter, flushJournal{})
 	}
@@ -149,7 +157,8 @@ func (s *Session) flush(sync bool) error {
 		s.after(retryAfter, flushJournal{})
 		return j.failure
 	}
-	j.backlog = api.Unsaved{}
+	j.backlog, j.dirtySince = api.Unsaved{}, time.Time{}
+	s.timers.cancel(flushJournal{})
 	if sync {
 		j.unsynced = nil
 		if j.waiting != nil {

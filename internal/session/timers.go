@@ -22,9 +22,7 @@ type timers struct {
 // setTimer has a message handled later, in place of any that waits under the same key.
 func (s *Session) setTimer(key message, wait time.Duration, then message) {
 	t := &s.timers
-	if old, running := t.running[key]; running {
-		old.Stop()
-	}
+	t.cancel(key)
 	t.count++
 	rang := timerRang{key, then, t.count}
 	t.running[key] = timer{time.AfterFunc(wait, func() { s.inbox.Put(rang) }), t.count}
@@ -41,6 +39,13 @@ func (s *Session) timerRang(rang timerRang) {
 	if s.timers.running[rang.key].id == rang.id {
 		delete(s.timers.running, rang.key)
 		s.handle(rang.then)
+	}
+}
+
+func (t *timers) cancel(key message) {
+	if old, running := t.running[key]; running {
+		old.Stop()
+		delete(t.running, key)
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 
 // While an agent works, a session is heard at most this often. The first is under the pace at which a host reads a stream.
 const (
-	streamInterval = 65 * time.Millisecond
+	streamInterval = 80 * time.Millisecond
 	hiddenInterval = 250 * time.Millisecond
 )
 

@@ -8,7 +8,7 @@ import (
 // A model streams a few characters at a time, and waking up for each piece costs
 // more than all that is done with it. So a steady trickle is read in batches.
 const (
-	batchInterval = 80 * time.Millisecond
+	batchInterval = 100 * time.Millisecond
 	// So many reads after a request are not held back. They bring its answer, and the first words of a reply.
 	answerReads = 32
 	// For floodFor after a large read, the batches are short enough not to hold the CLI up.
