@@ -49,7 +49,7 @@ func (t *Transcript) Apply(r Record) {
 	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract, r.Type == RecordLeft:
 		t.amend(r)
 	case r.Type == RecordDelivered && r.HandoffSize != nil && r.HandoffSize.Bytes > 0:
-		t.handedOver(r.HandoffSize)
+		t.noteHandoff(r.HandoffSize)
 	case r.Type == RecordTurnStart:
 		t.ending = nil
 	case r.Type == RecordTurnEnd:
@@ -80,10 +80,10 @@ func (t *Transcript) amend(r Record) {
 	}
 }
 
-// handedOver notes a handoff's size on the message that it went with or, if a
+// noteHandoff notes a handoff's size on the message that it went with or, if a
 // turn went on without one, on the switch.
-func (t *Transcript) handedOver(size *HandoffSize) {
-	for _, b := range slices.Backward(t.lastPage()) {
+func (t *Transcript) noteHandoff(size *HandoffSize) {
+	for _, b := range slices.Backward(t.lastExchange()) {
 		if b.Kind == BlockSwitch || b.Kind == BlockUser && !b.Steer {
 			b.HandoffSize = size
 			b.Rev++
@@ -92,8 +92,8 @@ func (t *Transcript) handedOver(size *HandoffSize) {
 	}
 }
 
-// lastPage returns the blocks from the message that opened the newest exchange.
-func (t *Transcript) lastPage() []*Block {
+// lastExchange returns the blocks from the message that opened the newest exchange.
+func (t *Transcript) lastExchange() []*Block {
 	for i, b := range slices.Backward(t.Blocks) {
 		if b.Kind == BlockUser && !b.Steer {
 			return t.Blocks[i:]
@@ -105,7 +105,7 @@ func (t *Transcript) lastPage() []*Block {
 // endTurn stops every call that still runs, and marks where the turn got to.
 func (t *Transcript) endTurn(end Record) {
 	var last *Block
-	for _, b := range t.lastPage() {
+	for _, b := range t.lastExchange() {
 		if b.Tool != nil && b.Tool.State == ToolRunning {
 			stopped := *b.Tool
 			stopped.State = ToolStopped

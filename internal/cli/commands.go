@@ -12,11 +12,11 @@ import (
 )
 
 type flags struct {
-	agent, model, mode, resume, format string
-	worktree, effort                   string
-	folders                            []string
-	carryOn, trust, json, all, debug   bool
-	here, detach, choose               bool
+	agent, model, mode, resume, format    string
+	worktree, effort                      string
+	folders                               []string
+	continueLast, trust, json, all, debug bool
+	here, detach, choose                  bool
 }
 
 func (p *program) commands() *cobra.Command {
@@ -29,7 +29,7 @@ func (p *program) commands() *cobra.Command {
 	root.SetVersionTemplate("tasuki {{.Version}}\n")
 	root.SetHelpFunc(func(c *cobra.Command, _ []string) { printHelp(c) })
 	root.SetHelpCommand(&cobra.Command{Use: "help [COMMAND]", Hidden: true, RunE: help})
-	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usage(flagError(c, err)) })
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usageError(flagError(c, err)) })
 	root.PersistentFlags().BoolP("help", "h", false, i18n.FlagHelp.String())
 	root.PersistentFlags().BoolVar(&p.flags.debug, "debug", false, i18n.FlagDebug.String())
 	p.sessionFlags(root)
@@ -64,9 +64,9 @@ func (p *program) addSubcommands(root *cobra.Command) {
 		c.Args = func(_ *cobra.Command, args []string) error {
 			switch wrong := i18n.CLIUsage.Err("tasuki " + use); {
 			case len(args) < least:
-				return usage(wrong)
+				return usageError(wrong)
 			case most >= 0 && len(args) > most:
-				return usage(i18n.CLIAsPrompt.Err(wrong))
+				return usageError(i18n.CLIAsPrompt.Err(wrong))
 			default:
 				return nil
 			}
@@ -119,7 +119,7 @@ func (p *program) sessionFlags(c *cobra.Command) {
 	f.StringVarP(&p.flags.model, "model", "m", "", i18n.FlagModel.String())
 	f.StringVar(&p.flags.effort, "effort", "", i18n.FlagEffort.String())
 	f.StringVar(&p.flags.mode, "mode", "", i18n.FlagMode.String())
-	f.BoolVarP(&p.flags.carryOn, "continue", "c", false, i18n.FlagContinue.String())
+	f.BoolVarP(&p.flags.continueLast, "continue", "c", false, i18n.FlagContinue.String())
 	f.StringVarP(&p.flags.resume, "resume", "r", "", i18n.FlagResume.String())
 	f.BoolVar(&p.flags.here, "here", false, i18n.FlagHere.String())
 	f.StringArrayVar(&p.flags.folders, "add-dir", nil, i18n.FlagAddDir.String())
@@ -134,10 +134,10 @@ func (p *program) sessionFlags(c *cobra.Command) {
 
 func (p *program) prepare(c *cobra.Command, _ []string) error {
 	if p.badSettings != nil && c.Name() != "doctor" && c.Name() != "help" && !strings.Contains(c.Name(), "complet") {
-		return usage(p.badSettings)
+		return usageError(p.badSettings)
 	}
 	if c.Flags().Changed("resume") && p.flags.resume == "" { // as from an unset variable in a script
-		return usage(i18n.CLIFlagNeedsValue.Err("resume", c.CommandPath()))
+		return usageError(i18n.CLIFlagNeedsValue.Err("resume", c.CommandPath()))
 	}
 	p.manager.Store.TakeBackUnsaved()
 	if !p.flags.debug {

@@ -50,7 +50,7 @@ func completion(c *cobra.Command, args []string) error {
 	case "fish":
 		return c.Root().GenFishCompletion(os.Stdout, true)
 	default:
-		return usage(i18n.CLIUsage.Err("tasuki " + c.Use))
+		return usageError(i18n.CLIUsage.Err("tasuki " + c.Use))
 	}
 }
 

@@ -31,9 +31,9 @@ const checkLimit = 30 * time.Second
 type grade string
 
 const (
-	fine    grade = "✓"
-	warning grade = "!"
-	broken  grade = "✗"
+	gradeOK      grade = "✓"
+	gradeWarning grade = "!"
+	gradeBroken  grade = "✗"
 )
 
 type finding struct {
@@ -56,7 +56,7 @@ func (p *program) doctor(c *cobra.Command, _ []string) error {
 		for line := range strings.Lines(f.fix) {
 			fmt.Println(cells.Pad("", 12), "→", cells.Line(line))
 		}
-		if f.grade == broken {
+		if f.grade == gradeBroken {
 			err = exitError{code: exitFailed}
 		}
 	}
@@ -81,13 +81,13 @@ func (p *program) checkAgents(ctx context.Context) []finding {
 		findings = append(findings, agentFinding(a.Info(), readiness))
 	}
 	if !anyReady {
-		findings = append(findings, finding{broken, i18n.DoctorAgents.String(), i18n.DoctorNoneReady.String(), i18n.TryDemo.String()})
+		findings = append(findings, finding{gradeBroken, i18n.DoctorAgents.String(), i18n.DoctorNoneReady.String(), i18n.TryDemo.String()})
 	}
 	return findings
 }
 
 func agentFinding(info agents.Info, r agents.Readiness) finding {
-	f := finding{grade: warning, subject: chat.AgentTitle(info.Name), fact: strings.TrimSpace(r.Path + "  " + r.Version)}
+	f := finding{grade: gradeWarning, subject: chat.AgentTitle(info.Name), fact: strings.TrimSpace(r.Path + "  " + r.Version)}
 	if info.Tested != "" {
 		f.fact += " " + i18n.DoctorTested.F(info.Tested)
 	}
@@ -99,7 +99,7 @@ func agentFinding(info agents.Info, r agents.Readiness) finding {
 		f.fact += "  " + i18n.AgentReady.String()
 		f.fix = i18n.DoctorUntested.F(info.Install + "@" + info.Tested)
 	case problem == nil:
-		f.grade, f.fact = fine, f.fact+"  "+i18n.AgentReady.String()
+		f.grade, f.fact = gradeOK, f.fact+"  "+i18n.AgentReady.String()
 	case problem.Kind == chat.NoticeNotInstalled:
 		f.fact, f.fix = i18n.AgentMissing.String(), installAdvice(info)
 	case problem.Kind == chat.NoticeLoggedOut:
@@ -127,9 +127,9 @@ func loginAdvice(info agents.Info) string {
 }
 
 func (p *program) checkSettings() finding {
-	f := finding{grade: fine, subject: i18n.DoctorSettings.String(), fact: p.settingsPath}
+	f := finding{grade: gradeOK, subject: i18n.DoctorSettings.String(), fact: p.settingsPath}
 	if p.badSettings != nil {
-		f.grade, f.fix = broken, p.badSettings.Error()
+		f.grade, f.fix = gradeBroken, p.badSettings.Error()
 	} else if _, err := os.Stat(p.settingsPath); errors.Is(err, fs.ErrNotExist) {
 		f.fact += " " + i18n.DoctorNoSettings.String()
 	}
@@ -145,15 +145,15 @@ func output(ctx context.Context, program string, args ...string) ([]byte, error)
 func checkGit(ctx context.Context) finding {
 	out, err := output(ctx, "git", "version")
 	if errors.Is(err, exec.ErrNotFound) {
-		return finding{warning, "git", i18n.AgentMissing.String(), i18n.DoctorGit.String()}
+		return finding{gradeWarning, "git", i18n.AgentMissing.String(), i18n.DoctorGit.String()}
 	}
 	if err != nil {
-		return finding{warning, "git", err.Error(), i18n.DoctorGit.String()}
+		return finding{gradeWarning, "git", err.Error(), i18n.DoctorGit.String()}
 	}
-	f := finding{grade: fine, subject: "git", fact: strings.TrimPrefix(strings.TrimSpace(string(out)), "git version ")}
+	f := finding{grade: gradeOK, subject: "git", fact: strings.TrimPrefix(strings.TrimSpace(string(out)), "git version ")}
 	var major, minor int
 	if _, err := fmt.Sscanf(f.fact, "%d.%d", &major, &minor); err == nil && major*100+minor < 238 {
-		f.grade, f.fix = warning, i18n.DoctorGit.String()
+		f.grade, f.fix = gradeWarning, i18n.DoctorGit.String()
 	}
 	return f
 }
@@ -162,7 +162,7 @@ func (p *program) checkStore() []finding {
 	dir, subject := p.manager.Store.Dir(), i18n.DoctorStore.String()
 	sessions, err := p.manager.Store.List("")
 	if err = errors.Join(err, tryWriting(dir)); err != nil {
-		return []finding{{broken, subject, err.Error(), i18n.DoctorStoreFix.F(dir)}}
+		return []finding{{gradeBroken, subject, err.Error(), i18n.DoctorStoreFix.F(dir)}}
 	}
 	findings, count := []finding{{}, {}}, 0
 	lost := map[string][]string{} // by folder, the sessions that have lost it
@@ -172,17 +172,17 @@ func (p *program) checkStore() []finding {
 			lost[dir] = append(lost[dir], s.ID)
 		}
 		if s.Status == chat.StatusUnreadable {
-			findings = append(findings, finding{warning, subject, i18n.DoctorUnreadable.F(s.ID), i18n.DoctorUnreadableFix.F(p.manager.Store.Session(s.ID).Path(""))})
+			findings = append(findings, finding{gradeWarning, subject, i18n.DoctorUnreadable.F(s.ID), i18n.DoctorUnreadableFix.F(p.manager.Store.Session(s.ID).Path(""))})
 		}
 	}
-	findings[0] = finding{grade: fine, subject: subject, fact: i18n.DoctorSessions.F(count, dir)}
+	findings[0] = finding{grade: gradeOK, subject: subject, fact: i18n.DoctorSessions.F(count, dir)}
 	sizes := p.manager.Store.Sizes()
-	findings[1] = finding{grade: fine, subject: subject, fact: i18n.DoctorSizes.F(megabytes(sizes.Sessions), megabytes(sizes.Checkpoints), megabytes(sizes.Worktrees))}
+	findings[1] = finding{grade: gradeOK, subject: subject, fact: i18n.DoctorSizes.F(megabytes(sizes.Sessions), megabytes(sizes.Checkpoints), megabytes(sizes.Worktrees))}
 	for _, dir := range slices.Sorted(maps.Keys(lost)) {
-		findings = append(findings, finding{warning, subject, i18n.DoctorFolderGone.F(len(lost[dir]), dir), i18n.DoctorMoveFix.F(lost[dir][0])})
+		findings = append(findings, finding{gradeWarning, subject, i18n.DoctorFolderGone.F(len(lost[dir]), dir), i18n.DoctorMoveFix.F(lost[dir][0])})
 	}
 	if info, err := os.Stat(dir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
-		findings = append(findings, finding{warning, subject, i18n.DoctorOpenFolder.String(), "chmod 700 " + dir})
+		findings = append(findings, finding{gradeWarning, subject, i18n.DoctorOpenFolder.String(), "chmod 700 " + dir})
 	}
 	return findings
 }
@@ -203,9 +203,9 @@ func tryWriting(dir string) error {
 
 func checkTerminal(ctx context.Context) []finding {
 	name := os.Getenv("TERM")
-	findings := []finding{{grade: fine, subject: i18n.DoctorTerminal.String(), fact: cmp.Or(name, runtime.GOOS)}}
+	findings := []finding{{grade: gradeOK, subject: i18n.DoctorTerminal.String(), fact: cmp.Or(name, runtime.GOOS)}}
 	if name == "dumb" || name == "" && runtime.GOOS != "windows" {
-		findings[0] = finding{warning, i18n.DoctorTerminal.String(), "TERM=" + name, "export TERM=xterm-256color"}
+		findings[0] = finding{gradeWarning, i18n.DoctorTerminal.String(), "TERM=" + name, "export TERM=xterm-256color"}
 	}
 	if os.Getenv("TMUX") == "" {
 		return findings
@@ -216,9 +216,9 @@ func checkTerminal(ctx context.Context) []finding {
 	}{{"set-clipboard", i18n.DoctorClipboard}, {"extended-keys", i18n.DoctorExtendedKeys}, {"focus-events", i18n.DoctorFocus}} {
 		out, _ := output(ctx, "tmux", "show-options", "-sv", want.option) // an old tmux lacks the option
 		value := strings.TrimSpace(string(out))
-		f := finding{grade: fine, subject: "tmux", fact: want.option + " " + value}
+		f := finding{grade: gradeOK, subject: "tmux", fact: want.option + " " + value}
 		if value == "" || value == "off" {
-			f.grade, f.fix = warning, i18n.DoctorTmux.F(want.why, "set -s "+want.option+" on")
+			f.grade, f.fix = gradeWarning, i18n.DoctorTmux.F(want.why, "set -s "+want.option+" on")
 		}
 		findings = append(findings, f)
 	}
@@ -227,9 +227,9 @@ func checkTerminal(ctx context.Context) []finding {
 
 func checkClipboard() finding {
 	status, works := desktop.ClipboardStatus()
-	f := finding{grade: warning, subject: i18n.DesktopClipboard.String(), fact: status}
+	f := finding{grade: gradeWarning, subject: i18n.DesktopClipboard.String(), fact: status}
 	if works {
-		f.grade = fine
+		f.grade = gradeOK
 	}
 	return f
 }

@@ -20,7 +20,7 @@ func (p *program) printKit() {
 	if k.Sharing.Files {
 		sharing = i18n.ShareOn
 	}
-	fmt.Println(fine, column(i18n.DoctorKit.String(), 10)+sharing.String())
+	fmt.Println(gradeOK, column(i18n.DoctorKit.String(), 10)+sharing.String())
 	for _, line := range format.KitTable(k, p.manager.AgentNames(), kitTableWidth) {
 		fmt.Println(" ", line)
 	}

@@ -38,7 +38,7 @@ func TestAnAgentThatHangsCostsNoOtherCheck(t *testing.T) {
 func TestAnOldVersionIsGivenItsUpgrade(t *testing.T) {
 	info := agents.Info{Name: "a", Oldest: "2.0.0", Install: "npm install -g a"}
 	f := agentFinding(info, info.CheckProbe(t.Context(), agents.Profile{}.Spec(info), agents.Readiness{Version: "1.9.0"}))
-	if f.grade == fine || !strings.Contains(f.fact, "2.0.0") || f.fix != "npm install -g a@latest" {
+	if f.grade == gradeOK || !strings.Contains(f.fact, "2.0.0") || f.fix != "npm install -g a@latest" {
 		t.Errorf("got %+v", f)
 	}
 }

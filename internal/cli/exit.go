@@ -29,7 +29,7 @@ type exitError struct {
 func (e exitError) Error() string { return fmt.Sprint(e.cause) }
 func (e exitError) Unwrap() error { return e.cause }
 
-func usage(cause error) error { return exitError{exitUsage, cause} }
+func usageError(cause error) error { return exitError{exitUsage, cause} }
 
 // exitFor gives any error its exit code.
 func exitFor(err error) exitError {

@@ -14,9 +14,9 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// mistyped catches a mistyped command, flag or agent, which would otherwise go to an
+// checkMistyped catches a mistyped command, flag or agent, which would otherwise go to an
 // agent as a prompt. After --, any words are a prompt.
-func (p *program) mistyped(root *cobra.Command, args []string) error {
+func (p *program) checkMistyped(root *cobra.Command, args []string) error {
 	if len(args) == 0 || root.ArgsLenAtDash() == 0 {
 		return nil
 	}
@@ -43,13 +43,13 @@ func (p *program) mistyped(root *cobra.Command, args []string) error {
 	if meant == "" {
 		return nil
 	}
-	return usage(i18n.CLIMistyped.Err(args[0], meant))
+	return usageError(i18n.CLIMistyped.Err(args[0], meant))
 }
 
 func help(c *cobra.Command, args []string) error {
 	about, rest, _ := c.Root().Find(args)
 	if len(rest) > 0 {
-		return usage(i18n.CLINoCommand.Err(rest[0]))
+		return usageError(i18n.CLINoCommand.Err(rest[0]))
 	}
 	printHelp(about)
 	return nil

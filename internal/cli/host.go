@@ -41,7 +41,7 @@ func (p *program) runHost(args []string) int {
 // stop ends the work of one session, or of all.
 func (p *program) stop(c *cobra.Command, args []string) (failures error) {
 	if (len(args) == 1) == p.flags.all {
-		return usage(i18n.CLIUsage.Err("tasuki " + c.Use))
+		return usageError(i18n.CLIUsage.Err("tasuki " + c.Use))
 	}
 	live := p.manager.Store.LiveSessions()
 	ids := slices.Sorted(maps.Keys(live))

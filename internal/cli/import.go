@@ -22,15 +22,15 @@ import (
 func (p *program) importSessions(c *cobra.Command, args []string) error {
 	from := p.manager.Roster
 	if len(args) == 2 && p.flags.all {
-		return usage(i18n.CLIUsage.Err("tasuki " + c.Use))
+		return usageError(i18n.CLIUsage.Err("tasuki " + c.Use))
 	}
 	if len(args) > 0 {
 		agent, err := p.manager.Find(args[0])
 		if err != nil {
-			return usage(err)
+			return usageError(err)
 		}
 		if !agent.Info().Can.Import {
-			return usage(i18n.CLINoImport.Err(chat.AgentTitle(agent.Info().Name)))
+			return usageError(i18n.CLINoImport.Err(chat.AgentTitle(agent.Info().Name)))
 		}
 		from = []agents.Agent{agent}
 	}
@@ -44,16 +44,16 @@ func (p *program) importSessions(c *cobra.Command, args []string) error {
 	case len(candidates) == 0 && failures != nil:
 		return failures
 	case len(args) == 2 && len(candidates) == 0:
-		return usage(i18n.CLINoSuchNative.Err(args[1]))
+		return usageError(i18n.CLINoSuchNative.Err(args[1]))
 	case len(args) == 2 && len(candidates) > 1:
-		return usage(i18n.StoreAmbiguous.Err(args[1], len(candidates), candidates[0].Session.ID, candidates[1].Session.ID))
+		return usageError(i18n.StoreAmbiguous.Err(args[1], len(candidates), candidates[0].Session.ID, candidates[1].Session.ID))
 	case len(candidates) == 0:
 		warn(i18n.CLINothingToImport.String())
 		return nil
 	case len(args) < 2 && !p.flags.all:
 		return errors.Join(failures, listNative(candidates))
 	default:
-		return errors.Join(failures, p.bringIn(c.Context(), candidates))
+		return errors.Join(failures, p.importEach(c.Context(), candidates))
 	}
 }
 
@@ -75,8 +75,8 @@ func listNative(candidates []history.Candidate) error {
 	return err
 }
 
-// bringIn prints each session's id, and its progress on stderr. One that fails does not stop the rest.
-func (p *program) bringIn(ctx context.Context, candidates []history.Candidate) (failures error) {
+// importEach prints each session's id, and its progress on stderr. One that fails does not stop the rest.
+func (p *program) importEach(ctx context.Context, candidates []history.Candidate) (failures error) {
 	for n, c := range candidates {
 		id, report, err := c.Import(ctx, p.manager.Store)
 		switch {

@@ -23,18 +23,18 @@ import (
 
 func (p *program) chat(c *cobra.Command, args []string) error {
 	options, err := p.options()
-	if err = cmp.Or(p.mistyped(c, args), err); err != nil {
+	if err = cmp.Or(p.checkMistyped(c, args), err); err != nil {
 		return err
 	}
 	if !isTerminal(os.Stdout) || !isTerminal(os.Stdin) {
-		return usage(i18n.CLINoTerminal.Err())
+		return usageError(i18n.CLINoTerminal.Err())
 	}
-	options.Prompt, err = typed(args)
+	options.Prompt, err = promptFromArgs(args)
 	if err != nil {
 		return err
 	}
 	if options.Prompt == nil && len(args) > 0 {
-		return usage(i18n.CLIEmptyPrompt.Err())
+		return usageError(i18n.CLIEmptyPrompt.Err())
 	}
 	launch, err := p.launch(c.Context(), options)
 	if err != nil {
@@ -47,46 +47,46 @@ func (p *program) chat(c *cobra.Command, args []string) error {
 func (p *program) options() (session.Options, error) {
 	f := p.flags
 	options := session.Options{Configure: api.Configure{Model: f.model, Effort: strings.ToLower(f.effort), Trust: f.trust}, Here: f.here}
-	if f.here && !f.carryOn && f.resume == "" {
-		return options, usage(i18n.CLIHereNeedsID.Err())
+	if f.here && !f.continueLast && f.resume == "" {
+		return options, usageError(i18n.CLIHereNeedsID.Err())
 	}
 	inWorktree, branch := f.inWorktree()
 	options.Branch = branch
 	resumes := f.resume != "" || f.choose
-	if f.carryOn && resumes || inWorktree && (f.carryOn || resumes) {
-		return options, usage(i18n.CLIOneSession.Err())
+	if f.continueLast && resumes || inWorktree && (f.continueLast || resumes) {
+		return options, usageError(i18n.CLIOneSession.Err())
 	}
 	if f.agent != "" {
 		agent, err := p.manager.Find(f.agent)
 		if err != nil {
-			return options, usage(err)
+			return options, usageError(err)
 		}
 		options.Agent = agent.Info().Name
 	}
 	for _, typed := range f.folders {
 		path, err := p.manager.FindFolder(typed)
 		if err != nil {
-			return options, usage(err)
+			return options, usageError(err)
 		}
 		options.Folders = append(options.Folders, path)
 	}
 	if mode, known := chat.ParseMode(f.mode); known {
 		options.Mode = mode
 	} else if f.mode != "" {
-		return options, usage(i18n.ModeUnknown.Err(f.mode))
+		return options, usageError(i18n.ModeUnknown.Err(f.mode))
 	}
 	return options, nil
 }
 
-// stored returns the session that the flags name, or "" for a new one.
-func (p *program) stored() (string, error) {
+// storedID returns the session that the flags name, or "" for a new one.
+func (p *program) storedID() (string, error) {
 	switch {
 	case p.flags.resume != "":
 		return p.resolve(p.flags.resume)
-	case p.flags.carryOn:
+	case p.flags.continueLast:
 		id, err := p.manager.Store.Latest(p.manager.Project)
 		if errors.Is(err, store.ErrNoSession) {
-			err = usage(i18n.CLINothingToContinue.Err())
+			err = usageError(i18n.CLINothingToContinue.Err())
 		}
 		return id, err
 	default:
@@ -97,14 +97,14 @@ func (p *program) stored() (string, error) {
 func (p *program) resolve(prefix string) (string, error) {
 	id, err := p.manager.Store.Resolve(prefix)
 	if err != nil && !store.IsUnreadable(err) {
-		err = usage(err)
+		err = usageError(err)
 	}
 	return id, err
 }
 
 func (p *program) launch(ctx context.Context, options session.Options) (session.Launch, error) {
 	inWorktree, _ := p.flags.inWorktree()
-	switch id, err := p.stored(); {
+	switch id, err := p.storedID(); {
 	case err != nil:
 		return session.Launch{}, err
 	case id != "":
@@ -116,11 +116,11 @@ func (p *program) launch(ctx context.Context, options session.Options) (session.
 	}
 }
 
-// typed is the arguments as a message, or nil if they are blank.
-func typed(args []string) ([]chat.Segment, error) {
+// promptFromArgs is the arguments as a message, or nil if they are blank.
+func promptFromArgs(args []string) ([]chat.Segment, error) {
 	switch text := strings.Join(args, " "); {
 	case !utf8.ValidString(text):
-		return nil, usage(i18n.CLIPromptNotUTF8.Err())
+		return nil, usageError(i18n.CLIPromptNotUTF8.Err())
 	case strings.TrimSpace(text) == "", text == "-": // by habit, a lone - stands for stdin
 		return nil, nil
 	default:
@@ -140,11 +140,11 @@ func readPiped() (string, error) {
 	case err != nil:
 		return "", i18n.CLIStdinUnreadable.Err(err)
 	case len(text) > chat.MaxPaste:
-		return "", usage(i18n.CLIStdinTooLarge.Err(chat.MaxPaste >> 20))
+		return "", usageError(i18n.CLIStdinTooLarge.Err(chat.MaxPaste >> 20))
 	case strings.ContainsRune(text, 0):
-		return "", usage(i18n.CLIStdinBinary.Err())
+		return "", usageError(i18n.CLIStdinBinary.Err())
 	case !utf8.ValidString(text):
-		return "", usage(i18n.CLIStdinNotUTF8.Err())
+		return "", usageError(i18n.CLIStdinNotUTF8.Err())
 	}
 	return chat.Normalize(text), nil
 }

@@ -75,7 +75,7 @@ func (p *program) runHere(ctx context.Context, stopSignals func(), launch sessio
 	}
 	ctx, interrupt := context.WithCancel(ctx)
 	defer interrupt()
-	client, err := s.Attach(ctx, session.Attachment{Role: api.Script, Patient: true})
+	client, err := s.Attach(ctx, session.Attachment{Role: api.Script, Lossless: true})
 	if err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ func setUpFailure(u api.Update) (notice chat.Record, found bool) {
 
 // prompt is the arguments, and after them piped input as a paste.
 func (p *program) prompt(args []string) ([]chat.Segment, error) {
-	segments, err := typed(args)
+	segments, err := promptFromArgs(args)
 	if err != nil {
 		return nil, err
 	}
@@ -196,13 +196,13 @@ func (p *program) prompt(args []string) ([]chat.Segment, error) {
 			segments[0].Text += "\n\n"
 		}
 		var before chat.State
-		if id, _ := p.stored(); id != "" { // opening the session reports either error
+		if id, _ := p.storedID(); id != "" { // opening the session reports either error
 			before, _ = p.manager.Store.Session(id).State()
 		}
 		segments = append(segments, chat.Paste(before.Pastes+1, piped))
 	}
 	if len(segments) == 0 {
-		return nil, usage(i18n.CLIEmptyPrompt.Err())
+		return nil, usageError(i18n.CLIEmptyPrompt.Err())
 	}
 	return segments, nil
 }
@@ -256,7 +256,7 @@ func (p *program) failure(last api.Snapshot) error {
 	exit, title := exitError{exitFailed, errors.New(i18n.Notice(name, why))}, chat.AgentTitle(name)
 	agent, err := p.manager.Find(name)
 	if err != nil { // a stored session's agent has left the settings
-		return usage(err)
+		return usageError(err)
 	}
 	switch info := agent.Info(); why.Kind {
 	case chat.NoticeNotInstalled:

@@ -59,7 +59,7 @@ func age(updated time.Time) string { return column(i18n.Ago(time.Since(updated))
 func (p *program) export(_ *cobra.Command, args []string) error {
 	format, err := history.ParseFormat(cmp.Or(p.flags.format, string(history.Markdown)))
 	if err != nil {
-		return usage(err)
+		return usageError(err)
 	}
 	id, err := p.resolve(args[0])
 	if err != nil {

@@ -21,14 +21,14 @@ type textPrinter struct {
 	out      io.Writer
 	progress bool // stderr is a terminal
 
-	replies  map[int64]bool
-	reply    int64           // the one being printed
-	printed  strings.Builder // of that reply
-	repeat   string          // what a retried stream has yet to say again, which is out already
-	retrying bool
-	lineOpen bool
-	any      bool
-	limit    string // that the last agent has reached
+	replies    map[int64]bool
+	reply      int64           // the one being printed
+	printed    strings.Builder // of that reply
+	repeat     string          // what a retried stream has yet to say again, which is out already
+	retrying   bool
+	lineOpen   bool
+	printedAny bool
+	limit      string // that the last agent has reached
 }
 
 func newTextPrinter(session string) *textPrinter {
@@ -39,7 +39,7 @@ func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 	switch r.Type {
 	case chat.RecordTurnStart:
 		if t.progress {
-			t.tell(chat.AgentTitle(r.Agent) + " · " + string(cmp.Or(now.State.Mode, chat.ModeAsk)) + " · " + t.session)
+			t.note(chat.AgentTitle(r.Agent) + " · " + string(cmp.Or(now.State.Mode, chat.ModeAsk)) + " · " + t.session)
 		}
 	case chat.RecordReply:
 		t.replies[r.Seq] = true
@@ -61,7 +61,7 @@ func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 			return t.text(r.Seq, request.Detail) // in plan mode, the plan is the reply
 		}
 		if !r.Decision.Answer.Allow {
-			t.tell(denial(r.Decision.Request))
+			t.note(denial(r.Decision.Request))
 		}
 	case chat.RecordTool:
 		if t.progress && r.Tool.State != chat.ToolRunning {
@@ -70,13 +70,13 @@ func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 		}
 	case chat.RecordSwitch:
 		if t.limit != "" {
-			t.tell(i18n.CLISwitched.F(t.limit, chat.AgentTitle(r.Agent)))
+			t.note(i18n.CLISwitched.F(t.limit, chat.AgentTitle(r.Agent)))
 		}
 	case chat.RecordNotice:
 		t.notice(r.Agent, r.Notice)
 	case chat.RecordDelivered:
 		if r.HandoffSize != nil && r.HandoffSize.Masked > 0 {
-			t.tell(i18n.HandoffMasked.F(r.HandoffSize.Masked))
+			t.note(i18n.HandoffMasked.F(r.HandoffSize.Masked))
 		}
 	default:
 	}
@@ -89,10 +89,10 @@ func (t *textPrinter) notice(agent string, n *chat.Notice) {
 		t.limit = limitOf(agent, n)
 	case chat.NoticeSessionLost, chat.NoticeSessionGaps, chat.NoticeNoRewind, chat.NoticeNoRoom, chat.NoticeRunsLater,
 		chat.NoticePaidUsage, chat.NoticeSetupFailed, chat.NoticePullOpened, chat.NoticePushed, chat.NoticeNoAutoPull:
-		t.tell(i18n.Notice(agent, n))
+		t.note(i18n.Notice(agent, n))
 	case chat.NoticeFromAgent:
 		if t.progress {
-			t.tell(i18n.Notice(agent, n))
+			t.note(i18n.Notice(agent, n))
 		}
 	default:
 	}
@@ -100,7 +100,7 @@ func (t *textPrinter) notice(agent string, n *chat.Notice) {
 
 func (t *textPrinter) retry(agent string, r agents.Retrying) error {
 	if t.progress {
-		t.tell(i18n.StripRetrying.F(chat.AgentTitle(agent), r.Attempt, r.Detail))
+		t.note(i18n.StripRetrying.F(chat.AgentTitle(agent), r.Attempt, r.Detail))
 	}
 	return nil
 }
@@ -126,14 +126,14 @@ func (t *textPrinter) text(reply int64, text string) error {
 		if text[:same] == t.repeat[:same] {
 			text, t.repeat = text[same:], t.repeat[same:]
 		} else {
-			t.tell(i18n.CLIRetried.String())
+			t.note(i18n.CLIRetried.String())
 			lead, text, t.repeat = t.paragraph(), t.printed.String(), ""
 		}
 	}
 	if text == "" {
 		return nil
 	}
-	t.any, t.lineOpen = true, !strings.HasSuffix(text, "\n")
+	t.printedAny, t.lineOpen = true, !strings.HasSuffix(text, "\n")
 	_, err := io.WriteString(t.out, lead+text)
 	return err
 }
@@ -143,7 +143,7 @@ func (t *textPrinter) paragraph() string {
 	switch {
 	case t.lineOpen:
 		return "\n\n"
-	case t.any:
+	case t.printedAny:
 		return "\n"
 	default:
 		return ""
@@ -158,7 +158,7 @@ func (t *textPrinter) breakLine() {
 	}
 }
 
-func (t *textPrinter) tell(text string) {
+func (t *textPrinter) note(text string) {
 	t.breakLine()
 	warn(cells.Line(text))
 }

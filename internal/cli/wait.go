@@ -25,7 +25,7 @@ func (p *program) wait(c *cobra.Command, args []string) error {
 	}
 	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	if err := p.awaitRest(ctx, id); ctx.Err() != nil {
+	if err := p.awaitIdle(ctx, id); ctx.Err() != nil {
 		return exitError{code: exitInterrupted} // the session goes on
 	} else if err != nil {
 		return err
@@ -51,8 +51,8 @@ func (p *program) wait(c *cobra.Command, args []string) error {
 	return cmp.Or(err, out.end(last, exitFor(err)))
 }
 
-// awaitRest returns once the session has no turn and waits for no limit, and its journal says so.
-func (p *program) awaitRest(ctx context.Context, id string) error {
+// awaitIdle returns once the session has no turn and waits for no limit, and its journal says so.
+func (p *program) awaitIdle(ctx context.Context, id string) error {
 	client, err := p.hosts.Attach(ctx, id, session.Attachment{Role: api.Script})
 	if client == nil {
 		return err
@@ -64,7 +64,7 @@ func (p *program) awaitRest(ctx context.Context, id string) error {
 			return ctx.Err()
 		case u, open := <-client.Updates():
 			if !open {
-				return p.awaitRest(ctx, id) // a window may carry on with a new host
+				return p.awaitIdle(ctx, id) // a window may carry on with a new host
 			}
 			if u.Work != api.Working {
 				if _, err := client.Do(ctx, api.Sync{}); !errors.Is(err, session.ErrClosed) {

@@ -40,18 +40,18 @@ type journal interface {
 	Flush(sync bool) error
 }
 
-// A draftJournal reads a stored session, and keeps what is added to it in memory.
-type draftJournal struct {
+// A memoryJournal reads a stored session, and keeps what is added to it in memory.
+type memoryJournal struct {
 	*store.Folder
 	state chat.State
 	added []chat.Record
 }
 
-func (d *draftJournal) State() chat.State { return d.state }
-func (*draftJournal) Backlog() int        { return 0 }
-func (*draftJournal) Flush(bool) error    { return nil }
+func (d *memoryJournal) State() chat.State { return d.state }
+func (*memoryJournal) Backlog() int        { return 0 }
+func (*memoryJournal) Flush(bool) error    { return nil }
 
-func (d *draftJournal) Add(r chat.Record) {
+func (d *memoryJournal) Add(r chat.Record) {
 	d.state.Apply(r)
 	d.added = append(d.added, r)
 }

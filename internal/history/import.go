@@ -49,7 +49,7 @@ func (c Candidate) Import(ctx context.Context, s *store.Store) (id string, repor
 // Missing returns the records of the turns that a session lacks of a native session, such as those taken in
 // the vendor's own client. They follow from the given state, and only the session's own writer can add them.
 func Missing(ctx context.Context, folder *store.Folder, state chat.State, agent agents.Agent, session agents.NativeSession) ([]chat.Record, ImportReport, error) {
-	w := &draftJournal{Folder: folder, state: state}
+	w := &memoryJournal{Folder: folder, state: state}
 	name := agent.Info().Name
 	if a := state.Agents[name]; a.Native != session.ID {
 		native := chat.Record{Type: chat.RecordNative, Time: session.Updated, Agent: name, ID: session.ID, Text: session.Dir}
@@ -68,7 +68,7 @@ func Missing(ctx context.Context, folder *store.Folder, state chat.State, agent 
 // catchUp adds to a session's journal the turns of a native session that it lacks. The caller flushes w.
 func catchUp(ctx context.Context, folder *store.Folder, w journal, agent agents.Agent, session agents.NativeSession) (ImportReport, error) {
 	im := importer{folder: folder, w: w, session: session, agent: agent.Info().Name}
-	im.known = newKnown(im.agent)
+	im.known = newKnownTurns(im.agent)
 	for r, err := range w.Records() {
 		if err != nil {
 			return im.report, err
@@ -81,7 +81,7 @@ func catchUp(ctx context.Context, folder *store.Folder, w journal, agent agents.
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return im.report, i18n.StoreImportFailed.Err(chat.AgentTitle(im.agent), err)
 		}
-		if err := cmp.Or(im.take(turn), flushBatch(w)); err != nil {
+		if err := cmp.Or(im.importTurn(turn), flushBatch(w)); err != nil {
 			return im.report, err
 		}
 	}
@@ -94,13 +94,13 @@ type importer struct {
 	session agents.NativeSession
 	agent   string
 
-	known  *known
-	newest imported
+	known  *knownTurns
+	newest newestImport
 	ending *chat.Record // of the turn being written, which a steer may yet carry on
 	report ImportReport
 }
 
-func (im *importer) take(turn agents.NativeTurn) error {
+func (im *importer) importTurn(turn agents.NativeTurn) error {
 	turn.Time = cmp.Or(turn.Time, im.session.Updated)
 	im.report.Unread += turn.Unread
 	if turn.Kind == agents.NativeSideTurn || turn.Kind == agents.NativeRewound {
@@ -109,7 +109,7 @@ func (im *importer) take(turn agents.NativeTurn) error {
 	}
 	blocks, state := blockRecords(turn), im.w.State()
 	switch had := im.known.has(turn); {
-	case im.newest.end > 0 && turn.ID == im.newest.id && !state.Hidden(im.newest.end) && im.newest.lags(blocks, turn.CutOff):
+	case im.newest.end > 0 && turn.ID == im.newest.id && !state.Hidden(im.newest.end) && im.newest.isBehind(blocks, turn.CutOff):
 		for _, stale := range im.newest.open {
 			add(im.w, chat.Record{Type: chat.RecordRetract, Time: stale.Time, Ref: stale.Seq})
 		}
@@ -117,10 +117,10 @@ func (im *importer) take(turn agents.NativeTurn) error {
 	case had, turn.Prompt == "" && len(turn.Images)+len(blocks) == 0:
 		return nil
 	}
-	im.known.ids[turn.ID], im.newest = true, imported{}
+	im.known.ids[turn.ID], im.newest = true, newestImport{}
 	segments, err := im.segments(turn)
 	if err == nil {
-		im.turn(turn, segments, blocks)
+		im.writeTurn(turn, segments, blocks)
 	}
 	return err
 }
@@ -147,13 +147,13 @@ func (im *importer) put(at time.Time, r chat.Record) {
 	add(im.w, r)
 }
 
-// turn writes the records that a live session would have written.
-func (im *importer) turn(turn agents.NativeTurn, segments []chat.Segment, blocks []chat.Record) {
+// writeTurn writes the records that a live session would have written.
+func (im *importer) writeTurn(turn agents.NativeTurn, segments []chat.Segment, blocks []chat.Record) {
 	steer := turn.Kind == agents.NativeSteer
 	if !steer {
 		im.endTurn()
 	}
-	im.enter(turn)
+	im.beginOrSwitch(turn)
 	// What other agents have added since an earlier import stays owed.
 	state := im.w.State()
 	level := !state.Owed(im.agent) && state.Agents[im.agent].Native == im.session.ID
@@ -188,8 +188,8 @@ func (im *importer) endTurn() {
 	}
 }
 
-// enter begins the journal, or has the agent carry on in it.
-func (im *importer) enter(first agents.NativeTurn) {
+// beginOrSwitch begins the journal, or has the agent carry on in it.
+func (im *importer) beginOrSwitch(first agents.NativeTurn) {
 	switch state, session := im.w.State(), im.session; {
 	case state.Seq == 0:
 		im.put(first.Time, chat.Record{Type: chat.RecordSession, Place: &chat.Place{Project: session.Dir, Dir: session.Dir}})
@@ -209,7 +209,7 @@ func (im *importer) otherBranch(turn agents.NativeTurn) {
 		return
 	}
 	im.report.OtherBranches++
-	if im.known.ids[turn.ID] || im.known.marked[turn.ID] || im.w.State().Seq == 0 {
+	if im.known.ids[turn.ID] || im.known.otherBranches[turn.ID] || im.w.State().Seq == 0 {
 		return
 	}
 	im.endTurn()

@@ -120,7 +120,7 @@ func (p *pagedFile) write(text string) {
 		for line != "" {
 			piece := breakLine(line, room/2)
 			if len(p.data)+len(piece) > room || p.lines >= pageLines-4 {
-				p.turn()
+				p.nextPage()
 			}
 			p.data, p.lines, line = append(p.data, piece...), p.lines+1, line[len(piece):]
 		}
@@ -136,7 +136,7 @@ func breakLine(line string, size int) string {
 	return head
 }
 
-func (p *pagedFile) turn() {
+func (p *pagedFile) nextPage() {
 	next := pageName(p.name, p.page+1)
 	p.data = fmt.Appendf(p.data, "\n[This goes on in %s]\n", next)
 	p.close()

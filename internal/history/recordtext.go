@@ -36,7 +36,7 @@ func (w *recordWriter) add(item chat.Item) error {
 		w.exchange, w.text = b.ID, w.files.create(handoff.ExchangeFile(b.ID))
 		w.opening = fmt.Sprintf("%s %q", b.Time.Format(time.RFC3339), chat.TitleOf(w.filter.Mask(chat.Labels(b.Segments))))
 	}
-	if text := w.word(b); text != "" {
+	if text := w.format(b); text != "" {
 		if w.text == nil { // an imported session may begin with a turn of the CLI's own
 			w.exchange, w.text = b.ID, w.files.create(handoff.ExchangeFile(b.ID))
 		}
@@ -45,7 +45,7 @@ func (w *recordWriter) add(item chat.Item) error {
 	return cmp.Or(err, w.files.err)
 }
 
-func (w *recordWriter) word(b *chat.Block) string {
+func (w *recordWriter) format(b *chat.Block) string {
 	agent := chat.AgentTitle(b.Agent)
 	if (b.Kind == chat.BlockReply || b.Kind == chat.BlockTool) && !slices.Contains(w.agents, agent) {
 		w.agents = append(w.agents, agent)

@@ -91,14 +91,14 @@ func (c *client) Do(ctx context.Context, command api.Command) (api.Reply, error)
 	if err != nil {
 		return api.Reply{}, err
 	}
-	f, err := c.ask(ctx, &encoded)
+	f, err := c.roundTrip(ctx, &encoded)
 	if f.Reply == nil {
 		return api.Reply{}, err
 	}
 	return *f.Reply, err
 }
 
-func (c *client) ask(ctx context.Context, command *api.Encoded) (f frame, err error) {
+func (c *client) roundTrip(ctx context.Context, command *api.Encoded) (f frame, err error) {
 	answer := make(chan frame, 1)
 	c.mu.Lock()
 	c.count++
@@ -126,7 +126,7 @@ func (c *client) Close() error {
 	c.feed.Drop()
 	ctx, cancel := context.WithTimeout(context.Background(), leaveWait)
 	defer cancel()
-	f, err := c.ask(ctx, nil)
+	f, err := c.roundTrip(ctx, nil)
 	c.wire.Close()
 	<-c.gone
 	if f.Error == nil { // a host that has gone, or that does not answer, has nothing to report

@@ -65,16 +65,16 @@ func (h Hosts) Attach(ctx context.Context, id string, a session.Attachment) (cli
 
 // Stop ends a session's work, and reports whether a process held it.
 func (h Hosts) Stop(ctx context.Context, id string) (held bool, err error) {
-	return h.tell(ctx, id, toStop)
+	return h.sendIntent(ctx, id, toStop)
 }
 
 // Free has a host that nobody is using let go of its session. Any other gives store.ErrInUse.
 func (h Hosts) Free(ctx context.Context, id string) error {
-	_, err := h.tell(ctx, id, toYield)
+	_, err := h.sendIntent(ctx, id, toYield)
 	return err
 }
 
-func (h Hosts) tell(ctx context.Context, id string, what intent) (held bool, err error) {
+func (h Hosts) sendIntent(ctx context.Context, id string, what intent) (held bool, err error) {
 	waiting, cancel := context.WithTimeout(ctx, answerWait)
 	defer cancel()
 	held, err = reach(waiting, h.Store.Session(id), func(conn net.Conn) error {

@@ -77,7 +77,7 @@ func (s Server) greet(ctx context.Context, w *wire) {
 	case h.Version != wireVersion(s.Version):
 		result = otherVersion
 	default:
-		h.Attachment.Watching, h.Attachment.Patient = s.Interrupt != nil, false
+		h.Attachment.Watching, h.Attachment.Lossless = s.Interrupt != nil, false
 		var err error
 		client, err = s.Session.Attach(ctx, h.Attachment)
 		if err != nil {

@@ -36,8 +36,8 @@ func newCheckpointer(s *Session) *checkpointer {
 	return c
 }
 
-// of returns the checkpoints of the folders that the session now works in.
-func (c *checkpointer) of(state chat.State) workspace.Folders {
+// foldersOf returns the checkpoints of the folders that the session now works in.
+func (c *checkpointer) foldersOf(state chat.State) workspace.Folders {
 	if dirs := append([]string{state.Dir}, state.Folders...); !slices.Equal(c.dirs, dirs) {
 		paths := c.paths(state.Dir)
 		paths.Skipped = c.session.guard.StateFolders(state.Place)
@@ -58,8 +58,8 @@ func (c *checkpointer) hasUnfinishedUndo() bool {
 
 // warm reads the folders while the CLI starts, since only the first checkpoint is slow.
 func (c *checkpointer) warm(state chat.State) {
-	c.then(func() {
-		folders := c.of(state)
+	c.enqueue(func() {
+		folders := c.foldersOf(state)
 		if !c.warmed {
 			c.warmed = true
 			folders.Warm(c.session.ctx)
@@ -67,12 +67,12 @@ func (c *checkpointer) warm(state chat.State) {
 	})
 }
 
-// take carries out one of the machine's effects on checkpoints.
-func (c *checkpointer) take(effect machine.Effect, state chat.State, l *link) {
+// run carries out one of the machine's effects on checkpoints.
+func (c *checkpointer) run(effect machine.Effect, state chat.State, l *link) {
 	ended := l != nil && l.ctx.Err() != nil
-	c.then(func() {
+	c.enqueue(func() {
 		var err error
-		checkpoints := c.of(state)
+		checkpoints := c.foldersOf(state)
 		switch e := effect.(type) {
 		case machine.OpenTurn:
 			err = checkpoints.OpenTurn(c.ctx, workspace.Turn(e))
@@ -136,7 +136,7 @@ func (c *checkpointer) madeToRunLater(place chat.Place, trusted bool, closed wor
 // with runs work once the checkpoints that are under way have been taken, and waits for it.
 func (c *checkpointer) with(state chat.State, work func(workspace.Folders) error) error {
 	result := make(chan error, 1)
-	c.then(func() { result <- work(c.of(state)) })
+	c.enqueue(func() { result <- work(c.foldersOf(state)) })
 	select {
 	case err := <-result:
 		return err

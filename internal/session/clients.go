@@ -23,8 +23,8 @@ type Attachment struct {
 	Seq, End int64
 	// Watching makes every command but Sync a refusal.
 	Watching bool
-	// Patient gets every record, however long it takes to read them.
-	Patient bool
+	// Lossless gets every record, however long it takes to read them.
+	Lossless bool
 }
 
 type (
@@ -40,13 +40,13 @@ type (
 
 // clients are those that are attached, and what is yet to be published to them.
 type clients struct {
-	attached  []*conn
-	count     machine.ClientID
-	records   []chat.Record
-	reload    bool // the journal has only now been read
-	published api.Snapshot
-	live      chat.Live
-	greeting  api.Update // drafts and alerts from before any window came
+	attached      []*conn
+	count         machine.ClientID
+	records       []chat.Record
+	reload        bool // the journal has only now been read
+	published     api.Snapshot
+	live          chat.Live
+	forNextWindow api.Update // drafts and alerts from before any window came
 }
 
 // Attach adds a client. It fails with ErrClosed once the session has begun to close.
@@ -67,7 +67,7 @@ func (s *Session) attach(m attach) {
 		return
 	}
 	s.clients.count++
-	m.conn.id, m.conn.fresh = s.clients.count, true
+	m.conn.id, m.conn.isNew = s.clients.count, true
 	s.clients.attached = append(s.clients.attached, m.conn)
 	s.countWindows()
 	m.result <- nil
@@ -90,35 +90,35 @@ func (s *Session) countWindows() {
 	s.handle(machine.WindowsChanged{Windows: windows})
 }
 
-// tell passes drafts or alerts to the client with that id or, if there is none,
+// send passes drafts or alerts to the client with that id or, if there is none,
 // to them all. With no client, the newest wait for the next window.
-func (c *clients) tell(to machine.ClientID, u api.Update) {
+func (c *clients) send(to machine.ClientID, u api.Update) {
 	const mostKept = 10
 	addressed := c.attached
 	if i := slices.IndexFunc(c.attached, func(c *conn) bool { return c.id == to }); i >= 0 {
 		addressed = c.attached[i : i+1]
 	}
 	for _, client := range addressed {
-		client.own.Merge(u)
+		client.unpublished.Merge(u)
 	}
 	if len(addressed) == 0 {
-		c.greeting.Merge(u)
-		c.greeting.Alerts = c.greeting.Alerts[max(len(c.greeting.Alerts)-mostKept, 0):]
+		c.forNextWindow.Merge(u)
+		c.forNextWindow.Alerts = c.forNextWindow.Alerts[max(len(c.forNextWindow.Alerts)-mostKept, 0):]
 	}
 }
 
 func (s *Session) alert(to machine.ClientID, err error) {
 	if err != nil {
-		s.clients.tell(to, api.Update{Alerts: []*i18n.Error{i18n.Portable(err)}})
+		s.clients.send(to, api.Update{Alerts: []*i18n.Error{i18n.Portable(err)}})
 	}
 }
 
-// giveBack puts a message on disk as a draft before it leaves the queue, so that no kill finds it in neither place.
-func (s *Session) giveBack(to machine.ClientID, segments []chat.Segment) {
+// returnToDraft puts a message on disk as a draft before it leaves the queue, so that no kill finds it in neither place.
+func (s *Session) returnToDraft(to machine.ClientID, segments []chat.Segment) {
 	if s.folder.LeaveDraft(segments) == nil {
-		s.clients.tell(to, api.Update{DraftLeft: true})
+		s.clients.send(to, api.Update{DraftLeft: true})
 	} else {
-		s.clients.tell(to, api.Update{Drafts: []api.Draft{{Segments: segments}}})
+		s.clients.send(to, api.Update{Drafts: []api.Draft{{Segments: segments}}})
 	}
 }
 
@@ -128,19 +128,19 @@ func (s *Session) publish() {
 	s.announce(now)
 	for _, c := range all.attached {
 		if c.Role == api.Window {
-			c.own.Merge(all.greeting)
-			all.greeting = api.Update{}
+			c.unpublished.Merge(all.forNextWindow)
+			all.forNextWindow = api.Update{}
 		}
-		u := c.own
-		u.Snapshot, c.own = now, api.Update{}
+		u := c.unpublished
+		u.Snapshot, c.unpublished = now, api.Update{}
 		if c.Watching && now.Access == api.Writing {
 			u.Access, u.Trouble = api.Watching, i18n.Portable(errScriptHolds)
 		}
 		switch {
-		case c.fresh || all.reload || !c.Patient && c.feed.behind(maxBacklog):
+		case c.isNew || all.reload || !c.Lossless && c.feed.behind(maxBacklog):
 			u.Rev = c.rev.Add(1)
 			c.feed.put(u, s.loader(c))
-			c.fresh = false
+			c.isNew = false
 		case changed || u.DraftLeft || len(u.Drafts)+len(u.Alerts) > 0:
 			u.Rev, u.Records = c.rev.Add(1), all.records
 			c.feed.Put(u)
@@ -155,7 +155,7 @@ func (s *Session) loader(c *conn) loader {
 		return func(*api.Update) error { return nil }
 	}
 	if s.journal.writer == nil {
-		page := chat.Page{Records: slices.Clone(s.journal.early)}
+		page := chat.Page{Records: slices.Clone(s.journal.beforeCreation)}
 		return func(u *api.Update) error {
 			if len(page.Records) > 0 {
 				u.Page = &page
@@ -163,7 +163,7 @@ func (s *Session) loader(c *conn) loader {
 			return nil
 		}
 	}
-	mark, seq, end := s.journal.writer.Mark(), c.Seq, c.End
+	mark, seq, end := s.journal.writer.Snapshot(), c.Seq, c.End
 	c.Seq, c.End = 0, 0
 	return func(u *api.Update) error {
 		if end > 0 {

@@ -24,10 +24,10 @@ const (
 
 // closing is how far a session has come in ending.
 type closing struct {
-	expecting   bool // its first client has yet to attach
-	begun, done bool
-	abandon     bool   // what cannot be saved is given up
-	savedAt     string // where what could not be saved went
+	awaitsFirstClient bool // its first client has yet to attach
+	begun, done       bool
+	abandon           bool   // what cannot be saved is given up
+	savedAt           string // where what could not be saved went
 }
 
 // The messages of closing.
@@ -66,7 +66,7 @@ func (s *Session) handleClosing(m message) {
 	case runsGone:
 		m.result <- slices.Collect(maps.Values(s.lastLinks))
 	case giveUpWaiting:
-		s.closing.expecting = false
+		s.closing.awaitsFirstClient = false
 	case giveUpFiles:
 		s.files.abandon()
 	case finish:
@@ -78,7 +78,7 @@ func (s *Session) handleClosing(m message) {
 
 // closeIfIdle ends a session that has no client and nothing left to do.
 func (s *Session) closeIfIdle() {
-	expected := s.closing.expecting && s.clients.count == 0
+	expected := s.closing.awaitsFirstClient && s.clients.count == 0
 	if !expected && len(s.clients.attached) == 0 && s.machine.Work() == api.NoWork {
 		s.beginClosing()
 	}
@@ -137,7 +137,7 @@ func (s *Session) Yield(ctx context.Context) bool {
 func (s *Session) Stop(ctx context.Context) error { return s.stop(ctx, -1) }
 
 func (s *Session) stop(ctx context.Context, client machine.ClientID) error {
-	if err := s.tell(ctx, machine.Commanded{Client: client, Command: api.Stop{}}); err != nil {
+	if err := s.dispatch(ctx, machine.Commanded{Client: client, Command: api.Stop{}}); err != nil {
 		return err
 	}
 	s.awaitEndedRuns(ctx)

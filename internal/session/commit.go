@@ -39,9 +39,9 @@ func (s *Session) withCheckout(ctx context.Context, work func(context.Context, v
 	})
 }
 
-// note writes down work that has been done, even if it has been interrupted since.
-func (s *Session) note(records ...chat.Record) error {
-	return s.tell(context.Background(), machine.Done{Records: records})
+// recordDone writes down work that has been done, even if it has been interrupted since.
+func (s *Session) recordDone(records ...chat.Record) error {
+	return s.dispatch(context.Background(), machine.Done{Records: records})
 }
 
 func noticeOf(kind chat.NoticeKind, detail string) chat.Record {
@@ -120,7 +120,7 @@ func (s *Session) commit(ctx context.Context, v view, command api.Commit) error 
 	if err != nil {
 		return err
 	}
-	return s.note(noticeOf(chat.NoticeCommitted, made))
+	return s.recordDone(noticeOf(chat.NoticeCommitted, made))
 }
 
 // What an agent is asked to draft. These are English, like the handoff.
@@ -151,12 +151,12 @@ func (s *Session) draftText(ctx context.Context, paths []string) (string, error)
 		return "", err
 	}
 	if len(paths) > 0 {
-		diff.Files = only(diff.Files, paths)
+		diff.Files = keepPaths(diff.Files, paths)
 	}
 	subjects := s.mask(ctx, v, strings.Join(workspace.Checkout(at.Place).RecentSubjects(ctx), "\n"))
 	prompt := agents.Prompt{ID: uuid.NewString(), Mode: chat.ModeAsk, Model: agent.Model}
-	prompt.Text = request + promptDraft + subjects + "\n\nThe changes:" + s.wordChanges(ctx, diff.Files, at)
-	if _, err := s.handOver(ctx, &prompt, handoff.Spec{Agent: info.Name, Dir: at.Dir, Budget: draftBudget}, info, at); err != nil {
+	prompt.Text = request + promptDraft + subjects + "\n\nThe changes:" + s.describeChanges(ctx, diff.Files, at)
+	if _, err := s.prependHandoff(ctx, &prompt, handoff.Spec{Agent: info.Name, Dir: at.Dir, Budget: draftBudget}, info, at); err != nil {
 		return "", err
 	}
 	var answer chat.Record

@@ -30,8 +30,8 @@ type conn struct {
 	visit    *visit // nil unless its user is in the vendor's own client
 
 	// These belong to the session's goroutine.
-	own   api.Update // its alerts and drafts that are yet to be published
-	fresh bool       // it has had no update yet
+	unpublished api.Update // its alerts and drafts that are yet to be published
+	isNew       bool       // it has had no update yet
 }
 
 func (c *conn) Updates() <-chan api.Update { return c.feed.Updates() }
@@ -46,7 +46,7 @@ func (c *conn) Do(ctx context.Context, command api.Command) (reply api.Reply, er
 	case api.Send:
 		command.ID = cmp.Or(command.ID, uuid.NewString())
 		s.inbox.Put(checkSharing{})
-		reply.Turn, err = command.ID, s.tell(ctx, machine.Commanded{Client: c.id, Command: command})
+		reply.Turn, err = command.ID, s.dispatch(ctx, machine.Commanded{Client: c.id, Command: command})
 	case api.Stop:
 		err = s.stop(ctx, c.id)
 	case api.Sync:
@@ -116,7 +116,7 @@ func (c *conn) doOnFiles(ctx context.Context, command api.Command) (reply api.Re
 	case api.ReadFeedback:
 		reply.Text, err = s.readFeedback(ctx)
 	default:
-		err = s.tell(ctx, machine.Commanded{Client: c.id, Command: command})
+		err = s.dispatch(ctx, machine.Commanded{Client: c.id, Command: command})
 	}
 	return reply, err
 }

@@ -74,8 +74,8 @@ func (d *draft) saveIn(wait time.Duration) {
 	d.timer = time.AfterFunc(wait, crash.Guard(func() { _ = d.save() }))
 }
 
-// take empties the draft for a message that is on its way, and returns that message's id.
-func (d *draft) take(segments []chat.Segment) string {
+// beginSending empties the draft for a message that is on its way, and returns that message's id.
+func (d *draft) beginSending(segments []chat.Segment) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	id := d.current.ID
@@ -84,8 +84,8 @@ func (d *draft) take(segments []chat.Segment) string {
 	return id
 }
 
-// settle lets go of a message that the session has, or returns a refused one to the front.
-func (d *draft) settle(id string, refused bool) {
+// endSending lets go of a message that the session has, or returns a refused one to the front.
+func (d *draft) endSending(id string, refused bool) {
 	d.mu.Lock()
 	i := slices.IndexFunc(d.sending, func(m chat.Message) bool { return m.ID == id })
 	segments := d.sending[i].Segments

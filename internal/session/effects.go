@@ -20,18 +20,18 @@ func (s *Session) run(effect machine.Effect) {
 	case machine.Alert:
 		s.alert(e.To, e.Err)
 	case machine.GiveBack:
-		s.giveBack(e.To, e.Segments)
+		s.returnToDraft(e.To, e.Segments)
 	case machine.Notify:
 		s.notify(e.Status)
 	case machine.OpenTurn, machine.StartCall, machine.EndCall, machine.CloseTurn, machine.CloseVisit:
-		s.files.take(e, s.machine.State(), s.link)
+		s.files.run(e, s.machine.State(), s.link)
 	case machine.FindDetached:
 		s.findDetached()
 	case machine.FindAgents:
 		s.background(func() error {
 			ready := s.manager.ready(s.ctx, e.Candidates)
 			if e.ByRoom {
-				ready = s.manager.byRoom(s.ctx, ready)
+				ready = s.manager.byQuotaLeft(s.ctx, ready)
 			}
 			s.inbox.Put(machine.AgentsFound{ID: e.ID, Ready: ready})
 			return nil

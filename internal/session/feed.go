@@ -10,7 +10,7 @@ import (
 // A Feed hands updates to one receiver and never makes the sender wait. What piles up is merged.
 type Feed struct {
 	out     chan api.Update
-	bell    chan struct{}
+	wake    chan struct{}
 	dropped chan struct{}
 	drop    sync.Once
 
@@ -26,7 +26,7 @@ type loader func(*api.Update) error
 
 // NewFeed starts one. It runs until End or Drop.
 func NewFeed() *Feed {
-	f := &Feed{out: make(chan api.Update), bell: make(chan struct{}, 1), dropped: make(chan struct{})}
+	f := &Feed{out: make(chan api.Update), wake: make(chan struct{}, 1), dropped: make(chan struct{})}
 	crash.Go(f.run)
 	return f
 }
@@ -51,7 +51,7 @@ func (f *Feed) put(u api.Update, load loader) {
 	if load != nil {
 		f.pending.Records, f.load, f.backlog = nil, load, 0
 	}
-	f.ring()
+	f.wakeUp()
 }
 
 func (f *Feed) behind(limit int) bool {
@@ -65,15 +65,15 @@ func (f *Feed) End() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.ended = true
-	f.ring()
+	f.wakeUp()
 }
 
 // Drop closes the channel at once.
 func (f *Feed) Drop() { f.drop.Do(func() { close(f.dropped) }) }
 
-func (f *Feed) ring() {
+func (f *Feed) wakeUp() {
 	select {
-	case f.bell <- struct{}{}:
+	case f.wake <- struct{}{}:
 	default:
 	}
 }
@@ -91,7 +91,7 @@ func (f *Feed) run() {
 			f.mu.Lock()
 			f.backlog = 0
 			f.mu.Unlock()
-		case <-f.bell:
+		case <-f.wake:
 			f.mu.Lock()
 			next, load := f.pending, f.load
 			f.pending, f.load, ended = nil, nil, f.ended

@@ -40,8 +40,8 @@ func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec, at site) 
 	return h, history.RecordLag(s.folder, outline), cmp.Or(err, ctx.Err())
 }
 
-// handOver puts the handoff that fits in front of a prompt, and has the record written.
-func (s *Session) handOver(ctx context.Context, prompt *agents.Prompt, spec handoff.Spec, to agents.Info, at site) (handoff.Handoff, error) {
+// prependHandoff puts the handoff that fits in front of a prompt, and has the record written.
+func (s *Session) prependHandoff(ctx context.Context, prompt *agents.Prompt, spec handoff.Spec, to agents.Info, at site) (handoff.Handoff, error) {
 	if to.MaxChars > 0 { // a character is at least a byte, so this is on the safe side
 		spec.Budget = min(spec.Budget, to.MaxChars-utf8.RuneCountInString(prompt.Text))
 	}

@@ -8,26 +8,26 @@ import (
 	"tasuki/internal/session/machine"
 )
 
-// maxUnheard is how many of a run's events may wait for the session. Past that the adapter's reader
+// maxPendingEvents is how many of a run's events may wait for the session. Past that the adapter's reader
 // waits, and with it the CLI, so that a flood delays neither an interrupt nor a save and costs bounded memory.
-const maxUnheard = 512
+const maxPendingEvents = 512
 
-// A heard message is one of a run's events, which holds a place among the unheard.
-type heard struct {
-	link   *link
-	event  agents.Event
-	places int
+// A runEvent message is one of a run's events, which holds a place among the unheard.
+type runEvent struct {
+	link  *link
+	event agents.Event
+	slots int
 }
 
-// hear takes an event on the adapter's goroutine.
-func (s *Session) hear(l *link, event agents.Event) {
+// receiveEvent takes an event on the adapter's goroutine.
+func (s *Session) receiveEvent(l *link, event agents.Event) {
 	if calling, is := event.(agents.Calling); is {
-		s.record.beforeCall(calling.Call, l.site, func() { s.inbox.Put(heard{l, event, 0}) })
+		s.record.beforeCall(calling.Call, l.site, func() { s.inbox.Put(runEvent{l, event, 0}) })
 		return
 	}
 	select {
-	case l.unheard <- struct{}{}:
-		s.inbox.Put(heard{l, event, 1})
+	case l.pendingEvents <- struct{}{}:
+		s.inbox.Put(runEvent{l, event, 1})
 	case <-l.ctx.Done(): // the machine would drop it
 	}
 }
@@ -35,7 +35,7 @@ func (s *Session) hear(l *link, event agents.Event) {
 // isStream reports whether a message is more of a reply, or the saving of that.
 func isStream(m message) bool {
 	switch m := m.(type) {
-	case heard:
+	case runEvent:
 		_, isText := m.event.(agents.Text)
 		return isText
 	case timerRang:
@@ -47,8 +47,8 @@ func isStream(m message) bool {
 
 // joinText makes one message of each row of pieces of one text.
 func joinText(messages []message) (joined []message) {
-	textOf := func(m message) (heard, agents.Text, bool) {
-		h, _ := m.(heard)
+	textOf := func(m message) (runEvent, agents.Text, bool) {
+		h, _ := m.(runEvent)
 		text, is := h.event.(agents.Text)
 		return h, text, is
 	}
@@ -65,17 +65,17 @@ func joinText(messages []message) (joined []message) {
 		}
 		if n > 1 {
 			text.Delta += all.String()
-			messages[0] = heard{first.link, text, n}
+			messages[0] = runEvent{first.link, text, n}
 		}
 		joined, messages = append(joined, messages[0]), messages[n:]
 	}
 	return joined
 }
 
-// take gives an event to the machine. For a call or a request, it first looks up what it takes to judge that.
-func (s *Session) take(m heard) {
-	for range m.places {
-		<-m.link.unheard
+// handleEvent gives an event to the machine. For a call or a request, it first looks up what it takes to judge that.
+func (s *Session) handleEvent(m runEvent) {
+	for range m.slots {
+		<-m.link.pendingEvents
 	}
 	var in machine.RunInput = machine.Said{Event: m.event}
 	switch e := m.event.(type) {

@@ -19,17 +19,17 @@ import (
 // A link is the session's end of one run. Its goroutine makes the calls that may
 // block, in order, so that the session never waits for a CLI.
 type link struct {
-	agent   string
-	epoch   int
-	site    site
-	sharing kit.Sharing // as of its start
-	ctx     context.Context
-	stop    context.CancelFunc
-	idle    atomic.Bool   // no command was running when it was stopped
-	unheard chan struct{} // holds a token for each event that waits for the session
-	jobs    *mailbox.Box[func(agents.Run)]
-	gone    chan struct{}      // closed once the CLI and its tools have exited
-	abandon context.CancelFunc // gives up a prompt that has not been sent yet
+	agent         string
+	epoch         int
+	site          site
+	sharing       kit.Sharing // as of its start
+	ctx           context.Context
+	stop          context.CancelFunc
+	idle          atomic.Bool   // no command was running when it was stopped
+	pendingEvents chan struct{} // holds a token for each event that waits for the session
+	jobs          *mailbox.Box[func(agents.Run)]
+	gone          chan struct{}      // closed once the CLI and its tools have exited
+	abandon       context.CancelFunc // gives up a prompt that has not been sent yet
 }
 
 // drive carries out an effect on the run.
@@ -49,9 +49,9 @@ func (s *Session) drive(effect machine.Effect) {
 		l.abandon()
 		l.call(agents.Run.Interrupt)
 	case machine.Rule:
-		s.letThrough(e.Start, e.Reads || e.Ruling.Verdict != chat.VerdictPass, func(run agents.Run) error { return run.Rule(e.ToolID, e.Ruling) })
+		s.answerCall(e.Start, e.Reads || e.Ruling.Verdict != chat.VerdictPass, func(run agents.Run) error { return run.Rule(e.ToolID, e.Ruling) })
 	case machine.SendAnswer:
-		s.letThrough(e.Start, !e.Answer.Allow, func(run agents.Run) error { return run.Answer(e.ID, e.Answer) })
+		s.answerCall(e.Start, !e.Answer.Allow, func(run agents.Run) error { return run.Answer(e.ID, e.Answer) })
 	case machine.StopTask:
 		l.call(func(run agents.Run) error { return run.StopTask(e.ID) })
 	default:
@@ -59,22 +59,22 @@ func (s *Session) drive(effect machine.Effect) {
 	}
 }
 
-// letThrough gives the CLI its answer. A call that may change files waits for the checkpoints so far, and with start for its own.
-func (s *Session) letThrough(start *machine.Call, harmless bool, answer func(agents.Run) error) {
+// answerCall gives the CLI its answer. A call that may change files waits for the checkpoints so far, and with start for its own.
+func (s *Session) answerCall(start *machine.Call, harmless bool, answer func(agents.Run) error) {
 	l := s.link
 	if start != nil {
-		s.files.take(machine.StartCall{Call: *start}, s.machine.State(), l)
+		s.files.run(machine.StartCall{Call: *start}, s.machine.State(), l)
 	} else if harmless {
 		l.call(answer)
 		return
 	}
-	s.files.then(func() { l.call(answer) })
+	s.files.enqueue(func() { l.call(answer) })
 }
 
 func (s *Session) startRun(e machine.StartRun) {
 	at := site{s.machine.State().Place, e.Options.Trusted}
 	l := &link{
-		agent: e.Agent, epoch: e.Epoch, site: at, unheard: make(chan struct{}, maxUnheard),
+		agent: e.Agent, epoch: e.Epoch, site: at, pendingEvents: make(chan struct{}, maxPendingEvents),
 		jobs: mailbox.New[func(agents.Run)](), gone: make(chan struct{}), abandon: func() {},
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
@@ -100,7 +100,7 @@ func (s *Session) startRun(e machine.StartRun) {
 		s.report(l, machine.KitRead{Kit: agentKit})
 		options := s.runOptions(e.Options, at)
 		options.Detached, options.Kit = s.detached, agentKit.Given
-		run, err := s.manager.start(l.ctx, e.Agent, options, func(event agents.Event) { s.hear(l, event) })
+		run, err := s.manager.start(l.ctx, e.Agent, options, func(event agents.Event) { s.receiveEvent(l, event) })
 		checking.Wait()
 		if err != nil {
 			s.report(l, machine.Started{Failure: asNotice(err, chat.NoticeLaunchFailed), SessionLost: errors.Is(err, agents.ErrSessionLost)})

@@ -50,7 +50,7 @@ func (s *Session) opinionPrompt(ctx context.Context, e machine.StartOpinion, to 
 		prompt.Text, masked = promptReview+changes, strings.Count(changes, secrets.Placeholder)
 	}
 	prompt.Text = promptOpinion + prompt.Text
-	h, err := s.handOver(ctx, &prompt, e.Handoff, to, at)
+	h, err := s.prependHandoff(ctx, &prompt, e.Handoff, to, at)
 	if errors.Is(err, handoff.ErrNoRoom) {
 		err = i18n.SessionNoRoomToAsk.Err(chat.AgentTitle(e.Handoff.Agent))
 	}
@@ -58,8 +58,8 @@ func (s *Session) opinionPrompt(ctx context.Context, e machine.StartOpinion, to 
 	return prompt, &h.HandoffSize, err
 }
 
-// judge settles a call or a request of a second opinion, for which nobody is asked.
-func (s *Session) judge(run agents.Run, event agents.Event, at site) error {
+// answerUnattended settles a call or a request of a second opinion, for which nobody is asked.
+func (s *Session) answerUnattended(run agents.Run, event agents.Event, at site) error {
 	switch e := event.(type) {
 	case agents.Calling:
 		return run.Rule(e.Call.ToolID, policy.Gate(chat.ModeAsk, nil, s.guard.Examine(at.Place, at.trusted, e.Call)))
@@ -120,7 +120,7 @@ func (s *Session) consult(ctx context.Context, agent string, prompt agents.Promp
 		case agents.Retracted:
 			delete(texts, ev.Item)
 		case agents.Calling, agents.Asked:
-			_ = s.judge(run, event, at) // a dead CLI sends Exited
+			_ = s.answerUnattended(run, event, at) // a dead CLI sends Exited
 		case agents.TurnEnded:
 			if ev.Why != nil {
 				err = ev.Why

@@ -65,7 +65,7 @@ func (s *Session) findDestination(ctx context.Context, v view) (to destination, 
 	if to.pull.Live() && fork != "" && !strings.EqualFold(fork, to.Owner) {
 		return to, i18n.PullOfFork.Err(to.pull.Number, fork)
 	}
-	return to, s.tell(ctx, machine.PullFound{Pull: to.pull})
+	return to, s.dispatch(ctx, machine.PullFound{Pull: to.pull})
 }
 
 func (s *Session) planPull(ctx context.Context) (*api.PullPlan, error) {
@@ -138,7 +138,7 @@ func (s *Session) nameBranch(ctx context.Context, v view, name string) error {
 	if err := workspace.Checkout(v.State.Place).NameBranch(ctx, name); err != nil || !own {
 		return err
 	}
-	return s.note(chat.Record{Type: chat.RecordBranch, Text: name})
+	return s.recordDone(chat.Record{Type: chat.RecordBranch, Text: name})
 }
 
 func (s *Session) openPull(ctx context.Context, v view, command api.OpenPull) error {
@@ -156,7 +156,7 @@ func (s *Session) openPull(ctx context.Context, v view, command api.OpenPull) er
 	}
 	defer s.inbox.Put(machine.Commanded{Command: api.FindPull{}})
 	if to.pull.Live() {
-		return s.note(noticeOf(chat.NoticePushed, to.pull.URL))
+		return s.recordDone(noticeOf(chat.NoticePushed, to.pull.URL))
 	}
 	proposal := forge.Proposal{Branch: to.Local, Base: command.Base, Title: strings.TrimSpace(title), Body: strings.TrimSpace(body), Draft: command.Draft}
 	if to.Fork {
@@ -166,7 +166,7 @@ func (s *Session) openPull(ctx context.Context, v view, command api.OpenPull) er
 	if err != nil {
 		return err
 	}
-	return s.note(chat.Record{Type: chat.RecordPull, Pull: &opened}, noticeOf(chat.NoticePullOpened, opened.URL))
+	return s.recordDone(chat.Record{Type: chat.RecordPull, Pull: &opened}, noticeOf(chat.NoticePullOpened, opened.URL))
 }
 
 // readyBranch makes sure that a new pull request can be opened, and gives the branch its name.
@@ -198,7 +198,7 @@ func (s *Session) autoPull() error {
 		err = s.publishAll(v.work, v)
 	}
 	if err != nil {
-		return s.note(noticeOf(chat.NoticeNoAutoPull, err.Error()))
+		return s.recordDone(noticeOf(chat.NoticeNoAutoPull, err.Error()))
 	}
 	return nil
 }

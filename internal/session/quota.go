@@ -37,8 +37,8 @@ func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
 	return buckets
 }
 
-// byRoom drops the agents whose quota is used up, and puts those with little left last. The fallback list keeps its order.
-func (g *Manager) byRoom(ctx context.Context, names []string) (ordered []string) {
+// byQuotaLeft drops the agents whose quota is used up, and puts those with little left last. The fallback list keeps its order.
+func (g *Manager) byQuotaLeft(ctx context.Context, names []string) (ordered []string) {
 	used := make([]int, len(names))
 	var reading sync.WaitGroup
 	for i, name := range names {

@@ -14,17 +14,17 @@ import (
 // firstFrameWait is how long a window that has shown a stored session waits to start its host, which would take the CPU from that frame.
 const firstFrameWait = 20 * time.Millisecond
 
-// run shows the stored history, and then keeps the window linked to its session until it closes.
+// run shows the stored history, and then keeps the window attached to its session until it closes.
 func (w *Window) run(options Options) {
 	defer close(w.done)
 	attachment, readOnly := w.showStored(options)
 	w.draft.claim()
 	if readOnly {
-		w.setLink(nil, store.ErrNewer, 0)
+		w.setClient(nil, store.ErrNewer, 0)
 		return
 	}
 	select {
-	case <-w.wanted:
+	case <-w.sessionNeeded:
 	case <-w.ctx.Done():
 		return
 	}
@@ -32,16 +32,16 @@ func (w *Window) run(options Options) {
 		time.Sleep(firstFrameWait)
 	}
 	for w.ctx.Err() == nil {
-		link, notice, err := w.manager.attach(w.ctx, w.launch, attachment)
+		client, notice, err := w.manager.attach(w.ctx, w.launch, attachment)
 		attachment = Attachment{}
 		if err != nil {
 			w.watchFromDisk(err)
 			continue
 		}
 		w.alert(notice)
-		w.alert(w.apply(link, options))
+		w.alert(w.apply(client, options))
 		options = Options{}
-		if !w.relay(link) {
+		if !w.relay(client) {
 			return
 		}
 	}
@@ -57,7 +57,7 @@ func (w *Window) showStored(options Options) (at Attachment, readOnly bool) {
 	if err != nil || page.State.Dir == "" { // the session says what is wrong, and keeps trying
 		return at, false
 	}
-	u := api.Update{Snapshot: w.guess(page.State, options), Page: &page.Page}
+	u := api.Update{Snapshot: w.expectedSnapshot(page.State, options), Page: &page.Page}
 	if page.Newer {
 		u.Access = api.ReadOnly
 	}
@@ -66,11 +66,11 @@ func (w *Window) showStored(options Options) (at Attachment, readOnly bool) {
 }
 
 // apply gives the session the choices that it was opened with, ahead of any other command.
-func (w *Window) apply(link api.Client, options Options) (err error) {
+func (w *Window) apply(client api.Client, options Options) (err error) {
 	if options.Here {
-		_, err = link.Do(w.ctx, api.Move{Project: w.manager.Project})
+		_, err = client.Do(w.ctx, api.Move{Project: w.manager.Project})
 	}
-	return errors.Join(err, options.Apply(w.ctx, link))
+	return errors.Join(err, options.Apply(w.ctx, client))
 }
 
 // watchFromDisk shows the history of a session that cannot be reached, and waits before the next try.
@@ -80,30 +80,30 @@ func (w *Window) watchFromDisk(why error) {
 	}
 	u := api.Update{Snapshot: w.snapshot()}
 	if page, err := w.folder.Tail(); err == nil && page.State.Seq != u.State.Seq {
-		u.Snapshot, u.Page = w.guess(page.State, Options{}), &page.Page
+		u.Snapshot, u.Page = w.expectedSnapshot(page.State, Options{}), &page.Page
 	}
 	if u.Page != nil || u.Access != api.Watching {
 		u.Activity = api.Activity{ID: u.ID, Status: u.Status, Trust: u.Trust, Access: api.Watching, Hold: api.NotOpen, Trouble: i18n.Portable(why)}
 		w.publish(u)
 	}
-	w.setLink(nil, why, 0)
+	w.setClient(nil, why, 0)
 	select {
 	case <-time.After(reconnectAfter):
 	case <-w.ctx.Done():
 	}
 }
 
-// relay passes a link's updates on. It reports whether the window needs a new link.
-func (w *Window) relay(link api.Client) (again bool) {
-	w.setLink(link, nil, 0)
+// relay passes a client's updates on. It reports whether the window needs a new client.
+func (w *Window) relay(client api.Client) (again bool) {
+	w.setClient(client, nil, 0)
 	began, closed := time.Now(), false
 	for {
 		select {
 		case <-w.ctx.Done():
 			return false
-		case u, open := <-link.Updates():
+		case u, open := <-client.Updates():
 			if !open {
-				return w.unlink(link, closed, time.Since(began))
+				return w.dropClient(client, closed, time.Since(began))
 			}
 			before := w.snapshot()
 			closed = u.Access == api.Closed
@@ -122,21 +122,21 @@ func (w *Window) relay(link api.Client) (again bool) {
 			if u.DraftLeft {
 				w.draft.claim()
 			}
-			w.setLink(link, nil, u.Rev)
+			w.setClient(client, nil, u.Rev)
 		}
 	}
 }
 
-func (w *Window) unlink(link api.Client, closed bool, lasted time.Duration) (again bool) {
+func (w *Window) dropClient(client api.Client, closed bool, lasted time.Duration) (again bool) {
 	w.mu.Lock()
 	leaving := w.leaving
 	w.mu.Unlock()
 	if leaving {
-		w.setLink(link, nil, math.MaxInt64) // no more is coming
+		w.setClient(client, nil, math.MaxInt64) // no more is coming
 		return false
 	}
-	w.setLink(nil, nil, 0)
-	_ = link.Close() // it has gone already
+	w.setClient(nil, nil, 0)
+	_ = client.Close() // it has gone already
 	if !closed {
 		w.alert(i18n.SessionHostLost.Err())
 	}
@@ -151,32 +151,32 @@ func (w *Window) unlink(link api.Client, closed bool, lasted time.Duration) (aga
 
 // forward waits until the session has been reached, gives it the command, and passes on what that did before the reply.
 func (w *Window) forward(ctx context.Context, command api.Command) (api.Reply, error) {
-	link, err := w.await(ctx, nil)
+	client, err := w.awaitClient(ctx, nil)
 	if err != nil {
 		return api.Reply{}, err
 	}
-	reply, err := link.Do(ctx, command)
+	reply, err := client.Do(ctx, command)
 	shown := reply.Rev
 	_ = w.until(ctx, func() bool { // the command has been carried out in any case
 		reply.Rev = w.rev
-		return w.link != link || w.relayed >= shown
+		return w.client != client || w.relayed >= shown
 	})
 	return reply, err
 }
 
-// await returns a link to the session other than the one that has failed.
-func (w *Window) await(ctx context.Context, failed api.Client) (link api.Client, refusal error) {
-	w.want()
+// awaitClient returns a client to the session other than the one that has failed.
+func (w *Window) awaitClient(ctx context.Context, failed api.Client) (client api.Client, refusal error) {
+	w.needSession()
 	if err := w.until(ctx, func() bool {
-		link, refusal = w.link, w.refusal
-		return link != nil && link != failed || refusal != nil
+		client, refusal = w.client, w.refusal
+		return client != nil && client != failed || refusal != nil
 	}); err != nil {
 		return nil, err
 	}
-	return link, refusal
+	return client, refusal
 }
 
-// until waits for a condition on the link, which it tests under the lock.
+// until waits for a condition on the client, which it tests under the lock.
 func (w *Window) until(ctx context.Context, holds func() bool) error {
 	for {
 		w.mu.Lock()
@@ -195,10 +195,10 @@ func (w *Window) until(ctx context.Context, holds func() bool) error {
 	}
 }
 
-func (w *Window) setLink(link api.Client, refusal error, relayed int64) {
+func (w *Window) setClient(client api.Client, refusal error, relayed int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.link, w.refusal, w.relayed = link, refusal, relayed
+	w.client, w.refusal, w.relayed = client, refusal, relayed
 	close(w.changed)
 	w.changed = make(chan struct{})
 }

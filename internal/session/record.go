@@ -34,18 +34,18 @@ func (s *Session) outgoing(ctx context.Context, at site) *guard.Outgoing {
 // told of the record or is about to look in it, so a session with one agent pays nothing.
 type recordKeeper struct {
 	*worker
-	session *Session
-	freshTo time.Time // belongs to its own goroutine
+	session    *Session
+	freshUntil time.Time // belongs to its own goroutine
 }
 
 func (k *recordKeeper) dir() string { return k.session.folder.Path(history.RecordFolder) }
 
 // update brings the record up to date, and makes it if need be.
-func (k *recordKeeper) update(at site) { k.then(func() { k.write(at) }) }
+func (k *recordKeeper) update(at site) { k.enqueue(func() { k.write(at) }) }
 
-// follow is update for a record that exists.
-func (k *recordKeeper) follow(at site) {
-	k.then(func() {
+// updateIfPresent is update for a record that exists.
+func (k *recordKeeper) updateIfPresent(at site) {
+	k.enqueue(func() {
 		if _, err := os.Stat(k.dir()); err == nil {
 			k.write(at)
 		}
@@ -59,8 +59,8 @@ func (k *recordKeeper) beforeCall(call chat.Request, at site, then func()) {
 		then()
 		return
 	}
-	k.then(func() {
-		if _, err := os.Stat(k.dir()); err != nil || time.Now().After(k.freshTo) {
+	k.enqueue(func() {
+		if _, err := os.Stat(k.dir()); err != nil || time.Now().After(k.freshUntil) {
 			k.write(at)
 		}
 		then()
@@ -76,6 +76,6 @@ func (k *recordKeeper) write(at site) {
 		s.inbox.Put(machine.Alert{Err: i18n.SessionNoRecord.Err(err)})
 	}
 	if took := time.Since(began); took > 100*time.Millisecond { // a huge exchange is not read again for each of a row of calls
-		k.freshTo = time.Now().Add(10 * took)
+		k.freshUntil = time.Now().Add(10 * took)
 	}
 }

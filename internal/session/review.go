@@ -56,7 +56,7 @@ func (s *Session) diff(ctx context.Context, state chat.State, of api.Range, most
 	if of.Kind == api.OfTurns {
 		err = s.withHistory(ctx, state, of.Since, func(h workspace.Histories) (err error) {
 			diff.Diff, err = h.Diff(ctx, most)
-			diff.Shared, diff.Unchecked = s.shared(h.Own()), diff.Unchecked || state.Unchecked(of.Since)
+			diff.Shared, diff.Unchecked = s.folderWasShared(h.Own()), diff.Unchecked || state.Unchecked(of.Since)
 			return err
 		})
 		return diff, err
@@ -149,14 +149,14 @@ func (s *Session) changesToReview(ctx context.Context, state chat.State, at site
 			return "", err
 		}
 		if len(diff.Files) > 0 {
-			return s.wordChanges(ctx, diff.Files, at), nil
+			return s.describeChanges(ctx, diff.Files, at), nil
 		}
 	}
 	return "", i18n.SessionNothingToReview.Err()
 }
 
-// wordChanges is a diff for an agent, without secrets.
-func (s *Session) wordChanges(ctx context.Context, files []chat.FileDiff, at site) string {
+// describeChanges is a diff for an agent, without secrets.
+func (s *Session) describeChanges(ctx context.Context, files []chat.FileDiff, at site) string {
 	filter := s.outgoing(ctx, at)
 	defer filter.Close()
 	var text strings.Builder
@@ -173,7 +173,7 @@ func (s *Session) wordChanges(ctx context.Context, files []chat.FileDiff, at sit
 	return chat.Head(text.String(), 2*maxReviewed)
 }
 
-func only(files []chat.FileDiff, paths []string) []chat.FileDiff {
+func keepPaths(files []chat.FileDiff, paths []string) []chat.FileDiff {
 	paths = slices.Sorted(slices.Values(paths))
 	return slices.DeleteFunc(files, func(file chat.FileDiff) bool {
 		_, found := slices.BinarySearch(paths, file.Path)

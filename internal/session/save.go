@@ -34,11 +34,11 @@ type journal struct {
 	loaded   bool
 	attempts int // at loading
 
-	early    []chat.Record  // of a new session that could not be created yet
-	unsynced []chat.Message // these stay in the outbox
-	waiting  chan struct{}  // closed by the next sync
-	backlog  api.Unsaved    // what has been added since the last write that worked
-	failure  error
+	beforeCreation []chat.Record  // of a new session that could not be created yet
+	unsynced       []chat.Message // these stay in the outbox
+	nextSync       chan struct{}  // closed by the next sync
+	backlog        api.Unsaved    // what has been added since the last write that worked
+	failure        error
 
 	dirtySince time.Time // when the oldest record that waits for the timer came; zero if none does
 
@@ -97,7 +97,7 @@ func (s *Session) save(records []chat.Record) {
 		s.after(flushAfter, flushJournal{})
 	}
 	if slices.ContainsFunc(records, hidesOrShows) {
-		s.record.follow(s.site())
+		s.record.updateIfPresent(s.site())
 	}
 }
 
@@ -109,7 +109,7 @@ func (j *journal) add(r chat.Record) {
 	if j.writer != nil {
 		j.writer.Add(r)
 	} else {
-		j.early = append(j.early, r)
+		j.beforeCreation = append(j.beforeCreation, r)
 	}
 	switch {
 	case r.Type == chat.RecordUserInput:
@@ -161,9 +161,9 @@ func (s *Session) flush(sync bool) error {
 	s.timers.cancel(flushJournal{})
 	if sync {
 		j.unsynced = nil
-		if j.waiting != nil {
-			close(j.waiting)
-			j.waiting = nil
+		if j.nextSync != nil {
+			close(j.nextSync)
+			j.nextSync = nil
 		}
 	}
 	return nil
@@ -178,20 +178,20 @@ func (s *Session) create() error {
 	if _, err := s.load(); err != nil {
 		return err
 	}
-	for _, r := range j.early {
+	for _, r := range j.beforeCreation {
 		j.writer.Add(r)
 	}
-	j.early = nil
+	j.beforeCreation = nil
 	return nil
 }
 
 // synced returns a channel that is closed once every record so far is on disk.
 func (s *Session) synced() <-chan struct{} {
 	j := &s.journal
-	if j.waiting == nil {
-		j.waiting = make(chan struct{})
+	if j.nextSync == nil {
+		j.nextSync = make(chan struct{})
 	}
-	waiting := j.waiting
+	waiting := j.nextSync
 	_ = s.flush(true) // it is retried until it works
 	return waiting
 }
@@ -252,7 +252,7 @@ func (s *Session) readOutbox() error {
 	}
 	j.outboxRead, j.outbox = true, outbox
 	s.handle(machine.QueueRead{Queue: outbox.Queue})
-	s.clients.tell(0, api.Update{DraftLeft: len(outbox.Draft) > 0})
+	s.clients.send(0, api.Update{DraftLeft: len(outbox.Draft) > 0})
 	if outbox.Damaged {
 		s.alert(0, i18n.SessionOutboxDamaged.Err())
 	}
@@ -261,7 +261,7 @@ func (s *Session) readOutbox() error {
 
 func (s *Session) saveElsewhere() (err error) {
 	j := &s.journal
-	s.closing.savedAt, err = s.folder.SaveElsewhere(j.writer, j.early, store.Outbox{Queue: s.waitingMessages()})
+	s.closing.savedAt, err = s.folder.SaveElsewhere(j.writer, j.beforeCreation, store.Outbox{Queue: s.waitingMessages()})
 	return err
 }
 

@@ -28,7 +28,7 @@ func (s *Session) sendPrompt(e machine.SendPrompt) {
 			err = s.prepare(ctx, l, &e, info, at)
 		}
 		if err == nil && !info.Can.Gate { // else its calls wait for these at the gate
-			s.record.follow(at)
+			s.record.updateIfPresent(at)
 			err = cmp.Or(await(ctx, checkpointed), await(ctx, s.record.caughtUp()))
 		}
 		if err == nil {
@@ -38,7 +38,7 @@ func (s *Session) sendPrompt(e machine.SendPrompt) {
 			err = &chat.Notice{Kind: chat.NoticeInterrupted}
 		}
 		if err != nil {
-			s.hear(l, agents.TurnEnded{Prompt: e.Prompt.ID, Why: asNotice(err, chat.NoticeTurnFailed)})
+			s.receiveEvent(l, agents.TurnEnded{Prompt: e.Prompt.ID, Why: asNotice(err, chat.NoticeTurnFailed)})
 		}
 	})
 }
@@ -70,12 +70,12 @@ func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, t
 	}
 	if expanded {
 		e.Prompt.Text = body
-		s.hear(l, agents.Expanded{Prompt: e.Prompt.ID, Body: body})
+		s.receiveEvent(l, agents.Expanded{Prompt: e.Prompt.ID, Body: body})
 	}
 	if e.Handoff == nil {
 		return nil
 	}
-	h, err := s.handOver(ctx, &e.Prompt, *e.Handoff, to, at)
+	h, err := s.prependHandoff(ctx, &e.Prompt, *e.Handoff, to, at)
 	handoffSize := &h.HandoffSize
 	if errors.Is(err, handoff.ErrNoRoom) {
 		handoffSize = nil

@@ -73,8 +73,8 @@ type Session struct {
 // A message is anything that the session's goroutine is told: a machine.Input, or one of the values that handle names.
 type message any
 
-// A call is an input whose sender waits to hear whether it was refused.
-type call struct {
+// A dispatched is an input whose sender waits to hear whether it was refused.
+type dispatched struct {
 	input  machine.Input
 	result chan<- error
 }
@@ -84,8 +84,8 @@ type reply struct {
 	err error
 }
 
-// A look asks for the session as it is, once all its records are on disk.
-type look struct {
+// A viewRequest asks for the session as it is, once all its records are on disk.
+type viewRequest struct {
 	agent  string // whose handoff is wanted
 	result chan<- view
 }
@@ -104,7 +104,7 @@ func (g *Manager) newSession(launch Launch) *Session {
 	s := &Session{
 		manager: g, folder: folder, launch: launch, inbox: mailbox.New[message](), closed: make(chan struct{}),
 		detached:  &process.Detached{File: folder.Path("detached.json"), Reaper: g.Reaper},
-		lastLinks: map[string]*link{}, timers: timers{running: map[message]timer{}}, closing: closing{expecting: true},
+		lastLinks: map[string]*link{}, timers: timers{running: map[message]timer{}}, closing: closing{awaitsFirstClient: true},
 		guard: &guard.Guard{Agents: g.Roster, DataDir: g.Store.Dir(), SessionDir: folder.Path("")},
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
@@ -151,14 +151,14 @@ func (s *Session) handle(m message) {
 	switch m := m.(type) {
 	case machine.Input:
 		s.alert(0, s.step(m))
-	case call:
+	case dispatched:
 		s.replies = append(s.replies, reply{m.result, s.step(m.input)})
-	case look:
+	case viewRequest:
 		v := view{notSaved: s.flush(true), notIdle: s.machine.Idle(), Snapshot: s.snapshot(), work: s.work}
 		v.handoff, v.owed = s.machine.NextHandoff(m.agent)
 		m.result <- v
-	case heard:
-		s.take(m)
+	case runEvent:
+		s.handleEvent(m)
 	case machine.Alert:
 		s.alert(m.To, m.Err)
 	case checkSharing:
@@ -210,17 +210,17 @@ func (s *Session) snapshot() api.Snapshot {
 	return now
 }
 
-// tell gives the machine an input, and returns once that has been reduced and the queue has been saved.
-func (s *Session) tell(ctx context.Context, in machine.Input) error {
+// dispatch gives the machine an input, and returns once that has been reduced and the queue has been saved.
+func (s *Session) dispatch(ctx context.Context, in machine.Input) error {
 	result := make(chan error, 1)
-	s.inbox.Put(call{in, result})
+	s.inbox.Put(dispatched{in, result})
 	refusal, err := receive(ctx, s, result)
 	return cmp.Or(err, refusal)
 }
 
 func (s *Session) view(ctx context.Context, agent string) (view, error) {
 	result := make(chan view, 1)
-	s.inbox.Put(look{agent, result})
+	s.inbox.Put(viewRequest{agent, result})
 	return receive(ctx, s, result)
 }
 

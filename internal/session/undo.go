@@ -35,8 +35,8 @@ func (s *Session) withHistory(ctx context.Context, state chat.State, since int64
 	})
 }
 
-// shared reports whether another session worked in the same folder during one of the turns.
-func (s *Session) shared(h workspace.History) bool {
+// folderWasShared reports whether another session worked in the same folder during one of the turns.
+func (s *Session) folderWasShared(h workspace.History) bool {
 	others, err := s.manager.Store.List("")
 	if err != nil || h.Began().IsZero() {
 		return false
@@ -78,7 +78,7 @@ func (s *Session) planUndo(ctx context.Context, message int64) (*undoPlan, error
 		return nil, i18n.SessionPlanStale.Err()
 	}
 	err = s.withHistory(ctx, state, message, func(h workspace.Histories) error {
-		plan.Shared = s.shared(h.Own())
+		plan.Shared = s.folderWasShared(h.Own())
 		return plan.list(ctx, h)
 	})
 	if errors.Is(err, workspace.ErrNoRepository) {
@@ -124,14 +124,14 @@ var errNothingToRedo = i18n.SessionNothingToRedo.Err()
 // withFiles keeps any turn from starting, and the session from closing, while work has the files.
 func (s *Session) withFiles(ctx context.Context, last int64, work func(context.Context, view) error) error {
 	ctx = context.WithoutCancel(ctx) // half an undo or a merge is worse than a wait
-	if err := s.tell(ctx, machine.FilesTaken{Last: last}); err != nil {
+	if err := s.dispatch(ctx, machine.FilesTaken{Last: last}); err != nil {
 		return err
 	}
 	v, err := s.savedView(ctx)
 	if err == nil {
 		err = work(ctx, v)
 	}
-	return cmp.Or(err, s.tell(ctx, machine.FilesReleased{}))
+	return cmp.Or(err, s.dispatch(ctx, machine.FilesReleased{}))
 }
 
 // undo changes the files first, since that may be refused, and then the conversation.
@@ -176,7 +176,7 @@ func (s *Session) applyUndo(ctx context.Context, v view, plan workspace.Plans, d
 
 // commitUndo writes the undo's record. If that cannot be saved, the undo stays pending for the next open.
 func (s *Session) commitUndo(ctx context.Context, checkpoints workspace.Folders, done machine.Undone) error {
-	if err := s.tell(ctx, done); err != nil {
+	if err := s.dispatch(ctx, done); err != nil {
 		return err
 	}
 	v, err := s.savedView(ctx)

@@ -28,7 +28,7 @@ func (c *conn) beginVisit(ctx context.Context) (*api.Native, error) {
 	s := c.session
 	c.visiting.Lock()
 	defer c.visiting.Unlock()
-	if err := s.tell(context.WithoutCancel(ctx), machine.VisitBegun{}); err != nil {
+	if err := s.dispatch(context.WithoutCancel(ctx), machine.VisitBegun{}); err != nil {
 		return nil, err
 	}
 	s.awaitEndedRuns(ctx)
@@ -83,7 +83,7 @@ func (c *conn) recoverVisit(ctx context.Context, named api.EndNative) error {
 	if err != nil {
 		return err
 	}
-	if err := c.session.tell(context.WithoutCancel(ctx), machine.VisitBegun{}); err != nil {
+	if err := c.session.dispatch(context.WithoutCancel(ctx), machine.VisitBegun{}); err != nil {
 		return err
 	}
 	c.visit = &visit{agent: agent, session: agents.NativeSession{ID: named.ID, Dir: named.Dir, Updated: time.Now()}}
@@ -110,5 +110,5 @@ func (c *conn) endVisit() (turns int, err error) {
 	if errors.Is(err, agents.ErrSessionLost) { // the CLI does not store a session in which nothing was said
 		err = nil
 	}
-	return turns, cmp.Or(s.tell(s.ctx, ended), err)
+	return turns, cmp.Or(s.dispatch(s.ctx, ended), err)
 }

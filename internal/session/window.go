@@ -28,24 +28,24 @@ const (
 type Window struct {
 	First api.Snapshot // what to show until the first update
 
-	manager *Manager
-	folder  *store.Folder
-	launch  Launch
-	feed    *Feed
-	draft   *draft
-	ctx     context.Context // ends when the window closes
-	cancel  context.CancelFunc
-	wanted  chan struct{} // closed once something needs the session
-	want    func()
-	done    chan struct{}
-	close   func() error
-	sending sync.WaitGroup
+	manager       *Manager
+	folder        *store.Folder
+	launch        Launch
+	feed          *Feed
+	draft         *draft
+	ctx           context.Context // ends when the window closes
+	cancel        context.CancelFunc
+	sessionNeeded chan struct{} // closed once something needs the session
+	needSession   func()
+	done          chan struct{}
+	close         func() error
+	sending       sync.WaitGroup
 
 	mu      sync.Mutex
 	now     api.Snapshot
-	link    api.Client    // nil while the session is not reached
+	client  api.Client    // nil while the session is not reached
 	refusal error         // why it cannot be, if that is known
-	relayed int64         // the Rev of the link's last update that has been passed on
+	relayed int64         // the Rev of the client's last update that has been passed on
 	changed chan struct{} // closed when one of these three changes
 	rev     int64
 	leaving bool // the session ends because this window said so
@@ -55,10 +55,10 @@ type Window struct {
 func (g *Manager) Open(launch Launch, options Options) *Window {
 	w := &Window{
 		manager: g, folder: g.Store.Session(launch.ID), launch: launch, feed: NewFeed(),
-		wanted: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
+		sessionNeeded: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 	}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
-	w.want, w.close = sync.OnceFunc(func() { close(w.wanted) }), sync.OnceValue(w.leave)
+	w.needSession, w.close = sync.OnceFunc(func() { close(w.sessionNeeded) }), sync.OnceValue(w.leave)
 	w.draft = newDraft(w)
 	w.now = api.Snapshot{State: chat.State{Place: launch.Place, Agent: launch.Agent}, Activity: api.Activity{ID: launch.ID, Status: chat.StatusIdle}}
 	if launch.New { // here, so that the first frame knows whether to ask about trust
@@ -66,11 +66,11 @@ func (g *Manager) Open(launch Launch, options Options) *Window {
 		for agent, choice := range g.models(launch) {
 			state.Apply(chat.Record{Type: chat.RecordModel, Agent: agent, Model: choice.Model, Effort: choice.Effort})
 		}
-		w.now = w.guess(state, options)
+		w.now = w.expectedSnapshot(state, options)
 	}
 	w.First = w.now
 	if !launch.New || launch.Place.Branch != "" || options.Trust || options.Model+options.Effort != "" || options.Folders != nil {
-		w.want()
+		w.needSession()
 	}
 	g.mu.Lock()
 	g.windows = append(g.windows, w)
@@ -83,8 +83,8 @@ func (g *Manager) Open(launch Launch, options Options) *Window {
 	return w
 }
 
-// guess is the snapshot that the session is about to give.
-func (w *Window) guess(state chat.State, options Options) api.Snapshot {
+// expectedSnapshot is the snapshot that the session is about to give.
+func (w *Window) expectedSnapshot(state chat.State, options Options) api.Snapshot {
 	now := api.Snapshot{State: state, Activity: api.Activity{ID: w.launch.ID, Status: state.Status, Access: api.Writing}}
 	now.Trust, _ = w.manager.trust(state.Project) // the session reports an error
 	if options.Trust || missingFolder(state.Place) != "" {
@@ -142,11 +142,11 @@ func (w *Window) Do(ctx context.Context, command api.Command) (api.Reply, error)
 		c = w.beginSend(c)
 		return api.Reply{Turn: c.ID}, w.finishSend(ctx, c)
 	case api.Interrupt, api.Stop, api.LeaveRunning, api.LoggedIn, api.FindDetached, api.Sync:
-		if !w.started() { // there is nothing for them to act on
+		if !w.usesSession() { // there is nothing for them to act on
 			return api.Reply{}, nil
 		}
 	case api.SaveElsewhere, api.Abandon:
-		return w.giveUp(ctx, c)
+		return w.leaveUnsaved(ctx, c)
 	case api.ListKit:
 		return api.Reply{Kit: w.kit()}, nil
 	case api.FindCommands:
@@ -165,9 +165,9 @@ func (w *Window) Do(ctx context.Context, command api.Command) (api.Reply, error)
 	return w.forward(ctx, command)
 }
 
-func (w *Window) started() bool {
+func (w *Window) usesSession() bool {
 	select {
-	case <-w.wanted:
+	case <-w.sessionNeeded:
 		return true
 	default:
 		return false
@@ -177,7 +177,7 @@ func (w *Window) started() bool {
 // beginSend moves a message out of the draft. The draft's file keeps it until the session has it.
 func (w *Window) beginSend(send api.Send) api.Send {
 	w.sending.Add(1)
-	send.ID = w.draft.take(send.Segments)
+	send.ID = w.draft.beginSending(send.Segments)
 	return send
 }
 
@@ -185,13 +185,13 @@ func (w *Window) beginSend(send api.Send) api.Send {
 func (w *Window) finishSend(ctx context.Context, send api.Send) error {
 	defer w.sending.Done()
 	seq := w.snapshot().State.Seq
-	link, err := w.await(ctx, nil)
+	client, err := w.awaitClient(ctx, nil)
 	for err == nil {
-		_, err = link.Do(ctx, send)
+		_, err = client.Do(ctx, send)
 		if !errors.Is(err, ErrClosed) {
 			break
 		}
-		link, err = w.await(ctx, link)
+		client, err = w.awaitClient(ctx, client)
 		if err == nil && len(w.folder.NotYetTaken([]chat.Message{send.Message}, seq)) == 0 {
 			break
 		}
@@ -199,12 +199,12 @@ func (w *Window) finishSend(ctx context.Context, send api.Send) error {
 	if w.ctx.Err() != nil || ctx.Err() != nil { // nobody knows whether it arrived, which the next window finds out
 		return err
 	}
-	w.draft.settle(send.ID, err != nil)
+	w.draft.endSending(send.ID, err != nil)
 	return err
 }
 
-// giveUp writes what cannot be saved elsewhere, or drops it. A session that cannot be saved ends, and the window does not reach for it again.
-func (w *Window) giveUp(ctx context.Context, command api.Command) (reply api.Reply, err error) {
+// leaveUnsaved writes what cannot be saved elsewhere, or drops it. A session that cannot be saved ends, and the window does not reach for it again.
+func (w *Window) leaveUnsaved(ctx context.Context, command api.Command) (reply api.Reply, err error) {
 	if _, keep := command.(api.SaveElsewhere); keep && w.draft.save() != nil {
 		reply.Path, err = w.draft.saveElsewhere()
 		if err != nil {
@@ -244,8 +244,8 @@ func (w *Window) leave() error {
 	w.cancel()
 	<-w.done
 	w.feed.Drop()
-	if w.link != nil {
-		err = errors.Join(err, w.link.Close())
+	if w.client != nil {
+		err = errors.Join(err, w.client.Close())
 	}
 	g := w.manager
 	g.mu.Lock()

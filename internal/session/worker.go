@@ -21,13 +21,13 @@ func newWorker() *worker {
 	return w
 }
 
-// then runs a job after those so far.
-func (w *worker) then(job func()) { w.jobs.Put(job) }
+// enqueue runs a job after those so far.
+func (w *worker) enqueue(job func()) { w.jobs.Put(job) }
 
 // caughtUp returns a channel that is closed once the jobs so far are done.
 func (w *worker) caughtUp() <-chan struct{} {
 	done := make(chan struct{})
-	w.then(func() { close(done) })
+	w.enqueue(func() { close(done) })
 	return done
 }
 

@@ -66,7 +66,7 @@ func (s *Session) withWorktree(ctx context.Context, work func(context.Context, v
 		if err != nil {
 			return err
 		}
-		return s.tell(ctx, result)
+		return s.dispatch(ctx, result)
 	})
 }
 
@@ -88,7 +88,7 @@ func (s *Session) move(ctx context.Context, project string) error {
 		if err != nil {
 			return err
 		}
-		return s.tell(ctx, machine.Moved{Place: to, Trust: trust})
+		return s.dispatch(ctx, machine.Moved{Place: to, Trust: trust})
 	})
 }
 

@@ -40,7 +40,7 @@ func (s *Store) ShareServer(key string, shared bool) error {
 }
 
 func (s *Store) changeSharing(change func(*Sharing)) error {
-	return s.briefly(sharingFile, func(path string) error {
+	return s.lockedBriefly(sharingFile, func(path string) error {
 		return rewrite(s.disk, path, func(sharing *Sharing) error {
 			change(sharing)
 			return nil

@@ -164,7 +164,7 @@ func load[T any](d *disk, path string) (T, error) {
 func rewrite[T any](d *disk, path string, change func(*T) error) error {
 	value, err := load[T](d, path)
 	if isDamaged(err) {
-		err = d.setAside(path, damagedSuffix)
+		err = d.quarantine(path, damagedSuffix)
 	}
 	if err != nil && !errors.Is(err, ErrMissing) {
 		return notSaved(path, err)
@@ -186,7 +186,7 @@ func encode(to *bytes.Buffer, value any) error {
 	return encoder.Encode(value)
 }
 
-func (d *disk) setAside(path, suffix string) error {
+func (d *disk) quarantine(path, suffix string) error {
 	aside := path + suffix + time.Now().UTC().Format("20060102T150405-") + rand.Text()[:4]
 	return d.retry(func() error { return d.rename(path, aside) })
 }

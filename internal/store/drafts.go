@@ -94,7 +94,7 @@ func (d *Draft) editorPath() string { return d.session.Path(filepath.Join(d.fold
 
 // Save replaces the draft, whole or not at all.
 func (d *Draft) Save(outbox Outbox) error {
-	if !d.lock.Locked() || !current(d.lock) {
+	if !d.lock.Locked() || !isCurrent(d.lock) {
 		err := errors.Join(d.lock.Unlock(), d.session.makeFolder(d.folder))
 		if err == nil {
 			_, err = d.lock.TryLock()

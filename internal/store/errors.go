@@ -27,7 +27,9 @@ type UnreadableError struct {
 func (e *UnreadableError) Error() string { return e.Worded().Error() }
 
 // Worded is the error in the form that i18n.Portable passes on.
-func (e *UnreadableError) Worded() error { return i18n.StoreUnreadable.Err(e.Path, bare(e.Cause)) }
+func (e *UnreadableError) Worded() error {
+	return i18n.StoreUnreadable.Err(e.Path, withoutPath(e.Cause))
+}
 
 // IsUnreadable reports whether err is or wraps an UnreadableError.
 func IsUnreadable(err error) bool {
@@ -52,11 +54,11 @@ func notSaved(path string, err error) error {
 	if err == nil || IsUnreadable(err) {
 		return err
 	}
-	return i18n.StoreNotSaved.Err(path, bare(err))
+	return i18n.StoreNotSaved.Err(path, withoutPath(err))
 }
 
-// bare drops the path from an error, for a message that names it already.
-func bare(err error) error {
+// withoutPath drops the path from an error, for a message that names it already.
+func withoutPath(err error) error {
 	if inner, is := errors.AsType[*fs.PathError](err); is {
 		return inner.Err
 	}

@@ -27,7 +27,7 @@ type Folder struct {
 	ID string
 
 	store        *Store
-	outboxUnseen atomic.Bool // the last Outbox failed
+	outboxUnread atomic.Bool // the last Outbox failed
 }
 
 // Path returns the path of a name in the folder, or of the folder itself for "".
@@ -94,8 +94,8 @@ func (f *Folder) Delete(check func() error) error {
 	return errors.Join(lock.remove(), f.setProject(""))
 }
 
-// vacant reports whether the session is known to hold nothing of the user's. In any doubt it is not.
-func (f *Folder) vacant() bool {
+// holdsNothing reports whether the session is known to hold nothing of the user's. In any doubt it is not.
+func (f *Folder) holdsNothing() bool {
 	page, err := f.page(func(src *source) (Page, error) {
 		if src.info.Size() > pageBytes {
 			return Page{}, errors.ErrUnsupported

@@ -53,7 +53,7 @@ func (s *Store) forgetInputs(sessionID string) error {
 }
 
 func (s *Store) changeInputs(change func([]storedInput) ([]storedInput, error)) error {
-	return s.briefly(inputsFile, func(path string) error {
+	return s.lockedBriefly(inputsFile, func(path string) error {
 		var messages [][]storedSegment
 		err := rewrite(s.disk, path, func(inputs *[]storedInput) (err error) {
 			*inputs, err = change(*inputs)

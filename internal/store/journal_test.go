@@ -77,7 +77,7 @@ func TestAMarkHasWhatIsSavedAndWhatIsNotYet(t *testing.T) {
 	check(t, sc.Flush(false))
 	seen, end := len(sc.records), must(sc.Tail()).End
 	check(t, sc.turn("two", "second").Flush(false))
-	mark, all := sc.turn("three", "not flushed").Mark(), slices.Clone(sc.records)
+	mark, all := sc.turn("three", "not flushed").Snapshot(), slices.Clone(sc.records)
 	check(t, sc.turn("four", "after the mark").Flush(false))
 
 	records, ok, err := mark.Since(end)
@@ -151,7 +151,7 @@ func TestSegmentsComeBackExactly(t *testing.T) {
 		check(t, sc.Flush(false))
 		check(t, sc.SaveOutbox(Outbox{Draft: segments, Queue: []chat.Message{{ID: "a", Segments: segments}}}))
 
-		records, _, err := sc.Mark().Since(end)
+		records, _, err := sc.Snapshot().Since(end)
 		check(t, err)
 		blocks, outbox := chat.Fold(records), must(sc.Outbox())
 		for _, got := range [][]chat.Segment{blocks[0].Segments, outbox.Draft, outbox.Queue[0].Segments} {

@@ -38,7 +38,7 @@ func (f *Folder) takeLock() (*flock.Flock, error) {
 			return err
 		}
 		taken, err = lock.TryLock()
-		if err != nil || taken && current(lock) || !taken && f.InUse() {
+		if err != nil || taken && isCurrent(lock) || !taken && f.InUse() {
 			return err
 		}
 		// Another process was only looking at the lock, or has just removed the folder.
@@ -46,15 +46,15 @@ func (f *Folder) takeLock() (*flock.Flock, error) {
 	})
 	switch {
 	case err != nil && !errors.Is(err, ErrInUse):
-		return nil, i18n.StoreNotLocked.Err(lock.Path(), bare(err))
+		return nil, i18n.StoreNotLocked.Err(lock.Path(), withoutPath(err))
 	case err != nil || !taken:
 		return nil, ErrInUse
 	}
 	return lock, nil
 }
 
-// current reports whether the lock's path still leads to the file that is locked.
-func current(lock *flock.Flock) bool {
+// isCurrent reports whether the lock's path still leads to the file that is locked.
+func isCurrent(lock *flock.Flock) bool {
 	held, err := lock.Stat()
 	if err != nil {
 		return false
@@ -65,7 +65,7 @@ func current(lock *flock.Flock) bool {
 
 // renew takes the lock again if its file was deleted under it.
 func (l *Lock) renew() error {
-	if current(l.flock) {
+	if isCurrent(l.flock) {
 		return nil
 	}
 	held, err := l.takeLock()
@@ -92,7 +92,7 @@ func (l *Lock) Close() error {
 	if !l.flock.Locked() {
 		return nil
 	}
-	if current(l.flock) && l.vacant() {
+	if isCurrent(l.flock) && l.holdsNothing() {
 		return l.remove()
 	}
 	return l.release()
@@ -118,7 +118,7 @@ func (l *Lock) remove() error {
 		})
 	}
 	if err != nil {
-		return i18n.StoreNotDeleted.Err(l.Path(""), bare(err))
+		return i18n.StoreNotDeleted.Err(l.Path(""), withoutPath(err))
 	}
 	return unlocked
 }

@@ -45,13 +45,13 @@ func (f *Folder) messageFiles(subfolder string) messageFiles {
 // Outbox has been called again and has worked.
 func (f *Folder) Outbox() (Outbox, error) {
 	outbox, err := f.messageFiles("").read()
-	f.outboxUnseen.Store(err != nil)
+	f.outboxUnread.Store(err != nil)
 	return outbox, err
 }
 
 // SaveOutbox replaces the outbox, whole or not at all.
 func (l *Lock) SaveOutbox(outbox Outbox) error {
-	if l.outboxUnseen.Load() {
+	if l.outboxUnread.Load() {
 		return &UnreadableError{l.outbox.path, i18n.StoreNotSeen.Err()}
 	}
 	if err := l.renew(); err != nil {
@@ -85,7 +85,7 @@ func (m messageFiles) write(outbox Outbox) error {
 	d := m.pastes.disk
 	// The pastes of a damaged outbox are kept with it.
 	if _, err := load[storedOutbox](d, m.path); isDamaged(err) && !absent(m.pastes.folder) {
-		if err := d.setAside(m.pastes.folder, damagedSuffix); err != nil {
+		if err := d.quarantine(m.pastes.folder, damagedSuffix); err != nil {
 			return notSaved(m.path, err)
 		}
 	}

@@ -16,7 +16,7 @@ func (f *Folder) Older(c chat.Cursor) (Page, error) {
 		if err != nil {
 			return Page{}, err
 		}
-		page, err := src.readBack(span{end: end, opens: opensPage(end)})
+		page, err := src.readBack(span{end: end, mayBeginAt: opensPage(end)})
 		if err != nil {
 			return Page{}, err
 		}

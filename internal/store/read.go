@@ -62,7 +62,7 @@ func (f *Folder) StateBefore(seq int64) (chat.State, error) {
 		if err != nil {
 			return Page{}, err
 		}
-		return src.readBack(span{end: end, opens: func(entry) bool { return true }, needState: true})
+		return src.readBack(span{end: end, mayBeginAt: func(entry) bool { return true }, needState: true})
 	})
 	return page.State, err
 }
@@ -70,13 +70,13 @@ func (f *Folder) StateBefore(seq int64) (chat.State, error) {
 // LastExchange is Tail back to the newest message, however far that is.
 func (f *Folder) LastExchange() (Page, error) {
 	return f.page(func(src *source) (Page, error) {
-		return src.readBack(span{end: src.info.Size(), opens: entry.StartsPage, needState: true})
+		return src.readBack(span{end: src.info.Size(), mayBeginAt: entry.StartsPage, needState: true})
 	})
 }
 
 // find returns the offset at which the records before the cursor end.
 func (s *source) find(c chat.Cursor) (int64, error) {
-	if s.holds(c) {
+	if s.cursorHolds(c) {
 		return c.Offset, nil
 	}
 	for e, err := range s.heads(s.info.Size()) {
@@ -87,8 +87,8 @@ func (s *source) find(c chat.Cursor) (int64, error) {
 	return 0, nil
 }
 
-// holds reports whether the cursor's record is at its offset.
-func (s *source) holds(c chat.Cursor) bool {
+// cursorHolds reports whether the cursor's record is at its offset.
+func (s *source) cursorHolds(c chat.Cursor) bool {
 	want := fmt.Appendf(nil, `{"v":%d,"seq":%d,`, Version, c.Seq)
 	if c.Offset <= 0 || c.Offset+int64(len(want)) > s.info.Size() {
 		return false
@@ -111,7 +111,7 @@ func opensPage(end int64) func(entry) bool {
 
 func (s *source) tail(locked bool) (Page, error) {
 	size := s.info.Size()
-	page, err := s.readBack(span{end: size, opens: opensPage(size), needState: true, locked: locked})
+	page, err := s.readBack(span{end: size, mayBeginAt: opensPage(size), needState: true, locked: locked})
 	if err != nil {
 		return Page{}, err
 	}
@@ -123,15 +123,15 @@ func (s *source) tail(locked bool) (Page, error) {
 }
 
 func (s *source) state() (Page, error) {
-	return s.readBack(span{end: s.info.Size(), opens: func(entry) bool { return true }, needState: true})
+	return s.readBack(span{end: s.info.Size(), mayBeginAt: func(entry) bool { return true }, needState: true})
 }
 
 // A span says how far to read back.
 type span struct {
-	end       int64
-	opens     func(entry) bool // whether the page may begin at this entry
-	from      int64            // but never before this offset
-	needState bool
+	end        int64
+	mayBeginAt func(entry) bool // whether the page may begin at this entry
+	from       int64            // but never before this offset
+	needState  bool
 
 	// locked says that nobody else is writing, so a last line without its newline
 	// is final. It has to count, since the writer's newline will make it a line.
@@ -157,7 +157,7 @@ func (s *source) readBack(want span) (Page, error) {
 			page.End, page.torn, page.sinceState = e.end, e.torn, e.end
 		}
 		read = append(read, e)
-		if !opened && want.opens(e) {
+		if !opened && want.mayBeginAt(e) {
 			opened, start = true, e.start
 			if start > 0 {
 				page.Older = chat.Cursor{Seq: e.Seq, Offset: start}

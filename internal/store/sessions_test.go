@@ -130,7 +130,7 @@ func TestADraftIsClaimedOnceAndOnlyWhenNobodyHoldsIt(t *testing.T) {
 	second := must(sc.ClaimDrafts())
 	same(t, "what the editor saved", *second[0].Edited, "edited")
 	check(t, second[0].Remove())
-	same(t, "nothing is left", sc.vacant(), true)
+	same(t, "nothing is left", sc.holdsNothing(), true)
 }
 
 func TestWhatWasSavedElsewhereIsTakenBack(t *testing.T) {

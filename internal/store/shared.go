@@ -48,14 +48,14 @@ func (s *Store) locked(ctx context.Context, name string, work func(path string) 
 	if _, err := lock.TryLockContext(ctx, sharedLockPoll); errors.Is(err, context.DeadlineExceeded) {
 		return i18n.StoreNotLocked.Err(path, i18n.StoreBusy.Err())
 	} else if err != nil {
-		return i18n.StoreNotLocked.Err(path, bare(err))
+		return i18n.StoreNotLocked.Err(path, withoutPath(err))
 	}
 	defer lock.Close()
 	return work(path)
 }
 
-// briefly is locked for work that takes a moment, so that a stopped window cannot hang this one.
-func (s *Store) briefly(name string, work func(path string) error) error {
+// lockedBriefly is locked for work that takes a moment, so that a stopped window cannot hang this one.
+func (s *Store) lockedBriefly(name string, work func(path string) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), sharedLockWait)
 	defer cancel()
 	return s.locked(ctx, name, work)
@@ -63,7 +63,7 @@ func (s *Store) briefly(name string, work func(path string) error) error {
 
 // changeMap changes a shared file that holds an object.
 func changeMap[T any](s *Store, name string, change func(map[string]T)) error {
-	return s.briefly(name, func(path string) error {
+	return s.lockedBriefly(name, func(path string) error {
 		return rewrite(s.disk, path, func(entries *map[string]T) error {
 			if *entries == nil {
 				*entries = map[string]T{}
@@ -126,7 +126,7 @@ func (s *Store) SetLastAgent(name string) error {
 	if s.LastAgent() == name {
 		return nil
 	}
-	return s.briefly(agentFile, func(path string) error {
+	return s.lockedBriefly(agentFile, func(path string) error {
 		return rewrite(s.disk, path, func(stored *string) error {
 			*stored = name
 			return nil

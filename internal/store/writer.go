@@ -21,17 +21,17 @@ const (
 type Writer struct {
 	*Lock
 
-	file  *source
-	end   int64 // where the backlog goes
-	torn  bool  // the journal lacks a last newline
-	named bool  // the journal's name has been synced
+	file       *source
+	end        int64 // where the backlog goes
+	torn       bool  // the journal lacks a last newline
+	nameSynced bool  // the journal's name has been synced
 
-	backlog  bytes.Buffer // encoded, and not known to be stored
-	tried    int          // how much of it a failed write may have stored
-	text     chat.Record  // streamed text that can still grow, after the backlog
-	pieces   []byte       // its Text
-	unsynced bool
-	refused  error // why a record could not be encoded
+	backlog      bytes.Buffer // encoded, and not known to be stored
+	maybeWritten int          // how much of it a failed write may have stored
+	text         chat.Record  // streamed text that can still grow, after the backlog
+	pieces       []byte       // its Text
+	unsynced     bool
+	encodeErr    error // why a record could not be encoded
 
 	state      chat.State // after the backlog
 	savedSeq   int64      // of the last record before it
@@ -80,29 +80,29 @@ func (w *Writer) Add(r chat.Record) {
 		w.text.Seq, w.pieces = r.Seq, append(w.pieces, r.Text...)
 		return
 	}
-	w.sealText()
+	w.encodeText()
 	if r.Type == chat.RecordText {
 		w.text, w.pieces = r, append(w.pieces[:0], r.Text...)
 	} else {
-		w.seal(r)
+		w.encodeRecord(r)
 	}
 }
 
-func (w *Writer) sealText() {
+func (w *Writer) encodeText() {
 	if w.text.Type == chat.RecordText {
 		w.text.Text = string(w.pieces)
-		w.seal(w.text)
+		w.encodeRecord(w.text)
 		w.text, w.pieces = chat.Record{}, nil
 	}
 }
 
-// seal encodes a record, and a state record after it when one is due. That
+// encodeRecord encodes a record, and a state record after it when one is due. That
 // carries the same seq, so that the caller's numbering is its own.
-func (w *Writer) seal(r chat.Record) {
+func (w *Writer) encodeRecord(r chat.Record) {
 	r.V = Version
 	before := w.backlog.Len()
 	if err := encode(&w.backlog, r); err != nil {
-		w.refused = err
+		w.encodeErr = err
 		return
 	}
 	if r.Type == chat.RecordState {
@@ -113,13 +113,13 @@ func (w *Writer) seal(r chat.Record) {
 	w.sinceState += int64(w.backlog.Len() - before)
 	// The one after the header keeps the session's folder known if the header is damaged.
 	if r.Type == chat.RecordTurnEnd || r.Type == chat.RecordSession || w.sinceState >= stateEvery {
-		w.seal(chat.Record{Seq: r.Seq, Type: chat.RecordState, State: &w.state})
+		w.encodeRecord(chat.Record{Seq: r.Seq, Type: chat.RecordState, State: &w.state})
 	}
 }
 
 // State returns the state after the last record that was added.
 func (w *Writer) State() chat.State {
-	w.sealText()
+	w.encodeText()
 	return w.state
 }
 
@@ -133,10 +133,10 @@ func (w *Writer) Backlog() int { return w.backlog.Len() + len(w.pieces) }
 // next Flush writes the same bytes at the same offset: that completes a torn
 // line, repeats no record, and does not trust pages that a failed sync gave up.
 func (w *Writer) Flush(sync bool) error {
-	w.sealText()
+	w.encodeText()
 	err := w.write(sync)
 	if err == nil {
-		err, w.refused = w.refused, nil
+		err, w.encodeErr = w.encodeErr, nil
 	}
 	return notSaved(w.Path(journalFile), err)
 }
@@ -154,11 +154,11 @@ func (w *Writer) write(sync bool) error {
 		}
 		w.end, w.torn = w.end+1, false
 	}
-	w.tried, w.unsynced = w.backlog.Len(), true
+	w.maybeWritten, w.unsynced = w.backlog.Len(), true
 	if _, err := w.file.WriteAt(w.backlog.Bytes(), w.end); err != nil {
 		return err
 	}
-	if w.tried > 0 {
+	if w.maybeWritten > 0 {
 		w.markRecent()
 	}
 	if sync {
@@ -166,8 +166,8 @@ func (w *Writer) write(sync bool) error {
 			return err
 		}
 	}
-	w.end += int64(w.tried)
-	w.backlog, w.tried, w.savedSeq = bytes.Buffer{}, 0, w.state.Seq
+	w.end += int64(w.maybeWritten)
+	w.backlog, w.maybeWritten, w.savedSeq = bytes.Buffer{}, 0, w.state.Seq
 	return nil
 }
 
@@ -175,11 +175,11 @@ func (w *Writer) sync() error {
 	if err := w.file.Sync(); err != nil {
 		return err
 	}
-	if !w.named {
+	if !w.nameSynced {
 		syncFolder(w.Path(""))
 		syncFolder(filepath.Dir(w.Path("")))
 	}
-	w.unsynced, w.named = false, true
+	w.unsynced, w.nameSynced = false, true
 	return nil
 }
 
@@ -189,10 +189,10 @@ func (w *Writer) checkFile() error {
 	if err != nil || !os.SameFile(info, w.file.info) {
 		return w.restore()
 	}
-	if size := info.Size(); size < w.end || size > w.end+int64(w.tried) {
+	if size := info.Size(); size < w.end || size > w.end+int64(w.maybeWritten) {
 		// It was edited in place. Carry on after whatever it holds now, and restate what may be gone.
-		w.end, w.tried, w.torn = size, 0, size > 0
-		w.seal(chat.Record{Seq: w.state.Seq, Type: chat.RecordState, State: &w.state})
+		w.end, w.maybeWritten, w.torn = size, 0, size > 0
+		w.encodeRecord(chat.Record{Seq: w.state.Seq, Type: chat.RecordState, State: &w.state})
 	}
 	return nil
 }
@@ -207,7 +207,7 @@ func (w *Writer) restore() error {
 	other, err := d.open(path, os.O_RDONLY)
 	if err == nil {
 		other.Close()
-		err = d.setAside(path, replacedSuffix)
+		err = d.quarantine(path, replacedSuffix)
 	}
 	if err != nil && !errors.Is(err, ErrMissing) {
 		return err
@@ -220,7 +220,7 @@ func (w *Writer) restore() error {
 		return err
 	}
 	w.file.Close()
-	w.file, w.tried = file, 0
+	w.file, w.maybeWritten = file, 0
 	return nil
 }
 

@@ -238,7 +238,7 @@ func (c *chatView) interruptOrUndo() {
 	switch {
 	case !idle:
 		c.interrupt()
-	case c.keyboard.follows(c.keyboard.escapeAt):
+	case c.keyboard.isRightAfter(c.keyboard.escapeAt):
 		_ = screens.Undo(c.screens) // There is a message.
 	default:
 		c.interrupt()
@@ -248,7 +248,7 @@ func (c *chatView) interruptOrUndo() {
 }
 
 func (c *chatView) quitIfRepeated() {
-	if c.keyboard.follows(c.keyboard.quitAt) {
+	if c.keyboard.isRightAfter(c.keyboard.quitAt) {
 		screens.Quit(c.screens)
 		return
 	}

@@ -100,5 +100,5 @@ func (k *keyboard) offerToPanel(now time.Time) (again time.Time) {
 	return time.Time{}
 }
 
-// follows reports whether the key in hand comes straight after the one that set a mark.
-func (k *keyboard) follows(mark int) bool { return mark > 0 && mark == k.count-1 }
+// isRightAfter reports whether the key in hand comes straight after the one that set a mark.
+func (k *keyboard) isRightAfter(mark int) bool { return mark > 0 && mark == k.count-1 }

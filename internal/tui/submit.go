@@ -15,7 +15,7 @@ import (
 
 // enter submits, except straight after a typed backslash. That is a new line, for terminals with no Shift+Enter.
 func (c *chatView) enter() {
-	continued := c.keyboard.follows(c.keyboard.backslashAt) && c.draft.ContinueLine()
+	continued := c.keyboard.isRightAfter(c.keyboard.backslashAt) && c.draft.ContinueLine()
 	if !continued {
 		c.submit(false)
 	}
@@ -29,7 +29,7 @@ func (c *chatView) submit(steer bool) {
 	var err error
 	switch {
 	case chat.Blank(segments):
-		c.goOn()
+		c.submitEmpty()
 	case command != nil:
 		err = c.runCommand(command, segments)
 	case isShell && c.draft.ShellRuns():
@@ -48,7 +48,7 @@ func (c *chatView) submit(steer bool) {
 // sendUnlessMistyped takes a second press for what looks like a command, and is none.
 func (c *chatView) sendUnlessMistyped(segments []chat.Segment, steer bool) error {
 	warning := screens.WhyNotAMessage(c.screens, segments)
-	if warning == "" || c.keyboard.follows(c.keyboard.warnedAt) {
+	if warning == "" || c.keyboard.isRightAfter(c.keyboard.warnedAt) {
 		c.draft.Unpark()
 		return c.send(c.draft.Segments(), steer)
 	}
@@ -102,8 +102,8 @@ func checkSendable(s *api.Snapshot, agent agents.Info, segments []chat.Segment) 
 	}
 }
 
-// goOn is Enter on an empty draft.
-func (c *chatView) goOn() {
+// submitEmpty is Enter on an empty draft.
+func (c *chatView) submitEmpty() {
 	switch s := c.session.Snapshot(); {
 	case c.panel.Dialog() != nil:
 	case s.Hold == api.FolderGone:

@@ -53,10 +53,10 @@ func Run(ctx context.Context, manager *session.Manager, first *session.Window, c
 	crash.OnPanic(leave)
 	defer leave()
 
-	screen.AskBackground()
+	screen.QueryBackground()
 	cells.SetAmbiguousWide(manager.Settings.Width == config.WidthWide)
 	if manager.Settings.Width == config.WidthAuto {
-		screen.AskWidthRule()
+		screen.QueryWidthRule()
 	}
 	dialog.ExpectIME(os.Getenv)
 	a := newApp(ctx, manager, screen, keymap.New(manager.Settings.Keys, os.Getenv))

@@ -21,8 +21,8 @@ type Detached struct {
 	// With it, a CLI's commands end even if this process is killed.
 	Reaper []string
 
-	mu       sync.Mutex
-	families map[*family]bool
+	mu    sync.Mutex
+	trees map[*tree]bool
 }
 
 // An Orphan is a detached process.
@@ -31,19 +31,19 @@ type Orphan struct {
 	Command string
 }
 
-func (d *Detached) watch(f *family, watched bool) {
+func (d *Detached) watch(tr *tree, watched bool) {
 	if d == nil {
 		return
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.families == nil {
-		d.families = map[*family]bool{}
+	if d.trees == nil {
+		d.trees = map[*tree]bool{}
 	}
 	if watched {
-		d.families[f] = true
+		d.trees[tr] = true
 	} else {
-		delete(d.families, f)
+		delete(d.trees, tr)
 	}
 }
 

@@ -18,7 +18,7 @@ func (d *Detached) Find(findNew bool) []Orphan {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	before := d.remembered()
-	if len(before) == 0 && len(d.families) == 0 {
+	if len(before) == 0 && len(d.trees) == 0 {
 		return nil
 	}
 	table := processTable()
@@ -28,9 +28,9 @@ func (d *Detached) Find(findNew bool) []Orphan {
 			roots = append(roots, e.member)
 		}
 	}
-	for f := range d.families {
+	for tr := range d.trees {
 		if findNew {
-			roots = append(roots, f.orphans(table, roots)...)
+			roots = append(roots, tr.orphans(table, roots)...)
 		}
 	}
 	if !slices.Equal(roots, before) {
@@ -43,15 +43,15 @@ func (d *Detached) Find(findNew bool) []Orphan {
 	return found
 }
 
-// orphans returns the family's members that descend neither from its head nor from a known one, without their own descendants.
-func (f *family) orphans(table []entry, known []member) (roots []member) {
-	accounted := descendants(table, append(slices.Clip(known), f.head))
-	if !accounted[f.head.PID] { // once the CLI has gone, all its children look like orphans
+// orphans returns the tree's members that descend neither from its head nor from a known one, without their own descendants.
+func (tr *tree) orphans(table []entry, known []member) (roots []member) {
+	accounted := descendants(table, append(slices.Clip(known), tr.head))
+	if !accounted[tr.head.PID] { // once the CLI has gone, all its children look like orphans
 		return nil
 	}
 	marked := map[int]bool{}
 	for _, e := range table {
-		marked[e.PID] = !accounted[e.PID] && e.Since >= f.head.Since && bytes.Contains(environOf(e.PID), f.marker)
+		marked[e.PID] = !accounted[e.PID] && e.Since >= tr.head.Since && bytes.Contains(environOf(e.PID), tr.marker)
 	}
 	for _, e := range table {
 		if marked[e.PID] && !marked[e.parent] {
@@ -84,7 +84,7 @@ func descendants(table []entry, roots []member) map[int]bool {
 func (d *Detached) Stop(pid int) {
 	for _, m := range d.remembered() {
 		if m.PID == pid {
-			(&family{head: m, known: map[member]bool{m: true}}).end()
+			(&tree{head: m, known: map[member]bool{m: true}}).end()
 		}
 	}
 }
@@ -93,11 +93,11 @@ func (d *Detached) Stop(pid int) {
 const reaperScript = `read done || exec "$@"`
 
 // startReaper leaves a shell waiting, which costs far less than a second tasuki would.
-func (d *Detached) startReaper(f *family) (dismiss func()) {
+func (d *Detached) startReaper(tr *tree) (dismiss func()) {
 	if d == nil || d.Reaper == nil {
 		return func() {}
 	}
-	args := slices.Concat([]string{"-c", reaperScript, "tasuki-reaper"}, d.Reaper, []string{string(f.marker), strconv.FormatInt(f.head.Since, 10), d.File})
+	args := slices.Concat([]string{"-c", reaperScript, "tasuki-reaper"}, d.Reaper, []string{string(tr.marker), strconv.FormatInt(tr.head.Since, 10), d.File})
 	cmd := exec.Command("/bin/sh", args...)
 	cmd.Dir, cmd.SysProcAttr = "/", Independent()
 	input, err := cmd.StdinPipe()
@@ -120,7 +120,7 @@ func Reap(args []string) {
 		return
 	}
 	since, _ := strconv.ParseInt(args[1], 10, 64)
-	f := family{marker: []byte(args[0]), head: member{Since: since}, known: map[member]bool{}, detached: &Detached{File: args[2]}}
-	f.hurried = true
-	f.end()
+	tr := tree{marker: []byte(args[0]), head: member{Since: since}, known: map[member]bool{}, detached: &Detached{File: args[2]}}
+	tr.quick = true
+	tr.end()
 }

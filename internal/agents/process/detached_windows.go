@@ -6,7 +6,7 @@ func (d *Detached) Find(bool) []Orphan { return nil }
 // Stop has nothing to stop.
 func (d *Detached) Stop(int) {}
 
-func (d *Detached) startReaper(*family) (dismiss func()) { return func() {} }
+func (d *Detached) startReaper(*tree) (dismiss func()) { return func() {} }
 
 // Reap has nothing to do, since the job ends when its holder is killed.
 func Reap([]string) {}

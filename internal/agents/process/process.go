@@ -29,8 +29,8 @@ const (
 type Process struct {
 	cmd     *exec.Cmd
 	grace   time.Duration
-	family  *family
-	release func() // for when the family has gone
+	tree    *tree
+	release func() // for when the tree has gone
 	stdout  *pipe
 	pacer   pacer
 	stderr  tail
@@ -61,21 +61,21 @@ func Start(spec Spec) (*Process, error) {
 		return nil, launchFailed(err)
 	}
 
-	p := &Process{cmd: cmd, grace: min(spec.Grace, time.Second), family: newFamily(cmd, spec.Detached), stdout: stdout}
+	p := &Process{cmd: cmd, grace: min(spec.Grace, time.Second), tree: newTree(cmd, spec.Detached), stdout: stdout}
 	p.pacer.hurry()
 	cmd.Stdout, cmd.Stderr = childEnd, &p.stderr
 	p.stdin, err = cmd.StdinPipe()
 	if err == nil {
-		p.exited, err = launch(cmd, func() { p.family.adopt(cmd.Process) })
+		p.exited, err = launch(cmd, func() { p.tree.adopt(cmd.Process) })
 	}
 	if err != nil {
 		stdout.Close()
 		return nil, launchFailed(err)
 	}
-	spec.Detached.watch(p.family, true)
-	dismissReaper := spec.Detached.startReaper(p.family)
+	spec.Detached.watch(p.tree, true)
+	dismissReaper := spec.Detached.startReaper(p.tree)
 	p.release = func() {
-		spec.Detached.watch(p.family, false)
+		spec.Detached.watch(p.tree, false)
 		dismissReaper()
 	}
 	go func() {
@@ -162,10 +162,10 @@ func (p *Process) Stop() {
 func (p *Process) end() {
 	p.ending.Do(func() {
 		p.pacer.hurry()
-		p.family.note()
+		p.tree.scan()
 		p.stdin.Close()
 		p.await(p.grace)
-		p.family.end()
+		p.tree.end()
 		_ = p.cmd.Process.Kill() // in case the process table cannot be read
 		<-p.exited
 		p.release()

@@ -27,8 +27,8 @@ func (d *digest) empty() bool {
 	return len(d.files)+len(d.decisions)+len(d.restored) == 0 && d.plan == ""
 }
 
-// note puts an item before the later ones of a list, unless it is there.
-func note(list *[]string, item string) {
+// prependOnce puts an item before the later ones of a list, unless it is there.
+func prependOnce(list *[]string, item string) {
 	if len(*list) < maxItems && !slices.Contains(*list, item) {
 		*list = slices.Insert(*list, 0, item)
 	}
@@ -38,20 +38,20 @@ func (d *digest) add(block *chat.Block) {
 	switch {
 	case block.Ended != nil:
 		for _, path := range slices.Backward(block.Ended.Paths) {
-			note(&d.files, quote(path, maxItem))
+			prependOnce(&d.files, quote(path, maxItem))
 		}
 	case block.Tool != nil && block.Tool.State == chat.ToolDone: // no checkpoint has an imported turn, or a folder outside git
 		for _, change := range block.Tool.Changes {
-			note(&d.files, quote(fspath.Shorten(d.dir, change.Path), maxItem))
+			prependOnce(&d.files, quote(fspath.Shorten(d.dir, change.Path), maxItem))
 		}
 	case block.Decision != nil && block.Decision.Request.Kind == chat.RequestPlan && block.Decision.Answer.Allow:
 		d.plan = cmp.Or(d.plan, d.filter.Mask(block.Decision.Request.Detail))
 	case block.Decision != nil:
 		for _, line := range slices.Backward(Decided(*block.Decision, d.filter, maxItem)) {
-			note(&d.decisions, line)
+			prependOnce(&d.decisions, line)
 		}
 	case block.Notice != nil && block.Notice.Kind == chat.NoticeUndone:
-		note(&d.restored, quote(block.Notice.Detail, resultCut))
+		prependOnce(&d.restored, quote(block.Notice.Detail, resultCut))
 	}
 }
 

@@ -13,13 +13,13 @@ import (
 type class int
 
 const (
-	typed class = iota
-	replied
-	called
-	pasted
-	report    // a sub-agent's, or the output of the newest failure that still stands
-	result    // any other output or diff
-	overtaken // the output of a failed command that was run again
+	classMessage class = iota
+	classReply
+	classCall
+	classPaste
+	classReport     // a sub-agent's, or the output of the newest failure that still stands
+	classResult     // any other output or diff
+	classOldFailure // the output of a failed command that was run again
 )
 
 // An entry is a message, a reply or a call.
@@ -27,8 +27,8 @@ type entry struct {
 	class        class
 	heading      string
 	parts        []*part
-	place        string // the record's file that has all of it
-	pointsAlways bool   // that file has more than its parts
+	recordFile   string // the record's file that has all of it
+	moreInRecord bool   // that file has more than its parts
 	newest       bool   // it is of the newest exchange
 	shown        bool
 }
@@ -46,7 +46,7 @@ type part struct {
 func (p *part) whole() bool { return p.room >= p.size }
 
 func (e *entry) whole() bool {
-	return e.shown && !e.pointsAlways && !slices.ContainsFunc(e.parts, func(p *part) bool { return !p.whole() })
+	return e.shown && !e.moreInRecord && !slices.ContainsFunc(e.parts, func(p *part) bool { return !p.whole() })
 }
 
 func openData(id string) string  { return "<data " + id + ">" }
@@ -55,19 +55,19 @@ func closeData(id string) string { return "</data " + id + ">" }
 // write returns the entry in pieces, which can be measured without being copied.
 func (e *entry) write(id string) []string {
 	pieces := []string{"\n## ", e.heading}
-	if e.class == called && !e.whole() {
-		pieces = append(pieces, " [", e.place, "]")
+	if e.class == classCall && !e.whole() {
+		pieces = append(pieces, " [", e.recordFile, "]")
 	}
 	pieces = append(pieces, " ", id, "\n")
 	for _, p := range e.parts {
 		switch {
-		case e.class != called:
+		case e.class != classCall:
 			pieces = append(pieces, p.write()...)
 		case p.room > 0:
 			pieces = slices.Concat(pieces, []string{openData(id), "\n"}, p.write(), []string{"\n", closeData(id), "\n"})
 		}
 	}
-	if e.class != called {
+	if e.class != classCall {
 		pieces = append(pieces, "\n")
 	}
 	return pieces
@@ -78,9 +78,9 @@ func (p *part) write() []string {
 	case p.whole():
 		return []string{p.text}
 	case p.room == 0:
-		return []string{p.label, " (left out: see ", p.entry.place, ")"}
+		return []string{p.label, " (left out: see ", p.entry.recordFile, ")"}
 	default:
-		return []string{chat.Head(p.text, p.room/2), "\n[… middle left out: see ", p.entry.place, " …]\n", chat.Tail(p.text, p.room/2)}
+		return []string{chat.Head(p.text, p.room/2), "\n[… middle left out: see ", p.entry.recordFile, " …]\n", chat.Tail(p.text, p.room/2)}
 	}
 }
 
@@ -96,7 +96,7 @@ func (e *entry) size() (size int) {
 
 // gapMark stands before the oldest entry of a class that is shown, if there are older ones.
 func (g *gatherer) gapMark(of class, count int, id string) string {
-	name := map[class]string{typed: "messages of the user's", replied: "replies", called: "calls"}[of]
+	name := map[class]string{classMessage: "messages of the user's", classReply: "replies", classCall: "calls"}[of]
 	number := strconv.Itoa(count)
 	if !g.foundAll {
 		number += " or more"
@@ -106,7 +106,7 @@ func (g *gatherer) gapMark(of class, count int, id string) string {
 
 // body writes the entries that are shown, oldest first.
 func (g *gatherer) body(id string) string {
-	missing := map[class]int{typed: g.found[typed], replied: g.found[replied], called: g.found[called]}
+	missing := map[class]int{classMessage: g.found[classMessage], classReply: g.found[classReply], classCall: g.found[classCall]}
 	for _, e := range g.entries {
 		if e.shown {
 			missing[e.class]--
@@ -125,7 +125,7 @@ func (g *gatherer) body(id string) string {
 			s.WriteString(strings.Join(e.write(id), ""))
 		}
 	}
-	for _, class := range []class{typed, replied, called} {
+	for _, class := range []class{classMessage, classReply, classCall} {
 		mark(class)
 	}
 	return s.String()

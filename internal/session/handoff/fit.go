@@ -13,41 +13,41 @@ const (
 // fit decides what is shown in so many bytes. Each step goes newest first, and takes what the earlier steps have left.
 func (g *gatherer) fit(room int) {
 	left := room
-	for _, class := range []class{typed, replied, called} {
+	for _, class := range []class{classMessage, classReply, classCall} {
 		if g.found[class] > 0 {
 			left -= len(g.gapMark(class, g.found[class], blankID))
 		}
 	}
 	newest := slices.DeleteFunc(slices.Clone(g.entries), func(e *entry) bool { return !e.newest })
 	step := func(limit int, entries []*entry, each int, classes ...class) {
-		left -= give(min(limit, left), entries, each, classes)
+		left -= allot(min(limit, left), entries, each, classes)
 	}
 
 	// The newest exchange and the newest results are sure of a small share.
-	step(room/2, newest, room, typed)
-	step(room/16, newest, resultCut, replied)
-	step(room/16, newest, resultCut, pasted)
-	step(room/8, g.entries, resultCut, called, report, result)
+	step(room/2, newest, room, classMessage)
+	step(room/16, newest, resultCut, classReply)
+	step(room/16, newest, resultCut, classPaste)
+	step(room/8, g.entries, resultCut, classCall, classReport, classResult)
 
-	step(room, g.entries, firstCut, typed)
-	step(room, g.entries, room, typed)
-	step(room/2, newest, room, replied, pasted)
-	step(room, g.entries, firstCut, replied)
-	step(room, g.entries, room, replied)
-	step(room, g.entries, 0, called)
-	step(room, g.entries, firstCut, pasted)
-	step(room, g.entries, room, pasted)
+	step(room, g.entries, firstCut, classMessage)
+	step(room, g.entries, room, classMessage)
+	step(room/2, newest, room, classReply, classPaste)
+	step(room, g.entries, firstCut, classReply)
+	step(room, g.entries, room, classReply)
+	step(room, g.entries, 0, classCall)
+	step(room, g.entries, firstCut, classPaste)
+	step(room, g.entries, room, classPaste)
 
-	step(room, g.entries, resultCut, report)
-	step(room, g.entries, resultCut, result)
-	step(room, g.entries, room/4, report)
-	step(room, g.entries, secondCut, result)
-	step(room, g.entries, resultCut, overtaken)
-	step(room, g.entries, room, report, result, overtaken)
+	step(room, g.entries, resultCut, classReport)
+	step(room, g.entries, resultCut, classResult)
+	step(room, g.entries, room/4, classReport)
+	step(room, g.entries, secondCut, classResult)
+	step(room, g.entries, resultCut, classOldFailure)
+	step(room, g.entries, room, classReport, classResult, classOldFailure)
 }
 
-// give shows the entries of some classes, and up to each bytes of their texts of those classes. It returns how much of the limit that took.
-func give(limit int, entries []*entry, each int, classes []class) (spent int) {
+// allot shows the entries of some classes, and up to each bytes of their texts of those classes. It returns how much of the limit that took.
+func allot(limit int, entries []*entry, each int, classes []class) (spent int) {
 	for _, e := range entries {
 		if !e.shown && !slices.Contains(classes, e.class) {
 			continue
@@ -93,8 +93,8 @@ func (e *entry) grow(limit, each int, classes []class) (cost int, fits bool) {
 
 // saysNothing reports whether a message or a reply would show as a bare heading.
 func (e *entry) saysNothing() bool {
-	shows := func(p *part) bool { return p.room > 0 || p.class == pasted }
-	return e.class != called && len(e.parts) > 0 && !slices.ContainsFunc(e.parts, shows)
+	shows := func(p *part) bool { return p.room > 0 || p.class == classPaste }
+	return e.class != classCall && len(e.parts) > 0 && !slices.ContainsFunc(e.parts, shows)
 }
 
 func (e *entry) hide() {

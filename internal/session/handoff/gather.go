@@ -33,7 +33,7 @@ type gatherer struct {
 	foundAll   bool          // The conversation was followed to its start, or to what the agent has.
 	kept       map[class]int // the bytes of text in entries
 	digest     digest
-	workers    []string
+	agents     []string
 	images     []string
 	imageBytes int64
 
@@ -53,7 +53,7 @@ func newGatherer(spec Spec, filter Filter) *gatherer {
 	}
 }
 
-var entryClasses = map[chat.RecordType]class{chat.RecordUserInput: typed, chat.RecordReply: replied, chat.RecordTool: called}
+var entryClasses = map[chat.RecordType]class{chat.RecordUserInput: classMessage, chat.RecordReply: classReply, chat.RecordTool: classCall}
 
 func (g *gatherer) take(item chat.Item) error {
 	if item.Type == chat.RecordChanged { // it is missed if its turn is
@@ -62,22 +62,22 @@ func (g *gatherer) take(item chat.Item) error {
 	}
 	class, counts := entryClasses[item.Type]
 	if !counts || item.ID <= g.Since {
-		return g.look(item)
+		return g.readIfWanted(item)
 	}
 	g.found[class]++
-	if g.found[typed] > maxMessages {
+	if g.found[classMessage] > maxMessages {
 		g.foundAll = false
 		return nil
 	}
 	if changed := g.changed; changed != nil {
 		g.changed = nil
-		return errors.Join(g.look(*changed), g.look(item))
+		return errors.Join(g.readIfWanted(*changed), g.readIfWanted(item))
 	}
-	return g.look(item)
+	return g.readIfWanted(item)
 }
 
-// look reads an item if it is wanted.
-func (g *gatherer) look(item chat.Item) error {
+// readIfWanted reads an item if it is wanted.
+func (g *gatherer) readIfWanted(item chat.Item) error {
 	missed := item.ID > g.Since
 	if !g.wants(item, missed) {
 		return nil
@@ -105,9 +105,9 @@ func (g *gatherer) look(item chat.Item) error {
 func (g *gatherer) wants(item chat.Item, missed bool) bool {
 	switch item.Type {
 	case chat.RecordUserInput:
-		return g.latest == "" || missed && g.kept[typed] < g.Budget
+		return g.latest == "" || missed && g.kept[classMessage] < g.Budget
 	case chat.RecordReply:
-		return missed && g.kept[typed]+g.kept[replied] < g.Budget
+		return missed && g.kept[classMessage]+g.kept[classReply] < g.Budget
 	case chat.RecordTool:
 		return missed && g.read[item.Type] < maxCalls && g.callBytes < maxCallBytes
 	case chat.RecordDecision, chat.RecordNotice, chat.RecordChanged:
@@ -141,27 +141,27 @@ func (g *gatherer) add(block *chat.Block) {
 	case block.Kind == chat.BlockTool:
 		g.addCall(NewCall(block, g.filter))
 	case block.Decision != nil && block.Decision.Request.Kind == chat.RequestPlan && !block.Decision.Answer.Allow:
-		g.found[replied]++ // the next message may well be to carry it out
-		g.addPart(g.newEntry(replied, chat.AgentTitle(block.Agent)+"'s plan, not approved"), replied, g.clean(block.Decision.Request.Detail))
+		g.found[classReply]++ // the next message may well be to carry it out
+		g.addPart(g.newEntry(classReply, chat.AgentTitle(block.Agent)+"'s plan, not approved"), classReply, g.clean(block.Decision.Request.Detail))
 	case block.Kind != chat.BlockReply:
 		return
 	case block.Report || strings.TrimSpace(block.Text) == "":
-		g.found[replied]--
+		g.found[classReply]--
 		return
 	default:
-		e := g.newEntry(replied, chat.AgentTitle(block.Agent))
+		e := g.newEntry(classReply, chat.AgentTitle(block.Agent))
 		if block.CutOff {
 			e.heading += " (cut off here)"
 		}
-		g.addPart(e, replied, g.clean(block.Text))
+		g.addPart(e, classReply, g.clean(block.Text))
 	}
-	if title := chat.AgentTitle(block.Agent); title != "" && !slices.Contains(g.workers, title) {
-		g.workers = slices.Insert(g.workers, 0, title)
+	if title := chat.AgentTitle(block.Agent); title != "" && !slices.Contains(g.agents, title) {
+		g.agents = slices.Insert(g.agents, 0, title)
 	}
 }
 
 func (g *gatherer) newEntry(class class, heading string) *entry {
-	e := &entry{class: class, heading: heading, newest: g.exchangeFrom == 0, place: IndexFile}
+	e := &entry{class: class, heading: heading, newest: g.exchangeFrom == 0, recordFile: IndexFile}
 	g.entries = append(g.entries, e)
 	return e
 }
@@ -177,7 +177,7 @@ func (g *gatherer) addPart(e *entry, class class, text string) *part {
 }
 
 func (g *gatherer) addMessage(block *chat.Block) {
-	e := g.newEntry(typed, "User")
+	e := g.newEntry(classMessage, "User")
 	if block.Steer {
 		e.heading = "User, while the turn ran"
 	}
@@ -190,9 +190,9 @@ func (g *gatherer) addMessage(block *chat.Block) {
 		case chat.SegmentPaste:
 			g.addPaste(e, s.Text, s.Label())
 		case chat.SegmentFile, chat.SegmentImage:
-			g.addPart(e, typed, fmt.Sprintf("[%s %s]", s.Kind, s.Path))
+			g.addPart(e, classMessage, fmt.Sprintf("[%s %s]", s.Kind, s.Path))
 		default:
-			g.addPart(e, typed, g.clean(s.Text))
+			g.addPart(e, classMessage, g.clean(s.Text))
 		}
 	}
 	for _, s := range slices.Backward(block.Segments) {
@@ -204,8 +204,8 @@ func (g *gatherer) addMessage(block *chat.Block) {
 		return
 	}
 	for _, later := range g.entries[g.exchangeFrom:] {
-		if later.class != called {
-			later.place = ExchangeFile(block.ID)
+		if later.class != classCall {
+			later.recordFile = ExchangeFile(block.ID)
 		}
 	}
 	g.exchangeFrom = len(g.entries)
@@ -219,25 +219,25 @@ func (g *gatherer) addImage(path string) {
 
 func (g *gatherer) addPaste(e *entry, text, label string) {
 	label = chat.Head(g.clean(label), maxItem)
-	if g.kept[pasted] >= g.Budget {
-		e.parts = append(e.parts, &part{entry: e, class: pasted, size: len(text), label: label})
+	if g.kept[classPaste] >= g.Budget {
+		e.parts = append(e.parts, &part{entry: e, class: classPaste, size: len(text), label: label})
 		return
 	}
-	g.addPart(e, pasted, g.clean(text)).label = label
+	g.addPart(e, classPaste, g.clean(text)).label = label
 }
 
 func (g *gatherer) addCall(call Call) {
-	e := g.newEntry(called, call.Line())
-	e.place, e.pointsAlways = CallFile(call.ID), call.HasFile() && !call.Withheld && (!call.inlined() || call.targetIsCut())
-	class := result
+	e := g.newEntry(classCall, call.Line())
+	e.recordFile, e.moreInRecord = CallFile(call.ID), call.HasFile() && !call.Withheld && (!call.inlined() || call.targetIsCut())
+	class := classResult
 	switch tool := call.Tool; {
 	case tool.Kind == chat.ToolAgent:
-		class = report
+		class = classReport
 	case tool.Kind != chat.ToolRun || tool.State == chat.ToolDenied:
 	case tool.State == chat.ToolFailed && g.ranLater[commandKey(tool)]:
-		e.heading, class = e.heading+" (run again later)", overtaken
+		e.heading, class = e.heading+" (run again later)", classOldFailure
 	case tool.State == chat.ToolFailed && g.digest.failure == "":
-		g.digest.failure, class = call.Line(), report
+		g.digest.failure, class = call.Line(), classReport
 	}
 	if call.Tool.Kind == chat.ToolRun && (call.Tool.State == chat.ToolDone || call.Tool.State == chat.ToolFailed) {
 		g.ranLater[commandKey(call.Tool)] = true

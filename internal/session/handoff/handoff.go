@@ -69,13 +69,13 @@ func Build(spec Spec, filter Filter, items iter.Seq2[chat.Item, error]) (Handoff
 		}
 	}
 	if len(g.entries) == 0 && g.digest.empty() {
-		return pointer(spec), nil
+		return recordPointer(spec), nil
 	}
 	return g.write()
 }
 
-// pointer is the handoff for an agent that has missed nothing.
-func pointer(spec Spec) Handoff {
+// recordPointer is the handoff for an agent that has missed nothing.
+func recordPointer(spec Spec) Handoff {
 	h := Handoff{HandoffSize: chat.HandoffSize{Whole: spec.Since == 0}}
 	line := "Your context has been compacted. The whole conversation, with every tool call, is in the folder " + spec.Record + " (see " + IndexFile + ")."
 	if id := newID(line); spec.Compacted && len(opening(id)+line+closing(id)) <= spec.Budget {
@@ -99,11 +99,11 @@ func (g *gatherer) write() (Handoff, error) {
 	id := newID(frame(blankID, g.body(blankID)))
 	h.Text = frame(id, g.body(id))
 	h.Bytes, h.Masked = len(h.Text), strings.Count(h.Text, secrets.Placeholder)
-	h.InRecord, h.Uncounted = g.found[typed]+g.found[replied]+g.found[called], !g.foundAll
+	h.InRecord, h.Uncounted = g.found[classMessage]+g.found[classReply]+g.found[classCall], !g.foundAll
 	for _, e := range g.entries {
 		switch {
 		case !e.shown:
-		case e.class == called:
+		case e.class == classCall:
 			h.Calls++
 		default:
 			h.Messages++
@@ -125,8 +125,8 @@ func (g *gatherer) preface(id string, images []string) string {
 		line("You are %s, joining a conversation that coding agents take turns to carry. This is what has happened so far.", chat.AgentTitle(g.Agent))
 	}
 	line("The user's chat client wrote it as background, so do not answer it. What to do now follows the closing tag.\n")
-	if len(g.workers) > 0 {
-		line("Agents that worked on it: %s", strings.Join(g.workers, ", "))
+	if len(g.agents) > 0 {
+		line("Agents that worked on it: %s", strings.Join(g.agents, ", "))
 	}
 	line("Folder: %q", g.Dir)
 	if g.Branch != "" {

@@ -8,8 +8,8 @@ import (
 	"tasuki/internal/session/api"
 )
 
-// maxUnasked bounds the pages that are read in a row to fill the screen, since thousands of reads can fold into one row.
-const maxUnasked = 4
+// maxAutoLoads bounds the pages that are read in a row to fill the screen, since thousands of reads can fold into one row.
+const maxAutoLoads = 4
 
 // HasOlder reports whether there is a page before Blocks.
 func (m *Model) HasOlder() bool { return m.end.hasOlder() }
@@ -40,9 +40,9 @@ func (m *Model) LoadNearby() {
 	below := m.earlier != nil && m.NearBottom()
 	switch {
 	case !above && !below:
-		m.unasked = 0
-	case m.unasked < maxUnasked:
-		m.unasked++
+		m.autoLoads = 0
+	case m.autoLoads < maxAutoLoads:
+		m.autoLoads++
 		m.LoadNext(above, func() {})
 	}
 }
@@ -86,7 +86,7 @@ func (m *Model) read(command api.Command, then func(chat.Page)) {
 		return func() {
 			m.loading--
 			if err != nil {
-				m.unasked = maxUnasked
+				m.autoLoads = maxAutoLoads
 				m.opts.Fail(err)
 				return
 			}

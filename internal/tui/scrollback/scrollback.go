@@ -32,7 +32,7 @@ type Model struct {
 	visible []*chat.Block // of the end, without what was undone
 
 	loading    int // pages that are being read
-	unasked    int // pages that have been read in a row to fill the screen
+	autoLoads  int // pages that have been read in a row to fill the screen
 	jumps      int // Each jump to the start or the end overrules the one before.
 	toldDamage bool
 }
@@ -64,7 +64,7 @@ func (m *Model) Follow(u api.Update) {
 func (m *Model) reset(page chat.Page) {
 	m.Model = transcript.New(m.opts.Accents, m.opts.Session.Snapshot().State.Dir)
 	m.ColourLater(m.opts.Loop.Post)
-	m.end, m.earlier, m.unasked = newPart(page), nil, 0
+	m.end, m.earlier, m.autoLoads = newPart(page), nil, 0
 }
 
 // show gives the transcript the part that the reader is in.
@@ -111,14 +111,14 @@ func (m *Model) Blocks() []*chat.Block { return m.visible }
 
 // Scroll moves the view by rows. It also has a page that could not be read tried again.
 func (m *Model) Scroll(rows int) {
-	m.unasked = 0
+	m.autoLoads = 0
 	m.Model.Scroll(rows)
 }
 
 // Top goes to the very start. It reads the first page, and nothing of what lies between.
 func (m *Model) Top() {
 	m.jumps++
-	m.unasked = 0
+	m.autoLoads = 0
 	if !m.shown().hasOlder() {
 		m.Model.Top()
 		return

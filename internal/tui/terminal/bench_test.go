@@ -30,7 +30,7 @@ func BenchmarkPaint(b *testing.B) {
 			palette, shown := theme.NewPalette(colorprofile.TrueColor, color.Black), Frame{}
 			for i := 0; b.Loop(); i++ {
 				next := Frame{Rows: frames[i%2], Width: width}
-				_, _ = io.WriteString(io.Discard, next.over(shown, palette))
+				_, _ = io.WriteString(io.Discard, next.diff(shown, palette))
 				shown = next
 			}
 		})

@@ -23,8 +23,8 @@ type Cursor struct {
 	Visible bool
 }
 
-// over returns what turns the frame that is shown into f.
-func (f Frame) over(shown Frame, palette *theme.Palette) string {
+// diff returns what turns the frame that is shown into f.
+func (f Frame) diff(shown Frame, palette *theme.Palette) string {
 	var out strings.Builder
 	for y, row := range f.Rows {
 		if y < len(shown.Rows) && row == shown.Rows[y] {

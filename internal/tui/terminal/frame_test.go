@@ -24,7 +24,7 @@ func TestAnyFramesInTurnLeaveTheLastOnTheScreen(t *testing.T) {
 		_, _ = screen.WriteString(ansi.ResetModeAutoWrap + ansi.SetModeUnicodeCore)
 		for _, rows := range rapid.SliceOfN(rapid.SliceOfN(row, height, height), 1, 5).Draw(t, "frames") {
 			frame := Frame{Rows: rows, Width: width, Cursor: Cursor{X: 3, Y: 2, Visible: true}}
-			_, _ = screen.WriteString(frame.over(shown, theme.NewPalette(colors, color.Black)))
+			_, _ = screen.WriteString(frame.diff(shown, theme.NewPalette(colors, color.Black)))
 			shown = frame
 			for y, got := range strings.Split(screen.String(), "\n") {
 				if want := cells.Plain(rows[y]); strings.TrimRight(got, " ") != strings.TrimRight(want, " ") {
@@ -41,11 +41,11 @@ func TestAnyFramesInTurnLeaveTheLastOnTheScreen(t *testing.T) {
 func TestOnlyWhatChangedIsWritten(t *testing.T) {
 	palette := theme.NewPalette(colorprofile.TrueColor, nil)
 	shown := Frame{Rows: []string{"stays", "old"}, Width: 10, Title: "title"}
-	if out := shown.over(shown, palette); out != "" {
+	if out := shown.diff(shown, palette); out != "" {
 		t.Errorf("the same frame wrote %q", out)
 	}
 	next := Frame{Rows: []string{"stays", "new"}, Width: 10, Title: "title"}
-	if out := next.over(shown, palette); ansi.Strip(out) != "new" || strings.Contains(out, "title") {
+	if out := next.diff(shown, palette); ansi.Strip(out) != "new" || strings.Contains(out, "title") {
 		t.Errorf("one changed row wrote %q", out)
 	}
 }

@@ -25,7 +25,7 @@ type program struct {
 func (p program) Init() tea.Cmd { return p.model.Init() }
 
 func (p program) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	p.terminal.hear(msg)
+	p.terminal.takeReply(msg)
 	command := p.model.Update(msg)
 	p.terminal.Show(p.model.View())
 	return p, command

@@ -36,7 +36,7 @@ type Terminal struct {
 	mu         sync.Mutex // guards what waits to be written, and the answers
 	next       Frame
 	signals    string
-	questions  string // They follow the next frame.
+	queries    string // They follow the next frame.
 	stale      bool
 	palette    *theme.Palette // Only the writer uses it.
 	background color.Color
@@ -150,17 +150,17 @@ func (t *Terminal) write() {
 	t.mu.Lock()
 	next, signals, stale, palette := t.next, t.signals, t.stale, t.palette
 	t.signals, t.stale = "", false
-	questions := ""
+	queries := ""
 	if len(next.Rows) > probeRow && t.entered {
-		questions, t.questions = t.questions, ""
+		queries, t.queries = t.queries, ""
 	}
 	t.mu.Unlock()
 	if stale {
 		t.shown = Frame{}
 	}
-	out := signals + next.over(t.shown, palette)
-	if questions != "" {
-		out += next.ask(questions, palette)
+	out := signals + next.diff(t.shown, palette)
+	if queries != "" {
+		out += next.withQueries(queries, palette)
 	}
 	if t.entered && out != "" {
 		t.shown = next

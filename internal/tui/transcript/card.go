@@ -104,7 +104,7 @@ func relative(path, dir string) string {
 func (c card) state() (mark, word string, style theme.Style) {
 	switch c.tool.State {
 	case chat.ToolDone:
-		if looksAround(c.tool) {
+		if isReadOrSearch(c.tool) {
 			return "✓", "", theme.Dim
 		}
 		return "✓", "", theme.Good
@@ -132,7 +132,7 @@ func (c card) row(width int, now time.Time) cells.Row {
 		}
 	}
 	verbStyle, targetStyle := theme.Bold, theme.Style("")
-	if c.tool.State == chat.ToolDone && looksAround(c.tool) {
+	if c.tool.State == chat.ToolDone && isReadOrSearch(c.tool) {
 		verbStyle, targetStyle = theme.Dim, theme.Dim
 	}
 	row := cells.Row{Lead: style.Paint(mark) + " " + verbStyle.Paint(c.verb) + " "}

@@ -42,16 +42,16 @@ func (s section) rows(piece, width int) []cells.Row {
 	return cells.Indent(rows, first, s.lead)
 }
 
-// small is content of one piece.
-type small struct{ draw func(width int) []cells.Row }
+// onePiece is content of one piece.
+type onePiece struct{ draw func(width int) []cells.Row }
 
-func (*small) Len() int                        { return 1 }
-func (*small) Source(int) string               { return "" }
-func (s *small) Rows(_, width int) []cells.Row { return s.draw(width) }
+func (*onePiece) Len() int                        { return 1 }
+func (*onePiece) Source(int) string               { return "" }
+func (s *onePiece) Rows(_, width int) []cells.Row { return s.draw(width) }
 
 // oneRow is a section of one row, which depends on the width.
 func oneRow(draw func(width int) cells.Row) section {
-	return section{content: &small{func(width int) []cells.Row {
+	return section{content: &onePiece{func(width int) []cells.Row {
 		row := draw(width)
 		row.Gap = "\n"
 		return []cells.Row{row}
@@ -74,13 +74,13 @@ func document(source string) *markdown.Doc {
 // plain is content that is cut into pieces between lines.
 type plain struct {
 	text   string
-	pieces []stretch // all but the last
-	last   stretch
-	draw   func(s stretch, text string, width int) []cells.Row
+	pieces []plainPiece // all but the last
+	last   plainPiece
+	draw   func(s plainPiece, text string, width int) []cells.Row
 }
 
-// A stretch is a piece of plain text.
-type stretch struct {
+// A plainPiece is a piece of plain text.
+type plainPiece struct {
 	start       int
 	line        int  // where its first line starts, which is earlier in a very long line
 	overwritten bool // it ends in a carriage return, and its line goes on
@@ -88,7 +88,7 @@ type stretch struct {
 
 // verbatim is outside text as it stands.
 func verbatim(text string) *plain {
-	return &plain{text: text, draw: func(s stretch, text string, width int) []cells.Row {
+	return &plain{text: text, draw: func(s plainPiece, text string, width int) []cells.Row {
 		if s.overwritten {
 			return nil
 		}
@@ -124,7 +124,7 @@ func (p *plain) Len() int {
 	return len(p.pieces) + 1
 }
 
-func (p *plain) stretch(piece int) stretch {
+func (p *plain) pieceAt(piece int) plainPiece {
 	if piece < len(p.pieces) {
 		return p.pieces[piece]
 	}
@@ -135,11 +135,11 @@ func (p *plain) Source(piece int) string {
 	if piece == len(p.pieces) {
 		return p.text[p.last.start:]
 	}
-	return p.text[p.pieces[piece].start:p.stretch(piece+1).start]
+	return p.text[p.pieces[piece].start:p.pieceAt(piece+1).start]
 }
 
 func (p *plain) Rows(piece, width int) []cells.Row {
-	s, text := p.stretch(piece), strings.TrimSuffix(p.Source(piece), "\n")
+	s, text := p.pieceAt(piece), strings.TrimSuffix(p.Source(piece), "\n")
 	if s.line == s.start || p.text[s.start-1] == '\r' {
 		return p.draw(s, text, width)
 	}

@@ -34,7 +34,7 @@ func (m *Model) deniedCard(slot int) *chat.Block {
 }
 
 func mayBeDenied(b *chat.Block) bool {
-	return b.Tool != nil && !quiet(b) && b.Tool.State != chat.ToolDone && b.Tool.State != chat.ToolBackground
+	return b.Tool != nil && !joinsRuns(b) && b.Tool.State != chat.ToolDone && b.Tool.State != chat.ToolBackground
 }
 
 func isFor(r chat.Request, t *chat.Tool) bool {

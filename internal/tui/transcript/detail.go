@@ -11,9 +11,9 @@ import (
 type detail int
 
 const (
-	folded detail = iota // its head alone
-	brief                // as it comes: with a short edit, the end of a failure or a live tail
-	more                 // as when all are open: with an excerpt of what is long
+	folded   detail = iota // its head alone
+	brief                  // as it comes: with a short edit, the end of a failure or a live tail
+	expanded               // as when all are open: with an excerpt of what is long
 	whole
 )
 
@@ -26,14 +26,14 @@ func folds(b *chat.Block) bool {
 }
 
 func (m *Model) detailOf(b *chat.Block) detail {
-	if b.ID == m.search.peek {
+	if b.ID == m.search.opened {
 		return whole
 	}
 	if d, chosen := m.details[b.ID]; chosen {
 		return d
 	}
 	if m.allOpen && folds(b) {
-		return more
+		return expanded
 	}
 	return brief
 }
@@ -62,8 +62,8 @@ func (m *Model) toggle(at stop) {
 		m.scrollTo(top, 0)
 	}
 	r, now := m.runAt(slot), m.detailOf(b)
-	if peeked, ok := m.order.find(m.search.peek); ok && r.holds(peeked) {
-		m.search.peek = none
+	if peeked, ok := m.order.find(m.search.opened); ok && r.holds(peeked) {
+		m.search.opened = none
 	}
 	if at.section == runSection {
 		m.openRuns[b.ID] = !r.open
@@ -104,7 +104,7 @@ func (m *Model) textAt(b *chat.Block, d detail) (rows []string) {
 // ToggleAll opens every run, tool card and reasoning, those still to come as well, or
 // puts them back. Of long output it shows an excerpt; Toggle shows all of that.
 func (m *Model) ToggleAll() {
-	m.allOpen, m.search.peek, m.selection = !m.allOpen, none, selection{}
+	m.allOpen, m.search.opened, m.selection = !m.allOpen, none, selection{}
 	clear(m.details)
 	clear(m.openRuns)
 }

@@ -11,7 +11,7 @@ func diffs(changes []chat.FileChange, dir string) (sections []section, lines int
 	for _, change := range changes {
 		if len(changes) > 1 {
 			change.Path = relative(change.Path, dir)
-			title := &small{func(width int) []cells.Row { return cells.Rows(diff.Title(change), width) }}
+			title := &onePiece{func(width int) []cells.Row { return cells.Rows(diff.Title(change), width) }}
 			sections = append(sections, section{content: title, lead: "  "})
 			lines++
 		}

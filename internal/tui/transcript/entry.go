@@ -88,7 +88,7 @@ func (m *Model) entry(slot int, r run) *entry {
 
 func (m *Model) layout(slot int, r run) layout {
 	b, above, below := m.order.at(slot), m.order.at(slot-1), m.order.at(slot+1)
-	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), detail: m.detailOf(b), newest: below == nil && !m.goesOn && !m.waiting}
+	l := layout{block: b, rev: b.Rev, depth: m.order.depth(slot), detail: m.detailOf(b), newest: below == nil && !m.moreFollows && !m.waiting}
 	l.hidden = r.closed() || m.deniedCard(slot) != nil
 	l.denial = m.denialOf(slot)
 	if r.several() {
@@ -161,7 +161,7 @@ func (m *Model) opinion(e *entry) []section {
 		about += i18n.Masked(*b.HandoffSize)
 	}
 	bar := m.accents.Of(b.Agent).Paint("┆") + " "
-	heading := &small{func(width int) []cells.Row { return cells.Rows(m.name(b)+theme.Dim.Paint(about), width) }}
+	heading := &onePiece{func(width int) []cells.Row { return cells.Rows(m.name(b)+theme.Dim.Paint(about), width) }}
 	return []section{
 		{content: heading, lead: bar},
 		{content: verbatim(b.Question), lead: bar, style: theme.Dim},

@@ -15,7 +15,7 @@ const slack = 2
 
 // startOf shows the first rows of some sections, which have so many lines in all.
 func startOf(most, lines int, sections ...section) section {
-	return section{excerpt: true, content: &small{func(width int) (rows []cells.Row) {
+	return section{excerpt: true, content: &onePiece{func(width int) (rows []cells.Row) {
 		for _, s := range sections {
 			for piece := 0; piece < s.Len() && len(rows) <= most+slack; piece++ {
 				rows = append(rows, s.rows(piece, width)...)
@@ -38,7 +38,7 @@ func startOf(most, lines int, sections ...section) section {
 
 // endOf shows the last rows of a command's output.
 func endOf(most int, output string, style theme.Style) section {
-	return section{excerpt: true, content: &small{func(width int) []cells.Row {
+	return section{excerpt: true, content: &onePiece{func(width int) []cells.Row {
 		output := strings.TrimRight(output, " \t\r\n")
 		tail := lastLines(output, most+slack)
 		text := section{content: verbatim(tail), lead: outputIndent, style: style}

@@ -14,7 +14,7 @@ import (
 type search struct {
 	query   string // folded
 	letters string // its letters and digits
-	peek    int64  // the block that is open only to show the match
+	opened  int64  // the block that is open only to show the match
 
 	current hit
 	found   string // the query that current is a match of
@@ -48,7 +48,7 @@ func (m *Model) Find(query string, backward bool) bool {
 	s := &m.search
 	s.query, s.letters = cells.Fold(query), letters(query)
 	if s.query == "" {
-		*s = search{peek: s.peek}
+		*s = search{opened: s.opened}
 		return false
 	}
 	view := m.window()
@@ -66,7 +66,7 @@ func (m *Model) Find(query string, backward bool) bool {
 			return (found.n-s.current.n)*direction > 0 || found.n == s.current.n && s.found != s.query
 		}
 	}
-	peek, this := s.peek, attempt{s.query, start, backward}
+	peek, this := s.opened, attempt{s.query, start, backward}
 	if backward && this == s.missed {
 		start = edge(s.oldest, down)
 	}
@@ -76,7 +76,7 @@ func (m *Model) Find(query string, backward bool) bool {
 			return true
 		}
 	}
-	s.peek, s.missed, s.oldest = peek, this, m.order.at(0).ID
+	s.opened, s.missed, s.oldest = peek, this, m.order.at(0).ID
 	return false
 }
 
@@ -88,7 +88,7 @@ func (m *Model) allMatches(from pieceID, direction int) iter.Seq2[pieceID, match
 			if b.Kind == chat.BlockReply && !m.mayMatch(b.Text) {
 				continue
 			}
-			m.search.peek, r.open = b.ID, true
+			m.search.opened, r.open = b.ID, true
 			e := m.entry(slot, r)
 			for id, ok := e.firstPiece(from, direction); ok; id, ok = e.nextPiece(id, direction) {
 				if source := e.sections[id.section].Source(id.piece); source != "" && !m.mayMatch(source) {
@@ -96,7 +96,7 @@ func (m *Model) allMatches(from pieceID, direction int) iter.Seq2[pieceID, match
 				}
 				found := m.matchesIn(m.rows(e, id))
 				found = slices.CompactFunc(found, func(a, b match) bool { return a.n == b.n })
-				for i := range along(edge(id.block, direction).row, len(found), direction) {
+				for i := range indexes(edge(id.block, direction).row, len(found), direction) {
 					if !yield(id, found[i]) {
 						return
 					}
@@ -116,7 +116,7 @@ func (m *Model) showMatch(id pieceID, found match) {
 	// A head shows without opening its block, unless that is in a run or is cut to a row.
 	slot, _ := m.order.find(id.block)
 	if id.section < headSection || id.section == headSection && !m.runAt(slot).several() && m.order.at(slot).Notice == nil {
-		m.search.peek = none
+		m.search.opened = none
 	}
 	at, view := place{id, found.row}, m.window()
 	// The last row may be covered by the mark for what is new.

@@ -33,7 +33,7 @@ func messageText(segments []chat.Segment, label func(segment int) string, stamp 
 			text.WriteString(theme.Chip.Paint(strings.ReplaceAll(cells.Line(label(i)), " ", glue)))
 		}
 	}
-	return &plain{text: text.String(), draw: func(s stretch, text string, width int) []cells.Row {
+	return &plain{text: text.String(), draw: func(s plainPiece, text string, width int) []cells.Row {
 		inner, stamped := width, s.start == 0 && stamp != ""
 		if stamped && width >= roomForTime {
 			inner -= cells.Width(stamp) + 2

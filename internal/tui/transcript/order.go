@@ -16,12 +16,12 @@ type order struct {
 	indexes     []int // by slot
 	slots       []int // by index
 	depths      []int // by index
-	families    map[string]*family
+	subAgents   map[string]*subAgent
 }
 
-// A family is a sub-agent's call and the calls under it.
-type family struct {
-	outer *family
+// A subAgent is a sub-agent's call and the calls under it.
+type subAgent struct {
+	outer *subAgent
 	depth int
 	last  int // the index of its lowest block
 }
@@ -31,7 +31,7 @@ type family struct {
 func (o *order) len() int {
 	placed := len(o.slots)
 	if placed > len(o.blocks) || placed > 0 && (o.blocks[0].ID != o.first || o.blocks[placed-1].ID != o.last) {
-		o.indexes, o.slots, o.depths, o.families = o.indexes[:0], o.slots[:0], o.depths[:0], nil
+		o.indexes, o.slots, o.depths, o.subAgents = o.indexes[:0], o.slots[:0], o.depths[:0], nil
 	}
 	for i := len(o.slots); i < len(o.blocks); i++ {
 		o.place(i)
@@ -43,9 +43,9 @@ func (o *order) len() int {
 func (o *order) place(index int) {
 	tool := o.blocks[index].Tool
 	slot, depth := index, 0
-	var parent *family
+	var parent *subAgent
 	if tool != nil && tool.Parent != "" {
-		parent = o.families[tool.Parent]
+		parent = o.subAgents[tool.Parent]
 	}
 	if parent != nil {
 		above := parent.last
@@ -59,10 +59,10 @@ func (o *order) place(index int) {
 		o.slots[o.indexes[slot]] = slot
 	}
 	if tool != nil && tool.Kind == chat.ToolAgent {
-		if o.families == nil {
-			o.families = map[string]*family{}
+		if o.subAgents == nil {
+			o.subAgents = map[string]*subAgent{}
 		}
-		o.families[tool.ID] = &family{outer: parent, depth: depth, last: index}
+		o.subAgents[tool.ID] = &subAgent{outer: parent, depth: depth, last: index}
 	}
 }
 

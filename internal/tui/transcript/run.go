@@ -26,20 +26,22 @@ func (r run) several() bool       { return r.last > r.first }
 func (r run) holds(slot int) bool { return slot >= r.first && slot <= r.last }
 func (r run) closed() bool        { return r.several() && !r.open }
 
-func looksAround(t *chat.Tool) bool { return t.Kind == chat.ToolRead || t.Kind == chat.ToolSearch }
+func isReadOrSearch(t *chat.Tool) bool { return t.Kind == chat.ToolRead || t.Kind == chat.ToolSearch }
 
-// quiet reports whether a block is a read or a search with nothing to remark on.
-func quiet(b *chat.Block) bool {
-	return b != nil && b.Tool != nil && looksAround(b.Tool) && (b.Tool.State == chat.ToolDone || b.Tool.State == chat.ToolRunning)
+// joinsRuns reports whether a block is a read or a search with nothing to remark on.
+func joinsRuns(b *chat.Block) bool {
+	return b != nil && b.Tool != nil && isReadOrSearch(b.Tool) && (b.Tool.State == chat.ToolDone || b.Tool.State == chat.ToolRunning)
 }
 
 // runAt returns the run that a slot is in.
 func (m *Model) runAt(slot int) run {
 	r, own := run{first: slot, last: slot}, m.order.at(slot)
-	if !quiet(own) {
+	if !joinsRuns(own) {
 		return r
 	}
-	joins := func(b *chat.Block) bool { return quiet(b) && b.Agent == own.Agent && b.Tool.Parent == own.Tool.Parent }
+	joins := func(b *chat.Block) bool {
+		return joinsRuns(b) && b.Agent == own.Agent && b.Tool.Parent == own.Tool.Parent
+	}
 	for joins(m.order.at(r.first - 1)) {
 		r.first--
 	}
@@ -52,7 +54,7 @@ func (m *Model) runAt(slot int) run {
 	if open, chosen := m.openRuns[leader]; chosen {
 		r.open = open
 	}
-	if peeked, ok := m.order.find(m.search.peek); ok && r.holds(peeked) {
+	if peeked, ok := m.order.find(m.search.opened); ok && r.holds(peeked) {
 		r.open = true
 	}
 	return r
@@ -66,7 +68,7 @@ func (m *Model) slots(from int64, direction int) iter.Seq2[int, run] {
 	}
 	return func(yield func(int, run) bool) {
 		r := run{first: -1, last: -1}
-		for slot := range along(start, m.order.len(), direction) {
+		for slot := range indexes(start, m.order.len(), direction) {
 			if !r.holds(slot) {
 				r = m.runAt(slot)
 			}
@@ -79,7 +81,7 @@ func (m *Model) slots(from int64, direction int) iter.Seq2[int, run] {
 
 // runRow sums a run up: "Read 7 files · searched 4 times", and then what names fit.
 func (m *Model) runRow(r run) section {
-	var names []string
+	var files []string
 	var searches int
 	var busy *chat.Tool
 	read := map[string]bool{}
@@ -92,19 +94,19 @@ func (m *Model) runRow(r run) section {
 			searches++
 		} else if !read[t.Target] {
 			read[t.Target] = true
-			if len(names) < maxNamed {
-				names = append(names, cells.Line(filepath.Base(t.Target)))
+			if len(files) < maxNamed {
+				files = append(files, cells.Line(filepath.Base(t.Target)))
 			}
 		}
 	}
-	text, aside := runSummary(len(read), searches), strings.Join(names, ", ")
+	text, names := runSummary(len(read), searches), strings.Join(files, ", ")
 	switch {
 	case r.open:
-		aside = ""
+		names = ""
 	case busy != nil:
-		aside = cells.Line(target(busy, m.dir))
-	case len(read) > len(names):
-		aside += ", …"
+		names = cells.Line(target(busy, m.dir))
+	case len(read) > len(files):
+		names += ", …"
 	}
 	row := oneRow(func(width int) cells.Row {
 		mark := theme.Dim.Paint("✓")
@@ -112,8 +114,8 @@ func (m *Model) runRow(r run) section {
 			mark = theme.Focus.Paint(spin(m.clock()))
 		}
 		row := cells.Row{Lead: mark + " ", Text: theme.Dim.Paint(cells.Cut(text, width-2))}
-		if room := width - cells.Width(row.Lead+row.Text+"  "); aside != "" && room >= min(minTarget, cells.Width(aside)) {
-			row.Tail = "  " + theme.Dim.Paint(cells.Cut(aside, room))
+		if room := width - cells.Width(row.Lead+row.Text+"  "); names != "" && room >= min(minTarget, cells.Width(names)) {
+			row.Tail = "  " + theme.Dim.Paint(cells.Cut(names, room))
 		}
 		return row
 	})

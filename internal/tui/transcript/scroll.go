@@ -65,8 +65,8 @@ func (m *Model) rows(e *entry, id pieceID) []cells.Row {
 	return d.rows
 }
 
-// along yields the indexes of n things, in a direction, from the given one or the nearest.
-func along(from, n, direction int) iter.Seq[int] {
+// indexes yields the indexes of n things, in a direction, from the given one or the nearest.
+func indexes(from, n, direction int) iter.Seq[int] {
 	if direction == up {
 		from = min(from, n-1)
 	}
@@ -166,12 +166,12 @@ func (m *Model) compare(a, b place) int {
 // window returns the lines in view. Once the end is among them, the view follows it.
 func (m *Model) window() []line {
 	if m.top != nil {
-		if lines := m.take(m.anchored(), down, m.height+1); len(lines) > m.height || m.goesOn {
+		if lines := m.take(m.anchored(), down, m.height+1); len(lines) > m.height || m.moreFollows {
 			return lines[:min(len(lines), m.height)]
 		}
 		m.top = nil
 	}
-	m.read = m.ending()
+	m.lastSeenEnd = m.ending()
 	lines := m.take(edge(math.MaxInt64, up), up, m.height)
 	slices.Reverse(lines)
 	return lines

@@ -36,7 +36,7 @@ func (m *Model) tool(e *entry) []section {
 	case folded:
 	case brief:
 		sections = append(sections, m.preview(e))
-	case more, whole:
+	case expanded, whole:
 		sections = append(append(sections, m.fullTarget(c)), m.results(e)...)
 	}
 	return indented(sections, e.depth)
@@ -65,7 +65,7 @@ func (m *Model) preview(e *entry) section {
 func (m *Model) fullTarget(c card) section {
 	full := verbatim(target(c.tool, m.dir))
 	wrap := full.draw
-	full.draw = func(s stretch, text string, width int) []cells.Row {
+	full.draw = func(s plainPiece, text string, width int) []cells.Row {
 		if cells.Plain(c.row(width+len(outputIndent), m.clock()).Text) == text {
 			return nil
 		}
@@ -78,7 +78,7 @@ func (m *Model) fullTarget(c card) section {
 func (m *Model) results(e *entry) []section {
 	t := e.block.Tool
 	sections, lines := diffs(t.Changes, m.dir)
-	if e.detail == more {
+	if e.detail == expanded {
 		sections = []section{startOf(openEditRows, lines, sections...)}
 	}
 	switch {
@@ -90,7 +90,7 @@ func (m *Model) results(e *entry) []section {
 		return append(sections, e.wholeOutput(""))
 	case t.Kind == chat.ToolRun:
 		return append(sections, endOf(openOutputRows, e.text, ""))
-	case looksAround(t):
+	case isReadOrSearch(t):
 		return append(sections, e.outputStart(openReadRows, ""))
 	default:
 		return append(sections, e.outputStart(openOutputRows, ""))

@@ -34,18 +34,18 @@ type Model struct {
 	waiting       bool   // for the user's answer
 	recolour      func() // see ColourLater
 
-	order      order
-	newest     []*chat.Block // the end of the conversation
-	goesOn     bool          // The blocks in order are not that end.
-	entries    recent[int64, *entry]
-	pieces     recent[pieceID, drawn]
-	screenRows recent[screenRow, string] // Most rows are as in the frame before.
-	labels     map[chipID]string         // of the pastes that are slow to count
+	order       order
+	newest      []*chat.Block // the end of the conversation
+	moreFollows bool          // The blocks in order are not that end.
+	entries     cache[int64, *entry]
+	pieces      cache[pieceID, drawn]
+	screenRows  cache[screenRow, string] // Most rows are as in the frame before.
+	labels      map[chipID]string        // of the pastes that are slow to count
 
-	top   *anchor // nil while following the end
-	read  ending  // the end of the conversation when it was last in view
-	shown []line  // what Layout chose last, which is what the pointer points at
-	view  []string
+	top         *anchor // nil while following the end
+	lastSeenEnd ending  // the end of the conversation when it was last in view
+	shown       []line  // what Layout chose last, which is what the pointer points at
+	view        []string
 
 	focus    stop
 	allOpen  bool
@@ -59,10 +59,10 @@ type Model struct {
 // New returns an empty transcript. Paths inside dir are shown relative to it.
 func New(accents theme.Accents, dir string) *Model {
 	return &Model{
-		accents: accents, dir: dir, focus: head(none), search: search{peek: none},
-		entries:    recent[int64, *entry]{limit: cachedEntries},
-		pieces:     recent[pieceID, drawn]{limit: cachedRows},
-		screenRows: recent[screenRow, string]{limit: cachedScreenRows},
+		accents: accents, dir: dir, focus: head(none), search: search{opened: none},
+		entries:    cache[int64, *entry]{limit: cachedEntries},
+		pieces:     cache[pieceID, drawn]{limit: cachedRows},
+		screenRows: cache[screenRow, string]{limit: cachedScreenRows},
 		labels:     map[chipID]string{},
 		details:    map[int64]detail{},
 		openRuns:   map[int64]bool{},
@@ -100,12 +100,12 @@ func (m *Model) clock() time.Time {
 
 // SetBlocks gives the blocks by rising ID. Call it after every change to them.
 func (m *Model) SetBlocks(blocks []*chat.Block) {
-	m.order.blocks, m.newest, m.goesOn = blocks, blocks, false
+	m.order.blocks, m.newest, m.moreFollows = blocks, blocks, false
 }
 
 // SetEarlierBlocks is SetBlocks for a part that stops short of the newest blocks. The view never follows its end.
 func (m *Model) SetEarlierBlocks(blocks, newest []*chat.Block) {
-	m.order.blocks, m.newest, m.goesOn = blocks, newest, true
+	m.order.blocks, m.newest, m.moreFollows = blocks, newest, true
 }
 
 // Animating reports whether a card in view is running, so that the rows depend on the time.

@@ -61,7 +61,7 @@ func (m *Model) divider(b *chat.Block, handoffSize *chat.HandoffSize) section {
 	if handoffSize != nil {
 		figures = i18n.HandoffSize(*handoffSize)
 	}
-	return section{content: &small{func(width int) []cells.Row {
+	return section{content: &onePiece{func(width int) []cells.Row {
 		row := cells.Row{Lead: accent.Paint("───") + " ", Text: text, Gap: "\n"}
 		var notes []string
 		if figures != "" && cells.Width(row.Lead+text+" · "+figures) < width {

@@ -38,7 +38,7 @@ func (m *Model) Layout(now time.Time) {
 		}
 		m.view[y] = text
 	}
-	if m.top != nil && m.height > 0 && m.read != m.ending() {
+	if m.top != nil && m.height > 0 && m.lastSeenEnd != m.ending() {
 		mark := " " + theme.Focus.And(theme.Reverse).Paint(" "+i18n.TranscriptNewBelow.String()+" ")
 		m.view[m.height-1] = cells.Cut(cells.Pad(m.view[m.height-1], m.width-1-cells.Width(mark))+mark, m.width)
 	}

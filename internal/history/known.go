@@ -8,9 +8,9 @@ import (
 	"tasuki/internal/chat"
 )
 
-// imported follows the newest turn that an import has written to a journal. The
+// newestImport follows the newest turn that an import has written to a journal. The
 // CLI may have been in the middle of it, which no CLI's store shows for certain.
-type imported struct {
+type newestImport struct {
 	id     string
 	end    int64 // the seq of its turn_end
 	cutOff bool
@@ -22,7 +22,7 @@ type imported struct {
 }
 
 // read takes the journal's next record.
-func (t *imported) read(r chat.Record) {
+func (t *newestImport) read(r chat.Record) {
 	switch r.Type {
 	case chat.RecordUserInput, chat.RecordTurnStart:
 		t.closed, t.open, t.reading = t.closed+len(t.open), nil, nil
@@ -42,8 +42,8 @@ func (t *imported) read(r chat.Record) {
 	}
 }
 
-// lags reports whether the turn, as the CLI has it now, has got further.
-func (t *imported) lags(blocks []chat.Record, cutOff bool) bool {
+// isBehind reports whether the turn, as the CLI has it now, has got further.
+func (t *newestImport) isBehind(blocks []chat.Record, cutOff bool) bool {
 	if len(blocks) <= t.closed || len(blocks) < t.closed+len(t.open) {
 		return false
 	}
@@ -52,54 +52,54 @@ func (t *imported) lags(blocks []chat.Record, cutOff bool) bool {
 	})
 }
 
-// known is what a journal has of a native session.
-type known struct {
-	agent  string
-	ids    map[string]bool // of its prompts and turns
-	lived  map[string]bool // those of them that tasuki sent
-	marked map[string]bool // the turns on other branches
+// knownTurns is what a journal has of a native session.
+type knownTurns struct {
+	agent         string
+	ids           map[string]bool // of its prompts and turns
+	sentByTasuki  map[string]bool // those of them that tasuki sent
+	otherBranches map[string]bool // the turns on other branches
 
-	witnessed time.Time // the end of the last turn that the agent took in tasuki
-	legacy    time.Time // the start of the last turn that a release imported without naming its delivery
+	lastOwnTurnEnd time.Time // the end of the last turn that the agent took in tasuki
+	lastLegacyTurn time.Time // the start of the last turn that a release imported without naming its delivery
 
-	turn     []string // the ids of the turn that read is in
-	nameless bool     // its delivery has none
-	inLived  bool     // the newest message that has was asked about is one that tasuki sent
+	turn               []string // the ids of the turn that read is in
+	deliveredWithoutID bool     // its delivery has none
+	inOwnTurn          bool     // the newest message that has was asked about is one that tasuki sent
 }
 
-func newKnown(agent string) *known {
-	return &known{agent: agent, ids: map[string]bool{}, lived: map[string]bool{}, marked: map[string]bool{}}
+func newKnownTurns(agent string) *knownTurns {
+	return &knownTurns{agent: agent, ids: map[string]bool{}, sentByTasuki: map[string]bool{}, otherBranches: map[string]bool{}}
 }
 
 // read takes the journal's next record.
-func (k *known) read(r chat.Record) {
+func (k *knownTurns) read(r chat.Record) {
 	switch r.Type {
 	case chat.RecordUserInput, chat.RecordTurnStart, chat.RecordDelivered:
-		k.ids[r.ID], k.lived[r.ID], k.turn = true, true, append(k.turn, r.ID)
-		k.nameless = k.nameless || r.Type == chat.RecordDelivered && r.ID == ""
+		k.ids[r.ID], k.sentByTasuki[r.ID], k.turn = true, true, append(k.turn, r.ID)
+		k.deliveredWithoutID = k.deliveredWithoutID || r.Type == chat.RecordDelivered && r.ID == ""
 	case chat.RecordNotice:
-		k.marked[r.ID] = true
+		k.otherBranches[r.ID] = true
 	case chat.RecordTurnEnd:
 		for _, id := range k.turn {
-			k.lived[id] = r.ID == ""
+			k.sentByTasuki[id] = r.ID == ""
 		}
 		if r.Agent == k.agent && r.ID == "" {
-			k.witnessed = r.Time
-		} else if r.Agent == k.agent && k.nameless {
-			k.legacy = r.Time
+			k.lastOwnTurnEnd = r.Time
+		} else if r.Agent == k.agent && k.deliveredWithoutID {
+			k.lastLegacyTurn = r.Time
 		}
-		k.turn, k.nameless = nil, false
+		k.turn, k.deliveredWithoutID = nil, false
 	default:
 	}
 }
 
 // has reports whether the journal has a turn. It is asked about each in order.
-func (k *known) has(turn agents.NativeTurn) bool {
+func (k *knownTurns) has(turn agents.NativeTurn) bool {
 	if turn.Kind == agents.NativeMessage && (turn.Prompt != "" || len(turn.Images) > 0) {
-		k.inLived = k.lived[turn.ID]
-	} else if k.inLived && !turn.Time.After(k.witnessed) {
+		k.inOwnTurn = k.sentByTasuki[turn.ID]
+	} else if k.inOwnTurn && !turn.Time.After(k.lastOwnTurnEnd) {
 		return true // tasuki saw it, as a part of its own turn or as one with no id
 	}
 	// That release gave some turns other ids, and their times to the second.
-	return k.ids[turn.ID] || !k.legacy.IsZero() && !turn.Time.Truncate(time.Second).After(k.legacy)
+	return k.ids[turn.ID] || !k.lastLegacyTurn.IsZero() && !turn.Time.Truncate(time.Second).After(k.lastLegacyTurn)
 }

@@ -7,20 +7,20 @@ import (
 	"tasuki/internal/chat"
 )
 
-// A Mark is a writer's journal at one moment, with what it has not been able to
+// A Snapshot is a writer's journal at one moment, with what it has not been able to
 // save yet. Another goroutine can read it while the writer goes on.
-type Mark struct{ source *source }
+type Snapshot struct{ source *source }
 
-// Mark takes one, without I/O.
-func (w *Writer) Mark() Mark {
+// Snapshot takes one, without I/O.
+func (w *Writer) Snapshot() Snapshot {
 	backlog := w.unsaved()
 	joined := withBacklog{w.file.handle, w.end, backlog}
-	return Mark{&source{handle: joined, disk: w.file.disk, path: w.file.path, info: resized{w.file.info, w.end + int64(len(backlog))}}}
+	return Snapshot{&source{handle: joined, disk: w.file.disk, path: w.file.path, info: resized{w.file.info, w.end + int64(len(backlog))}}}
 }
 
 // unsaved returns a copy of the bytes that belong at the journal's end.
 func (w *Writer) unsaved() []byte {
-	w.sealText()
+	w.encodeText()
 	if w.torn {
 		return append([]byte("\n"), w.backlog.Bytes()...)
 	}
@@ -28,15 +28,15 @@ func (w *Writer) unsaved() []byte {
 }
 
 // Tail is Folder.Tail as of the mark.
-func (m Mark) Tail() (Page, error) { return m.source.tail(true) }
+func (m Snapshot) Tail() (Page, error) { return m.source.tail(true) }
 
 // Since returns the records after an earlier page's End. It reports false if the journal is no longer that long.
-func (m Mark) Since(end int64) (records []chat.Record, ok bool, err error) {
+func (m Snapshot) Since(end int64) (records []chat.Record, ok bool, err error) {
 	size := m.source.info.Size()
 	if end >= size {
 		return nil, end == size, nil
 	}
-	page, err := m.source.readBack(span{end: size, opens: func(e entry) bool { return e.start <= end }, from: end, locked: true})
+	page, err := m.source.readBack(span{end: size, mayBeginAt: func(e entry) bool { return e.start <= end }, from: end, locked: true})
 	return page.Records, true, err
 }
 

@@ -18,31 +18,31 @@ const (
 	probeRow = 1
 )
 
-// AskBackground asks for the background colour once the next frame is out. Program takes the answer.
-func (t *Terminal) AskBackground() {
+// QueryBackground asks for the background colour once the next frame is out. Program takes the answer.
+func (t *Terminal) QueryBackground() {
 	if t.colors >= colorprofile.ANSI {
-		t.change(func() { t.questions += ansi.RequestBackgroundColor })
+		t.change(func() { t.queries += ansi.RequestBackgroundColor })
 	}
 }
 
-// AskWidthRule asks how wide ambiguous characters are once the next frame is out. Program takes the answer.
-func (t *Terminal) AskWidthRule() {
+// QueryWidthRule asks how wide ambiguous characters are once the next frame is out. Program takes the answer.
+func (t *Terminal) QueryWidthRule() {
 	t.change(func() {
-		t.questions += ansi.CursorPosition(1, probeRow+1) + probe + ansi.RequestCursorPositionReport
+		t.queries += ansi.CursorPosition(1, probeRow+1) + probe + ansi.RequestCursorPositionReport
 		t.measuring = true
 	})
 }
 
-// ask returns what puts questions to a terminal that shows f, and leaves no trace of them.
-func (f Frame) ask(questions string, palette *theme.Palette) string {
+// withQueries returns what puts queries to a terminal that shows f, and leaves no trace of them.
+func (f Frame) withQueries(queries string, palette *theme.Palette) string {
 	marked := f
 	marked.Rows = slices.Clone(f.Rows)
 	marked.Rows[probeRow] += probe
-	return ansi.SetModeSynchronizedOutput + ansi.HideCursor + questions + f.over(marked, palette)
+	return ansi.SetModeSynchronizedOutput + ansi.HideCursor + queries + f.diff(marked, palette)
 }
 
-// hear takes the terminal's answers from among the messages. A frame has to be shown afterwards.
-func (t *Terminal) hear(msg tea.Msg) {
+// takeReply takes the terminal's answers from among the messages. A frame has to be shown afterwards.
+func (t *Terminal) takeReply(msg tea.Msg) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch msg := msg.(type) {
@@ -61,7 +61,7 @@ func (t *Terminal) hear(msg tea.Msg) {
 		}
 	case tea.FocusMsg:
 		if t.background != nil { // The user may have changed between light and dark meanwhile.
-			t.questions += ansi.RequestBackgroundColor
+			t.queries += ansi.RequestBackgroundColor
 		}
 	}
 }

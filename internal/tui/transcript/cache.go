@@ -1,8 +1,8 @@
 package transcript
 
-// recent is a cache that keeps what was used lately: at least its limit in
+// cache is a cache that keeps what was used lately: at least its limit in
 // weight, and at most twice that.
-type recent[K comparable, V any] struct {
+type cache[K comparable, V any] struct {
 	limit, weight int
 	young, old    map[K]weighed[V]
 }
@@ -12,7 +12,7 @@ type weighed[V any] struct {
 	weight int
 }
 
-func (c *recent[K, V]) get(key K) (V, bool) {
+func (c *cache[K, V]) get(key K) (V, bool) {
 	w, ok := c.young[key]
 	if !ok {
 		w, ok = c.old[key]
@@ -23,7 +23,7 @@ func (c *recent[K, V]) get(key K) (V, bool) {
 	return w.value, ok
 }
 
-func (c *recent[K, V]) put(key K, value V, weight int) {
+func (c *cache[K, V]) put(key K, value V, weight int) {
 	if c.young == nil || c.weight >= c.limit {
 		c.young, c.old, c.weight = map[K]weighed[V]{}, c.young, 0
 	}
@@ -31,4 +31,4 @@ func (c *recent[K, V]) put(key K, value V, weight int) {
 	c.young[key] = weighed[V]{value, weight}
 }
 
-func (c *recent[K, V]) clear() { *c = recent[K, V]{limit: c.limit} }
+func (c *cache[K, V]) clear() { *c = cache[K, V]{limit: c.limit} }

@@ -15,47 +15,47 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
 
-// A family is a CLI and its descendants, in a job that ends when its handle is
+// A tree is a CLI and its descendants, in a job that ends when its handle is
 // closed, whether by end or by tasuki's death.
-type family struct {
+type tree struct {
 	head *os.Process
 	job  windows.Handle
 }
 
-func newFamily(*exec.Cmd, *Detached) *family { return &family{} }
+func newTree(*exec.Cmd, *Detached) *tree { return &tree{} }
 
-func (f *family) adopt(head *os.Process) {
-	f.head = head
-	if err := f.enlist(); err != nil {
+func (tr *tree) adopt(head *os.Process) {
+	tr.head = head
+	if err := tr.enlist(); err != nil {
 		slog.Debug("no job object", "err", err)
 	}
 }
 
-func (f *family) enlist() (err error) {
-	f.job, err = windows.CreateJobObject(nil, nil)
+func (tr *tree) enlist() (err error) {
+	tr.job, err = windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+	if _, err := windows.SetInformationJobObject(tr.job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
-	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(f.head.Pid))
+	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(tr.head.Pid))
 	if err != nil {
 		return err
 	}
 	defer windows.CloseHandle(handle)
-	return windows.AssignProcessToJobObject(f.job, handle)
+	return windows.AssignProcessToJobObject(tr.job, handle)
 }
 
 // note has nothing to do: the job keeps its own list.
-func (f *family) note() {}
+func (tr *tree) scan() {}
 
-func (f *family) end() {
-	_ = windows.CloseHandle(f.job)
-	terminate(f.head)
+func (tr *tree) end() {
+	_ = windows.CloseHandle(tr.job)
+	terminate(tr.head)
 }
 
 func terminate(p *os.Process) { _ = p.Kill() }

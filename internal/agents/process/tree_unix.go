@@ -17,49 +17,49 @@ type entry struct {
 	parent int
 }
 
-// A family is a CLI and its descendants. CLIs give their tools sessions of their
+// A tree is a CLI and its descendants. CLIs give their tools sessions of their
 // own, and a crash orphans those, so besides ancestry it goes by a marker that
 // they inherit in the environment.
-type family struct {
+type tree struct {
 	marker []byte
 	head   member
 	known  map[member]bool
 
 	detached *Detached // knows which of them to spare
-	hurried  bool      // nobody waits for the work any more, so it gets little time to end
+	quick    bool      // nobody waits for the work any more, so it gets little time to end
 }
 
 const markerPrefix = "TASUKI_CHILD_"
 
-func newFamily(cmd *exec.Cmd, detached *Detached) *family {
+func newTree(cmd *exec.Cmd, detached *Detached) *tree {
 	// The name is what is unique, so that a tasuki run as a tool keeps the outer marker.
 	marker := markerPrefix + rand.Text() + "=1"
 	cmd.Env = append(cmd.Env, marker)
-	return &family{marker: []byte(marker), known: map[member]bool{}, detached: detached}
+	return &tree{marker: []byte(marker), known: map[member]bool{}, detached: detached}
 }
 
-func (f *family) adopt(head *os.Process) {
-	f.head = member{head.Pid, startTime(head.Pid)}
-	f.known[f.head] = true
+func (tr *tree) adopt(head *os.Process) {
+	tr.head = member{head.Pid, startTime(head.Pid)}
+	tr.known[tr.head] = true
 }
 
-// note returns the members that are alive, and remembers them for when their parents are not.
-func (f *family) note() (alive []int) {
+// scan returns the members that are alive, and remembers them for when their parents are not.
+func (tr *tree) scan() (alive []int) {
 	children := map[int][]entry{}
 	var found []entry
 	table := processTable()
-	spared := descendants(table, f.detached.remembered())
+	spared := descendants(table, tr.detached.remembered())
 	for _, e := range table {
 		switch {
-		case e.Since < f.head.Since, spared[e.PID]:
-		case f.known[e.member], f.marker != nil && bytes.Contains(environOf(e.PID), f.marker):
+		case e.Since < tr.head.Since, spared[e.PID]:
+		case tr.known[e.member], tr.marker != nil && bytes.Contains(environOf(e.PID), tr.marker):
 			found = append(found, e)
 		default:
 			children[e.parent] = append(children[e.parent], e)
 		}
 	}
 	for i := 0; i < len(found); i++ {
-		f.known[found[i].member] = true
+		tr.known[found[i].member] = true
 		alive = append(alive, found[i].PID)
 		found = append(found, children[found[i].PID]...)
 	}
@@ -70,15 +70,15 @@ func (f *family) note() (alive []int) {
 const reapWait = 300 * time.Millisecond
 
 // end asks every member to end, and kills those that do not.
-func (f *family) end() {
+func (tr *tree) end() {
 	asked := map[int]bool{}
 	began, patience := time.Now(), termWait
-	if f.hurried {
+	if tr.quick {
 		patience = reapWait
 	}
 	// A process that is stuck in the kernel, or that is now root's, is given up on.
 	for pause := time.Millisecond; time.Since(began) < patience+500*time.Millisecond; pause = min(2*pause, 30*time.Millisecond) {
-		alive := f.note()
+		alive := tr.scan()
 		if len(alive) == 0 {
 			return
 		}

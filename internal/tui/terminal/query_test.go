@@ -41,8 +41,8 @@ func TestMain(m *testing.M) {
 	}
 	t, err := Open(false)
 	if err == nil {
-		t.AskBackground()
-		t.AskWidthRule()
+		t.QueryBackground()
+		t.QueryWidthRule()
 		reader := input.New(os.Stdin)
 		_, err = tea.NewProgram(t.Program(&keyLog{}), tea.WithInput(reader), tea.WithFilter(reader.Filter), tea.WithoutRenderer()).Run()
 	}
