@@ -141,7 +141,7 @@ func rowEnd(line string, width int, measure measure) int {
 		width -= w
 		if width < 0 && end > 0 {
 			if good == 0 && word && inseparable(last, r) {
-				good = before // One more cluster goes down, to keep a full stop company.
+				good = before // One more cluster goes to the next row, so that a full stop does not begin it.
 			}
 			return cmp.Or(good, end)
 		}

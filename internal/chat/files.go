@@ -17,7 +17,7 @@ type OmitReason string
 const (
 	OmitIgnored      OmitReason = "ignored"
 	OmitLarge        OmitReason = "large"
-	OmitUnreadable   OmitReason = "unreadable"    // or no ordinary file
+	OmitUnreadable   OmitReason = "unreadable"    // It cannot be read, or is no ordinary file.
 	OmitOutside      OmitReason = "outside"       // an edit tool changed it, outside the session's folder
 	OmitNoRepository OmitReason = "no_repository" // it is one of the session's folders, and not under git
 	OmitBlocked      OmitReason = "blocked"       // a file that has to stay is in its way
@@ -33,7 +33,7 @@ const (
 	GitSwitched  GitEvent = "switch"
 	GitReset     GitEvent = "reset"
 	GitRebased   GitEvent = "rebase"
-	GitMerged    GitEvent = "merge" // or pulled, picked or reverted
+	GitMerged    GitEvent = "merge" // A pull, a cherry-pick and a revert count too.
 	GitStashed   GitEvent = "stash"
 )
 
@@ -77,7 +77,7 @@ type FileDiff struct {
 	FileChange          // Path is relative to the folder
 	Agents     []string // in the order in which they first changed it
 	Undone     bool     // an undo or a redo changed it
-	Binary     bool     // or too large to compare
+	Binary     bool     // It is binary, or too large to compare.
 	Created    bool
 	Deleted    bool
 	Pending    bool   // It has not been compared yet.

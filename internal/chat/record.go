@@ -133,7 +133,7 @@ func (r Record) StartsPage() bool { return r.Type == RecordUserInput && !r.Steer
 // A Place is where a session works.
 type Place struct {
 	Project string `json:"project"`          // the folder that tasuki was started in
-	Dir     string `json:"dir"`              // the agents' cwd: Project, or its twin in a worktree
+	Dir     string `json:"dir"`              // the agents' cwd: Project, or the same folder in a worktree
 	Branch  string `json:"branch,omitempty"` // a worktree's own branch
 	Base    string `json:"base,omitempty"`   // the branch that it came from
 }

@@ -26,15 +26,15 @@ type State struct {
 
 	Last    int64 `json:"last,omitempty"`    // the newest block that agents are told of
 	Message int64 `json:"message,omitempty"` // the message that opened the newest exchange
-	Begun   bool  `json:"begun,omitempty"`   // more has followed that agents are told of
-	Open    bool  `json:"open,omitempty"`    // and no turn has completed since
+	Begun   bool  `json:"begun,omitempty"`   // Something that agents are told of has followed that message.
+	Open    bool  `json:"open,omitempty"`    // No turn has completed since that message.
 
 	Undone   []Span   `json:"undone,omitempty"`
 	Redo     []Undone `json:"redo,omitempty"` // the undos since the newest turn
 	LastUndo LastUndo `json:"last_undo,omitzero"`
 
 	SetUp  bool        `json:"set_up,omitempty"` // its worktree's set-up command has been run
-	Pushed bool        `json:"pushed,omitempty"` // so a pull request is looked for
+	Pushed bool        `json:"pushed,omitempty"` // The session has pushed, so a pull request is looked for.
 	Pull   PullRequest `json:"pull,omitzero"`
 
 	Imported int64  `json:"imported,omitempty"` // the end of the newest turn that was imported with no checkpoint
@@ -182,7 +182,7 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 	case RecordNative:
 		a.NativeState, a.Context, a.RunningCost = *cmp.Or(r.Holds, &NativeState{}), 0, 0
 		a.Native, a.Dir = r.ID, r.Text
-		if !a.Fork { // else it is another session's
+		if !a.Fork { // A fork's id is that of another session.
 			s.addNative(r.ID)
 		}
 	case RecordForked:

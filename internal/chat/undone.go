@@ -34,7 +34,7 @@ type LastUndo struct {
 	Seq int64  `json:"seq"`
 }
 
-// Moment returns the state's.
+// Moment returns the part of the state that an undo goes back to.
 func (s *State) Moment() Moment {
 	m := Moment{Last: s.Last, Message: s.Message, Todos: s.Todos, Natives: map[string]NativeState{}}
 	for name, a := range s.Agents {

@@ -99,7 +99,7 @@ func (p *program) addSubcommands(root *cobra.Command) {
 	export.ValidArgsFunction = onlyFirst(p.completeSessions)
 	export.Example = "  tasuki export k3x9 > chat.md"
 	export.Flags().StringVar(&p.flags.format, "format", "", i18n.FlagFormat.String())
-	complete(export, "format", string(history.Markdown), string(history.JSON))
+	complete(export, "format", history.Markdown, history.JSON)
 
 	imports := add("import [--all | AGENT ID]", i18n.CLIImport, 0, 2, p.importSessions)
 	imports.ValidArgsFunction = p.completeImport
@@ -128,7 +128,7 @@ func (p *program) sessionFlags(c *cobra.Command) {
 	f.StringVar(&p.flags.worktree, "worktree", "", i18n.FlagWorktree.String())
 	f.Lookup("worktree").NoOptDefVal = "true"
 	complete(c, "agent", p.manager.AgentNames()...)
-	complete(c, "mode", string(chat.ModeAsk), string(chat.ModeEdits), string(chat.ModePlan), string(chat.ModeFull))
+	complete(c, "mode", chat.Modes...)
 	_ = c.RegisterFlagCompletionFunc("resume", p.completeSessions) // it fails only for a flag that does not exist
 }
 

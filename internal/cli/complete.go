@@ -54,8 +54,12 @@ func completion(c *cobra.Command, args []string) error {
 	}
 }
 
-func complete(c *cobra.Command, flag string, values ...string) {
-	_ = c.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+func complete[T ~string](c *cobra.Command, flag string, values ...T) {
+	var offers []string
+	for _, value := range values {
+		offers = append(offers, string(value))
+	}
+	_ = c.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(offers, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // onlyFirst completes the first argument, and offers nothing for a later one.

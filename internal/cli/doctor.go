@@ -27,6 +27,9 @@ import (
 // checkLimit is how long each check has, so that one which hangs costs no other.
 const checkLimit = 30 * time.Second
 
+// oldestGit is the oldest version with all that tasuki uses of it.
+var oldestGit = []int{2, 38}
+
 // A grade is the mark in front of a finding.
 type grade string
 
@@ -152,7 +155,7 @@ func checkGit(ctx context.Context) finding {
 	}
 	f := finding{grade: gradeOK, subject: "git", fact: strings.TrimPrefix(strings.TrimSpace(string(out)), "git version ")}
 	var major, minor int
-	if _, err := fmt.Sscanf(f.fact, "%d.%d", &major, &minor); err == nil && major*100+minor < 238 {
+	if _, err := fmt.Sscanf(f.fact, "%d.%d", &major, &minor); err == nil && slices.Compare([]int{major, minor}, oldestGit) < 0 {
 		f.grade, f.fix = gradeWarning, i18n.DoctorGit.String()
 	}
 	return f
@@ -164,7 +167,8 @@ func (p *program) checkStore() []finding {
 	if err = errors.Join(err, tryWriting(dir)); err != nil {
 		return []finding{{gradeBroken, subject, err.Error(), i18n.DoctorStoreFix.F(dir)}}
 	}
-	findings, count := []finding{{}, {}}, 0
+	var findings []finding
+	count := 0
 	lost := map[string][]string{} // by folder, the sessions that have lost it
 	for s := range sessions {
 		count++
@@ -175,9 +179,11 @@ func (p *program) checkStore() []finding {
 			findings = append(findings, finding{gradeWarning, subject, i18n.DoctorUnreadable.F(s.ID), i18n.DoctorUnreadableFix.F(p.manager.Store.Session(s.ID).Path(""))})
 		}
 	}
-	findings[0] = finding{grade: gradeOK, subject: subject, fact: i18n.DoctorSessions.F(count, dir)}
 	sizes := p.manager.Store.Sizes()
-	findings[1] = finding{grade: gradeOK, subject: subject, fact: i18n.DoctorSizes.F(megabytes(sizes.Sessions), megabytes(sizes.Checkpoints), megabytes(sizes.Worktrees))}
+	findings = slices.Insert(findings, 0,
+		finding{grade: gradeOK, subject: subject, fact: i18n.DoctorSessions.F(count, dir)},
+		finding{grade: gradeOK, subject: subject, fact: i18n.DoctorSizes.F(megabytes(sizes.Sessions), megabytes(sizes.Checkpoints), megabytes(sizes.Worktrees))},
+	)
 	for _, dir := range slices.Sorted(maps.Keys(lost)) {
 		findings = append(findings, finding{gradeWarning, subject, i18n.DoctorFolderGone.F(len(lost[dir]), dir), i18n.DoctorMoveFix.F(lost[dir][0])})
 	}

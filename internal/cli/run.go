@@ -131,7 +131,7 @@ func (p *program) detach(ctx context.Context, launch session.Launch, options ses
 }
 
 // send gives a session the flags and the prompt, once it is open. It returns the turn's id, and the session as it found it.
-// A worktree's set-up may have failed by then, which goes to show.
+// If a worktree's set-up has failed by then, its notice is passed to show.
 func (p *program) send(ctx context.Context, client api.Client, options session.Options, show func(chat.Record, api.Snapshot) error) (turn string, before api.Snapshot, err error) {
 	for before.Access == api.Opening {
 		u, open := <-client.Updates()

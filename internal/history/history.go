@@ -1,5 +1,5 @@
-// Package history works on stored sessions: it searches, exports, forks, renames
-// and imports them.
+// Package history works on stored sessions: it exports, forks, renames and imports
+// them, and keeps each one's record.
 package history
 
 import (

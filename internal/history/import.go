@@ -156,14 +156,14 @@ func (im *importer) writeTurn(turn agents.NativeTurn, segments []chat.Segment, b
 	im.beginOrSwitch(turn)
 	// What other agents have added since an earlier import stays owed.
 	state := im.w.State()
-	level := !state.Owed(im.agent) && state.Agents[im.agent].Native == im.session.ID
+	upToDate := !state.Owed(im.agent) && state.Agents[im.agent].Native == im.session.ID
 	if len(segments) > 0 {
 		add(im.w, chat.Record{Type: chat.RecordUserInput, Time: turn.Time, ID: turn.ID, Segments: segments, Steer: steer, Text: turn.Body})
 	}
 	if im.ending == nil {
 		im.put(turn.Time, chat.Record{Type: chat.RecordTurnStart, ID: turn.ID})
 	}
-	if level && (turn.Prompt != "" || len(segments) > 0 || turn.Kind == agents.NativeCompaction) {
+	if upToDate && (turn.Prompt != "" || len(segments) > 0 || turn.Kind == agents.NativeCompaction) {
 		im.put(turn.Time, chat.Record{Type: chat.RecordDelivered, ID: turn.ID})
 	}
 	for _, block := range blocks {

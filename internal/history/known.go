@@ -18,7 +18,7 @@ type newestImport struct {
 	open   []chat.Record // its blocks that can still be replaced
 	closed int           // how many cannot, since the conversation has gone on from them
 
-	reading []chat.Record // the blocks of the turn that read is in
+	reading []chat.Record // the blocks of the turn whose records are being read
 }
 
 // read takes the journal's next record.
@@ -62,9 +62,9 @@ type knownTurns struct {
 	lastOwnTurnEnd time.Time // the end of the last turn that the agent took in tasuki
 	lastLegacyTurn time.Time // the start of the last turn that a release imported without naming its delivery
 
-	turn               []string // the ids of the turn that read is in
-	deliveredWithoutID bool     // its delivery has none
-	inOwnTurn          bool     // the newest message that has was asked about is one that tasuki sent
+	turn               []string // the ids of the turn whose records are being read
+	deliveredWithoutID bool     // That turn's delivered record has no id.
+	inOwnTurn          bool     // The last message that was passed to has is one that tasuki sent.
 }
 
 func newKnownTurns(agent string) *knownTurns {
@@ -93,13 +93,13 @@ func (k *knownTurns) read(r chat.Record) {
 	}
 }
 
-// has reports whether the journal has a turn. It is asked about each in order.
+// has reports whether the journal has a turn. It has to be called for each turn, in order.
 func (k *knownTurns) has(turn agents.NativeTurn) bool {
 	if turn.Kind == agents.NativeMessage && (turn.Prompt != "" || len(turn.Images) > 0) {
 		k.inOwnTurn = k.sentByTasuki[turn.ID]
 	} else if k.inOwnTurn && !turn.Time.After(k.lastOwnTurnEnd) {
 		return true // tasuki saw it, as a part of its own turn or as one with no id
 	}
-	// That release gave some turns other ids, and their times to the second.
+	// The release that imported without naming deliveries gave some turns other ids, and their times to the second.
 	return k.ids[turn.ID] || !k.lastLegacyTurn.IsZero() && !turn.Time.Truncate(time.Second).After(k.lastLegacyTurn)
 }

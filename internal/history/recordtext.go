@@ -13,7 +13,7 @@ import (
 	"tasuki/internal/session/handoff"
 )
 
-// A recordWriter takes blocks in order, and words them.
+// A recordWriter takes blocks in order, and writes them into the record's files.
 type recordWriter struct {
 	files  *recordFiles
 	filter Filter

@@ -89,20 +89,20 @@ func (h Hosts) sendIntent(ctx context.Context, id string, what intent) (held boo
 
 // reach gives use a connection to whatever holds the session. It waits for a host that is starting, or ending.
 func reach(ctx context.Context, folder *store.Folder, use func(net.Conn) error) (held bool, err error) {
-	for heard := time.Now(); ; time.Sleep(retryPause) {
+	for answered := time.Now(); ; time.Sleep(retryPause) {
 		conn, err := dial(folder)
 		if err == nil {
 			if err = use(conn); !errors.Is(err, session.ErrClosed) {
 				return true, err
 			}
-			heard = time.Now()
+			answered = time.Now()
 		}
 		switch {
 		case ctx.Err() != nil:
 			return true, ctx.Err()
 		case !folder.InUse():
 			return false, nil
-		case time.Since(heard) > silentWait:
+		case time.Since(answered) > silentWait:
 			return true, store.ErrInUse
 		}
 	}

@@ -26,7 +26,7 @@ type Server struct {
 	Interrupt func()
 }
 
-// Serve accepts connections until the session has ended and its clients have heard so.
+// Serve accepts connections until the session has ended and its clients have been told so.
 func (s Server) Serve(listener net.Listener) {
 	var connections sync.WaitGroup
 	ended, end := context.WithCancel(context.Background())
@@ -44,7 +44,7 @@ func (s Server) Serve(listener net.Listener) {
 		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			break
-		} else if err != nil { // such as too many open files, which passes
+		} else if err != nil { // An error such as too many open files passes by itself.
 			time.Sleep(retryPause)
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -26,8 +25,8 @@ type checkpointer struct {
 	dirs    []string
 	folders workspace.Folders
 	warmed  bool
-	failing bool     // the user has been told, and the cause, such as a missing git, tends to last
-	guarded []string // as the turn found them; nil unless its mode is edits
+	failing bool     // The user has been told of a failure, and is not told again until a checkpoint has worked.
+	guarded []string // the guarded paths as the turn found them; nil unless its mode is edits
 }
 
 func newCheckpointer(s *Session) *checkpointer {
@@ -124,9 +123,10 @@ func (c *checkpointer) madeToRunLater(place chat.Place, trusted bool, closed wor
 	g := c.session.guard
 	made := g.GuardedAmong(place, trusted, closed.ByCommand)
 	for _, path := range g.Guarded(place, trusted) {
-		name, err := filepath.Rel(fspath.Real(place.Dir), path)
+		name, inside := fspath.Relative(fspath.Real(place.Dir), path)
 		below := func(other string) bool { return fspath.Within(name, other) }
-		if err == nil && filepath.IsLocal(name) && !slices.Contains(c.guarded, path) && !slices.ContainsFunc(slices.Concat(made, closed.Edited), below) {
+		isNew, listed := !slices.Contains(c.guarded, path), slices.ContainsFunc(slices.Concat(made, closed.Edited), below)
+		if inside && isNew && !listed {
 			made = append(made, name)
 		}
 	}

@@ -24,7 +24,7 @@ const (
 
 // closing is how far a session has come in ending.
 type closing struct {
-	awaitsFirstClient bool // its first client has yet to attach
+	awaitsFirstClient bool
 	begun, done       bool
 	abandon           bool   // what cannot be saved is given up
 	savedAt           string // where what could not be saved went
@@ -39,7 +39,7 @@ type (
 	yield struct{ yielded chan<- bool }
 	// saveElsewhere closes the session if that has worked.
 	saveElsewhere struct{ result chan<- error }
-	// runsGone asks to hear when the CLIs that have been ended are gone.
+	// runsGone is answered with each agent's last link, so that the sender can wait for those that are ending.
 	runsGone      struct{ result chan<- []*link }
 	giveUpWaiting struct{}
 	giveUpFiles   struct{}
@@ -134,7 +134,7 @@ func (s *Session) Yield(ctx context.Context) bool {
 }
 
 // Stop is api.Stop for a caller that is not attached.
-func (s *Session) Stop(ctx context.Context) error { return s.stop(ctx, -1) }
+func (s *Session) Stop(ctx context.Context) error { return s.stop(ctx, allClients) }
 
 func (s *Session) stop(ctx context.Context, client machine.ClientID) error {
 	if err := s.dispatch(ctx, machine.Commanded{Client: client, Command: api.Stop{}}); err != nil {

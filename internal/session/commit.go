@@ -31,7 +31,7 @@ func (s *Session) checkoutView(ctx context.Context) (view, error) {
 
 // withCheckout is withFiles for such work, which an interrupt ends.
 func (s *Session) withCheckout(ctx context.Context, work func(context.Context, view) error) error {
-	return s.withFiles(ctx, -1, func(_ context.Context, v view) error {
+	return s.withFiles(ctx, anyRecord, func(_ context.Context, v view) error {
 		if v.Trust != api.Trusted {
 			return errUntrusted
 		}
@@ -123,7 +123,7 @@ func (s *Session) commit(ctx context.Context, v view, command api.Commit) error 
 	return s.recordDone(noticeOf(chat.NoticeCommitted, made))
 }
 
-// What an agent is asked to draft. These are English, like the handoff.
+// The prompts that have an agent draft a text. These are English, like the handoff.
 const (
 	promptCommit = "Write a git commit message for the changes below: a short subject, and after a blank line a body only if it helps."
 	promptPull   = "Write a pull request for the changes below: its title on the first line, and after a blank line a short description in Markdown."

@@ -31,9 +31,9 @@ type draft struct {
 	mu       sync.Mutex
 	current  chat.Message
 	sending  []chat.Message
-	seq      int64          // none of them is in the journal up to this record
+	seq      int64          // Neither current nor any of sending is in the journal up to this record.
 	offered  []*store.Draft // for each of the updates' drafts that the front has yet to take in, its file or nil
-	absorbed []*store.Draft // these go once the draft has been saved
+	absorbed []*store.Draft // claimed drafts whose text is now in current; their files go once that is saved
 	editing  bool           // an outside editor has the text
 	timer    *time.Timer
 	closed   bool
@@ -50,7 +50,7 @@ func (d *draft) trouble() error {
 	return nil
 }
 
-// set returns whether this is the first change since the last save.
+// set replaces the draft's text, and reports whether this is the first change since the last save.
 func (d *draft) set(c api.SetDraft) (first bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -48,7 +48,7 @@ func (s *Session) run(effect machine.Effect) {
 	case machine.AutoPull:
 		s.background(s.autoPull)
 	case machine.RememberAgent, machine.RememberModel, machine.SetLimit, machine.SaveQuota, machine.SaveSharing, machine.SaveTrust, machine.SaveGrants:
-		s.alert(0, s.saveShared(effect))
+		s.alert(allClients, s.saveShared(effect))
 	default:
 		s.drive(effect)
 	}

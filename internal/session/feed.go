@@ -37,7 +37,7 @@ func (f *Feed) Updates() <-chan api.Update { return f.out }
 // Put adds an update.
 func (f *Feed) Put(u api.Update) { f.put(u, nil) }
 
-// put with a loader forgets the records so far, which that will read.
+// put drops the records so far if it is given a loader, since the loader reads them from the disk.
 func (f *Feed) put(u api.Update, load loader) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -18,7 +18,7 @@ import (
 // maxRecordWait is how many bytes of journal a prompt waits to have in the record. More is written behind it.
 const maxRecordWait = 4 << 20
 
-// draftHandoff also says how far the record lags.
+// draftHandoff writes a handoff from the journal. It also returns how many bytes of that the record has yet to take in.
 func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec, at site) (h handoff.Handoff, lag int64, err error) {
 	outline, err := s.folder.Outline()
 	if err != nil {

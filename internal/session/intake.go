@@ -12,11 +12,11 @@ import (
 // waits, and with it the CLI, so that a flood delays neither an interrupt nor a save and costs bounded memory.
 const maxPendingEvents = 512
 
-// A runEvent message is one of a run's events, which holds a place among the unheard.
+// A runEvent is one of a run's events, on its way to the session's goroutine.
 type runEvent struct {
 	link  *link
 	event agents.Event
-	slots int
+	slots int // how many of the link's pendingEvents it gives back once it is handled
 }
 
 // receiveEvent takes an event on the adapter's goroutine.
@@ -91,6 +91,6 @@ func (s *Session) handleEvent(m runEvent) {
 func (s *Session) examine(l *link, request chat.Request, atGate bool) machine.Examined {
 	place := s.machine.State().Place
 	grants, err := s.manager.Store.Grants(place.Project)
-	s.alert(0, err)
+	s.alert(allClients, err)
 	return machine.Examined{Case: s.guard.Examine(place, l.site.trusted, request), Grants: grants, AtGate: atGate}
 }

@@ -73,7 +73,7 @@ func (w *Window) kit() api.Kit {
 	return w.manager.Kit(now.State.Place, now.Trust == api.Trusted)
 }
 
-// findCommands publishes only a change, since a menu that is told of one asks again.
+// findCommands publishes only a change, since a menu that is told of one sends FindCommands again.
 func (w *Window) findCommands() api.Reply {
 	before := w.snapshot()
 	commands := w.kit().Commands(before.State.Agent)

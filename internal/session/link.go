@@ -59,7 +59,8 @@ func (s *Session) drive(effect machine.Effect) {
 	}
 }
 
-// answerCall gives the CLI its answer. A call that may change files waits for the checkpoints so far, and with start for its own.
+// answerCall gives the CLI its answer. A call that may change files first waits for the checkpoints
+// that are under way. If start is set, that call's own checkpoint is among them.
 func (s *Session) answerCall(start *machine.Call, harmless bool, answer func(agents.Run) error) {
 	l := s.link
 	if start != nil {

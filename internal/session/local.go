@@ -62,7 +62,7 @@ func (w *Window) doLocally(ctx context.Context, command api.Command) (reply api.
 	return reply, true, err
 }
 
-// setDraft asks for the CLI at most once between two saves, and not after a failure, which would only repeat.
+// setDraft warms the CLI at most once between two saves, and not after a failure, which would only repeat.
 func (w *Window) setDraft(c api.SetDraft) {
 	first, now := w.draft.set(c), w.snapshot()
 	if !chat.Blank(c.Segments) {

@@ -47,8 +47,8 @@ var ErrNoHost = i18n.SessionNoHost.Err()
 type Options struct {
 	api.Configure
 	Here    bool     // a stored session moves to this project
-	Folders []string // others to work in, from FindFolder
-	Branch  string   // the name for a new worktree's
+	Folders []string // more folders to work in, as FindFolder gives them
+	Branch  string   // the name for a new worktree's branch
 	Prompt  []chat.Segment
 }
 
@@ -156,8 +156,8 @@ func (g *Manager) hold(launch Launch, needLock bool) (*Session, error) {
 	return s, nil
 }
 
-// attach reaches a session wherever it is held. With a notice, that is in this process for want of a host.
-func (g *Manager) attach(ctx context.Context, launch Launch, a Attachment) (client api.Client, notice, err error) {
+// attach reaches a session wherever it is held. If no host could be started, this process holds it, and noHost says why.
+func (g *Manager) attach(ctx context.Context, launch Launch, a Attachment) (client api.Client, noHost, err error) {
 	g.mu.Lock()
 	s := g.held[launch.ID]
 	g.mu.Unlock()
@@ -169,17 +169,18 @@ func (g *Manager) attach(ctx context.Context, launch Launch, a Attachment) (clie
 		<-s.closed
 	}
 	if g.Dial != nil {
-		client, notice = g.Dial(ctx, launch, a)
-		if !errors.Is(notice, ErrNoHost) {
-			return client, nil, notice
+		client, err = g.Dial(ctx, launch, a)
+		if !errors.Is(err, ErrNoHost) {
+			return client, nil, err
 		}
+		noHost = err
 	}
 	s, err = g.Hold(launch)
 	if err != nil {
 		return nil, nil, err
 	}
 	client, err = s.Attach(ctx, a)
-	return client, notice, err
+	return client, noHost, err
 }
 
 // Close closes this process's windows, all at once, and ends the sessions that it holds itself.

@@ -72,7 +72,7 @@ func (s *Session) retryOpen(why error) {
 func (s *Session) loaded(page store.Page) {
 	place := cmp.Or(page.State.Place, s.launch.Place)
 	trust, err := s.manager.trust(place.Project)
-	s.alert(0, err)
+	s.alert(allClients, err)
 	s.journal.loaded, s.journal.outboxFailure, s.clients.reload = true, nil, true
 	s.guard.SetFolders(page.State.Folders)
 	s.handle(machine.Loaded{Page: page.Page, State: page.State, Trust: trust, Missing: missingFolder(place)})

@@ -16,7 +16,7 @@ const (
 	littleRoom = 90
 )
 
-// Quota asks an agent's CLI for its account's usage windows, with no model call. It is nil for one that does not tell.
+// Quota reads the usage windows of an agent's account from its CLI, with no model call. It is nil for one that does not tell.
 func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
 	agent, _ := g.Find(name)
 	reader, tells := agent.(agents.QuotaReader)

@@ -32,13 +32,13 @@ func (w *Window) run(options Options) {
 		time.Sleep(firstFrameWait)
 	}
 	for w.ctx.Err() == nil {
-		client, notice, err := w.manager.attach(w.ctx, w.launch, attachment)
+		client, noHost, err := w.manager.attach(w.ctx, w.launch, attachment)
 		attachment = Attachment{}
 		if err != nil {
 			w.watchFromDisk(err)
 			continue
 		}
-		w.alert(notice)
+		w.alert(noHost)
 		w.alert(w.apply(client, options))
 		options = Options{}
 		if !w.relay(client) {

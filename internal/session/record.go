@@ -75,7 +75,7 @@ func (k *recordKeeper) write(at site) {
 	if err := history.UpdateRecord(s.folder, filter); err != nil {
 		s.inbox.Put(machine.Alert{Err: i18n.SessionNoRecord.Err(err)})
 	}
-	if took := time.Since(began); took > 100*time.Millisecond { // a huge exchange is not read again for each of a row of calls
+	if took := time.Since(began); took > 100*time.Millisecond { // This keeps a huge exchange from being read again for each call in a row.
 		k.freshUntil = time.Now().Add(10 * took)
 	}
 }

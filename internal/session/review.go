@@ -106,7 +106,7 @@ func (s *Session) changedBy(ctx context.Context, state chat.State) (agents map[s
 
 func (s *Session) revert(ctx context.Context, client machine.ClientID, command api.Revert) error {
 	which := workspace.Revert{Path: command.Path, Sum: command.Sum, Hunk: command.Hunk}
-	return s.withFiles(ctx, -1, func(ctx context.Context, v view) error {
+	return s.withFiles(ctx, anyRecord, func(ctx context.Context, v view) error {
 		plan, err := s.planRevert(ctx, v, command.Range, which)
 		if err != nil {
 			return err

@@ -91,7 +91,7 @@ func (g *Manager) Probe(ctx context.Context, name string) *chat.Notice {
 	return a.Probe(ctx).Problem
 }
 
-// ready returns those of the named agents that are, in the same order.
+// ready returns those of the named agents that can work now, in the same order.
 func (g *Manager) ready(ctx context.Context, names []string) []string {
 	ready := make([]string, len(names))
 	var probes sync.WaitGroup
@@ -121,7 +121,7 @@ func (g *Manager) start(ctx context.Context, name string, options agents.Options
 
 // launchSlot lets one probe or start of an agent go at a time in this process, and
 // keeps a probe apart from those of any other. A CLI may set up its own store as it
-// launches, and fail if a twin is doing the same.
+// launches, and fail if another launch is doing the same.
 func (g *Manager) launchSlot(ctx context.Context, name string, probe bool) (done func(), err error) {
 	stored, _ := g.launching.LoadOrStore(name, make(chan struct{}, 1))
 	slot := stored.(chan struct{})

@@ -252,9 +252,9 @@ func (s *Session) readOutbox() error {
 	}
 	j.outboxRead, j.outbox = true, outbox
 	s.handle(machine.QueueRead{Queue: outbox.Queue})
-	s.clients.send(0, api.Update{DraftLeft: len(outbox.Draft) > 0})
+	s.clients.send(allClients, api.Update{DraftLeft: len(outbox.Draft) > 0})
 	if outbox.Damaged {
-		s.alert(0, i18n.SessionOutboxDamaged.Err())
+		s.alert(allClients, i18n.SessionOutboxDamaged.Err())
 	}
 	return nil
 }

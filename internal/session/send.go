@@ -27,7 +27,7 @@ func (s *Session) sendPrompt(e machine.SendPrompt) {
 		if err == nil {
 			err = s.prepare(ctx, l, &e, info, at)
 		}
-		if err == nil && !info.Can.Gate { // else its calls wait for these at the gate
+		if err == nil && !info.Can.Gate { // An agent with a gate has its calls wait for these there.
 			s.record.updateIfPresent(at)
 			err = cmp.Or(await(ctx, checkpointed), await(ctx, s.record.caughtUp()))
 		}

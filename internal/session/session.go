@@ -70,10 +70,13 @@ type Session struct {
 	closing    closing
 }
 
+// allClients stands in place of one client's id.
+const allClients machine.ClientID = 0
+
 // A message is anything that the session's goroutine is told: a machine.Input, or one of the values that handle names.
 type message any
 
-// A dispatched is an input whose sender waits to hear whether it was refused.
+// A dispatched input has a sender that waits to learn whether it was refused.
 type dispatched struct {
 	input  machine.Input
 	result chan<- error
@@ -84,7 +87,7 @@ type reply struct {
 	err error
 }
 
-// A viewRequest asks for the session as it is, once all its records are on disk.
+// A viewRequest is answered with the session as it is, once all its records are on disk.
 type viewRequest struct {
 	agent  string // whose handoff is wanted
 	result chan<- view
@@ -93,10 +96,11 @@ type viewRequest struct {
 // A view is what work on another goroutine needs to know of the session.
 type view struct {
 	api.Snapshot
-	notIdle, notSaved error
-	handoff           handoff.Spec
-	owed              bool
-	work              context.Context
+	notIdle  error // why work on the files would be refused now
+	notSaved error // why the journal on disk is behind
+	handoff  handoff.Spec
+	owed     bool            // The agent that was named has not had that handoff.
+	work     context.Context // It ends at an interrupt.
 }
 
 func (g *Manager) newSession(launch Launch) *Session {
@@ -150,7 +154,7 @@ func (s *Session) loop() {
 func (s *Session) handle(m message) {
 	switch m := m.(type) {
 	case machine.Input:
-		s.alert(0, s.step(m))
+		s.alert(allClients, s.step(m))
 	case dispatched:
 		s.replies = append(s.replies, reply{m.result, s.step(m.input)})
 	case viewRequest:

@@ -84,13 +84,18 @@ func (g *Manager) Import(ctx context.Context, c Importable) (string, error) {
 // but for one whose only window is the caller's.
 func (g *Manager) PlanDelete(ctx context.Context, id string, openHere bool) (chat.Loss, error) {
 	folder := g.Store.Session(id)
-	if live := folder.Live(); !openHere && folder.InUse() || openHere && live != nil && live.Windows > 1 {
+	usedByOthers := folder.InUse()
+	if openHere {
+		live := folder.Live()
+		usedByOthers = live != nil && live.Windows > 1
+	}
+	if usedByOthers {
 		return chat.Loss{}, store.ErrInUse
 	}
 	return g.loss(ctx, folder)
 }
 
-// loss also refuses a session whose worktree a fork of it works in.
+// loss returns the work that would go with a session. It refuses one whose worktree a fork of it works in.
 func (g *Manager) loss(ctx context.Context, folder *store.Folder) (chat.Loss, error) {
 	if _, err := os.Lstat(folder.WorktreePath()); err != nil && !hasBranch(folder) {
 		return chat.Loss{}, nil
@@ -111,7 +116,7 @@ func (g *Manager) loss(ctx context.Context, folder *store.Folder) (chat.Loss, er
 	if _, err := os.Lstat(folder.WorktreePath()); err != nil {
 		return chat.Loss{}, nil
 	}
-	return chat.Loss{Files: []string{folder.WorktreePath() + "/"}}, nil // git can say nothing of it
+	return chat.Loss{Files: []string{folder.WorktreePath() + "/"}}, nil // Without its project, git cannot list what is in it.
 }
 
 func hasBranch(folder *store.Folder) bool {

@@ -121,7 +121,11 @@ func (s *Session) planRedo(ctx context.Context, of int64) (*undoPlan, error) {
 
 var errNothingToRedo = i18n.SessionNothingToRedo.Err()
 
+// anyRecord stands for the last record, where work on the files does not depend on how far the conversation has come.
+const anyRecord = -1
+
 // withFiles keeps any turn from starting, and the session from closing, while work has the files.
+// It is refused if the conversation has gone on since the record last.
 func (s *Session) withFiles(ctx context.Context, last int64, work func(context.Context, view) error) error {
 	ctx = context.WithoutCancel(ctx) // half an undo or a merge is worse than a wait
 	if err := s.dispatch(ctx, machine.FilesTaken{Last: last}); err != nil {
@@ -189,7 +193,7 @@ func (s *Session) commitUndo(ctx context.Context, checkpoints workspace.Folders,
 // finishUndo completes one that a kill cut short. It runs as the session opens, before any command can start a turn.
 func (s *Session) finishUndo() {
 	state := s.machine.State()
-	if s.step(machine.FilesTaken{Last: -1}) != nil {
+	if s.step(machine.FilesTaken{Last: anyRecord}) != nil {
 		return
 	}
 	s.background(func() error {

@@ -46,7 +46,7 @@ type Window struct {
 	client  api.Client    // nil while the session is not reached
 	refusal error         // why it cannot be, if that is known
 	relayed int64         // the Rev of the client's last update that has been passed on
-	changed chan struct{} // closed when one of these three changes
+	changed chan struct{} // closed when client, refusal or relayed changes
 	rev     int64
 	leaving bool // the session ends because this window said so
 }
@@ -61,7 +61,7 @@ func (g *Manager) Open(launch Launch, options Options) *Window {
 	w.needSession, w.close = sync.OnceFunc(func() { close(w.sessionNeeded) }), sync.OnceValue(w.leave)
 	w.draft = newDraft(w)
 	w.now = api.Snapshot{State: chat.State{Place: launch.Place, Agent: launch.Agent}, Activity: api.Activity{ID: launch.ID, Status: chat.StatusIdle}}
-	if launch.New { // here, so that the first frame knows whether to ask about trust
+	if launch.New { // It is done before Open returns, so that the first frame knows whether to ask about trust.
 		state := chat.State{Place: launch.Place, Agent: launch.Agent, Mode: launch.Mode, Status: chat.StatusIdle}
 		for agent, choice := range g.models(launch) {
 			state.Apply(chat.Record{Type: chat.RecordModel, Agent: agent, Model: choice.Model, Effort: choice.Effort})
@@ -69,7 +69,8 @@ func (g *Manager) Open(launch Launch, options Options) *Window {
 		w.now = w.expectedSnapshot(state, options)
 	}
 	w.First = w.now
-	if !launch.New || launch.Place.Branch != "" || options.Trust || options.Model+options.Effort != "" || options.Folders != nil {
+	hasChoicesToSave := options.Trust || options.Model != "" || options.Effort != "" || options.Folders != nil
+	if !launch.New || launch.Place.Branch != "" || hasChoicesToSave {
 		w.needSession()
 	}
 	g.mu.Lock()

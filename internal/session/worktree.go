@@ -57,7 +57,7 @@ func (s *Session) resolve(ctx context.Context) error {
 
 // withWorktree tells the machine the result of work that has succeeded.
 func (s *Session) withWorktree(ctx context.Context, work func(context.Context, view, workspace.Worktree) (machine.Input, error)) error {
-	return s.withFiles(ctx, -1, func(ctx context.Context, v view) error {
+	return s.withFiles(ctx, anyRecord, func(ctx context.Context, v view) error {
 		w, err := v.worktree()
 		if err != nil {
 			return err
@@ -72,7 +72,7 @@ func (s *Session) withWorktree(ctx context.Context, work func(context.Context, v
 
 // move has the session work in a project from now on. A worktree stays where it is, and is repaired or made again.
 func (s *Session) move(ctx context.Context, project string) error {
-	return s.withFiles(ctx, -1, func(ctx context.Context, v view) error {
+	return s.withFiles(ctx, anyRecord, func(ctx context.Context, v view) error {
 		from, to := v.State.Place, v.State.Place
 		to.Project = project
 		if from.Branch == "" && (from.Dir == from.Project || missingFolder(to) != "") { // a fork keeps its source's worktree

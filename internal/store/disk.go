@@ -108,7 +108,7 @@ func (d *disk) openToWrite(path string) (*source, error) {
 		flag |= os.O_CREATE
 	}
 	src, err := d.open(path, flag)
-	if errors.Is(err, ErrMissing) { // its folder is
+	if errors.Is(err, ErrMissing) { // It is the folder that is missing.
 		err = &UnreadableError{path, fs.ErrNotExist}
 	}
 	return src, err
@@ -186,9 +186,10 @@ func encode(to *bytes.Buffer, value any) error {
 	return encoder.Encode(value)
 }
 
+// quarantine moves a file out of the way, under a name that keeps it for the user.
 func (d *disk) quarantine(path, suffix string) error {
-	aside := path + suffix + time.Now().UTC().Format("20060102T150405-") + rand.Text()[:4]
-	return d.retry(func() error { return d.rename(path, aside) })
+	kept := path + suffix + time.Now().UTC().Format("20060102T150405-") + rand.Text()[:4]
+	return d.retry(func() error { return d.rename(path, kept) })
 }
 
 // replace puts a whole file in place by temp file, sync and rename. The caller

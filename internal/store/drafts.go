@@ -120,10 +120,10 @@ func (d *Draft) Close() error { return d.lock.Close() }
 // Remove deletes the draft. If any of it is damaged, that is kept in the session's folder.
 func (d *Draft) Remove() error {
 	path := d.session.Path(d.folder)
-	aside, _ := filepath.Glob(filepath.Join(path, "*"+damagedSuffix+"*"))
-	if outbox, _ := d.files.read(); outbox.Damaged || len(aside) > 0 {
+	quarantined, _ := filepath.Glob(filepath.Join(path, "*"+damagedSuffix+"*"))
+	if outbox, _ := d.files.read(); outbox.Damaged || len(quarantined) > 0 {
 		return errors.Join(d.Close(), os.Rename(path, d.session.Path("draft"+damagedSuffix+filepath.Base(path))))
 	}
-	_ = os.Remove(d.files.path) // first, so that nobody claims it once the lock has gone
+	_ = os.Remove(d.files.path) // It goes first, so that nobody claims it once the lock has gone.
 	return errors.Join(d.Close(), os.RemoveAll(path))
 }

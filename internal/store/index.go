@@ -49,7 +49,7 @@ func (f *Folder) readIndex() (x index) {
 	return x
 }
 
-// words returns the session's, and first indexes what has followed the last search.
+// words returns the session's words, and first indexes what has followed the last search.
 func (f *Folder) words(ctx context.Context, l listing) ([]byte, error) {
 	x := f.readIndex()
 	if x.Size > 0 && x.Size == l.size && x.Updated == l.updated.UnixNano() {

@@ -13,7 +13,7 @@ import (
 const recentFolder = "recent"
 
 // stampFile, among the marks, has the time of the folder of sessions for as long as
-// the marks can be trusted. The two part when another program adds or removes a session.
+// the marks can be trusted. The two times differ once another program adds or removes a session.
 const stampFile = "stamp"
 
 // manySessions is how many it takes for marks to be worth keeping, and the most marks that are read.

@@ -150,7 +150,7 @@ func (s *Store) summarize(l listing, project string) (summary chat.Summary, list
 	switch {
 	case IsUnreadable(err):
 		summary.Status = chat.StatusUnreadable
-	case state.Empty() && (f.holdsNothing() || absent(f.Path(""))): // an empty one may be going as we look
+	case state.Empty() && (f.holdsNothing() || absent(f.Path(""))): // An empty session may be being removed just now.
 		return summary, false
 	case summary.Live != nil:
 		summary.Status = summary.Live.Status

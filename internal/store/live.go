@@ -23,7 +23,7 @@ import (
 // hostsFolder has, for each session that a process holds, its socket and what it says of itself.
 const hostsFolder = "hosts"
 
-// HostsDir returns that folder, which it makes, and keeps private.
+// HostsDir returns the path of hostsFolder, which it makes and keeps private.
 func (s *Store) HostsDir() (string, error) {
 	dir := filepath.Join(s.dir, hostsFolder)
 	if private(dir) {

@@ -13,7 +13,7 @@ import (
 type Outbox struct {
 	Queue []chat.Message
 	Draft []chat.Segment // one that no window has; drafts are otherwise kept apart
-	Seq   int64          // in a window's draft: none of the messages was in the journal up to this record
+	Seq   int64          // In a window's draft, none of the messages was in the journal up to this record.
 
 	Damaged bool // on reading: some or all of it could not be made out
 }
@@ -41,7 +41,7 @@ func (f *Folder) messageFiles(subfolder string) messageFiles {
 }
 
 // Outbox reads the queue. A missing one is empty, and so is a damaged one, which
-// the next save keeps aside. After *UnreadableError, SaveOutbox refuses until
+// the next save quarantines. After *UnreadableError, SaveOutbox refuses until
 // Outbox has been called again and has worked.
 func (f *Folder) Outbox() (Outbox, error) {
 	outbox, err := f.messageFiles("").read()

@@ -16,7 +16,7 @@ type Outline struct {
 	end    int64
 }
 
-// Outline opens one, which has to be closed.
+// Outline opens the session's outline, which has to be closed.
 func (f *Folder) Outline() (*Outline, error) {
 	src, err := f.openJournal()
 	if err != nil {
@@ -30,13 +30,13 @@ func (f *Folder) Outline() (*Outline, error) {
 	return &Outline{page.State, src, page.End}, nil
 }
 
-// Close ends it. Its items cannot be read afterwards.
+// Close closes the journal. The outline's items cannot be read afterwards.
 func (o *Outline) Close() error { return o.source.Close() }
 
-// Size returns the journal's, in bytes.
+// Size returns the journal's size in bytes.
 func (o *Outline) Size() int64 { return o.end }
 
-// FirstMessage returns the first that has not been undone, or nil.
+// FirstMessage returns the first message that has not been undone, or nil.
 func (o *Outline) FirstMessage() ([]chat.Segment, error) {
 	for e, err := range o.source.scan(0) {
 		if err != nil || e.StartsPage() && !o.State.Hidden(e.Seq) {
@@ -72,8 +72,8 @@ type backwardWalk struct {
 	last, beforeLast int64
 	amendments       map[int64][]line // by the block that they refer to, newest first
 	retracted        []int64
-	ended            bool  // a turn of this exchange ended later, which stopped its calls
-	end              *line // says how, if its last block is yet to come; it is read only with that block
+	ended            bool  // A turn of this exchange ended later, which stopped its calls.
+	end              *line // that turn's turn_end, until its last block is reached
 }
 
 // inOrder leaves out a record that is there twice. One seq that damage has lowered hides no other.
@@ -151,7 +151,7 @@ func (s *source) block(lines []line) (*chat.Block, error) {
 	return t.Blocks[0], nil
 }
 
-// Messages returns those that open an exchange and have not been undone, oldest first.
+// Messages returns the messages that open an exchange and have not been undone, oldest first.
 func (f *Folder) Messages() (messages []chat.Record, err error) {
 	o, err := f.Outline()
 	if err != nil {

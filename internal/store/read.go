@@ -130,7 +130,7 @@ func (s *source) state() (Page, error) {
 type span struct {
 	end        int64
 	mayBeginAt func(entry) bool // whether the page may begin at this entry
-	from       int64            // but never before this offset
+	from       int64            // The page holds nothing from before this offset.
 	needState  bool
 
 	// locked says that nobody else is writing, so a last line without its newline

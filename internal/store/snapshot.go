@@ -11,7 +11,7 @@ import (
 // save yet. Another goroutine can read it while the writer goes on.
 type Snapshot struct{ source *source }
 
-// Snapshot takes one, without I/O.
+// Snapshot returns the journal as it is now, without I/O.
 func (w *Writer) Snapshot() Snapshot {
 	backlog := w.unsaved()
 	joined := withBacklog{w.file.handle, w.end, backlog}
@@ -27,7 +27,7 @@ func (w *Writer) unsaved() []byte {
 	return bytes.Clone(w.backlog.Bytes())
 }
 
-// Tail is Folder.Tail as of the mark.
+// Tail is Folder.Tail as of the snapshot.
 func (m Snapshot) Tail() (Page, error) { return m.source.tail(true) }
 
 // Since returns the records after an earlier page's End. It reports false if the journal is no longer that long.

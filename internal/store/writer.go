@@ -198,7 +198,7 @@ func (w *Writer) checkFile() error {
 }
 
 // restore copies a journal that was deleted or replaced back from our open
-// handle. A file that has taken its place is kept aside, unless it is unreadable.
+// handle. A file that has taken its place is quarantined, unless it is unreadable.
 func (w *Writer) restore() error {
 	d, path := w.store.disk, w.file.path
 	if err := w.renew(); err != nil {

@@ -17,7 +17,8 @@ import (
 	"tasuki/internal/tui/screens"
 )
 
-// While an agent works, a session is heard at most this often. The first is under the pace at which a host reads a stream.
+// While an agent works, a chat takes its session's updates at most this often. streamInterval is
+// shorter than the pace at which a host reads a stream, so that a steady one is never held back.
 const (
 	streamInterval = 80 * time.Millisecond
 	hiddenInterval = 250 * time.Millisecond

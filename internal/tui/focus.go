@@ -30,7 +30,8 @@ type keyboard struct {
 	panelFrom time.Time // The panel does not take the focus by itself before this.
 	seen      contents
 
-	// Some keys mean more straight after another. These count keys and pastes from 1.
+	// Some keys mean more straight after another. count numbers the keys and pastes
+	// from 1, and each of the others holds the number of the last key of its kind.
 	count, backslashAt, quitAt, escapeAt, warnedAt int
 }
 
@@ -100,5 +101,5 @@ func (k *keyboard) offerToPanel(now time.Time) (again time.Time) {
 	return time.Time{}
 }
 
-// isRightAfter reports whether the key in hand comes straight after the one that set a mark.
-func (k *keyboard) isRightAfter(mark int) bool { return mark > 0 && mark == k.count-1 }
+// isRightAfter reports whether the key in hand comes straight after the one with that number.
+func (k *keyboard) isRightAfter(number int) bool { return number > 0 && number == k.count-1 }

@@ -14,7 +14,8 @@ import (
 // notify tells the user, through the terminal, of a finished turn or a request that they cannot see.
 func (a *app) notify(c *chatView, before api.Snapshot, u api.Update) {
 	asked := u.Status.Asking() && !before.Status.Asking()
-	if u.Access != api.Writing || !asked && !endedByItself(u) || c == a.current && !a.blurred {
+	inSight := c == a.current && !a.blurred
+	if u.Access != api.Writing || inSight || !asked && !endedByItself(u) {
 		return
 	}
 	c.unseen = c != a.current

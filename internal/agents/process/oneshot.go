@@ -33,7 +33,7 @@ func Output(ctx context.Context, spec Spec) (string, error) {
 	}
 }
 
-// Probe finds a CLI, asks for its --version, and then has check look at it.
+// Probe finds a CLI, runs its --version, and then has check look at it.
 // The spec that check gets is set to an empty folder, where no project's hooks can run.
 func Probe(ctx context.Context, spec Spec, check func(Spec) error) (path, version string, problem *chat.Notice) {
 	path, problem = spec.Path()
@@ -57,7 +57,7 @@ func Probe(ctx context.Context, spec Spec, check func(Spec) error) (path, versio
 	return path, version, launchFailed(err)
 }
 
-// Version asks a CLI for its --version.
+// Version runs a CLI's --version.
 func Version(ctx context.Context, spec Spec) (string, error) {
 	output, err := Output(ctx, spec.With("--version"))
 	if err != nil {

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	termWait   = 1500 * time.Millisecond // from asking a process to end to killing it
+	termWait   = 1500 * time.Millisecond // from SIGTERM to SIGKILL
 	pipeWait   = 250 * time.Millisecond  // for output that a child of the CLI holds open
 	stderrTail = 2 << 10
 )
@@ -174,7 +174,7 @@ func (p *Process) end() {
 	})
 }
 
-// limitRead keeps a stranger that was handed the pipe from holding Read up.
+// limitRead keeps a process outside the tree, that was handed the pipe, from holding Read up.
 func (p *Process) limitRead() { _ = p.stdout.SetReadDeadline(time.Now().Add(time.Second)) }
 
 // output renews the limit at each read, so that a slow handler loses none of the last lines.

@@ -17,7 +17,7 @@ type entry struct {
 	parent int
 }
 
-// A tree is a CLI and its descendants. CLIs give their tools sessions of their
+// A tree is a CLI's process and its descendants. CLIs give their tools sessions of their
 // own, and a crash orphans those, so besides ancestry it goes by a marker that
 // they inherit in the environment.
 type tree struct {
@@ -69,9 +69,9 @@ func (tr *tree) scan() (alive []int) {
 // reapWait is short, since a command that ignores the signal would go on changing files with nobody to record it.
 const reapWait = 300 * time.Millisecond
 
-// end asks every member to end, and kills those that do not.
+// end signals every member to end, and kills those that do not.
 func (tr *tree) end() {
-	asked := map[int]bool{}
+	signalled := map[int]bool{}
 	began, patience := time.Now(), termWait
 	if tr.quick {
 		patience = reapWait
@@ -85,8 +85,8 @@ func (tr *tree) end() {
 		for _, pid := range alive {
 			if time.Since(began) > patience {
 				_ = syscall.Kill(pid, syscall.SIGKILL)
-			} else if !asked[pid] {
-				asked[pid] = true
+			} else if !signalled[pid] {
+				signalled[pid] = true
 				_ = syscall.Kill(pid, syscall.SIGTERM)
 			}
 		}

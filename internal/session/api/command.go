@@ -2,7 +2,7 @@ package api
 
 import "tasuki/internal/chat"
 
-// A Command is something that a front asks of a session.
+// A Command is something that a front wants a session to do.
 type Command interface{ command() }
 
 // Commands on the conversation.

@@ -40,7 +40,7 @@ func (d *digest) add(block *chat.Block) {
 		for _, path := range slices.Backward(block.Ended.Paths) {
 			prependOnce(&d.files, quote(path, maxItem))
 		}
-	case block.Tool != nil && block.Tool.State == chat.ToolDone: // no checkpoint has an imported turn, or a folder outside git
+	case block.Tool != nil && block.Tool.State == chat.ToolDone: // An imported turn, or a folder outside git, has no checkpoint to name them.
 		for _, change := range block.Tool.Changes {
 			prependOnce(&d.files, quote(fspath.Shorten(d.dir, change.Path), maxItem))
 		}

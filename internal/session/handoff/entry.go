@@ -13,7 +13,7 @@ import (
 type class int
 
 const (
-	classMessage class = iota
+	classMessage class = iota // what the user typed
 	classReply
 	classCall
 	classPaste
@@ -28,7 +28,7 @@ type entry struct {
 	heading      string
 	parts        []*part
 	recordFile   string // the record's file that has all of it
-	moreInRecord bool   // that file has more than its parts
+	moreInRecord bool   // That file has more than the parts do, however much of them is shown.
 	newest       bool   // it is of the newest exchange
 	shown        bool
 }

@@ -39,11 +39,11 @@ type gatherer struct {
 
 	latest, steer string // the newest instruction, and the newest steer of it, quoted
 	cutOff        bool
-	changed       *chat.Item // of the turn whose blocks come next
+	changed       *chat.Item // the changes of the turn whose blocks come next
 	read          map[chat.RecordType]int
 	callBytes     int64
-	ranLater      map[string]bool // the commands so far
-	exchangeFrom  int             // the first of the entries whose message is yet to come
+	ranLater      map[string]bool // the commands that were run after the block in hand
+	exchangeFrom  int             // the index of the first entry whose message has not been reached yet
 }
 
 func newGatherer(spec Spec, filter Filter) *gatherer {
@@ -56,7 +56,7 @@ func newGatherer(spec Spec, filter Filter) *gatherer {
 var entryClasses = map[chat.RecordType]class{chat.RecordUserInput: classMessage, chat.RecordReply: classReply, chat.RecordTool: classCall}
 
 func (g *gatherer) take(item chat.Item) error {
-	if item.Type == chat.RecordChanged { // it is missed if its turn is
+	if item.Type == chat.RecordChanged { // It follows its turn, and belongs in the handoff only if that does.
 		g.changed = &item
 		return nil
 	}

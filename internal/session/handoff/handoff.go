@@ -30,7 +30,7 @@ type Spec struct {
 	Until       int64          // the first block to leave out, being the message that follows; 0 for none
 	Repeats     bool           // the agent may have some of what is covered
 	Compacted   bool           // it is told of the record even if it has missed nothing
-	Images      bool           // it takes them
+	Images      bool           // The agent takes images.
 	Read        []string       // instruction files that the agent does not load by itself
 	First       []chat.Segment // the conversation's first message
 	Todos       []chat.Todo

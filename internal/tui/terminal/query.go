@@ -11,21 +11,21 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// The width rule is found by drawing an ambiguous character and asking where the cursor
+// The width rule is found by drawing an ambiguous character and requesting where the cursor
 // went. That is done on the second row, since the answer for the first is also the key F3.
 const (
 	probe    = "①"
 	probeRow = 1
 )
 
-// QueryBackground asks for the background colour once the next frame is out. Program takes the answer.
+// QueryBackground requests the background colour once the next frame is out. Program takes the answer.
 func (t *Terminal) QueryBackground() {
 	if t.colors >= colorprofile.ANSI {
 		t.change(func() { t.queries += ansi.RequestBackgroundColor })
 	}
 }
 
-// QueryWidthRule asks how wide ambiguous characters are once the next frame is out. Program takes the answer.
+// QueryWidthRule finds out how wide ambiguous characters are once the next frame is out. Program takes the answer.
 func (t *Terminal) QueryWidthRule() {
 	t.change(func() {
 		t.queries += ansi.CursorPosition(1, probeRow+1) + probe + ansi.RequestCursorPositionReport
@@ -33,7 +33,7 @@ func (t *Terminal) QueryWidthRule() {
 	})
 }
 
-// withQueries returns what puts queries to a terminal that shows f, and leaves no trace of them.
+// withQueries returns what sends queries to a terminal that shows f, and leaves no trace of them.
 func (f Frame) withQueries(queries string, palette *theme.Palette) string {
 	marked := f
 	marked.Rows = slices.Clone(f.Rows)

@@ -40,7 +40,7 @@ type Terminal struct {
 	stale      bool
 	palette    *theme.Palette // Only the writer uses it.
 	background color.Color
-	measuring  bool // The width rule has been asked for, and has not come yet.
+	measuring  bool // The width rule has been queried, and has not come yet.
 	wake       chan struct{}
 
 	writing sync.Mutex // guards the rest, and the console
@@ -48,7 +48,7 @@ type Terminal struct {
 	shown   Frame
 }
 
-// Open takes the terminal on stdin and stdout over. It asks it nothing, so no frame waits for an answer.
+// Open takes the terminal on stdin and stdout over. It sends no query, so no frame waits for an answer.
 func Open(mouse bool) (*Terminal, error) {
 	t := &Terminal{console: uv.DefaultConsole(), colors: colorsOf(lipgloss.Writer.Profile, os.Getenv), wake: make(chan struct{}, 1)}
 	t.palette = t.newPalette()
