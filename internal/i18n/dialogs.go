@@ -67,9 +67,13 @@ var (
 	SwitchEndsTasks = Text{"Switching ends these background tasks:", "切り替えると、次のバックグラウンドタスクを終了します:"}
 	SwitchYes       = Text{"End them and switch", "終了して切り替える"}
 
-	OfferTitle    = Text{"%s is at its usage limit", "%s が利用上限に達しました"}
-	OfferContinue = Text{"Continue with %s", "%s で続ける"}
-	OfferWait     = Text{"Wait, and go on at %s", "%s まで待って続ける"}
+	OfferTitle      = Text{"%s is at its usage limit", "%s が利用上限に達しました"}
+	OfferContinue   = Text{"Continue with %s", "%s で続ける"}
+	OfferWait       = Text{"Wait, and go on at %s", "%s まで待って続ける"}
+	OfferModelTitle = Text{"%s is at its usage limit for %s", "%s が %s の利用上限に達しました"}
+	OfferModel      = Text{"Continue with %s on %s", "%s の %s で続ける"}
+	OfferPaidTitle  = Text{"%s has begun paid usage", "%s の従量課金が始まりました"}
+	OfferPay        = Text{"Stay with %s, and pay for it", "従量課金のまま %s で続ける"}
 
 	LoginTitle       = Text{"Sign in to %s", "%s にログイン"}
 	LoginField       = Text{"paste a code here if it asks for one", "コードを求められたらここに貼り付け"}

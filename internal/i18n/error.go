@@ -15,25 +15,25 @@ type Error struct {
 	Args []any
 }
 
-// Err is F as an error; %w wraps. With no arguments it also serves to compare with.
+// Err is F as an error, in which %w wraps. With no arguments, it makes a target for errors.Is.
 func (t Text) Err(args ...any) error { return &Error{t, args} }
 
 func (e *Error) Error() string { return fmt.Errorf(e.Kind.String(), e.Args...).Error() }
 
 // Is reports whether target is an Error of the same kind.
 func (e *Error) Is(target error) bool {
-	other, is := target.(*Error)
-	return is && other.Kind == e.Kind
+	other, ok := target.(*Error)
+	return ok && other.Kind == e.Kind
 }
 
-// Unwrap returns the arguments that %w names.
+// Unwrap leads errors.Is and errors.As to the arguments that %w names. It leaves finding them to fmt.
 func (e *Error) Unwrap() []error {
 	return []error{fmt.Errorf(e.Kind.en, e.Args...)}
 }
 
 // AgentFailure is an agent's error, which may be a notice, in words that name the agent.
 func AgentFailure(agent string, err error) error {
-	if notice, is := errors.AsType[*chat.Notice](err); is {
+	if notice, ok := errors.AsType[*chat.Notice](err); ok {
 		return verbatim.Err(agentNotice{agent, notice})
 	}
 	return err
@@ -51,9 +51,10 @@ var (
 	joined   = Text{"%w\n%w", "%w\n%w"}
 )
 
-// Portable returns any error as an Error, and nil for nil. One that is not ours keeps the words that it has.
+// Portable returns any error as an Error, which can pass between processes, and nil for nil.
+// An error from elsewhere keeps the words that it has.
 func Portable(err error) *Error {
-	switch err := err.(type) { //nolint:errorlint // what wraps an Error has words of its own
+	switch err := err.(type) { //nolint:errorlint // A wrapper round an Error has words of its own, which errors.As would drop.
 	case nil:
 		return nil
 	case *Error:
@@ -61,20 +62,24 @@ func Portable(err error) *Error {
 	case interface{ Worded() error }:
 		return Portable(err.Worded())
 	case interface{ Unwrap() []error }:
-		if all := err.Unwrap(); len(all) == 1 {
+		all := err.Unwrap()
+		if len(all) == 1 {
 			return Portable(all[0])
-		} else if len(all) > 1 {
+		}
+		if len(all) > 1 {
 			return &Error{joined, []any{all[0], errors.Join(all[1:]...)}}
 		}
 	}
 	return &Error{verbatim, []any{err.Error()}}
 }
 
+// A wireError is an Error as JSON.
 type wireError struct {
-	Kind [2]string
+	Kind [2]string // The English and the Japanese.
 	Args []wireArg `json:",omitempty"`
 }
 
+// A wireArg has exactly one of its fields set.
 type wireArg struct {
 	Text   *string      `json:",omitempty"`
 	Number *int64       `json:",omitempty"`

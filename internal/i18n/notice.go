@@ -1,9 +1,8 @@
 package i18n
 
 import (
-	"errors"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"tasuki/internal/chat"
 )
@@ -83,14 +82,6 @@ var notices = map[chat.NoticeKind]Text{
 	},
 }
 
-// The offers after a limit on one model, and once paid usage has begun.
-var (
-	OfferModelTitle = Text{"%s is at its usage limit for %s", "%s が %s の利用上限に達しました"}
-	OfferModel      = Text{"Continue with %s on %s", "%s の %s で続ける"}
-	OfferPaidTitle  = Text{"%s has begun paid usage", "%s の従量課金が始まりました"}
-	OfferPay        = Text{"Stay with %s, and pay for it", "従量課金のまま %s で続ける"}
-)
-
 var modelLimit = Text{
 	"%s has reached its usage limit for %s. Choose another model or agent, or wait.",
 	"%s が %s の利用上限に達しました。別のモデルかエージェントを選ぶか、解除を待ってください。",
@@ -114,49 +105,9 @@ func Notice(agent string, n *chat.Notice) string {
 	if !n.Resets.IsZero() {
 		line += " (" + Resets.F(Clock(n.Resets)) + ")"
 	}
-	if n.Detail != "" && strings.ContainsAny(chat.Tail(line, len("。")), ".。)") {
-		line += " —" // a whole sentence is followed by the CLI's own words
+	last, _ := utf8.DecodeLastRuneInString(line)
+	if n.Detail != "" && strings.ContainsRune(".。)", last) {
+		line += " —" // A dash sets the CLI's own words off from a whole sentence.
 	}
 	return strings.Join(append([]string{line}, strings.Fields(n.Detail)...), " ")
-}
-
-// Describe words an error about an agent, which may be a notice.
-func Describe(agent string, err error) string {
-	if notice, ok := errors.AsType[*chat.Notice](err); ok {
-		return Notice(agent, notice)
-	}
-	return err.Error()
-}
-
-// Lengths of time, short enough for a column.
-var (
-	justNow = Text{"now", "今"}
-	Minutes = Text{"%dm", "%d分"}
-	Hours   = Text{"%dh", "%d時間"}
-	days    = Text{"%dd", "%d日"}
-)
-
-// Ago words an age by its largest unit.
-func Ago(age time.Duration) string {
-	switch {
-	case age < time.Minute:
-		return justNow.String()
-	case age < time.Hour:
-		return Minutes.F(int(age.Minutes()))
-	case age < 24*time.Hour:
-		return Hours.F(int(age.Hours()))
-	default:
-		return days.F(int(age.Hours() / 24))
-	}
-}
-
-var dayAndTime = Text{"Jan 2 15:04", "1月2日 15:04"}
-
-// Clock gives a local time of day, with its date unless that is today.
-func Clock(t time.Time) string {
-	t = t.Local()
-	if t.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
-		return t.Format("15:04")
-	}
-	return t.Format(dayAndTime.String())
 }

@@ -8,7 +8,7 @@ import (
 	"tasuki/internal/chat"
 )
 
-// The user's kit on the screen: the question about sharing it, /status, /mcp and /add-dir.
+// The question about sharing the user's kit, and the commands that set an agent up: /status, /mcp, /add-dir, /effort, /plan and /native.
 var (
 	ShareTitle = Text{"Share your set-up with %s?", "設定を %s にも渡しますか?"}
 	ShareBody  = Text{
@@ -99,7 +99,7 @@ var kitKinds = map[chat.KitKind]Text{
 // KitKind words a kind of piece, in the plural.
 func KitKind(kind chat.KitKind) string { return kitKinds[kind].String() }
 
-// KitGroups words the items, as "hooks (Stop, PreToolUse)" for each kind. Beyond the most names of a kind, they are counted.
+// KitGroups words the items, as "hooks (Stop, PreToolUse)" for each kind. It names at most so many of a kind, and counts the rest.
 func KitGroups(items []chat.KitItem, most int) (groups []string) {
 	for _, kind := range chat.KitKinds {
 		var names []string

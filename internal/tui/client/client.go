@@ -21,15 +21,16 @@ const drainWait = 3 * time.Second
 type Client struct {
 	loop    *loop.Loop
 	session api.Client
-	report  func(error) // shows a refusal
-	undo    func()      // see OnRefusal
+	report  func(error) // It shows the user why a command was refused.
+	undo    func()      // It is set only during OnRefusal.
 
 	snapshot api.Snapshot
-	rev      int64 // of the last update
+	rev      int64 // The revision of the last update.
 	early    []earlyReply
 
-	sessionMode, chosenMode chat.Mode
-	modesSent               int // and not yet shown by an update
+	sessionMode  chat.Mode // The mode that the last update had.
+	chosenMode   chat.Mode // The mode that was last passed to SetMode.
+	pendingModes int       // How many calls of SetMode no update has shown yet.
 
 	outbox           *mailbox.Box[func()]
 	ctx              context.Context // It outlasts the loop's, so that the last commands are still sent.
@@ -61,7 +62,8 @@ func New(l *loop.Loop, session api.Client, first api.Snapshot, report func(error
 func (c *Client) Close() error {
 	close(c.closing)
 	defer c.cancel()
-	defer time.AfterFunc(drainWait, c.cancel).Stop()
+	deadline := time.AfterFunc(drainWait, c.cancel)
+	defer deadline.Stop()
 	<-c.drained
 	return c.session.Close()
 }
@@ -72,7 +74,7 @@ func (c *Client) Snapshot() *api.Snapshot { return &c.snapshot }
 // A Receiver is told of an update, and returns how long to let more gather before the next.
 type Receiver func(before api.Snapshot, u api.Update) (pause time.Duration)
 
-// Listen passes every update to receive. For the first pause, those that only add to a turn are merged.
+// Listen passes every update to receive. Updates that come within pause, and only add to a turn, are merged into one.
 func (c *Client) Listen(pause time.Duration, receive Receiver) {
 	status := c.snapshot.Status
 	c.loop.Async(func() func() {
@@ -85,13 +87,14 @@ func (c *Client) Listen(pause time.Duration, receive Receiver) {
 			c.snapshot, c.sessionMode = update.Snapshot, update.State.Mode
 			c.showMode()
 			next := receive(before, update)
-			c.shown(update.Rev)
+			c.releaseReplies(update.Rev)
 			c.Listen(next, receive)
 		}
 	})
 }
 
-func (c *Client) shown(rev int64) {
+// releaseReplies handles the early replies that were waiting for the update with this revision.
+func (c *Client) releaseReplies(rev int64) {
 	early := c.early
 	c.rev, c.early = rev, nil
 	for _, reply := range early {
@@ -99,7 +102,7 @@ func (c *Client) shown(rev int64) {
 	}
 }
 
-// whenShown calls then once an update has been received, so that the next key acts on what the command left.
+// whenShown calls then once the update with this revision has been received, so that the next key acts on what the command left.
 func (c *Client) whenShown(rev int64, then func()) {
 	if rev <= c.rev {
 		then()
@@ -123,12 +126,12 @@ func (c *Client) Do(command api.Command) {
 func (c *Client) SetMode(mode chat.Mode) {
 	refused := c.refusal()
 	c.chosenMode, c.snapshot.State.Mode = mode, mode
-	c.modesSent++
+	c.pendingModes++
 	c.outbox.Put(func() {
 		reply, err := c.session.Do(c.ctx, api.SetMode{Mode: mode})
 		c.loop.Post(func() {
 			c.whenShown(reply.Rev, func() {
-				c.modesSent--
+				c.pendingModes--
 				c.showMode()
 				if err != nil {
 					refused(err)
@@ -141,7 +144,7 @@ func (c *Client) SetMode(mode chat.Mode) {
 // showMode keeps an update from before the last SetMode from taking the mode back.
 func (c *Client) showMode() {
 	c.snapshot.State.Mode = c.sessionMode
-	if c.modesSent > 0 {
+	if c.pendingModes > 0 {
 		c.snapshot.State.Mode = c.chosenMode
 	}
 }
@@ -156,7 +159,8 @@ func (c *Client) Request(command api.Command, then func(api.Reply, error)) {
 	})
 }
 
-// Query is Request for a result that the next keys depend on. It reports a refusal, and then may be nil.
+// Query is Request for a result that the next keys depend on, so they wait for it. It reports
+// a refusal itself. A caller that has no use for the reply passes nil.
 func (c *Client) Query(command api.Command, then func(api.Reply)) {
 	release, refused := c.loop.HoldKeys(), c.refusal()
 	c.Request(command, func(reply api.Reply, err error) {
@@ -169,7 +173,7 @@ func (c *Client) Query(command api.Command, then func(api.Reply)) {
 	})
 }
 
-// Await is Query for work that is no command. The work blocks, and returns what Update does next.
+// Await is Query for work other than a command. The work blocks, and returns what Update does next.
 func (c *Client) Await(work func(context.Context) (then func(), err error)) {
 	release, refused := c.loop.HoldKeys(), c.refusal()
 	c.loop.Async(func() func() {
@@ -185,7 +189,7 @@ func (c *Client) Await(work func(context.Context) (then func(), err error)) {
 	})
 }
 
-// Call sends a command out of turn, and blocks. It is for work outside Update.
+// Call sends a command ahead of those that wait to be sent, and blocks. It is for work outside Update.
 func (c *Client) Call(command api.Command) (api.Reply, error) {
 	return c.session.Do(c.loop.Context(), command)
 }

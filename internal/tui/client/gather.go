@@ -20,7 +20,7 @@ func gather(updates <-chan api.Update, pause time.Duration, status chat.Status) 
 				return update, true
 			}
 			update.Merge(next)
-		case <-time.After(pause*3/2 - time.Since(began)):
+		case <-time.After(pause*3/2 - time.Since(began)): // The extra half lets a steady stream's next update come first.
 		}
 	}
 	return update, open

@@ -16,30 +16,31 @@ const maxWord = 4096
 
 // A Model is one editor.
 type Model struct {
-	layout      // the content and its rows
-	cursor  int // a byte offset in the text
-	top     int // an offset in the first row in view
-	inView  []row
-	column  int // the cell that a run of Up and Down keeps to
-	last    action
-	killed  fragment
-	history history
-	rev     int
-	marked  span // what shows as selected
+	layout // It holds the content, and wraps it into rows.
+
+	cursor   int // A byte offset in the text.
+	top      int // An offset in the first row in view.
+	inView   []row
+	column   int // The cell that a run of Up and Down keeps to.
+	lastStep stepKind
+	killed   fragment // What Yank puts back.
+	history  history
+	rev      int
+	selected span // It is drawn in reverse, for vim's visual modes.
 }
 
 // A span is some bytes of the text.
 type span struct{ from, to int }
 
-// An action is a kind of step that the next one may continue.
-type action int
+// A stepKind says what an edit or a move was. The next one continues it if it is of the same kind, and that is not other.
+type stepKind int
 
 const (
-	other action = iota
+	other stepKind = iota
 	typing
 	erasing
 	killing
-	climbing
+	movingByRow
 )
 
 // New returns an editor that starts out with the segments, the cursor at their end.
@@ -66,7 +67,7 @@ func (m *Model) Set(segments []chat.Segment) {
 // Type puts plain text at the cursor.
 func (m *Model) Type(text string) {
 	if first, _ := utf8.DecodeRuneInString(text); unicode.IsSpace(first) {
-		m.last = other // Undo goes back a word at a time.
+		m.lastStep = other // Undo goes back a word at a time.
 	}
 	m.replace(m.cursor, m.cursor, fragmentOf(chat.Text(text)), typing)
 }
@@ -89,22 +90,23 @@ func (m *Model) Chip() (chat.Segment, bool) {
 // ReplaceChip puts s in the place of the chip that Chip returns.
 func (m *Model) ReplaceChip(s chat.Segment) {
 	if at, ok := m.nearChip(); ok {
-		m.replace(at, at+len(mark), fragmentOf(s), other)
+		m.replace(at, at+len(chipMark), fragmentOf(s), other)
 	}
 }
 
 func (m *Model) nearChip() (at int, ok bool) {
-	if strings.HasSuffix(m.text[:m.cursor], mark) {
-		return m.cursor - len(mark), true
+	if strings.HasSuffix(m.text[:m.cursor], chipMark) {
+		return m.cursor - len(chipMark), true
 	}
-	return m.cursor, strings.HasPrefix(m.text[m.cursor:], mark)
+	return m.cursor, strings.HasPrefix(m.text[m.cursor:], chipMark)
 }
 
 // Word returns the typed run before the cursor, back to white space or a chip.
 func (m *Model) Word() string {
-	word := m.text[max(m.cursor-maxWord-1, 0):m.cursor]
-	word = word[strings.LastIndex(word, mark)+1:]
-	word = word[len(strings.TrimRightFunc(word, func(r rune) bool { return !unicode.IsSpace(r) })):]
+	recent := m.text[max(m.cursor-maxWord-1, 0):m.cursor]
+	typed := recent[strings.LastIndex(recent, chipMark)+1:]
+	upToWord := strings.TrimRightFunc(typed, func(r rune) bool { return !unicode.IsSpace(r) })
+	word := typed[len(upToWord):]
 	if len(word) > maxWord {
 		return ""
 	}
@@ -128,10 +130,10 @@ func (m *Model) KillWordLeft() { m.kill(m.wordStart(), m.cursor) }
 // KillWordRight cuts up to the end of a word.
 func (m *Model) KillWordRight() { m.kill(m.cursor, m.wordEnd()) }
 
-// KillToStart cuts back to the start of the line; from there, the line break.
+// KillToStart cuts back to the start of the line. At the start, it cuts the line break.
 func (m *Model) KillToStart() { m.kill(min(m.lineStart(m.cursor), m.before(m.cursor)), m.cursor) }
 
-// KillToEnd cuts up to the end of the line; from there, the line break.
+// KillToEnd cuts up to the end of the line. At the end, it cuts the line break.
 func (m *Model) KillToEnd() { m.kill(m.cursor, max(m.lineEnd(m.cursor), m.after(m.cursor))) }
 
 // Yank puts back what the last run of kills cut, chips included.
@@ -142,7 +144,7 @@ func (m *Model) kill(from, to int) {
 		return
 	}
 	switch cut := m.slice(from, to); {
-	case m.last != killing:
+	case m.lastStep != killing:
 		m.killed = cut
 	case from < m.cursor:
 		m.killed = cut.plus(m.killed)
@@ -152,15 +154,16 @@ func (m *Model) kill(from, to int) {
 	m.replace(from, to, fragment{}, killing)
 }
 
-// replace is every edit: it goes into the history and leaves the cursor after the new content.
-func (m *Model) replace(from, to int, with fragment, kind action) {
+// replace makes every edit. It records the change for Undo, and leaves the cursor after the new content.
+func (m *Model) replace(from, to int, with fragment, kind stepKind) {
 	if from == to && with.text == "" {
 		return
 	}
 	c := change{at: from, removed: m.slice(from, to), added: with, cursor: m.cursor}
-	m.history.record(c, kind == m.last && kind != other)
+	continues := kind == m.lastStep && kind != other
+	m.history.record(c, continues)
 	m.apply(from, to, with)
-	m.last = kind
+	m.lastStep = kind
 }
 
 func (m *Model) apply(from, to int, with fragment) {

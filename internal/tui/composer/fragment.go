@@ -8,14 +8,14 @@ import (
 	"tasuki/internal/chat"
 )
 
-// mark stands for a chip in a fragment's text. UTF-8 never has this byte, so
+// chipMark stands for a chip in a fragment's text. UTF-8 never has this byte, so
 // nothing typed can pass for a chip and no edit can take half of one.
-const mark = "\xff"
+const chipMark = "\xff"
 
 // A fragment is a run of content: the whole of it, or what an edit added or removed.
 type fragment struct {
 	text  string
-	chips []chip // one for each mark, in order
+	chips []chip // There is one for each chipMark, in order.
 }
 
 // A chip keeps its label, since making one reads the whole paste.
@@ -32,7 +32,7 @@ func fragmentOf(segments ...chat.Segment) fragment {
 			parts[i] = strings.ToValidUTF8(s.Text, "\uFFFD")
 			continue
 		}
-		parts[i] = mark
+		parts[i] = chipMark
 		chips = append(chips, chip{s, cells.Line(s.Label())})
 	}
 	return fragment{strings.Join(parts, ""), chips}
@@ -40,7 +40,7 @@ func fragmentOf(segments ...chat.Segment) fragment {
 
 func (f fragment) segments() []chat.Segment {
 	var segments []chat.Segment
-	for i, text := range strings.Split(f.text, mark) {
+	for i, text := range strings.Split(f.text, chipMark) {
 		if i > 0 {
 			segments = append(segments, f.chips[i-1].Segment)
 		}
@@ -55,7 +55,7 @@ func (f fragment) chipsBefore(at int) int {
 	if len(f.chips) == 0 {
 		return 0
 	}
-	return strings.Count(f.text[:at], mark)
+	return strings.Count(f.text[:at], chipMark)
 }
 
 func (f fragment) chipAt(at int) chip { return f.chips[f.chipsBefore(at)] }

@@ -16,14 +16,14 @@ const (
 type change struct {
 	at             int
 	removed, added fragment
-	cursor         int  // where it was before
-	joined         bool // It is undone with the one before.
+	cursor         int  // Where the cursor was before the change.
+	joined         bool // It is undone together with the change before it.
 }
 
 type history struct {
 	done, undone []change
-	// While grouping, the changes are one step. Joining is from the second on.
-	grouping, joining bool
+	grouping     bool // The changes from beginGroup to endGroup are one step.
+	joining      bool // The group has a change already, so the next one is joined to it.
 }
 
 func (h *history) beginGroup() { h.grouping, h.joining = true, false }
@@ -34,7 +34,7 @@ func (h *history) record(c change, continues bool) {
 	h.undone = nil
 	if continues {
 		last := &h.done[len(h.done)-1]
-		if c.at < last.at {
+		if c.at < last.at { // A deletion has gone on backwards.
 			last.at, last.removed = c.at, c.removed.plus(last.removed)
 		} else {
 			last.removed, last.added = last.removed.plus(c.removed), last.added.plus(c.added)
@@ -43,18 +43,23 @@ func (h *history) record(c change, continues bool) {
 	}
 	c.joined, h.joining = h.joining, h.grouping
 	h.done = append(h.done, c)
+	h.forgetOldest()
+}
+
+func (h *history) forgetOldest() {
 	size := 0
 	for i, step := range slices.Backward(h.done) {
 		size += step.removed.size() + step.added.size()
-		if steps := len(h.done) - i; steps > maxUndoSteps || steps > 1 && size > maxUndoBytes {
+		steps := len(h.done) - i
+		if steps > maxUndoSteps || steps > 1 && size > maxUndoBytes {
 			h.done = slices.Delete(h.done, 0, i+1)
 			return
 		}
 	}
 }
 
-// shift moves the newest change of one stack to the other.
-func shift(from, to *[]change) (change, bool) {
+// moveNewest moves the newest change of one stack to the other.
+func moveNewest(from, to *[]change) (change, bool) {
 	if len(*from) == 0 {
 		return change{}, false
 	}
@@ -67,7 +72,7 @@ func shift(from, to *[]change) (change, bool) {
 func (m *Model) Undo() {
 	m.history.endGroup()
 	for {
-		c, ok := shift(&m.history.done, &m.history.undone)
+		c, ok := moveNewest(&m.history.done, &m.history.undone)
 		if ok {
 			m.apply(c.at, c.at+len(c.added.text), c.removed)
 			m.move(c.cursor)
@@ -81,8 +86,13 @@ func (m *Model) Undo() {
 // Redo makes again the step that Undo last took back.
 func (m *Model) Redo() {
 	h := &m.history
-	for more := len(h.undone) > 0; more; more = len(h.undone) > 0 && h.undone[len(h.undone)-1].joined {
-		c, _ := shift(&h.undone, &h.done)
-		m.apply(c.at, c.at+len(c.removed.text), c.added)
+	for {
+		c, ok := moveNewest(&h.undone, &h.done)
+		if ok {
+			m.apply(c.at, c.at+len(c.removed.text), c.added)
+		}
+		if len(h.undone) == 0 || !h.undone[len(h.undone)-1].joined {
+			return
+		}
 	}
 }

@@ -20,11 +20,11 @@ const (
 	nearby = 16 << 10
 )
 
-// A layout wraps the content into rows as they are asked for.
+// A layout wraps the content into rows as they are needed.
 type layout struct {
 	fragment
 	width         int
-	ambiguousWide bool // the width rule that starts was made under
+	ambiguousWide bool // The width rule that the rows in starts were wrapped under.
 	// starts holds the offsets of consecutive rows, the first at the start of a line.
 	starts []int
 }
@@ -39,7 +39,7 @@ type glyph struct {
 	x, width   int
 	shown      string
 	style      theme.Style
-	blank      bool // may take a row's last cell, which is otherwise kept for the cursor
+	blank      bool // A blank may take a row's last cell, which is otherwise kept for the cursor.
 	endsLine   bool
 }
 
@@ -49,13 +49,24 @@ func (l *layout) resize(width int) {
 	}
 }
 
+// splice changes the content, and forgets the rows that the change may affect.
 func (l *layout) splice(from, to int, with fragment) {
 	l.fragment = l.with(from, to, with)
 	l.starts = l.starts[:max(sort.SearchInts(l.starts, from)-lookahead, 0)]
 }
 
+// canWrapOnTo reports whether the rows so far lead to an offset, more cheaply than a fresh start at its line would.
+func (l *layout) canWrapOnTo(at int) bool {
+	if len(l.starts) == 0 || at < l.starts[0] {
+		return false
+	}
+	last := l.starts[len(l.starts)-1]
+	return at <= last+nearby || l.lineStart(at) <= last
+}
+
+// rowAt returns the row that holds an offset.
 func (l *layout) rowAt(at int) row {
-	if n := len(l.starts); n == 0 || at < l.starts[0] || at > l.starts[n-1]+nearby && l.lineStart(at) > l.starts[n-1] {
+	if !l.canWrapOnTo(at) {
 		l.starts = append(l.starts[:0], l.lineStart(at))
 	}
 	for last := l.starts[len(l.starts)-1]; last <= at; {
@@ -68,18 +79,18 @@ func (l *layout) rowAt(at int) row {
 
 // wrap returns the end of the row that begins at start.
 func (l *layout) wrap(start int) int {
-	soft, last := start, glyph{}
+	lastBreak, last := start, glyph{}
 	for g := range l.glyphs(row{start, len(l.text) + 1}) {
 		room := l.width - 1
 		if g.blank {
 			room = l.width
 		}
 		if g.start > start && l.mayBreak(last, g) {
-			soft = g.start
+			lastBreak = g.start
 		}
 		switch overflows := g.start > start && g.x+g.width > room; {
-		case overflows && soft > start && !g.blank:
-			return soft
+		case overflows && lastBreak > start && !g.blank:
+			return lastBreak
 		case overflows:
 			return g.start
 		case g.endsLine:
@@ -97,7 +108,7 @@ func (l *layout) mayBreak(before, after glyph) bool {
 
 // breaksLike returns the character that a glyph counts as at a break. A chip counts as a wide one.
 func (l *layout) breaksLike(g glyph) rune {
-	if strings.HasPrefix(l.text[g.start:], mark) {
+	if strings.HasPrefix(l.text[g.start:], chipMark) {
 		return '字'
 	}
 	r, _ := utf8.DecodeRuneInString(l.text[g.start:])
@@ -136,14 +147,14 @@ func (l *layout) shape(g *glyph) {
 	case rest[0] == '\t':
 		g.width = max(min(tabWidth-g.x%tabWidth, l.width-g.x), 1)
 		g.shown, g.blank = strings.Repeat(" ", g.width), true
-	case rest[0] == mark[0]:
+	case rest[0] == chipMark[0]:
 		l.show(g, l.chipAt(g.start).label, theme.Chip)
-	case rest[0] < ' ':
+	case rest[0] < ' ': // A control character shows as its picture, as in ␛.
 		l.show(g, string('␀'+rune(rest[0])), theme.Dim)
-	case rest[0] <= '~' && (len(rest) == 1 || rest[1] < utf8.RuneSelf):
+	case rest[0] <= '~' && (len(rest) == 1 || rest[1] < utf8.RuneSelf): // It is ASCII, and no accent can follow.
 		g.shown, g.blank = rest[:1], rest[0] == ' '
 	default:
-		cluster, _, _ := strings.Cut(rest[:cells.Cluster(rest)], mark)
+		cluster, _, _ := strings.Cut(rest[:cells.Cluster(rest)], chipMark)
 		g.end, g.blank = g.start+len(cluster), cluster == " "
 		l.show(g, cells.Clean(cluster), "")
 	}

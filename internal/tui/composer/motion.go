@@ -6,7 +6,7 @@ import (
 	"tasuki/internal/cells"
 )
 
-func (m *Model) move(to int) { m.cursor, m.last = to, other }
+func (m *Model) move(to int) { m.cursor, m.lastStep = to, other }
 
 // Left moves back over one character or chip.
 func (m *Model) Left() { m.move(m.before(m.cursor)) }
@@ -33,20 +33,20 @@ func (m *Model) Top() { m.move(0) }
 func (m *Model) Bottom() { m.move(len(m.text)) }
 
 // Up moves to the row above, as Layout last wrapped them. It is false on the first row.
-func (m *Model) Up() bool { return m.climb(m.rowAt(m.cursor).start - 1) }
+func (m *Model) Up() bool { return m.moveToRow(m.rowAt(m.cursor).start - 1) }
 
 // Down moves to the row below. It is false on the last row.
-func (m *Model) Down() bool { return m.climb(m.rowAt(m.cursor).end) }
+func (m *Model) Down() bool { return m.moveToRow(m.rowAt(m.cursor).end) }
 
-// climb moves to the row that holds an offset, keeping to the cursor's column.
-func (m *Model) climb(into int) bool {
-	if into < 0 || into > len(m.text) {
+// moveToRow moves to the row that holds an offset, keeping to the cursor's column.
+func (m *Model) moveToRow(offset int) bool {
+	if offset < 0 || offset > len(m.text) {
 		return false
 	}
-	if m.last != climbing {
+	if m.lastStep != movingByRow {
 		m.column = m.glyphAt(m.cursor).x
 	}
-	m.cursor, m.last = m.offsetAt(m.rowAt(into), m.column), climbing
+	m.cursor, m.lastStep = m.offsetAt(m.rowAt(offset), m.column), movingByRow
 	return true
 }
 
@@ -90,13 +90,13 @@ func wordLength(next func(skip int) (r rune, size int)) int {
 	word := cells.Gap
 	for n := 0; ; {
 		r, size := next(n)
-		isChip := r == utf8.RuneError && size == len(mark)
+		isChip := r == utf8.RuneError && size == len(chipMark)
 		switch class := cells.ClassOf(r); {
 		case isChip && word == cells.Gap:
 			return n + size
 		case size == 0, isChip:
 			return n
-		case class == cells.Joining:
+		case class == cells.Joining: // It belongs to whatever word it is in.
 		case word == cells.Gap:
 			word = class
 		case class != word:

@@ -21,7 +21,7 @@ func (m *Model) Draw() (rows []string, cursorX, cursorY int) {
 	for y, r := range m.inView {
 		var line strings.Builder
 		for g := range m.glyphs(r) {
-			if g.start >= m.marked.from && g.start < m.marked.to {
+			if g.start >= m.selected.from && g.start < m.selected.to {
 				g.style = g.style.And(theme.Reverse)
 			}
 			line.WriteString(g.style.Paint(g.shown))
@@ -34,7 +34,8 @@ func (m *Model) Draw() (rows []string, cursorX, cursorY int) {
 	return rows, cursorX, cursorY
 }
 
-// scroll returns the rows in view: from the cursor up to the last top, then down, then up to fill.
+// scroll returns the rows in view. It starts at the cursor's row and adds those above it as far
+// as the last top, so that the view stays still. Any room that is left is filled below, and then above.
 func (m *Model) scroll(maxRows int) []row {
 	rows := []row{m.rowAt(m.cursor)}
 	growUpTo := func(top int) {

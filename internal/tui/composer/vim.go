@@ -13,43 +13,28 @@ const (
 	VisualLines
 )
 
-// maxCount bounds a count, and maxRepeated the bytes that one may add.
-const (
-	maxCount    = 10_000
-	maxRepeated = 1 << 20
-)
-
-// A Vim edits a Model by vim's commands. In insert mode, its owner types into the Model as ever.
+// A Vim edits a Model by vim's commands. In insert mode, its owner types into the Model directly.
 type Vim struct {
 	// Above and Below are called for a step past the first or the last line.
 	Above, Below func()
 
-	m        *Model
-	mode     Mode
-	pending  []string // the keys of a command that is not whole yet
-	anchor   int      // the other end of a visual mode's selection
-	column   int      // the character that a run of j and k keeps to, while the cursor is at columnAt
-	columnAt int
+	m       *Model
+	mode    Mode
+	pending []string // The keys of a command that is not whole yet.
+	anchor  int      // The end of a visual mode's selection that the cursor is not at.
+	// A run of j and k keeps to a column, counted in characters. It holds for as long as the cursor is at the offset columnAt.
+	column, columnAt int
 
-	register fragment
-	linewise bool     // It holds whole lines, without the last line break.
-	lastFind command  // for ; and ,
-	last     command  // the last change, for .
-	typed    fragment // in the insert mode that it began
+	register   fragment
+	linewise   bool     // The register holds whole lines, without the last line break.
+	lastFind   command  // The keys ; and , repeat it.
+	lastChange command  // The key . repeats it.
+	typed      fragment // What was typed in the insert mode that lastChange began.
 
-	insertAt, lengthBefore int // when insert mode began
+	// These are from when insert mode began: the command that began it, the cursor, and the length of the text.
 	insertBy               command
+	insertAt, lengthBefore int
 }
-
-// A command is what some keys ask for: [count] [operator [count]] name [argument].
-type command struct {
-	count    int // 0 if none is given
-	operator string
-	name     string
-	argument string // the character of f, t and r, or the kind of a text object
-}
-
-func (c command) times() int { return max(c.count, 1) }
 
 // NewVim returns vim keys for a Model, in insert mode.
 func NewVim(m *Model) *Vim {
@@ -73,7 +58,7 @@ func (v *Vim) Reset() {
 
 // Release leaves the Model as it is without vim keys.
 func (v *Vim) Release() {
-	v.pending, v.m.marked = nil, span{}
+	v.pending, v.m.selected = nil, span{}
 	v.m.history.endGroup()
 }
 
@@ -110,55 +95,24 @@ func (v *Vim) Key(key string) {
 // Settle keeps the cursor on a character outside insert mode, and marks the selection. Call it after anything else has moved it.
 func (v *Vim) Settle() {
 	m := v.m
-	if v.mode != Insert && m.cursor == m.lineEnd(m.cursor) && m.cursor > m.lineStart(m.cursor) {
+	if v.mode != Insert && m.cursor == m.lineEnd(m.cursor) && !m.emptyLine(m.cursor) {
 		m.move(m.before(m.cursor))
 	}
-	m.marked = span{}
+	m.selected = span{}
 	if v.mode == Visual || v.mode == VisualLines {
-		m.marked = v.selection().span
+		m.selected = v.selection().span
 	}
 }
-
-// parse reports whether the keys are a whole command, which need not be a known one.
-func parse(keys []string, visual bool) (c command, whole bool) {
-	next := func() (key string) {
-		if len(keys) > 0 {
-			key, keys = keys[0], keys[1:]
-		}
-		return key
-	}
-	counted := func() string {
-		count, key := 0, next()
-		for ; isOneOf(key, "123456789") || key == "0" && count > 0; key = next() {
-			count = min(10*count+int(key[0]-'0'), maxCount)
-		}
-		if count > 0 {
-			c.count = min(c.times()*count, maxCount)
-		}
-		return key
-	}
-	c.name = counted()
-	if !visual && isOneOf(c.name, "dcy<>") {
-		c.operator, c.name = c.name, counted()
-	}
-	if isOneOf(c.name, "fFtTrg") || isOneOf(c.name, "ia") && (visual || c.operator != "") {
-		c.argument = next()
-		return c, c.argument != ""
-	}
-	return c, c.name != ""
-}
-
-func isOneOf(key, letters string) bool { return len(key) == 1 && strings.Contains(letters, key) }
 
 // shorthands are the commands that stand for an operator and a motion.
-var shorthands = map[string][2]string{
+var shorthands = map[string]struct{ operator, name string }{
 	"x": {"d", "l"}, "X": {"d", "h"}, "D": {"d", "$"}, "C": {"c", "$"}, "s": {"c", "l"}, "S": {"c", "c"}, "Y": {"y", "y"},
 }
 
 func (v *Vim) run(c command) {
 	m := v.m
-	if long, is := shorthands[c.name]; is && c.operator == "" {
-		c.operator, c.name = long[0], long[1]
+	if long, isShorthand := shorthands[c.name]; isShorthand && c.operator == "" {
+		c.operator, c.name = long.operator, long.name
 	}
 	switch {
 	case c.operator != "" || isOneOf(c.name, "iaIAoOpPrJ~"):
@@ -183,14 +137,15 @@ func (v *Vim) run(c command) {
 }
 
 func (v *Vim) moveBy(c command) {
-	if to, _, found := v.motion(c); found {
+	to, _, found := v.motion(c)
+	if found {
 		v.m.move(to)
 	}
 }
 
 // beginChange makes all that follows, an insert too, one step of Undo.
 func (v *Vim) beginChange() {
-	v.m.move(v.m.cursor)
+	v.m.lastStep = other
 	v.m.history.beginGroup()
 }
 
@@ -199,19 +154,22 @@ func (v *Vim) change(c command) {
 	v.beginChange()
 	if c.operator == "" {
 		v.edit(c)
-	} else if target, found := v.target(c); found {
-		v.operate(c, target)
+	} else {
+		target, found := v.target(c)
+		if found {
+			v.operate(c, target)
+		}
 	}
 	if v.mode != Insert {
 		v.m.history.endGroup()
 	}
 	if v.m.rev != rev {
-		v.last = c
+		v.lastChange = c
 	}
 }
 
 func (v *Vim) repeat(count int) {
-	c, typed := v.last, v.typed
+	c, typed := v.lastChange, v.typed
 	if count > 0 {
 		c.count = count
 	}
@@ -234,12 +192,12 @@ func (v *Vim) endInsert() {
 		typed = m.slice(v.insertAt, m.cursor)
 	}
 	if by.name != "" {
-		v.last, v.typed = by, typed
+		v.lastChange, v.typed = by, typed
 	}
 	if isOneOf(by.name, "oO") {
 		typed = lineBreak.plus(typed)
 	}
-	if by.operator == "" {
+	if by.operator == "" { // A count repeats the text, as in 3i.
 		m.replace(m.cursor, m.cursor, typed.repeated(by.times()-1), other)
 	}
 	m.history.endGroup()
@@ -257,11 +215,12 @@ func (v *Vim) selection() target {
 	return target{span: span{from, m.after(to)}}
 }
 
+// visualOperators has the operator that each key stands for in a visual mode.
 var visualOperators = map[string]string{"d": "d", "x": "d", "c": "c", "s": "c", "y": "y", "<": "<", ">": ">", "~": "~", "u": "u", "U": "U", "p": "p", "P": "p"}
 
 func (v *Vim) runVisual(c command) {
 	m := v.m
-	wanted := map[string]Mode{"v": Visual, "V": VisualLines}[c.name]
+	keysMode, isModeKey := map[string]Mode{"v": Visual, "V": VisualLines}[c.name]
 	switch operator := visualOperators[c.name]; {
 	case operator != "":
 		selected := v.selection()
@@ -271,10 +230,10 @@ func (v *Vim) runVisual(c command) {
 		if v.mode != Insert {
 			m.history.endGroup()
 		}
-	case wanted == v.mode:
+	case isModeKey && keysMode == v.mode:
 		v.mode = Normal
-	case wanted != Insert:
-		v.mode = wanted
+	case isModeKey:
+		v.mode = keysMode
 	case c.name == "o":
 		v.anchor, m.cursor = m.cursor, v.anchor
 	case isOneOf(c.name, "ia"):

@@ -8,6 +8,9 @@ import (
 
 const indent = "  "
 
+// maxRepeated is how many bytes a count may add to the text.
+const maxRepeated = 1 << 20
+
 var lineBreak = fragment{text: "\n"}
 
 // A target is what an operator works on. Whole lines are without their last line break.
@@ -27,11 +30,11 @@ func (f fragment) repeated(times int) fragment {
 
 // mapped changes the typed text, and keeps the chips.
 func (f fragment) mapped(change func(string) string) fragment {
-	parts := strings.Split(f.text, mark)
+	parts := strings.Split(f.text, chipMark)
 	for i, part := range parts {
 		parts[i] = change(part)
 	}
-	return fragment{strings.Join(parts, mark), f.chips}
+	return fragment{strings.Join(parts, chipMark), f.chips}
 }
 
 func swapCase(text string) string {
@@ -78,7 +81,7 @@ func (v *Vim) delete(t target) {
 	case !t.linewise:
 		m.replace(t.from, t.to, fragment{}, other)
 		return
-	case t.to < len(m.text):
+	case t.to < len(m.text): // Whole lines take one line break along: the one after them, or else the one before.
 		t.to++
 	case t.from > 0:
 		t.from--
@@ -167,7 +170,8 @@ func (v *Vim) join() {
 		return
 	}
 	next, space := m.firstNonBlank(end+1), fragment{text: " "}
-	if next == m.lineEnd(next) || end == m.lineStart(end) || m.text[end-1] == ' ' {
+	eitherIsBlank := next == m.lineEnd(next) || m.emptyLine(end)
+	if eitherIsBlank || m.text[end-1] == ' ' {
 		space = fragment{}
 	}
 	m.replace(end, next, space, other)

@@ -9,13 +9,13 @@ import (
 	"tasuki/internal/cells"
 )
 
-// A reach is how much of the way to a motion's end an operator takes.
-type reach int
+// A motionKind says how much an operator takes at the end of a motion.
+type motionKind int
 
 const (
-	exclusive reach = iota
-	inclusive
-	wholeLines
+	exclusive  motionKind = iota // It stops before the character there.
+	inclusive                    // It takes that character too.
+	wholeLines                   // It takes the lines at both ends whole.
 )
 
 // The kinds of character that cells.Class lacks. A chip is a word of its own.
@@ -24,7 +24,7 @@ const (
 	chipClass
 )
 
-// classAt takes all but blanks for one class in a big word, as W and B do.
+// classAt returns the kind of character at an offset. With big, all but blanks are of one kind, as they are for W and B.
 func (m *Model) classAt(at int, big bool) cells.Class {
 	r, _ := utf8.DecodeRuneInString(m.text[at:])
 	switch {
@@ -32,9 +32,9 @@ func (m *Model) classAt(at int, big bool) cells.Class {
 		return blank
 	case big:
 		return cells.Letters
-	case strings.HasPrefix(m.text[at:], mark):
+	case strings.HasPrefix(m.text[at:], chipMark):
 		return chipClass
-	case cells.ClassOf(r) == cells.Joining: // as the ー in サーバー
+	case cells.ClassOf(r) == cells.Joining: // It is a mark such as the ー in サーバー.
 		before, _ := utf8.DecodeLastRuneInString(m.text[:at])
 		if cells.ClassOf(before) == cells.Hiragana {
 			return cells.Hiragana
@@ -45,8 +45,8 @@ func (m *Model) classAt(at int, big bool) cells.Class {
 	}
 }
 
-// run returns the word, or the blanks within a line, that an offset is in.
-func (m *Model) run(at int, big bool) span {
+// wordAt returns the word, or the blanks within a line, that an offset is in.
+func (m *Model) wordAt(at int, big bool) span {
 	class, s := m.classAt(at, big), span{at, m.after(at)}
 	same := func(at int) bool { return class != chipClass && m.text[at] != '\n' && m.classAt(at, big) == class }
 	for s.from > 0 && same(m.before(s.from)) {
@@ -64,7 +64,7 @@ func (m *Model) nextWord(at int, big bool) int {
 	if m.classAt(at, big) == blank {
 		at = m.after(at)
 	} else {
-		at = m.run(at, big).to
+		at = m.wordAt(at, big).to
 	}
 	for at < len(m.text) && m.classAt(at, big) == blank && !m.emptyLine(at) {
 		at = m.after(at)
@@ -80,7 +80,7 @@ func (m *Model) endOfWord(at int, big bool) int {
 	if next == len(m.text) {
 		return m.lastCharacter(next)
 	}
-	return m.before(m.run(next, big).to)
+	return m.before(m.wordAt(next, big).to)
 }
 
 func (m *Model) previousWord(at int, big bool) int {
@@ -91,7 +91,7 @@ func (m *Model) previousWord(at int, big bool) int {
 	if m.classAt(at, big) == blank {
 		return at
 	}
-	return m.run(at, big).from
+	return m.wordAt(at, big).from
 }
 
 func (m *Model) firstNonBlank(at int) int {
@@ -120,12 +120,15 @@ func (m *Model) lineBy(at, lines int) int {
 
 // paragraphEdge returns the next empty line after some text, or the end.
 func (m *Model) paragraphEdge(at, direction int) int {
-	for inText := !m.emptyLine(at); ; inText = inText || !m.emptyLine(at) {
+	passedText := false
+	for {
+		passedText = passedText || !m.emptyLine(at)
 		next := m.lineBy(at, direction)
+		noMoreLines := next == m.lineStart(at)
 		switch {
-		case next == m.lineStart(at) && direction > 0:
+		case noMoreLines && direction > 0:
 			return len(m.text)
-		case next == m.lineStart(at) || inText && m.emptyLine(next):
+		case noMoreLines, passedText && m.emptyLine(next):
 			return next
 		}
 		at = next
@@ -133,7 +136,7 @@ func (m *Model) paragraphEdge(at, direction int) int {
 }
 
 // motion returns where a command leads.
-func (v *Vim) motion(c command) (to int, r reach, found bool) {
+func (v *Vim) motion(c command) (to int, kind motionKind, found bool) {
 	m, to, big := v.m, v.m.cursor, isOneOf(c.name, "WEB")
 	repeat := func(step func(at int) int) int {
 		for range c.times() {
@@ -166,14 +169,15 @@ func (v *Vim) motion(c command) (to int, r reach, found bool) {
 	case "{":
 		return repeat(func(at int) int { return m.paragraphEdge(at, -1) }), exclusive, true
 	case "j":
-		return v.climb(c.times())
+		return v.moveByLines(c.times())
 	case "k":
-		return v.climb(-c.times())
+		return v.moveByLines(-c.times())
 	case "G", "g":
 		if c.name == "G" && c.count == 0 {
 			return m.firstNonBlank(len(m.text)), wholeLines, true
 		}
-		return m.firstNonBlank(m.lineBy(0, c.times()-1)), wholeLines, c.name == "G" || c.argument == "g"
+		known := c.name == "G" || c.argument == "g"
+		return m.firstNonBlank(m.lineBy(0, c.times()-1)), wholeLines, known
 	case "%":
 		return m.matchingBracket()
 	case "f", "F", "t", "T":
@@ -191,9 +195,11 @@ func (v *Vim) motion(c command) (to int, r reach, found bool) {
 	}
 }
 
+// lastCharacter returns where the last character of a line starts, or where an empty line does.
 func (m *Model) lastCharacter(at int) int { return max(m.before(m.lineEnd(at)), m.lineStart(at)) }
 
-func (v *Vim) climb(lines int) (to int, r reach, found bool) {
+// moveByLines is j and k.
+func (v *Vim) moveByLines(lines int) (to int, kind motionKind, found bool) {
 	m := v.m
 	if m.cursor != v.columnAt {
 		v.column = 0
@@ -208,55 +214,55 @@ func (v *Vim) climb(lines int) (to int, r reach, found bool) {
 }
 
 // find is f, F, t and T. When it is repeated, the latter two pass over the character that they stand beside.
-func (m *Model) find(c command, again bool) (to int, r reach, found bool) {
-	step, back, r := m.after, m.before, inclusive
+func (m *Model) find(c command, again bool) (to int, kind motionKind, found bool) {
+	step, back, kind := m.after, m.before, inclusive
 	if isOneOf(c.name, "FT") {
-		step, back, r = m.before, m.after, exclusive
+		step, back, kind = m.before, m.after, exclusive
 	}
 	line, until := m.lines(m.cursor, m.cursor), isOneOf(c.name, "tT")
 	for at, left := m.cursor, c.times(); c.argument != "" && step(at) != at; {
-		beside := at == m.cursor
+		skip := again && until && at == m.cursor
 		at = step(at)
 		if at < line.from || at >= line.to {
 			break
 		}
-		if strings.HasPrefix(m.text[at:], c.argument) && (!again || !until || !beside) {
+		if strings.HasPrefix(m.text[at:], c.argument) && !skip {
 			left--
 		}
 		if left == 0 && until {
-			return back(at), r, true
+			return back(at), kind, true
 		} else if left == 0 {
-			return at, r, true
+			return at, kind, true
 		}
 	}
-	return m.cursor, r, false
+	return m.cursor, kind, false
 }
 
 // target returns what an operator's command works on.
 func (v *Vim) target(c command) (target, bool) {
 	m, at, big := v.m, v.m.cursor, c.name == "W"
 	switch {
-	case c.name == c.operator:
+	case c.name == c.operator: // A doubled operator, such as dd, works on lines.
 		return m.lines(at, m.lineBy(at, c.times()-1)), true
 	case isOneOf(c.name, "ia"):
 		object, found := v.object(c)
 		return target{span: object}, found
-	case isOneOf(c.name, "wW") && c.operator == "c" && m.classAt(at, big) != blank: // It leaves the blanks after the word.
-		end := m.before(m.run(at, big).to)
+	case isOneOf(c.name, "wW") && c.operator == "c" && m.classAt(at, big) != blank: // Unlike dw, cw leaves the blanks after the word.
+		end := m.before(m.wordAt(at, big).to)
 		for range c.times() - 1 {
 			end = m.endOfWord(end, big)
 		}
 		return target{span: span{at, m.after(end)}}, true
 	}
-	to, r, found := v.motion(c)
+	to, kind, found := v.motion(c)
 	t := target{span: span{min(at, to), max(at, to)}}
 	switch {
-	case r == wholeLines:
+	case kind == wholeLines:
 		t = m.lines(t.from, t.to)
-	case r == inclusive:
+	case kind == inclusive:
 		t.to = min(m.after(t.to), m.lineEnd(t.to))
-	case m.lineStart(t.to) <= t.from:
-	case t.to == m.lineStart(t.to), isOneOf(c.name, "wW") && t.to <= m.firstNonBlank(t.to): // The line break stays.
+	case m.lineStart(t.to) <= t.from: // The motion stays on one line.
+	case t.to == m.lineStart(t.to), isOneOf(c.name, "wW") && t.to <= m.firstNonBlank(t.to): // It has only just reached a later line, so the line break stays.
 		t.to = m.lineStart(t.to) - 1
 	}
 	return t, found

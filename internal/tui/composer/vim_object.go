@@ -2,7 +2,14 @@ package composer
 
 import "strings"
 
+// brackets has each opening bracket at an even index, and its partner straight after it.
 const brackets = "()[]{}<>"
+
+func bracketPair(either byte) (left, right byte) {
+	i := strings.IndexByte(brackets, either)
+	i -= i % 2
+	return brackets[i], brackets[i+1]
+}
 
 // object returns the text object that a command names, such as iw or a".
 func (v *Vim) object(c command) (s span, found bool) {
@@ -17,8 +24,8 @@ func (v *Vim) object(c command) (s span, found bool) {
 			return m.withBlanks(s), true
 		}
 	case isOneOf(kind, brackets):
-		pair := strings.Index(brackets, kind) &^ 1
-		s, found = m.enclosed(brackets[pair], brackets[pair+1], c.times())
+		left, right := bracketPair(kind[0])
+		s, found = m.enclosed(left, right, c.times())
 	}
 	if found && !around {
 		s = span{s.from + 1, s.to - 1}
@@ -27,17 +34,17 @@ func (v *Vim) object(c command) (s span, found bool) {
 }
 
 func (m *Model) wordObject(big, around bool, count int) span {
-	s, end := m.run(m.cursor, big), m.lineEnd(m.cursor)
+	s, end := m.wordAt(m.cursor, big), m.lineEnd(m.cursor)
 	onBlank := m.classAt(m.cursor, big) == blank
 	if around && onBlank && s.to < end {
-		s.to = m.run(s.to, big).to
+		s.to = m.wordAt(s.to, big).to
 	}
 	for ; count > 1 && s.to < end; count-- {
 		if around && m.classAt(s.to, big) == blank {
-			s.to = m.run(s.to, big).to
+			s.to = m.wordAt(s.to, big).to
 		}
 		if s.to < end {
-			s.to = m.run(s.to, big).to
+			s.to = m.wordAt(s.to, big).to
 		}
 	}
 	if around && !onBlank {
@@ -46,7 +53,7 @@ func (m *Model) wordObject(big, around bool, count int) span {
 	return s
 }
 
-// withBlanks adds those that follow or, with none, those that come before.
+// withBlanks widens a span by the blanks that follow it or, if there are none, by those before it.
 func (m *Model) withBlanks(s span) span {
 	if after := len(m.text) - len(strings.TrimLeft(m.text[s.to:], " \t")); after > s.to {
 		return span{s.from, after}
@@ -108,14 +115,17 @@ func (m *Model) unmatched(at, direction int, wanted, partner byte) int {
 }
 
 // matchingBracket is the motion %.
-func (m *Model) matchingBracket() (to int, r reach, found bool) {
+func (m *Model) matchingBracket() (to int, kind motionKind, found bool) {
 	next := strings.IndexAny(m.text[m.cursor:m.lineEnd(m.cursor)], "()[]{}")
 	if next < 0 {
 		return m.cursor, inclusive, false
 	}
 	at := m.cursor + next
-	i := strings.IndexByte(brackets, m.text[at])
-	direction := 1 - 2*(i%2)
-	to = m.unmatched(at+direction, direction, brackets[i^1], brackets[i])
+	left, right := bracketPair(m.text[at])
+	if m.text[at] == left {
+		to = m.unmatched(at+1, 1, right, left)
+	} else {
+		to = m.unmatched(at-1, -1, left, right)
+	}
 	return max(to, 0), inclusive, to >= 0
 }

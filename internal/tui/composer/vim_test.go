@@ -43,7 +43,7 @@ func (v *Vim) press(keys string) {
 }
 
 func (v *Vim) shown() string {
-	return strings.ReplaceAll(v.m.text[:v.m.cursor]+"|"+v.m.text[v.m.cursor:], mark, "@")
+	return strings.ReplaceAll(v.m.text[:v.m.cursor]+"|"+v.m.text[v.m.cursor:], chipMark, "@")
 }
 
 func TestVimKeys(t *testing.T) {
@@ -113,7 +113,7 @@ func TestNoVimKeysBreakAChipAndUndoBringsAllBack(t *testing.T) {
 		for _, key := range rapid.SliceOfN(keys, 1, 40).Draw(t, "keys") {
 			v.press(key)
 			v.m.Layout(20, 5)
-			if m := v.m; strings.Count(m.text, mark) != len(m.chips) || !utf8.ValidString(strings.ReplaceAll(m.text[:m.cursor], mark, "")) {
+			if m := v.m; strings.Count(m.text, chipMark) != len(m.chips) || !utf8.ValidString(strings.ReplaceAll(m.text[:m.cursor], chipMark, "")) {
 				t.Fatalf("%q has %d chips", v.shown(), len(m.chips))
 			}
 		}

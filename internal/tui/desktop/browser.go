@@ -12,7 +12,7 @@ import (
 
 var openers = map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}
 
-// Browse shows a web page in $BROWSER, or else the system's own. It may block for as long as that runs.
+// Browse shows a web page in $BROWSER, or else in the system's browser. It may block for as long as the browser runs.
 func Browse(address string) error {
 	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
 		return errors.ErrUnsupported // An opener would run a program for any other kind.

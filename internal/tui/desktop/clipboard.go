@@ -21,13 +21,13 @@ import (
 // clipboardTimeout ends the wait for a clipboard whose owner does not answer.
 const clipboardTimeout = 10 * time.Second
 
-// A tool is a program that writes or reads the clipboard.
+// A tool is a program that writes or reads the clipboard. A list of arguments is nil if it cannot do that job.
 type tool struct {
 	name  string
-	copy  []string // its arguments, where the text is its input
-	paste []string // its arguments, where the text is its output
-	image []string // its arguments, where a PNG is its output
-	hex   bool     // that output is in hexadecimal
+	copy  []string // With these arguments, it copies its input.
+	paste []string // With these arguments, it prints the clipboard's text.
+	image []string // With these arguments, it prints the clipboard's image as a PNG.
+	hex   bool     // It prints the image in hexadecimal.
 }
 
 // tools lists the programs that suit this desktop, the best first.
@@ -76,8 +76,8 @@ func (t tool) command(ctx context.Context, arguments []string) *exec.Cmd {
 
 // ReadClipboard returns the image on the clipboard or, with none, its text as chat.Normalize leaves it.
 func ReadClipboard(ctx context.Context) (image []byte, text string, err error) {
-	image, err = ClipboardImage(ctx)
-	if err == nil {
+	image, imageErr := ClipboardImage(ctx)
+	if imageErr == nil {
 		return image, "", nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, clipboardTimeout)
@@ -87,21 +87,21 @@ func ReadClipboard(ctx context.Context) (image []byte, text string, err error) {
 		if t.paste == nil {
 			continue
 		}
-		pasted, failure := t.output(ctx, t.paste, chat.MaxPaste+1)
-		installed = installed || !errors.Is(failure, exec.ErrNotFound)
+		pasted, err := t.output(ctx, t.paste, chat.MaxPaste+1)
+		installed = installed || !errors.Is(err, exec.ErrNotFound)
 		switch {
-		case ImageExt(pasted) != "": // xclip gives whatever it holds, and this one was refused above.
-			return nil, "", err
+		case isImageData(pasted): // xclip prints whatever it holds, here an image that ClipboardImage has refused.
+			return nil, "", imageErr
 		case len(pasted) > chat.MaxPaste:
 			return nil, "", i18n.ScreenPasteTooLarge.Err(chat.MaxPaste >> 20)
-		case failure == nil && len(pasted) > 0:
+		case err == nil && len(pasted) > 0:
 			return nil, chat.Normalize(string(pasted)), nil
 		}
 	}
 	if !installed {
-		return nil, "", i18n.DesktopCannotPaste.Err(err)
+		return nil, "", i18n.DesktopCannotPaste.Err(imageErr)
 	}
-	return nil, "", err
+	return nil, "", imageErr
 }
 
 // ClipboardImage returns the image on the clipboard, as a PNG.
@@ -109,7 +109,7 @@ func ClipboardImage(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, clipboardTimeout)
 	defer cancel()
 	var missing []string
-	found := false
+	installed := false
 	for _, t := range tools() {
 		if t.image == nil {
 			continue
@@ -118,16 +118,16 @@ func ClipboardImage(ctx context.Context) ([]byte, error) {
 		switch {
 		case errors.Is(err, exec.ErrNotFound):
 			missing = append(missing, t.name)
-		case len(image) > MaxImage:
-			return nil, i18n.DesktopImageTooLarge.Err(MaxImage >> 20)
-		case err == nil && ImageExt(image) != "":
+		case len(image) > chat.MaxImage:
+			return nil, i18n.DesktopImageTooLarge.Err(chat.MaxImage >> 20)
+		case err == nil && isImageData(image):
 			return image, nil
 		default:
-			found = true
+			installed = true
 		}
 	}
 	switch {
-	case found:
+	case installed:
 		return nil, i18n.DesktopNoImage.Err()
 	case len(missing) > 0:
 		return nil, i18n.DesktopNeedsProgram.Err(missing[0])
@@ -145,7 +145,7 @@ func (t tool) output(ctx context.Context, arguments []string, limit int) ([]byte
 }
 
 func (t tool) readImage(ctx context.Context) ([]byte, error) {
-	out, err := t.output(ctx, t.image, 3*MaxImage) // That is more than the largest image in hexadecimal.
+	out, err := t.output(ctx, t.image, 3*chat.MaxImage) // That is more than the largest image in hexadecimal.
 	if err != nil || !t.hex {
 		return out, err
 	}

@@ -17,9 +17,9 @@ type reach int
 
 const (
 	nowhere   reach = iota
-	terminal        // It may take OSC 52, and does not say whether it did.
-	tmux            // Its buffer has the text, and it passes that on if its terminal lets it.
-	clipboard       // A program took the text, or the terminal is known to.
+	terminal        // The terminal may take OSC 52, and does not say whether it did.
+	tmux            // tmux's buffer has the text, and tmux passes it on if its terminal allows that.
+	clipboard       // A program took the text, or the terminal is known to take OSC 52.
 )
 
 // CopyAndReport puts text on the desktop's clipboard and, inside tmux, in its buffer. The caller has
@@ -46,7 +46,7 @@ func CopyAndReport(ctx context.Context, text string) (string, error) {
 // ClipboardStatus says how text would be copied here, and whether that is sure to work.
 func ClipboardStatus() (status string, works bool) {
 	for _, t := range tools() {
-		if _, err := exec.LookPath(t.name); t.copy != nil && err == nil {
+		if t.copy != nil && isInstalled(t.name) {
 			return t.name, true
 		}
 	}
@@ -62,6 +62,11 @@ func ClipboardStatus() (status string, works bool) {
 	}
 }
 
+func isInstalled(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
 func noCopyAdvice() string {
 	switch {
 	case os.Getenv("WAYLAND_DISPLAY") != "":
@@ -73,7 +78,7 @@ func noCopyAdvice() string {
 	}
 }
 
-// terminalReach is what the terminal is known to do with OSC 52 as it is installed.
+// terminalReach is what the terminal is known to do with OSC 52, with its default settings.
 func terminalReach() reach {
 	name, program := os.Getenv("TERM"), os.Getenv("TERM_PROGRAM")
 	switch {
@@ -102,13 +107,20 @@ func copyWithPrograms(ctx context.Context, text string) (reach, error) {
 		}
 		return err == nil
 	}
-	inTmux := os.Getenv("TMUX") != "" && copyWith(tool{name: "tmux", copy: []string{"load-buffer", "-w", "-"}})
+	inBuffer := false
+	if os.Getenv("TMUX") != "" {
+		inBuffer = copyWith(tool{name: "tmux", copy: []string{"load-buffer", "-w", "-"}})
+	}
 	for _, t := range tools() {
-		if t.copy != nil && copyWith(t) {
+		if t.copy == nil {
+			continue
+		}
+		copied := copyWith(t)
+		if copied {
 			return clipboard, nil
 		}
 	}
-	if inTmux {
+	if inBuffer {
 		return tmux, nil
 	}
 	return nowhere, failure

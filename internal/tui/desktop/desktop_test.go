@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/tui/desktop"
 )
@@ -186,7 +187,7 @@ func TestReadImage(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	large := write(t, dir, "large.png", png)
-	if err := os.Truncate(large, desktop.MaxImage+1); err != nil {
+	if err := os.Truncate(large, chat.MaxImage+1); err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{

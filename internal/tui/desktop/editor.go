@@ -14,10 +14,10 @@ import (
 func Editor(path string) *exec.Cmd {
 	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor)
 	cmd := exec.Command(editor, path)
-	if _, err := exec.LookPath(editor); err != nil && strings.Contains(editor, " ") {
+	if strings.Contains(editor, " ") && !isInstalled(editor) { // A program's own path may have a space too.
 		cmd = withArgument(editor, path)
 	}
-	cmd.Stdin = os.Stdin // the terminal itself, not the reader that stands in front of it
+	cmd.Stdin = os.Stdin // The editor needs the terminal itself, and not the reader that tasuki puts in front of it.
 	return cmd
 }
 

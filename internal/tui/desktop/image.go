@@ -13,13 +13,10 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// MaxImage is the size in bytes of the largest image.
-const MaxImage = chat.MaxImage
-
 // maxDropped is the length in bytes of the longest path, with every byte escaped.
 const maxDropped = 3 * 4096
 
-// maxImages is how many may be dropped at once.
+// maxImages is how many images may be dropped at once.
 const maxImages = 100
 
 // ImagePaths returns the ways in which a paste can be read as the paths of images: as one, and as
@@ -28,27 +25,34 @@ func ImagePaths(pasted, dir string) (readings [][]string) {
 	if path, ok := ImagePath(pasted, dir); ok {
 		readings = append(readings, []string{path})
 	}
-	var paths []string
+	if paths := splitImagePaths(pasted, dir); len(paths) > 1 {
+		readings = append(readings, paths)
+	}
+	return readings
+}
+
+// splitImagePaths reads a paste as paths of images with white space between them. It returns nil if any of it is something else.
+func splitImagePaths(pasted, dir string) (paths []string) {
 	pasted = strings.TrimSpace(pasted) + " "
-	start, wordStart := 0, 0
-	for at := 0; at < len(pasted) && at-start <= maxDropped && len(paths) < maxImages; at++ {
+	pathStart, wordStart := 0, 0
+	for at := 0; at < len(pasted) && at-pathStart <= maxDropped && len(paths) < maxImages; at++ {
 		if pasted[at] != ' ' && pasted[at] != '\n' {
 			continue
 		}
 		// The last word is tried first, or ordinary text would be read again for each of its words.
-		_, mayEnd := ImagePath(strings.Trim(pasted[wordStart:at], `'"`), dir)
+		_, mayEndPath := ImagePath(strings.Trim(pasted[wordStart:at], `'"`), dir)
 		wordStart = at + 1
-		if !mayEnd {
+		if !mayEndPath {
 			continue
 		}
-		if path, ok := ImagePath(pasted[start:at], dir); ok {
-			paths, start = append(paths, path), at+1
+		if path, ok := ImagePath(pasted[pathStart:at], dir); ok {
+			paths, pathStart = append(paths, path), at+1
 		}
 	}
-	if start == len(pasted) && len(paths) > 1 {
-		readings = append(readings, paths)
+	if pathStart < len(pasted) {
+		return nil
 	}
-	return readings
+	return paths
 }
 
 // IsImage reports whether ReadImage would take a file.
@@ -67,11 +71,11 @@ func ImagePath(pasted, dir string) (path string, ok bool) {
 	path = unquote(strings.TrimSpace(pasted))
 	if strings.Contains(path, "://") {
 		address, err := url.Parse(path)
-		if err != nil || address.Scheme != "file" || address.Host != "" && address.Host != "localhost" {
+		if err != nil || !isLocalFile(address) {
 			return "", false
 		}
 		path = address.Path
-		if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" {
+		if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" { // On Windows, the path of file:///C:/a is C:/a.
 			path = rest
 		}
 	}
@@ -80,6 +84,10 @@ func ImagePath(pasted, dir string) (path string, ok bool) {
 		return "", false
 	}
 	return filepath.Clean(fspath.Absolute(dir, fspath.ExpandOwnHome(path))), true
+}
+
+func isLocalFile(address *url.URL) bool {
+	return address.Scheme == "file" && (address.Host == "" || address.Host == "localhost")
 }
 
 // unquote undoes the quoting that terminals give a dropped path. A bare path may have a space or an apostrophe.
@@ -112,20 +120,18 @@ func ReadImage(path string) ([]byte, error) {
 		return nil, i18n.DesktopImageUnreadable.Err(err)
 	case !info.Mode().IsRegular():
 		return nil, i18n.DesktopNotAnImage.Err(path)
-	case info.Size() > MaxImage:
-		return nil, i18n.DesktopImageTooLarge.Err(MaxImage >> 20)
+	case info.Size() > chat.MaxImage:
+		return nil, i18n.DesktopImageTooLarge.Err(chat.MaxImage >> 20)
 	}
 	image, err := os.ReadFile(path)
 	if err != nil {
 		return nil, i18n.DesktopImageUnreadable.Err(err)
 	}
-	if ImageExt(image) == "" {
+	if !isImageData(image) {
 		return nil, i18n.DesktopNotAnImage.Err(path)
 	}
 	return image, nil
 }
 
-// ImageExt returns the extension that suits an image, such as ".png", or "" for anything else.
-func ImageExt(image []byte) string {
-	return map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}[chat.ImageType(image)]
-}
+// isImageData reports whether data starts as a PNG, JPEG, GIF or WebP does.
+func isImageData(data []byte) bool { return chat.ImageType(data) != "" }

@@ -40,7 +40,9 @@ func Notification[Method ~string](method Method, title, body string) string {
 }
 
 func showsNotifications() bool {
-	return slices.Contains([]string{"iTerm.app", "WezTerm", "ghostty", "WarpTerminal"}, os.Getenv("TERM_PROGRAM")) ||
-		slices.Contains([]string{"xterm-kitty", "xterm-ghostty", "wezterm", "foot"}, os.Getenv("TERM")) ||
-		os.Getenv("TERM_PROGRAM") == "" && os.Getenv("LC_TERMINAL") == "iTerm2" // over SSH
+	program := os.Getenv("TERM_PROGRAM")
+	knownProgram := slices.Contains([]string{"iTerm.app", "WezTerm", "ghostty", "WarpTerminal"}, program)
+	knownName := slices.Contains([]string{"xterm-kitty", "xterm-ghostty", "wezterm", "foot"}, os.Getenv("TERM"))
+	iTermOverSSH := program == "" && os.Getenv("LC_TERMINAL") == "iTerm2"
+	return knownProgram || knownName || iTermOverSSH
 }

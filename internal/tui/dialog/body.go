@@ -26,6 +26,7 @@ type Lines struct {
 	top, end int
 }
 
+// A widthRule is all that decides how text is fitted into rows.
 type widthRule struct {
 	width         int
 	ambiguousWide bool
@@ -42,7 +43,7 @@ func Text(text string) *Lines {
 // Refresh has the rows drawn anew.
 func (l *Lines) Refresh() { l.drawnFor = widthRule{} }
 
-func (l *Lines) at(width int) []string {
+func (l *Lines) rowsFor(width int) []string {
 	if rule := (widthRule{width, cells.AmbiguousWide()}); l.drawnFor != rule {
 		l.rows, l.drawnFor = l.draw(width), rule
 	}
@@ -50,11 +51,11 @@ func (l *Lines) at(width int) []string {
 }
 
 // Height implements Body.
-func (l *Lines) Height(width, most int) int { return min(len(l.at(width)), most) }
+func (l *Lines) Height(width, most int) int { return min(len(l.rowsFor(width)), most) }
 
 // Layout implements Body.
 func (l *Lines) Layout(width, height int) []string {
-	rows := l.at(width)
+	rows := l.rowsFor(width)
 	l.top = max(min(l.top, len(rows)-height), 0)
 	l.end = min(l.top+height, len(rows))
 	return rows[l.top:l.end]

@@ -46,8 +46,8 @@ func (f *Frame) AddRows(rows ...string) { f.Rows = append(f.Rows, rows...) }
 // CaptionWidth is the room that a box has for a title or a caption.
 func CaptionWidth(width int) int { return max(width-5, 1) }
 
-// A Box is a border, with a title at its top left and a caption at its bottom right. Lip Gloss
-// styles it, once for each change. It does not fit it, since it has no titles and lacks our width rule.
+// A Box is a border, with a title at its top left and a caption at its bottom right. Lip Gloss styles
+// the parts, once for each change. Its own borders are not used, since they have no titles and lack our width rule.
 type Box struct {
 	look              boxLook
 	top, side, bottom string
@@ -74,12 +74,12 @@ func (b *Box) Layout(width int, edge theme.Style, title, caption string) {
 		}
 		return label, strings.Repeat(parts.Top, max(width-3-cells.Width(label), 0))
 	}
-	title, top := labelled(title, titleStyle)
-	caption, bottom := labelled(caption, lipgloss.NewStyle())
+	title, topRule := labelled(title, titleStyle)
+	caption, bottomRule := labelled(caption, lipgloss.NewStyle())
 	*b = Box{
 		look: look, side: style.Render(parts.Left),
-		top:    style.Render(parts.TopLeft+parts.Top) + title + style.Render(top+parts.TopRight),
-		bottom: style.Render(parts.BottomLeft+bottom) + caption + style.Render(parts.Bottom+parts.BottomRight),
+		top:    style.Render(parts.TopLeft+parts.Top) + title + style.Render(topRule+parts.TopRight),
+		bottom: style.Render(parts.BottomLeft+bottomRule) + caption + style.Render(parts.Bottom+parts.BottomRight),
 	}
 }
 

@@ -16,29 +16,29 @@ import (
 // A Dialog is a box with a title. All its text is clean, and may be styled.
 type Dialog struct {
 	Title  string
-	Border theme.Style // while it has the keyboard; theme.Focus if empty
-	Tall   bool        // It takes all the height, so that it stays still while its content changes.
+	Border theme.Style // The border's colour while the dialog has the keyboard. If it is empty, that is theme.Focus.
+	Tall   bool        // The dialog takes all the height, so that it stays still while its content changes.
 
 	Body Body
 
 	Field       *composer.Model
 	Placeholder string
-	Multiline   bool              // the field takes the height that is left
-	Secret      bool              // the field shows no text
-	OnChange    func(text string) // the field was edited
-	OnSubmit    func(text string) // Enter, when there are no items
+	Multiline   bool              // The field takes line breaks, and grows into the height that is left.
+	Secret      bool              // The field shows asterisks.
+	OnChange    func(text string) // It is called when the field has been edited.
+	OnSubmit    func(text string) // It is called for Enter, when there are no items.
 
-	Items   []Item
-	Empty   string  // stands for the list while it has no items
-	NoWrap  bool    // A step past an end of the list stays there.
-	Preview Preview // of the selected item, below the list of a Tall dialog that has room
-	Note    string
-	Whole   bool   // A selected item that is cut shows in full, in place of the note.
-	OnMove  func() // Another item was selected.
+	Items          []Item
+	Empty          string  // It stands for the list while that has no items.
+	StopsAtEnds    bool    // A step past an end of the list does not go round to the other.
+	ExpandsCutItem bool    // A selected item that is cut shows in full, in place of the note.
+	Preview        Preview // It shows below the list, if the dialog is Tall and has room.
+	Note           string
+	OnMove         func() // It is called when the user selects another item.
 
 	Actions  []Action
-	OnClose  func() // It was closed without a choice.
-	OnUpdate func() // It has just opened, or a session has changed.
+	OnClose  func() // It is called when the dialog is closed without a choice.
+	OnUpdate func() // It is called when the dialog opens, and whenever a session has changed.
 
 	selected, firstItem int
 	fieldRev            int
@@ -48,16 +48,16 @@ type Dialog struct {
 
 // An Item is one row of the list.
 type Item struct {
-	Key    string // tells items apart when the list is replaced
-	Text   string
-	Detail string // after the text; if that cuts it, it shows above the note while the item is selected
-	Aside  string // at the right, where there is room
-	// Tag gives what stands before the aside, in about so many cells. It shows however little room there is.
+	Key       string // It tells items apart when the list is replaced.
+	Text      string
+	Detail    string // It follows the text. If it is cut there, it shows above the note while the item is selected.
+	RightText string // It stands at the right, and is dropped where there is no room.
+	// Tag returns what stands before the RightText, in about so many cells. It shows however little room there is.
 	Tag func(room int) string
 	Run func()
 }
 
-// An Action is a key of the dialog's own. Without Run, it only words the hint of a usual one.
+// An Action is a key of the dialog's own. Without Run, the key does what it does in any dialog, and only its hint differs.
 type Action struct {
 	Name keymap.Action
 	Hint i18n.Text
@@ -80,7 +80,7 @@ func (d *Dialog) Remove(key string) {
 	d.selected = max(min(d.selected, len(d.Items)-1), 0)
 }
 
-// Overflows reports whether part of the body was out of the last Layout.
+// Overflows reports whether the last Layout left part of the body out of view.
 func (d *Dialog) Overflows() bool { return d.layout.position != "" }
 
 // Select moves to the item with that key, if there is one.
@@ -117,15 +117,15 @@ func (d *Dialog) Move(delta int) {
 	}
 }
 
-// Step is Move that goes round from one end of the list to the other, unless NoWrap is set.
+// Step is Move that goes round from one end of the list to the other, unless StopsAtEnds is set.
 func (d *Dialog) Step(delta int) {
-	if n := len(d.Items); n > 0 && !d.NoWrap {
+	if n := len(d.Items); n > 0 && !d.StopsAtEnds {
 		delta = (d.selected+delta+n)%n - d.selected
 	}
 	d.Move(delta)
 }
 
-// Scroll moves the body by rows if it is cut, and otherwise is Move.
+// Scroll moves the body by rows if it is cut. In a dialog with no body, it is Move.
 func (d *Dialog) Scroll(rows int) {
 	if d.Overflows() {
 		d.Body.Scroll(rows)
@@ -134,7 +134,7 @@ func (d *Dialog) Scroll(rows int) {
 	}
 }
 
-// Page is Scroll by what is in view.
+// Page is Scroll by as many rows as are in view.
 func (d *Dialog) Page(direction int) {
 	rows := d.layout.itemRows
 	if d.Body != nil {
@@ -144,9 +144,9 @@ func (d *Dialog) Page(direction int) {
 }
 
 // Click selects the item on a row of the last Layout. It reports whether that item was selected already.
-func (d *Dialog) Click(row int) (again bool) {
-	row = Inside(0, row).Y - d.layout.itemsTop()
-	if row < 0 || row >= d.layout.itemRows || d.firstItem+row >= len(d.Items) {
+func (d *Dialog) Click(y int) (again bool) {
+	row, inList := d.layout.listRow(y)
+	if !inList || d.firstItem+row >= len(d.Items) {
 		return false
 	}
 	again = d.selected == d.firstItem+row
@@ -167,8 +167,9 @@ func (d *Dialog) ClickField(x, y int) bool {
 
 // ClickBody passes a click at a cell of the last Layout to a body that takes clicks.
 func (d *Dialog) ClickBody(x, y int) {
-	body, takes := d.Body.(interface{ Click(x, y int) })
-	if at := Inside(x, y); takes && at.Y >= 0 && at.Y < len(d.layout.body) {
+	body, takesClicks := d.Body.(interface{ Click(x, y int) })
+	at := Inside(x, y)
+	if takesClicks && at.Y >= 0 && at.Y < len(d.layout.body) {
 		body.Click(at.X, at.Y)
 	}
 }

@@ -46,7 +46,7 @@ func wantFrame(t *testing.T, frame Frame, want string) {
 
 func TestEveryPartInItsPlace(t *testing.T) {
 	d := &Dialog{Title: "Title", Body: body(2), Field: composer.New(chat.Text("日本")), Items: items(2), Note: "A note."}
-	d.Items[1].Aside = "now"
+	d.Items[1].RightText = "now"
 	frame := view(d, 24, 20, Focused)
 	wantFrame(t, frame, `
 ╭─ Title ──────────────╮
@@ -70,7 +70,7 @@ func TestEveryPartInItsPlace(t *testing.T) {
 }
 
 func TestTheSelectedRowIsMarkedAlongItsWholeLength(t *testing.T) {
-	d := &Dialog{Items: []Item{{Text: "a " + theme.Dim.Paint("b"), Aside: "c"}, {Text: "other"}}}
+	d := &Dialog{Items: []Item{{Text: "a " + theme.Dim.Paint("b"), RightText: "c"}, {Text: "other"}}}
 	marked := func(row string) (width int) {
 		for _, span := range strings.Split(row, "\x1b["+string(theme.Selected))[1:] {
 			text, _, _ := strings.Cut(span[strings.IndexByte(span, 'm')+1:], "\x1b")
@@ -174,7 +174,7 @@ func TestAnEnglishPlaceholderLeavesRoomWhereAnIMEIsLikely(t *testing.T) {
 		"LANG=ja_JP.UTF-8": "  hint", "XMODIFIERS=@im=fcitx": "  hint", "LANG=en_US.UTF-8": "hint", "GTK_IM_MODULE=ibus": "hint",
 	} {
 		name, value, _ := strings.Cut(variable, "=")
-		ExpectIME(func(asked string) string { return map[string]string{name: value}[asked] })
+		ExpectIME(func(wanted string) string { return map[string]string{name: value}[wanted] })
 		if got := cells.Plain(Placeholder("hint", 6)); got != want {
 			t.Errorf("with %s the placeholder is %q", variable, got)
 		}
@@ -183,17 +183,17 @@ func TestAnEnglishPlaceholderLeavesRoomWhereAnIMEIsLikely(t *testing.T) {
 
 func TestTheBodyIsDrawnOnceForEachWidthAndWidthRule(t *testing.T) {
 	defer cells.SetAmbiguousWide(false)
-	asked := 0
+	draws := 0
 	d := &Dialog{Body: NewLines(func(width int) []string {
-		asked++
+		draws++
 		return cells.Wrap("①②③④⑤", width)
 	})}
 	d.Layout(11, 9, Focused)
 	d.Layout(11, 5, Waiting)
 	cells.SetAmbiguousWide(true)
 	wantFrame(t, view(d, 11, 9, Focused), "\n+---------+\n| ①②③  |\n| ④⑤    |\n+---------+")
-	if asked != 2 {
-		t.Errorf("the body was drawn %d times", asked)
+	if draws != 2 {
+		t.Errorf("the body was drawn %d times", draws)
 	}
 }
 

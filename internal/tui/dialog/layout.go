@@ -14,8 +14,8 @@ type Focus int
 // The kinds of focus.
 const (
 	Focused  Focus = iota
-	Waiting        // its list shows with nothing selected
-	Arriving       // its list does not show yet
+	Waiting        // The dialog lacks the keyboard, so its list shows with nothing selected.
+	Arriving       // The dialog is about to get the keyboard, and its list does not show yet.
 )
 
 // minPreview is the fewest rows that a preview is worth, its rule included.
@@ -27,7 +27,7 @@ type layout struct {
 	focus Focus
 
 	body      []string
-	position  string // of the body, if it is cut
+	position  string // It says where the body has scrolled to, and is empty if all of the body shows.
 	gapRows   int
 	field     Frame
 	itemRows  int
@@ -39,6 +39,12 @@ type layout struct {
 func (l layout) inner() int    { return max(l.width-Margin(), 1) }
 func (l layout) fieldTop() int { return len(l.body) + l.gapRows }
 func (l layout) itemsTop() int { return l.fieldTop() + len(l.field.Rows) }
+
+// listRow turns a row of the whole box into one of the list, and reports whether the list has that row.
+func (l layout) listRow(y int) (row int, inList bool) {
+	row = Inside(0, y).Y - l.itemsTop()
+	return row, row >= 0 && row < l.itemRows
+}
 
 // Height is the number of rows of the last Layout.
 func (d *Dialog) Height() int {
@@ -80,7 +86,8 @@ func (d *Dialog) shareRows(width, height int, focus Focus) layout {
 	if items == 0 && d.Empty != "" {
 		items = 1
 	}
-	if focus == Arriving || focus == Waiting && body+items > int(room) {
+	crowded := body+items > int(room)
+	if focus == Arriving || focus == Waiting && crowded {
 		items = 0 // What is asked matters more than choices that cannot be taken yet.
 	}
 
@@ -96,7 +103,10 @@ func (d *Dialog) shareRows(width, height int, focus Focus) layout {
 		forPreview = room.take(max(int(room)/2, minPreview))
 	}
 	l.itemRows += room.take(items - l.itemRows)
-	l.gapRows = room.take(min(bodyRows, l.itemRows+len(l.field.Rows), 1, int(room)-2))
+	hasBothSides := bodyRows > 0 && l.itemRows+len(l.field.Rows) > 0
+	if hasBothSides && room > 2 {
+		l.gapRows = room.take(1)
+	}
 	bodyRows += room.take(body - bodyRows)
 
 	if d.Body != nil {
@@ -105,7 +115,7 @@ func (d *Dialog) shareRows(width, height int, focus Focus) layout {
 	if body > bodyRows {
 		l.position = d.Body.Position()
 	}
-	if forPreview > 0 { // It also gets what a short list leaves.
+	if forPreview > 0 { // The preview also gets the rows that a short list leaves.
 		room += budget(forPreview)
 		l.preview = append([]string{theme.Dim.Paint(cells.Rule(inner))}, d.Preview.Layout(inner, int(room)-1)...)
 		room.take(len(l.preview))
@@ -120,7 +130,7 @@ func (d *Dialog) noteRows(width int, focus Focus) (rows []string) {
 	item := d.Selected()
 	cut := focus == Focused && cells.Width(item.Text+item.Detail) > ItemWidth(width)
 	switch {
-	case cut && d.Whole:
+	case cut && d.ExpandsCutItem:
 		return cells.Wrap(item.Text+item.Detail, width)
 	case cut && item.Detail != "":
 		rows = cells.Wrap(item.Detail, width)

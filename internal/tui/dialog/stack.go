@@ -63,11 +63,14 @@ func (s *Stack) Choice(key, text string, run func()) Item {
 	}}
 }
 
+// CancelChoice is the item that closes the top dialog, and does nothing else.
+func (s *Stack) CancelChoice() Item { return s.Choice("", i18n.Cancel.String(), nil) }
+
 // Confirm asks before something that cannot be taken back.
 func (s *Stack) Confirm(title, body string, yes i18n.Text, then func()) {
 	s.Open(&Dialog{
 		Title: title, Body: Text(body),
-		Items: []Item{s.Choice("", yes.String(), then), s.Choice("", i18n.Cancel.String(), nil)},
+		Items: []Item{s.Choice("", yes.String(), then), s.CancelChoice()},
 	})
 }
 

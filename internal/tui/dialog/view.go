@@ -9,7 +9,7 @@ import (
 
 const cursor = "❯ "
 
-// minText is the width that an item's text keeps before its aside is dropped.
+// minText is the width that an item's text keeps before its RightText is dropped.
 const minText = 28
 
 // Draw returns the dialog as it was last laid out. It changes nothing, and calls none of the dialog's functions.
@@ -32,7 +32,7 @@ func (d *Dialog) Draw() Frame {
 
 // ItemRow returns a row of Draw if an item is on it, and otherwise nothing.
 func (d *Dialog) ItemRow(y int) string {
-	if row := Inside(0, y).Y - d.layout.itemsTop(); row < 0 || row >= d.layout.itemRows {
+	if _, inList := d.layout.listRow(y); !inList {
 		return ""
 	}
 	return d.Draw().Rows[y]
@@ -62,7 +62,7 @@ func (d *Dialog) drawItems() []string {
 	return rows
 }
 
-// Row draws an item. A selected one is marked along its whole length, and has a cursor for where there is no colour.
+// Row draws an item. A selected one is marked along its whole length, and has a cursor for terminals with no colour.
 func (item Item) Row(width int, selected bool) string {
 	row := "  " + item.Text + item.Detail
 	if selected {
@@ -72,8 +72,10 @@ func (item Item) Row(width int, selected bool) string {
 	if item.Tag != nil {
 		right = " " + item.Tag(width/3)
 	}
-	if both := right + " " + theme.Dim.Paint(item.Aside); item.Aside != "" && width-cells.Width(both) >= min(minText, cells.Width(row)) {
-		right = both
+	withText := right + " " + theme.Dim.Paint(item.RightText)
+	fits := width-cells.Width(withText) >= min(minText, cells.Width(row))
+	if item.RightText != "" && fits {
+		right = withText
 	}
 	if right != "" {
 		row = cells.Pad(row, max(width-cells.Width(right), 0)) + right

@@ -4,13 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"tasuki/internal/cells"
-	"tasuki/internal/tui/theme"
 )
-
-// margin is how many rows stay in view beyond the cursor, where there is room.
-const margin = 3
 
 // A Spot is a file's heading, where At is negative, or the start of a line in its diff.
 type Spot struct{ File, At int }
@@ -21,7 +15,7 @@ func (s Spot) compare(other Spot) int { return cmp.Or(s.File-other.File, s.At-ot
 type Reader struct {
 	*View
 	cursor Spot
-	anchor *Spot // the range's other end, in the same file
+	anchor *Spot // The range's other end, which is in the cursor's file. It is nil without a range.
 	query  string
 }
 
@@ -49,7 +43,7 @@ func (r *Reader) Resume(from *Reader) {
 	file := slices.IndexFunc(r.changes, func(c Change) bool { return c.Path == was.Path && c.Diff == was.Diff })
 	if file < 0 {
 		file = slices.IndexFunc(r.changes, func(c Change) bool { return c.Path == was.Path })
-	} else if from.anchor != nil {
+	} else if from.anchor != nil { // A range is kept only if its file's diff is the same.
 		r.anchor = &Spot{file, from.anchor.At}
 	}
 	r.cursor = Spot{min(from.cursor.File, len(r.changes)-1), heading}
@@ -58,7 +52,7 @@ func (r *Reader) Resume(from *Reader) {
 	}
 	r.query, r.width, r.height, r.ambiguousWide = from.query, from.width, from.height, from.ambiguousWide
 	first, _ := from.cursorRows()
-	r.put(max(first, 0))
+	r.scrollCursorTo(max(first, 0))
 }
 
 // spotAt returns the line that holds an offset.
@@ -67,10 +61,7 @@ func (r *Reader) spotAt(file, offset int) Spot {
 	if offset < 0 || len(f.parts) == 0 {
 		return Spot{file, heading}
 	}
-	i := f.partAt(offset)
-	for f.parts[i].goesOn {
-		i--
-	}
+	i := f.lineStartAt(offset)
 	if !f.shows(i) {
 		return Spot{file, heading}
 	}
@@ -128,13 +119,19 @@ func (r *Reader) seek(from Spot, direction int, wanted func(Spot) bool) (Spot, b
 	return from, false
 }
 
+// isStop reports whether the cursor may rest at a spot.
 func (r *Reader) isStop(s Spot) bool { return r.kindAt(s) != HunkStart && r.kindAt(s) != Remark }
+
+// leavesRange reports whether there is a range, and it cannot reach a spot.
+func (r *Reader) leavesRange(to Spot) bool {
+	return r.anchor != nil && (to.File != r.anchor.File || to.At < 0)
+}
 
 // Step moves a line down or, if direction is negative, up. A range keeps to the lines of its file.
 func (r *Reader) Step(direction int) {
 	to, found := r.seek(r.cursor, direction, r.isStop)
 	switch {
-	case r.anchor != nil && (to.File != r.anchor.File || to.At < 0):
+	case r.leavesRange(to):
 	case found:
 		r.cursor = to
 		r.reveal()
@@ -148,7 +145,8 @@ func (r *Reader) StepHunk(direction int) {
 	starts := func(s Spot) bool { return r.kindAt(s) == HunkStart }
 	changed := func(s Spot) bool { return r.kindAt(s) == Added || r.kindAt(s) == Removed }
 	for start, found := r.seek(r.cursor, direction, starts); found; start, found = r.seek(start, direction, starts) {
-		if to, _ := r.seek(start, down, changed); to.compare(r.cursor)*direction > 0 {
+		to, _ := r.seek(start, down, changed)
+		if to.compare(r.cursor)*direction > 0 { // Going up, the first hunk that is met may be the cursor's own.
 			r.Go(to)
 			return
 		}
@@ -164,123 +162,20 @@ func (r *Reader) GoToFile(file int) {
 
 // GoToEnd moves to the last line.
 func (r *Reader) GoToEnd() {
-	last := len(r.changes) - 1
-	end, _ := r.seek(Spot{last, len(r.changes[last].Diff)}, up, r.isStop)
-	r.Go(end)
+	last, _ := r.seek(r.pastEnd(), up, r.isStop)
+	r.Go(last)
+}
+
+// pastEnd is the spot just after the last line, from which a search upwards starts.
+func (r *Reader) pastEnd() Spot {
+	file := len(r.changes) - 1
+	return Spot{file, len(r.changes[file].Diff)}
 }
 
 // Go moves to a spot, and shows some of what follows it.
 func (r *Reader) Go(to Spot) {
 	r.cursor, r.anchor = to, nil
 	if first, _ := r.cursorRows(); first < 0 || first > r.height*2/3 {
-		r.put(r.height / 4)
+		r.scrollCursorTo(r.height / 4)
 	}
-}
-
-// Click moves to the line on a row of the view.
-func (r *Reader) Click(y int) {
-	if y >= len(r.rows) || r.rows[y].At == lead {
-		return
-	}
-	r.cursor = r.spotOf(r.rows[y])
-	if r.anchor != nil && (r.anchor.File != r.cursor.File || r.cursor.At < 0) {
-		r.anchor = nil
-	}
-}
-
-// Scroll moves the view by rows, and takes the cursor along if that would leave it.
-func (r *Reader) Scroll(rows int) {
-	r.View.Scroll(rows)
-	if first, _ := r.cursorRows(); first >= 0 {
-		return
-	}
-	rowsInView := slices.All(r.rows)
-	if rows < 0 {
-		rowsInView = slices.Backward(r.rows)
-	}
-	for y, row := range rowsInView {
-		if row.At != lead {
-			r.Click(y)
-			return
-		}
-	}
-}
-
-func (r *Reader) spotOf(row Row) Spot {
-	if row.At < 0 {
-		return Spot{row.File, row.At}
-	}
-	return r.spotAt(row.File, row.At)
-}
-
-// cursorRows returns the first and the last row of the cursor's line, or -1 if it is out of view.
-func (r *Reader) cursorRows() (first, last int) {
-	first, last = -1, -1
-	for y, row := range r.rows {
-		if r.spotOf(row) != r.cursor {
-			continue
-		}
-		last = y
-		if first < 0 {
-			first = y
-		}
-	}
-	return first, last
-}
-
-// put has the cursor's line begin on a row.
-func (r *Reader) put(y int) { r.moveTo(r.step(r.placeOf(r.cursor.File, r.cursor.At), -y)) }
-
-// reveal scrolls as little as it takes to show the cursor with its margin.
-func (r *Reader) reveal() {
-	if len(r.rows) == 0 {
-		return
-	}
-	edge := min(margin, r.height/4)
-	first, last := r.cursorRows()
-	switch {
-	case first < 0 && r.cursor.compare(r.spotOf(r.rows[0])) > 0:
-		r.put(r.height - 1 - edge)
-	case first < 0 || first < edge && r.cursor.At >= 0:
-		r.put(edge)
-	case last >= r.height-edge:
-		r.View.Scroll(min(last+1-r.height+edge, first))
-	}
-}
-
-// Refresh draws the remarks anew.
-func (r *Reader) Refresh() {
-	clear(r.pieces)
-	r.moveTo(r.top)
-	r.reveal()
-}
-
-// Layout fits the Reader to a size, and returns the rows in view.
-func (r *Reader) Layout(width, height int) []string {
-	mark := theme.Focus.And(theme.Bold).Paint("❯")
-	gutter := cells.Width(mark)
-	if resized := width-gutter != r.width || height != r.height; resized {
-		r.SetSize(width-gutter, height)
-		if first, last := r.cursorRows(); first < 0 || last == height-1 && first > 0 {
-			r.reveal()
-		}
-	}
-	from, to := r.span()
-	first, _ := r.cursorRows()
-	rows := make([]string, len(r.rows))
-	for y, row := range r.rows {
-		row.Text = r.withMatches(row.Text)
-		side := ""
-		if s := r.spotOf(row); s.compare(from) >= 0 && s.compare(to) <= 0 {
-			row.Lead = theme.Selected.Under(cells.Plain(row.Lead))
-			if r.anchor != nil {
-				side = theme.Focus.Paint("▌")
-			}
-		}
-		if y == first {
-			side = mark
-		}
-		rows[y] = cells.Pad(side, gutter) + row.Draw(r.width)
-	}
-	return rows
 }

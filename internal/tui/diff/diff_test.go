@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,6 +26,18 @@ func plain(lines []string) string {
 
 func draw(path, diff string, width int) []string {
 	return NewApproval([]chat.FileChange{{Path: path, Diff: diff}}).Layout(width, 100_000)
+}
+
+func (v *View) lineOf(row Row) Line {
+	if row.At < 0 {
+		return Line{Kind: Heading}
+	}
+	return v.file(row.File).LineAt(row.At)
+}
+
+func (v *View) scrollToEnd() {
+	v.Show(len(v.changes)-1, math.MaxInt32)
+	v.Scroll(math.MaxInt32)
 }
 
 func TestLayout(t *testing.T) {
@@ -136,9 +149,9 @@ func TestEachRowOfAViewKnowsItsFileAndLine(t *testing.T) {
 	changes := []Change{change, {FileChange: chat.FileChange{Path: "empty"}, Note: "binary"}, long}
 	whole := NewView(changes)
 	whole.SetSize(40, 10_000)
-	all := whole.Rows()
+	all := whole.rows
 	for _, row := range all {
-		line := row.Line
+		line := whole.lineOf(row)
 		switch {
 		case line.Kind == Heading || line.Kind == HunkStart:
 		case row.File == 2:
@@ -154,16 +167,16 @@ func TestEachRowOfAViewKnowsItsFileAndLine(t *testing.T) {
 	v := NewView(changes)
 	v.SetSize(40, 7)
 	for top := range len(all) - 6 {
-		if !slices.Equal(v.Rows(), all[top:top+7]) {
-			t.Fatalf("on the way down, row %d is %q", top, v.Rows()[0].Text)
+		if !slices.Equal(v.rows, all[top:top+7]) {
+			t.Fatalf("on the way down, row %d is %q", top, v.rows[0].Text)
 		}
 		v.Scroll(1)
 	}
 	v.ShowFile(0)
-	v.Bottom()
+	v.scrollToEnd()
 	for top := len(all) - 7; top >= 0; top-- {
-		if !slices.Equal(v.Rows(), all[top:top+7]) {
-			t.Fatalf("on the way up, row %d is %q", top, v.Rows()[0].Text)
+		if !slices.Equal(v.rows, all[top:top+7]) {
+			t.Fatalf("on the way up, row %d is %q", top, v.rows[0].Text)
 		}
 		v.Scroll(-1)
 	}
@@ -176,8 +189,8 @@ func TestAViewKeepsItsLineThroughAResize(t *testing.T) {
 	v.Show(1, strings.Index(change.Diff, "x44 "))
 	for _, width := range []int{80, 25, 120} {
 		v.SetSize(width, 5)
-		if top := v.Rows()[0]; top.File != 1 || top.Line.Old != 45 {
-			t.Errorf("at %d columns the top is %+v", width, top.Line)
+		if top := v.rows[0]; top.File != 1 || v.lineOf(top).Old != 45 {
+			t.Errorf("at %d columns the top is %+v", width, v.lineOf(top))
 		}
 	}
 }
@@ -209,7 +222,7 @@ func TestTheEndOfALongApprovalIsColoured(t *testing.T) {
 	p := NewApproval([]chat.FileChange{{Path: "a.go", Diff: "@@\n" + strings.Repeat("+return\n", 5000)}})
 	p.Height(80, 20)
 	p.Layout(80, 20)
-	p.Bottom()
+	p.scrollToEnd()
 	if last := p.Layout(80, 20)[19]; !strings.Contains(last, theme.Added.And(theme.Keyword).Paint("return")) || len(p.pieces) > 6 {
 		t.Errorf("after %d pieces, the last row is %q", len(p.pieces), last)
 	}
@@ -226,9 +239,9 @@ func TestAViewLaysOutOnlyWhatIsInView(t *testing.T) {
 	for name, changes := range huge() {
 		v := NewView(changes)
 		v.SetSize(100, 40)
-		v.Bottom()
-		if len(v.Rows()) != 40 || len(v.pieces) > 20 || len(v.files) > 10 {
-			t.Errorf("%s: %d rows took %d pieces of %d files", name, len(v.Rows()), len(v.pieces), len(v.files))
+		v.scrollToEnd()
+		if len(v.rows) != 40 || len(v.pieces) > 20 || len(v.files) > 10 {
+			t.Errorf("%s: %d rows took %d pieces of %d files", name, len(v.rows), len(v.pieces), len(v.files))
 		}
 	}
 }

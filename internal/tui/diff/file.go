@@ -31,35 +31,35 @@ const (
 	Context Kind = iota
 	Added
 	Removed
-	HunkStart // the header of a hunk
-	Remark    // anything else, such as the mark for a missing newline
-	Heading   // in a View, a file's name, or text around the diff
+	HunkStart // The header of a hunk.
+	Remark    // Any other line of the diff, such as the mark for a missing newline.
+	Heading   // A file's name, which a View puts above its diff.
 )
 
 // A Line is one line of a diff.
 type Line struct {
 	Kind     Kind
-	Old, New int    // its number before and after the change, or 0 where it has none
-	Hunk     int    // counted from 0 in its file
-	Text     string // without its sign and its newline
+	Old, New int    // Its number before and after the change, or 0 where it has none.
+	Hunk     int    // The index of its hunk in the file.
+	Text     string // It has neither the sign nor the newline.
 }
 
-// A part is a line or, of a line too long to lay out at once, a stretch.
+// A part is a line of the diff. A line that is too long to lay out at once is several parts.
 type part struct {
 	start, old, new, hunk int32 // They are small, since there is one part for each line.
 	kind                  Kind
-	goesOn                bool // from the part before
+	continued             bool // It is the rest of the line that the part before began.
 }
 
-// A File is the diff of one file.
+// A File is the diff of one file. Its parts are grouped into pieces, each of which is laid out by itself.
 type File struct {
 	diff     string
 	language string
 	wrap     func(styled string, width int) []cells.Row
 
 	parts  []part
-	pieces []int // the first part of each
-	digits int   // of the largest line number
+	pieces []int // The index of each piece's first part.
+	digits int   // The width of the largest line number.
 }
 
 // NewFile finds the lines of a change, and lays none of them out.
@@ -127,13 +127,21 @@ func (f *File) add(p part, line string) {
 		if size > maxPieceBytes {
 			size = cells.Seam(line[:maxPieceBytes])
 		}
-		n := len(f.pieces)
-		if n == 0 || len(f.parts)-f.pieces[n-1] == maxPieceLines || int(p.start-f.parts[f.pieces[n-1]].start)+size > maxPieceBytes {
+		if !f.lastPieceTakes(int(p.start) + size) {
 			f.pieces = append(f.pieces, len(f.parts))
 		}
 		f.parts = append(f.parts, p)
-		line, p.start, p.goesOn = line[size:], p.start+int32(size), true
+		line, p.start, p.continued = line[size:], p.start+int32(size), true
 	}
+}
+
+// lastPieceTakes reports whether the last piece has room for one more part, which ends at an offset.
+func (f *File) lastPieceTakes(end int) bool {
+	if len(f.pieces) == 0 {
+		return false
+	}
+	first := f.pieces[len(f.pieces)-1]
+	return len(f.parts)-first < maxPieceLines && end-f.offset(first) <= maxPieceBytes
 }
 
 // Len returns the number of pieces.
@@ -142,7 +150,7 @@ func (f *File) Len() int { return len(f.pieces) }
 // Lines returns the number of lines that have rows.
 func (f *File) Lines() (n int) {
 	for i, p := range f.parts {
-		if !p.goesOn && f.shows(i) {
+		if !p.continued && f.shows(i) {
 			n++
 		}
 	}
@@ -176,7 +184,7 @@ func (f *File) offset(part int) int {
 func (f *File) text(i int) string {
 	text := strings.TrimSuffix(f.diff[f.offset(i):f.offset(i+1)], "\n")
 	switch p := f.parts[i]; {
-	case p.goesOn || p.kind == Remark || text == "":
+	case p.continued || p.kind == Remark || text == "":
 		return text
 	case p.kind == HunkStart:
 		_, _, title := parseHeader(text)
@@ -190,17 +198,23 @@ func (f *File) partAt(offset int) int {
 	return max(sort.Search(len(f.parts), func(i int) bool { return f.offset(i) > offset })-1, 0)
 }
 
+// lineStartAt returns the first part of the line that holds an offset.
+func (f *File) lineStartAt(offset int) int {
+	i := f.partAt(offset)
+	for f.parts[i].continued {
+		i--
+	}
+	return i
+}
+
 func (f *File) pieceAt(offset int) int { return sort.SearchInts(f.pieces, f.partAt(offset)+1) - 1 }
 
 // LineAt returns the line at an offset in the diff, such as the At of one of its rows.
 func (f *File) LineAt(offset int) Line {
-	i := f.partAt(offset)
-	for f.parts[i].goesOn {
-		i--
-	}
+	i := f.lineStartAt(offset)
 	p := f.parts[i]
 	line := Line{Kind: p.kind, Old: int(p.old), New: int(p.new), Hunk: int(p.hunk), Text: f.text(i)}
-	if i+1 < len(f.parts) && f.parts[i+1].goesOn {
+	if i+1 < len(f.parts) && f.parts[i+1].continued {
 		line.Text, _, _ = strings.Cut(f.diff[f.offset(i+1)-len(line.Text):], "\n")
 	}
 	return line

@@ -3,19 +3,21 @@ package diff
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 )
 
-// maxNameWidth is how much of a file's name a Position has.
+// maxNameWidth is the width in cells of the longest ShortName.
 const maxNameWidth = 20
+
+// ShortName is a file's name without its folders, for the caption of a dialog.
+func ShortName(path string) string { return cells.Cut(cells.Line(filepath.Base(path)), maxNameWidth) }
 
 // A Pane is a View as the body of a dialog.
 type Pane struct {
 	*View
-	// SkipContext starts it at the first changed line, if that would be out of view, until it is scrolled.
+	// SkipContext starts the Pane at the first changed line, if that would be out of view, until it is scrolled.
 	SkipContext bool
 }
 
@@ -33,7 +35,7 @@ func NewApproval(changes []chat.FileChange) *Pane {
 // Height returns how many rows there are at a width, and counts no further than most.
 func (p *Pane) Height(width, most int) (rows int) {
 	p.SetSize(width, p.height)
-	for range p.walk(start, down) {
+	for range p.walk(firstPlace, down) {
 		if rows >= most {
 			break
 		}
@@ -59,7 +61,11 @@ func (p *Pane) Layout(width, height int) []string {
 func (p *Pane) showFirstChange() {
 	p.ShowFile(0)
 	offset, found := p.file(0).firstChange()
-	if found && len(p.rows) > 1 && p.rows[len(p.rows)-2].File == 0 && p.rows[len(p.rows)-2].At < offset {
+	if !found || len(p.rows) < 2 {
+		return
+	}
+	lastButOne := p.rows[len(p.rows)-2]
+	if lastButOne.File == 0 && lastButOne.At < offset {
 		p.Show(0, offset)
 	}
 }
@@ -77,14 +83,14 @@ func (p *Pane) Position() string {
 	}
 	last := p.rows[len(p.rows)-1]
 	change := p.changes[last.File]
-	text := cells.Cut(cells.Line(filepath.Base(change.Path)), maxNameWidth)
+	text := ShortName(change.Path)
 	if len(p.changes) > 1 {
 		text += fmt.Sprintf(" %d/%d", last.File+1, len(p.changes))
 	}
 	passed := 0
 	if last.At >= 0 {
-		line, _, _ := strings.Cut(change.Diff[last.At:], "\n")
-		passed = min(100*(last.At+len(line)+1)/max(len(change.Diff), 1), 99)
+		lineEnd := last.At + len(lineFrom(change.Diff, last.At)) + 1
+		passed = min(100*lineEnd/max(len(change.Diff), 1), 99)
 	}
 	if p.atEnd() {
 		passed = 100

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -12,7 +13,7 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// minCode is the cells that the line numbers leave to the code, or else they go.
+// minCode is how many cells the code needs. Line numbers are left out if they would leave it fewer.
 const minCode = 16
 
 // A look is how one kind of line is drawn.
@@ -62,7 +63,7 @@ func (f *File) partRows(i int, code string, words []cells.Span, digits, width in
 		return look.colour.And(look.tint).Paint(column + look.sign + " ")
 	}
 	first, rest, gap := lead(cmp.Or(p.new, p.old)), lead(0), "\n"
-	if p.goesOn {
+	if p.continued {
 		first, gap = rest, ""
 	}
 	room := width - cells.Width(rest)
@@ -98,28 +99,38 @@ func (f *File) code(from, to int, edits map[int]edit) []string {
 		plain[i] = f.shown(from+i, edits[from+i].withCR)
 		styled[i] = theme.Dim.Paint(plain[i])
 	}
-	// Each side of a hunk is coloured as one text, so that a comment or a string may span lines.
 	for start, end := 0, 0; start < len(plain); start = end {
 		for end < len(plain) && f.parts[from+end].hunk == f.parts[from+start].hunk {
 			end++
 		}
-		for _, side := range []Kind{Removed, Added} {
-			var indexes []int
-			var lines []string
-			needed := side == Added
-			for i := start; i < end; i++ {
-				if kind := f.parts[from+i].kind; kind == side || kind == Context {
-					indexes, lines, needed = append(indexes, i), append(lines, plain[i]), needed || kind == side
-				}
-			}
-			if needed && len(lines) > 0 {
-				for n, line := range strings.Split(syntax.Highlight(f.language, strings.Join(lines, "\n")), "\n") {
-					styled[indexes[n]] = line
-				}
-			}
-		}
+		f.colourHunk(f.parts[from+start:from+end], plain[start:end], styled[start:end])
 	}
 	return styled
+}
+
+// colourHunk puts the coloured text of a hunk's parts in styled. Each side is coloured as one
+// text, so that a comment or a string may span lines. Unchanged lines get the new side's colours.
+func (f *File) colourHunk(parts []part, plain, styled []string) {
+	colourSide := func(side Kind) {
+		var indexes []int
+		var lines []string
+		for i, p := range parts {
+			if p.kind == side || p.kind == Context {
+				indexes, lines = append(indexes, i), append(lines, plain[i])
+			}
+		}
+		if len(lines) == 0 {
+			return
+		}
+		coloured := syntax.Highlight(f.language, strings.Join(lines, "\n"))
+		for n, line := range strings.Split(coloured, "\n") {
+			styled[indexes[n]] = line
+		}
+	}
+	if slices.ContainsFunc(parts, func(p part) bool { return p.kind == Removed }) {
+		colourSide(Removed)
+	}
+	colourSide(Added)
 }
 
 // Counts is "+3 −1", or nothing if no line changes.
@@ -130,8 +141,11 @@ func Counts(added, removed int) string {
 	return theme.Good.Paint(fmt.Sprintf("+%d", added)) + " " + theme.Bad.Paint(fmt.Sprintf("−%d", removed))
 }
 
+// RevealPath is a path on one line, with its controls spelled out.
+func RevealPath(path string) string { return strings.ReplaceAll(cells.Reveal(path), "\n", `\n`) }
+
 // Title is a file's name with its counts, on one line.
 func Title(change chat.FileChange) string {
-	name := theme.Bold.Paint(strings.ReplaceAll(cells.Reveal(change.Path), "\n", `\n`))
+	name := theme.Bold.Paint(RevealPath(change.Path))
 	return strings.TrimSuffix(name+"  "+Counts(change.Counts()), "  ")
 }

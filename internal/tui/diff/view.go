@@ -15,8 +15,10 @@ const (
 	down = 1
 	up   = -1
 
-	heading = -1 // in place of a piece, and of an offset
-	lead    = -2 // in place of an offset, for what stands above a heading
+	// heading stands in place of a piece's index or an offset, for a file's heading.
+	heading = -1
+	// aboveHeading stands in place of an offset, for the rows above a heading.
+	aboveHeading = -2
 
 	cachedPieces = 64
 )
@@ -24,33 +26,32 @@ const (
 // A Change is one file of a View.
 type Change struct {
 	chat.FileChange
-	Note string // styled, after the file's title
+	Note string // It is styled, and follows the file's title.
 }
 
 // A Row is a row of a View. Its At is an offset in its file's diff, or negative in a heading.
 type Row struct {
 	cells.Row
-	File int // an index in the View's changes
-	Line Line
+	File int // An index in the View's changes.
 }
 
 // A View scrolls through the changes of many files, and lays out only the rows in view.
-// Each method that moves it also lays it out, so that Rows changes nothing.
+// Each method that moves it also lays it out.
 type View struct {
 	// Above and Below are styled text that scrolls with the diff, before and after it. Set them before SetSize.
 	Above string
 	Below func(width int) string
-	// Remark returns styled text to show under a line or a file's heading, or nothing.
-	Remark func(file int, line Line) string
+	// Annotation returns styled text to show under a line or a file's heading, or nothing.
+	Annotation func(file int, line Line) string
 
 	wrap          func(styled string, width int) []cells.Row
 	changes       []Change
-	files         map[int]*File // those that have been in view
+	files         map[int]*File // It has only the files that have been in view.
 	pieces        map[pieceID][]cells.Row
 	width, height int
 	ambiguousWide bool
 	top           place
-	rows          []Row
+	rows          []Row // The rows in view. They are fewer than the height only if that is the whole diff.
 }
 
 type pieceID struct{ file, piece int }
@@ -61,11 +62,11 @@ type place struct {
 	row int
 }
 
-var start = place{pieceID: pieceID{0, heading}}
+var firstPlace = place{pieceID: pieceID{0, heading}}
 
 // NewView returns a View at the start of the changes. It has no rows until SetSize.
 func NewView(changes []Change) *View {
-	return &View{changes: changes, wrap: cells.Rows, files: map[int]*File{}, pieces: map[pieceID][]cells.Row{}, top: start}
+	return &View{changes: changes, wrap: cells.Rows, files: map[int]*File{}, pieces: map[pieceID][]cells.Row{}, top: firstPlace}
 }
 
 // SetSize sets the size in cells, and keeps the first line in view.
@@ -84,9 +85,6 @@ func (v *View) SetSize(width, height int) {
 	}
 	v.moveTo(v.top)
 }
-
-// Rows returns the rows in view. They are fewer than the height only if that is the whole diff.
-func (v *View) Rows() []Row { return v.rows }
 
 // Scroll moves down by rows, or up if that is negative.
 func (v *View) Scroll(rows int) { v.moveTo(v.step(v.top, rows)) }
@@ -116,12 +114,6 @@ func (v *View) placeOf(file, offset int) place {
 	return at
 }
 
-// Bottom goes to the end.
-func (v *View) Bottom() {
-	v.Show(len(v.changes)-1, math.MaxInt32)
-	v.Scroll(math.MaxInt32) // Only the text Below is left to pass.
-}
-
 // moveTo lays the view out from a place on, or from as far before it as fills the view.
 func (v *View) moveTo(top place) {
 	places := v.take(top, down)
@@ -131,10 +123,7 @@ func (v *View) moveTo(top place) {
 	}
 	v.top, v.rows = top, make([]Row, len(places))
 	for y, at := range places {
-		v.rows[y] = Row{Row: v.layOut(at.pieceID)[at.row], File: at.file, Line: Line{Kind: Heading}}
-		if at.piece != heading && at.piece < v.file(at.file).Len() {
-			v.rows[y].Line = v.file(at.file).LineAt(v.rows[y].At)
-		}
+		v.rows[y] = Row{Row: v.layOut(at.pieceID)[at.row], File: at.file}
 	}
 	if len(places) > 0 {
 		v.top = places[0]
@@ -202,7 +191,7 @@ func (v *View) nextPiece(id pieceID, direction int) place {
 	}
 }
 
-// pieceCount takes the text Below as one more piece of the last file.
+// pieceCount counts the text Below as one more piece of the last file.
 func (v *View) pieceCount(file int) int {
 	if v.Below != nil && file == len(v.changes)-1 {
 		return v.file(file).Len() + 1
@@ -231,25 +220,25 @@ func (v *View) layOut(id pieceID) []cells.Row {
 	case id.piece == v.file(id.file).Len():
 		v.pieces[id] = v.textRows(v.Below(v.width), len(v.changes[id.file].Diff))
 	default:
-		v.pieces[id] = v.withRemarks(id.file, v.file(id.file).Rows(id.piece, v.width))
+		v.pieces[id] = v.withAnnotations(id.file, v.file(id.file).Rows(id.piece, v.width))
 	}
 	return v.pieces[id]
 }
 
 func (v *View) headingRows(file int) (rows []cells.Row) {
 	if file == 0 {
-		rows = v.textRows(v.Above, lead)
+		rows = v.textRows(v.Above, aboveHeading)
 	}
 	if file > 0 || len(rows) > 0 {
-		rows = append(rows, cells.Row{At: lead})
+		rows = append(rows, cells.Row{At: aboveHeading})
 	}
 	title := strings.TrimSuffix(Title(v.changes[file].FileChange)+"  "+v.changes[file].Note, "  ")
-	return slices.Concat(rows, v.textRows(title, heading), v.remarkRows(file, Line{Kind: Heading}, heading))
+	return slices.Concat(rows, v.textRows(title, heading), v.annotationRows(file, Line{Kind: Heading}, heading))
 }
 
-// withRemarks adds each line's remark after its last row.
-func (v *View) withRemarks(file int, rows []cells.Row) (all []cells.Row) {
-	if v.Remark == nil {
+// withAnnotations adds each line's annotation after its last row.
+func (v *View) withAnnotations(file int, rows []cells.Row) (all []cells.Row) {
+	if v.Annotation == nil {
 		return rows
 	}
 	f := v.file(file)
@@ -257,33 +246,34 @@ func (v *View) withRemarks(file int, rows []cells.Row) (all []cells.Row) {
 		all = append(all, row)
 		part := f.partAt(row.At)
 		lastOfPart := y == len(rows)-1 || f.partAt(rows[y+1].At) != part
-		if lastOfPart && (part == len(f.parts)-1 || !f.parts[part+1].goesOn) {
-			all = append(all, v.remarkRows(file, f.LineAt(row.At), row.At)...)
+		lineGoesOn := part+1 < len(f.parts) && f.parts[part+1].continued
+		if lastOfPart && !lineGoesOn {
+			all = append(all, v.annotationRows(file, f.LineAt(row.At), row.At)...)
 		}
 	}
 	return all
 }
 
-func (v *View) remarkRows(file int, line Line, at int) []cells.Row {
-	if v.Remark == nil {
+func (v *View) annotationRows(file int, line Line, at int) []cells.Row {
+	if v.Annotation == nil {
 		return nil
 	}
-	text, bar := v.Remark(file, line), "  "+theme.Chip.Paint("┃")+" "
+	text, bar := v.Annotation(file, line), "  "+theme.Chip.Paint("┃")+" "
 	if text == "" {
 		return nil
 	}
-	rows := cells.Indent(v.wrap(text, max(v.width-cells.Width(bar), 1)), bar, bar)
-	for y := range rows {
-		rows[y].At = at
-	}
-	return rows
+	return allAt(cells.Indent(v.wrap(text, max(v.width-cells.Width(bar), 1)), bar, bar), at)
 }
 
 func (v *View) textRows(text string, at int) []cells.Row {
 	if text == "" {
 		return nil
 	}
-	rows := v.wrap(text, v.width)
+	return allAt(v.wrap(text, v.width), at)
+}
+
+// allAt gives every row the same offset, for text that is not a part of the diff.
+func allAt(rows []cells.Row, at int) []cells.Row {
 	for y := range rows {
 		rows[y].At = at
 	}

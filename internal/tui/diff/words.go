@@ -11,14 +11,14 @@ import (
 
 // Words are marked only in a change of moderate size. In a larger one they would be noise.
 const (
-	maxComparedLines = 60 // removed and added together
+	maxComparedLines = 60 // It counts the removed and the added lines together.
 	maxComparedBytes = 600
-	maxSkipped       = 4 // added lines that are passed over, to find the one that a removed line became
+	maxSkipped       = 4 // So many added lines may be passed over, to find the one that a removed line became.
 )
 
 // An edit is how a line differs from the one that it replaces, or that replaces it.
 type edit struct {
-	words  []cells.Span // of its text as shown
+	words  []cells.Span // The spans that differ, in its text as it is shown.
 	withCR bool         // Only one of the two ends in CRLF.
 }
 
@@ -26,7 +26,8 @@ type edit struct {
 func (f *File) edits(from, to int) map[int]edit {
 	found := map[int]edit{}
 	start := from
-	for start > 0 && from-start <= maxComparedLines && f.parts[start-1].kind != Context && f.parts[start-1].kind != HunkStart {
+	inChange := func(p part) bool { return p.kind != Context && p.kind != HunkStart }
+	for start > 0 && from-start <= maxComparedLines && inChange(f.parts[start-1]) { // The change may begin in an earlier piece.
 		start--
 	}
 	for start < to {
@@ -42,9 +43,11 @@ func (f *File) edits(from, to int) map[int]edit {
 
 // runOf returns the parts of one kind from start on, passing over remarks, and where they end.
 func (f *File) runOf(kind Kind, start, limit int) (indexes []int, end int) {
-	for end = start; end < min(limit, len(f.parts)) && (f.parts[end].kind == kind || f.parts[end].kind == Remark); end++ {
+	for end = start; end < min(limit, len(f.parts)); end++ {
 		if f.parts[end].kind == kind {
 			indexes = append(indexes, end)
+		} else if f.parts[end].kind != Remark {
+			break
 		}
 	}
 	return indexes, end
@@ -55,8 +58,8 @@ func (f *File) pair(removed, added []int, found map[int]edit) {
 	for _, r := range removed {
 		for n, a := range added[:min(len(added), maxSkipped+1)] {
 			withCR := strings.HasSuffix(f.text(r), "\r") != strings.HasSuffix(f.text(a), "\r")
-			if gone, come, alike := changedWords(f.shown(r, withCR), f.shown(a, withCR)); alike {
-				found[r], found[a] = edit{gone, withCR}, edit{come, withCR}
+			if oldSpans, newSpans, alike := changedWords(f.shown(r, withCR), f.shown(a, withCR)); alike {
+				found[r], found[a] = edit{oldSpans, withCR}, edit{newSpans, withCR}
 				added = added[n+1:]
 				break
 			}
@@ -65,27 +68,36 @@ func (f *File) pair(removed, added []int, found map[int]edit) {
 }
 
 // changedWords returns what differs between two lines, if enough of them is the same for that to help.
-func changedWords(before, after string) (gone, come []cells.Span, alike bool) {
+func changedWords(before, after string) (oldSpans, newSpans []cells.Span, alike bool) {
 	if len(before) > maxComparedBytes || len(after) > maxComparedBytes {
 		return nil, nil, false
 	}
 	oldWords, oldStarts := splitWords(before)
 	newWords, newStarts := splitWords(after)
-	shorter := min(visibleLen(before), visibleLen(after))
 	kept := visibleLen(before)
 	for _, d := range lcs.DiffLines(oldWords, newWords) {
 		kept -= visibleLen(before[oldStarts[d.Start]:oldStarts[d.End]])
-		gone = appendSpan(gone, before, cells.Span{From: oldStarts[d.Start], To: oldStarts[d.End]})
-		come = appendSpan(come, after, cells.Span{From: newStarts[d.ReplStart], To: newStarts[d.ReplEnd]})
+		oldSpans = appendSpan(oldSpans, before, cells.Span{From: oldStarts[d.Start], To: oldStarts[d.End]})
+		newSpans = appendSpan(newSpans, after, cells.Span{From: newStarts[d.ReplStart], To: newStarts[d.ReplEnd]})
 	}
-	return gone, come, 2*kept >= shorter && (4*kept >= max(visibleLen(before), visibleLen(after)) || kept == shorter && kept > 0)
+	return oldSpans, newSpans, enoughKept(kept, visibleLen(before), visibleLen(after))
+}
+
+// enoughKept reports whether two lines of these lengths are alike, given how many bytes they share.
+// They are if that is all of the shorter, or else half of the shorter and a quarter of the longer.
+func enoughKept(kept, before, after int) bool {
+	shorter, longer := min(before, after), max(before, after)
+	if kept == shorter && kept > 0 {
+		return true
+	}
+	return 2*kept >= shorter && 4*kept >= longer
 }
 
 func visibleLen(text string) int {
 	return len(text) - strings.Count(text, " ") - strings.Count(text, "\t")
 }
 
-// appendSpan joins spans that only spaces part, so that a changed phrase is one mark.
+// appendSpan joins spans that have only spaces between them, so that a changed phrase is one mark.
 func appendSpan(spans []cells.Span, text string, span cells.Span) []cells.Span {
 	switch n := len(spans); {
 	case span.From == span.To:
@@ -103,7 +115,9 @@ func splitWords(line string) (words []string, starts []int) {
 	last := cells.Gap
 	for at := 0; at < len(line); at += cells.Cluster(line[at:]) {
 		r, _ := utf8.DecodeRuneInString(line[at:])
-		if class := cells.ClassOf(r); at == 0 || class == cells.Gap || class != last && class != cells.Joining {
+		class := cells.ClassOf(r)
+		sameWord := class != cells.Gap && (class == last || class == cells.Joining)
+		if at == 0 || !sameWord {
 			starts, last = append(starts, at), class
 		}
 	}

@@ -38,25 +38,27 @@ type Draft struct {
 	*composer.Model
 	opts Options
 
-	savedRev    int
-	replacedRev int
-	lastPaste   int // the highest paste number that is in use
+	savedRev    int // The revision that the session was last given.
+	replacedRev int // The revision that the last Replace made.
+	lastPaste   int // The highest paste number that is in use.
 	recall      recall
-	stopShell   context.CancelFunc // nil unless a command runs
-	parked      []chat.Segment     // see park.go
-	parkedTitle string
-	made        []int // the numbers of the pastes that tasuki has made itself
-	shown       shellOutput
-	vim         *composer.Vim // nil without vim keys
+	vim         *composer.Vim // It is nil without vim keys.
 
-	box         dialog.Box
-	placeholder string // its row
+	stopShell context.CancelFunc // It is nil unless a shell command runs.
+	lastShell shellOutput
+
+	parked      []chat.Segment // The chips that are out of the way of a command; see park.go.
+	parkedTitle string
+	madePastes  []int // The numbers of the pastes that tasuki has made itself.
+
+	box            dialog.Box
+	placeholderRow string
 }
 
 // New returns an empty draft.
 func New(opts Options) *Draft { return &Draft{Model: composer.New(), opts: opts} }
 
-// Settle follows up on whatever has been done to the draft.
+// Settle follows up on whatever has been done to the draft, and saves it. Call it after every message.
 func (d *Draft) Settle() {
 	if d.vim != nil {
 		d.vim.Settle()
@@ -64,8 +66,9 @@ func (d *Draft) Settle() {
 	if d.parked != nil && !startsCommand(d.Segments()) {
 		d.Unpark()
 	}
-	if d.Rev() != d.savedRev && !slices.Contains(d.whole(), d.shown.chip) {
-		d.shown = shellOutput{}
+	edited := d.Rev() != d.savedRev
+	if edited && !slices.Contains(d.withParked(), d.lastShell.chip) {
+		d.lastShell = shellOutput{}
 	}
 	d.Save()
 }
@@ -78,7 +81,7 @@ func (d *Draft) Save() {
 	d.savedRev = d.Rev()
 	segments := d.Segments()
 	_, _, isCommand := Command(segments)
-	d.opts.Session.Do(api.SetDraft{Segments: d.whole(), Warm: !isCommand && !chat.Blank(segments)})
+	d.opts.Session.Do(api.SetDraft{Segments: d.withParked(), Warm: !isCommand && !chat.Blank(segments)})
 }
 
 // Replace is Set for text that the user is not typing just now, and so needs no completion.
@@ -102,7 +105,7 @@ func (d *Draft) Restore(drafts []api.Draft) {
 	}
 	d.Replace(chat.Join(back, d.Segments()))
 	d.savedRev = d.Rev()
-	d.opts.Session.Do(api.SetDraft{Segments: d.whole(), Restored: len(drafts)})
+	d.opts.Session.Do(api.SetDraft{Segments: d.withParked(), Restored: len(drafts)})
 }
 
 // Clear empties the draft, and keeps it among the earlier input.
@@ -139,7 +142,7 @@ func (d *Draft) ContinueLine() bool {
 func (d *Draft) Layout(width, maxRows int, placeholder, caption string) (height int) {
 	inner := max(width-dialog.Margin(), 1)
 	d.box.Layout(width, theme.Dim, strings.TrimSpace(d.vimTitle()+" "+d.parkedTitle), caption)
-	d.placeholder = dialog.Placeholder(placeholder, inner)
+	d.placeholderRow = dialog.Placeholder(placeholder, inner)
 	return d.Model.Layout(inner, maxRows) + dialog.BorderRows
 }
 
@@ -147,7 +150,7 @@ func (d *Draft) Layout(width, maxRows int, placeholder, caption string) (height 
 func (d *Draft) Draw() dialog.Frame {
 	rows, x, y := d.Model.Draw()
 	if d.Empty() {
-		rows = []string{d.placeholder}
+		rows = []string{d.placeholderRow}
 	}
 	return d.box.Draw(dialog.Frame{Rows: rows, Cursor: &dialog.Point{X: x, Y: y}})
 }

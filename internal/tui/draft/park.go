@@ -15,10 +15,11 @@ import (
 // MakePaste is NewPaste for text that the user has not pasted, such as a command's output.
 func (d *Draft) MakePaste(text string) chat.Segment {
 	paste := d.NewPaste(text)
-	d.made = append(d.made, paste.N)
+	d.madePastes = append(d.madePastes, paste.N)
 	return paste
 }
 
+// isCommandSign reports whether text starts as a slash command or a shell line does.
 func isCommandSign(text string) bool {
 	return strings.HasPrefix(text, "!") || strings.HasPrefix(text, "/") || strings.HasPrefix(text, "／")
 }
@@ -27,15 +28,24 @@ func startsCommand(segments []chat.Segment) bool {
 	return len(segments) > 0 && segments[0].Kind == chat.SegmentText && isCommandSign(segments[0].Text)
 }
 
-// onlyMadeChips holds for an empty draft too.
+// onlyMadeChips reports whether the draft has nothing but chips that tasuki has made. An empty draft counts.
 func (d *Draft) onlyMadeChips() bool {
-	return !slices.ContainsFunc(d.Segments(), func(s chat.Segment) bool {
-		if s.Kind != chat.SegmentPaste {
-			return s.Text != "\n" // which stands between two of them
+	for _, s := range d.Segments() {
+		betweenChips := s == chat.Text("\n")
+		if !betweenChips && !d.isMadeChip(s) {
+			return false
 		}
-		_, isComments := review.Parse(s.Text)
-		return !isComments && !slices.Contains(d.made, s.N)
-	})
+	}
+	return true
+}
+
+// isMadeChip goes by the text of review comments, so that it also knows those of a draft from an earlier run.
+func (d *Draft) isMadeChip(s chat.Segment) bool {
+	if s.Kind != chat.SegmentPaste {
+		return false
+	}
+	_, isComments := review.Parse(s.Text)
+	return isComments || slices.Contains(d.madePastes, s.N)
 }
 
 // ParkFor makes way for text that is about to be typed, if that starts a command.
@@ -55,7 +65,7 @@ func (d *Draft) park() {
 // Unpark puts the chips back in front.
 func (d *Draft) Unpark() {
 	if d.parked != nil {
-		d.Replace(d.whole())
+		d.Replace(d.withParked())
 		d.parked, d.parkedTitle = nil, ""
 	}
 }
@@ -69,8 +79,8 @@ func (d *Draft) SpendParked(use func(chips []chat.Segment) error) error {
 	return err
 }
 
-// whole is the draft with what is parked, unless an undo has brought that back already.
-func (d *Draft) whole() []chat.Segment {
+// withParked returns the draft with the parked chips in front, unless an undo has brought them back already.
+func (d *Draft) withParked() []chat.Segment {
 	segments := d.Segments()
 	if d.parked == nil || slices.Contains(segments, d.parked[0]) {
 		return segments

@@ -16,14 +16,15 @@ func Command(segments []chat.Segment) (name string, arguments []chat.Segment, ok
 	return name, arguments, ok
 }
 
-// FirstWord splits off the first typed word, and folds it.
+// FirstWord splits off the first typed word, and folds its case and width.
 func FirstWord(segments []chat.Segment) (word string, rest []chat.Segment) {
 	if len(segments) == 0 || segments[0].Kind != chat.SegmentText {
 		return "", segments
 	}
 	word, rest = segments[0].Text, segments[1:]
 	if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {
-		if after := strings.TrimLeftFunc(word[end:], unicode.IsSpace); after != "" {
+		after := strings.TrimLeftFunc(word[end:], unicode.IsSpace)
+		if after != "" {
 			rest = slices.Concat([]chat.Segment{chat.Text(after)}, rest)
 		}
 		word = word[:end]

@@ -3,7 +3,6 @@ package draft
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"tasuki/internal/chat"
@@ -37,15 +36,24 @@ func (d *Draft) Paste(text string) {
 	}
 	d.opts.Session.Await(func(context.Context) (func(), error) {
 		for _, paths := range readings {
-			if !slices.ContainsFunc(paths, func(path string) bool { return !desktop.IsImage(path) }) {
+			if allImages(paths) {
 				return d.attachFiles(paths)
 			}
 		}
-		return func() { d.pasteText(text) }, nil // It only looked like that.
+		return func() { d.pasteText(text) }, nil // It only looked like the paths of images.
 	})
 }
 
-// attachFiles is attach for several, with a space between their chips.
+func allImages(paths []string) bool {
+	for _, path := range paths {
+		if !desktop.IsImage(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// attachFiles is attach for several files, with a space between their chips.
 func (d *Draft) attachFiles(paths []string) (func(), error) {
 	inserts := make([]func(), len(paths))
 	for i, path := range paths {

@@ -13,7 +13,7 @@ type recall struct {
 	at      int
 }
 
-// Earlier goes up a row. From the first, it takes the last queued message back, or recalls earlier input.
+// Earlier goes up a row. From the first row, it takes the last queued message back, or recalls earlier input.
 func (d *Draft) Earlier() {
 	moved := d.Up()
 	if moved {
@@ -35,7 +35,7 @@ func (d *Draft) Earlier() {
 	}
 }
 
-// Later goes down a row. From the last, it recalls later input.
+// Later goes down a row. From the last row, it recalls later input.
 func (d *Draft) Later() {
 	moved := d.Down()
 	if !moved {
@@ -45,8 +45,11 @@ func (d *Draft) Later() {
 
 func (d *Draft) stepRecall(step int) {
 	r := &d.recall
-	if to := r.at + step; to >= 0 && to < len(r.entries) {
-		r.entries[r.at], r.at = d.Segments(), to
-		d.Replace(r.entries[to])
+	to := r.at + step
+	if to < 0 || to >= len(r.entries) {
+		return
 	}
+	r.entries[r.at] = d.Segments() // An edit to the entry is still there when the walk comes back to it.
+	r.at = to
+	d.Replace(r.entries[to])
 }

@@ -36,16 +36,17 @@ func (d *Draft) shellEnded(line, output string, exit int, err error) {
 		d.opts.Flash.Say(i18n.ScreenShellExit.F(exit))
 	}
 	if output != "" {
-		d.shown = shellOutput{chip: d.MakePaste(output), line: cells.Line(line), lines: strings.Count(strings.TrimRight(output, "\n"), "\n") + 1}
-		d.Insert(d.shown.chip)
+		lineCount := strings.Count(strings.TrimRight(output, "\n"), "\n") + 1
+		d.lastShell = shellOutput{chip: d.MakePaste(output), command: cells.Line(line), lineCount: lineCount}
+		d.Insert(d.lastShell.chip)
 	}
 }
 
 // A shellOutput shows above the draft for as long as its chip is in it.
 type shellOutput struct {
-	chip  chat.Segment
-	line  string
-	lines int
+	chip      chat.Segment
+	command   string
+	lineCount int
 }
 
 // maxShownBytes is more than any screen holds.
@@ -53,14 +54,14 @@ const maxShownBytes = 32 << 10
 
 // ShellRows returns the last command with the end of its output, in at most so many rows.
 func (d *Draft) ShellRows(width, most int) []string {
-	out := d.shown
-	if out.lines == 0 || most < 2 {
+	out := d.lastShell
+	if out.lineCount == 0 || most < 2 {
 		return nil
 	}
 	lines := strings.Split(strings.TrimRight(chat.Tail(out.chip.Text, maxShownBytes), "\n"), "\n")
 	lines = lines[max(len(lines)-most+1, 0):]
-	head := " " + theme.Chip.Paint("!") + theme.Bold.Paint(out.line)
-	if hidden := out.lines - len(lines); hidden > 0 {
+	head := " " + theme.Chip.Paint("!") + theme.Bold.Paint(out.command)
+	if hidden := out.lineCount - len(lines); hidden > 0 {
 		head += "  " + theme.Dim.Paint(i18n.ShellAbove.F(hidden))
 	}
 	rows := []string{cells.Cut(head, width)}

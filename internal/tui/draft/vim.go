@@ -25,7 +25,7 @@ func (d *Draft) TakesEscape() bool {
 	return d.vim != nil && (d.vim.Mode() != composer.Normal || d.vim.Pending() != "")
 }
 
-// VimKey takes a key that is no text, by its name, and reports whether vim has a use for it.
+// VimKey takes a key that types no text, by its name, and reports whether vim has a use for it.
 func (d *Draft) VimKey(name string) bool {
 	switch {
 	case name == "esc" && d.TakesEscape():
@@ -53,7 +53,7 @@ func (d *Draft) VimText(text string) bool {
 		d.vim.Key("i")
 		return false
 	}
-	if cells.Cluster(text) == len(text) { // More at once is an IME's, and would be any commands at all.
+	if cells.Cluster(text) == len(text) { // Several characters at once come from an IME, and must not run as commands.
 		d.vim.Key(text)
 	}
 	return true

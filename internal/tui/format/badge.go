@@ -13,6 +13,9 @@ import (
 // BadgeWidth is the width in cells of the status column, wherever it is drawn.
 const BadgeWidth = 12
 
+// AgentStateWidth is the width in cells of the column for an agent's state, which is a badge or says that it is not installed.
+func AgentStateWidth() int { return max(BadgeWidth, cells.Width(i18n.AgentMissing.String())) }
+
 var statusStyles = map[chat.Status]theme.Style{
 	chat.StatusIdle: theme.Dim, chat.StatusRunning: theme.Focus, chat.StatusCompleted: theme.Good,
 	chat.StatusFailed: theme.Bad, chat.StatusConflict: theme.Bad, chat.StatusUnreadable: theme.Bad,
@@ -22,12 +25,16 @@ func statusStyle(status chat.Status) theme.Style { return cmp.Or(statusStyles[st
 
 // Badge is a status in its column.
 func Badge(status chat.Status, todos []chat.Todo) string {
-	return cells.Pad(statusStyle(status).Paint(i18n.Status(status, todos)), BadgeWidth)
+	return styledBadge(statusStyle(status), status, todos)
 }
 
-// Session is a session's row in a list: its badge and title, and an aside with its agent and age.
+func styledBadge(style theme.Style, status chat.Status, todos []chat.Todo) string {
+	return cells.Pad(style.Paint(i18n.Status(status, todos)), BadgeWidth)
+}
+
+// Session is a session's row in a list: its badge and title, and for the right-hand side its agent and age.
 // Most sessions are Completed, so that is dim, and one that is at work is bold.
-func Session(s chat.Summary, now time.Time) (text, aside string) {
+func Session(s chat.Summary, now time.Time) (left, right string) {
 	badge, title := statusStyle(s.Status), theme.Style("")
 	switch {
 	case s.Status == chat.StatusCompleted:
@@ -35,6 +42,7 @@ func Session(s chat.Summary, now time.Time) (text, aside string) {
 	case s.Status.Working() || s.Status == chat.StatusWaiting:
 		badge, title = badge.And(theme.Bold), theme.Bold
 	}
-	text = cells.Pad(badge.Paint(i18n.Status(s.Status, s.Todos)), BadgeWidth) + " " + title.Paint(cells.Line(cmp.Or(s.Title, s.ID)))
-	return text, cells.Pad(Agent(s.Agent), 8) + " " + cells.Pad(i18n.Ago(now.Sub(s.Updated)), 6)
+	left = styledBadge(badge, s.Status, s.Todos) + " " + title.Paint(cells.Line(cmp.Or(s.Title, s.ID)))
+	right = cells.Pad(Agent(s.Agent), 8) + " " + cells.Pad(i18n.Ago(now.Sub(s.Updated)), 6)
+	return left, right
 }

@@ -29,7 +29,7 @@ func AgentColumn(names []string) (width int) {
 // Title is a session's title, or what stands for it until there is one.
 func Title(title string) string { return cmp.Or(cells.Line(title), i18n.NewSession.String()) }
 
-// Path has ~ for the home folder.
+// Path is a path with ~ in place of the home folder.
 func Path(path string) string {
 	home, _ := os.UserHomeDir()
 	if rest, inside := fspath.Relative(home, path); inside {
@@ -38,7 +38,7 @@ func Path(path string) string {
 	return cells.Line(path)
 }
 
-// Message is the start of a message, with its chips in magenta.
+// Message is the start of a message, with each chip as its label.
 func Message(segments []chat.Segment) string {
 	var line strings.Builder
 	for _, s := range segments {
@@ -60,7 +60,7 @@ func TimeLeft(wait time.Duration) string {
 	return i18n.Hours.F(minutes/60) + " " + i18n.Minutes.F(minutes%60)
 }
 
-// TrustedBy has a warning for each agent that trusts a folder whatever the user answers here.
+// TrustedBy returns a warning for each agent that trusts a folder whatever the user answers here.
 func TrustedBy(agents []string) (lines []string) {
 	for _, agent := range agents {
 		lines = append(lines, theme.Warning.Paint(i18n.GuardTrustedBy.F(Agent(agent))))

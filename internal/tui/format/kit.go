@@ -9,9 +9,12 @@ import (
 	"tasuki/internal/session/api"
 )
 
-// SwitchNote goes under a choice of agent. It says what of the user's kit would not go along, however the question about sharing is answered.
+// SwitchNote goes under a choice of agent, and says what of the user's kit that agent would not get.
+// Until the user has answered the question about sharing, it names only what a yes would leave behind too.
 func SwitchNote(k api.Kit, agent string) string {
-	k.Sharing.Files = k.Sharing.Files || !k.Answered
+	if !k.Answered {
+		k.Sharing.Files = true
+	}
 	left := cells.Line(i18n.LeftBehind(kit.Items(k.Of(agent).Left)))
 	return strings.TrimSpace(left + "\n" + i18n.AgentsNote.String())
 }
@@ -22,15 +25,15 @@ func KitTable(k api.Kit, agents []string, width int) []string {
 	if len(rows) == 0 {
 		return cells.Wrap(i18n.KitNone.String(), width)
 	}
-	column := AgentColumn(agents) + 1
-	for _, text := range reaches {
-		column = max(column, cells.Width(text.String())+1)
+	agentWidth := AgentColumn(agents) + 1
+	for _, text := range reachTexts {
+		agentWidth = max(agentWidth, cells.Width(text.String())+1)
 	}
-	first := max(min(width-column*len(agents), 36), 8)
+	nameWidth := max(min(width-agentWidth*len(agents), 36), 8)
 	line := func(name string, cell func(i int) string) string {
-		name = cells.Pad(cells.Cut(name, first-1), first)
+		name = cells.Pad(cells.Cut(name, nameWidth-1), nameWidth)
 		for i := range agents {
-			name += cells.Pad(cell(i), column)
+			name += cells.Pad(cell(i), agentWidth)
 		}
 		return cells.Cut(strings.TrimRight(name, " "), width)
 	}
@@ -42,13 +45,13 @@ func KitTable(k api.Kit, agents []string, width int) []string {
 		name := row.Name
 		if row.Kind == kit.KindInstructions {
 			name = Path(row.Path)
-			if cells.Width(name)+3 > first {
+			if cells.Width(name)+3 > nameWidth {
 				name = row.Name
 			}
 		}
-		lines = append(lines, line("  "+cells.Line(name), func(i int) string { return reaches[row.Reach[i]].String() }))
+		lines = append(lines, line("  "+cells.Line(name), func(i int) string { return reachTexts[row.Reach[i]].String() }))
 	}
 	return lines
 }
 
-var reaches = map[api.Reach]i18n.Text{api.Loaded: i18n.KitOwn, api.Given: i18n.KitGiven, api.Left: i18n.KitLeft}
+var reachTexts = map[api.Reach]i18n.Text{api.Loaded: i18n.KitOwn, api.Given: i18n.KitGiven, api.Left: i18n.KitLeft}

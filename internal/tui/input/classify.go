@@ -32,11 +32,12 @@ func isInterrupt(read []byte) bool {
 
 // startsBurst reports whether a read with no markers may be the start of a paste.
 func startsBurst(read []byte) bool {
-	if len(read) >= longBurst && bytes.ContainsRune(read, '\r') && read[0] != '\x1b' {
+	long := len(read) >= longBurst
+	if long && bytes.ContainsRune(read, '\r') && read[0] != '\x1b' { // Whatever controls it holds, no keyboard sent this.
 		return true
 	}
-	firstLine := bytes.TrimLeft(read, lineBreaks)
-	return (len(read) >= longBurst || bytes.ContainsAny(firstLine, lineBreaks)) && isText(read)
+	endsALine := bytes.ContainsAny(bytes.TrimLeft(read, lineBreaks), lineBreaks)
+	return (long || endsALine) && isText(read)
 }
 
 // hasLines reports whether data has text on both sides of a line break.
@@ -88,7 +89,8 @@ func decodeKeys(text string) string {
 	}
 }
 
-// keyChar reads "key;modifiers:event u" and "27;modifiers;key~".
+// keyChar returns the line break or tab that a key code stands for. The code is Kitty's
+// "key;modifiers:event u" or xterm's "27;modifiers;key~", without the ESC [ in front.
 func keyChar(code string) (char string, ok bool) {
 	var key, modifiers string
 	if params, isKitty := strings.CutSuffix(code, "u"); isKitty {
@@ -102,7 +104,7 @@ func keyChar(code string) (char string, ok bool) {
 	}
 	modifiers, event, _ := strings.Cut(modifiers, ":")
 	switch ctrl := modifiers == "5"; {
-	case key == "13", key == "57414", ctrl && key == "109": // Enter, the keypad's, Ctrl+M
+	case key == "13", key == "57414", ctrl && key == "109": // These are Enter, the keypad's Enter and Ctrl+M.
 		char = "\r"
 	case key == "10", ctrl && key == "106":
 		char = "\n"
@@ -111,7 +113,7 @@ func keyChar(code string) (char string, ok bool) {
 	default:
 		return "", false
 	}
-	if event == "3" { // a release
+	if event == "3" { // The key was released, which adds no character.
 		return "", true
 	}
 	return char, true

@@ -16,6 +16,6 @@ func (c *Clicks) Count(x, y int, now time.Time) int {
 	if x != c.x || y != c.y || now.Sub(c.last) > clickGap {
 		c.count = 0
 	}
-	*c = Clicks{x, y, c.count%3 + 1, now}
+	*c = Clicks{x: x, y: y, count: c.count%3 + 1, last: now}
 	return c.count
 }

@@ -22,8 +22,8 @@ const maxReads = 64
 
 // A PasteMsg is one paste, in its place among the keys.
 type PasteMsg struct {
-	Text     string // as chat.Normalize leaves it
-	TooLarge bool   // it was over chat.MaxPaste, and Text is empty
+	Text     string // It has been through chat.Normalize.
+	TooLarge bool   // The paste was over chat.MaxPaste, and Text is empty.
 }
 
 func pasteOf(raw string) PasteMsg {
@@ -38,13 +38,13 @@ func pasteOf(raw string) PasteMsg {
 // descriptor Bubble Tea sets raw mode and waits for input.
 type Reader struct {
 	*os.File
-	OnGone func() // The terminal has closed. It may be nil.
+	OnGone func() // It is called when the terminal has closed, unless it is nil.
 
-	reading sync.Mutex // a cancelled Read may still be running when the next begins
+	reading sync.Mutex // A cancelled Read may still be running when the next begins.
 	scanner scanner
 
 	mu     sync.Mutex
-	pastes []PasteMsg // their stand-ins are on the way to Filter
+	pastes []PasteMsg // Each waits here until its placeholder reaches Filter.
 }
 
 // New returns the reader of a terminal.
@@ -58,10 +58,10 @@ func (r *Reader) Read(p []byte) (int, error) {
 	defer r.reading.Unlock()
 	s := &r.scanner
 	for range maxReads {
-		// Among keys, leave room for stand-ins and for what the last read held back.
+		// Among keys, leave room for placeholders and for what the last read held back.
 		room := (len(p) + 1) / 2
 		if s.state == bracketed {
-			room = max(room, len(p)-len(standIn))
+			room = max(room, len(p)-len(placeholder))
 		}
 		n, err := r.File.Read(p[:room])
 		if r.OnGone != nil && (errors.Is(err, io.EOF) || errors.Is(err, syscall.EIO)) {
@@ -71,8 +71,8 @@ func (r *Reader) Read(p []byte) (int, error) {
 			return 0, err
 		}
 		s.feed(p[:n], time.Now())
-		if !readable(r.File, s.patience()) {
-			s.settle()
+		if !readable(r.File, s.timeout()) {
+			s.timedOut()
 			break
 		}
 		if s.keys.Len() > 0 {
@@ -100,7 +100,8 @@ func (r *Reader) Filter(_ tea.Model, msg tea.Msg) tea.Msg {
 			return pasteOf(msg.Content) // Bubble Tea reads a Windows console itself.
 		}
 		paste := r.pastes[0]
-		r.pastes[0], r.pastes = PasteMsg{}, r.pastes[1:]
+		r.pastes[0] = PasteMsg{} // Otherwise the slice's array would keep a large text alive.
+		r.pastes = r.pastes[1:]
 		return paste
 	default:
 		return msg

@@ -14,7 +14,9 @@ func forBindings(key tea.KeyPressMsg) tea.KeyPressMsg {
 		return key
 	}
 	// Alt+Shift+, is alt+<. Where there is a base key, the decoder has put it in place of the shifted one.
-	if key.Text == "" && key.Mod.Contains(tea.ModShift) && key.BaseCode == 0 && key.ShiftedCode != 0 && !unicode.IsLetter(key.Code) {
+	shiftedSymbol := key.Text == "" && key.Mod.Contains(tea.ModShift) && !unicode.IsLetter(key.Code)
+	knowsShifted := key.ShiftedCode != 0 && key.BaseCode == 0
+	if shiftedSymbol && knowsShifted {
 		key.Code, key.Mod = key.ShiftedCode, key.Mod&^tea.ModShift
 	}
 	key.BaseCode = 0

@@ -11,7 +11,8 @@ import (
 const (
 	pasteStart = "\x1b[200~"
 	pasteEnd   = "\x1b[201~"
-	standIn    = pasteStart + pasteEnd
+	// placeholder is the empty paste that Bubble Tea gets in place of a real one.
+	placeholder = pasteStart + pasteEnd
 	// escapeKey is Esc in a form that Bubble Tea need not wait on a second time.
 	escapeKey = "\x1b[27u"
 )
@@ -32,20 +33,20 @@ type state int
 
 const (
 	typing    state = iota
-	bursting        // in text that came too fast to be typed, and may be a paste
-	bracketed       // after a start marker
+	bursting        // Text has come too fast to be typed, and may be a paste.
+	bracketed       // A start marker has come, and its end marker has not.
 )
 
 // A scanner sorts what the terminal sends into keys and pastes. It does no I/O.
 type scanner struct {
-	keys   bytes.Buffer // for Bubble Tea, with a stand-in for each paste
+	keys   bytes.Buffer // This goes to Bubble Tea, and has a placeholder for each paste.
 	pastes []PasteMsg
 
 	state    state
-	body     bytes.Buffer // of the paste or burst so far
-	refused  bool         // it is too large, and the rest is discarded
-	held     []byte       // the end of the last read, which may begin a marker
-	lapsed   []byte       // the same, but already sent on as a key
+	body     bytes.Buffer // The paste or burst so far.
+	tooLarge bool         // The body went over the limit, so the rest of it is discarded.
+	held     []byte       // The end of the last read, which may begin a marker.
+	sentOn   []byte       // What was held until it timed out and went on as a key. It may still begin a marker.
 	lastRead time.Time
 }
 
@@ -57,13 +58,12 @@ func (s *scanner) feed(read []byte, now time.Time) {
 	if len(s.held) > 0 {
 		data, s.held = slices.Concat(s.held, read), nil
 	}
-	if n := len(s.lapsed); n > 0 && bytes.HasPrefix(read, []byte(pasteStart[n:])) {
-		data = slices.Concat(s.lapsed, read)
+	if n := len(s.sentOn); n > 0 && bytes.HasPrefix(read, []byte(pasteStart[n:])) {
+		data = slices.Concat(s.sentOn, read)
 	}
-	s.lapsed = nil
+	s.sentOn = nil
 
-	abandoned := silence >= stallGap && looksTyped(read) || silence >= interruptGap && isInterrupt(read)
-	if s.state == bracketed && abandoned && !bytes.Contains(data, []byte(pasteEnd)) {
+	if s.state == bracketed && givesUpOnPaste(read, silence) && !bytes.Contains(data, []byte(pasteEnd)) {
 		s.gather(data[:len(data)-len(read)])
 		s.finish()
 		data = read
@@ -71,6 +71,14 @@ func (s *scanner) feed(read []byte, now time.Time) {
 	for len(data) > 0 {
 		data = s.scan(data)
 	}
+}
+
+// givesUpOnPaste reports whether a read after such a silence is the user's, and so shows that an end marker was lost.
+func givesUpOnPaste(read []byte, silence time.Duration) bool {
+	if isInterrupt(read) {
+		return silence >= interruptGap
+	}
+	return looksTyped(read) && silence >= stallGap
 }
 
 // scan takes data up to and including the next marker, and returns the rest.
@@ -91,7 +99,7 @@ func (s *scanner) scan(data []byte) []byte {
 		}
 		return rest
 	}
-	// An end marker here is that of a paste given up on.
+	// An end marker here is the late end of a paste that feed has already finished.
 	s.unmarked(bytes.ReplaceAll(before, []byte(pasteEnd), nil))
 	if found {
 		s.endBurst()
@@ -126,11 +134,12 @@ func (s *scanner) unmarked(data []byte) {
 	s.gather(data)
 }
 
+// gather adds to the body. A paste that grows too large is reported at once, and not when it ends.
 func (s *scanner) gather(data []byte) {
 	switch {
-	case s.refused:
+	case s.tooLarge:
 	case s.body.Len()+len(data) > chat.MaxPaste:
-		s.refused, s.body = true, bytes.Buffer{}
+		s.tooLarge, s.body = true, bytes.Buffer{}
 		s.deliver(PasteMsg{TooLarge: true})
 	default:
 		s.body.Write(data)
@@ -139,17 +148,18 @@ func (s *scanner) gather(data []byte) {
 
 // finish ends a paste.
 func (s *scanner) finish() {
-	if !s.refused {
+	if !s.tooLarge {
 		s.deliver(pasteOf(s.body.String()))
 	}
-	s.state, s.body, s.refused = typing, bytes.Buffer{}, false
+	s.state, s.body, s.tooLarge = typing, bytes.Buffer{}, false
 }
 
 func (s *scanner) deliver(paste PasteMsg) {
 	s.pastes = append(s.pastes, paste)
-	s.keys.WriteString(standIn)
+	s.keys.WriteString(placeholder)
 }
 
+// endBurst passes a burst on, as a paste or as keys.
 func (s *scanner) endBurst() {
 	switch {
 	case s.state != bursting:
@@ -162,11 +172,11 @@ func (s *scanner) endBurst() {
 }
 
 func (s *scanner) burstIsPaste() bool {
-	return s.refused || s.body.Len() >= longBurst || hasLines(s.body.Bytes())
+	return s.tooLarge || s.body.Len() >= longBurst || hasLines(s.body.Bytes())
 }
 
-// patience is how long to wait for more input before calling settle.
-func (s *scanner) patience() time.Duration {
+// timeout is how long to wait for more input before calling timedOut.
+func (s *scanner) timeout() time.Duration {
 	switch {
 	case s.state == bursting && s.burstIsPaste():
 		return burstGap
@@ -179,13 +189,13 @@ func (s *scanner) patience() time.Duration {
 	}
 }
 
-// settle decides what was waiting on silence.
-func (s *scanner) settle() {
+// timedOut ends a burst and sends a held ESC on as a key, since no more input has come.
+func (s *scanner) timedOut() {
 	if s.state == bracketed {
 		return
 	}
 	s.endBurst()
-	switch string(s.held) { // anything longer is no key, so it waits for its end
+	switch string(s.held) { // Anything longer than these is not a key, so it waits for the rest of its marker.
 	case "\x1b":
 		s.keys.WriteString(escapeKey)
 	case "\x1b[":
@@ -193,5 +203,5 @@ func (s *scanner) settle() {
 	default:
 		return
 	}
-	s.lapsed, s.held = s.held, nil
+	s.sentOn, s.held = s.held, nil
 }

@@ -32,8 +32,8 @@ func scan(script ...any) string {
 			s.feed([]byte(step), now)
 		case time.Duration:
 			now = now.Add(step)
-			if step > s.patience() {
-				s.settle()
+			if step > s.timeout() {
+				s.timedOut()
 			}
 		}
 	}

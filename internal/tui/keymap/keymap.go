@@ -40,21 +40,21 @@ type Binding struct {
 	Scope       Scope
 	Action      Action
 	Description i18n.Text
-	Command     string // does the same, for where a multiplexer takes the keys
+	Command     string // The slash command that does the same, for when a multiplexer takes the keys.
 }
 
 // A Map is the table with the user's changes.
 type Map struct {
 	bindings []Binding
-	taken    []string // by the multiplexers that tasuki runs in
+	taken    []string // The keys that never reach tasuki, because a multiplexer takes them.
 }
 
 // New returns the table with the user's keys, which go ahead of any default that they clash with.
 func New(custom map[string][]string, getenv func(string) string) *Map {
 	var own, others []Binding
 	for _, b := range Defaults() {
-		keys, set := custom[string(b.Action)]
-		if !set {
+		keys, changed := custom[string(b.Action)]
+		if !changed {
 			others = append(others, b)
 			continue
 		}

@@ -2,7 +2,7 @@ package keymap
 
 import "strings"
 
-// multiplexers has the keys that each takes as it is installed, by the variable that it sets.
+// multiplexers has the keys that each multiplexer takes by default, under the environment variable that reveals it.
 var multiplexers = map[string]string{
 	"TMUX": "ctrl+b",
 	"STY":  "ctrl+a",

@@ -212,7 +212,7 @@ func Defaults() []Binding {
 	}
 }
 
-// orCommand names the slash command for an action. One that ends in … goes in front of the draft.
+// orCommand names the slash command for an action. A command that ends in … is to be typed in front of the draft.
 func (b Binding) orCommand(command string) Binding {
 	b.Command = command
 	return b

@@ -26,8 +26,8 @@ type Loop struct {
 	commands []tea.Cmd
 	posted   *mailbox.Box[func()]
 	workers  sync.WaitGroup
-	holds    int
-	wakeAt   time.Time
+	holds    int       // The keys wait while this is above zero.
+	wakeAt   time.Time // When the last timer that WakeAt started runs out.
 }
 
 // New returns a loop that lasts until ctx ends, or Stop.
@@ -50,14 +50,14 @@ func (l *Loop) Stop() {
 // Run adds a command to those of this Update.
 func (l *Loop) Run(command tea.Cmd) { l.commands = append(l.commands, command) }
 
-// Commands returns those that have been added since the last call.
+// Commands returns the commands that Run has added since the last call, as one batch.
 func (l *Loop) Commands() tea.Cmd {
 	batch := tea.Batch(l.commands...)
 	l.commands = nil
 	return batch
 }
 
-// Async runs work, and then in Update the function that it returns, which may be nil.
+// Async runs work on another goroutine. Update then calls the function that work returns, unless it is nil.
 func (l *Loop) Async(work func() func()) {
 	l.Run(func() (result tea.Msg) {
 		crash.Guard(func() {
@@ -119,7 +119,8 @@ func (l *Loop) KeysHeld() bool { return l.holds > 0 }
 
 // WakeAt has Update run at a time, unless that is zero or an earlier timer is running. Nothing else wakes an idle screen.
 func (l *Loop) WakeAt(now, at time.Time) {
-	if at.IsZero() || l.wakeAt.After(now) && !l.wakeAt.After(at) {
+	alreadyWaking := l.wakeAt.After(now) && !l.wakeAt.After(at)
+	if at.IsZero() || alreadyWaking {
 		return
 	}
 	l.wakeAt = at

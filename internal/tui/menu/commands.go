@@ -33,10 +33,10 @@ func (m *Menu) commandItems(query string) (items []dialog.Item) {
 			names, helps = append(names, name), append(helps, command.Help)
 		}
 	}
-	// Among so few, any abbreviation will do if it starts as the name does.
-	fits := func(name string) bool { return name[0] == query[0] || spells(query, name) }
+	// There are so few commands that any abbreviation will do if it starts as the name does.
+	fits := func(name string) bool { return strings.HasPrefix(name, query[:1]) || spells(query, name) }
 	for _, i := range match(query, names, len(names), fits) {
-		guessed := !strings.Contains(names[i], query) // A guess is shown before it runs.
+		guessed := !strings.Contains(names[i], query) // A guess only goes into the draft, so that the user sees it before it runs.
 		items = append(items, m.commandItem(names[i], helps[i], !guessed))
 	}
 	return append(items, prefixes...)

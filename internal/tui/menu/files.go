@@ -15,19 +15,19 @@ const maxFileMatches = 50
 // A fileSearch matches outside Update, one query at a time. It starts on the
 // files that git tracks, since it takes far longer to find the others.
 type fileSearch struct {
-	files    []string // listed once for each completion
-	complete bool     // The files are all of them.
-	running  bool
-	shown    string // the query whose matches are listed
-	release  func() // lets go the keys that wait for it; nil if none do
+	files      []string
+	listedAll  bool // The files include those that git does not track.
+	running    bool
+	shownQuery string // The query whose matches are in the menu.
+	release    func() // It lets go of the keys that wait for the search, and is nil if none do.
 }
 
-// listFiles searches each list as it comes.
+// listFiles reads the files and searches them. After the tracked ones, it goes on to read them all.
 func (m *Menu) listFiles(c *completion, trackedOnly bool) {
 	m.opts.Loop.Async(func() func() {
 		files := withFolders(m.opts.Files(trackedOnly))
 		return func() {
-			c.search.files, c.search.complete = files, !trackedOnly
+			c.search.files, c.search.listedAll = files, !trackedOnly
 			if trackedOnly && m.open == c {
 				m.listFiles(c, false)
 			}
@@ -36,14 +36,14 @@ func (m *Menu) listFiles(c *completion, trackedOnly bool) {
 	})
 }
 
-// searchFiles goes again if the query or the list has moved on meanwhile.
+// searchFiles fills the menu with the matches. It searches again if the query or the files have changed meanwhile.
 func (m *Menu) searchFiles(c *completion) {
 	search := c.search
 	if search.running {
 		return
 	}
 	search.running = true
-	query, files, complete := c.query, search.files, search.complete
+	query, files, listedAll := c.query, search.files, search.listedAll
 	m.opts.Loop.Async(func() func() {
 		var found []string
 		for _, i := range match(query, files, maxFileMatches, func(file string) bool { return spells(query, file) }) {
@@ -55,10 +55,11 @@ func (m *Menu) searchFiles(c *completion) {
 			if wanted {
 				m.showFiles(c, query, found)
 			}
+			outdated := c.query != query || len(search.files) != len(files) || search.listedAll != listedAll
 			switch {
-			case wanted && (c.query != query || len(search.files) != len(files) || search.complete != complete):
+			case wanted && outdated:
 				m.searchFiles(c)
-			case wanted && !complete: // Keys that were pressed blind go on waiting for the whole list.
+			case wanted && !listedAll: // Keys that were pressed before any match showed go on waiting for all the files.
 			case search.release != nil:
 				search.release()
 				search.release = nil
@@ -70,12 +71,12 @@ func (m *Menu) searchFiles(c *completion) {
 // showFiles keeps the row that the user has moved to, if only the list has grown.
 func (m *Menu) showFiles(c *completion, query string, found []string) {
 	moved := len(c.list.Items) > 0 && c.list.Selected().Key != c.list.Items[0].Key
-	if moved && query == c.search.shown {
+	if moved && query == c.search.shownQuery {
 		c.list.SetItems(m.fileItems(found))
 	} else {
 		c.list.ResetItems(m.fileItems(found))
 	}
-	c.search.shown = query
+	c.search.shownQuery = query
 }
 
 // Behind reports whether the list has yet to catch up with what was typed, and no key waits for that.
@@ -84,7 +85,8 @@ func (m *Menu) Behind() bool {
 		return false
 	}
 	search := m.open.search
-	return search.release == nil && (search.running || !search.complete && m.Dialog() == nil)
+	mayYetMatch := !search.listedAll && m.Dialog() == nil
+	return search.release == nil && (search.running || mayYetMatch)
 }
 
 // HoldKeys makes the keys wait until a menu that is Behind has caught up.
@@ -93,7 +95,9 @@ func (m *Menu) HoldKeys() { m.open.search.release = m.opts.Loop.HoldKeys() }
 // completeFile goes on inside a folder, and otherwise takes the selected path.
 func (m *Menu) completeFile(c *completion) {
 	selected := c.list.Selected().Key
-	if strings.HasSuffix(selected, "/") && selected != c.query && !strings.ContainsFunc(selected, unicode.IsSpace) {
+	isFolder := strings.HasSuffix(selected, "/")
+	canBeTyped := !strings.ContainsFunc(selected, unicode.IsSpace) // A space would end the word that is being completed.
+	if isFolder && canBeTyped && selected != c.query {
 		m.opts.Draft.ReplaceWord(chat.Text("@" + selected))
 	} else {
 		c.list.Accept()
@@ -114,8 +118,11 @@ func (m *Menu) fileItems(paths []string) []dialog.Item {
 func withFolders(files []string) []string {
 	seen := map[string]bool{"": true}
 	for _, file := range files {
-		for dir, _ := path.Split(file); !seen[dir]; dir, _ = path.Split(dir[:len(dir)-1]) {
-			seen[dir], files = true, append(files, dir)
+		dir, _ := path.Split(file)
+		for !seen[dir] {
+			seen[dir] = true
+			files = append(files, dir)
+			dir, _ = path.Split(strings.TrimSuffix(dir, "/"))
 		}
 	}
 	return files

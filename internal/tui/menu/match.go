@@ -9,7 +9,7 @@ import (
 	"github.com/sahilm/fuzzy"
 )
 
-// maxRanked bounds the cost of a query that fits much of a large repository. The shortest names are ranked, which score best.
+// maxRanked bounds the cost of a query that fits much of a large repository. Only the shortest names are ranked, since they score best.
 const maxRanked = 5000
 
 // match returns the indexes of the names that hold the query's letters in order and that fit:
@@ -34,7 +34,7 @@ func match(query string, names []string, most int, fits func(name string) bool) 
 		slices.SortFunc(possible, func(a, b int) int { return cmp.Or(len(names[a])-len(names[b]), a-b) })
 	}
 	var candidates []string
-	var places []int
+	var places []int // Each candidate's index in names.
 	for _, i := range possible {
 		if len(places) < maxRanked && fits(names[i]) {
 			candidates, places = append(candidates, names[i]), append(places, i)
@@ -72,17 +72,26 @@ func mayHold(name, query string) bool {
 // path holds those of any word, and Enter would put it in the place of @alice or @Override.
 func spells(query, name string) bool {
 	letters := []rune(query)
-	// Whether the first i letters end at this character, and whether they have ended anywhere.
-	here, before := make([]bool, len(letters)+1), make([]bool, len(letters)+1)
-	here[0] = true
+	// matchedHere[i] says that a match of the first i letters ends at the last character, and matchedEarlier[i] that one has ended anywhere.
+	matchedHere, matchedEarlier := make([]bool, len(letters)+1), make([]bool, len(letters)+1)
+	matchedHere[0] = true
 	last := ' '
 	for _, r := range name {
-		starts := !unicode.IsLetter(last) || !unicode.IsLetter(r) || unicode.IsUpper(r) && !unicode.IsUpper(last)
+		newWord := startsWord(last, r)
 		for i, letter := range slices.Backward(letters) {
-			here[i+1] = (letter == r || letter == unicode.ToLower(r)) && (here[i] || starts && before[i])
-			before[i+1] = before[i+1] || here[i+1]
+			canGoOn := matchedHere[i] || newWord && matchedEarlier[i]
+			matchedHere[i+1] = canGoOn && (letter == r || letter == unicode.ToLower(r))
+			matchedEarlier[i+1] = matchedEarlier[i+1] || matchedHere[i+1]
 		}
 		last = r
 	}
-	return before[len(letters)]
+	return matchedEarlier[len(letters)]
+}
+
+// startsWord reports whether a character of a name starts a word, as a capital does in camel case. Whatever is not a letter is a word by itself.
+func startsWord(last, r rune) bool {
+	if unicode.IsLetter(last) && unicode.IsLetter(r) {
+		return unicode.IsUpper(r) && !unicode.IsUpper(last)
+	}
+	return true
 }

@@ -22,14 +22,14 @@ type Options struct {
 	Draft    *draft.Draft
 	Commands func(query string) []Command
 	Files    func(trackedOnly bool) []string // It may block.
-	Submit   func()                          // runs the command that the draft now holds
+	Submit   func()                          // It runs the command that the draft now holds.
 }
 
 // A Menu follows one draft.
 type Menu struct {
 	opts Options
-	rev  int         // of the draft that it has seen
-	open *completion // nil unless the cursor is at something to complete
+	rev  int         // The draft's revision at the last Follow.
+	open *completion // It is nil unless the cursor is at something to complete.
 }
 
 // A completion lasts for as long as one word is typed.
@@ -37,7 +37,7 @@ type completion struct {
 	list      *dialog.Dialog
 	query     string
 	dismissed bool
-	search    *fileSearch // nil for commands
+	search    *fileSearch // It is nil when a command is being completed.
 }
 
 // New returns a menu that is closed.

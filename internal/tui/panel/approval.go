@@ -64,13 +64,13 @@ func grantLead(text i18n.Text) string { return text.String() + theme.Dim.Paint("
 type approval struct {
 	chat.Request
 	sessionDir string
-	grants     string // what follows the lasting choices, if there are any
+	grants     string // What an allow for the session or the project would cover. It is empty if there is no such choice.
 }
 
 func (a approval) body() dialog.Body {
 	if len(a.Changes) == 0 {
 		return dialog.NewLines(func(width int) []string {
-			return cells.SafeWrap(strings.Join(slices.Concat(a.subject(), a.remarks(width)), "\n"), width)
+			return cells.SafeWrap(strings.Join(slices.Concat(a.summary(), a.remarks(width)), "\n"), width)
 		})
 	}
 	changes := slices.Clone(a.Changes)
@@ -78,14 +78,14 @@ func (a approval) body() dialog.Body {
 		changes[i].Path = fspath.Shorten(a.sessionDir, change.Path)
 	}
 	pane := diff.NewApproval(changes)
-	pane.Above = strings.Join(a.subject(), "\n")
+	pane.Above = strings.Join(a.summary(), "\n")
 	pane.Below = func(width int) string { return strings.Join(a.remarks(width), "\n") }
 	pane.SkipContext = pane.Above == "" // Otherwise the reason would start out of view.
 	return pane
 }
 
-// subject is the command, if there is one, and why the user is asked.
-func (a approval) subject() (lines []string) {
+// summary returns the command, if there is one, and why the user is asked.
+func (a approval) summary() (lines []string) {
 	paint := func(style theme.Style, text string) {
 		for line := range strings.SplitSeq(cells.Reveal(text), "\n") {
 			lines = append(lines, style.Paint(line))
@@ -104,7 +104,7 @@ func (a approval) subject() (lines []string) {
 	return lines
 }
 
-// remarks is the agent's own words and, since a grant is never given unseen, any grants that the choices have no room for.
+// remarks returns the agent's own words. It adds the grants if the choices have no room for them, since none is given unseen.
 func (a approval) remarks(width int) (lines []string) {
 	if a.Detail != "" {
 		lines = append(lines, cells.Reveal(a.Detail))

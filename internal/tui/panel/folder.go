@@ -14,12 +14,14 @@ import (
 
 // trustDialog asks about the session's folder. No agent starts before the answer.
 func (p *Panel) trustDialog(s *api.Snapshot) *dialog.Dialog {
-	lines, no := []string{theme.Bold.Paint(format.Path(s.State.Project)), i18n.TrustBody.String()}, i18n.TrustNo
+	lines := []string{theme.Bold.Paint(format.Path(s.State.Project)), i18n.TrustBody.String()}
+	lines = append(lines, format.TrustedBy(s.TrustedBy)...)
+	no := i18n.TrustNo
 	if len(s.TrustedBy) > 0 {
-		lines, no = append(lines, format.TrustedBy(s.TrustedBy)...), i18n.TrustNoForOthers
+		no = i18n.TrustNoForOthers
 	}
 	return &dialog.Dialog{
-		Title: i18n.TrustTitle.String(), Body: dialog.Text(strings.Join(lines, "\n")), Whole: true,
+		Title: i18n.TrustTitle.String(), Body: dialog.Text(strings.Join(lines, "\n")), ExpandsCutItem: true,
 		Items: []dialog.Item{
 			{Text: i18n.TrustYes.String(), Run: p.sending(api.SetTrust{Trusted: true})},
 			{Text: no.String(), Run: p.sending(api.SetTrust{Trusted: false})},
@@ -46,7 +48,7 @@ func (p *Panel) moveDialog(s *api.Snapshot) *dialog.Dialog {
 		p.close(subject)
 	}
 	return &dialog.Dialog{
-		Title: i18n.MoveTitle.String(), Body: dialog.Text(theme.Bold.Paint(format.Path(missing))), Whole: true, OnClose: later,
+		Title: i18n.MoveTitle.String(), Body: dialog.Text(theme.Bold.Paint(format.Path(missing))), ExpandsCutItem: true, OnClose: later,
 		Items: []dialog.Item{{Text: text, Run: move}, {Text: i18n.MoveLater.String(), Run: later}},
 	}
 }

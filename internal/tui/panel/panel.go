@@ -14,7 +14,7 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// A Session is what a panel asks for and answers.
+// A Session is where a panel's questions come from, and where its answers go.
 type Session interface {
 	Snapshot() *api.Snapshot
 	Do(api.Command)
@@ -24,11 +24,11 @@ type Session interface {
 // Options are what a Panel works with.
 type Options struct {
 	Session Session
-	Dialogs *dialog.Stack // for an answer that has to be typed
-	Here    string        // the folder that tasuki was started in
+	Dialogs *dialog.Stack // An answer that has to be typed opens a dialog here.
+	Here    string        // The folder that tasuki was started in.
 
 	PickAgent func(title i18n.Text, pick func(agent string))
-	Withdrawn func(typed string) // The request went while its answer was typed.
+	Withdrawn func(typed string) // It is called if a request has gone by the time that its typed answer is ready.
 	Quit      func()
 }
 
@@ -36,7 +36,7 @@ type Options struct {
 type Panel struct {
 	opts    Options
 	subject Subject
-	dialog  *dialog.Dialog // nil once it is answered, which is ahead of the session's update
+	dialog  *dialog.Dialog // It is nil from the moment of the answer, before the session's update shows that.
 }
 
 // A Subject tells one thing that is asked from another. The zero Subject is nothing.
@@ -119,9 +119,9 @@ func (p *Panel) Reopen() {
 	}
 }
 
-// show keeps the list from wrapping, so that a key too many after Deny never lands on a grant.
+// show keeps the list from going round at its ends, so that a key too many after Deny never lands on a grant.
 func (p *Panel) show(d *dialog.Dialog) {
-	d.Border, d.NoWrap = theme.Warning, true
+	d.Border, d.StopsAtEnds = theme.Warning, true
 	p.dialog = d
 }
 
@@ -145,7 +145,7 @@ func (p *Panel) close(subject Subject) {
 	}
 }
 
-// sending returns what answers the present subject with a command.
+// sending returns a function that answers the present subject with a command.
 func (p *Panel) sending(command api.Command) func() {
 	subject := p.subject
 	return func() {
@@ -158,10 +158,13 @@ func (p *Panel) answering(r api.Request, answer chat.Answer, scope api.Scope) fu
 	return p.sending(api.Answer{Request: r.Key, Answer: answer, Scope: scope})
 }
 
-// denyingWithMessage returns what asks for a message to the agent, and then denies.
+// denyingWithMessage returns a function that asks for a message to the agent, and then denies.
 func (p *Panel) denyingWithMessage(r api.Request) func() {
 	return func() {
-		p.prompt(i18n.DenyTitle.F(p.agent()), false, func(text string) { p.answering(r, chat.Answer{Message: text}, api.Once)() })
+		p.prompt(i18n.DenyTitle.F(p.agent()), false, func(text string) {
+			deny := p.answering(r, chat.Answer{Message: text}, api.Once)
+			deny()
+		})
 	}
 }
 

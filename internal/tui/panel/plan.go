@@ -50,7 +50,7 @@ func (p *Panel) HasPlan() bool {
 	return isPlan
 }
 
-// EditPlan hands that plan to edit, and then asks about what comes back.
+// EditPlan hands the waiting plan to edit, and then asks about what comes back.
 func (p *Panel) EditPlan(edit func(plan string, then func(edited string))) {
 	asking, r := p.dialog, p.opts.Session.Snapshot().Requests[0]
 	before := asking.Body.(*planBody).source

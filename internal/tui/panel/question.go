@@ -16,7 +16,7 @@ import (
 // questionDialog asks the first question that has no reply yet.
 func (p *Panel) questionDialog(r api.Request, replies []chat.Reply) *dialog.Dialog {
 	d := &dialog.Dialog{
-		Title: i18n.QuestionTitle.F(p.agent()), Whole: true,
+		Title: i18n.QuestionTitle.F(p.agent()), ExpandsCutItem: true,
 		OnClose: p.answering(r, chat.Answer{}, api.Once), Actions: []dialog.Action{{Name: keymap.Close, Hint: i18n.HintDecline}},
 	}
 	if len(replies) >= len(r.Questions) {
@@ -27,12 +27,13 @@ func (p *Panel) questionDialog(r api.Request, replies []chat.Reply) *dialog.Dial
 	if len(r.Questions) > 1 {
 		d.Title += fmt.Sprintf(" %d/%d", len(replies)+1, len(r.Questions))
 	}
-	reply := func(reply chat.Reply) {
-		all := append(slices.Clip(replies), reply)
+	reply := func(given chat.Reply) {
+		all := append(slices.Clip(replies), given)
 		if len(all) < len(r.Questions) {
 			p.show(p.questionDialog(r, all))
 		} else {
-			p.answering(r, chat.Answer{Allow: true, Replies: all}, api.Once)()
+			send := p.answering(r, chat.Answer{Allow: true, Replies: all}, api.Once)
+			send()
 		}
 	}
 

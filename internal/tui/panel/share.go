@@ -29,9 +29,10 @@ func (p *Panel) shareDialog(items []chat.KitItem) *dialog.Dialog {
 		own := slices.DeleteFunc(slices.Clone(items), func(item chat.KitItem) bool { return item.Agent != owner })
 		lines = append(lines, theme.Bold.Paint(format.Agent(owner))+": "+cells.Line(strings.Join(i18n.KitGroups(own, mostNamed), ", ")))
 	}
+	lines = append(lines, i18n.ShareBody.String())
 	no := p.sending(api.ShareKit{})
 	return &dialog.Dialog{
-		Title: i18n.ShareTitle.F(p.agent()), Body: dialog.Text(strings.Join(append(lines, i18n.ShareBody.String()), "\n")), Whole: true,
+		Title: i18n.ShareTitle.F(p.agent()), Body: dialog.Text(strings.Join(lines, "\n")), ExpandsCutItem: true,
 		OnClose: no, Actions: []dialog.Action{{Name: keymap.Close, Hint: i18n.HintShareNo}},
 		Items: []dialog.Item{{Text: i18n.ShareYes.String(), Run: p.sending(api.ShareKit{Shared: true})}, {Text: i18n.ShareNo.String(), Run: no}},
 	}

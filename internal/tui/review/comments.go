@@ -5,18 +5,17 @@ import (
 	"strconv"
 	"strings"
 
-	"tasuki/internal/cells"
 	"tasuki/internal/chat"
 	"tasuki/internal/tui/diff"
 )
 
 // The comments are kept nowhere but in a chip of the draft, as the text that an agent
-// will get. That is English, like the handoff, and is known again by its first line.
+// will get. That text is in English, like the handoff, and its first line tells it from other pastes.
 const (
-	opening   = "Review comments on the changes. Each has its file and lines, and quotes their diff."
-	separator = "\n\n### "
-	quoteMark = "> "
-	removed   = " (removed)"
+	opening     = "Review comments on the changes. Each has its file and lines, and quotes their diff."
+	separator   = "\n\n### "
+	quoteMark   = "> "
+	removedMark = " (removed)"
 )
 
 // maxQuoted is how many bytes of a range a comment quotes. The agent can read the rest.
@@ -24,41 +23,39 @@ const maxQuoted = 16 << 10
 
 // A Comment is on some lines of a file, or on all of it.
 type Comment struct {
-	Place string // as in invoice.go:14-16
-	Quote string // whole lines, each after a quoteMark
+	Place string // The file and the lines, as in invoice.go:14-16.
+	Quote string // Those lines of the diff, each after a quoteMark.
 	Text  string
 }
 
 // On returns a comment without text. Its numbers are the new file's, unless all its lines are gone.
 func On(path string, lines []diff.Line) Comment {
-	c := Comment{Place: name(path)}
+	c := Comment{Place: diff.RevealPath(path)}
 	if len(lines) == 0 {
 		return c
 	}
-	var old, now []int
+	var oldNumbers, newNumbers []int
 	var quote strings.Builder
 	for _, line := range lines {
 		if line.New > 0 {
-			now = append(now, line.New)
+			newNumbers = append(newNumbers, line.New)
 		} else {
-			old = append(old, line.Old)
+			oldNumbers = append(oldNumbers, line.Old)
 		}
 		if quote.Len() < maxQuoted {
 			quote.WriteString(quoted(line))
 		}
 	}
 	c.Quote = quote.String()
-	if len(now) > 0 {
-		c.Place += ":" + span(now)
+	if len(newNumbers) > 0 {
+		c.Place += ":" + lineRange(newNumbers)
 	} else {
-		c.Place += ":" + span(old) + removed
+		c.Place += ":" + lineRange(oldNumbers) + removedMark
 	}
 	return c
 }
 
-func name(path string) string { return strings.ReplaceAll(cells.Reveal(path), "\n", `\n`) }
-
-func span(numbers []int) string {
+func lineRange(numbers []int) string {
 	first, last := strconv.Itoa(numbers[0]), strconv.Itoa(numbers[len(numbers)-1])
 	if first == last {
 		return first
@@ -74,16 +71,21 @@ func quoted(line diff.Line) string {
 
 // EndsAt reports whether a line is the last one that the comment's place names, and still reads as it did.
 func (c Comment) EndsAt(path string, line diff.Line) bool {
-	numbers, inFile := strings.CutPrefix(c.Place, name(path))
+	numbers, inFile := strings.CutPrefix(c.Place, diff.RevealPath(path))
 	if !inFile || line.Kind == diff.Heading {
 		return inFile && numbers == ""
 	}
 	number := strconv.Itoa(line.New)
 	if line.New == 0 {
-		number = strconv.Itoa(line.Old) + removed
+		number = strconv.Itoa(line.Old) + removedMark
 	}
-	ends := numbers == ":"+number || strings.HasPrefix(numbers, ":") && strings.HasSuffix(numbers, "-"+number)
-	return ends && (len(c.Quote) >= maxQuoted || strings.Contains(c.Quote, quoted(line)))
+	isOnlyLine := numbers == ":"+number
+	endsRange := strings.HasPrefix(numbers, ":") && strings.HasSuffix(numbers, "-"+number)
+	if !isOnlyLine && !endsRange {
+		return false
+	}
+	quoteIsCut := len(c.Quote) >= maxQuoted
+	return quoteIsCut || strings.Contains(c.Quote, quoted(line))
 }
 
 // Comments are those of one chip, in the order in which they were made.
@@ -119,12 +121,14 @@ func (comments Comments) String() string {
 	var text strings.Builder
 	text.WriteString(opening)
 	for _, c := range comments {
-		text.WriteString(separator + c.Place + "\n" + c.Quote + strings.ReplaceAll("\n\n"+c.Text, separator, escapedSeparator)[1:])
+		// The blank line goes in front first, so that a heading at the very start is escaped too.
+		escaped := strings.ReplaceAll("\n\n"+c.Text, separator, escapedSeparator)
+		text.WriteString(separator + c.Place + "\n" + c.Quote + strings.TrimPrefix(escaped, "\n"))
 	}
 	return text.String() + "\n"
 }
 
-// With returns the comments with one in the place of that on the same lines. One without text only removes that.
+// With returns the comments with c added, in the place of any on the same lines. If c has no text, that one is removed.
 func (comments Comments) With(c Comment) Comments {
 	i := comments.index(c)
 	comments = slices.Clone(comments)

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	sideFrom    = 104 // the width from which the list stands beside the changes
+	sideFrom    = 104 // From this width on, the list stands beside the changes.
 	maxSide     = 48
-	aboveFrom   = 12 // the height from which it stands above them otherwise
+	aboveFrom   = 12 // On a narrower screen, it stands above them from this height on.
 	maxListRows = 6
 )
 
@@ -23,28 +23,28 @@ const (
 type Body struct {
 	*diff.Reader
 	changes  []diff.Change
-	counts   []string // by file, once it has been listed
+	counts   []string // Each file's Counts, once they have been needed.
 	comments Comments
 
-	// Where the last Layout put the list.
+	// These say where the last Layout put the list, and the top left corner of the changes.
 	firstListed, listRows int
-	left, top             int // of the changes
+	left, top             int
 }
 
 // New returns a Body at the first change. The caveats are styled, and stand above it.
 func New(changes []diff.Change, caveats string) *Body {
 	b := &Body{Reader: diff.NewReader(changes), changes: changes, counts: make([]string, len(changes))}
-	b.Above, b.Remark = caveats, b.remark
+	b.Above, b.Annotation = caveats, b.commentsAt
 	return b
 }
 
-// SetComments shows each under its last line.
+// SetComments shows each comment under its last line.
 func (b *Body) SetComments(comments Comments) {
 	b.comments = comments
 	b.Refresh()
 }
 
-func (b *Body) remark(file int, line diff.Line) string {
+func (b *Body) commentsAt(file int, line diff.Line) string {
 	var rows []string
 	for _, c := range b.comments {
 		if c.EndsAt(b.changes[file].Path, line) {
@@ -62,7 +62,7 @@ func (b *Body) Height(_, most int) int { return most }
 // Position implements dialog.Body.
 func (b *Body) Position() string {
 	at := b.Cursor()
-	name := cells.Cut(cells.Line(path.Base(b.changes[at.File].Path)), 20)
+	name := diff.ShortName(b.changes[at.File].Path)
 	return fmt.Sprintf("%s %d/%d", name, at.File+1, len(b.changes))
 }
 
@@ -113,7 +113,7 @@ func (b *Body) list(width, height int) []string {
 	return rows
 }
 
-// fileRow gives up the folders before the note, and the note before the name.
+// fileRow is a file's row in the list. Where room is short it drops the folders first, and then the note.
 func (b *Body) fileRow(file, width int) string {
 	change := b.changes[file]
 	name, right := cells.Line(change.Path), b.Counts(file)
@@ -121,13 +121,17 @@ func (b *Body) fileRow(file, width int) string {
 		right = both
 	}
 	room := max(width-cells.Width(right)-1, 1)
-	for rest, more := name, true; more && cells.Width(name) > room; {
-		_, rest, more = strings.Cut(rest, "/")
-		if more {
-			name = "…/" + rest
-		}
+	return cells.Pad(dropFolders(name, room), room) + " " + right
+}
+
+// dropFolders puts … in the place of a path's first folders, until it fits or has none left.
+func dropFolders(file string, width int) string {
+	shown, rest := file, file
+	for cells.Width(shown) > width && strings.Contains(rest, "/") {
+		_, rest, _ = strings.Cut(rest, "/")
+		shown = "…/" + rest
 	}
-	return cells.Pad(name, room) + " " + right
+	return shown
 }
 
 // Counts is a file's "+3 −1".

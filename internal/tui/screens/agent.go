@@ -16,7 +16,7 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// agentName checks a name that the user has typed; none stands for the agent in use.
+// agentName checks a name that the user has typed. An empty one stands for the agent in use.
 func agentName(c *Chat, typed string) (string, error) {
 	if typed == "" {
 		return c.state().Agent, nil
@@ -42,7 +42,7 @@ func switchAgent(c *Chat, typed string) error {
 	return err
 }
 
-// switchTo names the background tasks that a switch ends, and the detached processes that it leaves.
+// switchTo asks first if the switch would end background tasks. It also names the detached processes, which go on running.
 func switchTo(c *Chat, agent string) {
 	doSwitch := func() {
 		c.Session.Do(api.Switch{Agent: agent})
@@ -65,8 +65,8 @@ func switchTo(c *Chat, agent string) {
 type agentList struct {
 	chat     *Chat
 	dialog   *dialog.Dialog
-	probed   map[string]*chat.Notice // nil for one that is ready
-	handoffs map[string]string
+	probed   map[string]*chat.Notice // The notice is nil for an agent that is ready.
+	handoffs map[string]string       // The size of each agent's handoff, in words.
 	quotas   map[string][]agents.Bucket
 	kit      api.Kit
 }
@@ -74,7 +74,10 @@ type agentList struct {
 // PickAgent lists the agents, each with its state and what it would be handed.
 func PickAgent(c *Chat, title i18n.Text, pick func(agent string)) {
 	d := &dialog.Dialog{Title: title.String(), Note: i18n.AgentsNote.String()}
-	l := &agentList{chat: c, dialog: d, probed: map[string]*chat.Notice{}, handoffs: map[string]string{}, quotas: map[string][]agents.Bucket{}}
+	l := &agentList{
+		chat: c, dialog: d,
+		probed: map[string]*chat.Notice{}, handoffs: map[string]string{}, quotas: map[string][]agents.Bucket{},
+	}
 	for _, name := range c.Manager.AgentNames() {
 		d.Items = append(d.Items, c.Dialogs.Choice(name, "", func() { pick(name) }))
 		l.probe(name)
@@ -93,7 +96,7 @@ func PickAgent(c *Chat, title i18n.Text, pick func(agent string)) {
 	l.measureHandoff(d.Selected().Key)
 }
 
-// probe goes on to the quota of an agent that is ready.
+// probe finds out whether an agent is ready and, if it is, reads its quota.
 func (l *agentList) probe(name string) {
 	c := l.chat
 	c.Loop.Async(func() func() {
@@ -120,7 +123,8 @@ func (l *agentList) signIn() {
 	l.chat.Dialogs.Close(l.dialog)
 }
 
-// measureHandoff goes on to the next agent while the list shows. It takes one at a time, since each reads the history.
+// measureHandoff finds the size of an agent's handoff, and then the next agent's, for as long
+// as the list shows. It takes one at a time, since each reads the history.
 func (l *agentList) measureHandoff(agent string) {
 	l.chat.Session.Request(api.PreviewHandoff{Agent: agent}, func(reply api.Reply, err error) {
 		l.handoffs[agent] = ""
@@ -139,7 +143,7 @@ func (l *agentList) measureHandoff(agent string) {
 
 func (l *agentList) fill() {
 	c, d := l.chat, l.dialog
-	names, states := format.AgentColumn(c.Accents), max(format.BadgeWidth, cells.Width(i18n.AgentMissing.String()))
+	nameWidth, stateWidth := format.AgentColumn(c.Accents), format.AgentStateWidth()
 	for i := range d.Items {
 		name := d.Items[i].Key
 		state, advice := l.state(name)
@@ -151,7 +155,7 @@ func (l *agentList) fill() {
 			details = append(details, format.Quota(binding.Quota))
 		}
 		details = slices.DeleteFunc(append(details, advice, l.handoffs[name]), func(text string) bool { return text == "" })
-		d.Items[i].Text = cells.Pad(c.inColour(name), names) + "  " + cells.Pad(state, states) + " "
+		d.Items[i].Text = cells.Pad(c.inColour(name), nameWidth) + "  " + cells.Pad(state, stateWidth) + " "
 		d.Items[i].Detail = theme.Dim.Paint(strings.Join(details, " · "))
 	}
 	d.Note = format.SwitchNote(l.kit, d.Selected().Key)

@@ -21,14 +21,18 @@ type commitStep struct {
 	plan   api.CommitPlan
 	ticked []bool
 
+	// These word the hint for Enter, the wait for the command, and the title of its refusal.
 	hint, doing, refused i18n.Text
-	// command returns what carries the step out. With nil there is nothing to commit, and the step is done.
+	// command returns what carries the step out, or nil if the step is done without a commit.
 	command func(message string) api.Command
 	done    func()
 }
 
 func newCommitStep(c *Chat, plan api.CommitPlan) *commitStep {
-	s := &commitStep{chat: c, plan: plan, hint: i18n.HintCommit, doing: i18n.Committing, refused: i18n.CommitRefused, done: c.Transcript.Bottom}
+	s := &commitStep{
+		chat: c, plan: plan, done: c.Transcript.Bottom,
+		hint: i18n.HintCommit, doing: i18n.Committing, refused: i18n.CommitRefused,
+	}
 	for _, file := range plan.Files {
 		s.ticked = append(s.ticked, file.Concern == chat.NoConcern)
 	}
@@ -44,6 +48,7 @@ func commit(c *Chat, message string) error {
 	return nil
 }
 
+// paths returns those that are ticked, or those that are not.
 func (s *commitStep) paths(ticked bool) (paths []string) {
 	for i, file := range s.plan.Files {
 		if s.ticked[i] == ticked {
@@ -116,13 +121,13 @@ func (s *commitStep) row(i int) string {
 
 func (s *commitStep) submit(d *dialog.Dialog, message string) {
 	c, command := s.chat, s.command(message)
-	commit, isCommit := command.(api.Commit)
+	plain, isCommit := command.(api.Commit)
 	switch {
 	case command == nil:
 		c.Dialogs.Close(d)
 		s.done()
 		return
-	case isCommit && len(commit.Paths) == 0:
+	case isCommit && len(plain.Paths) == 0:
 		c.Flash.Fail(i18n.CommitNoFiles.Err())
 		return
 	case strings.TrimSpace(message) == "":
@@ -130,7 +135,7 @@ func (s *commitStep) submit(d *dialog.Dialog, message string) {
 		return
 	}
 	c.Dialogs.Close(d)
-	await(c, s.doing.String(), command, func(_ api.Reply, err error) {
+	runStep(c, s.doing.String(), command, func(_ api.Reply, err error) {
 		if err != nil {
 			showRefusal(c, s.refused, err, s.open)
 			return
@@ -138,29 +143,4 @@ func (s *commitStep) submit(d *dialog.Dialog, message string) {
 		c.commitMessage = ""
 		s.done()
 	})
-}
-
-// tickList lets the user tick rows one by one, and calls done when it closes.
-func tickList(c *Chat, title i18n.Text, ticked []bool, row func(int) string, done func()) {
-	d := &dialog.Dialog{Title: title.String(), Whole: true, Items: make([]dialog.Item, len(ticked)), OnClose: done}
-	set := func(i int, to bool) {
-		ticked[i] = to
-		d.Items[i].Text = row(i)
-	}
-	for i := range d.Items {
-		d.Items[i] = dialog.Item{Text: row(i), Run: func() { set(i, !ticked[i]) }}
-	}
-	toggleAll := func() {
-		all := slices.Contains(ticked, false)
-		for i := range d.Items {
-			set(i, all)
-		}
-	}
-	d.Actions = []dialog.Action{
-		{Name: keymap.Accept, Hint: i18n.HintToggle},
-		{Name: keymap.Toggle, Run: d.Accept},
-		{Name: keymap.Close, Hint: i18n.HintDone},
-		{Name: keymap.Complete, Hint: i18n.HintToggleAll, Run: toggleAll},
-	}
-	c.Dialogs.Open(d)
 }

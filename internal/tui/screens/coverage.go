@@ -11,7 +11,8 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// coverageLines says what a diff or an undo cannot vouch for and, if it found nothing, as much as is known of that.
+// coverageLines warns of changes that a diff or an undo may have missed, or that may be someone else's.
+// If it found none, and can have missed none, the lines say that nothing changed.
 func coverageLines(coverage chat.Coverage, shared, empty bool) (lines []string) {
 	warn := func(text string) { lines = append(lines, theme.Warning.Paint(cells.Line(text))) }
 	switch {
@@ -36,13 +37,4 @@ func coverageLines(coverage chat.Coverage, shared, empty bool) (lines []string) 
 		lines = append(lines, theme.Dim.Paint(i18n.NoChanges.String()))
 	}
 	return lines
-}
-
-// someOf names the first of any number of paths.
-func someOf(paths []string) string {
-	const most = 8
-	if len(paths) > most {
-		return i18n.AndMore.F(strings.Join(paths[:most], ", "), len(paths)-most)
-	}
-	return strings.Join(paths, ", ")
 }

@@ -42,25 +42,25 @@ func (s diffScope) next() diffScope { return (s + 1) % diffScope(len(diffScopes)
 
 // A reviewScreen is the dialog of /diff.
 type reviewScreen struct {
-	chat   *Chat
-	dialog *dialog.Dialog
-	scope  diffScope
-	of     api.Range
-	loads  int // so that only the newest one shows
+	chat       *Chat
+	dialog     *dialog.Dialog
+	scope      diffScope
+	scopeRange api.Range
+	loads      int // It counts the calls of load, so that only the newest one's reply shows.
 
 	files     []chat.FileDiff
-	body      *review.Body   // nil without files
-	over      *dialog.Dialog // the last one that has shown the body too
+	body      *review.Body   // It is nil without files.
+	overlay   *dialog.Dialog // The last dialog, for a comment or a search, that has shown the body too.
 	title     string
-	commented bool
+	commented bool // A comment has been saved since the screen opened.
 }
 
 func showDiff(scope diffScope) handler {
-	return alone(func(c *Chat) error {
+	return noArguments(func(c *Chat) error {
 		r := &reviewScreen{chat: c, dialog: &dialog.Dialog{}}
 		r.dialog.OnClose = r.sayComments
-		r.turnTo(scope)
-		c.Session.Query(api.ShowDiff{Range: r.of, Most: firstFiles}, func(reply api.Reply) {
+		r.setScope(scope)
+		c.Session.Query(api.ShowDiff{Range: r.scopeRange, Most: firstFiles}, func(reply api.Reply) {
 			if reply.Diff.NoRepository && len(reply.Diff.Files) == 0 {
 				c.Flash.Fail(i18n.GitNoRepository.Err())
 				return
@@ -72,27 +72,28 @@ func showDiff(scope diffScope) handler {
 	})
 }
 
-func (r *reviewScreen) turnTo(scope diffScope) {
-	r.scope, r.of = scope, api.Range{Kind: diffScopes[scope].kind}
+func (r *reviewScreen) setScope(scope diffScope) {
+	r.scope, r.scopeRange = scope, api.Range{Kind: diffScopes[scope].kind}
 	if scope == ofTurn {
-		r.of.Since = r.chat.state().Message
+		r.scopeRange.Since = r.chat.state().Message
 	}
 }
 
 func (r *reviewScreen) nextScope() {
-	r.turnTo(r.scope.next())
+	r.setScope(r.scope.next())
 	r.body, r.dialog.Actions = nil, r.scopeActions() // What still shows is not of this scope.
 	r.load(firstFiles, r.chat.Loop.HoldKeys())
 }
 
-// load reads the changes again. A failure shows in their place, so that the next scope can still be reached.
+// load reads the changes again, and compares at most so many files, or all for 0.
+// A failure shows in their place, so that the next scope can still be reached.
 func (r *reviewScreen) load(most int, done func()) {
 	r.loads++
-	this := r.loads
-	r.chat.Session.Request(api.ShowDiff{Range: r.of, Most: most}, func(reply api.Reply, err error) {
+	thisLoad := r.loads
+	r.chat.Session.Request(api.ShowDiff{Range: r.scopeRange, Most: most}, func(reply api.Reply, err error) {
 		done()
 		switch {
-		case this != r.loads || !r.chat.Dialogs.Holds(r.dialog):
+		case thisLoad != r.loads || !r.chat.Dialogs.Holds(r.dialog):
 		case err != nil:
 			r.showText(theme.Warning.Paint(cells.Line(err.Error())))
 		default:
@@ -102,7 +103,7 @@ func (r *reviewScreen) load(most int, done func()) {
 }
 
 func (r *reviewScreen) showText(text string) {
-	r.chat.Dialogs.Close(r.over)
+	r.chat.Dialogs.Close(r.overlay)
 	d := r.dialog
 	r.files, r.body = nil, nil
 	d.Title, d.Body, d.Actions = diffScopes[r.scope].title.String(), dialog.Text(text), r.scopeActions()
@@ -122,8 +123,8 @@ func (r *reviewScreen) show(found *api.Diff) {
 	if r.body != nil {
 		body.Resume(r.body.Reader)
 	}
-	if r.over != nil {
-		r.over.Body = body
+	if r.overlay != nil {
+		r.overlay.Body = body
 	}
 	pending := slices.ContainsFunc(found.Files, func(file chat.FileDiff) bool { return file.Pending })
 	r.files, r.body, r.title = found.Files, body, diffTitle(r.scope, found, pending)
@@ -165,7 +166,7 @@ func (r *reviewScreen) note(file chat.FileDiff) string {
 	if file.Undone {
 		parts = append(parts, "/undo")
 	}
-	add(file.ByOthers() && r.of.Kind == api.OfTurns, theme.Warning, i18n.Cautions[chat.CautionNotTheAgents])
+	add(file.ByOthers() && r.scopeRange.Kind == api.OfTurns, theme.Warning, i18n.Cautions[chat.CautionNotTheAgents])
 	add(file.Created, theme.Dim, i18n.ReviewCreated)
 	add(file.Deleted, theme.Dim, i18n.ReviewDeleted)
 	add(file.Binary, theme.Dim, i18n.DiffBinary)
@@ -227,3 +228,9 @@ func (r *reviewScreen) copyLines() {
 }
 
 func (r *reviewScreen) file() chat.FileDiff { return r.files[r.body.Cursor().File] }
+
+// openOverlay opens a dialog that has a field below the changes.
+func (r *reviewScreen) openOverlay(d *dialog.Dialog) {
+	d.Tall, d.Body, r.overlay = true, r.body, d
+	r.chat.Dialogs.Open(d)
+}

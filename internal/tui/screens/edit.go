@@ -15,7 +15,7 @@ import (
 	"tasuki/internal/tui/dialog"
 )
 
-// sharedInstructions is the file of instructions that is no one vendor's.
+// sharedInstructions is the file of instructions that belongs to no single vendor.
 const sharedInstructions = "AGENTS.md"
 
 // EditText hands text to $EDITOR, and passes on what that has saved.
@@ -65,28 +65,22 @@ func editInstructions(c *Chat) error {
 	}
 	edit := func(name string) { editFile(c, filepath.Join(dir, name), i18n.InstructionsNote) }
 	fetch(c, existing, func(names []string) {
-		if len(names) <= 1 {
-			edit(append(names, sharedInstructions)[0])
-			return
+		switch len(names) {
+		case 0:
+			edit(sharedInstructions)
+		case 1:
+			edit(names[0])
+		default:
+			d := &dialog.Dialog{Title: i18n.InstructionsTitle.String()}
+			for _, name := range names {
+				d.Items = append(d.Items, c.Dialogs.Choice("", cells.Line(name), func() { edit(name) }))
+			}
+			c.Dialogs.Open(d)
 		}
-		d := &dialog.Dialog{Title: i18n.InstructionsTitle.String()}
-		for _, name := range names {
-			d.Items = append(d.Items, c.Dialogs.Choice("", cells.Line(name), func() { edit(name) }))
-		}
-		c.Dialogs.Open(d)
 	})
 	return nil
 }
 
 func writeInstructions(c *Chat) error {
-	return c.Input.Send([]chat.Segment{chat.Text(i18n.InstructionsAsk.F(sharedInstructions))})
-}
-
-func toggleVim(c *Chat) error {
-	said, on := i18n.VimOff, c.Window.ToggleVim()
-	if on {
-		said = i18n.VimOn
-	}
-	c.Flash.Say(said.String())
-	return nil
+	return c.Input.Send([]chat.Segment{chat.Text(i18n.InstructionsPrompt.F(sharedInstructions))})
 }

@@ -51,17 +51,16 @@ func (f *finder) later()   { f.search(false) }
 func (f *finder) search(backward bool) {
 	c, query := f.chat, f.dialog.Text()
 	found := c.Transcript.Find(query, backward)
-	reading := !found && query != "" && c.Transcript.LoadNext(backward, func() {
+	f.dialog.Note = ""
+	if found || query == "" {
+		return
+	}
+	reading := c.Transcript.LoadNext(backward, func() {
 		if c.Dialogs.Holds(f.dialog) && f.dialog.Text() == query {
 			f.search(backward)
 		}
 	})
-	f.report(found || reading)
-}
-
-func (f *finder) report(found bool) {
-	f.dialog.Note = ""
-	if !found && f.dialog.Text() != "" {
+	if !reading {
 		f.dialog.Note = i18n.FindNoMore.String()
 	}
 }

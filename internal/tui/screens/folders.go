@@ -18,7 +18,7 @@ func addFolder(c *Chat, typed string) error {
 	}
 	find := func(context.Context) (string, error) {
 		path, err := c.Manager.FindFolder(typed)
-		if words := kit.Words(typed); err != nil && len(words) == 1 { // A dropped folder comes in quotes.
+		if words := kit.Words(typed); err != nil && len(words) == 1 { // A folder that is dropped on the terminal comes in quotes.
 			return c.Manager.FindFolder(words[0])
 		}
 		return path, err

@@ -22,7 +22,7 @@ func chooseFork(c *Chat) error {
 	return nil
 }
 
-// fork opens a copy of the session up to a message's exchange; 0 is the latest.
+// fork opens a copy of the session that ends with a message's exchange. For 0, that is the latest message.
 func fork(c *Chat, message int64) {
 	c.Session.Query(api.Fork{Through: message}, func(reply api.Reply) { openSession(c, reply.Session) })
 }

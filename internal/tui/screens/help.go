@@ -51,20 +51,23 @@ func keyRows(keys *keymap.Map, width int, only []keymap.Scope) (rows []string) {
 			rows = append(rows, helpEntry(cells.Line(strings.Join(b.Keys(), ", ")), b.Description, width)...)
 		}
 	}
-	return rows[1:]
+	return rows[1:] // The first heading needs no blank row above it.
 }
 
 // helpEntry puts the description beside the name or, where either lacks room, below it.
 func helpEntry(name string, description i18n.Text, width int) (rows []string) {
-	name, indent := theme.Focus.Paint(name), helpColumn
-	if width < 2*helpColumn {
+	name = theme.Focus.Paint(name)
+	narrow, indent := width < 2*helpColumn, helpColumn
+	if narrow {
 		indent = 2
 	}
-	if cells.Width(name) >= indent || indent < helpColumn {
-		rows, name = cells.Wrap(name, width), ""
+	lead := name // It stands before the description's first row.
+	if narrow || cells.Width(name) >= helpColumn {
+		rows, lead = cells.Wrap(name, width), ""
 	}
 	for _, row := range cells.Wrap(description.String(), max(width-indent, 1)) {
-		rows, name = append(rows, cells.Pad(name, indent)+row), ""
+		rows = append(rows, cells.Pad(lead, indent)+row)
+		lead = ""
 	}
 	return rows
 }

@@ -32,9 +32,9 @@ func listImports(c *Chat) error {
 func importItem(c *Chat, candidate session.Importable) dialog.Item {
 	text := cells.Pad(c.inColour(candidate.Agent.Info().Name), 8) + " " + cells.Line(cmp.Or(candidate.Session.Title, candidate.Session.ID))
 	item := c.Dialogs.Choice("", text, func() { importSession(c, candidate) })
-	item.Aside = i18n.Ago(time.Since(candidate.Session.Updated))
+	item.RightText = i18n.Ago(time.Since(candidate.Session.Updated))
 	if candidate.Imported {
-		item.Aside = i18n.ImportAgain.String() + " · " + item.Aside
+		item.RightText = i18n.ImportAgain.String() + " · " + item.RightText
 	}
 	return item
 }

@@ -15,10 +15,11 @@ import (
 // maxSearched is how much of one earlier input a search looks through.
 const maxSearched = 64 << 10
 
-// An earlierInput is a message or a draft, with its folded text.
+// An earlierInput is a message or a draft.
 type earlierInput struct {
-	segments   []chat.Segment
-	line, text string
+	segments []chat.Segment
+	row      string // What the list shows.
+	folded   string // What a query is looked for in.
 }
 
 // SearchInputs lists earlier input that holds the query, in its pastes too.
@@ -26,7 +27,8 @@ func SearchInputs(c *Chat) {
 	read := func(context.Context) (inputs []earlierInput, err error) {
 		stored, err := c.Manager.Inputs()
 		for _, segments := range stored {
-			inputs = append(inputs, earlierInput{segments, format.Message(segments), cells.Fold(chat.Head(chat.Flatten(segments), maxSearched))})
+			folded := cells.Fold(chat.Head(chat.Flatten(segments), maxSearched))
+			inputs = append(inputs, earlierInput{segments: segments, row: format.Message(segments), folded: folded})
 		}
 		return inputs, err
 	}
@@ -42,8 +44,8 @@ func SearchInputs(c *Chat) {
 
 func inputItems(c *Chat, inputs []earlierInput, query string) (items []dialog.Item) {
 	for _, input := range inputs {
-		if strings.Contains(input.text, query) {
-			items = append(items, c.Dialogs.Choice("", input.line, func() {
+		if strings.Contains(input.folded, query) {
+			items = append(items, c.Dialogs.Choice("", input.row, func() {
 				c.Draft.Clear()
 				c.Draft.Replace(input.segments)
 			}))

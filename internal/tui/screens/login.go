@@ -47,7 +47,7 @@ type loginOutput struct{ text, url string }
 func (o *loginOutput) add(line string) {
 	line = cells.Clean(line)
 	if _, rest, found := strings.Cut(line, "https://"); found {
-		o.url = "https://" + strings.Fields(rest + " /")[0]
+		o.url = strings.Fields("https://" + rest)[0]
 		line = strings.Replace(line, o.url, cells.Link(o.url, o.url), 1)
 	}
 	o.text += line + "\n"
@@ -72,7 +72,7 @@ func runLogin(c *Chat, name string) {
 		select {
 		case codes <- code:
 			d.Field.Set(nil)
-		default:
+		default: // The last code has not been read yet, so this one stays in the field.
 		}
 	}
 	c.Dialogs.Open(d)
@@ -90,11 +90,11 @@ func runLogin(c *Chat, name string) {
 			c.Session.Do(api.LoggedIn{Agent: name})
 			c.Flash.Say(i18n.LoginDone.F(format.Agent(name)))
 		} else if ctx.Err() == nil {
-			c.Flash.Fail(i18n.LoginFailed.Err(format.Agent(name), i18n.Describe(name, err)))
+			c.Flash.Fail(i18n.LoginFailed.Err(format.Agent(name), i18n.AgentFailure(name, err)))
 		}
 	}
 	c.Loop.Go(func() {
-		remote := os.Getenv("SSH_CONNECTION")+os.Getenv("SSH_TTY") != ""
+		remote := os.Getenv("SSH_CONNECTION") != "" || os.Getenv("SSH_TTY") != ""
 		err := c.Manager.Login(ctx, name, remote, show, codes)
 		c.Loop.Post(func() { ended(err) })
 	})

@@ -20,12 +20,13 @@ type serverList struct {
 	chat   *Chat
 	dialog *dialog.Dialog
 	kit    api.Kit
-	probes map[string]*serverProbe // by agent
-	pieces map[string]kit.Piece    // by the key of an item
+	probes map[string]*serverProbe // The key is an agent's name.
+	pieces map[string]kit.Piece    // The key is an item's.
 }
 
+// A serverProbe is what an agent has reported of its servers.
 type serverProbe struct {
-	done    bool
+	done    bool // No more is to come, so a server that is missing is not just starting.
 	servers []agents.Server
 	err     error
 }
@@ -33,7 +34,8 @@ type serverProbe struct {
 func listServers(c *Chat) error {
 	d := &dialog.Dialog{Title: i18n.ServersTitle.String(), Empty: i18n.ServersNone.String(), Note: i18n.ServersNote.String()}
 	l := &serverList{chat: c, dialog: d}
-	d.OnUpdate, d.Actions = l.fill, []dialog.Action{{Name: keymap.Accept}, {Name: keymap.Toggle, Hint: i18n.HintShare, Run: l.toggle}}
+	d.OnUpdate = l.fill
+	d.Actions = []dialog.Action{{Name: keymap.Accept}, {Name: keymap.Toggle, Hint: i18n.HintShare, Run: l.toggle}}
 	c.Session.Do(api.Warm{})
 	l.read(func() { c.Dialogs.Open(d) })
 	return nil
@@ -51,7 +53,7 @@ func (l *serverList) read(then func()) {
 			probe := &serverProbe{}
 			l.probes[agent] = probe
 			c.Session.Request(api.ProbeServers{Agent: agent}, func(reply api.Reply, err error) {
-				*probe = serverProbe{true, reply.Servers, err}
+				*probe = serverProbe{done: true, servers: reply.Servers, err: err}
 				l.fill()
 			})
 		}
@@ -59,6 +61,7 @@ func (l *serverList) read(then func()) {
 	})
 }
 
+// defined returns the servers that an agent gets from the user's kit.
 func (l *serverList) defined(agent string) []kit.Piece {
 	return kit.OfKind(l.kit.Of(agent).Has(), kit.KindServer)
 }
@@ -80,22 +83,23 @@ func (l *serverList) fill() {
 	var items []dialog.Item
 	l.pieces = map[string]kit.Piece{}
 	for _, agent := range l.chat.Manager.AgentNames() {
-		pieces, told := l.defined(agent), l.told(agent)
-		for _, server := range told.servers { // A plugin's or an account's is in no file.
+		pieces, probe := l.defined(agent), l.probeOf(agent)
+		for _, server := range probe.servers { // The server of a plugin or of an account is in no settings file.
 			if !slices.ContainsFunc(pieces, func(p kit.Piece) bool { return p.Name == server.Name }) {
 				pieces = append(pieces, kit.Piece{Name: server.Name, Agent: agent, Borrowed: true})
 			}
 		}
 		slices.SortStableFunc(pieces, func(a, b kit.Piece) int { return cmp.Compare(a.Name, b.Name) })
 		for _, piece := range pieces {
-			item := l.item(agent, piece, told)
-			l.pieces[item.Key], items = piece, append(items, item)
+			item := l.item(agent, piece, probe)
+			l.pieces[item.Key] = piece
+			items = append(items, item)
 		}
 	}
 	l.dialog.SetItems(items)
 }
 
-func (l *serverList) told(agent string) serverProbe {
+func (l *serverList) probeOf(agent string) serverProbe {
 	if probe := l.probes[agent]; probe != nil {
 		return *probe
 	}
@@ -116,26 +120,25 @@ var serverStates = map[agents.ServerState]struct {
 	agents.ServerOff:        {i18n.ServerOff, theme.Dim},
 }
 
-func (l *serverList) item(agent string, piece kit.Piece, told serverProbe) dialog.Item {
+func (l *serverList) item(agent string, piece kit.Piece, probe serverProbe) dialog.Item {
 	c := l.chat
 	item, state := dialog.Item{Key: agent + "\n" + piece.Name}, theme.Dim.Paint(i18n.ServerStarting.String())
-	at := slices.IndexFunc(told.servers, func(s agents.Server) bool { return s.Name == piece.Name })
+	at := slices.IndexFunc(probe.servers, func(s agents.Server) bool { return s.Name == piece.Name })
 	switch {
 	case at >= 0:
-		look := serverStates[told.servers[at].State]
-		state, item.Detail = look.style.Paint(look.text.String()), theme.Dim.Paint(cells.Line(told.servers[at].Error))
-	case told.err != nil:
-		item.Detail = theme.Dim.Paint(cells.Line(told.err.Error()))
-		fallthrough
-	case told.done:
+		look := serverStates[probe.servers[at].State]
+		state, item.Detail = look.style.Paint(look.text.String()), theme.Dim.Paint(cells.Line(probe.servers[at].Error))
+	case probe.err != nil:
+		state, item.Detail = theme.Dim.Paint(i18n.ServerUnknown.String()), theme.Dim.Paint(cells.Line(probe.err.Error()))
+	case probe.done:
 		state = theme.Dim.Paint(i18n.ServerUnknown.String())
 	}
 	if piece.Agent != agent {
-		item.Aside = i18n.ServerFrom.F(format.Agent(piece.Agent))
+		item.RightText = i18n.ServerFrom.F(format.Agent(piece.Agent))
 	} else if slices.Contains(l.kit.Sharing.Servers, piece.Key()) {
-		item.Aside = i18n.ServerShared.String()
+		item.RightText = i18n.ServerShared.String()
 	}
-	name := cells.Line(piece.Name)
-	item.Text = cells.Pad(c.inColour(agent), format.AgentColumn(c.Accents)) + "  " + cells.Pad(name, max(cells.Width(name), 14)) + "  " + state + " "
+	owner, name := cells.Pad(c.inColour(agent), format.AgentColumn(c.Accents)), cells.Line(piece.Name)
+	item.Text = owner + "  " + cells.Pad(name, max(cells.Width(name), 14)) + "  " + state + " "
 	return item
 }

@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"slices"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -11,7 +12,7 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// merge shows all that would enter the history, and then the step of a commit.
+// merge shows all that would enter the history, and then asks for the files and the message as /commit does.
 func merge(c *Chat) error {
 	c.Session.Query(api.PlanMerge{}, func(reply api.Reply) {
 		plan, base := reply.Merge, cells.Line(c.state().Base)
@@ -25,7 +26,7 @@ func merge(c *Chat) error {
 				Title: cells.Line(c.state().Branch) + " → " + base, Body: mergeBody(plan),
 				Items: []dialog.Item{
 					c.Dialogs.Choice("", i18n.MergeInto.F(base), func() { commitAndMerge(c, plan) }),
-					c.Dialogs.Choice("", i18n.Cancel.String(), nil),
+					c.Dialogs.CancelChoice(),
 				},
 			})
 		}
@@ -34,19 +35,12 @@ func merge(c *Chat) error {
 }
 
 func mergeBody(plan *api.MergePlan) dialog.Body {
-	var lines []string
-	section := func(style theme.Style, heading i18n.Text, items []string) {
-		if len(items) > 0 {
-			lines = append(lines, style.Paint(heading.String()))
-		}
-		for _, item := range items {
-			lines = append(lines, "  "+cells.Reveal(item))
-		}
-	}
-	section(theme.Bad, i18n.MergeCopies, plan.Copies)
-	section(theme.Bold, i18n.MergeCommits, plan.Commits)
-	section(theme.Bold, i18n.MergeUncommitted, plan.Uncommitted)
-	section(theme.Warning, i18n.MergePassing, plan.Passing)
+	lines := slices.Concat(
+		section(theme.Bad, i18n.MergeCopies, plan.Copies),
+		section(theme.Bold, i18n.MergeCommits, plan.Commits),
+		section(theme.Bold, i18n.MergeUncommitted, plan.Uncommitted),
+		section(theme.Warning, i18n.MergePassing, plan.Passing),
+	)
 	if len(plan.Changes) == 0 {
 		return dialog.Text(strings.Join(lines, "\n"))
 	}

@@ -46,7 +46,7 @@ func pickMessage(c *Chat, title i18n.Text, pick func(message chat.Record)) {
 		d := &dialog.Dialog{Title: title.String(), Empty: i18n.NothingYet.String()}
 		for _, message := range slices.Backward(reply.Page.Records) {
 			item := c.Dialogs.Choice("", format.Message(message.Segments), func() { pick(message) })
-			item.Aside = i18n.Clock(message.Time)
+			item.RightText = i18n.Clock(message.Time)
 			d.Items = append(d.Items, item)
 		}
 		c.Dialogs.Open(d)

@@ -36,7 +36,7 @@ func chooseMode(c *Chat, typed string) error {
 		setMode(c, mode)
 		return nil
 	}
-	d := &dialog.Dialog{Title: i18n.ModeTitle.String(), Whole: true}
+	d := &dialog.Dialog{Title: i18n.ModeTitle.String(), ExpandsCutItem: true}
 	for _, mode := range chat.Modes {
 		text := fmt.Sprintf("%-6s %s", mode, theme.Dim.Paint(i18n.ModeHelp[mode].String()))
 		d.Items = append(d.Items, c.Dialogs.Choice(string(mode), text, func() { setMode(c, mode) }))

@@ -19,8 +19,10 @@ func chooseModel(c *Chat, typed string) error {
 	}
 	model, effort, _ := strings.Cut(typed, " ")
 	c.Session.Do(api.SetModel{Model: model, Effort: strings.TrimSpace(effort)})
-	// A CLI may take more names than it lists, so this is no refusal.
-	if listed := c.Session.Snapshot().Models; len(listed) > 0 && !slices.ContainsFunc(listed, func(m agents.Model) bool { return m.ID == model }) {
+	// A CLI may take more names than it lists, so an unlisted one is only pointed out.
+	models := c.Session.Snapshot().Models
+	listed := slices.ContainsFunc(models, func(m agents.Model) bool { return m.ID == model })
+	if len(models) > 0 && !listed {
 		c.Flash.Say(i18n.ModelUnlisted.F(c.agentTitle(), model))
 	}
 	return nil
@@ -33,13 +35,13 @@ func listModels(c *Chat) {
 		var items []dialog.Item
 		for _, model := range c.Session.Snapshot().Models {
 			item := c.Dialogs.Choice(model.ID, cells.Line(cmp.Or(model.Name, model.ID)), func() { chooseEffort(c, model) })
-			item.Aside = cells.Line(model.ID)
+			item.RightText = cells.Line(model.ID)
 			items = append(items, item)
 		}
 		wasEmpty := len(d.Items) == 0
 		d.SetItems(items)
 		if wasEmpty {
-			a := c.state().Agents[c.state().Agent]
+			a := c.agentState()
 			d.Select(cmp.Or(a.Model, a.InUse))
 		}
 	}
@@ -47,24 +49,23 @@ func listModels(c *Chat) {
 }
 
 func chooseEffort(c *Chat, model agents.Model) {
-	setting := func(effort string) func() {
-		return func() { c.Session.Do(api.SetModel{Model: model.ID, Effort: effort}) }
-	}
+	set := func(effort string) { c.Session.Do(api.SetModel{Model: model.ID, Effort: effort}) }
 	if len(model.Efforts) == 0 {
-		setting("")()
+		set("")
 		return
 	}
-	d := &dialog.Dialog{Title: i18n.EffortTitle.String(), Items: []dialog.Item{c.Dialogs.Choice("", i18n.EffortDefault.String(), setting(""))}}
+	d := &dialog.Dialog{Title: i18n.EffortTitle.String()}
+	d.Items = append(d.Items, c.Dialogs.Choice("", i18n.EffortDefault.String(), func() { set("") }))
 	for _, effort := range model.Efforts {
-		d.Items = append(d.Items, c.Dialogs.Choice(effort, cells.Line(effort), setting(effort)))
+		d.Items = append(d.Items, c.Dialogs.Choice(effort, cells.Line(effort), func() { set(effort) }))
 	}
-	d.Select(c.state().Agents[c.state().Agent].Effort)
+	d.Select(c.agentState().Effort)
 	c.Dialogs.Open(d)
 }
 
 // setEffort keeps the model. Without a level it lists those of the model in use, which only a running CLI tells.
 func setEffort(c *Chat, typed string) error {
-	a, level := c.state().Agents[c.state().Agent], cells.Fold(typed)
+	a, level := c.agentState(), cells.Fold(typed)
 	model := modelInUse(c)
 	switch {
 	case level == "" && model.ID == "":
@@ -84,7 +85,7 @@ func setEffort(c *Chat, typed string) error {
 
 // modelInUse returns the zero Model unless the CLI has listed that one with its efforts.
 func modelInUse(c *Chat) agents.Model {
-	a := c.state().Agents[c.state().Agent]
+	a := c.agentState()
 	for _, model := range c.Session.Snapshot().Models {
 		if model.ID == cmp.Or(a.Model, a.InUse) && len(model.Efforts) > 0 {
 			return model

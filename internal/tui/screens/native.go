@@ -27,9 +27,11 @@ func openNative(c *Chat) error {
 	case s.Hold == api.TurnRunning || s.Hold == api.FilesInUse:
 		return i18n.SessionBusy.Err()
 	}
-	lines, open := []string{i18n.NativeWarning.F(c.agentTitle())}, runNative
+	lines := []string{i18n.NativeWarning.F(c.agentTitle())}
+	open := runNative
 	if s.State.Owed(s.State.Agent) {
-		lines, open = append(lines, i18n.NativeHandoff.F(c.agentTitle())), handOverFirst
+		lines = append(lines, i18n.NativeHandoff.F(c.agentTitle()))
+		open = sendHandoffFirst
 	}
 	if tasks := taskLines(s); len(tasks) > 0 {
 		lines = append(append(lines, i18n.NativeTasks.String()), tasks...)
@@ -41,8 +43,9 @@ func openNative(c *Chat) error {
 	return nil
 }
 
-// handOverFirst gives way to whatever that turn asks or reports, and then /native has to be run again.
-func handOverFirst(c *Chat) {
+// sendHandoffFirst has the agent read its handoff in one turn, and then opens its client. If that
+// turn asks the user something or fails, the client stays closed, and /native has to be run again.
+func sendHandoffFirst(c *Chat) {
 	c.Session.Query(api.HandOver{}, func(api.Reply) {
 		d := &dialog.Dialog{Title: i18n.NativeTitle.F(c.agentTitle()), Body: dialog.Text(i18n.NativeWaiting.F(c.agentTitle()))}
 		d.OnUpdate = func() {
@@ -71,7 +74,9 @@ func runNative(c *Chat) {
 		}, func(failure error) {
 			c.Session.Query(api.EndNative{Agent: native.Agent, ID: native.ID, Dir: native.Dir}, func(reply api.Reply) {
 				c.Transcript.Bottom()
-				if _, exited := errors.AsType[*exec.ExitError](failure); failure != nil && (!exited || reply.Count == 0) {
+				_, exited := errors.AsType[*exec.ExitError](failure)
+				wasUsed := exited && reply.Count > 0 // Its exit status then matters less than the turns.
+				if failure != nil && !wasUsed {
 					c.Flash.Fail(i18n.NativeFailed.Err(title, failure))
 				} else {
 					c.Flash.Say(i18n.NativeImported.F(title, reply.Count))

@@ -14,7 +14,8 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// showPermissions lists the rules, which are the CLIs' to change, above the grants and the trust, which can be revoked here.
+// showPermissions lists the grants and the folder's trust, which can be revoked here.
+// Above them stand the rules, which only the CLIs' own settings change.
 func showPermissions(c *Chat) error {
 	c.Session.Query(api.ListPermissions{}, func(reply api.Reply) {
 		s, lasting := c.Session.Snapshot(), reply.Permissions.Grants
@@ -27,7 +28,7 @@ func showPermissions(c *Chat) error {
 			if slices.Contains(lasting, grant) {
 				scope = i18n.GrantForProject
 			}
-			d.Items = append(d.Items, dialog.Item{Key: grant, Text: cells.Line(policy.GrantName(grant)), Aside: scope.String(), Run: func() {
+			d.Items = append(d.Items, dialog.Item{Key: grant, Text: cells.Line(policy.GrantName(grant)), RightText: scope.String(), Run: func() {
 				c.Session.Do(api.Revoke{Grant: grant})
 				d.Remove(grant)
 			}})

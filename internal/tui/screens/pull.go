@@ -21,7 +21,7 @@ func pullRequest(c *Chat) error {
 
 // planPull takes the next step that is needed: a branch, a commit, and then the push.
 func planPull(c *Chat, mayCommit bool) {
-	await(c, i18n.PullLooking.String(), api.PlanPull{}, reported(c, func(reply api.Reply) {
+	runStep(c, i18n.PullLooking.String(), api.PlanPull{}, unlessFailed(c, func(reply api.Reply) {
 		plan := reply.Pull
 		commits := mayCommit && len(plan.Commit.Files) > 0
 		switch {
@@ -44,7 +44,7 @@ func planPull(c *Chat, mayCommit bool) {
 // offerBranch comes before the commit, which would otherwise land on the base.
 func offerBranch(c *Chat, plan *api.PullPlan, name string) {
 	d := c.Dialogs.Prompt(i18n.PullTitle.String(), name, func(name string) {
-		await(c, i18n.PullBranching.String(), api.NameBranch{Name: name}, func(_ api.Reply, err error) {
+		runStep(c, i18n.PullBranching.String(), api.NameBranch{Name: name}, func(_ api.Reply, err error) {
 			if err != nil {
 				c.Flash.Fail(err)
 				offerBranch(c, plan, name)
@@ -60,12 +60,12 @@ func offerBranch(c *Chat, plan *api.PullPlan, name string) {
 // commitForPull goes on without a commit if no file is ticked.
 func commitForPull(c *Chat, plan api.CommitPlan) {
 	s := newCommitStep(c, plan)
-	commit := s.command
+	commitCommand := s.command
 	s.command = func(message string) api.Command {
 		if !slices.Contains(s.ticked, true) {
 			return nil
 		}
-		return commit(message)
+		return commitCommand(message)
 	}
 	s.done = func() { planPull(c, false) }
 	s.open()
@@ -93,7 +93,7 @@ func pushSummary(plan *api.PullPlan) dialog.Body {
 // confirmPush starts on Cancel if anything looks like a secret.
 func confirmPush(c *Chat, plan *api.PullPlan, yes string) {
 	d := &dialog.Dialog{Title: i18n.PullTitle.String(), Body: pushSummary(plan)}
-	d.Items = []dialog.Item{c.Dialogs.Choice("", yes, func() { push(c, plan) }), c.Dialogs.Choice("", i18n.Cancel.String(), nil)}
+	d.Items = []dialog.Item{c.Dialogs.Choice("", yes, func() { push(c, plan) }), c.Dialogs.CancelChoice()}
 	if len(plan.Secrets) > 0 {
 		d.Border = theme.Bad
 		slices.Reverse(d.Items)
@@ -146,7 +146,7 @@ func editPullFields(c *Chat, plan *api.PullPlan, changed func()) {
 }
 
 func push(c *Chat, plan *api.PullPlan) {
-	await(c, i18n.PullPushing.String(), plan.OpenPull, func(_ api.Reply, err error) {
+	runStep(c, i18n.PullPushing.String(), plan.OpenPull, func(_ api.Reply, err error) {
 		switch {
 		case err == nil:
 			c.pullText = ""
@@ -158,26 +158,6 @@ func push(c *Chat, plan *api.PullPlan) {
 		}
 	})
 }
-
-func pullFeedback(c *Chat) error {
-	pull := c.state().Pull
-	await(c, i18n.PullReading.String(), api.ReadFeedback{}, reported(c, func(reply api.Reply) {
-		c.takenFeedback = pull
-		addChip(c, reply.Text+"\n")
-	}))
-	return nil
-}
-
-// TakeFeedback puts what the pull request's checks and reviewers say in the draft, and reports whether they say anything.
-func TakeFeedback(c *Chat) bool { return c.state().Pull.HasFeedback() && pullFeedback(c) == nil }
-
-// HasNewFeedback reports whether there is any that has not been taken.
-func HasNewFeedback(c *Chat) bool {
-	return c.state().Pull.HasFeedback() && c.state().Pull != c.takenFeedback
-}
-
-// PullChanged makes its feedback new again, since checks can fail a second time in just the same way.
-func PullChanged(c *Chat) { c.takenFeedback = chat.PullRequest{} }
 
 func openPull(c *Chat) error {
 	if c.state().Pull.URL == "" {

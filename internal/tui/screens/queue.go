@@ -24,7 +24,7 @@ func Queue(c *Chat) {
 	remove := func() {
 		id := d.Selected().Key
 		removed := queue[slices.IndexFunc(queue, func(q api.Queued) bool { return q.ID == id })]
-		c.Manager.Remember(c.Session.Snapshot().ID, removed.Segments) // Up brings it back.
+		c.remember(removed.Segments) // Up brings it back.
 		c.Session.Do(api.TakeBack{ID: id})
 		d.Remove(id)
 		if len(d.Items) == 0 {

@@ -11,17 +11,13 @@ import (
 	"tasuki/internal/tui/format"
 	"tasuki/internal/tui/keymap"
 	"tasuki/internal/tui/theme"
-	"tasuki/internal/tui/transcript"
 )
-
-// partingRows is how much of the last reply stays in the terminal.
-const partingRows = 12
 
 // leaving is how the user has chosen to leave a session.
 type leaving struct {
-	ended     bool
-	abandoned bool   // with what could not be saved
-	savedAt   string // where that went instead
+	ended     bool   // The session was told to end, so nothing more is asked about it.
+	abandoned bool   // What could not be saved was given up.
+	savedAt   string // The file that it was written to instead, if any.
 }
 
 func exit(c *Chat) error {
@@ -104,7 +100,8 @@ func askAboutUnsaved(c, open *Chat) {
 		}
 	}
 	s := open.Session.Snapshot()
-	body := i18n.UnsavedBody.F(format.Title(s.State.Title), strings.Join(wouldLose(open), ", ")) + "\n" + theme.Dim.Paint(cells.Line(s.Trouble.Error()))
+	body := i18n.UnsavedBody.F(format.Title(s.State.Title), strings.Join(wouldLose(open), ", "))
+	body += "\n" + theme.Dim.Paint(cells.Line(s.Trouble.Error()))
 	c.Dialogs.Open(&dialog.Dialog{
 		Title: i18n.UnsavedTitle.String(), Border: theme.Bad, Body: dialog.Text(body),
 		Items: []dialog.Item{
@@ -132,32 +129,4 @@ func wouldLose(c *Chat) (lost []string) {
 		lost = append(lost, i18n.UnsavedState.String())
 	}
 	return lost
-}
-
-// Parting is what stays in the terminal: the end of the last reply in view, what still runs, and how to come back.
-func Parting(inView *Chat, width int) (rows []string) {
-	if reply := lastReply(inView); reply != nil {
-		rows = slices.Concat([]string{inView.inColour(reply.Agent)}, transcript.Parting(reply.Text, width, partingRows), []string{""})
-	}
-	for _, open := range inView.Window.Chats() {
-		rows = append(rows, partingLines(open, open == inView)...)
-	}
-	return rows
-}
-
-func partingLines(c *Chat, inView bool) []string {
-	s := c.Session.Snapshot()
-	lines, resume := detachedLines(s), "tasuki --resume "+s.ID
-	switch {
-	case c.leaving.abandoned:
-		return append(lines, theme.Warning.Paint(i18n.UnsavedLost.F(format.Title(s.State.Title))))
-	case c.leaving.savedAt != "":
-		lines = append(lines, theme.Warning.Paint(i18n.UnsavedKept.F(cells.Line(c.leaving.savedAt))))
-	case atWork(c):
-		lines = slices.Concat([]string{i18n.StillRunning.String()}, workLines(s))
-		return append(lines, theme.Dim.Paint(i18n.ReturnWith.F(resume)), theme.Dim.Paint(i18n.StopWith.F("tasuki stop "+s.ID)))
-	case !inView || s.State.Empty() && len(s.Queue) == 0 && c.Draft.Empty():
-		return lines
-	}
-	return append(lines, theme.Dim.Paint(i18n.ResumeWith.F(resume)))
 }

@@ -28,10 +28,10 @@ type Chat struct {
 	Input      Input
 
 	// These are what screens remember of a chat from one use to the next.
-	passedOpinion int64
-	commitMessage string
-	pullText      string
-	takenFeedback chat.PullRequest
+	passedOpinion int64            // The block of the last second opinion that was passed on.
+	commitMessage string           // What was written for a commit that has not been made.
+	pullText      string           // What was written for a pull request that has not been opened.
+	takenFeedback chat.PullRequest // The pull request as it was when its feedback went into the draft.
 	leaving       leaving
 }
 
@@ -65,8 +65,6 @@ type Flash interface {
 // A Transcript is the conversation in view; see package scrollback.
 type Transcript interface {
 	Blocks() []*chat.Block
-	HasOlder() bool
-	LoadOlder(then func())
 	LoadNext(backward bool, then func()) bool
 	Find(query string, backward bool) (found bool)
 	Focused() *chat.Block
@@ -102,7 +100,7 @@ type Window interface {
 	Live() map[string]chat.Live
 	// Show turns to a session, and opens it if need be.
 	Show(session.Launch) *Chat
-	// Remove takes a chat off the screen. What it returns leaves the session, and blocks.
+	// Remove takes a chat off the screen. The function that it returns leaves the session, and blocks.
 	Remove(*Chat) (leave func() error)
 	// Signal sends the terminal a sequence that draws nothing.
 	Signal(sequence string)
@@ -113,7 +111,7 @@ type Window interface {
 	Quit()
 }
 
-// Agent describes the agent in use. One that has left the settings can do nothing.
+// Agent describes the agent in use. If the settings no longer have it, it has no capabilities.
 func (c *Chat) Agent() agents.Info {
 	info, _ := c.Manager.Agent(c.state().Agent)
 	return info
@@ -126,6 +124,14 @@ func (c *Chat) Blank() bool {
 }
 
 func (c *Chat) state() *chat.State { return &c.Session.Snapshot().State }
+
+// agentState is what the session knows of the agent in use.
+func (c *Chat) agentState() chat.AgentState { return c.state().Agents[c.state().Agent] }
+
+// remember keeps text among the earlier input, where Up finds it.
+func (c *Chat) remember(segments []chat.Segment) {
+	c.Manager.Remember(c.Session.Snapshot().ID, segments)
+}
 
 func (c *Chat) agentTitle() string { return format.Agent(c.state().Agent) }
 

@@ -25,14 +25,14 @@ const (
 
 // A sessionList is the dialog of /sessions.
 type sessionList struct {
-	chat       *Chat
-	dialog     *dialog.Dialog
-	preview    *sessionPreview
-	everywhere bool
-	found      []chat.Summary
-	stopSearch context.CancelFunc
-	unmerged   map[string]bool // by id, once a worktree has been looked at
-	looking    bool
+	chat            *Chat
+	dialog          *dialog.Dialog
+	preview         *sessionPreview
+	everywhere      bool
+	found           []chat.Summary
+	stopSearch      context.CancelFunc
+	unmerged        map[string]bool // It has a session's id once its worktree has been looked at.
+	findingUnmerged bool
 }
 
 // ListSessions opens the list, on the sessions that hold the query.
@@ -128,21 +128,27 @@ func (l *sessionList) fill() {
 		if open != nil {
 			s = asInWindow(s, open.Session.Snapshot())
 		}
-		if open != nil && open.state().Title == "" && open.Draft.Empty() { // a new worktree's, for the same reason
+		if open != nil && open.state().Title == "" && open.Draft.Empty() { // Such a draft on the disk must not stand as a new worktree's title.
 			s.Title = cmp.Or(s.Branch, s.Title)
 		}
-		text, aside := format.Session(s, now)
-		if l.everywhere {
-			aside = cells.Pad(cells.Line(filepath.Base(s.Dir)), 14) + " " + aside
-		}
-		items = append(items, dialog.Item{Key: s.ID, Text: text, Aside: aside, Tag: sessionTag(s.Pull, l.unmerged[s.ID]), Run: func() {
-			l.chat.Dialogs.Dismiss(l.dialog)
-			openSession(l.chat, s.ID)
-		}})
+		items = append(items, l.item(s, now))
 	}
 	l.dialog.SetItems(items)
 	l.showSelected()
 	l.findUnmerged()
+}
+
+func (l *sessionList) item(s chat.Summary, now time.Time) dialog.Item {
+	item := dialog.Item{Key: s.ID, Tag: sessionTag(s.Pull, l.unmerged[s.ID])}
+	item.Text, item.RightText = format.Session(s, now)
+	if l.everywhere {
+		item.RightText = cells.Pad(cells.Line(filepath.Base(s.Dir)), 14) + " " + item.RightText
+	}
+	item.Run = func() {
+		l.chat.Dialogs.Dismiss(l.dialog)
+		openSession(l.chat, s.ID)
+	}
+	return item
 }
 
 // asInWindow gives an open session its state in this window, which is newer than the disk's.

@@ -21,39 +21,34 @@ func (l *sessionList) askToDelete(s chat.Summary) {
 	ours := open != nil && open.Session.Snapshot().Access != api.Watching
 	plan := func(ctx context.Context) (chat.Loss, error) { return c.Manager.PlanDelete(ctx, s.ID, ours) }
 	fetch(c, plan, func(loss chat.Loss) {
-		lines := []string{cells.Line(cmp.Or(s.Title, s.ID))}
-		section := func(heading i18n.Text, items []string) {
-			if len(items) > 0 {
-				lines = append(lines, theme.Warning.Paint(heading.String()))
-			}
-			for _, item := range items {
-				lines = append(lines, "  "+cells.Line(item))
-			}
-		}
-		section(i18n.DeleteUnmerged, slices.Concat(loss.Commits, loss.Files))
-		section(i18n.DeleteIgnored, loss.Ignored)
+		lines := slices.Concat(
+			[]string{cells.Line(cmp.Or(s.Title, s.ID))},
+			section(theme.Warning, i18n.DeleteUnmerged, slices.Concat(loss.Commits, loss.Files)),
+			section(theme.Warning, i18n.DeleteIgnored, loss.Ignored),
+		)
 		c.Dialogs.Open(&dialog.Dialog{
 			Title: i18n.DeleteTitle.String(), Body: dialog.Text(strings.Join(lines, "\n")),
 			Items: []dialog.Item{
-				c.Dialogs.Choice("", i18n.Cancel.String(), nil),
+				c.Dialogs.CancelChoice(),
 				c.Dialogs.Choice("", i18n.DeleteYes.String(), func() { l.delete(s.ID, loss) }),
 			},
 		})
 	})
 }
 
-// delete closes the session's chat first. If that is the list's own, the list moves to a new one.
+// delete closes the session's chat first. If that is the chat that the list is in, the list moves to a new chat.
 func (l *sessionList) delete(id string, agreed chat.Loss) {
 	window, manager := l.chat.Window, l.chat.Manager
 	open, leave := chatOf(window.Chats(), id), func() error { return nil }
-	if open == l.chat {
+	isListsOwn := open == l.chat
+	if isListsOwn {
 		open.Dialogs.Close(l.dialog)
 	}
 	if open != nil {
 		open.Session.Do(api.Stop{})
 		leave = window.Remove(open)
 	}
-	if open == l.chat {
+	if isListsOwn {
 		l.chat = window.Show(manager.NewLaunch(""))
 		l.chat.Dialogs.Open(l.dialog)
 	}

@@ -11,7 +11,7 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// worktreesAtOnce is how many are looked at before the list shows their marks. Each takes a run of git.
+// worktreesAtOnce is how many worktrees are looked at before the list shows their marks. Each takes a run of git.
 const worktreesAtOnce = 8
 
 // sessionTag is a row's pull request and its mark for unmerged work. With neither it is nil.
@@ -22,7 +22,8 @@ func sessionTag(pull chat.PullRequest, unmerged bool) func(room int) string {
 	}
 	return func(room int) string {
 		cell, mark := status.PullCell(pull, room), theme.Warning.Paint(i18n.MarkUnmerged.String())
-		if !unmerged || cell != "" && cells.Width(cell+mark) >= room {
+		crowded := cell != "" && cells.Width(cell+mark) >= room
+		if !unmerged || crowded {
 			return cell
 		}
 		return strings.TrimSpace(mark + " " + cell)
@@ -37,16 +38,16 @@ func (l *sessionList) findUnmerged() {
 			found[s.ID] = false
 		}
 	}
-	if l.looking || len(found) == 0 || !c.Dialogs.Holds(l.dialog) {
+	if l.findingUnmerged || len(found) == 0 || !c.Dialogs.Holds(l.dialog) {
 		return
 	}
-	l.looking = true
+	l.findingUnmerged = true
 	c.Loop.Async(func() func() {
 		for id := range found {
 			found[id] = c.Manager.Unmerged(c.Loop.Context(), id)
 		}
 		return func() {
-			l.looking = false
+			l.findingUnmerged = false
 			maps.Copy(l.unmerged, found)
 			l.fill()
 		}

@@ -14,13 +14,13 @@ import (
 type sessionPreview struct {
 	shared  Shared
 	wanted  chat.Summary
-	shown   string // the id of the session in view
+	shown   string // The id of the session in view.
 	reading bool
 	view    *transcript.Model
 	failure error
 }
 
-// show keeps the last session in view until this one has been read, which is too soon to see.
+// show turns to a session. The last one stays in view until this one has been read, so that nothing flickers.
 func (p *sessionPreview) show(s chat.Summary) {
 	p.wanted = s
 	switch {

@@ -2,6 +2,7 @@ package screens
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"tasuki/internal/cells"
@@ -26,7 +27,7 @@ func showStatus(c *Chat) error {
 		}
 		if k.BySetting {
 			d.Note += " " + i18n.ShareBySetting.String()
-		} else if len(k.Pieces) > 0 { // Enter alone changes nothing.
+		} else if len(k.Pieces) > 0 { // Close comes first, so that Enter alone changes nothing.
 			d.Items = []dialog.Item{
 				c.Dialogs.Choice("close", i18n.StatusClose.String(), nil),
 				c.Dialogs.Choice("share", change.String(), func() { c.Session.Do(api.ShareKit{Shared: !k.Sharing.Files}) }),
@@ -40,9 +41,10 @@ func showStatus(c *Chat) error {
 func statusLines(c *Chat) (lines []string) {
 	s := c.Session.Snapshot()
 	add := func(label i18n.Text, facts ...string) {
-		lines = append(lines, theme.Dim.Paint(cells.Pad(label.String(), 13))+strings.Join(strings.Fields(strings.Join(facts, " ")), " "))
+		known := slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+		lines = append(lines, theme.Dim.Paint(cells.Pad(label.String(), 13))+strings.Join(known, " "))
 	}
-	a := s.State.Agents[s.State.Agent]
+	a := c.agentState()
 	add(i18n.StatusSession, s.ID)
 	add(i18n.StatusAgent, c.inColour(s.State.Agent), cells.Line(cmp.Or(a.InUse, a.Model)), cells.Line(a.Effort))
 	add(i18n.StatusMode, string(currentMode(c)))

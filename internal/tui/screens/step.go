@@ -16,9 +16,9 @@ import (
 
 // This file has what /commit, /merge and /pr share.
 
-// await shows that a slow command is under way, in a dialog, so that no key for the draft reaches the step
-// that follows. Esc interrupts the command, and then is not called.
-func await(c *Chat, doing string, command api.Command, then func(api.Reply, error)) {
+// runStep sends a slow command, and shows a dialog meanwhile, so that no key meant for the draft reaches
+// the step that follows. Esc interrupts the command, and in that case the function then is not called.
+func runStep(c *Chat, doing string, command api.Command, then func(api.Reply, error)) {
 	d := &dialog.Dialog{Body: dialog.Text(doing), Actions: []dialog.Action{{Name: keymap.Close, Hint: i18n.HintInterrupt}}}
 	onlyReads := command == api.PlanPull{} || command == api.ReadFeedback{}
 	d.OnClose = func() {
@@ -38,8 +38,8 @@ func await(c *Chat, doing string, command api.Command, then func(api.Reply, erro
 	})
 }
 
-// reported is for await, where a failure needs no more than its line.
-func reported(c *Chat, then func(api.Reply)) func(api.Reply, error) {
+// unlessFailed is for a runStep whose failure needs only a line in the flash. It passes any other reply to then.
+func unlessFailed(c *Chat, then func(api.Reply)) func(api.Reply, error) {
 	return func(reply api.Reply, err error) {
 		if err != nil {
 			c.Flash.Fail(err)
@@ -73,7 +73,7 @@ func textDialog(c *Chat, title, placeholder i18n.Text, kept *string, suggested s
 		OnChange: func(text string) { *kept = text },
 		OnClose: func() {
 			if strings.TrimSpace(*kept) != "" {
-				c.Manager.Remember(c.Session.Snapshot().ID, []chat.Segment{chat.Text(*kept)})
+				c.remember([]chat.Segment{chat.Text(*kept)})
 			}
 		},
 	}
@@ -81,7 +81,7 @@ func textDialog(c *Chat, title, placeholder i18n.Text, kept *string, suggested s
 
 // writeText has the agent draft a dialog's text. The key that undoes an edit brings back what was there.
 func writeText(c *Chat, d *dialog.Dialog, paths []string) {
-	await(c, i18n.StepWriting.F(c.agentTitle()), api.DraftText{Paths: paths}, reported(c, func(reply api.Reply) {
+	runStep(c, i18n.StepWriting.F(c.agentTitle()), api.DraftText{Paths: paths}, unlessFailed(c, func(reply api.Reply) {
 		d.Field.Set([]chat.Segment{chat.Text(strings.TrimSpace(reply.Text))})
 	}))
 }

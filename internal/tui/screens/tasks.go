@@ -33,7 +33,7 @@ func taskItems(c *Chat) (items []dialog.Item) {
 	}
 	for _, p := range s.Detached {
 		items = append(items, dialog.Item{
-			Key: strconv.Itoa(p.PID), Text: cells.Line(p.Command), Aside: i18n.TaskDetached.F(p.PID),
+			Key: strconv.Itoa(p.PID), Text: cells.Line(p.Command), RightText: i18n.TaskDetached.F(p.PID),
 			Run: func() { c.Session.Query(api.StopDetached{PID: p.PID}, nil) },
 		})
 	}

@@ -26,7 +26,7 @@ func pickUndoMessage(c *Chat) {
 
 func planUndo(c *Chat, message chat.Record) {
 	c.Session.Query(api.PlanUndo{Message: message.Seq}, func(reply api.Reply) {
-		// The message is back in the draft, where /redo would be a part of it.
+		// The undo puts the message back in the draft, so the user has to clear that before typing /redo.
 		doneInDraft := i18n.UndoDoneDraft.F(c.Keys.Name(keymap.Cancel))
 		openUndoPlan(c, i18n.UndoTitle, "❯ "+format.Message(message.Segments), reply.Undo, func(p *undoPlan) (items []dialog.Item) {
 			if p.anyTicked() {
@@ -50,7 +50,7 @@ func redo(c *Chat) error {
 	return nil
 }
 
-// planRedo offers to take back an undo; 0 stands for the newest.
+// planRedo offers to take back an undo. For 0, that is the newest one.
 func planRedo(c *Chat, of int64) {
 	c.Session.Query(api.PlanRedo{Of: of}, func(reply api.Reply) {
 		plan := reply.Undo
@@ -89,7 +89,7 @@ func pickPastUndo(c *Chat, undos []chat.PastUndo) {
 	d := &dialog.Dialog{Title: i18n.RedoPickTitle.String()}
 	for _, u := range undos {
 		item := c.Dialogs.Choice("", pastUndo(u), func() { planRedo(c, u.Ref) })
-		item.Aside = i18n.FileCount.F(u.Files) + " · " + i18n.Clock(u.Time)
+		item.RightText = i18n.FileCount.F(u.Files) + " · " + i18n.Clock(u.Time)
 		d.Items = append(d.Items, item)
 	}
 	c.Dialogs.Open(d)

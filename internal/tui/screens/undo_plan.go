@@ -24,7 +24,7 @@ const (
 type undoPlan struct {
 	chat    *Chat
 	plan    *api.UndoPlan
-	lead    string
+	lead    string // The first line, which names what is taken back.
 	ticked  []bool
 	choices func(*undoPlan) []dialog.Item // They depend on the ticks.
 	dialog  *dialog.Dialog
@@ -63,7 +63,7 @@ func (p *undoPlan) choice(text i18n.Text, parts undoParts, done string) dialog.I
 	})
 }
 
-// tickingChoice is empty if there are no files.
+// tickingChoice returns the item that opens the list of files to tick, or none if there are no files.
 func (p *undoPlan) tickingChoice() []dialog.Item {
 	if len(p.ticked) == 0 {
 		return nil
@@ -71,7 +71,7 @@ func (p *undoPlan) tickingChoice() []dialog.Item {
 	return []dialog.Item{{Text: i18n.UndoChoose.String(), Run: func() { tickList(p.chat, i18n.UndoChooseTitle, p.ticked, p.row, p.fill) }}}
 }
 
-// lines lists what would change, and then apart what would not.
+// lines lists the files that would change, and below them those that would be left alone.
 func (p *undoPlan) lines() []string {
 	plan := p.plan
 	if plan.NoFiles != nil {
@@ -81,16 +81,16 @@ func (p *undoPlan) lines() []string {
 	for _, event := range plan.Git {
 		lines = append(lines, theme.Warning.Paint(i18n.GitEvents[event].String()))
 	}
-	var apart []string
+	var leftAlone []string
 	for i, ticked := range p.ticked {
 		if ticked {
 			lines = append(lines, p.row(i))
 		} else {
-			apart = append(apart, p.row(i))
+			leftAlone = append(leftAlone, p.row(i))
 		}
 	}
-	if len(apart) > 0 {
-		lines = slices.Concat(lines, []string{theme.Bold.Paint(i18n.UndoLeftAlone.String())}, apart)
+	if len(leftAlone) > 0 {
+		lines = slices.Concat(lines, []string{theme.Bold.Paint(i18n.UndoLeftAlone.String())}, leftAlone)
 	}
 	return lines
 }

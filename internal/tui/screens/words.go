@@ -34,8 +34,8 @@ var aliases = map[string]string{
 // phrases are the words that stand for a command with its argument.
 var phrases = map[string]string{"pr-comments": "/pr feedback", "code-review": "/review", "import-claude": "/import"}
 
-// yielding are the commands whose names users often give to their own, which then come first.
-var yielding = []string{"review", "commit", "pr", "init"}
+// overridable are the commands whose names users often give to their own, which then come first.
+var overridable = []string{"review", "commit", "pr", "init"}
 
 // nativeWords are the commands that only a CLI's own client has.
 const nativeWords = `
@@ -48,14 +48,14 @@ const nativeWords = `
 
 func onlyNative(name string) bool { return slices.Contains(strings.Fields(nativeWords), name) }
 
-// WhyNotAMessage says why a message may have been meant as a command, or is empty. It is for a draft that Lookup has no command for.
+// WhyNotAMessage returns a warning if a draft that Lookup has no command for may have been meant as one, and otherwise nothing.
 func WhyNotAMessage(c *Chat, segments []chat.Segment) string {
 	name, rest, slashed := draft.Command(segments)
 	if !slashed || name == "" || strings.Contains(name, "/") {
 		return ""
 	}
 	commands, key := Commands(), c.Keys.Name(keymap.Send)
-	meant := slices.IndexFunc(commands, func(command Command) bool { return swapped(name, command.Name) })
+	meant := slices.IndexFunc(commands, func(command Command) bool { return hasSwappedLetters(name, command.Name) })
 	switch {
 	case onlyNative(name):
 		return i18n.CommandOnlyNative.F(name, key)
@@ -68,8 +68,8 @@ func WhyNotAMessage(c *Chat, segments []chat.Segment) string {
 	}
 }
 
-// swapped reports whether a word is a name with two neighbouring letters the wrong way round, as in agnet.
-func swapped(word, name string) bool {
+// hasSwappedLetters reports whether a word is a name with two neighbouring letters the wrong way round, as in agnet.
+func hasSwappedLetters(word, name string) bool {
 	for i := range len(name) - 1 {
 		if word != name && word == name[:i]+name[i+1:i+2]+name[i:i+1]+name[i+2:] {
 			return true

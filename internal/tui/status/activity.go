@@ -19,20 +19,38 @@ type Activity struct {
 
 // Layout returns about so many rows at most, the most pressing first. Trouble may take twice as many.
 func (a *Activity) Layout(s *api.Snapshot, shellRuns bool, width, most int) (rows []string) {
-	add := func(style theme.Style, text string) {
-		rows = append(rows, wrap(style.Paint(cells.Line(text)), width)...)
+	rows = troubleRows(s, width)
+	most = max(most, min(len(rows), 2*most))
+	rows = append(rows, waitRows(s, shellRuns, width)...)
+	a.followQueue(s.Queue)
+	for _, row := range a.queueRows {
+		rows = append(rows, cells.Cut(row, width))
 	}
+	if s.Status.Working() || s.State.Open {
+		rows = append(rows, todoRows(s.State.Todos, width, most-len(rows))...)
+	}
+	return rows[:min(len(rows), most)]
+}
+
+// troubleRows says why the session cannot be read or saved, if that is so.
+func troubleRows(s *api.Snapshot, width int) []string {
 	switch {
 	case s.Access == api.Unreadable:
-		add(theme.Warning, i18n.StripUnreadable.F(s.Trouble))
+		return styledRows(theme.Warning, i18n.StripUnreadable.F(s.Trouble), width)
 	case s.Access == api.Watching:
-		add(theme.Warning, s.Trouble.Error())
+		return styledRows(theme.Warning, s.Trouble.Error(), width)
 	case s.Access == api.ReadOnly:
-		add(theme.Warning, i18n.StoreNewer.String())
+		return styledRows(theme.Warning, i18n.StoreNewer.String(), width)
 	case s.Trouble != nil:
-		add(theme.Bad, i18n.StripNotSaved.F(s.Trouble))
+		return styledRows(theme.Bad, i18n.StripNotSaved.F(s.Trouble), width)
+	default:
+		return nil
 	}
-	most = max(most, min(len(rows), 2*most))
+}
+
+// waitRows names whatever the chat is waiting for, apart from the agent's own work.
+func waitRows(s *api.Snapshot, shellRuns bool, width int) (rows []string) {
+	add := func(style theme.Style, text string) { rows = append(rows, styledRows(style, text, width)...) }
 	if r := s.Retrying; r != nil {
 		add(theme.Warning, i18n.StripRetrying.F(format.Agent(s.State.Agent), r.Attempt, chat.Head(r.Detail, 200)))
 	}
@@ -48,14 +66,11 @@ func (a *Activity) Layout(s *api.Snapshot, shellRuns bool, width, most int) (row
 	if shellRuns {
 		add(theme.Dim, i18n.StripShell.String())
 	}
-	a.followQueue(s.Queue)
-	for _, row := range a.queueRows {
-		rows = append(rows, cells.Cut(row, width))
-	}
-	if s.Status.Working() || s.State.Open {
-		rows = append(rows, todoRows(s.State.Todos, width, most-len(rows))...)
-	}
-	return rows[:min(len(rows), most)]
+	return rows
+}
+
+func styledRows(style theme.Style, text string, width int) []string {
+	return wrap(style.Paint(cells.Line(text)), width)
 }
 
 func (a *Activity) followQueue(queue []api.Queued) {

@@ -10,13 +10,13 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// narrow is the width below which words give way.
+// narrow is the width below which the header and the footer leave out what they can.
 const narrow = 60
 
 // A Flash is a line that shows until the next key.
 type Flash struct{ text string }
 
-// Say shows outside text.
+// Say shows a note. Like Warn and Fail, it cleans the text.
 func (f *Flash) Say(text string) { f.text = theme.Dim.Paint(cells.Line(text)) }
 
 // Warn adds a warning to what shows.

@@ -27,7 +27,7 @@ type Footer struct {
 	agents []string
 	help   help.Model
 
-	began time.Time // of the turn that runs; zero if none does
+	began time.Time // When the running turn began, or the zero time if none runs.
 	row   string
 
 	// Bubbles takes longer over the hints than the rest of a frame does, and they seldom change.
@@ -58,10 +58,10 @@ func (f *Footer) Follow(status chat.Status, now time.Time) {
 // Layout works the row out, and returns when it will be out of date, or the zero time.
 func (f *Footer) Layout(s *api.Snapshot, in Situation, width int, now time.Time) (staleAt time.Time) {
 	left, right := " ", ""
-	var parts []string
+	var warnings []string
 	if !in.Modal || s.Status.Asking() {
 		left += format.Badge(s.Status, s.State.Todos) + " "
-		parts, staleAt = f.warnings(s, in.OthersWaiting, now)
+		warnings, staleAt = f.warnings(s, in.OthersWaiting, now)
 	}
 	if s.Status == chat.StatusRunning && !in.Modal && width >= narrow {
 		elapsed := now.Sub(f.began).Truncate(time.Second)
@@ -71,21 +71,22 @@ func (f *Footer) Layout(s *api.Snapshot, in Situation, width int, now time.Time)
 		}
 	}
 
-	// The first part shows even if it is cut. A later one that does not fit gives way to a shorter.
-	room, first := width-1-cells.Width(left+right), true
-	fits := func(text string) bool {
-		need := cells.Width(text)
-		if !first {
-			need += cells.Width(separator)
+	room := rowRoom{left: width - 1 - cells.Width(left+right)}
+	var parts []string
+	for _, warning := range warnings {
+		if room.fits(warning) {
+			room.take(warning)
+			parts = append(parts, warning)
 		}
-		if need > room && !first {
-			return false
-		}
-		room, first = room-need, false
-		return true
 	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return !fits(part) })
-	hints := slices.DeleteFunc(in.hints(s, f.keys), func(h key.Help) bool { return !fits(h.Key + " " + h.Desc) })
+	var hints []key.Help
+	for _, hint := range in.hints(s, f.keys) {
+		text := hint.Key + " " + hint.Desc
+		if room.fits(text) {
+			room.take(text)
+			hints = append(hints, hint)
+		}
+	}
 	if len(hints) > 0 {
 		parts = append(parts, f.drawHints(hints))
 	}
@@ -94,6 +95,25 @@ func (f *Footer) Layout(s *api.Snapshot, in Situation, width int, now time.Time)
 		f.row = cells.Pad(f.row, width-cells.Width(right)) + right
 	}
 	return staleAt
+}
+
+// A rowRoom is the cells that are left for the footer's parts. The first part always
+// fits, since it shows even if it is cut. A later one that does not fit gives way to a shorter.
+type rowRoom struct {
+	left    int
+	started bool
+}
+
+func (r *rowRoom) fits(part string) bool {
+	return !r.started || cells.Width(separator)+cells.Width(part) <= r.left
+}
+
+func (r *rowRoom) take(part string) {
+	if r.started {
+		r.left -= cells.Width(separator)
+	}
+	r.left -= cells.Width(part)
+	r.started = true
 }
 
 func (f *Footer) drawHints(hints []key.Help) string {
@@ -107,7 +127,7 @@ func (f *Footer) drawHints(hints []key.Help) string {
 	return f.hintsRow
 }
 
-// warnings also returns when the next limit ends.
+// warnings returns what needs attention, and when the next usage limit ends, which makes that out of date.
 func (f *Footer) warnings(s *api.Snapshot, othersWaiting int, now time.Time) (parts []string, staleAt time.Time) {
 	warn := func(text string) { parts = append(parts, warningStyle.Render(text)) }
 	if s.Trouble != nil && s.Access == api.Writing {
@@ -118,6 +138,7 @@ func (f *Footer) warnings(s *api.Snapshot, othersWaiting int, now time.Time) (pa
 	}
 	for _, name := range f.agents {
 		a, inUse := s.State.Agents[name], name == s.State.Agent
+		quotaHolds := a.Quota.Resets.IsZero() || a.Quota.Resets.After(now)
 		switch until := a.LimitedUntil; {
 		case until.After(now):
 			staleAt = loop.Sooner(staleAt, until)
@@ -126,7 +147,7 @@ func (f *Footer) warnings(s *api.Snapshot, othersWaiting int, now time.Time) (pa
 			}
 		case !until.IsZero() && now.Sub(until) < time.Hour:
 			parts = append(parts, goodStyle.Render(i18n.AgentBack.F(format.Agent(name))))
-		case inUse && a.Quota.Percent >= format.NearlyFull && (a.Quota.Resets.IsZero() || a.Quota.Resets.After(now)):
+		case inUse && a.Quota.Percent >= format.NearlyFull && quotaHolds:
 			warn(format.Quota(a.Quota))
 		}
 	}

@@ -30,13 +30,13 @@ type Header struct {
 	row   string
 }
 
-// headerFacts are what the row is drawn from, which happens once for each change.
+// headerFacts are all that the row is drawn from, so it is drawn again only when they change.
 type headerFacts struct {
 	project, branch string
 	worktree        bool
 	pull            chat.PullRequest
 	untrusted       bool
-	trustedBy       string // the agent in use, if it trusts the folder all the same
+	trustedBy       string // The agent in use, if its own settings trust the folder.
 	context, window int64
 	cost            float64
 
@@ -51,8 +51,10 @@ func (h *Header) Draw() string { return h.row }
 func (h *Header) Layout(s *api.Snapshot, branch string, width int) {
 	agent := s.State.Agents[s.State.Agent]
 	facts := headerFacts{
-		project: s.State.Project, branch: branch, worktree: s.State.Dir != s.State.Project, pull: s.State.Pull, untrusted: s.Trust == api.Untrusted,
-		context: agent.Context, window: agent.Window, cost: s.State.Total.Cost, width: width, ambiguousWide: cells.AmbiguousWide(),
+		project: s.State.Project, branch: branch, worktree: s.State.Dir != s.State.Project,
+		pull: s.State.Pull, untrusted: s.Trust == api.Untrusted,
+		context: agent.Context, window: agent.Window, cost: s.State.Total.Cost,
+		width: width, ambiguousWide: cells.AmbiguousWide(),
 	}
 	if slices.Contains(s.TrustedBy, s.State.Agent) {
 		facts.trustedBy = s.State.Agent
@@ -104,7 +106,7 @@ func (f headerFacts) figures() (parts []string) {
 		}
 		parts = append(parts, style.Render(text))
 	}
-	if f.cost >= 0.005 {
+	if f.cost >= 0.005 { // Less would show as $0.00.
 		parts = append(parts, quietStyle.Render(fmt.Sprintf("$%.2f", f.cost)))
 	}
 	return parts
@@ -117,13 +119,15 @@ var modeStyles = map[chat.Mode]theme.Style{
 // Caption names the agent, its model and the mode, for the composer's border. The model gives way where there is no room.
 func Caption(state *chat.State, accents theme.Accents, width int) string {
 	mode := cmp.Or(state.Mode, chat.ModeAsk)
-	first, last := accents.Of(state.Agent).Paint(format.Agent(state.Agent)), modeStyles[mode].Paint(cells.Line(string(mode)))
+	agentText := accents.Of(state.Agent).Paint(format.Agent(state.Agent))
+	modeText := modeStyles[mode].Paint(cells.Line(string(mode)))
 	a := state.Agents[state.Agent]
 	model := cells.Line(a.InUse + " " + a.Effort)
-	if full := first + separator + theme.Dim.Paint(model) + separator + last; model != "" && cells.Width(full) <= width {
+	full := agentText + separator + theme.Dim.Paint(model) + separator + modeText
+	if model != "" && cells.Width(full) <= width {
 		return full
 	}
-	return first + separator + last
+	return agentText + separator + modeText
 }
 
 // WindowTitle is for the terminal's tab.

@@ -16,19 +16,19 @@ const maxHints = 5
 
 // A Situation is what the footer has to know beyond the session.
 type Situation struct {
-	Dialog   *dialog.Dialog // the one that has the keyboard, if any has
-	Modal    bool           // It covers the composer.
+	Dialog   *dialog.Dialog // The dialog that has the keyboard, or nil.
+	Modal    bool           // That dialog covers the composer.
 	Browsing bool           // The keyboard is in the transcript.
 
-	PanelWaits bool // for the keyboard
+	PanelWaits bool // A request shows, and does not have the keyboard yet.
 	Writing    bool // The draft is not empty.
 	OnPaste    bool // The cursor is at a paste's chip.
 
 	CanSteer, CanInterrupt, CanPassOpinion bool
-	HasFeedback                            bool // of the pull request, and not yet in the draft
-	EscIsTaken                             bool // by vim keys
+	HasFeedback                            bool // The pull request has feedback that has not been put in the draft.
+	EscIsTaken                             bool // Esc would end a mode or a command of vim's.
 
-	OthersWaiting int // sessions that need the user
+	OthersWaiting int // How many other sessions need the user.
 }
 
 // A hintList is the keys that matter now, the most useful first.
@@ -59,19 +59,20 @@ func (in Situation) hints(s *api.Snapshot, keys *keymap.Map) []key.Help {
 }
 
 func (l *hintList) forDialog(d *dialog.Dialog) {
-	worded := func(action keymap.Action) bool {
+	hasOwn := func(action keymap.Action) bool {
 		return slices.ContainsFunc(d.Actions, func(a dialog.Action) bool { return a.Name == action })
 	}
 	accepts := len(d.Items) > 0 || d.OnSubmit != nil
-	if accepts && !worded(keymap.Accept) {
+	if accepts && !hasOwn(keymap.Accept) {
 		l.key(keymap.Accept, i18n.HintChoose)
 	}
 	for _, action := range d.Actions {
-		if action.Hint != (i18n.Text{}) && (accepts || action.Name != keymap.Accept) {
+		applies := accepts || action.Name != keymap.Accept
+		if applies && action.Hint != (i18n.Text{}) {
 			l.key(action.Name, action.Hint)
 		}
 	}
-	if !worded(keymap.Close) {
+	if !hasOwn(keymap.Close) {
 		l.key(keymap.Close, i18n.HintClose)
 	}
 	if d.Overflows() {
@@ -104,7 +105,7 @@ func (l *hintList) forDraft(s *api.Snapshot, in Situation) {
 	if len(s.Queue) > 0 {
 		l.key(keymap.Queue, i18n.HintEditQueue)
 	}
-	switch { // By default they share a key.
+	switch { // By default these actions share a key, so only the first is named.
 	case in.CanPassOpinion:
 		l.key(keymap.PassOpinion, i18n.HintPass)
 	case in.HasFeedback && s.State.Pull.State == chat.PullChecksFailed:

@@ -9,7 +9,7 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// Each state has a sign of its own, for where there is neither room nor colour.
+// Each state has a sign of its own, which tells it apart without words or colour.
 var pullLooks = map[chat.PullState]struct {
 	sign  string
 	style theme.Style
@@ -22,7 +22,7 @@ var pullLooks = map[chat.PullState]struct {
 	chat.PullClosed:        {"⊘", theme.Dim},
 }
 
-// PullCell is a link to a pull request, with its state in words if room has cells for them. It is empty if there is none.
+// PullCell is a link to a pull request, with its state in words if that fits in room. It is empty if there is none.
 func PullCell(pull chat.PullRequest, room int) string {
 	if pull.Number == 0 {
 		return ""

@@ -14,7 +14,7 @@ import (
 // maxTodoRows is how many items show under the heading.
 const maxTodoRows = 5
 
-// todoRows shows an unfinished list: on one row if it fits, and otherwise from just before the item in hand.
+// todoRows shows an unfinished list: on one row if it fits, and otherwise from just before the current item.
 func todoRows(todos []chat.Todo, width, most int) []string {
 	current := slices.IndexFunc(todos, func(t chat.Todo) bool { return t.State == chat.TodoActive })
 	if current < 0 {
@@ -40,7 +40,8 @@ func todoRows(todos []chat.Todo, width, most int) []string {
 		return []string{cells.Cut(heading+gap+items[current], width)}
 	}
 	rows := []string{heading}
-	for _, item := range items[max(min(current-1, len(items)-shown), 0):][:shown] {
+	first := max(min(current-1, len(items)-shown), 0)
+	for _, item := range items[first : first+shown] {
 		rows = append(rows, cells.Cut(gap+item, width))
 	}
 	return rows

@@ -43,7 +43,8 @@ func (p page) draw(width, height int) []string {
 	if withIntro := join(intro, rows); len(withIntro) <= height {
 		rows = withIntro
 	}
-	if len(p.Agents) > 0 && !slices.ContainsFunc(p.Agents, func(a session.AgentOverview) bool { return a.Installed }) {
+	anyInstalled := slices.ContainsFunc(p.Agents, func(a session.AgentOverview) bool { return a.Installed })
+	if len(p.Agents) > 0 && !anyInstalled {
 		rows = p.noAgents(inner)
 	}
 	rows = rows[:min(len(rows), height)]
@@ -91,7 +92,7 @@ func (p page) agents(width int) (rows []string) {
 		state, details := p.state(agent)
 		row := accent.Render("▎") + " " + accent.Bold(true).Render(cells.Pad(format.Agent(agent.Name), column)) + "  " + state
 		// The details come longest first, and the first that fits shows.
-		padded := cells.Pad(row, cells.Width("▎ ")+column+2+max(format.BadgeWidth, cells.Width(i18n.AgentMissing.String()))) + "  "
+		padded := cells.Pad(row, cells.Width("▎ ")+column+2+format.AgentStateWidth()) + "  "
 		if i := slices.IndexFunc(details, func(detail string) bool { return cells.Width(padded+detail) <= width }); i >= 0 {
 			row = padded + details[i]
 		}
@@ -108,14 +109,14 @@ func (p page) state(agent session.AgentOverview) (state string, details []string
 		clock := i18n.Clock(agent.LimitedUntil)
 		return format.Badge(chat.StatusRateLimited, nil), []string{quietStyle.Render(i18n.Resets.F(clock)), quietStyle.Render(clock)}
 	case agent.Name == p.session.State.Agent:
-		return i18n.AgentChosen.String(), quotas(agent.Quotas)
+		return i18n.AgentChosen.String(), quotaDetails(agent.Quotas)
 	default:
-		return quietStyle.Render(i18n.AgentInstalled.String()), quotas(agent.Quotas)
+		return quietStyle.Render(i18n.AgentInstalled.String()), quotaDetails(agent.Quotas)
 	}
 }
 
-// quotas words all the quotas, then the fullest, and then only its figure.
-func quotas(all []chat.Quota) []string {
+// quotaDetails returns ever shorter ways to show the quotas: all of them, the fullest, and then only its figure.
+func quotaDetails(all []chat.Quota) []string {
 	if len(all) == 0 {
 		return nil
 	}
@@ -133,7 +134,7 @@ func (p page) recent(width int) (rows []string) {
 	for _, summary := range p.Recent {
 		if summary.ID != p.session.ID {
 			var item dialog.Item
-			item.Text, item.Aside = format.Session(summary, p.now)
+			item.Text, item.RightText = format.Session(summary, p.now)
 			rows = append(rows, cells.Cut(item.Row(width, false), width))
 		}
 	}

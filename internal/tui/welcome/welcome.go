@@ -13,7 +13,7 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// recentSessions is how many are listed.
+// recentSessions is how many sessions are listed.
 const recentSessions = 5
 
 // A Model is one chat's first screen.
@@ -22,10 +22,11 @@ type Model struct {
 	read    func(sessions int) session.Overview
 	accents theme.Accents
 
-	overview       *session.Overview // It is empty until it has been read, so that no key waits for it.
-	fresh, reading bool
-	drawnFrom      inputs
-	rows           []string
+	overview  *session.Overview // It is empty until it has been read, so that no key waits for it.
+	fresh     bool              // The overview has been read, or is being read, since the last Refresh.
+	reading   bool
+	drawnFrom inputs
+	rows      []string
 }
 
 // inputs are what the rows depend on.
@@ -53,10 +54,12 @@ func (m *Model) Layout(s *api.Snapshot, width, height int, now time.Time) []stri
 		m.load()
 	}
 	from := inputs{
-		m.overview, s.State.Agent, s.Trust, strings.Join(s.TrustedBy, " "), now.Truncate(time.Minute), width, height, cells.AmbiguousWide(),
+		overview: m.overview, agent: s.State.Agent, trust: s.Trust, trustedBy: strings.Join(s.TrustedBy, " "),
+		minute: now.Truncate(time.Minute), width: width, height: height, ambiguousWide: cells.AmbiguousWide(),
 	}
 	if from != m.drawnFrom {
-		m.drawnFrom, m.rows = from, page{*m.overview, s, m.accents, now}.draw(width, height)
+		m.drawnFrom = from
+		m.rows = page{Overview: *m.overview, session: s, accents: m.accents, now: now}.draw(width, height)
 	}
 	return m.rows
 }

@@ -13,30 +13,31 @@ import (
 	"tasuki/internal/tui/format"
 )
 
-func ask(c *Chat, arguments []chat.Segment) error {
+// getOpinions is /ask. Its first word names an agent, or is "all".
+func getOpinions(c *Chat, arguments []chat.Segment) error {
 	typed, question := draft.FirstWord(arguments)
-	askOne := func(agent string) { c.Session.Do(api.GetOpinions{Agents: []string{agent}, Question: question}) }
+	getFrom := func(agent string) { c.Session.Do(api.GetOpinions{Agents: []string{agent}, Question: question}) }
 	switch typed {
 	case "all":
 		c.Session.Do(api.GetOpinions{Question: question})
 	case "":
-		PickAgent(c, i18n.ReviewerTitle, askOne)
+		PickAgent(c, i18n.ReviewerTitle, getFrom)
 	default:
 		name, err := agentName(c, typed)
 		if err != nil {
 			return err
 		}
-		askOne(name)
+		getFrom(name)
 	}
-	if !chat.Blank(question) { // Only an answer is journalled, so Up keeps a question that gets none.
-		c.Manager.Remember(c.Session.Snapshot().ID, slices.Concat([]chat.Segment{chat.Text("/ask ")}, arguments))
+	if !chat.Blank(question) { // The journal has a question only once it is answered, so this keeps one that never is.
+		c.remember(slices.Concat([]chat.Segment{chat.Text("/ask ")}, arguments))
 	}
 	c.Transcript.Bottom()
 	return nil
 }
 
-// opinion returns the second opinion that one key would pass on: the one in focus, or one since the last message. It may be nil.
-func opinion(c *Chat) *chat.Block {
+// passableOpinion returns the second opinion that one key would pass on: the one in focus, or one since the last message. It may be nil.
+func passableOpinion(c *Chat) *chat.Block {
 	b := c.Transcript.Focused()
 	if b == nil {
 		b = newest(c, func(b *chat.Block) bool { return b.Kind == chat.BlockOpinion || b.ID <= c.state().Message })
@@ -48,12 +49,12 @@ func opinion(c *Chat) *chat.Block {
 }
 
 // HasOpinion reports whether PassOpinion would do anything.
-func HasOpinion(c *Chat) bool { return opinion(c) != nil }
+func HasOpinion(c *Chat) bool { return passableOpinion(c) != nil }
 
 // PassOpinion sends a second opinion after the draft, and reports whether there is one.
 // Both go as a message, even if the draft begins like a command.
 func PassOpinion(c *Chat) bool {
-	b := opinion(c)
+	b := passableOpinion(c)
 	if b == nil {
 		return false
 	}
@@ -71,17 +72,18 @@ func PassOpinion(c *Chat) bool {
 	return true
 }
 
-// askSideQuestion is ask for the agent in use.
-func askSideQuestion(c *Chat, question []chat.Segment) error {
+// getSideAnswer is /btw, which gets an opinion from the agent in use.
+func getSideAnswer(c *Chat, question []chat.Segment) error {
 	if chat.Blank(question) {
-		return i18n.AsideEmpty.Err()
+		return i18n.SideQuestionEmpty.Err()
 	}
-	return ask(c, slices.Concat([]chat.Segment{chat.Text(c.state().Agent + " ")}, question))
+	return getOpinions(c, slices.Concat([]chat.Segment{chat.Text(c.state().Agent + " ")}, question))
 }
 
-func askForReview(c *Chat, agent string) error {
+// getReview is /review. An opinion with no question is a review of the changes.
+func getReview(c *Chat, agent string) error {
 	if strings.ContainsFunc(agent, unicode.IsSpace) {
 		return i18n.CommandExtra.Err(chat.TitleOf(agent))
 	}
-	return ask(c, []chat.Segment{chat.Text(cmp.Or(agent, c.state().Agent))})
+	return getOpinions(c, []chat.Segment{chat.Text(cmp.Or(agent, c.state().Agent))})
 }
