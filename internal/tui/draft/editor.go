@@ -15,23 +15,24 @@ func (d *Draft) Edit(withTerminal func(work func() error, then func(error))) {
 	d.Save() // The session keeps the editor's file beside this draft's chips.
 	text, withChips := composer.Edit(d.Segments())
 	d.opts.Session.Query(api.BeginEdit{Text: text}, func(reply api.Reply) {
-		var edited []byte
+		edited := []byte(text) // It stays so if the terminal cannot be lent, and the editor never runs.
 		var readErr error
 		withTerminal(func() error {
 			err := desktop.EditFile(reply.Path)
 			edited, readErr = os.ReadFile(reply.Path)
 			return err
 		}, func(err error) {
-			if readErr == nil && string(edited) != text {
+			if failure := cmp.Or(err, readErr); failure != nil {
+				d.opts.Flash.Fail(i18n.ScreenEditorFailed.Err(failure))
+			}
+			if readErr != nil {
+				return
+			}
+			if string(edited) != text {
 				d.Set(withChips(string(edited)))
-				d.Save() // The editor's file goes only after this.
+				d.Save() // The session has to have the new draft before it removes the editor's file.
 			}
-			if err := cmp.Or(err, readErr); err != nil {
-				d.opts.Flash.Fail(i18n.ScreenEditorFailed.Err(err))
-			}
-			if edited != nil {
-				d.opts.Session.Do(api.EndEdit{})
-			}
+			d.opts.Session.Do(api.EndEdit{})
 		})
 	})
 }
