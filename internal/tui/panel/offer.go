@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"tasuki/internal/cells"
 	"tasuki/internal/i18n"
 	"tasuki/internal/session/api"
 	"tasuki/internal/tui/dialog"
@@ -12,10 +13,10 @@ func (p *Panel) offerDialog(offer api.Offer) *dialog.Dialog {
 	d := &dialog.Dialog{Title: i18n.OfferTitle.F(p.agent()), OnClose: p.sending(api.AnswerOffer{Offer: offer.ID})}
 	stay := p.sending(api.AnswerOffer{Offer: offer.ID, Stay: true})
 	if offer.Model != "" {
-		d.Title = i18n.OfferModelTitle.F(p.agent(), offer.Model)
+		d.Title = i18n.OfferModelTitle.F(p.agent(), cells.Line(offer.Model))
 	}
 	if offer.Instead != "" {
-		d.Items = append(d.Items, dialog.Item{Text: i18n.OfferModel.F(p.agent(), offer.Instead), Run: stay})
+		d.Items = append(d.Items, dialog.Item{Text: i18n.OfferModel.F(p.agent(), cells.Line(offer.Instead)), Run: stay})
 	}
 	if offer.Next != "" {
 		d.Note = i18n.AgentsNote.String()
