@@ -44,6 +44,7 @@ var (
 	ScreenPasteTooLarge = Text{"The paste is over %d MB, and was left out. Save it to a file and name that instead.", "貼り付けが %d MB を超えたため、取り込みませんでした。ファイルに保存して、そのパスを伝えてください。"}
 	ScreenEditorFailed  = Text{"The editor failed; the draft has what it had saved: %w", "エディタが失敗しました。保存済みの内容は下書きにあります: %w"}
 	Copied              = Plural{"Copied %d character.", "Copied %d characters.", "%d 文字をコピーしました。"}
+	NothingToCopy       = Text{"There is nothing to copy.", "コピーする内容がありません。"}
 	Exported            = Text{"Exported to %s", "%s に書き出しました"}
 	PassOpinion         = Text{"A second opinion from %s:\n", "%s の意見:\n"}
 	NothingYet          = Text{"There are no messages yet.", "まだメッセージがありません。"}

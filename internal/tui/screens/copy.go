@@ -19,6 +19,10 @@ const maxCopyChoices = 30
 
 // Copy puts text on the clipboard, through the terminal too, which works over SSH.
 func Copy(c *Chat, text string) {
+	if text == "" { // It would only empty the clipboard.
+		c.Flash.Say(i18n.NothingToCopy.String())
+		return
+	}
 	c.Window.Signal(ansi.SetSystemClipboard(text))
 	c.Loop.Async(func() func() {
 		report, err := desktop.CopyAndReport(c.Loop.Context(), text)

@@ -17,15 +17,39 @@ func chooseModel(c *Chat, typed string) error {
 		listModels(c)
 		return nil
 	}
-	model, effort, _ := strings.Cut(typed, " ")
-	c.Session.Do(api.SetModel{Model: model, Effort: strings.TrimSpace(effort)})
+	words := strings.Fields(typed)
+	id, typedEffort := words[0], strings.Join(words[1:], " ")
+	model, listed := listedModel(c, id)
+	c.Session.Do(api.SetModel{Model: id, Effort: effortLevel(model, typedEffort)})
 	// A CLI may take more names than it lists, so an unlisted one is only pointed out.
-	models := c.Session.Snapshot().Models
-	listed := slices.ContainsFunc(models, func(m agents.Model) bool { return m.ID == model })
-	if len(models) > 0 && !listed {
-		c.Flash.Say(i18n.ModelUnlisted.F(c.agentTitle(), model))
+	if !listed && len(c.Session.Snapshot().Models) > 0 {
+		c.Flash.Say(i18n.ModelUnlisted.F(c.agentTitle(), id))
 	}
 	return nil
+}
+
+// listedModel finds a model among those that the CLI has listed.
+func listedModel(c *Chat, id string) (model agents.Model, listed bool) {
+	for _, model := range c.Session.Snapshot().Models {
+		if model.ID == id {
+			return model, true
+		}
+	}
+	return agents.Model{}, false
+}
+
+// effortLevel reads a typed level in any case or width, and spells it as the model does. The CLI's default is the empty level.
+func effortLevel(model agents.Model, typed string) string {
+	level := cells.Fold(typed)
+	if level == "default" || level == "auto" {
+		return ""
+	}
+	for _, listed := range model.Efforts {
+		if cells.Fold(listed) == level {
+			return listed
+		}
+	}
+	return level
 }
 
 func listModels(c *Chat) {
@@ -65,31 +89,19 @@ func chooseEffort(c *Chat, model agents.Model) {
 
 // setEffort keeps the model. Without a level it lists those of the model in use, which only a running CLI tells.
 func setEffort(c *Chat, typed string) error {
-	a, level := c.agentState(), cells.Fold(typed)
-	model := modelInUse(c)
+	a := c.agentState()
+	model, _ := listedModel(c, cmp.Or(a.Model, a.InUse))
+	level, knowsLevels := effortLevel(model, typed), len(model.Efforts) > 0
 	switch {
-	case level == "" && model.ID == "":
+	case typed == "" && !knowsLevels:
 		listModels(c)
-	case level == "":
-		model.ID = a.Model
+	case typed == "":
+		model.ID = a.Model // It is empty if the user has left the model to the CLI, and has to stay so.
 		chooseEffort(c, model)
-	case level == "default" || level == "auto":
-		c.Session.Do(api.SetModel{Model: a.Model})
-	case len(model.Efforts) > 0 && !slices.Contains(model.Efforts, level):
+	case level != "" && knowsLevels && !slices.Contains(model.Efforts, level):
 		return i18n.EffortUnknown.Err(cmp.Or(model.Name, model.ID), typed, strings.Join(model.Efforts, ", "))
 	default:
 		c.Session.Do(api.SetModel{Model: a.Model, Effort: level})
 	}
 	return nil
-}
-
-// modelInUse returns the zero Model unless the CLI has listed that one with its efforts.
-func modelInUse(c *Chat) agents.Model {
-	a := c.agentState()
-	for _, model := range c.Session.Snapshot().Models {
-		if model.ID == cmp.Or(a.Model, a.InUse) && len(model.Efforts) > 0 {
-			return model
-		}
-	}
-	return agents.Model{}
 }

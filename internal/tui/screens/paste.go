@@ -14,12 +14,15 @@ func EditPaste(c *Chat, paste chat.Segment) {
 	d.Field.Top()
 	keep := func(edited chat.Segment) {
 		c.Dialogs.Close(d)
-		if edited.Text == "" {
+		if edited.Text == "" { // A chip with nothing in it goes.
 			edited = chat.Text("")
 		}
 		c.Draft.ReplaceChip(edited)
 	}
-	d.OnSubmit = func(text string) { keep(chat.Paste(paste.N, text)) }
+	d.OnSubmit = func(text string) {
+		paste.Text = text
+		keep(paste)
+	}
 	d.Actions = []dialog.Action{
 		{Name: keymap.Accept, Hint: i18n.HintSave},
 		{Name: keymap.AsText, Hint: i18n.HintAsText, Run: func() { keep(chat.Text(d.Text())) }},
