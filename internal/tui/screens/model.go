@@ -17,13 +17,39 @@ func chooseModel(c *Chat, typed string) error {
 		listModels(c)
 		return nil
 	}
-	model, effort, _ := strings.Cut(typed, " ")
-	c.Session.Do(api.SetModel{Model: model, Effort: strings.TrimSpace(effort)})
-	// A CLI may take more names than it lists, so this is no refusal.
-	if listed := c.Session.Snapshot().Models; len(listed) > 0 && !slices.ContainsFunc(listed, func(m agents.Model) bool { return m.ID == model }) {
-		c.Flash.Say(i18n.ModelUnlisted.F(c.agentTitle(), model))
+	words := strings.Fields(typed)
+	id, typedEffort := words[0], strings.Join(words[1:], " ")
+	model, listed := listedModel(c, id)
+	c.Session.Do(api.SetModel{Model: id, Effort: effortLevel(model, typedEffort)})
+	// A CLI may take more names than it lists, so an unlisted one is only pointed out.
+	if !listed && len(c.Session.Snapshot().Models) > 0 {
+		c.Flash.Say(i18n.ModelUnlisted.F(c.agentTitle(), id))
 	}
 	return nil
+}
+
+// listedModel finds a model among those that the CLI has listed.
+func listedModel(c *Chat, id string) (model agents.Model, listed bool) {
+	for _, model := range c.Session.Snapshot().Models {
+		if model.ID == id {
+			return model, true
+		}
+	}
+	return agents.Model{}, false
+}
+
+// effortLevel reads a typed level in any case or width, and spells it as the model does. The CLI's default is the empty level.
+func effortLevel(model agents.Model, typed string) string {
+	level := cells.Fold(typed)
+	if level == "default" || level == "auto" {
+		return ""
+	}
+	for _, listed := range model.Efforts {
+		if cells.Fold(listed) == level {
+			return listed
+		}
+	}
+	return level
 }
 
 func listModels(c *Chat) {
@@ -33,13 +59,13 @@ func listModels(c *Chat) {
 		var items []dialog.Item
 		for _, model := range c.Session.Snapshot().Models {
 			item := c.Dialogs.Choice(model.ID, cells.Line(cmp.Or(model.Name, model.ID)), func() { chooseEffort(c, model) })
-			item.Aside = cells.Line(model.ID)
+			item.RightText = cells.Line(model.ID)
 			items = append(items, item)
 		}
 		wasEmpty := len(d.Items) == 0
 		d.SetItems(items)
 		if wasEmpty {
-			a := c.state().Agents[c.state().Agent]
+			a := c.agentState()
 			d.Select(cmp.Or(a.Model, a.InUse))
 		}
 	}
@@ -47,48 +73,35 @@ func listModels(c *Chat) {
 }
 
 func chooseEffort(c *Chat, model agents.Model) {
-	setting := func(effort string) func() {
-		return func() { c.Session.Do(api.SetModel{Model: model.ID, Effort: effort}) }
-	}
+	set := func(effort string) { c.Session.Do(api.SetModel{Model: model.ID, Effort: effort}) }
 	if len(model.Efforts) == 0 {
-		setting("")()
+		set("")
 		return
 	}
-	d := &dialog.Dialog{Title: i18n.EffortTitle.String(), Items: []dialog.Item{c.Dialogs.Choice("", i18n.EffortDefault.String(), setting(""))}}
+	d := &dialog.Dialog{Title: i18n.EffortTitle.String()}
+	d.Items = append(d.Items, c.Dialogs.Choice("", i18n.EffortDefault.String(), func() { set("") }))
 	for _, effort := range model.Efforts {
-		d.Items = append(d.Items, c.Dialogs.Choice(effort, cells.Line(effort), setting(effort)))
+		d.Items = append(d.Items, c.Dialogs.Choice(effort, cells.Line(effort), func() { set(effort) }))
 	}
-	d.Select(c.state().Agents[c.state().Agent].Effort)
+	d.Select(c.agentState().Effort)
 	c.Dialogs.Open(d)
 }
 
 // setEffort keeps the model. Without a level it lists those of the model in use, which only a running CLI tells.
 func setEffort(c *Chat, typed string) error {
-	a, level := c.state().Agents[c.state().Agent], cells.Fold(typed)
-	model := modelInUse(c)
+	a := c.agentState()
+	model, _ := listedModel(c, cmp.Or(a.Model, a.InUse))
+	level, knowsLevels := effortLevel(model, typed), len(model.Efforts) > 0
 	switch {
-	case level == "" && model.ID == "":
+	case typed == "" && !knowsLevels:
 		listModels(c)
-	case level == "":
-		model.ID = a.Model
+	case typed == "":
+		model.ID = a.Model // It is empty if the user has left the model to the CLI, and has to stay so.
 		chooseEffort(c, model)
-	case level == "default" || level == "auto":
-		c.Session.Do(api.SetModel{Model: a.Model})
-	case len(model.Efforts) > 0 && !slices.Contains(model.Efforts, level):
+	case level != "" && knowsLevels && !slices.Contains(model.Efforts, level):
 		return i18n.EffortUnknown.Err(cmp.Or(model.Name, model.ID), typed, strings.Join(model.Efforts, ", "))
 	default:
 		c.Session.Do(api.SetModel{Model: a.Model, Effort: level})
 	}
 	return nil
-}
-
-// modelInUse returns the zero Model unless the CLI has listed that one with its efforts.
-func modelInUse(c *Chat) agents.Model {
-	a := c.state().Agents[c.state().Agent]
-	for _, model := range c.Session.Snapshot().Models {
-		if model.ID == cmp.Or(a.Model, a.InUse) && len(model.Efforts) > 0 {
-			return model
-		}
-	}
-	return agents.Model{}
 }
