@@ -154,13 +154,14 @@ var (
 	MoveRemake  = Text{"Make its worktree again from %s", "%s からワークツリーを作り直す"}
 	MoveLater   = Text{"Not now", "今はしない"}
 
-	InputsTitle = Text{"Earlier input", "入力履歴"}
-	QueueTitle  = Text{"Waiting messages", "送信待ちのメッセージ"}
-	QueueEmpty  = Text{"No message is waiting.", "送信待ちのメッセージはありません。"}
-	FindTitle   = Text{"Find in the conversation", "会話内を検索"}
-	FindNoMore  = Text{"No more matches.", "これ以上見つかりません。"}
-	CopyTitle   = Text{"Copy", "コピー"}
-	CopyCode    = Text{"code", "コード"}
+	InputsTitle   = Text{"Earlier input", "入力履歴"}
+	QueueTitle    = Text{"Waiting messages", "送信待ちのメッセージ"}
+	QueueEmpty    = Text{"No message is waiting.", "送信待ちのメッセージはありません。"}
+	FindTitle     = Text{"Find in the conversation", "会話内を検索"}
+	FindSearching = Text{"Searching…", "検索しています…"}
+	FindNoMore    = Text{"No more matches.", "これ以上見つかりません。"}
+	CopyTitle     = Text{"Copy", "コピー"}
+	CopyCode      = Text{"code", "コード"}
 
 	HelpTitle    = Text{"Help", "ヘルプ"}
 	HelpCommands = Text{"Commands", "コマンド"}

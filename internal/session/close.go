@@ -134,7 +134,7 @@ func (s *Session) Yield(ctx context.Context) bool {
 }
 
 // Stop is api.Stop for a caller that is not attached.
-func (s *Session) Stop(ctx context.Context) error { return s.stop(ctx, allClients) }
+func (s *Session) Stop(ctx context.Context) error { return s.stop(ctx, unattachedClient) }
 
 func (s *Session) stop(ctx context.Context, client machine.ClientID) error {
 	if err := s.dispatch(ctx, machine.Commanded{Client: client, Command: api.Stop{}}); err != nil {

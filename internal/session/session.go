@@ -70,8 +70,11 @@ type Session struct {
 	closing    closing
 }
 
-// allClients stands in place of one client's id.
-const allClients machine.ClientID = 0
+// These stand in place of an attached client's id.
+const (
+	allClients       machine.ClientID = 0
+	unattachedClient machine.ClientID = -1 // such as `tasuki stop`
+)
 
 // A message is anything that the session's goroutine is told: a machine.Input, or one of the values that handle names.
 type message any

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -136,7 +137,48 @@ func TestFindGoesOnFromTheStart(t *testing.T) {
 		s.press(toTop, "/find "+step(700), tea.KeyEnter)
 		s.shows("No more")
 		s.press(tea.KeyTab)
-		s.shows(step(699))
+		s.shows(step(701))
+	})
+}
+
+func TestFindKeepsOnlyThePageWithTheMatch(t *testing.T) {
+	inStoredRig(t, func(s *storedRig) {
+		s.call(chat.ToolRun, 3000, 1000)
+		s.press("/find step", "040", tea.KeyEnter)
+		for n := 409; n >= 400; n-- {
+			s.shows(step(n))
+			s.press(tea.KeyEnter)
+		}
+		s.shows("No more")
+		s.shows(step(400))
+		s.wantBlocksAtMost(400)
+		s.press(tea.KeyEscape)
+		s.pageThrough(tea.KeyPgUp, 400, 100, -1)
+		s.pageThrough(tea.KeyPgDown, 100, 900, 1)
+	})
+}
+
+func TestFindStepsThroughEveryPageBothWays(t *testing.T) {
+	inStoredRig(t, func(s *storedRig) {
+		s.call(chat.ToolRun, 2000, 1000)
+		s.press("/find 50", tea.KeyEnter)
+		var want []int
+		for n := 1; n <= 2000; n++ {
+			for range strings.Count(step(n), "50") {
+				want = append(want, n)
+			}
+		}
+		for _, n := range slices.Backward(want) {
+			s.shows(step(n))
+			s.press(tea.KeyEnter)
+		}
+		s.shows("No more")
+		for _, n := range want[1:] {
+			s.press(tea.KeyTab)
+			s.shows(step(n))
+		}
+		s.press(tea.KeyTab)
+		s.shows("No more")
 	})
 }
 

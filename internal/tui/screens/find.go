@@ -36,7 +36,7 @@ func Find(c *Chat, query string) {
 	f.earlier()
 }
 
-func (f *finder) end() { f.chat.Transcript.Find("", true) }
+func (f *finder) end() { f.chat.Transcript.Search("", true, func(bool) {}) }
 
 func (f *finder) restart() {
 	f.end()
@@ -47,20 +47,13 @@ func (f *finder) restart() {
 func (f *finder) earlier() { f.search(true) }
 func (f *finder) later()   { f.search(false) }
 
-// search reads further pages for as long as the query stays the same and has no match.
 func (f *finder) search(backward bool) {
-	c, query := f.chat, f.dialog.Text()
-	found := c.Transcript.Find(query, backward)
-	f.dialog.Note = ""
-	if found || query == "" {
-		return
-	}
-	reading := c.Transcript.LoadNext(backward, func() {
-		if c.Dialogs.Holds(f.dialog) && f.dialog.Text() == query {
-			f.search(backward)
+	query := f.dialog.Text()
+	f.dialog.Note = i18n.FindSearching.String()
+	f.chat.Transcript.Search(query, backward, func(found bool) {
+		f.dialog.Note = ""
+		if !found && query != "" {
+			f.dialog.Note = i18n.FindNoMore.String()
 		}
 	})
-	if !reading {
-		f.dialog.Note = i18n.FindNoMore.String()
-	}
 }

@@ -65,8 +65,7 @@ type Flash interface {
 // A Transcript is the conversation in view; see package scrollback.
 type Transcript interface {
 	Blocks() []*chat.Block
-	LoadNext(backward bool, then func()) bool
-	Find(query string, backward bool) (found bool)
+	Search(query string, backward bool, then func(found bool))
 	Focused() *chat.Block
 	Blur()
 	Bottom()

@@ -11,29 +11,9 @@ import (
 // maxAutoLoads bounds the pages that are read in a row to fill the screen, since thousands of reads can fold into one row.
 const maxAutoLoads = 4
 
-// HasOlder reports whether there is a page before Blocks.
-func (m *Model) HasOlder() bool { return m.end.hasOlder() }
-
-// LoadOlder reads that page, and then calls then.
-func (m *Model) LoadOlder(then func()) { m.loadBefore(m.end, then) }
-
-// LoadNext reads the page before or after the blocks that the transcript has, and then calls then.
-// It reports false if there is none.
-func (m *Model) LoadNext(backward bool, then func()) bool {
-	switch {
-	case backward && m.shown().hasOlder():
-		m.loadBefore(m.shown(), then)
-	case !backward && m.earlier != nil:
-		m.loadAfter(m.earlier, then)
-	default:
-		return false
-	}
-	return true
-}
-
 // LoadNearby keeps a screen's worth of blocks above the view and below it.
 func (m *Model) LoadNearby() {
-	if m.loading > 0 || m.earlier == nil && !m.HasOlder() {
+	if m.loading > 0 || m.earlier == nil && !m.end.hasOlder() {
 		return
 	}
 	above := m.shown().hasOlder() && m.NearTop()
@@ -41,31 +21,33 @@ func (m *Model) LoadNearby() {
 	switch {
 	case !above && !below:
 		m.autoLoads = 0
-	case m.autoLoads < maxAutoLoads:
+	case m.autoLoads >= maxAutoLoads:
+	case above:
 		m.autoLoads++
-		m.LoadNext(above, func() {})
+		m.loadBefore(m.shown())
+	default:
+		m.autoLoads++
+		m.loadAfter(m.earlier)
 	}
 }
 
-func (m *Model) loadBefore(p *part, then func()) {
+func (m *Model) loadBefore(p *part) {
 	cursor := p.older
 	m.read(api.ReadOlder{Before: cursor}, func(page chat.Page) {
 		if p.older == cursor {
 			p.prepend(newPart(page))
 			m.join()
 		}
-		then()
 	})
 }
 
-func (m *Model) loadAfter(p *part, then func()) {
+func (m *Model) loadAfter(p *part) {
 	cursor := p.later
 	m.read(api.ReadLater{From: cursor}, func(page chat.Page) {
 		if p.later == cursor {
 			p.Blocks, p.later = append(p.Blocks, chat.Fold(page.Records)...), page.Later
 			m.join()
 		}
-		then()
 	})
 }
 
@@ -90,11 +72,16 @@ func (m *Model) read(command api.Command, then func(chat.Page)) {
 				m.opts.Fail(err)
 				return
 			}
-			if damaged := reply.Page.Unreported(); damaged > 0 && !m.toldDamage {
-				m.toldDamage = true
-				m.opts.Fail(errors.New(i18n.ScreenDamaged.F(damaged)))
-			}
+			m.reportDamage(reply.Page.Unreported())
 			then(reply.Page)
 		}
 	})
+}
+
+// reportDamage tells the user of the first damaged lines that are met.
+func (m *Model) reportDamage(lines int) {
+	if lines > 0 && !m.toldDamage {
+		m.toldDamage = true
+		m.opts.Fail(errors.New(i18n.ScreenDamaged.F(lines)))
+	}
 }

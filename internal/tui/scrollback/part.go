@@ -28,6 +28,14 @@ func newPart(page chat.Page) *part {
 
 func (p *part) hasOlder() bool { return p.older != chat.Cursor{} }
 
+// beyond returns the way to the page before the part or after it, which is zero if there is none.
+func (p *part) beyond(backward bool) chat.Cursor {
+	if backward {
+		return p.older
+	}
+	return p.later
+}
+
 // cutPoint returns the index of the first block to keep, or 0 for a part that is within the limits.
 func (p *part) cutPoint() (cut int) {
 	bytes := 0

@@ -4,6 +4,7 @@
 package scrollback
 
 import (
+	"context"
 	"slices"
 
 	"tasuki/internal/chat"
@@ -35,11 +36,13 @@ type Model struct {
 	autoLoads  int // pages that have been read in a row to fill the screen
 	jumps      int // Each jump to the start or the end overrules the one before.
 	toldDamage bool
+
+	cancelSearch context.CancelFunc
 }
 
 // New returns an empty one.
 func New(opts Options) *Model {
-	m := &Model{opts: opts}
+	m := &Model{opts: opts, cancelSearch: func() {}}
 	m.reset(chat.Page{})
 	return m
 }
@@ -69,16 +72,16 @@ func (m *Model) reset(page chat.Page) {
 
 // show gives the transcript the part that the reader is in.
 func (m *Model) show() {
-	m.visible = m.withoutUndone(m.end.Blocks)
+	state := &m.opts.Session.Snapshot().State
+	m.visible = withoutUndone(state, m.end.Blocks)
 	if m.earlier == nil {
 		m.SetBlocks(m.visible)
 	} else {
-		m.SetEarlierBlocks(m.withoutUndone(m.earlier.Blocks), m.visible)
+		m.SetEarlierBlocks(withoutUndone(state, m.earlier.Blocks), m.visible)
 	}
 }
 
-func (m *Model) withoutUndone(blocks []*chat.Block) []*chat.Block {
-	state := &m.opts.Session.Snapshot().State
+func withoutUndone(state *chat.State, blocks []*chat.Block) []*chat.Block {
 	if len(state.Undone) == 0 {
 		return blocks
 	}

@@ -18,17 +18,6 @@ type search struct {
 
 	current hit
 	found   string // the query that current is a match of
-
-	// After a miss, the same search backwards need only read what was loaded since.
-	missed attempt
-	oldest int64
-}
-
-// An attempt is a search, and where it starts.
-type attempt struct {
-	query    string
-	start    place
-	backward bool
 }
 
 // A hit names the nth match in a piece, at any width.
@@ -55,9 +44,9 @@ func (m *Model) Find(query string, backward bool) bool {
 	if len(view) == 0 {
 		return false
 	}
-	direction, start := down, view[0].place
+	direction, start := directionOf(backward), view[0].place
 	if backward {
-		direction, start = up, view[len(view)-1].place
+		start = view[len(view)-1].place
 	}
 	ahead := func(found match) bool { return (found.row-start.row)*direction >= 0 }
 	if s.found != "" && slices.ContainsFunc(view, func(l line) bool { return l.place.pieceID == s.current.piece }) {
@@ -66,18 +55,57 @@ func (m *Model) Find(query string, backward bool) bool {
 			return (found.n-s.current.n)*direction > 0 || found.n == s.current.n && s.found != s.query
 		}
 	}
-	peek, this := s.opened, attempt{s.query, start, backward}
-	if backward && this == s.missed {
-		start = edge(s.oldest, down)
+	at, found := m.selectFirstMatch(start.pieceID, direction, ahead)
+	if found && !m.inPlainView(at) {
+		m.scrollToMatch(at)
 	}
-	for id, found := range m.allMatches(start.pieceID, direction) {
-		if id != start.pieceID || ahead(found) {
-			m.showMatch(id, found)
+	return found
+}
+
+// FindFrom is Find from one end of a block on, wherever the view is.
+func (m *Model) FindFrom(block int64, query string, backward bool) bool {
+	m.search.query, m.search.letters = cells.Fold(query), letters(query)
+	direction := directionOf(backward)
+	at, found := m.selectFirstMatch(edge(block, direction).pieceID, direction, func(match) bool { return true })
+	if found {
+		m.scrollToMatch(at)
+	}
+	return found
+}
+
+// Matcher returns a test of whether Find would find a query in some blocks. Another goroutine may call it.
+func (m *Model) Matcher(query string) func([]*chat.Block) bool {
+	accents, dir, width := m.accents, m.dir, m.width
+	return func(blocks []*chat.Block) bool {
+		own := New(accents, dir)
+		own.SetSize(width, 1)
+		own.SetBlocks(blocks)
+		own.search.query, own.search.letters = cells.Fold(query), letters(query)
+		for range own.allMatches(edge(none, down).pieceID, down) {
 			return true
 		}
+		return false
 	}
-	s.opened, s.missed, s.oldest = peek, this, m.order.at(0).ID
-	return false
+}
+
+func directionOf(backward bool) int {
+	if backward {
+		return up
+	}
+	return down
+}
+
+// selectFirstMatch searches from a piece on. Within that piece it takes only a match that is ahead.
+func (m *Model) selectFirstMatch(from pieceID, direction int, ahead func(match) bool) (at place, ok bool) {
+	opened := m.search.opened
+	for id, found := range m.allMatches(from, direction) {
+		if id != from || ahead(found) {
+			m.selectMatch(id, found)
+			return place{id, found.row}, true
+		}
+	}
+	m.search.opened = opened
+	return at, false
 }
 
 // allMatches walks the matches from a piece on, opening each block in turn.
@@ -111,19 +139,23 @@ func (m *Model) mayMatch(source string) bool {
 	return strings.Contains(letters(cells.Clean(source)), m.search.letters)
 }
 
-func (m *Model) showMatch(id pieceID, found match) {
-	m.search.current, m.search.found, m.search.missed = hit{id, found.n}, m.search.query, attempt{}
+func (m *Model) selectMatch(id pieceID, found match) {
+	m.search.current, m.search.found = hit{id, found.n}, m.search.query
 	// A head shows without opening its block, unless that is in a run or is cut to a row.
 	slot, _ := m.order.find(id.block)
-	if id.section < headSection || id.section == headSection && !m.runAt(slot).several() && m.order.at(slot).Notice == nil {
+	headShows := !m.runAt(slot).several() && m.order.at(slot).Notice == nil
+	if id.section < headSection || id.section == headSection && headShows {
 		m.search.opened = none
 	}
-	at, view := place{id, found.row}, m.window()
-	// The last row may be covered by the mark for what is new.
-	if i := slices.IndexFunc(view, func(l line) bool { return l.place == at }); i < 0 || i == m.height-1 {
-		m.scrollTo(at, -m.height/3)
-	}
 }
+
+// inPlainView does not count the last row, which the mark for what is new may cover.
+func (m *Model) inPlainView(at place) bool {
+	i := slices.IndexFunc(m.window(), func(l line) bool { return l.place == at })
+	return i >= 0 && i < m.height-1
+}
+
+func (m *Model) scrollToMatch(at place) { m.scrollTo(at, -m.height/3) }
 
 // matchesIn looks for the query in the text of rows, across their wraps.
 func (m *Model) matchesIn(rows []cells.Row) (found []match) {
