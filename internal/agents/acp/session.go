@@ -21,7 +21,7 @@ type Dialect struct {
 
 	HoldLimit time.Duration // how long its hook, if it has one, can wait
 
-	SessionMeta, CancelMeta any // "_meta" on opening a session, and on cancelling a turn
+	InitializeMeta, SessionMeta, CancelMeta any // These are the "_meta" of initialize, of opening a session, and of cancelling a turn.
 
 	// Fork makes the copy that Options.ForkAfter asks for, and returns its id. It runs without the lock.
 	// The protocol's own fork cannot leave anything out.

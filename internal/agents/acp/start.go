@@ -110,7 +110,7 @@ func (s *Session) greet(ctx context.Context, spec process.Spec) error {
 	if err := s.Launch(spec); err != nil {
 		return err
 	}
-	params := initializeParams{ProtocolVersion: protocolVersion, Info: implementation{Name: "tasuki", Version: "1"}}
+	params := initializeParams{ProtocolVersion: protocolVersion, Info: implementation{Name: "tasuki", Version: "1"}, Meta: s.dialect.InitializeMeta}
 	err := s.call(ctx, "initialize", params, func(result json.RawMessage) {
 		_ = jsonrpc.Decode(result, &s.hello) // the version is checked below
 	})

@@ -36,6 +36,7 @@ type initializeParams struct {
 			Compaction struct{} `json:"compaction"`
 		} `json:"session"`
 	} `json:"clientCapabilities"`
+	Meta any `json:"_meta,omitempty"`
 }
 
 type implementation struct {

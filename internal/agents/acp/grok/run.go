@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/acp"
@@ -15,6 +16,11 @@ import (
 	"tasuki/internal/agents/native"
 	"tasuki/internal/chat"
 )
+
+// mergeWindow is how long Grok collects the pieces of a stream into one update, since its CPU time goes by
+// updates and not by bytes. It sends them before any later call or end of a turn, and on a timer at twice
+// this interval. That timer also runs at rest, so a shorter window costs more than it saves.
+const mergeWindow = 20 * time.Millisecond
 
 // A run is an ACP session that follows Grok's own news of its turns.
 type run struct {
@@ -46,21 +52,22 @@ func newRun(home string, opts agents.Options, meta sessionMeta, emit func(agents
 	r := &run{home: home, untether: func() {}, why: &chat.Notice{}, windows: map[string]int64{}, parked: map[string]func(){}}
 	r.meta, r.addition, r.servers = meta, addition(opts), servers{shared: opts.SharedServers(), errors: map[string]string{}}
 	r.Session = acp.NewSession(opts.Dir, acp.Dialect{
-		Modes:        []string{"default", "plan"},
-		Images:       true,
-		HoldLimit:    opts.HoldLimit(hookTimeout),
-		SessionMeta:  meta,
-		CancelMeta:   cancelMeta{Subagents: false},
-		Fork:         r.fork,
-		ModelChanged: r.modelChanged,
-		Greeted:      r.greeted,
-		Handle:       r.handle,
-		Prompt:       r.prompt,
-		Delivered:    r.expand,
-		Failure:      r.failure,
-		Blocked:      blocked,
-		Farewell:     r.farewell,
-		Denial:       r.denial,
+		Modes:          []string{"default", "plan"},
+		Images:         true,
+		HoldLimit:      opts.HoldLimit(hookTimeout),
+		InitializeMeta: initializeMeta{Buffering: buffering{Milliseconds: mergeWindow.Milliseconds()}},
+		SessionMeta:    meta,
+		CancelMeta:     cancelMeta{Subagents: false},
+		Fork:           r.fork,
+		ModelChanged:   r.modelChanged,
+		Greeted:        r.greeted,
+		Handle:         r.handle,
+		Prompt:         r.prompt,
+		Delivered:      r.expand,
+		Failure:        r.failure,
+		Blocked:        blocked,
+		Farewell:       r.farewell,
+		Denial:         r.denial,
 	}, emit)
 	r.decoder.Decoder, r.decoder.home = &r.Decoder, home
 	return r

@@ -67,6 +67,14 @@ type greeting struct {
 	}
 }
 
+type initializeMeta struct {
+	Buffering buffering `json:"bufferingSettings"`
+}
+
+type buffering struct {
+	Milliseconds int64 `json:"maxDurationMs"`
+}
+
 // sessionMeta states both modes as off, since otherwise the user's own setting would stop Grok asking.
 type sessionMeta struct {
 	AlwaysApprove bool  `json:"yoloMode"`
