@@ -11,7 +11,7 @@ func (c *conversation) listModels(cursor string, offered []agents.Model) error {
 		Model, DisplayName        string
 		SupportedReasoningEfforts []struct{ ReasoningEffort string }
 	}
-	return ask(c, "model/list", listParams{Cursor: cursor}, func(models page[model], _ error) {
+	return callMethod(c, "model/list", listParams{Cursor: cursor}, func(models page[model], _ error) {
 		for _, m := range models.Data {
 			entry := agents.Model{ID: m.Model, Name: m.DisplayName}
 			for _, option := range m.SupportedReasoningEfforts {
@@ -19,14 +19,16 @@ func (c *conversation) listModels(cursor string, offered []agents.Model) error {
 			}
 			offered = append(offered, entry)
 		}
-		if models.NextCursor == "" || c.listModels(models.NextCursor, offered) != nil {
-			c.offered = offered
-			c.Emit(agents.Models{Offered: offered})
+		if models.NextCursor != "" {
+			_ = c.listModels(models.NextCursor, offered) // A dead CLI reports itself.
+			return
 		}
+		c.offered = offered
+		c.Emit(agents.Models{Offered: offered})
 	})
 }
 
-func (c *conversation) nameModel(model string) {
+func (c *conversation) setModelInUse(model string) {
 	if model != c.modelInUse && model != "" {
 		c.modelInUse = model
 		c.Emit(agents.ModelInUse{Model: model})

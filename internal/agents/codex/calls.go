@@ -14,22 +14,22 @@ import (
 // command, then lets the model go on, and leaves it running even at an interrupt.
 type call struct {
 	chat.Tool
-	thread    *thread
-	attention attention
-	checked   bool   // Codex has been asked whether it is still running
-	process   string // Codex's name for it, if it was
-	stopped   bool   // by us
-	itemless  bool   // only the hook has told of it
-	released  bool   // the hook has ended
+	thread   *thread
+	wait     waitState
+	checked  bool   // Codex has been asked whether it is still running
+	process  string // Codex's name for it, if it was
+	stopped  bool   // by us
+	itemless bool   // only the hook has told of it
+	released bool   // the hook has ended
 }
 
-// attention is how far the model has moved on from a command that is still running.
-type attention int
+// A waitState says whether the model still waits for a command that is running.
+type waitState int
 
 const (
-	awaited  attention = iota
-	returned           // the model has had a first result, and may be polling, which Codex does not show
-	leftOn             // it has gone on to another tool, or finished
+	modelWaiting waitState = iota // The model has had no result yet.
+	modelPolling                  // the model has had a first result, and may be polling, which Codex does not show
+	modelMovedOn                  // it has gone on to another tool, or finished
 )
 
 func (c *conversation) report(call *call, state chat.ToolState, output string) {
@@ -53,7 +53,7 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 		if !ended {
 			c.checkGated(it)
 		}
-		c.advance(th, returned, leftOn)
+		c.advance(th, modelPolling, modelMovedOn)
 		current = &call{thread: th}
 		c.calls[it.ID] = current
 	}
@@ -63,12 +63,16 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 		if current.stopped {
 			current.Exit, tool.State = nil, chat.ToolStopped
 		}
-		if tool.Kind == chat.ToolAgent && c.adopt(current, it) {
-			tool.State = chat.ToolRunning
+		if tool.Kind == chat.ToolAgent {
+			working := c.attachSubAgent(current, it)
+			if working {
+				tool.State = chat.ToolRunning
+			}
 		}
 	}
 	c.report(current, tool.State, output)
-	if at := slices.IndexFunc(c.tasks, func(task agents.Task) bool { return task.ID == it.ID }); ended && at >= 0 {
+	at := slices.IndexFunc(c.tasks, func(task agents.Task) bool { return task.ID == it.ID })
+	if ended && at >= 0 {
 		c.setTasks(slices.Concat(c.tasks[:at], c.tasks[at+1:]))
 	}
 }
@@ -79,18 +83,18 @@ func (c *conversation) toolPrinted(id, delta string) {
 	}
 }
 
-// adopt ties a new sub-agent to the call that made it, and reports whether it is still at work.
-func (c *conversation) adopt(card *call, spawn item) bool {
+// attachSubAgent ties a new sub-agent to the call that made it, and reports whether it is still at work.
+func (c *conversation) attachSubAgent(card *call, spawn item) bool {
 	child := c.thread(spawn.child())
 	if child == c.main {
 		return false
 	}
-	child.card, child.busy = card, !child.rested
+	child.card, child.busy = card, !child.hasEndedTurn
 	return child.busy
 }
 
 func (c *conversation) subAgentEnded(th *thread, ended nativeTurn) {
-	th.rested = true
+	th.hasEndedTurn = true
 	if th.card == nil {
 		return
 	}
@@ -100,21 +104,21 @@ func (c *conversation) subAgentEnded(th *thread, ended nativeTurn) {
 			output = it.Text
 		}
 	}
-	c.report(th.card, item{Status: ended.Status}.state(true), agents.ClipOutput(output))
+	c.report(th.card, ended.Status.toolState(), agents.ClipOutput(output))
 }
 
 // advance moves a thread's open calls from one stage to the next.
-func (c *conversation) advance(th *thread, from, to attention) {
+func (c *conversation) advance(th *thread, from, to waitState) {
 	for _, call := range c.calls {
-		if call.thread == th && call.attention == from {
-			call.attention = to
+		if call.thread == th && call.wait == from {
+			call.wait = to
 		}
 	}
 }
 
-// sortOutCommands deals with commands that are open as the turn ends: each
+// settleCommands deals with commands that are open as the turn ends: each
 // becomes a task, unless the turn was cut off while the model waited for it.
-func (c *conversation) sortOutCommands() {
+func (c *conversation) settleCommands() {
 	type terminal struct{ ItemID, ProcessID string }
 	for id, call := range c.calls {
 		if call.Kind != chat.ToolRun || call.checked || call.itemless {
@@ -122,14 +126,14 @@ func (c *conversation) sortOutCommands() {
 		}
 		call.checked = true
 		// A dead CLI reports itself.
-		_ = askInTurn(c, "thread/backgroundTerminals/list", listParams{ThreadID: call.thread.id, Limit: 1000}, func(running page[terminal], _ error) {
+		_ = callInTurn(c, "thread/backgroundTerminals/list", listParams{ThreadID: call.thread.id, Limit: 1000}, func(running page[terminal], _ error) {
 			at := slices.IndexFunc(running.Data, func(t terminal) bool { return t.ItemID == id })
 			if at < 0 || c.calls[id] == nil {
 				return
 			}
 			call.process = running.Data[at].ProcessID
-			if c.Stopping() && call.attention != leftOn {
-				_ = askInTurn(c, terminate, call.stop(), ignore)
+			if c.Stopping() && call.wait != modelMovedOn {
+				_ = callInTurn(c, methodTerminate, call.markStopped(), ignoreReply)
 				return
 			}
 			c.report(call, chat.ToolBackground, "")
@@ -138,10 +142,10 @@ func (c *conversation) sortOutCommands() {
 	}
 }
 
-const terminate = "thread/backgroundTerminals/terminate"
+const methodTerminate = "thread/backgroundTerminals/terminate"
 
-// stop marks a command as ended by us, and returns the params that end it.
-func (call *call) stop() target {
+// markStopped marks a command as ended by us, and returns the params that end it.
+func (call *call) markStopped() target {
 	call.stopped = true
 	return target{ThreadID: call.thread.id, ProcessID: call.process}
 }
@@ -153,7 +157,7 @@ func (c *conversation) StopTask(id string) error {
 	if call == nil || call.process == "" {
 		return nil
 	}
-	return ask(c, terminate, call.stop(), ignore)
+	return callMethod(c, methodTerminate, call.markStopped(), ignoreReply)
 }
 
 func (c *conversation) setTasks(tasks []agents.Task) {

@@ -10,7 +10,6 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
-	"tasuki/internal/agents/process"
 	"tasuki/internal/agents/rules"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
@@ -34,7 +33,8 @@ func (a *agent) Client(ctx context.Context, opts agents.Options, settings agents
 	for dir, p := range trust(opts) {
 		projects[dir] = "{trust_level=" + quote(p.Trust) + "}"
 	}
-	// A daemon would outlive the client, and hold the thread. The answers to its two questions would be saved.
+	// A daemon would outlive the client, and hold the thread. Trust and upgrades are
+	// settled here, since the client would otherwise ask and save the answers.
 	spec := a.spec.With("resume", "--no-daemon", "--cd="+opts.Dir,
 		"--config=projects="+table(projects), "--config=notice.model_migrations="+table(a.upgrades(ctx)))
 	spec = spec.With(a.clientMode(opts.Dir, settings.Mode)...)
@@ -52,24 +52,25 @@ func (a *agent) Client(ctx context.Context, opts agents.Options, settings agents
 	return agents.NewClient(spec.With(id), opts.Dir, id)
 }
 
-// clientMode leaves the sandbox to a profile of the user's that denies anything, since the flag would replace that.
+// clientMode returns the client's flags for a mode. If the user's profile denies
+// any path, that profile stays in force, since --sandbox would drop its denials.
 func (a *agent) clientMode(dir string, mode chat.Mode) []string {
-	approval, sandbox := "on-request", "read-only"
+	approval, sandbox := askOnRequest, sandboxReadOnly
 	switch mode {
 	case chat.ModeEdits:
-		sandbox = "workspace-write"
+		sandbox = sandboxWorkspace
 	case chat.ModeFull:
-		approval, sandbox = "never", "danger-full-access"
+		approval, sandbox = askNever, sandboxFull
 	default:
 	}
-	args := []string{"--ask-for-approval=" + approval, "--config=approvals_reviewer=user"}
+	args := []string{"--ask-for-approval=" + string(approval), "--config=approvals_reviewer=user"}
 	if files := a.readConfigs(&rules.Reader{}, dir); len(denials(files)) > 0 {
 		return append(args, "--config=default_permissions="+quote(cmp.Or(files[len(files)-1].Profile, profileReadOnly)))
 	}
-	return append(args, "--sandbox="+sandbox)
+	return append(args, "--sandbox="+string(sandbox))
 }
 
-// storeThread makes a fork or a new thread for the client to resume, since that cannot be told an id for one.
+// storeThread makes a fork or a new thread for the client to resume, since the client cannot report the id of one that it makes.
 func (a *agent) storeThread(ctx context.Context, opts agents.Options, model string) (string, error) {
 	r, err := a.start(ctx, opts, func(agents.Event) {})
 	if err != nil {
@@ -79,24 +80,28 @@ func (a *agent) storeThread(ctx context.Context, opts agents.Options, model stri
 	if opts.Resume != "" {
 		return r.main.id, nil
 	}
-	note := modelMessage{Type: "message", Role: "developer", Content: []input{{Type: "input_text", Text: "The session begins in the terminal."}}}
-	choice := struct { // a later change of model could compact it
+	// The model is set now, since a later change could compact the thread.
+	choice := struct {
 		target
 		Model string `json:"model,omitempty"`
 	}{target{ThreadID: r.main.id}, model}
-	err = cmp.Or(r.conn.Call(ctx, "thread/settings/update", choice, nil),
-		r.conn.Call(ctx, "thread/inject_items", injectParams{r.main.id, []modelMessage{note}}, nil))
+	err = r.conn.Call(ctx, "thread/settings/update", choice, nil)
+	if err == nil { // Codex stores a thread only once it has a message.
+		err = r.conn.Call(ctx, "thread/inject_items", developerMessage(r.main.id, "The session begins in the terminal."), nil)
+	}
 	if err != nil {
 		return "", &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: err.Error()}
 	}
 	return r.main.id, nil
 }
 
-// upgrades returns the successor of each model that has one. The client offers none that it takes as seen.
+// upgrades returns the successor of each model that has one. Given as notices
+// that the user has seen, they keep the client from offering an upgrade.
 func (a *agent) upgrades(ctx context.Context) map[string]string {
 	var models page[struct{ Model, Upgrade string }]
-	_ = process.InEmptyFolder(a.spec, func(spec process.Spec) error { // without the list, the client may ask
-		return consult(ctx, spec, func(s *jsonrpc.Conn) error { return s.Call(ctx, "model/list", listParams{Hidden: true}, &models) })
+	// Without the list, the client only offers its upgrade.
+	_ = a.outsideProject(ctx, func(conn *jsonrpc.Conn) error {
+		return conn.Call(ctx, "model/list", listParams{Hidden: true}, &models)
 	})
 	successors := map[string]string{}
 	for _, m := range models.Data {
@@ -113,6 +118,7 @@ func quote(text string) string {
 	return string(quoted)
 }
 
+// table writes an inline TOML table, whose values are TOML already.
 func table(values map[string]string) string {
 	var entries []string
 	for _, key := range slices.Sorted(maps.Keys(values)) {

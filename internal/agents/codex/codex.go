@@ -41,12 +41,12 @@ func (a *agent) Info() agents.Info { return a.info }
 
 func (a *agent) Probe(ctx context.Context) agents.Readiness {
 	ready := agents.Probe(ctx, a.spec, func(spec process.Spec) error {
-		return consult(ctx, spec, func(s *jsonrpc.Conn) error {
+		return withServer(ctx, spec, func(conn *jsonrpc.Conn) error {
 			// Only a call that reads the settings finds them broken.
-			if err := s.Call(ctx, "config/read", struct{}{}, nil); err != nil {
+			if err := conn.Call(ctx, "config/read", struct{}{}, nil); err != nil {
 				return err
 			}
-			return checkLogin(ctx, s)
+			return checkLogin(ctx, conn)
 		})
 	})
 	return a.info.CheckProbe(ctx, a.spec, ready)

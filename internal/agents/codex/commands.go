@@ -29,7 +29,9 @@ func (c *conversation) offerCommands(lists page[skillList]) {
 	c.skills = map[string]string{}
 	for _, list := range lists.Data {
 		for _, skill := range list.Skills {
-			if _, taken := c.skills[skill.Name]; taken || !skill.Enabled || skill.Scope == scopeProject && !c.opts.Trusted {
+			_, taken := c.skills[skill.Name]
+			untrusted := skill.Scope == scopeProject && !c.opts.Trusted
+			if taken || untrusted || !skill.Enabled {
 				continue
 			}
 			c.skills[skill.Name] = skill.Path
@@ -42,14 +44,15 @@ func (c *conversation) offerCommands(lists page[skillList]) {
 }
 
 func (r *run) readSkills(ctx context.Context) (lists page[skillList], err error) {
-	if err = r.conn.Call(ctx, "skills/list", struct{}{}, &lists); refused(err) {
+	err = r.conn.Call(ctx, "skills/list", struct{}{}, &lists)
+	if refused(err) {
 		return lists, nil
 	}
 	return lists, err
 }
 
 func (c *conversation) listSkills() error {
-	return ask(c, "skills/list", struct{}{}, func(lists page[skillList], err error) {
+	return callMethod(c, "skills/list", struct{}{}, func(lists page[skillList], err error) {
 		if err == nil {
 			c.offerCommands(lists)
 		}
@@ -93,7 +96,7 @@ func (c *conversation) review(p agents.Prompt, instructions string) error {
 	p.Mode = chat.ModeAsk // the reviewer never asks, so it has to stay in the sandbox
 	c.begin(p)
 	c.Turn.proof = itemReview
-	return c.perform("review/start", params)
+	return c.startTurnBy("review/start", params)
 }
 
 func (c *conversation) compact(p agents.Prompt) error {
@@ -101,25 +104,28 @@ func (c *conversation) compact(p agents.Prompt) error {
 	c.Turn.proof = itemCompaction
 	params := target{ThreadID: c.main.id}
 	if p.Text == "" {
-		return c.perform("thread/compact/start", params)
+		return c.startTurnBy("thread/compact/start", params)
 	}
 	// The method takes no hint, but the summary is written with this in view, and then replaces it.
-	hint := modelMessage{Type: "message", Role: "developer", Content: []input{{Type: "input_text", Text: "For the summary that follows, the user asks: " + p.Text}}}
-	return askInTurn(c, "thread/inject_items", injectParams{c.main.id, []modelMessage{hint}}, func(_ struct{}, err error) {
-		c.failIfRefused(cmp.Or(err, c.perform("thread/compact/start", params)))
+	hint := developerMessage(c.main.id, "For the summary that follows, the user asks: "+p.Text)
+	return callInTurn(c, "thread/inject_items", hint, func(_ struct{}, err error) {
+		if err == nil {
+			err = c.startTurnBy("thread/compact/start", params)
+		}
+		c.failIfRefused(err)
 	})
 }
 
-// perform starts a turn by a method that takes no settings, and so sets them first.
-func (c *conversation) perform(method string, params any) error {
+// startTurnBy starts a turn by a method that takes no settings, and so sets them first.
+func (c *conversation) startTurnBy(method string, params any) error {
 	t := c.Turn
-	return askInTurn(c, "thread/settings/update", c.settings(t.prompt), func(_ struct{}, err error) {
+	return callInTurn(c, "thread/settings/update", c.chooseSettings(t.prompt), func(_ struct{}, err error) {
 		c.failIfRefused(err)
 		if c.Stopping() {
 			return
 		}
 		t.awaited = anyTurn
-		c.failIfRefused(askInTurn(c, method, params, func(_ struct{}, err error) {
+		c.failIfRefused(callInTurn(c, method, params, func(_ struct{}, err error) {
 			c.failIfRefused(err)
 			if err != nil {
 				t.awaited = ""

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"encoding/json"
+	"errors"
 	"strconv"
 	"time"
 
@@ -17,12 +18,12 @@ type conversation struct {
 	opts         agents.Options
 	name, home   string // the agent's, and the user's
 	instructions map[string]contextEntry
-	older        bool // it is before namesProfilesSince
+	oldProtocol  bool // it is before namesProfilesSince
 	gated        bool // the thread has been given our hook
 
 	main          *thread
 	others        map[string]*thread           // sub-agents, by thread id
-	texts         map[string]*text             // the blocks being streamed, by item id
+	texts         map[string]*streamedText     // the blocks being streamed, by item id
 	calls         map[string]*call             // the tool calls that have not ended, by item id
 	requests      map[string]request           // by the id that Asked gave
 	profiles      struct{ read, write string } // the sandboxes of ask and of edits
@@ -42,19 +43,19 @@ type conversation struct {
 
 // A thread is the main agent or a sub-agent.
 type thread struct {
-	id      string
-	rollout string  // the path of its file, if that is known
-	active  string  // Codex's running turn
-	spent   *tokens // its running total, once known
-	card    *call   // the call that made a sub-agent
-	busy    bool    // a sub-agent has work, which may not have started yet
-	rested  bool    // it has ended a turn
+	id           string
+	rollout      string  // the path of its file, if that is known
+	active       string  // Codex's running turn
+	spent        *tokens // its running total, once known
+	card         *call   // the call that made a sub-agent
+	busy         bool    // a sub-agent has work, which may not have started yet
+	hasEndedTurn bool    // it has ended a turn
 }
 
 func newConversation(opts agents.Options, emit func(agents.Event)) *conversation {
 	c := &conversation{
 		opts: opts, main: &thread{id: opts.Resume},
-		others: map[string]*thread{}, texts: map[string]*text{}, calls: map[string]*call{}, requests: map[string]request{},
+		others: map[string]*thread{}, texts: map[string]*streamedText{}, calls: map[string]*call{}, requests: map[string]request{},
 		hooks: map[string]*hookRun{}, quota: quota{}, stored: opts.Resume != "", instructions: instructions(opts.Kit),
 	}
 	c.Core = agents.NewCore(agents.Driver[turn]{
@@ -82,9 +83,9 @@ func (c *conversation) newID(kind string) string {
 	return kind + "-" + strconv.Itoa(c.serial)
 }
 
-// ask sends a request. Its reply or refusal is handled like any other message;
-// if the connection ends first, Exited says all that there is to say.
-func ask[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
+// callMethod sends Codex a request without waiting, and calls then with the reply or the refusal.
+// If the connection ends first, then is not called, since Exited reports that.
+func callMethod[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
 	return c.conn.Go(method, params, func(result json.RawMessage, err error) {
 		if err != nil && !refused(err) {
 			return
@@ -97,14 +98,20 @@ func ask[Reply any](c *conversation, method string, params any, then func(Reply,
 	})
 }
 
-// askInTurn is ask, with the turn kept open until the reply.
-func askInTurn[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
+// callInTurn is callMethod, with the turn kept open until the reply.
+func callInTurn[Reply any](c *conversation, method string, params any, then func(Reply, error)) error {
 	t := c.Turn
-	t.waiting++
-	return ask(c, method, params, func(reply Reply, err error) {
-		t.waiting--
+	t.pendingReplies++
+	return callMethod(c, method, params, func(reply Reply, err error) {
+		t.pendingReplies--
 		then(reply, err)
 	})
 }
 
-func ignore(struct{}, error) {}
+func ignoreReply(struct{}, error) {}
+
+// refused reports whether Codex has answered a request with an error.
+func refused(err error) bool {
+	_, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok
+}

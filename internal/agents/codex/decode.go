@@ -11,16 +11,16 @@ import (
 )
 
 func (c *conversation) handle(m jsonrpc.Message) {
-	handle := c.notified
+	handle := c.handleNotification
 	if m.IsRequest() {
-		handle = c.requested
+		handle = c.handleRequest
 	}
 	if err := handle(m); err != nil {
 		slog.Debug("codex: message not handled", "method", m.Method, "error", err)
 	}
 }
 
-func (c *conversation) notified(m jsonrpc.Message) error {
+func (c *conversation) handleNotification(m jsonrpc.Message) error {
 	var n notification
 	if err := m.Decode(&n); err != nil {
 		return err
@@ -39,13 +39,13 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 		c.toolPrinted(n.ItemID, n.Delta)
 	case "item/commandExecution/terminalInteraction":
 		if call := c.calls[n.ItemID]; call != nil {
-			call.attention = awaited
+			call.wait = modelWaiting
 		}
 	case "hook/started", "hook/completed":
 		c.hookChanged(th, n.Run, m.Method == "hook/completed")
 	case "thread/tokenUsage/updated":
-		c.closeItemless(th)
-		c.advance(th, awaited, returned) // it comes once the calls of a step have returned
+		c.endItemlessCalls(th)
+		c.advance(th, modelWaiting, modelPolling) // it comes once the calls of a step have returned
 		c.countTokens(th, n.TokenUsage)
 	case "account/rateLimits/updated":
 		return c.quotaChanged(n.RateLimits)
@@ -70,13 +70,13 @@ func (c *conversation) notified(m jsonrpc.Message) error {
 		c.Progress()
 	}
 	if th == c.main {
-		c.spoke(m.Method, &n)
+		c.handleMainThread(m.Method, &n)
 	}
 	return nil
 }
 
-// spoke handles what is shown of the main agent alone.
-func (c *conversation) spoke(method string, n *notification) {
+// handleMainThread handles what is shown of the main agent alone.
+func (c *conversation) handleMainThread(method string, n *notification) {
 	switch method {
 	case "item/agentMessage/delta":
 		c.stream(n.ItemID, n.Delta, false, 0)
@@ -87,11 +87,11 @@ func (c *conversation) spoke(method string, n *notification) {
 			t.proof = ""
 			c.delivered(agents.Delivered{Prompt: t.prompt.ID, Alias: n.TurnID})
 		}
-		c.completed(n.Item)
+		c.itemCompleted(n.Item)
 	case "turn/plan/updated":
 		c.Emit(n.Plan.todos())
 	case "model/rerouted":
-		c.nameModel(n.ToModel)
+		c.setModelInUse(n.ToModel)
 	}
 }
 
@@ -104,7 +104,7 @@ func (p plan) todos() agents.Todos {
 	return agents.Todos{Items: todos}
 }
 
-func (c *conversation) completed(it item) {
+func (c *conversation) itemCompleted(it item) {
 	switch it.Type {
 	case itemUserMessage:
 		clear(c.texts) // a steer leaves the block that it cuts without an end
@@ -113,7 +113,7 @@ func (c *conversation) completed(it item) {
 		}
 	case itemAgentMessage, itemReasoning:
 		if len(it.Questions) > 0 {
-			c.askSideQuestion(it)
+			c.askAsync(it)
 		} else if c.texts[it.ID] == nil {
 			c.stream(it.ID, it.words(), it.Type == itemReasoning, 0)
 		}
@@ -130,16 +130,14 @@ func (c *conversation) completed(it item) {
 
 // words returns the text of a reply or of reasoning.
 func (it item) words() string {
-	switch it.Type {
-	case itemReasoning:
-		parts := it.Summary
-		if len(parts) == 0 {
-			_ = jsonrpc.Decode(it.Content, &parts)
-		}
-		return strings.Join(parts, "\n\n")
-	default:
+	if it.Type != itemReasoning {
 		return it.Text
 	}
+	parts := it.Summary
+	if len(parts) == 0 {
+		_ = jsonrpc.Decode(it.Content, &parts) // Reasoning may have no text at all.
+	}
+	return strings.Join(parts, "\n\n")
 }
 
 func joinText(parts []input, separator string) string {
@@ -152,8 +150,8 @@ func joinText(parts []input, separator string) string {
 	return strings.Join(texts, separator)
 }
 
-// A text is a block that is being streamed. It has an id of ours, as a provider may repeat its own.
-type text struct {
+// A streamedText is a block that is being streamed. It has an id of ours, as a provider may repeat its own.
+type streamedText struct {
 	item string
 	part int
 }
@@ -164,7 +162,7 @@ func (c *conversation) stream(id, delta string, reasoning bool, part int) {
 	}
 	block := c.texts[id]
 	if block == nil {
-		block = &text{item: c.newID("text"), part: part}
+		block = &streamedText{item: c.newID("text"), part: part}
 		c.texts[id] = block
 	}
 	if part != block.part {

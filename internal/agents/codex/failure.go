@@ -2,7 +2,8 @@ package codex
 
 import (
 	"cmp"
-	"encoding/json"
+
+	"github.com/tidwall/gjson"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -16,15 +17,20 @@ func (c *conversation) failure(e turnError) *chat.Notice {
 	return notice
 }
 
-func (e turnError) kind() chat.NoticeKind {
-	var name string
-	var connection map[string]struct{ HTTPStatusCode int }
-	status := 0
-	if json.Unmarshal(e.CodexErrorInfo, &name) != nil && json.Unmarshal(e.CodexErrorInfo, &connection) == nil {
-		for key, failed := range connection {
-			name, status = key, failed.HTTPStatusCode
-		}
+// cause reads an error's name and, if a connection failed, its HTTP status.
+func (e turnError) cause() (name string, status int) {
+	info := gjson.ParseBytes(e.CodexErrorInfo)
+	if !info.IsObject() {
+		return info.Str, 0
 	}
+	for key, details := range info.Map() {
+		name, status = key, int(details.Get("httpStatusCode").Int())
+	}
+	return name, status
+}
+
+func (e turnError) kind() chat.NoticeKind {
+	name, status := e.cause()
 	switch {
 	case status == 401:
 		return chat.NoticeLoggedOut
@@ -49,7 +55,8 @@ func (e turnError) kind() chat.NoticeKind {
 	}
 }
 
-// retrying handles a failed model call that Codex will make again. It would repeat a 401 for some seconds.
+// retrying handles a failed model call that Codex will make again. A 401 ends
+// the turn at once, since Codex would repeat it for some seconds.
 func (c *conversation) retrying(th *thread, e turnError) {
 	if c.Turn == nil || c.Stopping() {
 		return

@@ -14,19 +14,19 @@ import (
 // An outline is the prompts that a rollout gives the model.
 type outline struct {
 	cursor
-	prompts []outlined
-	ordinal int64 // of the newest record
-	heard   bool  // the model's history has just gained a message from the user
+	prompts   []outlinedPrompt
+	ordinal   int64 // of the newest record
+	inHistory bool  // the model's history has just gained a message from the user
 }
 
-type outlined struct {
+type outlinedPrompt struct {
 	agents.HeldPrompt
 	turn      string
 	steer     bool
 	compacted bool // before the next one
 }
 
-func (a *agent) outline(ctx context.Context, thread string) ([]outlined, error) {
+func (a *agent) outline(ctx context.Context, thread string) ([]outlinedPrompt, error) {
 	spans, err := a.rollouts().spans(ctx, thread)
 	o := outline{ordinal: -1}
 	for _, span := range spans {
@@ -40,10 +40,10 @@ func (a *agent) outline(ctx context.Context, thread string) ([]outlined, error) 
 	return o.prompts, err
 }
 
-// last returns the newest prompt, or one that goes nowhere.
-func (o *outline) last() *outlined {
+// last returns the newest prompt, or a throwaway if there is none.
+func (o *outline) last() *outlinedPrompt {
 	if len(o.prompts) == 0 {
-		return &outlined{}
+		return &outlinedPrompt{}
 	}
 	return &o.prompts[len(o.prompts)-1]
 }
@@ -55,16 +55,16 @@ func (o *outline) add(line native.Line) {
 		return
 	}
 	head := line[:min(len(line), 512)]
-	if ordinal := head.Get("ordinal"); ordinal.Exists() {
+	if ordinal := head.Get("ordinal"); ordinal.Exists() { // A gap means that a record is lost.
 		o.last().Damaged = o.last().Damaged || ordinal.Int() > o.ordinal+1
 		o.ordinal = ordinal.Int()
 	}
-	kind := cmp.Or(head.Get("payload.item.type").Str, head.Get("payload.type").Str, head.Get("type").Str)
+	kind := kindOf(head.Get("payload.item.type").Str, head.Get("payload.type").Str, head.Get("type").Str)
 	switch role := head.Get("payload.role").Str; {
 	case role == "user":
-		o.heard = true
-	case role == "assistant", head.Get("type").Str == "response_item" && strings.HasSuffix(kind, "_call"):
-		o.last().Replied, o.heard = true, false
+		o.inHistory = true
+	case role == "assistant", head.Get("type").Str == "response_item" && strings.HasSuffix(string(kind), "_call"):
+		o.last().Replied, o.inHistory = true, false
 	case slices.Contains(cursorKinds, kind):
 		var r record
 		if jsonrpc.Decode(line, &r) == nil {
@@ -75,21 +75,23 @@ func (o *outline) add(line native.Line) {
 
 func (o *outline) follow(r *record) {
 	p, found := o.step(r)
-	isMessage := r.kind() == "user_message" || r.kind() == "UserMessage"
-	if found && !p.followUp && (o.heard || !isMessage) {
-		o.prompts = append(o.prompts, outlined{HeldPrompt: agents.HeldPrompt{ID: p.id}, turn: o.turn, steer: p.kind == agents.NativeSteer})
+	isMessage := r.kind() == recordUserMessage
+	if found && !p.followUp && (o.inHistory || !isMessage) {
+		o.prompts = append(o.prompts, outlinedPrompt{HeldPrompt: agents.HeldPrompt{ID: p.id}, turn: o.turn, steer: p.kind == agents.NativeSteer})
 	}
 	switch r.kind() {
-	case "compacted":
+	case recordCompacted:
 		o.last().compacted = true
-	case "thread_rolled_back":
-		for left := r.Payload.Turns; left > 0 && len(o.prompts) > 0; o.prompts = o.prompts[:len(o.prompts)-1] {
+	case recordRolledBack:
+		for left := r.Payload.Turns; left > 0 && len(o.prompts) > 0; {
 			if !o.last().steer {
 				left--
 			}
+			o.prompts = o.prompts[:len(o.prompts)-1]
 		}
+	default:
 	}
-	o.heard = o.heard && !isMessage
+	o.inHistory = o.inHistory && !isMessage
 }
 
 // Held implements agents.Forker.
@@ -107,7 +109,7 @@ func (a *agent) Held(ctx context.Context, session agents.NativeSession) (held ag
 // forkPoint returns the first turn that a fork leaves out, or "" for none. Codex cuts only between its turns.
 func (a *agent) forkPoint(ctx context.Context, opts agents.Options) (string, error) {
 	prompts, _ := a.outline(ctx, opts.Resume) // what cannot be read has no such prompt
-	switch at := slices.IndexFunc(prompts, func(p outlined) bool { return p.ID == opts.ForkAfter }); {
+	switch at := slices.IndexFunc(prompts, func(p outlinedPrompt) bool { return p.ID == opts.ForkAfter }); {
 	case at >= 0 && at == len(prompts)-1:
 		return "", nil
 	case at < 0, prompts[at+1].steer, prompts[at+1].turn == "":

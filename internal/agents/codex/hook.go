@@ -23,7 +23,8 @@ import (
 // through a socket to the run, and prints the answer.
 const (
 	hookFlag    = "--codex-hook"
-	hookPass    = "pass" // any other answer, and none, refuses the call
+	hookPass    = "pass"    // any other answer, and none, refuses the call
+	hookRefusal = "refuse " // The reason follows it.
 	hookTimeout = 20 * 24 * time.Hour
 	// hookKey is Codex's name for the first hook in a thread's own config.
 	hookKey = "/<session-flags>/config.toml:pre_tool_use:0:0"
@@ -65,7 +66,7 @@ func relay(socket string, input io.Reader) error {
 	case "":
 		return errors.New("the call could not be checked")
 	default:
-		return errors.New(strings.TrimPrefix(text, "refuse "))
+		return errors.New(strings.TrimPrefix(text, hookRefusal))
 	}
 }
 
@@ -78,7 +79,8 @@ type hookServer struct {
 
 func listenForHooks() (*hookServer, error) {
 	parent := os.TempDir()
-	if room := len("/tasuki-4294967295/gate"); runtime.GOOS != "windows" && (len(parent)+room > maxSocketPath || !filepath.IsAbs(parent)) {
+	tooLong := len(parent)+len("/tasuki-4294967295/gate") > maxSocketPath
+	if runtime.GOOS != "windows" && (tooLong || !filepath.IsAbs(parent)) {
 		parent = "/tmp"
 	}
 	dir, err := os.MkdirTemp(parent, "tasuki-")
@@ -111,8 +113,11 @@ func ownProgram(dir string) (string, error) {
 		return "", err
 	}
 	kept := filepath.Join(dir, filepath.Base(path))
-	if runtime.GOOS == "windows" || os.Link(path, kept) != nil {
-		return path, nil // a later release takes the same flag
+	if runtime.GOOS == "windows" {
+		return path, nil
+	}
+	if err := os.Link(path, kept); err != nil {
+		return path, nil // A later release takes the same flag.
 	}
 	return kept, nil
 }
@@ -159,17 +164,17 @@ func (h *hookServer) serve(called, gone func(*hookCall)) {
 				h.listener.Close() // so that later hooks refuse at once
 				return
 			}
-			h.workers.Go(crash.Guard(func() { attend(conn, called, gone) }))
+			h.workers.Go(crash.Guard(func() { serveHook(conn, called, gone) }))
 		}
 	}))
 }
 
-func attend(conn net.Conn, called, gone func(*hookCall)) {
+func serveHook(conn net.Conn, called, gone func(*hookCall)) {
 	defer conn.Close()
-	const patience = 10 * time.Second // for the input, which Codex has already written
-	_ = conn.SetReadDeadline(time.Now().Add(patience))
+	const inputTimeout = 10 * time.Second // for the input, which Codex has already written
+	_ = conn.SetReadDeadline(time.Now().Add(inputTimeout))
 	reader, call := bufio.NewReader(conn), &hookCall{}
-	if json.NewDecoder(reader).Decode(&call.hookInput) != nil {
+	if err := json.NewDecoder(reader).Decode(&call.hookInput); err != nil {
 		return
 	}
 	_ = conn.SetReadDeadline(time.Time{})
@@ -185,7 +190,7 @@ func attend(conn net.Conn, called, gone func(*hookCall)) {
 	case refusal := <-answers:
 		answer := hookPass
 		if refusal != "" {
-			answer = "refuse " + refusal
+			answer = hookRefusal + refusal
 		}
 		_, _ = io.WriteString(conn, answer) // a hook that has left refuses
 	case <-left:
@@ -193,7 +198,7 @@ func attend(conn net.Conn, called, gone func(*hookCall)) {
 	}
 }
 
-// close needs every call to have been answered, or its hook ended.
+// close waits until every call has been answered or its hook has ended.
 func (h *hookServer) close() {
 	h.listener.Close()
 	h.workers.Wait()

@@ -45,58 +45,64 @@ type importer struct {
 	cursor
 	*storedCalls
 
-	begun   []*agents.NativeTurn // each that a rollback counts
-	working bool                 // the newest of ours has had no end
-	content []storedPart         // of the user's newest message, as the model got it
-	offered []*chat.Block        // a plan or questions, which the next message may answer
-	asked   []chat.Request       // one for each of them
+	begun      []*agents.NativeTurn // each that a rollback counts
+	working    bool                 // the newest of ours has had no end
+	content    []storedPart         // of the user's newest message, as the model got it
+	unanswered []openRequest
+}
+
+// An openRequest is a plan or questions that the next message may answer. Until then it is a reply.
+type openRequest struct {
+	request chat.Request
+	block   *chat.Block
 }
 
 func (im *importer) add(r *record) {
 	im.Now = r.Timestamp
-	if p, found := im.step(r); found {
-		im.prompted(p)
+	next, found := im.step(r)
+	if found {
+		im.addPrompt(next)
 	}
 	switch p := &r.Payload; r.kind() {
-	case "task_started":
+	case recordTurnStarted:
 		if im.working && !im.reviewing {
 			im.Last().CutOff, im.working = true, false
 		}
-	case "task_complete", "turn_aborted":
+	case recordTurnComplete, recordTurnAborted:
 		if im.working {
-			im.Last().CutOff, im.working = p.Type == "turn_aborted" || p.Error != nil, false
+			im.Last().CutOff, im.working = r.kind() == recordTurnAborted || p.Error != nil, false
 		}
-	case "thread_rolled_back":
+	case recordRolledBack:
 		if keep := max(len(im.begun)-p.Turns, 0); keep < len(im.begun) {
 			im.TakeBack(im.begun[keep])
 			im.begun, im.working = im.begun[:keep], false
 		}
-	case "compacted":
+	case recordCompacted:
 		im.Emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
-	case "message":
-		im.heard(p.Role, p.Content)
-	case "agent_message", "AgentMessage", "Plan":
-		im.replied(r)
-	case "agent_reasoning", "Reasoning":
-		im.enter()
+	case recordHistory:
+		im.addHistory(p.Role, p.Content)
+	case recordAgentMessage, recordPlan:
+		im.addReply(r)
+	case recordReasoning:
+		im.ensureTurn()
 		im.Say(chat.BlockReasoning, cmp.Or(p.Text, strings.Join(p.Item.Summary, "\n\n"), strings.Join(p.Item.Raw, "\n\n")))
 	default:
 		if strings.HasSuffix(p.Type, "_call") {
-			im.enter()
+			im.ensureTurn()
 		}
 		im.storedCalls.add(r)
 	}
 }
 
-// enter begins a turn for work that no prompt has asked for.
-func (im *importer) enter() {
+// ensureTurn begins a turn for work that no prompt has begun.
+func (im *importer) ensureTurn() {
 	if !im.working && im.turn != "" {
 		im.Begin(agents.NativeTurn{ID: im.turn})
 		im.working = true
 	}
 }
 
-func (im *importer) prompted(p prompt) {
+func (im *importer) addPrompt(p prompt) {
 	answered := im.answer(p)
 	switch {
 	case p.followUp && im.Last() != nil:
@@ -121,8 +127,8 @@ func (im *importer) prompted(p prompt) {
 	im.working, im.content, im.refused = im.turn != "", nil, nil
 }
 
-// heard takes a message of the model's history. What the user wrote comes again as an event.
-func (im *importer) heard(role string, content []storedPart) {
+// addHistory takes a message of the model's history. What the user wrote comes again as an event.
+func (im *importer) addHistory(role string, content []storedPart) {
 	if role != "user" || len(content) == 0 {
 		return
 	}
@@ -134,57 +140,67 @@ func (im *importer) heard(role string, content []storedPart) {
 			turn.Prompt = "/" + turn.Prompt[1:]
 		}
 	case strings.HasPrefix(text, "<subagent_notification>"):
-		news := native.Line(native.Between(text, "<subagent_notification>", "</subagent_notification>"))
-		im.reported(cmp.Or(news.Get("agent_path").Str, news.Get("agent_id").Str), news.Get("status.completed").Str)
+		notification := native.Line(native.Between(text, "<subagent_notification>", "</subagent_notification>"))
+		im.setReport(cmp.Or(notification.Get("agent_path").Str, notification.Get("agent_id").Str), notification.Get("status.completed").Str)
 	default:
 		im.content = content
 	}
 }
 
-func (im *importer) replied(r *record) {
+func (im *importer) addReply(r *record) {
 	p := &r.Payload
 	if r.Type == "response_item" { // from a sub-agent
 		for _, part := range p.Content {
 			if _, report, final := strings.Cut(part.Text, "\nPayload:\n"); final && strings.HasPrefix(part.Text, "Message Type: FINAL_ANSWER") {
-				im.reported(p.Author, report)
+				im.setReport(p.Author, report)
 			}
 		}
 		return
 	}
-	im.enter()
+	im.ensureTurn()
 	text := cmp.Or(p.Message, strings.TrimSpace(p.Item.Text), p.Item.words())
 	request := chat.Request{Kind: chat.RequestPlan, Detail: text}
 	if len(p.Item.Questions) > 0 {
 		request = p.Item.Questions.request()
-	} else if r.kind() != "Plan" {
+	} else if r.kind() != recordPlan {
 		im.Say(chat.BlockReply, text)
 		return
 	}
-	im.offered, im.asked = append(im.offered, im.Add(&chat.Block{Kind: chat.BlockReply, Text: text})), append(im.asked, request)
+	block := im.Add(&chat.Block{Kind: chat.BlockReply, Text: text})
+	im.unanswered = append(im.unanswered, openRequest{request, block})
 }
 
 // answer turns a plan or questions into a decision, if the message settles them. Otherwise they stay a reply.
 func (im *importer) answer(p prompt) (answered bool) {
-	for i, request := range im.asked {
-		answer := chat.Answer{Allow: request.Kind == chat.RequestPlan && p.text == approvePlan}
-		for _, question := range request.Questions {
-			_, rest, quoted := strings.Cut(p.text, "> "+question.Text+"\n")
-			words, _, _ := strings.Cut(rest, "\n\n> ")
-			answer.Allow, answer.Replies = answer.Allow || quoted, append(answer.Replies, native.Reply(question, words))
-		}
-		if !answer.Allow && (!p.followUp || im.refused != nil || i < len(im.asked)-1) {
-			continue
-		}
+	for i, open := range im.unanswered {
+		answer := acceptanceIn(p.text, open.request)
 		if !answer.Allow {
+			// Any other follow-up refuses the newest request, unless it explains a denied call.
+			refuses := p.followUp && im.refused == nil && i == len(im.unanswered)-1
+			if !refuses {
+				continue
+			}
 			answer = chat.Answer{Message: p.text}
 		}
-		block := im.offered[i]
-		block.Kind, block.Text, block.Decision = chat.BlockDecision, "", &chat.Decision{Request: request, Answer: answer}
-		im.offered, im.asked = slices.Delete(im.offered, i, i+1), slices.Delete(im.asked, i, i+1)
+		open.block.Kind, open.block.Text = chat.BlockDecision, ""
+		open.block.Decision = &chat.Decision{Request: open.request, Answer: answer}
+		im.unanswered = slices.Delete(im.unanswered, i, i+1)
 		return true
 	}
 	if !p.followUp && p.kind == agents.NativeMessage {
-		im.offered, im.asked = nil, nil
+		im.unanswered = nil
 	}
 	return false
+}
+
+// acceptanceIn reads a message as the approval of a plan, or as replies below the quoted questions.
+func acceptanceIn(message string, request chat.Request) chat.Answer {
+	answer := chat.Answer{Allow: request.Kind == chat.RequestPlan && message == approvePlan}
+	for _, question := range request.Questions {
+		_, rest, quoted := strings.Cut(message, "> "+question.Text+"\n")
+		words, _, _ := strings.Cut(rest, "\n\n> ")
+		answer.Allow = answer.Allow || quoted
+		answer.Replies = append(answer.Replies, native.Reply(question, words))
+	}
+	return answer
 }

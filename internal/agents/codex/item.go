@@ -55,7 +55,7 @@ func (it item) tool(ended bool) (tool chat.Tool, output string, ok bool) {
 		if it.Tool == "spawnAgent" {
 			tool.Kind = chat.ToolAgent
 		}
-	case itemAgentNews:
+	case itemAgentActivity:
 		tool.Kind, tool.Target = chat.ToolAgent, path.Base(it.AgentPath)
 		return tool, "", it.Kind == "started"
 	default:
@@ -76,11 +76,24 @@ func (it item) state(ended bool) chat.ToolState {
 	switch {
 	case !ended:
 		return chat.ToolRunning
-	case it.Status == statusDeclined, it.Error.Message == "user rejected MCP tool call":
+	case it.Error.Message == mcpRejected:
 		return chat.ToolDenied
-	case it.Status == statusFailed:
+	default:
+		return it.Status.toolState()
+	}
+}
+
+// mcpRejected is the error of an MCP call that the user has denied. Its status is only "failed".
+const mcpRejected = "user rejected MCP tool call"
+
+// toolState returns the state of a call that has ended with the status.
+func (s status) toolState() chat.ToolState {
+	switch s {
+	case statusDeclined:
+		return chat.ToolDenied
+	case statusFailed:
 		return chat.ToolFailed
-	case it.Status == statusInProgress, it.Status == statusInterrupted:
+	case statusInProgress, statusInterrupted:
 		return chat.ToolStopped
 	default:
 		return chat.ToolDone
@@ -106,27 +119,35 @@ func changes(patch []fileChange) (all []chat.FileChange) {
 	return all
 }
 
-// isPowerShell reports whether a command starts the one that is on PATH, with no more than a flag for its profile.
-func isPowerShell(argv []string) bool {
-	name := strings.ToLower(strings.TrimSuffix(filepath.Base(argv[0]), ".exe"))
-	installed, _ := exec.LookPath(name)
-	return (name == "powershell" || name == "pwsh") && (argv[0] == filepath.Base(argv[0]) || strings.EqualFold(argv[0], installed)) &&
-		(len(argv) == 1 || len(argv) == 2 && argv[1] == "-NoProfile")
-}
-
 // unwrapShell returns the line inside `/bin/bash -lc LINE`. The model can name
 // the shell, so any but the system's and the user's stays in view.
 func unwrapShell(command string) string {
 	argv, err := shell.Fields(command, func(string) string { return "" })
-	if last := len(argv) - 1; err == nil && runtime.GOOS == "windows" && last > 1 && argv[last-1] == "-Command" && isPowerShell(argv[:last-1]) {
+	if err != nil || len(argv) < 3 {
+		return command
+	}
+	last := len(argv) - 1
+	if launch := argv[:last]; isPOSIXShell(launch) || runtime.GOOS == "windows" && isPowerShell(launch) {
 		return argv[last]
 	}
-	if err != nil || len(argv) != 3 || argv[1] != "-lc" && argv[1] != "-c" {
-		return command
-	}
-	dir, name := path.Split(argv[0])
-	if !slices.Contains([]string{"sh", "bash", "zsh"}, name) || dir != "/bin/" && dir != "/usr/bin/" && argv[0] != os.Getenv("SHELL") {
-		return command
-	}
-	return argv[2]
+	return command
+}
+
+// isPOSIXShell reports whether the words before a line give it to the system's shell or the user's.
+func isPOSIXShell(launch []string) bool {
+	dir, name := path.Split(launch[0])
+	installed := dir == "/bin/" || dir == "/usr/bin/" || launch[0] == os.Getenv("SHELL")
+	flags := launch[1:]
+	plainFlags := slices.Equal(flags, []string{"-lc"}) || slices.Equal(flags, []string{"-c"})
+	return slices.Contains([]string{"sh", "bash", "zsh"}, name) && installed && plainFlags
+}
+
+// isPowerShell reports whether the words before a line give it to the PowerShell that is on PATH.
+func isPowerShell(launch []string) bool {
+	program, flags := launch[0], launch[1:]
+	name := strings.ToLower(strings.TrimSuffix(filepath.Base(program), ".exe"))
+	onPath, _ := exec.LookPath(name)
+	installed := program == filepath.Base(program) || strings.EqualFold(program, onPath)
+	plainFlags := slices.Equal(flags, []string{"-Command"}) || slices.Equal(flags, []string{"-NoProfile", "-Command"})
+	return (name == "powershell" || name == "pwsh") && installed && plainFlags
 }

@@ -33,8 +33,9 @@ func (a *agent) Kit(place kit.Place) []kit.Piece {
 	skills := func(r files.Reader, folder string) {
 		r.Skills(filepath.Join(folder, "skills"), true, func(p *kit.Piece, doc files.Document) bool {
 			p.Unloaded = !doc.Plain
-			p.UserOnly = p.UserOnly || strings.Contains(r.Settings.Text(filepath.Join(filepath.Dir(p.Path), "agents", "openai.yaml")), "allow_implicit_invocation: false")
-			return !slices.ContainsFunc(user.Skills.Config, func(s skillSwitch) bool { return !s.Enabled && (s.Path == p.Path || s.Name == p.Name) })
+			p.UserOnly = p.UserOnly || forbidsImplicitUse(r, p.Path)
+			disables := func(s skillSwitch) bool { return !s.Enabled && (s.Path == p.Path || s.Name == p.Name) }
+			return !slices.ContainsFunc(user.Skills.Config, disables)
 		})
 	}
 	skills(r, a.home())
@@ -54,14 +55,23 @@ func (a *agent) Kit(place kit.Place) []kit.Piece {
 	return r.Pieces()
 }
 
-// readInstructions takes the first of a folder's files that has any. Those that it stands in for are not to be given either.
+// forbidsImplicitUse reports whether the settings beside a skill keep the model from choosing it.
+func forbidsImplicitUse(r files.Reader, skill string) bool {
+	settings := r.Settings.Text(filepath.Join(filepath.Dir(skill), "agents", "openai.yaml"))
+	return strings.Contains(settings, "allow_implicit_invocation: false")
+}
+
+// readInstructions takes the first of a folder's instruction files that has any text. An AGENTS.md
+// behind an override counts as loaded too, so that it does not come back as another agent's.
 func readInstructions(r files.Reader, folder string, fallbacks []string) {
-	if r.Instructions(filepath.Join(folder, "AGENTS.override.md")) {
+	overridden := r.Instructions(filepath.Join(folder, "AGENTS.override.md"))
+	if overridden {
 		r.Borrowed().Instructions(filepath.Join(folder, "AGENTS.md"))
 		return
 	}
 	for _, name := range append([]string{"AGENTS.md"}, fallbacks...) {
-		if r.Instructions(filepath.Join(folder, name)) {
+		found := r.Instructions(filepath.Join(folder, name))
+		if found {
 			return
 		}
 	}
@@ -85,7 +95,7 @@ func (a *agent) readKitConfig(r files.Reader, folder string) (config kitConfig) 
 	return config
 }
 
-// addSkills holds for the whole process, and is saved nowhere.
+// addSkills gives Codex the kit's skills. That holds for the whole process, and is saved nowhere.
 func (r *run) addSkills(ctx context.Context) error {
 	if r.plugin == "" {
 		return nil
@@ -116,13 +126,18 @@ func instructions(pieces []kit.Piece) map[string]contextEntry {
 	entries, index := map[string]contextEntry{}, kit.Preamble+" Only the newest text from each of these files is in force:"
 	for _, p := range kit.OfKind(pieces, kit.KindInstructions) {
 		index += "\n" + p.Path
-		key := fmt.Sprintf("kit_%d_%.4x", map[bool]int{true: 2, false: 1}[p.Project != ""], sha256.Sum256([]byte(p.Path)))
+		rank := 1 // The user's instructions come before the project's.
+		if p.Project != "" {
+			rank = 2
+		}
+		key := fmt.Sprintf("kit_%d_%.4x", rank, sha256.Sum256([]byte(p.Path)))
 		for part, rest := 0, p.Section(); rest != ""; part++ {
 			text := chat.Head(rest, maxEntry)
 			if end := strings.LastIndexByte(text, '\n'); text != rest && end > maxEntry/2 {
 				text = text[:end]
 			}
-			entries[fmt.Sprintf("%s_%02d", key, part)], rest = contextEntry{text, "application"}, rest[len(text):]
+			entries[fmt.Sprintf("%s_%02d", key, part)] = contextEntry{text, "application"}
+			rest = rest[len(text):]
 		}
 	}
 	if len(entries) > 0 {

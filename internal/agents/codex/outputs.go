@@ -21,7 +21,8 @@ type callOutput struct {
 func readOutput(stored json.RawMessage) callOutput {
 	var text string
 	var parts []input
-	if json.Unmarshal(stored, &text) != nil && jsonrpc.Decode(stored, &parts) == nil {
+	if err := json.Unmarshal(stored, &text); err != nil {
+		_ = jsonrpc.Decode(stored, &parts) // What is neither a string nor a list has no text.
 		for _, part := range parts {
 			text += part.Text
 		}
@@ -32,7 +33,8 @@ func readOutput(stored json.RawMessage) callOutput {
 			Exit *int `json:"exit_code"`
 		}
 	}
-	if json.Unmarshal([]byte(text), &wrapped) == nil && wrapped.Metadata.Exit != nil {
+	err := json.Unmarshal([]byte(text), &wrapped)
+	if err == nil && wrapped.Metadata.Exit != nil {
 		return callOutput{text: wrapped.Output, exit: wrapped.Metadata.Exit}
 	}
 	header, rest, found := strings.Cut(text, "\nOutput:")
@@ -54,15 +56,14 @@ func readOutput(stored json.RawMessage) callOutput {
 }
 
 // storedOutput finds the result of a call that Codex has made no item for, such as one
-// that its sandbox refused at once. Only the thread's file has it, near its end.
-func (call *call) storedOutput() (text string) {
+// that its sandbox refused at once. Only the thread's rollout has it, near its end.
+func (call *call) storedOutput() (output callOutput) {
 	tail := native.Rest(call.thread.rollout)
 	tail.From = max(tail.From-agents.MaxOutput, 0)
 	tail.Skim(func(line native.Line) {
 		if stored := line.Get("payload.output"); stored.Exists() && line.Get("payload.call_id").Str == call.ID {
-			output := readOutput([]byte(stored.Raw))
-			call.Exit, text = output.exit, output.text
+			output = readOutput([]byte(stored.Raw))
 		}
 	})
-	return text
+	return output
 }

@@ -13,18 +13,18 @@ import (
 // write. It does so with an empty folder for each, and leaves those behind if it is killed.
 var placeholders = []string{".git", ".codex", ".agents", ".aws"}
 
-// mountTime is how long another Codex may take from making a placeholder to using it.
-const mountTime = 250 * time.Millisecond
+// mountDelay is how long another Codex may take from making a placeholder to using it.
+const mountDelay = 250 * time.Millisecond
 
-// sweep removes the placeholders that no sandbox uses.
-func (s *sandbox) sweep() {
+// removePlaceholders removes the placeholders that no sandbox uses.
+func (s *sandbox) removePlaceholders() {
 	if runtime.GOOS != "linux" || s.opts.ReadOnly {
 		return
 	}
 	var empty []string
 	var newest time.Time
 	for _, dir := range append([]string{s.opts.Dir, s.tempDir, "/tmp"}, s.opts.Folders...) {
-		for path, made := range leftIn(dir) {
+		for path, made := range emptyPlaceholders(dir) {
 			empty = append(empty, path)
 			if made.After(newest) {
 				newest = made
@@ -34,14 +34,14 @@ func (s *sandbox) sweep() {
 	if len(empty) == 0 {
 		return
 	}
-	time.Sleep(min(time.Until(newest.Add(mountTime)), mountTime))
+	time.Sleep(min(time.Until(newest.Add(mountDelay)), mountDelay))
 	for _, path := range withoutMounts(empty) {
 		_ = os.Remove(path) // it fails if the folder has since been filled
 	}
 }
 
-// leftIn returns a folder's empty placeholders with their times. Unless it has every one of the names, they are the user's.
-func leftIn(dir string) map[string]time.Time {
+// emptyPlaceholders returns a folder's empty placeholders with their times. Unless it has every one of the names, they are the user's.
+func emptyPlaceholders(dir string) map[string]time.Time {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil || !filepath.IsAbs(dir) {
 		return nil
@@ -63,7 +63,7 @@ func leftIn(dir string) map[string]time.Time {
 	return left
 }
 
-// withoutMounts drops each path that a process has mounted something on. To remove it would open that sandbox.
+// withoutMounts drops each path that a process has mounted something on. To remove it would let that sandbox write there.
 func withoutMounts(paths []string) []string {
 	escape := strings.NewReplacer(" ", `\040`, "\t", `\011`, "\n", `\012`, `\`, `\134`)
 	tables, _ := filepath.Glob("/proc/[0-9]*/mountinfo") // the pattern is well formed

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,18 +12,33 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// When Codex asks.
+// An approvalPolicy says when Codex asks before a call.
+type approvalPolicy string
+
 const (
-	askAlways    = "untrusted"
-	askOnRequest = "on-request"
-	askNever     = "never"
+	askAlways    approvalPolicy = "untrusted"
+	askOnRequest approvalPolicy = "on-request"
+	askNever     approvalPolicy = "never"
+)
+
+func (p approvalPolicy) json() json.RawMessage { return json.RawMessage(quote(string(p))) }
+
+func (p approvalPolicy) is(value json.RawMessage) bool { return bytes.Equal(value, p.json()) }
+
+// A sandboxMode is the form of a sandbox that came before permission profiles.
+type sandboxMode string
+
+const (
+	sandboxReadOnly  sandboxMode = "read-only"
+	sandboxWorkspace sandboxMode = "workspace-write"
+	sandboxFull      sandboxMode = "danger-full-access"
 )
 
 // A policy is what an organisation's requirements.toml allows. A list that is nil allows everything.
 type policy struct {
 	AllowedApprovalPolicies   []json.RawMessage // Each is a name or an object.
 	AllowedApprovalsReviewers []string
-	AllowedSandboxModes       []string
+	AllowedSandboxModes       []sandboxMode
 	AllowedPermissionProfiles map[string]bool
 	DefaultPermissions        string
 	AllowManagedHooksOnly     bool
@@ -41,18 +57,21 @@ func (r *run) readPolicy(ctx context.Context) error {
 		return i18n.CodexNoReadOnly.Err()
 	}
 	// Without the gate, every edit has to ask.
-	if hooks := p.FeatureRequirements.Hooks; p.AllowManagedHooksOnly || hooks != nil && !*hooks || !p.allows(chat.ModeEdits) {
+	if p.AllowManagedHooksOnly || turnedOff(p.FeatureRequirements.Hooks) || !p.allows(chat.ModeEdits) {
 		r.sandbox.opts.Guarded = nil
 	}
 	return nil
 }
 
+// turnedOff reports whether an optional setting is present and false.
+func turnedOff(setting *bool) bool { return setting != nil && !*setting }
+
 // allows reports whether a mode's sandbox may be used.
 func (p policy) allows(mode chat.Mode) bool {
-	sandbox, profile := "workspace-write", profileWorkspace
+	sandbox, profile := sandboxWorkspace, profileWorkspace
 	switch mode {
 	case chat.ModeFull:
-		sandbox, profile = "danger-full-access", profileFull
+		sandbox, profile = sandboxFull, profileFull
 	case chat.ModeEdits:
 	default:
 		return true
@@ -72,12 +91,14 @@ func (p policy) within(mode chat.Mode) chat.Mode {
 	return mode
 }
 
-// approval returns the wanted policy or, of those that are allowed, the one that asks the most sensibly.
-func (p policy) approval(wanted string) json.RawMessage {
-	for _, name := range []string{wanted, askOnRequest, askAlways} {
-		value := json.RawMessage(quote(name))
-		if len(p.AllowedApprovalPolicies) == 0 || slices.ContainsFunc(p.AllowedApprovalPolicies, func(v json.RawMessage) bool { return string(v) == string(value) }) {
-			return value
+// approval returns the wanted policy if it is allowed, and otherwise the nearest that is.
+func (p policy) approval(wanted approvalPolicy) json.RawMessage {
+	if len(p.AllowedApprovalPolicies) == 0 {
+		return wanted.json()
+	}
+	for _, candidate := range []approvalPolicy{wanted, askOnRequest, askAlways} {
+		if slices.ContainsFunc(p.AllowedApprovalPolicies, candidate.is) {
+			return candidate.json()
 		}
 	}
 	return p.AllowedApprovalPolicies[0]
@@ -91,8 +112,8 @@ func (p policy) reviewer() string {
 	return p.AllowedApprovalsReviewers[0]
 }
 
-// ownProfile is the one to work in where only the organisation's profiles are allowed.
-func (p policy) ownProfile() string {
+// managedProfile returns the profile to work in where only the organisation's profiles are allowed.
+func (p policy) managedProfile() string {
 	for _, name := range append([]string{profileReadOnly, p.DefaultPermissions}, slices.Sorted(maps.Keys(p.AllowedPermissionProfiles))...) {
 		if p.AllowedPermissionProfiles[name] {
 			return name

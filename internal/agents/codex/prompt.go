@@ -29,7 +29,7 @@ func (c *conversation) send(p agents.Prompt) error {
 		return err
 	}
 	c.begin(p)
-	return c.say(p.ID, content, c.failIfRefused)
+	return c.addMessage(p.ID, content, c.failIfRefused)
 }
 
 func (c *conversation) Steer(p agents.Prompt) error {
@@ -41,36 +41,36 @@ func (c *conversation) Steer(p agents.Prompt) error {
 	}
 	c.Turn.prompt.Mode = cmp.Or(p.Mode, c.Turn.prompt.Mode)
 	c.withdraw(func(r request) bool { return r.kind == chat.RequestPlan })
-	return c.say(p.ID, content, func(error) {})
+	return c.addMessage(p.ID, content, func(error) {})
 }
 
 // followUp tells the model something within the turn, and calls then once Codex has it.
 func (c *conversation) followUp(message string, then func(error)) error {
-	return c.say(c.newID(followUpPrefix), c.literal(message), then)
+	return c.addMessage(c.newID(followUpPrefix), c.literal(message), then)
 }
 
-// say adds a message to the turn. Codex takes turn/start as a steer while it is
+// addMessage adds a message to the turn. Codex takes turn/start as a steer while it is
 // working, so there is no moment at which the message would be too late.
-func (c *conversation) say(id string, content []input, then func(error)) error {
+func (c *conversation) addMessage(id string, content []input, then func(error)) error {
 	t := c.Turn
 	if c.Stopping() {
 		return nil
 	}
-	if c.older && c.main.active != "" { // It would answer turn/start with the id of a turn that never comes.
+	if c.oldProtocol && c.main.active != "" { // It would answer turn/start with the id of a turn that never comes.
 		steer := steerParams{ThreadID: c.main.id, TurnID: c.main.active, ClientID: id, Input: content}
-		return askInTurn(c, "turn/steer", steer, func(_ struct{}, err error) {
+		return callInTurn(c, "turn/steer", steer, func(_ struct{}, err error) {
 			if err != nil && c.main.active != steer.TurnID { // That turn has just ended.
-				_ = c.say(id, content, then) // A dead CLI reports itself.
+				_ = c.addMessage(id, content, then) // A dead CLI reports itself.
 				return
 			}
 			then(err)
 		})
 	}
-	params := turnParams{settings: c.settings(t.prompt), ClientID: id, Input: content, Context: c.instructions}
-	return askInTurn(c, "turn/start", params, func(reply struct{ Turn nativeTurn }, err error) {
+	params := turnParams{settings: c.chooseSettings(t.prompt), ClientID: id, Input: content, Context: c.instructions}
+	return callInTurn(c, "turn/start", params, func(reply struct{ Turn nativeTurn }, err error) {
 		if err == nil {
 			t.await(reply.Turn.ID)
-			c.nameModel(params.Collaboration.Settings.Model)
+			c.setModelInUse(params.Collaboration.Settings.Model)
 		}
 		then(err)
 	})
@@ -82,9 +82,9 @@ func (c *conversation) failIfRefused(err error) {
 	}
 }
 
-// settings states everything, since Codex keeps some of it across turns and
-// resumes. It notes the profile, by which the turn's calls are judged.
-func (c *conversation) settings(p agents.Prompt) settings {
+// chooseSettings states every setting, since Codex keeps some across turns and resumes.
+// It also notes in the turn which profile it chose, by which the turn's calls are judged.
+func (c *conversation) chooseSettings(p agents.Prompt) settings {
 	s := settings{ThreadID: c.main.id, Approval: c.policy.approval(askOnRequest), Profile: c.profiles.read, Summary: "auto"}
 	s.Collaboration.Mode = "default"
 	mode := c.policy.within(p.Mode)
@@ -97,7 +97,7 @@ func (c *conversation) settings(p agents.Prompt) settings {
 		s.Approval = c.policy.approval(askNever)
 	case mode == chat.ModeFull:
 		s.Approval, s.Profile = c.policy.approval(askAlways), profileFull // it asks about everything, and tasuki answers
-		c.Turn.unwatched = string(s.Approval) != quote(askAlways)
+		c.Turn.unwatched = !askAlways.is(s.Approval)
 	case mode == chat.ModeEdits:
 		s.Profile = c.profiles.write
 	case mode == chat.ModePlan:
@@ -139,7 +139,8 @@ func (c *conversation) literal(text string) (parts []input) {
 	from, at := 0, 0
 	for piece := range strings.SplitAfterSeq(text, "$") {
 		if at > 0 && c.startsWithSkill(piece) {
-			parts, from = append(parts, input{Type: "text", Text: text[from:at]}), at
+			parts = append(parts, input{Type: "text", Text: text[from:at]})
+			from = at
 		}
 		at += len(piece)
 	}

@@ -10,7 +10,6 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
-	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
@@ -32,14 +31,14 @@ type quotaReply struct {
 func (l rateLimits) id() string { return cmp.Or(l.LimitID, mainLimit) }
 
 // merge keeps what an update leaves out.
-func (q quota) merge(news rateLimits) {
-	old := q[news.id()]
-	news.LimitName = cmp.Or(news.LimitName, old.LimitName)
-	news.Primary, news.Secondary = cmp.Or(news.Primary, old.Primary), cmp.Or(news.Secondary, old.Secondary)
-	q[news.id()] = news
+func (q quota) merge(update rateLimits) {
+	old := q[update.id()]
+	update.LimitName = cmp.Or(update.LimitName, old.LimitName)
+	update.Primary, update.Secondary = cmp.Or(update.Primary, old.Primary), cmp.Or(update.Secondary, old.Secondary)
+	q[update.id()] = update
 }
 
-func (q quota) take(reply quotaReply) {
+func (q quota) mergeReply(reply quotaReply) {
 	for id, limits := range reply.RateLimitsByLimitID {
 		limits.LimitID = id
 		q.merge(limits)
@@ -68,12 +67,13 @@ func (l rateLimits) buckets() (buckets []agents.Bucket) {
 	return buckets
 }
 
-// binding returns the fullest of the buckets that hold a model back. One for that model alone keeps its name.
+// binding returns the fullest of the buckets that limit a model. It has a name if it limits that model alone.
 func (q quota) binding(model string) (binding agents.Bucket, found bool) {
 	all := q.buckets()
 	binding, found = agents.Binding(all)
 	for _, b := range all {
-		if b.Name != "" && strings.EqualFold(b.Name, model) && (!found || b.Percent > binding.Percent) {
+		forModel := b.Name != "" && strings.EqualFold(b.Name, model)
+		if forModel && (!found || b.Percent > binding.Percent) {
 			binding, found = b, true
 		}
 	}
@@ -82,17 +82,17 @@ func (q quota) binding(model string) (binding agents.Bucket, found bool) {
 
 // readQuota is refused, and so reports nothing, unless the login is a subscription.
 func (c *conversation) readQuota() error {
-	return ask(c, "account/rateLimits/read", struct{}{}, func(reply quotaReply, _ error) {
-		c.quota.take(reply)
+	return callMethod(c, "account/rateLimits/read", struct{}{}, func(reply quotaReply, _ error) {
+		c.quota.mergeReply(reply)
 		c.reportQuota()
 	})
 }
 
-// quotaChanged takes an update. Of a response's several limits Codex passes on only the last, so the others are asked for.
-func (c *conversation) quotaChanged(news rateLimits) error {
-	c.quota.merge(news)
+// quotaChanged takes an update. Of a response's several limits Codex passes on only the last, so the others are read again.
+func (c *conversation) quotaChanged(update rateLimits) error {
+	c.quota.merge(update)
 	c.reportQuota()
-	if news.id() == mainLimit || time.Since(c.quotaReread) < rereadInterval {
+	if update.id() == mainLimit || time.Since(c.quotaReread) < rereadInterval {
 		return nil
 	}
 	c.quotaReread = time.Now()
@@ -126,16 +126,15 @@ func (c *conversation) describeLimit(why *chat.Notice) {
 // Quota implements agents.QuotaReader.
 func (a *agent) Quota(ctx context.Context) ([]agents.Bucket, error) {
 	var reply quotaReply
-	err := process.InEmptyFolder(a.spec, func(spec process.Spec) error {
-		return consult(ctx, spec, func(s *jsonrpc.Conn) error {
-			var login struct{ Account struct{ Type string } }
-			if err := s.Call(ctx, "account/read", struct{}{}, &login); err == nil && login.Account.Type != "chatgpt" {
-				return checkLogin(ctx, s)
-			}
-			return s.Call(ctx, "account/rateLimits/read", struct{}{}, &reply)
-		})
+	err := a.outsideProject(ctx, func(conn *jsonrpc.Conn) error {
+		var login struct{ Account struct{ Type string } }
+		err := conn.Call(ctx, "account/read", struct{}{}, &login)
+		if err == nil && login.Account.Type != "chatgpt" { // Only a subscription has a quota.
+			return checkLogin(ctx, conn)
+		}
+		return conn.Call(ctx, "account/rateLimits/read", struct{}{}, &reply)
 	})
 	all := quota{}
-	all.take(reply)
+	all.mergeReply(reply)
 	return all.buckets(), err
 }

@@ -18,7 +18,8 @@ type request struct {
 	answer func(chat.Answer) error
 }
 
-func (c *conversation) put(asked chat.Request, wireID string, answer func(chat.Answer) error) {
+// ask puts a request to the user, and keeps the turn open until it is settled.
+func (c *conversation) ask(asked chat.Request, wireID string, answer func(chat.Answer) error) {
 	c.EnterTurn()
 	if c.Stopping() {
 		return // the interrupt on its way cancels it
@@ -49,7 +50,7 @@ func (c *conversation) Answer(requestID string, answer chat.Answer) error {
 	})
 }
 
-func (c *conversation) requested(m jsonrpc.Message) error {
+func (c *conversation) handleRequest(m jsonrpc.Message) error {
 	var params serverRequest
 	if m.Decode(&params) != nil {
 		return c.conn.Refuse(m)
@@ -58,9 +59,9 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 	var reply func(chat.Answer) any
 	switch m.Method {
 	case "item/commandExecution/requestApproval":
-		asked, reply = params.command(c.sandboxed()), decide
+		asked, reply = params.command(c.sandboxed()), approvalResult
 	case "item/fileChange/requestApproval":
-		asked, reply = params.edit(c.calls[params.ItemID]), decide
+		asked, reply = params.edit(c.calls[params.ItemID]), approvalResult
 	case "item/tool/requestUserInput":
 		asked, reply = params.questions(), params.answers
 	case "item/permissions/requestApproval":
@@ -68,10 +69,10 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 		asked.ToolKind, asked.LeavesSandbox = chat.ToolRun, true
 	case "mcpServer/elicitation/request":
 		if params.Meta.Tool == "" {
-			c.elicited(m, params)
+			c.askForm(m, params)
 			return nil
 		}
-		asked, reply = c.mcpCall(params), confirm
+		asked, reply = c.mcpCall(params), mcpCallResult
 	default:
 		return c.conn.Refuse(m)
 	}
@@ -79,11 +80,12 @@ func (c *conversation) requested(m jsonrpc.Message) error {
 	if c.Turn != nil && c.Turn.forbidden && asked.Kind != chat.RequestQuestion {
 		asked.Why = chat.Reason{Kind: chat.ReasonManaged}
 	}
-	// A host, or more input for a running command, is not what the user has seen of the call.
-	if c.Gate.Allowed(asked.ToolID) && (asked.Kind == chat.RequestCommand || asked.Kind == chat.RequestEdit || asked.MCPTool != "") {
+	// The gate's approval covers the call itself, but not a host or more input that it wants later.
+	isTheCall := asked.Kind == chat.RequestCommand || asked.Kind == chat.RequestEdit || asked.MCPTool != ""
+	if c.Gate.Allowed(asked.ToolID) && isTheCall {
 		return c.conn.Reply(m.ID, reply(chat.Answer{Allow: true}))
 	}
-	c.put(asked, string(m.ID), func(answer chat.Answer) error {
+	c.ask(asked, string(m.ID), func(answer chat.Answer) error {
 		if answer.Allow || answer.Message == "" {
 			return c.conn.Reply(m.ID, reply(answer))
 		}
@@ -98,7 +100,8 @@ func toolRequest(name string, details ...string) chat.Request {
 	return chat.Request{Kind: chat.RequestTool, Name: name, Detail: strings.Join(details, "\n")}
 }
 
-// command keeps what is not simply a command to run from matching a grant for one.
+// command describes a request about a command. One for a host or for more input
+// becomes a tool request, so that no grant for a command matches it.
 func (r serverRequest) command(sandboxed bool) chat.Request {
 	var asked chat.Request
 	switch {
@@ -116,13 +119,13 @@ func (r serverRequest) command(sandboxed bool) chat.Request {
 	if _, words, isRule := strings.Cut(r.Reason, "` requires approval"); isRule && strings.HasPrefix(r.Reason, "`") {
 		asked.Detail, asked.Why = "", chat.Reason{Kind: chat.ReasonRule, Detail: strings.TrimPrefix(strings.TrimPrefix(words, " by policy"), ": ")}
 	}
-	if more := string(r.AdditionalPermissions); more != "" && more != "null" {
+	if more := jsonText(r.AdditionalPermissions); more != "" {
 		asked.Detail = strings.TrimSpace(asked.Detail + "\n" + more)
 	}
 	return asked
 }
 
-// mcpCall finds the call by its name, as the request has no id for it.
+// mcpCall describes a request to call an MCP tool. It finds the call by its name, as the request has no id for it.
 func (c *conversation) mcpCall(r serverRequest) chat.Request {
 	name := r.ServerName + "." + r.Meta.Tool
 	asked := agents.ToolRequest(name, r.Meta.Params, c.opts.Dir, c.home)
@@ -140,7 +143,7 @@ func (c *conversation) mcpCall(r serverRequest) chat.Request {
 	return asked
 }
 
-// edit takes the changes from the call, as the request has none.
+// edit describes a request to apply a patch. The changes come from the call, as the request has none.
 func (r serverRequest) edit(patch *call) chat.Request {
 	if patch == nil || len(patch.Changes) == 0 {
 		return chat.Request{Kind: chat.RequestTool, ToolKind: chat.ToolEdit, Name: toolPatch, Detail: r.Reason}
@@ -148,15 +151,15 @@ func (r serverRequest) edit(patch *call) chat.Request {
 	return chat.Request{Kind: chat.RequestEdit, Changes: patch.Changes, Detail: r.Reason}
 }
 
-func verdict(answer chat.Answer) string {
+func decision(answer chat.Answer) string {
 	if answer.Allow {
 		return "accept"
 	}
 	return "decline"
 }
 
-func decide(answer chat.Answer) any  { return decisionReply{Decision: verdict(answer)} }
-func confirm(answer chat.Answer) any { return elicitationReply{Action: verdict(answer)} }
+func approvalResult(answer chat.Answer) any { return decisionReply{Decision: decision(answer)} }
+func mcpCallResult(answer chat.Answer) any  { return elicitationReply{Action: decision(answer)} }
 
 func (r serverRequest) grant(answer chat.Answer) any {
 	if !answer.Allow {
@@ -192,7 +195,7 @@ func replyTo(answer chat.Answer, question int) []string {
 	return answer.Replies[question].Parts()
 }
 
-func (questions asideQuestions) request() chat.Request {
+func (questions asyncQuestions) request() chat.Request {
 	asked := chat.Request{Kind: chat.RequestQuestion}
 	for _, q := range questions {
 		question := chat.Question{Text: q.Title}
@@ -204,17 +207,17 @@ func (questions asideQuestions) request() chat.Request {
 	return asked
 }
 
-// askSideQuestion puts the questions that a model asks without waiting. The answer is a message.
-func (c *conversation) askSideQuestion(it item) {
+// askAsync puts the questions that a model asks without waiting. The answer is a message.
+func (c *conversation) askAsync(it item) {
 	asked := it.Questions.request()
-	c.put(asked, "", func(answer chat.Answer) error {
+	c.ask(asked, "", func(answer chat.Answer) error {
 		var lines []string
 		for i, question := range asked.Questions {
 			if said := replyTo(answer, i); len(said) > 0 {
 				lines = append(lines, "> "+question.Text+"\n"+strings.Join(said, ", "))
 			}
 		}
-		return c.carryOn(cmp.Or(strings.Join(lines, "\n\n"), answer.Message))
+		return c.continueWith(cmp.Or(strings.Join(lines, "\n\n"), answer.Message))
 	})
 }
 
@@ -223,16 +226,17 @@ const approvePlan = "Implement the plan."
 
 // proposePlan asks about the plan that ended a turn of Codex's, as its own screen does.
 func (c *conversation) proposePlan(plan string) {
-	c.put(chat.Request{Kind: chat.RequestPlan, Detail: plan}, "", func(answer chat.Answer) error {
+	c.ask(chat.Request{Kind: chat.RequestPlan, Detail: plan}, "", func(answer chat.Answer) error {
 		if !answer.Allow {
-			return c.carryOn(answer.Message)
+			return c.continueWith(answer.Message)
 		}
 		c.Turn.prompt.Mode = cmp.Or(answer.Mode, chat.ModeAsk)
-		return c.carryOn(approvePlan)
+		return c.continueWith(approvePlan)
 	})
 }
 
-func (c *conversation) carryOn(message string) error {
+// continueWith goes on with the turn if the user's answer has a message.
+func (c *conversation) continueWith(message string) error {
 	if message == "" {
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -102,64 +101,33 @@ type storedPart struct {
 	Image      string `json:"image_url"`
 }
 
-// kind is the type of the record, of its payload or of its item, whichever is the most exact.
-func (r *record) kind() string { return cmp.Or(r.Payload.Item.Type, r.Payload.Type, r.Type) }
+// A recordKind is the type of a record, of its payload or of its item, whichever is the most exact.
+type recordKind string
 
-// A prompt is where a turn of ours begins in a rollout.
-type prompt struct {
-	id, text string
-	kind     agents.NativeKind
-	followUp bool // it carries an answer, and begins nothing
-	replaces bool // the compaction before it was Codex's own doing, to make room for it
+const (
+	recordTurnStarted  recordKind = "task_started"
+	recordTurnComplete recordKind = "task_complete"
+	recordTurnAborted  recordKind = "turn_aborted"
+	recordUserMessage  recordKind = "user_message"
+	recordAgentMessage recordKind = "agent_message"
+	recordReasoning    recordKind = "agent_reasoning"
+	recordPlan         recordKind = "Plan"
+	recordHistory      recordKind = "message" // It is a message as the model gets it.
+	recordReviewBegan  recordKind = "entered_review_mode"
+	recordReviewEnded  recordKind = "exited_review_mode"
+	recordCompacted    recordKind = "compacted"
+	recordRolledBack   recordKind = "thread_rolled_back"
+)
+
+// itemKinds maps the items of newer versions to the events that older ones wrote in their place.
+var itemKinds = map[string]recordKind{
+	"UserMessage": recordUserMessage, "AgentMessage": recordAgentMessage, "Reasoning": recordReasoning,
+	"EnteredReviewMode": recordReviewBegan, "ExitedReviewMode": recordReviewEnded,
 }
 
-// A cursor follows Codex's turns through a rollout, and finds the prompts in them.
-type cursor struct {
-	turn                 string
-	said                 int // messages in the turn so far
-	reviewing, compacted bool
+func kindOf(itemType, payloadType, recordType string) recordKind {
+	name := cmp.Or(itemType, payloadType, recordType)
+	return cmp.Or(itemKinds[name], recordKind(name))
 }
 
-// cursorKinds are the kinds of record that a cursor needs.
-var cursorKinds = []string{
-	"task_started", "task_complete", "turn_aborted", "user_message", "UserMessage", "EnteredReviewMode", "entered_review_mode",
-	"ExitedReviewMode", "exited_review_mode", "compacted", "thread_rolled_back",
-}
-
-func (c *cursor) step(r *record) (p prompt, found bool) {
-	payload := &r.Payload
-	named := cmp.Or(payload.TurnID, r.Timestamp.Format(time.RFC3339Nano)) // the oldest versions name no turn
-	switch r.kind() {
-	case "task_started":
-		if !c.reviewing {
-			*c = cursor{turn: named}
-		}
-	case "task_complete", "turn_aborted":
-		*c = cursor{}
-	case "ExitedReviewMode", "exited_review_mode":
-		c.reviewing = false
-	case "EnteredReviewMode", "entered_review_mode":
-		*c = cursor{turn: named, said: 1, reviewing: true}
-		return prompt{id: named, text: strings.TrimSpace("/" + reviewCommand + " " + payload.Item.Target.Instructions)}, true
-	case "compacted":
-		if c.said == 0 && !c.compacted {
-			c.compacted = true
-			return prompt{id: cmp.Or(c.turn, named), kind: agents.NativeCompaction}, true
-		}
-	case "user_message", "UserMessage":
-		if c.reviewing { // it is the reviewer's own prompt
-			break
-		}
-		p.id = cmp.Or(payload.ClientID, payload.Item.ClientID, payload.Item.ID, cmp.Or(c.turn, named)+"/"+strconv.Itoa(c.said))
-		p.text, p.followUp = cmp.Or(payload.Message, payload.Item.words()), strings.HasPrefix(p.id, followUpPrefix)
-		p.replaces, c.compacted = c.compacted, false
-		if c.said > 0 {
-			p.kind = agents.NativeSteer
-		}
-		if c.turn != "" {
-			c.said++
-		}
-		return p, true
-	}
-	return p, false
-}
+func (r *record) kind() recordKind { return kindOf(r.Payload.Item.Type, r.Payload.Type, r.Type) }

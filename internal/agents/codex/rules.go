@@ -37,23 +37,22 @@ type configFile struct {
 	path string
 }
 
-// folders returns the folders that Codex takes settings from, the weakest first. Those from project on are a project's.
-func (a *agent) folders(dir string) (all []string, project int) {
-	all = []string{systemFolder, a.home()}
+// configFolders returns the folders that Codex takes settings from, the weakest first.
+func (a *agent) configFolders(dir string) []string {
+	all := []string{systemFolder, a.home()}
 	for _, folder := range slices.Backward(agents.ProjectFolders(dir)) {
 		if own := filepath.Join(folder, ".codex"); !fspath.SameFolder(own, a.home()) {
 			all = append(all, own)
 		}
 	}
-	return all, 2
+	return all
 }
 
-// readConfigs gives each file the profile that is in force once it has been read,
-// so that a project which picks another profile does not hide the user's.
+// readConfigs reads each config.toml. A file that names no profile gets the one
+// before it, and each keeps its own, so that a project which picks another profile does not hide the user's.
 func (a *agent) readConfigs(r *rules.Reader, dir string) (files []configFile) {
-	folders, _ := a.folders(dir)
 	var name string
-	for _, folder := range folders {
+	for _, folder := range a.configFolders(dir) {
 		file := configFile{path: filepath.Join(folder, "config.toml")}
 		r.TOML(file.path, &file)
 		name = cmp.Or(file.Profile, name)
@@ -90,7 +89,7 @@ func denials(files []configFile) map[string]filesystem {
 	return found
 }
 
-// patterns turns the entries of a filesystem into a rule's, with the text of each.
+// patterns returns a rule's pattern for each entry of a filesystem, mapped to the entry as it was written.
 func patterns(entries filesystem, dir, home string) map[string]string {
 	found := map[string]string{}
 	for key, value := range entries {
@@ -120,23 +119,28 @@ func (a *agent) Rules(dir string, trusted bool) agents.Rules {
 		addPathRules(&r, file, denied[file.path], dir)
 		addServerRules(&r, file)
 	}
-	folders, project := a.folders(dir)
-	for i, folder := range folders {
-		folder = filepath.Join(folder, "rules")
-		for _, name := range r.List(folder, "", ".rules") {
-			for _, rule := range commandRules(r.Text(filepath.Join(folder, name))) {
-				if rule.Effect != chat.RuleAllow || i < project || trusted {
-					rule.Source = filepath.Join(folder, name)
-					r.All = append(r.All, rule)
-				}
-			}
-		}
+	for _, folder := range a.configFolders(dir) {
+		inProject := folder != systemFolder && folder != a.home()
+		addCommandRules(&r, filepath.Join(folder, "rules"), trusted || !inProject)
 	}
 	addRequirements(&r, dir)
 	return r.Rules
 }
 
-// addPathRules leaves out of a denial what a more exact entry opens again.
+// addCommandRules reads the .rules files in a folder. Only a trusted one can allow anything.
+func addCommandRules(r *rules.Reader, folder string, trusted bool) {
+	for _, name := range r.List(folder, "", ".rules") {
+		path := filepath.Join(folder, name)
+		for _, rule := range commandRules(r.Text(path)) {
+			if trusted || rule.Effect != chat.RuleAllow {
+				rule.Source = path
+				r.All = append(r.All, rule)
+			}
+		}
+	}
+}
+
+// addPathRules adds a file's denials, except for what a more exact entry opens again.
 func addPathRules(r *rules.Reader, file configFile, denied filesystem, dir string) {
 	open := patterns(withAccess(flatten(file.Profiles, file.Profile).Filesystem, withoutDenials), dir, r.Home)
 	texts := patterns(denied, dir, r.Home)
@@ -152,8 +156,9 @@ func addPathRules(r *rules.Reader, file configFile, denied filesystem, dir strin
 }
 
 func addServerRules(r *rules.Reader, file configFile) {
+	effects := map[string]chat.RuleEffect{"approve": chat.RuleAllow, "prompt": chat.RuleAsk, "disabled": chat.RuleDeny}
 	add := func(server, tool, approval string) {
-		if effect := map[string]chat.RuleEffect{"approve": chat.RuleAllow, "prompt": chat.RuleAsk, "disabled": chat.RuleDeny}[approval]; effect != "" {
+		if effect := effects[approval]; effect != "" {
 			text := server + "." + tool + ": " + approval
 			r.All = append(r.All, chat.Rule{Source: file.path, Text: text, Effect: effect, Kind: chat.RuleTool, Pattern: server + "__" + tool})
 		}

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -37,7 +36,7 @@ type sandbox struct {
 	denied        filesystem // in the user's and the project's files, whatever the trust
 	guarded       []string   // as the thread has them
 	managed       bool       // an organisation allows only its own profiles
-	builtIn       bool       // a turn can name only Codex's own
+	builtInOnly   bool       // a turn can name only Codex's own
 }
 
 func (a *agent) newSandbox(opts agents.Options, hookDir string) sandbox {
@@ -58,25 +57,26 @@ func (a *agent) newSandbox(opts agents.Options, hookDir string) sandbox {
 	return s
 }
 
+// writable reports whether the thread gets a profile in which commands can write.
 func (s *sandbox) writable() bool {
-	return s.opts.Guarded != nil && !s.opts.ReadOnly && !s.managed && !s.builtIn
+	return s.opts.Guarded != nil && !s.opts.ReadOnly && !s.managed && !s.builtInOnly
 }
 
-// roots are the folders that edits can write. One that is itself guarded stays out.
-func (s *sandbox) roots() []string {
-	return append([]string{s.opts.Dir}, slices.DeleteFunc(slices.Clone(s.opts.Folders), func(folder string) bool {
-		names := spellings(folder)
-		return slices.ContainsFunc(s.guarded, func(path string) bool { return fspath.Within(path, names[len(names)-1]) })
-	})...)
+// extraRoots returns the folders beside the project that mode edits can write. One that is itself guarded stays out.
+func (s *sandbox) extraRoots() []string {
+	return slices.DeleteFunc(slices.Clone(s.opts.Folders), func(folder string) bool {
+		resolved := fspath.Canonical(folder)
+		return slices.ContainsFunc(s.guarded, func(path string) bool { return fspath.Within(path, resolved) })
+	})
 }
 
 func (s *sandbox) profileNames(p policy) (read, write string) {
 	switch {
 	case s.managed:
-		return p.ownProfile(), p.ownProfile()
-	case s.builtIn && s.opts.ReadOnly:
+		return p.managedProfile(), p.managedProfile()
+	case s.builtInOnly && s.opts.ReadOnly:
 		return "", "" // The thread stays on the one that it began on.
-	case s.builtIn:
+	case s.builtInOnly:
 		return profileReadOnly, profileReadOnly
 	case s.writable():
 		return profileRead, profileWrite
@@ -124,15 +124,17 @@ func (s *sandbox) writeProfile(config *threadConfig, user userConfig, denied fil
 	if s.goCache != "" && user.Environment.Set["GOCACHE"] == "" && os.MkdirAll(s.goCache, 0o700) == nil {
 		config.GoCache, write.Filesystem[s.goCache] = s.goCache, "write"
 	}
-	// An entry for any other path would open it to reading, not close it to writing.
+	// A guarded path is made read-only only where it would be writable. Elsewhere the entry would open it to reading.
 	roots := append([]string{agents.ProjectFolders(s.opts.Dir)[0], s.tempDir, "/tmp"}, user.Workspace.Roots...)
-	for _, folder := range s.roots()[1:] {
+	for _, folder := range s.extraRoots() {
 		roots = append(roots, spellings(folder)...)
 	}
 	closed := slices.Collect(maps.Keys(patterns(denied, roots[0], s.home)))
 	for _, path := range s.guarded {
 		holds := func(dir string) bool { return fspath.Within(dir, path) }
-		if slices.ContainsFunc(roots, holds) && !slices.ContainsFunc(closed, holds) && !strings.ContainsAny(path, "*?[") {
+		writable := slices.ContainsFunc(roots, holds) && !slices.ContainsFunc(closed, holds)
+		isPattern := strings.ContainsAny(path, "*?[")
+		if writable && !isPattern {
 			write.Filesystem[path] = "read"
 		}
 	}
@@ -140,75 +142,15 @@ func (s *sandbox) writeProfile(config *threadConfig, user userConfig, denied fil
 	return write
 }
 
-// flatten folds a profile into one with those that it extends. Extends is then one of Codex's own, or "".
-func flatten(profiles map[string]profile, name string) profile {
-	flat := profile{Extends: name, Roots: map[string]bool{}}
-	for range len(profiles) { // more steps would be a cycle, which Codex refuses
-		parent, found := profiles[flat.Extends]
-		if !found {
-			break
-		}
-		flat.Extends, flat.Filesystem = parent.Extends, overlay(parent.Filesystem, flat.Filesystem)
-		maps.Copy(flat.Roots, parent.Roots)
-	}
-	return flat
-}
-
-// overlay returns the entries of both, with those of top first.
-func overlay(base, top filesystem) filesystem {
-	merged := filesystem{}
-	maps.Copy(merged, base)
-	for key, value := range top {
-		if nested, isNested := value.(filesystem); isNested {
-			under, _ := merged[key].(filesystem)
-			if access, isPlain := merged[key].(string); isPlain {
-				under = filesystem{".": access}
-			}
-			value = overlay(under, nested)
-		}
-		merged[key] = value
-	}
-	return merged
-}
-
-// withAccess changes the access of each entry, and drops those for which change returns "".
-func withAccess(entries filesystem, change func(access string) string) filesystem {
-	changed := filesystem{}
-	for key, value := range entries {
-		switch value := value.(type) {
-		case string:
-			if access := change(value); access != "" {
-				changed[key] = access
-			}
-		case filesystem:
-			if nested := withAccess(value, change); len(nested) > 0 {
-				changed[key] = nested
-			}
-		case float64: // how deep patterns are searched
-			if change("read") != "" {
-				changed[key] = int(value)
-			}
-		}
-	}
-	return changed
-}
-
-func onlyDenials(access string) string {
-	return map[string]string{"deny": "deny", "none": "deny"}[access]
-}
-
-func withoutDenials(access string) string {
-	return map[string]string{"read": "read", "write": "write"}[access]
-}
-
-func withoutWrites(access string) string { return cmp.Or(onlyDenials(access), "read") }
-
 // sandboxed reports whether the turn's commands run in a sandbox.
 func (c *conversation) sandboxed() bool {
-	return c.Turn == nil || len(c.Turn.profiles) == 0 || slices.ContainsFunc(c.Turn.profiles, func(name string) bool { return name != profileFull })
+	if c.Turn == nil || len(c.Turn.profiles) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(c.Turn.profiles, func(name string) bool { return name != profileFull })
 }
 
-// oversight goes by the loosest of the turn's profiles.
+// oversight says what holds the turn's calls back, going by the loosest of its profiles.
 func (t *turn) oversight() chat.Oversight {
 	writes := func(name string) bool {
 		return name != "" && name != profileRead && name != profileReadOnly && name != profileFull
@@ -223,45 +165,4 @@ func (t *turn) oversight() chat.Oversight {
 	default:
 		return chat.OversightReadSandbox
 	}
-}
-
-// Send first renews the sandbox of edits, if the guarded files are no longer the
-// same: a new one would be writable, and one that has gone would get a placeholder.
-func (r *run) Send(p agents.Prompt) error {
-	r.Lock()
-	idle := r.Turn == nil && len(r.tasks) == 0 // opening the thread again ends its commands
-	r.Unlock()
-	if idle && r.policy.within(p.Mode) == chat.ModeEdits && r.sandbox.writable() {
-		guarded := r.opts.Guarded()
-		r.stale = r.stale || !slices.Equal(guarded, r.sandbox.guarded)
-		r.sandbox.guarded = guarded
-	}
-	if r.stale {
-		if err := agents.Configure(r.reopen); err != nil {
-			return err
-		}
-		r.stale = false
-	}
-	return r.conversation.Send(p)
-}
-
-// reopen gives the thread a new config, which Codex reads only as it loads one.
-func (r *run) reopen(ctx context.Context) error {
-	r.Lock()
-	id, resume := r.main.id, r.main.id
-	if !r.stored {
-		resume = "" // a thread without a message cannot be resumed, and loses nothing
-	}
-	r.Unlock()
-	if err := r.conn.Call(ctx, "thread/unsubscribe", target{ThreadID: id}, nil); err != nil {
-		return err
-	}
-	opened, err := r.openThread(ctx, resume, false)
-	if err == nil && opened.Thread.ID != id {
-		r.Locked(func() {
-			r.main = &thread{id: opened.Thread.ID, rollout: opened.Thread.Path}
-			r.Opened(r.main.id)
-		})
-	}
-	return err
 }

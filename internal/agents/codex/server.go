@@ -30,15 +30,17 @@ func (c *conversation) launch(ctx context.Context, spec process.Spec) (version s
 	return process.VersionIn(hello.UserAgent), c.conn.Notify("initialized", struct{}{})
 }
 
-// checkLogin takes a refusal or a slow answer as signed in: both come from the network.
-func checkLogin(ctx context.Context, s *jsonrpc.Conn) error {
+// checkLogin fails if Codex is logged out. A refusal or a slow answer counts as
+// signed in, since only an account that exists is checked over the network.
+func checkLogin(ctx context.Context, conn *jsonrpc.Conn) error {
 	brief, cancel := context.WithTimeout(ctx, loginWait)
 	defer cancel()
 	var login struct {
 		Account            *struct{}
 		RequiresOpenaiAuth bool
 	}
-	switch err := s.Call(brief, "account/read", struct{}{}, &login); {
+	err := conn.Call(brief, "account/read", struct{}{}, &login)
+	switch {
 	case refused(err), errors.Is(err, context.DeadlineExceeded):
 		return ctx.Err()
 	case err == nil && login.RequiresOpenaiAuth && login.Account == nil:
@@ -48,8 +50,8 @@ func checkLogin(ctx context.Context, s *jsonrpc.Conn) error {
 	}
 }
 
-// consult runs a server for as long as it takes to ask it something.
-func consult(ctx context.Context, spec process.Spec, ask func(*jsonrpc.Conn) error) error {
+// withServer runs an app-server for as long as work takes.
+func withServer(ctx context.Context, spec process.Spec, work func(*jsonrpc.Conn) error) error {
 	c := newConversation(agents.Options{}, func(agents.Event) {})
 	defer c.Close()
 	err := agents.Open(ctx, c.opts, c, func(ctx context.Context) error {
@@ -59,5 +61,10 @@ func consult(ctx context.Context, spec process.Spec, ask func(*jsonrpc.Conn) err
 	if err != nil {
 		return err
 	}
-	return ask(c.conn)
+	return work(c.conn)
+}
+
+// outsideProject is withServer in an empty folder, where no project's settings apply.
+func (a *agent) outsideProject(ctx context.Context, work func(*jsonrpc.Conn) error) error {
+	return process.InEmptyFolder(a.spec, func(spec process.Spec) error { return withServer(ctx, spec, work) })
 }

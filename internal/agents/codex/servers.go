@@ -47,21 +47,21 @@ func sharedServers(opts agents.Options, environ []string) map[string]mcpServer {
 var serverStates = map[string]agents.ServerState{"starting": agents.ServerStarting, "ready": agents.ServerReady, "cancelled": agents.ServerOff}
 
 func (c *conversation) serverChanged(m jsonrpc.Message) {
-	var news struct{ Name, Status, Error, FailureReason string }
-	_ = m.Decode(&news) // it has been decoded once
-	server := agents.Server{Name: news.Name, State: cmp.Or(serverStates[news.Status], agents.ServerFailed), Error: news.Error}
-	if news.FailureReason == "reauthenticationRequired" {
+	var event struct{ Name, Status, Error, FailureReason string }
+	_ = m.Decode(&event) // it has been decoded once
+	server := agents.Server{Name: event.Name, State: cmp.Or(serverStates[event.Status], agents.ServerFailed), Error: event.Error}
+	if event.FailureReason == "reauthenticationRequired" {
 		server.State = agents.ServerNeedsLogin
 	}
 	c.servers.Update(c.Emit, server)
 }
 
-// elicited puts a server's own question.
-func (c *conversation) elicited(m jsonrpc.Message, r serverRequest) {
+// askForm puts a server's own question.
+func (c *conversation) askForm(m jsonrpc.Message, r serverRequest) {
 	form := mcp.Form{Server: r.ServerName, Message: r.Message, URL: r.URL, Schema: r.RequestedSchema}
 	asked := form.Request()
 	asked.Agent = c.name
-	c.put(asked, string(m.ID), func(answer chat.Answer) error {
+	c.ask(asked, string(m.ID), func(answer chat.Answer) error {
 		result, note := form.Result(answer)
 		c.Tell(note)
 		return c.conn.Reply(m.ID, result)

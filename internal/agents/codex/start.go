@@ -1,15 +1,12 @@
 package codex
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"tasuki/internal/agents"
-	"tasuki/internal/agents/jsonrpc"
 	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/chat"
 )
@@ -56,17 +53,17 @@ func (a *agent) start(ctx context.Context, opts agents.Options, emit func(agents
 	}
 	r.hook.serve(r.hookCalled, r.hookLeft)
 	r.sandbox = a.newSandbox(opts, r.hook.dir)
-	r.sandbox.sweep()
+	r.sandbox.removePlaceholders()
 	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error {
 		version, err := r.launch(ctx, spec)
 		if err := a.info.CheckVersion(ctx, a.spec, version, err); err != nil {
 			return err
 		}
-		r.sandbox.builtIn = agents.Before(version, namesProfilesSince)
-		if r.sandbox.builtIn && r.forkBefore != "" { // It would copy the whole thread, and say nothing.
+		r.sandbox.builtInOnly = agents.Before(version, namesProfilesSince)
+		if r.sandbox.builtInOnly && r.forkBefore != "" { // It would copy the whole thread, and say nothing.
 			return agents.ErrSessionLost
 		}
-		r.Locked(func() { r.older = r.sandbox.builtIn })
+		r.Locked(func() { r.oldProtocol = r.sandbox.builtInOnly })
 		return r.open(ctx)
 	})
 }
@@ -87,7 +84,7 @@ func (r *run) Close() {
 	}
 	r.Link.Stop()
 	r.hook.close()
-	r.sandbox.sweep()
+	r.sandbox.removePlaceholders()
 }
 
 func (r *run) open(ctx context.Context) error {
@@ -102,7 +99,9 @@ func (r *run) open(ctx context.Context) error {
 	}
 	opened, err := r.openThread(ctx, r.opts.Resume, r.opts.ForkAfter != "")
 	if err != nil {
-		if r.opts.Resume != "" && isLost(err) || r.opts.ForkAfter != "" && refused(err) {
+		cannotResume := r.opts.Resume != "" && isLost(err)
+		cannotFork := r.opts.ForkAfter != "" && refused(err)
+		if cannotResume || cannotFork {
 			return agents.ErrSessionLost
 		}
 		return err
@@ -118,94 +117,16 @@ func (r *run) open(ctx context.Context) error {
 	r.main.id, r.model, r.effort = opened.Thread.ID, opened.Model, opened.ReasoningEffort
 	r.main.rollout = opened.Thread.Path
 	r.Opened(r.main.id)
-	r.nameModel(r.model)
+	r.setModelInUse(r.model)
 	r.offerCommands(skills)
-	return cmp.Or(r.listModels("", nil), r.readQuota())
+	if err := r.listModels("", nil); err != nil {
+		return err
+	}
+	return r.readQuota()
 }
 
-func refused(err error) bool {
-	_, ok := errors.AsType[*jsonrpc.Error](err)
-	return ok
-}
-
-// isLost reads the message, since Codex gives nearly every refusal the same code.
+// isLost reports whether a thread is gone. It reads the message, since Codex gives nearly every refusal the same code.
 func isLost(err error) bool {
 	signs := []string{"no rollout found", "invalid session id", "failed to read thread", "is archived"}
 	return refused(err) && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
-}
-
-type openedThread struct {
-	Thread                 struct{ ID, Path string }
-	Model, ReasoningEffort string
-}
-
-// openThread resumes or forks a thread or, without an id, starts one.
-func (r *run) openThread(ctx context.Context, id string, fork bool) (opened openedThread, err error) {
-	params, err := r.threadParams(ctx)
-	if err != nil {
-		return opened, err
-	}
-	method := "thread/start"
-	if id == "" {
-		params.Ephemeral = r.opts.ReadOnly
-	} else {
-		method, params.ThreadID, params.ExcludeTurns, params.Cwd = "thread/resume", id, true, r.opts.Dir
-	}
-	if fork {
-		method, params.Before, params.DeferGoal = "thread/fork", r.forkBefore, true
-	}
-	err = r.conn.Call(ctx, method, params, &opened)
-	return opened, err
-}
-
-// threadParams open a thread read-only, and a new one without naming its folder:
-// otherwise Codex would record the folder as trusted.
-func (r *run) threadParams(ctx context.Context) (threadParams, error) {
-	params := threadParams{Approval: r.policy.approval(askOnRequest), Reviewer: r.policy.reviewer(), Config: threadConfig{
-		Todos: true, Questions: true, NoAdvisories: true, Projects: trust(r.opts), RunHooks: true, Hooks: r.hook.config(), Servers: r.shared,
-	}}
-	params.Roots = r.sandbox.roots()
-	var where struct {
-		Cwd string `json:"cwd,omitempty"`
-	}
-	if r.opts.Trusted {
-		where.Cwd = r.opts.Dir
-	}
-	var read struct{ Config userConfig }
-	if err := r.conn.Call(ctx, "config/read", where, &read); err != nil {
-		return params, err
-	}
-	user, config := read.Config, &params.Config
-	r.sandbox.configure(config, user)
-	r.Locked(func() { r.profiles.read, r.profiles.write = r.sandbox.profileNames(r.policy) })
-	if r.opts.ReadOnly {
-		params.Approval = r.policy.approval(askNever)
-		turnToolsOff(config, user)
-		if r.opts.Trusted {
-			config.Projects = nil // with the user's own trust, the thread has just the servers that config/read lists
-		}
-	}
-	if r.opts.ReadOnly || user.Features.Hooks != nil && !*user.Features.Hooks {
-		turnOtherHooksOff(config, user)
-	}
-	return params, r.hideProjectSkills(ctx, config, user)
-}
-
-// turnToolsOff takes away the tools that run outside the sandbox.
-func turnToolsOff(config *threadConfig, user userConfig) {
-	config.Servers = map[string]mcpServer{}
-	for server := range user.Servers {
-		config.Servers[server] = mcpServer{Enabled: false}
-	}
-	config.Apps, config.Plugins = new(false), new(false)
-}
-
-// turnOtherHooksOff names each hook, since the one switch for them all has to be
-// on for ours. Only a hook that has an entry, with its hash, can run.
-func turnOtherHooksOff(config *threadConfig, user userConfig) {
-	for key := range user.Hooks.State {
-		if key != hookKey {
-			config.Hooks.State[key] = hookState{Enabled: false}
-		}
-	}
 }

@@ -15,8 +15,8 @@ import (
 	"tasuki/internal/fspath"
 )
 
-// storedCalls reads the calls of one thread. Each is in a rollout as the model made it and heard
-// its result. Newer versions add the item that they showed live, which is the better account.
+// storedCalls reads the calls of one thread. A rollout has each call as the model made it, and
+// the result that it got. Newer versions add the item that they showed live, which is the better account.
 type storedCalls struct {
 	*native.Builder
 	files  rollouts
@@ -34,7 +34,7 @@ type storedCall struct {
 	chat.Tool
 	name      string // the model's
 	arguments native.Line
-	itemised  bool
+	hasItem   bool
 }
 
 func newStoredCalls(turns *native.Builder, files rollouts) *storedCalls {
@@ -48,16 +48,16 @@ func (s *storedCalls) add(r *record) {
 	case r.Type == "session_meta", r.Type == "turn_context":
 		s.dir, s.hasItems = cmp.Or(p.Cwd, s.dir), s.hasItems || p.History == "paginated"
 	case p.Type == "item_completed":
-		s.itemised(p.Item)
+		s.addItem(p.Item)
 	case p.Type == "patch_apply_end" && s.open[p.CallID] != nil:
 		s.open[p.CallID].Changes = changes(storedChanges(p.Changes))
 	case p.Type == "web_search_call" && !s.hasItems:
 		query := cmp.Or(native.Line(p.Action).Get("query").Str, native.Line(p.Action).Get("url").Str)
-		s.itemised(storedItem{Type: "WebSearch", ID: "search-" + r.Timestamp.String(), Query: query, Action: p.Action})
+		s.addItem(storedItem{Type: "WebSearch", ID: "search-" + r.Timestamp.String(), Query: query, Action: p.Action})
 	case p.Type == "function_call", p.Type == "custom_tool_call", p.Type == "local_shell_call":
-		s.called(r)
+		s.addCall(r)
 	case strings.HasSuffix(p.Type, "_call_output") && s.open[p.CallID] != nil:
-		s.returned(s.open[p.CallID], readOutput(p.Output))
+		s.addResult(s.open[p.CallID], readOutput(p.Output))
 	}
 }
 
@@ -66,7 +66,7 @@ func (s *storedCalls) show(call *storedCall, state chat.ToolState, output string
 	s.Emit(agents.ToolChanged{Tool: call.Tool, Output: agents.ClipOutput(output)})
 }
 
-func (s *storedCalls) called(r *record) {
+func (s *storedCalls) addCall(r *record) {
 	p := &r.Payload
 	if s.parent != "" && s.Call(p.CallID) != nil {
 		return // a sub-agent that began as a copy of the conversation
@@ -80,7 +80,8 @@ func (s *storedCalls) called(r *record) {
 		var argv []string
 		command := call.arguments.Get("command")
 		_ = json.Unmarshal([]byte(command.Raw), &argv) // or it is a line
-		call.Tool = chat.Tool{ID: call.ID, Kind: chat.ToolRun, Name: string(itemCommand), Target: cmp.Or(call.arguments.Get("cmd").Str, command.Str, commandLine(argv))}
+		line := cmp.Or(call.arguments.Get("cmd").Str, command.Str, commandLine(argv))
+		call.Tool = chat.Tool{ID: call.ID, Kind: chat.ToolRun, Name: string(itemCommand), Target: line}
 	case call.name == toolPatch:
 		call.Tool = patchTool(call.ID, cmp.Or(p.Input, call.arguments.Get("input").Str), s.dir)
 	case call.name == "spawn_agent":
@@ -96,17 +97,18 @@ func (s *storedCalls) called(r *record) {
 	}
 }
 
-func (s *storedCalls) itemised(stored storedItem) {
+func (s *storedCalls) addItem(stored storedItem) {
 	it := stored.item()
 	tool, output, ok := it.tool(true)
-	if !ok || s.parent != "" && s.Call(it.ID) != nil && s.open[it.ID] == nil {
+	copiedFromParent := s.parent != "" && s.Call(it.ID) != nil && s.open[it.ID] == nil
+	if !ok || copiedFromParent {
 		return
 	}
 	call := cmp.Or(s.open[it.ID], &storedCall{})
 	if tool.Kind == chat.ToolAgent || tool.Kind == chat.ToolOther {
 		tool.Input = cmp.Or(tool.Input, call.Input)
 	}
-	call.Tool, call.itemised = tool, true
+	call.Tool, call.hasItem = tool, true
 	call.Duration = time.Duration(stored.Duration.Secs)*time.Second + time.Duration(stored.Duration.Nanos)
 	s.show(call, tool.State, output)
 	if tool.State == chat.ToolDenied {
@@ -118,17 +120,17 @@ func (s *storedCalls) itemised(stored storedItem) {
 	}
 }
 
-func (s *storedCalls) returned(call *storedCall, output callOutput) {
+func (s *storedCalls) addResult(call *storedCall, output callOutput) {
 	_, refusal, blocked := strings.Cut(output.text, "blocked by PreToolUse hook: ")
-	declined := strings.Contains(output.text, "rejected by user") || strings.Contains(output.text, "user rejected MCP tool call")
+	declined := strings.Contains(output.text, "rejected by user") || strings.Contains(output.text, mcpRejected)
 	switch {
-	case call.itemised:
+	case call.hasItem:
 	case call.name == "update_plan":
-		s.planned(call)
+		s.addTodos(call)
 	case call.name == "request_user_input":
-		s.answered(call, output.text)
+		s.addAnswers(call, output.text)
 	case call.name == "write_stdin":
-		s.polled(s.processes[call.arguments.Get("session_id").String()], output)
+		s.addPoll(s.processes[call.arguments.Get("session_id").String()], output)
 	case output.process != "":
 		s.processes[output.process] = call
 		s.show(call, chat.ToolBackground, output.text)
@@ -140,7 +142,7 @@ func (s *storedCalls) returned(call *storedCall, output callOutput) {
 			s.Deny(call.Tool, message)
 		}
 	case s.Call(call.ID) == nil: // a live run shows no card for it either
-	case declined && len(output.text) < maxTarget+len(call.Target):
+	case declined && len(output.text) < maxTarget+len(call.Target): // A longer output only quotes those words.
 		s.show(call, chat.ToolDenied, "")
 		s.refused = s.Deny(call.Tool, "")
 	case strings.Contains(chat.Head(output.text, 100), "aborted"):
@@ -169,10 +171,10 @@ func (s *storedCalls) exited(call *storedCall, exit int, output string) {
 	}
 }
 
-// polled adds to a command what the model has read of it since it was left running.
-func (s *storedCalls) polled(call *storedCall, output callOutput) {
+// addPoll adds to a command what the model has read of it since it was left running.
+func (s *storedCalls) addPoll(call *storedCall, output callOutput) {
 	switch {
-	case call == nil || call.itemised:
+	case call == nil || call.hasItem:
 	case output.exit != nil:
 		s.exited(call, *output.exit, s.Call(call.ID).Text+output.text)
 	default:
@@ -180,14 +182,14 @@ func (s *storedCalls) polled(call *storedCall, output callOutput) {
 	}
 }
 
-func (s *storedCalls) planned(call *storedCall) {
+func (s *storedCalls) addTodos(call *storedCall) {
 	var arguments struct{ Plan plan }
 	if s.parent == "" && jsonrpc.Decode(call.arguments, &arguments) == nil {
 		s.Emit(arguments.Plan.todos())
 	}
 }
 
-func (s *storedCalls) answered(call *storedCall, output string) {
+func (s *storedCalls) addAnswers(call *storedCall, output string) {
 	var asked serverRequest
 	var reply questionsReply
 	if jsonrpc.Decode(call.arguments, &asked) != nil || jsonrpc.Decode([]byte(output), &reply) != nil {
@@ -199,7 +201,8 @@ func (s *storedCalls) answered(call *storedCall, output string) {
 			answer.Replies = append(answer.Replies, native.Reply(request.Questions[i], strings.Join(reply.Answers[q.ID].Answers, ", ")))
 		}
 	}
-	if decision := s.Decide(request, answer); !answer.Allow {
+	decision := s.Decide(request, answer)
+	if !answer.Allow {
 		s.refused = decision
 	}
 }
@@ -216,16 +219,16 @@ func (s *storedCalls) readChild(call *storedCall, thread string) {
 	var report string
 	// Without the file, the parent's own has the report.
 	_ = readRecords(context.Background(), native.Span{Path: path}, s.Builder, func(r *record) {
-		if kind := r.kind(); r.Type == "event_msg" && (kind == "agent_message" || kind == "AgentMessage") {
+		if r.Type == "event_msg" && r.kind() == recordAgentMessage {
 			report = cmp.Or(r.Payload.Message, r.Payload.Item.words())
 		}
 		child.add(r)
 	})
-	s.reported(thread, report)
+	s.setReport(thread, report)
 }
 
-// reported makes a sub-agent's last words the output of the call that made it.
-func (s *storedCalls) reported(child, report string) {
+// setReport makes a sub-agent's last words the output of the call that made it.
+func (s *storedCalls) setReport(child, report string) {
 	if block := s.Call(s.children[child]); block != nil && report != "" {
 		block.Text = agents.ClipOutput(report)
 	}

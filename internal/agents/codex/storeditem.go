@@ -18,7 +18,7 @@ type storedItem struct {
 	Text             string
 	Summary          []string `json:"summary_text"`
 	Raw              []string `json:"raw_content"`
-	Questions        asideQuestions
+	Questions        asyncQuestions
 	Target           struct{ Instructions string }
 
 	Command  []string

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -10,7 +9,7 @@ import (
 	"tasuki/internal/fspath"
 )
 
-// trust gives our answer under both names of each folder. A refusal goes for every
+// trust returns the trust level of each folder, under both of its spellings. A refusal goes for every
 // folder that Codex could take as the project's root, so that no entry in the
 // user's settings outranks it. Trust goes only as far up as the user has given it.
 func trust(opts agents.Options) map[string]project {
@@ -25,11 +24,12 @@ func trust(opts agents.Options) map[string]project {
 				top = dir // the name with a link in it has other folders above it
 			}
 		}
-		for ; projects[dir] != level; dir = filepath.Dir(dir) {
+		for projects[dir] != level { // The root of the file system is its own parent.
 			projects[dir] = level
 			if dir == top {
 				break
 			}
+			dir = filepath.Dir(dir)
 		}
 	}
 	return projects
@@ -37,8 +37,7 @@ func trust(opts agents.Options) map[string]project {
 
 // spellings returns a folder as it was given, and without its symbolic links.
 func spellings(dir string) []string {
-	resolved, _ := filepath.EvalSymlinks(dir) // a folder that is gone has one name
-	return slices.Compact([]string{dir, cmp.Or(resolved, dir)})
+	return slices.Compact([]string{dir, fspath.Canonical(dir)})
 }
 
 // hideProjectSkills turns an untrusted project's skills off one by one, since Codex names them to the model whatever the trust.

@@ -14,14 +14,14 @@ const anyTurn = "*"
 
 // A turn is one of ours, which may hold several of Codex's.
 type turn struct {
-	prompt    agents.Prompt // the newest, for its settings
-	waiting   int           // replies that have to come before its end
-	awaited   string        // a turn of Codex's that was accepted and has not ended
-	finished  []string      // those that have, since an end can overtake a reply
-	plan      string        // to be put to the user once Codex is idle
-	profiles  []string      // each that Codex has been given, since a change does not reach what is running
-	unwatched bool          // A policy has left Codex with no sandbox, and without asking about everything.
-	forbidden bool          // A policy forbids the turn's mode, so that mode must not answer for the user.
+	prompt         agents.Prompt // the newest, for its settings
+	pendingReplies int           // replies that have to come before its end
+	awaited        string        // a turn of Codex's that was accepted and has not ended
+	finished       []string      // those that have, since an end can overtake a reply
+	plan           string        // to be put to the user once Codex is idle
+	profiles       []string      // each that Codex has been given, since a change does not reach what is running
+	unwatched      bool          // A policy has left Codex with no sandbox, and without asking about everything.
+	forbidden      bool          // A policy forbids the turn's mode, so that mode must not answer for the user.
 
 	inputs map[string]string // of the calls that the hook has shown, by id
 
@@ -76,9 +76,9 @@ func (c *conversation) turnStarted(th *thread, id string) {
 
 func (c *conversation) turnCompleted(th *thread, ended nativeTurn) {
 	th.active, th.busy = "", false
-	c.closeItemless(th)
+	c.endItemlessCalls(th)
 	if ended.Status == statusCompleted {
-		c.advance(th, returned, leftOn)
+		c.advance(th, modelPolling, modelMovedOn)
 	}
 	if th != c.main {
 		c.subAgentEnded(th, ended)
@@ -114,14 +114,14 @@ func (c *conversation) cancel() {
 // interrupt does nothing before turn/started, as Codex would refuse; turnStarted makes up for it.
 func (c *conversation) interrupt(th *thread) {
 	if th.active != "" {
-		_ = ask(c, "turn/interrupt", target{ThreadID: th.id, TurnID: th.active}, ignore) // a dead CLI reports itself
+		_ = callMethod(c, "turn/interrupt", target{ThreadID: th.id, TurnID: th.active}, ignoreReply) // a dead CLI reports itself
 	}
 }
 
 // settle ends the turn if nothing holds it open.
 func (c *conversation) settle() {
 	t := c.Turn
-	if t.waiting > 0 || t.awaited != "" || c.main.active != "" {
+	if t.pendingReplies > 0 || t.awaited != "" || c.main.active != "" {
 		return
 	}
 	if t.plan != "" && !c.Stopping() {
@@ -132,8 +132,8 @@ func (c *conversation) settle() {
 	if busy || len(c.requests) > 0 || c.Gate.Asking() {
 		return
 	}
-	c.sortOutCommands()
-	if t.waiting > 0 {
+	c.settleCommands()
+	if t.pendingReplies > 0 {
 		return
 	}
 	clear(c.texts)

@@ -6,7 +6,7 @@ import (
 	"tasuki/internal/agents"
 )
 
-// The parts of the protocol that we use. `codex app-server generate-json-schema
+// These are the parts of the protocol that we use. `codex app-server generate-json-schema
 // --experimental` prints the whole. A type that is only read has no tags.
 
 type initializeParams struct {
@@ -33,46 +33,6 @@ type threadParams struct {
 	Config       threadConfig    `json:"config"`
 }
 
-// A threadConfig overrides keys of config.toml for one thread, and is never saved.
-type threadConfig struct {
-	Todos        bool                 `json:"tools.update_plan.enabled"`
-	Questions    bool                 `json:"features.default_mode_request_user_input"`
-	NoAdvisories bool                 `json:"suppress_unstable_features_warning"`
-	Projects     map[string]project   `json:"projects,omitempty"`
-	Profile      string               `json:"default_permissions,omitempty"`
-	Profiles     map[string]profile   `json:"permissions,omitempty"`
-	Servers      map[string]mcpServer `json:"mcp_servers,omitempty"`
-	Skills       []skillSwitch        `json:"skills.config,omitempty"`
-	Apps         *bool                `json:"features.apps,omitempty"`
-	Plugins      *bool                `json:"features.plugins,omitempty"`
-	RunHooks     bool                 `json:"features.hooks"`
-	Hooks        hooksConfig          `json:"hooks"`
-	WidenSandbox bool                 `json:"features.exec_permission_approvals,omitempty"`
-	GoCache      string               `json:"shell_environment_policy.set.GOCACHE,omitempty"`
-}
-
-type hooksConfig struct {
-	PreToolUse []hookGroup          `json:"PreToolUse"`
-	State      map[string]hookState `json:"state"`
-}
-
-type hookGroup struct {
-	Hooks   []hookHandler `json:"hooks"`
-	Matcher string        `json:"matcher"`
-}
-
-type hookHandler struct {
-	Async   bool   `json:"async"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
-	Type    string `json:"type"`
-}
-
-type hookState struct {
-	Hash    string `json:"trusted_hash,omitempty"`
-	Enabled bool   `json:"enabled"`
-}
-
 // hookInput is what Codex writes to a hook.
 type hookInput struct {
 	ID    string          `json:"tool_use_id"`
@@ -81,47 +41,10 @@ type hookInput struct {
 	Cwd   string
 }
 
-// hookNews tells of a run of a hook. Before a tool, its ID ends in the call's.
-type hookNews struct {
+// hookEvent tells of a run of a hook. Before a tool, its ID ends in the call's.
+type hookEvent struct {
 	ID, EventName, Status string
 	Entries               []struct{ Text string }
-}
-
-// userConfig is what config/read says of the user's own settings.
-type userConfig struct {
-	Servers   map[string]struct{} `json:"mcp_servers"`
-	Skills    struct{ Config []skillSwitch }
-	Features  struct{ Hooks *bool }
-	Hooks     struct{ State map[string]struct{} }
-	Profile   string             `json:"default_permissions"`
-	Profiles  map[string]profile `json:"permissions"`
-	Workspace struct {
-		Roots      []string `json:"writable_roots"`
-		Network    bool     `json:"network_access"`
-		NoTmpdir   bool     `json:"exclude_tmpdir_env_var"`
-		NoSlashTmp bool     `json:"exclude_slash_tmp"`
-	} `json:"sandbox_workspace_write"`
-	Environment struct{ Set map[string]string } `json:"shell_environment_policy"`
-}
-
-type project struct {
-	Trust string `json:"trust_level"`
-}
-
-// A profile says what a sandbox lets a command do.
-type profile struct {
-	Extends    string          `json:"extends,omitempty" toml:"extends"`
-	Filesystem filesystem      `json:"filesystem,omitempty" toml:"filesystem"`
-	Roots      map[string]bool `json:"workspace_roots,omitempty" toml:"-"`
-	Network    *network        `json:"network,omitempty" toml:"-"`
-}
-
-// A filesystem gives each path its access. Under a special name such as
-// ":workspace_roots" it can hold another filesystem, and it has one number.
-type filesystem = map[string]any
-
-type network struct {
-	Enabled bool `json:"enabled"`
 }
 
 // settings stick to a thread, from turn/start or thread/settings/update.
@@ -182,6 +105,12 @@ type injectParams struct {
 	Items    []modelMessage `json:"items"`
 }
 
+// developerMessage returns the params that add a note to the model's history.
+func developerMessage(thread, text string) injectParams {
+	message := modelMessage{Type: "message", Role: "developer", Content: []input{{Type: "input_text", Text: text}}}
+	return injectParams{ThreadID: thread, Items: []modelMessage{message}}
+}
+
 type modelMessage struct {
 	Type    string  `json:"type"`
 	Role    string  `json:"role"`
@@ -210,7 +139,7 @@ type notification struct {
 	ThreadID, TurnID, ItemID string
 	Turn                     nativeTurn
 	Item                     item
-	Run                      hookNews
+	Run                      hookEvent
 	Delta                    string
 	SummaryIndex             int
 	RequestID                json.RawMessage
@@ -248,21 +177,21 @@ type turnError struct {
 type itemType string
 
 const (
-	itemUserMessage  itemType = "userMessage"
-	itemAgentMessage itemType = "agentMessage"
-	itemReasoning    itemType = "reasoning"
-	itemPlan         itemType = "plan"
-	itemCompaction   itemType = "contextCompaction"
-	itemReview       itemType = "enteredReviewMode"
-	itemCommand      itemType = "commandExecution"
-	itemFileChange   itemType = "fileChange"
-	itemMCPCall      itemType = "mcpToolCall"
-	itemWebSearch    itemType = "webSearch"
-	itemImageView    itemType = "imageView"
-	itemImageMaking  itemType = "imageGeneration"
-	itemSleep        itemType = "sleep"
-	itemAgentCall    itemType = "collabAgentToolCall" // how older models direct sub-agents
-	itemAgentNews    itemType = "subAgentActivity"    // and how newer ones do
+	itemUserMessage   itemType = "userMessage"
+	itemAgentMessage  itemType = "agentMessage"
+	itemReasoning     itemType = "reasoning"
+	itemPlan          itemType = "plan"
+	itemCompaction    itemType = "contextCompaction"
+	itemReview        itemType = "enteredReviewMode"
+	itemCommand       itemType = "commandExecution"
+	itemFileChange    itemType = "fileChange"
+	itemMCPCall       itemType = "mcpToolCall"
+	itemWebSearch     itemType = "webSearch"
+	itemImageView     itemType = "imageView"
+	itemImageMaking   itemType = "imageGeneration"
+	itemSleep         itemType = "sleep"
+	itemAgentCall     itemType = "collabAgentToolCall" // how older models direct sub-agents
+	itemAgentActivity itemType = "subAgentActivity"    // and how newer ones do
 )
 
 // An item is one entry of a turn, live or stored, with the fields of every type.
@@ -275,7 +204,7 @@ type item struct {
 
 	Text      string
 	Summary   []string
-	Questions asideQuestions
+	Questions asyncQuestions
 
 	Command, AggregatedOutput string
 	ExitCode                  *int
@@ -299,8 +228,8 @@ type mcpResult struct {
 	StructuredContent json.RawMessage
 }
 
-// asideQuestions are those that a model asks without waiting.
-type asideQuestions []struct {
+// asyncQuestions are those that a model asks without waiting.
+type asyncQuestions []struct {
 	Title   string
 	Options []string
 }
@@ -373,11 +302,4 @@ type questionsReply struct {
 
 type questionReply struct {
 	Answers []string `json:"answers"`
-}
-
-// A skillSwitch turns one skill on or off.
-type skillSwitch struct {
-	Path    string `json:"path,omitempty"`
-	Name    string `json:"name,omitempty"`
-	Enabled bool   `json:"enabled"`
 }
