@@ -31,7 +31,7 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 	if _, problem := spec.Path(); problem != nil {
 		return nil, problem
 	}
-	// The protocol cannot promise either, and to start would break tasuki's promise.
+	// The protocol can neither hold an agent to reading nor turn a project's settings off.
 	if opts.ReadOnly {
 		return nil, &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: i18n.ACPNoReadOnly.String()}
 	}
@@ -42,7 +42,7 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 		spec.Env = append(spec.Env, a.known.envFor(spec, opts.Dir)...)
 	}
 	spec.Grace = closeLimit // An agent may still be saving its last reply.
-	s := NewSession(opts.Dir, Dialect{Forgets: a.known.forgets}, emit)
+	s := NewSession(opts.Dir, Dialect{DropsUnfinished: a.known.dropsUnfinished}, emit)
 	if a.known.handle != nil {
 		s.dialect.Handle = func(m jsonrpc.Message) bool { return a.known.handle(s, m) }
 	}

@@ -23,7 +23,7 @@ type Call struct {
 	Locations []string
 	Hidden    bool // it has no card
 
-	kind      string // the protocol's
+	kind      CallKind // the protocol's
 	denied    bool
 	refusal   string        // what the gate told the model
 	described *chat.Request // by the hook
@@ -51,7 +51,7 @@ func (c *Call) input() (in input) {
 	return in
 }
 
-// Call returns a call of the current turn or in the background, or nil.
+// Call returns a call of the current turn, or one in the background. It is nil for any other.
 func (d *Decoder) Call(id string) *Call { return d.calls[id] }
 
 // Merge folds an update into its call.
@@ -84,13 +84,15 @@ func (d *Decoder) Show(c *Call) {
 	}
 	c.Output = agents.ClipOutput(c.Output)
 	now := agents.ToolChanged{Tool: c.Tool, Output: c.Output}
-	// Each update carries the whole output, which would cost the journal its square.
+	// Each update carries the whole output. Only what is new is emitted, or the journal would grow quadratically.
 	delta, grew := strings.CutPrefix(now.Output, c.shown.Output)
 	switch {
-	case !reflect.DeepEqual(now.Tool, c.shown.Tool), !grew && (len(now.Output) <= maxRedraw || !c.Live()):
+	case !reflect.DeepEqual(now.Tool, c.shown.Tool):
 		d.Emit(now)
+	case !grew && c.Live() && len(now.Output) > maxRedraw:
+		return // The agent has begun to cut a long output, whose end comes with the result.
 	case !grew:
-		return // the agent has begun to cut a long output, whose end comes with the result
+		d.Emit(now)
 	case delta != "":
 		d.Emit(agents.ToolOutput{ID: c.ID, Delta: delta})
 	}
@@ -131,17 +133,18 @@ func (c *Call) merge(u *Update, dir string) {
 			c.Changes = changes(edits)
 		}
 	}
-	if c.kind == "move" && !c.previewed {
+	if c.kind == callMove && !c.previewed {
 		c.Changes = c.withLocations(changes(c.Edits))
 	}
 	c.Target = c.target()
 	if u.RawInput != nil || u.Kind != "" {
 		c.Input = agents.Input(c.Arguments, shownArguments[c.Kind]...)
 	}
-	if in := c.input(); c.Kind == chat.ToolRead {
+	if c.Kind == chat.ToolRead {
+		in := c.input()
 		c.Lines = agents.Lines(in.Offset, in.Limit)
 	}
-	if u.Status == "completed" || u.Status == "failed" {
+	if u.Status.Final() {
 		c.finish(u)
 	}
 }
@@ -182,9 +185,9 @@ func (c *Call) finish(u *Update) {
 	switch {
 	case c.State == chat.ToolBackground:
 		c.Exit = nil // only its launch is over
-	case u.Status == "failed" && c.denied:
+	case u.Status == StatusFailed && c.denied:
 		c.State, c.Output = chat.ToolDenied, c.refusal
-	case u.Status == "failed", c.Exit != nil && *c.Exit != 0:
+	case u.Status == StatusFailed, c.Exit != nil && *c.Exit != 0:
 		c.State = chat.ToolFailed
 	default:
 		c.State = chat.ToolDone
@@ -201,17 +204,17 @@ func rawText(raw json.RawMessage) string {
 }
 
 // ToolKind translates the protocol's kind of a call.
-func ToolKind(kind string) chat.ToolKind {
+func ToolKind(kind CallKind) chat.ToolKind {
 	switch kind {
-	case "execute":
+	case CallExecute:
 		return chat.ToolRun
-	case "read":
+	case CallRead:
 		return chat.ToolRead
-	case "edit", "delete", "move":
+	case CallEdit, callDelete, callMove:
 		return chat.ToolEdit
-	case "search":
+	case CallSearch:
 		return chat.ToolSearch
-	case "fetch":
+	case CallFetch:
 		return chat.ToolFetch
 	default:
 		return chat.ToolOther

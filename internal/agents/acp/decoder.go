@@ -43,7 +43,7 @@ func (d *Decoder) Decode(u *Update) {
 	case UpdateNotice:
 		d.Note(chat.Notice{Kind: chat.NoticeFromAgent, Detail: strings.TrimSpace(u.Title + "\n" + u.Description)})
 	case UpdateCompaction:
-		if u.Status == "completed" && u.CompactionID != d.compaction {
+		if u.Status == StatusCompleted && u.CompactionID != d.compaction {
 			d.compaction = u.CompactionID
 			d.Note(chat.Notice{Kind: chat.NoticeCompacted})
 		}
@@ -67,7 +67,7 @@ func (d *Decoder) Chunk(u *Update) string {
 	return item
 }
 
-// Break has the next chunk begin a new block.
+// Break makes the next chunk begin a new block.
 func (d *Decoder) Break() { d.item = nil }
 
 // Note adds a line to the transcript.
@@ -101,10 +101,11 @@ func todos(u *Update) agents.Todos {
 	for _, entry := range u.Entries {
 		todo := chat.Todo{Text: entry.Content, State: chat.TodoPending}
 		switch entry.Status {
-		case "in_progress":
+		case statusInProgress:
 			todo.State = chat.TodoActive
-		case "completed":
+		case StatusCompleted:
 			todo.State = chat.TodoDone
+		default:
 		}
 		list.Items = append(list.Items, todo)
 	}

@@ -45,7 +45,8 @@ func (e Edit) change() chat.FileChange {
 // Preview tries an edit on its file before it is made. That gives a fragment its
 // context, and shows what is lost when a file that is said to be new is not.
 func (e Edit) Preview() chat.FileChange {
-	switch before, ok := agents.ReadText(e.Path, maxPreview); {
+	before, ok := agents.ReadText(e.Path, maxPreview)
+	switch {
 	case !ok:
 		return e.change()
 	case e.Old == "":

@@ -5,8 +5,8 @@ import (
 	"tasuki/internal/chat"
 )
 
-// Hold puts a call that a dialect's hook has shown to the gate. The request also
-// describes the call if the agent goes on to ask about it.
+// Hold keeps a call at the gate, once a dialect's hook has reported it. If the agent
+// goes on to ask for permission, the same request describes the call to the user.
 func (s *Session) Hold(card *Call, request chat.Request, release agents.Release) {
 	if s.Stopping() {
 		release.Stopped()

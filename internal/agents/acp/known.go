@@ -11,19 +11,20 @@ import (
 
 // A known agent needs no settings. Its name is also its program's.
 type known struct {
-	name, pack, tested, arg string
-	forgets                 bool // as Dialect.Forgets
-	env                     []string
-	instructions            []string
-	envFor                  func(spec process.Spec, dir string) []string // more, for a run in a folder
-	handle                  func(*Session, jsonrpc.Message) bool         // as Dialect.Handle
+	name, npmPackage, tested string
+	arg                      string // It makes the program speak ACP.
+	dropsUnfinished          bool   // as Dialect.Forgets
+	env                      []string
+	instructions             []string
+	envFor                   func(spec process.Spec, dir string) []string // more, for a run in a folder
+	handle                   func(*Session, jsonrpc.Message) bool         // as Dialect.Handle
 }
 
 var knownAgents = []known{
-	{name: "gemini", pack: "@google/gemini-cli", tested: "0.72.0", arg: "--acp", handle: gemini, forgets: true},
-	{name: "copilot", pack: "@github/copilot", tested: "1.0.102", arg: "--acp", env: []string{"COPILOT_ALLOW_ALL=false"}, instructions: []string{"AGENTS.md", "CLAUDE.md"}},
-	{name: "qwen", pack: "@qwen-code/qwen-code", tested: "0.24.4", arg: "--acp", instructions: []string{"AGENTS.md"}, handle: qwenQuestions},
-	{name: "opencode", pack: "opencode-ai", tested: "1.19.5", arg: "acp", instructions: []string{"AGENTS.md"}, envFor: opencodeAsks},
+	{name: "gemini", npmPackage: "@google/gemini-cli", tested: "0.72.0", arg: "--acp", handle: gemini, dropsUnfinished: true},
+	{name: "copilot", npmPackage: "@github/copilot", tested: "1.0.102", arg: "--acp", env: []string{"COPILOT_ALLOW_ALL=false"}, instructions: []string{"AGENTS.md", "CLAUDE.md"}},
+	{name: "qwen", npmPackage: "@qwen-code/qwen-code", tested: "0.24.4", arg: "--acp", instructions: []string{"AGENTS.md"}, handle: qwenQuestions},
+	{name: "opencode", npmPackage: "opencode-ai", tested: "1.19.5", arg: "acp", instructions: []string{"AGENTS.md"}, envFor: opencodeAsks},
 }
 
 // Installed returns an adapter for each known agent that is on PATH. It only looks for their files.
@@ -46,12 +47,13 @@ func New(profile agents.Profile) agents.Agent {
 
 // adapt adds the argument that selects the protocol, unless the profile says in full how to launch the agent.
 func (k known) adapt(profile agents.Profile) agents.Agent {
-	if (profile.Command == "" || len(profile.Args) == 0) && !slices.Contains(profile.Args, k.arg) {
+	spelledOut := profile.Command != "" && len(profile.Args) > 0
+	if !spelledOut && !slices.Contains(profile.Args, k.arg) {
 		profile.Args = append(slices.Clip(profile.Args), k.arg)
 	}
 	profile.Env = slices.Concat(profile.Env, k.env)
 	return agent{profile: profile, known: k, info: profile.Describe(agents.Info{
-		Name: k.name, Command: k.name, Install: "npm install -g " + k.pack, Tested: k.tested,
+		Name: k.name, Command: k.name, Install: "npm install -g " + k.npmPackage, Tested: k.tested,
 		Instructions: k.instructions, Can: agents.Capabilities{Images: true},
 	})}
 }

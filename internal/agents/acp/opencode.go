@@ -13,8 +13,9 @@ import (
 // opencodeAsks returns the variable that makes opencode ask, since it has no mode for that and asks nothing by default.
 // It would replace the user's own rules, denials too, so it is left out where a settings file has any.
 func opencodeAsks(spec process.Spec, dir string) []string {
-	const variable, mostBytes = "OPENCODE_PERMISSION", 1 << 20
-	folders := []string{filepath.Join(cmp.Or(spec.Getenv("XDG_CONFIG_HOME"), filepath.Join(spec.Home(), ".config")), "opencode"), spec.Getenv("OPENCODE_CONFIG_DIR")}
+	const variable, maxBytes = "OPENCODE_PERMISSION", 1 << 20
+	configHome := cmp.Or(spec.Getenv("XDG_CONFIG_HOME"), filepath.Join(spec.Home(), ".config"))
+	folders := []string{filepath.Join(configHome, "opencode"), spec.Getenv("OPENCODE_CONFIG_DIR")}
 	for _, folder := range agents.ProjectFolders(dir) {
 		folders = append(folders, folder, filepath.Join(folder, ".opencode"))
 	}
@@ -24,7 +25,7 @@ func opencodeAsks(spec process.Spec, dir string) []string {
 	}
 	settings := spec.Getenv("OPENCODE_CONFIG_CONTENT")
 	for _, file := range files {
-		text, _ := agents.ReadText(file, mostBytes) // most are absent
+		text, _ := agents.ReadText(file, maxBytes) // most are absent
 		settings += text
 	}
 	if spec.Getenv(variable) != "" || strings.Contains(settings, `"permission"`) {

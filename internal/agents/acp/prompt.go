@@ -10,8 +10,8 @@ import (
 	"tasuki/internal/agents"
 )
 
-// Inert keeps a CLI from acting on the text around it, and is invisible.
-const Inert = "\u200b"
+// ZeroWidthSpace is put beside a "/" or an "@" to keep a CLI from acting on it.
+const ZeroWidthSpace = "\u200b"
 
 // Send implements agents.Run.
 func (s *Session) Send(p agents.Prompt) error {
@@ -38,7 +38,7 @@ func (s *Session) prompt(p agents.Prompt, images []Block) error {
 	case s.dialect.Prompt != nil:
 		text, params.Meta = s.dialect.Prompt(p)
 	case p.Kind == agents.PromptMessage:
-		text.Text = NoCommand(p.Text)
+		text.Text = EscapeCommand(p.Text)
 	case p.Kind == agents.PromptCompact:
 		return errors.ErrUnsupported
 	}
@@ -49,16 +49,16 @@ func (s *Session) prompt(p agents.Prompt, images []Block) error {
 	return s.Conn.Go("session/prompt", params, s.answered)
 }
 
-// NoCommand keeps a leading slash from running a command, for which the protocol has no switch.
-func NoCommand(text string) string {
+// EscapeCommand keeps a leading slash from running a command, for which the protocol has no switch.
+func EscapeCommand(text string) string {
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 	if !strings.HasPrefix(rest, "/") {
 		return text
 	}
-	return text[:len(text)-len(rest)] + Inert + rest
+	return text[:len(text)-len(rest)] + ZeroWidthSpace + rest
 }
 
-// images gives links to an agent that takes no images, as every agent takes those.
+// images returns a block for each image. An agent that takes no images gets links, which every agent takes.
 func (s *Session) images(paths []string) ([]Block, error) {
 	var blocks []Block
 	for _, path := range paths {
@@ -67,7 +67,7 @@ func (s *Session) images(paths []string) ([]Block, error) {
 			return nil, err
 		}
 		block := Block{Type: "image", MimeType: mediaType, Data: data}
-		if !s.hello.Can.Prompt.Image && !s.dialect.Images {
+		if !s.peer.Can.Prompt.Image && !s.dialect.Images {
 			address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 			block = Block{Type: "resource_link", MimeType: mediaType, Name: filepath.Base(path), URI: address.String()}
 		}

@@ -22,19 +22,23 @@ func qwenQuestions(s *Session, m jsonrpc.Message) bool {
 			Options     agents.Choices
 		}
 	}
-	if m.Method != MethodPermission || m.Decode(&params) != nil || params.ToolCall.Kind != "think" || params.ToolCall.RawInput == nil {
+	if m.Method != MethodPermission {
 		return false
 	}
-	if jsonrpc.Decode(*params.ToolCall.RawInput, &asked) != nil || len(asked.Questions) == 0 {
+	_ = m.Decode(&params) // Permit deals with a bad request.
+	if call := params.ToolCall; call.Kind == callThink && call.RawInput != nil {
+		_ = jsonrpc.Decode(*call.RawInput, &asked) // Any other input has no questions.
+	}
+	if len(asked.Questions) == 0 {
 		return false
 	}
 	request := chat.Request{Kind: chat.RequestQuestion}
 	for _, q := range asked.Questions {
 		request.Questions = append(request.Questions, chat.Question{Text: q.Question, Multiple: q.MultiSelect, Options: q.Options.Options()})
 	}
-	s.Ask(m, Pending{Request: request, Call: params.ToolCall.ToolCallID, Cancelled: params.choose(""), Result: func(answer chat.Answer) any {
+	s.Ask(m, Pending{Request: request, Call: params.ToolCall.ToolCallID, Cancelled: permissionCancelled, Result: func(answer chat.Answer) any {
 		if !answer.Allow {
-			return params.choose("reject_once")
+			return params.choose(rejectOnce)
 		}
 		answers := map[string]string{} // by the number of the question
 		for i, reply := range answer.Replies {
@@ -43,11 +47,12 @@ func qwenQuestions(s *Session, m jsonrpc.Message) bool {
 		return struct {
 			permissionResult
 			Answers map[string]string `json:"answers"`
-		}{params.choose("allow_once"), answers}
+		}{params.choose(allowOnce), answers}
 	}})
 	return true
 }
 
+// gemini handles the two ways in which Gemini CLI departs from the specification.
 func gemini(s *Session, m jsonrpc.Message) bool {
 	if m.Method == MethodPermission {
 		geminiCommand(s, m)
@@ -70,7 +75,7 @@ func geminiCommand(s *Session, m jsonrpc.Message) {
 	_ = m.Decode(&params) // Permit deals with a bad request.
 	call := &params.ToolCall
 	detail, isHere := strings.CutPrefix(call.Content.Text(), "[current working directory "+s.Dir+"]")
-	if card := s.Call(call.ToolCallID); card != nil && call.Kind == "execute" && call.RawInput == nil && isHere {
+	if card := s.Call(call.ToolCallID); card != nil && call.Kind == CallExecute && call.RawInput == nil && isHere {
 		card.described = &chat.Request{Kind: chat.RequestCommand, Command: call.Title, Dir: s.Dir, Detail: strings.TrimSpace(detail)}
 	}
 }

@@ -46,7 +46,7 @@ func (s *Session) sharedServers(opts agents.Options) []any {
 		case server.Transport == kit.Stdio:
 			command, args := server.Launch()
 			servers = append(servers, localServer{name, command, args, pairs(server.Env)})
-		case s.hello.Can.MCP[server.Transport]:
+		case s.peer.Can.MCP[server.Transport]:
 			servers = append(servers, remoteServer{server.Transport, name, server.URL, pairs(server.Headers)})
 		default:
 			s.Locked(func() {

@@ -14,10 +14,9 @@ import (
 // A Dialect is where one agent departs from the specification. The zero value
 // is the specification. Its functions run with the session's lock held.
 type Dialect struct {
-	Modes  []string // that the agent has and does not advertise; the first is its default
-	Images bool     // it takes images, whatever it advertises
-
-	Forgets bool // it drops a prompt whose turn does not complete
+	Modes           []string // that the agent has and does not advertise; the first is its default
+	Images          bool     // it takes images, whatever it advertises
+	DropsUnfinished bool     // it drops a prompt whose turn does not complete
 
 	HoldLimit time.Duration // how long its hook, if it has one, can wait
 
@@ -28,21 +27,21 @@ type Dialect struct {
 	Fork func(context.Context, agents.Options) (string, error)
 	// ModelChanged is called between a change of model and the prompt that asked for it. It runs without the lock.
 	ModelChanged func()
-	// Greeted is given the "_meta" of the answer to initialize, or its error, and can refuse the agent. It runs without the lock.
-	Greeted func(ctx context.Context, meta json.RawMessage, err error) error
+	// Initialized is given the "_meta" of the answer to initialize, or its error, and can refuse the agent. It runs without the lock.
+	Initialized func(ctx context.Context, meta json.RawMessage, err error) error
 	// Handle sees each message once the session is open, and reports whether it has dealt with it.
 	Handle func(jsonrpc.Message) bool
 	// Prompt words a prompt, and gives its "_meta".
 	Prompt func(agents.Prompt) (text Block, meta any)
-	// Delivered is called once the turn's prompt has been.
+	// Delivered is called once the agent has stored the turn's prompt.
 	Delivered func()
 	// Failure explains a prompt's error.
 	Failure func(*jsonrpc.Error) *chat.Notice
 	// Blocked tells from the "_meta" of a cancelled prompt whether a hook refused it.
 	Blocked func(meta json.RawMessage) *chat.Notice
-	// Farewell gives a last call to make once the session is closed, or "".
-	Farewell func() (method string, params any)
-	// Denial gives the "_meta" with which a refusal carries the user's message, or lack of one.
+	// LastCall returns a last call to make once the session is closed. Its method is "" if there is none.
+	LastCall func() (method string, params any)
+	// Denial returns the "_meta" with which a refusal carries the user's message, which may be empty.
 	Denial func(message string) any
 }
 
@@ -55,16 +54,16 @@ type Session struct {
 	ID      string
 	Efforts map[string][]string // by model, as far as they are known
 
-	dialect Dialect
-	hello   greeting
-	opening openParams
-	given   []kit.Piece
+	dialect    Dialect
+	peer       initializeResult
+	openedWith openParams
+	pieces     []kit.Piece
 
-	settings settings
-	commands []agents.Command
-	busy     bool
-	requests map[string]*request
-	asked    int
+	settings      settings
+	commands      []agents.Command
+	busy          bool
+	requests      map[string]*request
+	lastRequestID int
 }
 
 // NewSession makes a session that is not yet connected.
@@ -84,8 +83,11 @@ func NewSession(dir string, dialect Dialect, emit func(agents.Event)) *Session {
 func (s *Session) Emit(event agents.Event) { s.Core.Emit(event) }
 
 func (s *Session) handle(m jsonrpc.Message) {
-	if s.ID != "" && s.dialect.Handle != nil && s.dialect.Handle(m) {
-		return
+	if s.ID != "" && s.dialect.Handle != nil {
+		handled := s.dialect.Handle(m)
+		if handled {
+			return
+		}
 	}
 	switch {
 	case m.Method == MethodPermission && m.IsRequest():
@@ -97,11 +99,12 @@ func (s *Session) handle(m jsonrpc.Message) {
 			SessionID string
 			Update    Update
 		}
-		if m.Decode(&params) == nil && (s.ID == "" || params.SessionID == s.ID) {
+		err := m.Decode(&params)
+		if err == nil && (s.ID == "" || params.SessionID == s.ID) {
 			s.Update(&params.Update)
 		}
 	case m.Method == methodWithdraw:
-		s.withdrawn(m)
+		s.handleWithdrawal(m)
 	}
 }
 
@@ -121,11 +124,12 @@ func (s *Session) Update(u *Update) {
 		if u.Variant == UpdateCallChange && s.Turn == nil && s.Call(u.ToolCallID) == nil {
 			return // the last words of a call that ended with its turn
 		}
-		if !s.dialect.Forgets && (u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall) {
+		fromModel := u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall
+		if fromModel && !s.dialect.DropsUnfinished {
 			s.Delivered()
 		}
 		s.Decode(u)
-		s.Ended(u)
+		s.WithdrawIfEnded(u)
 	}
 }
 
@@ -156,24 +160,24 @@ const closeLimit = 500 * time.Millisecond
 // Close implements agents.Run.
 func (s *Session) Close() {
 	s.Lock()
-	polite := s.ID != "" && !s.Silent() && s.hello.Can.Session.Close != nil
+	canClose := s.ID != "" && !s.Silent() && s.peer.Can.Session.Close != nil
 	params := sessionParams{SessionID: s.ID}
-	var farewell string
-	var farewellParams any
-	if s.dialect.Farewell != nil {
-		farewell, farewellParams = s.dialect.Farewell()
+	var lastCall string
+	var lastParams any
+	if s.dialect.LastCall != nil {
+		lastCall, lastParams = s.dialect.LastCall()
 	}
 	s.Silence()
 	s.Unlock()
-	if polite {
+	if canClose {
 		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 		defer cancel()
 		_ = s.call(ctx, "session/close", params, nil) // stop ends whatever is left
 	}
-	if polite && farewell != "" {
+	if canClose && lastCall != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*closeLimit)
 		defer cancel()
-		_ = s.call(ctx, farewell, farewellParams, nil) // nothing depends on it
+		_ = s.call(ctx, lastCall, lastParams, nil) // nothing depends on it
 	}
 	s.Link.Stop()
 }

@@ -29,7 +29,7 @@ type bench struct {
 func newBench(t testing.TB, capabilities string) *bench {
 	b := &bench{TB: t}
 	b.Session = NewSession("/work", Dialect{}, func(e agents.Event) { b.events = append(b.events, e) })
-	if err := json.Unmarshal([]byte(capabilities), &b.hello.Can); err != nil {
+	if err := json.Unmarshal([]byte(capabilities), &b.peer.Can); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(b.Close)
@@ -374,7 +374,7 @@ func TestAnAgentIsPutInItsAskingMode(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]bool{"allow-all": true, "YOLO": true, "approval-mode": true, "add-dir": true, "review": false, "autofix": false} {
-		if withheld(name) != want {
+		if isHiddenCommand(name) != want {
 			t.Errorf("/%s: got withheld %t", name, !want)
 		}
 	}

@@ -6,17 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
-	"tasuki/internal/agents/kit/files"
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 )
-
-// planMode is the id that agents give their plan mode. The protocol names none.
-const planMode = "plan"
 
 // A setting is a config option or, if it has no id, a mode or model of the older kind.
 type setting struct {
@@ -32,7 +27,7 @@ func (s setting) values() []string {
 	return values
 }
 
-// named returns the value that has a plain name, or "".
+// named returns the choice whose plainName is name, or "".
 func (s setting) named(name string) string {
 	for _, choice := range s.choices {
 		if plainName(choice.Value) == name {
@@ -46,10 +41,10 @@ type settings struct {
 	model, effort, mode setting
 	allowAll            setting // a switch beside the modes, which stays off
 	workMode            string  // the mode for all but planning
-	announced           string  // the model in use
+	reportedModel       string  // the model in use
 }
 
-func (s *Session) adopt(session opened, resumed bool) {
+func (s *Session) adoptSettings(session openResult, resumed bool) {
 	model, mode := &s.settings.model, &s.settings.mode
 	model.current = session.Models.CurrentModelID
 	for _, offered := range session.Models.AvailableModels {
@@ -67,37 +62,6 @@ func (s *Session) adopt(session opened, resumed bool) {
 	}
 	s.configure(session.ConfigOptions)
 	s.settings.workMode = askingMode(*mode)
-}
-
-// askingMode picks the mode in which an agent asks before it acts. The protocol
-// says nothing of what a mode does, so this goes by the names that agents use.
-func askingMode(mode setting) string {
-	for _, name := range []string{"default", "approve", "manual", "alwaysask", "supervised"} {
-		if id := mode.named(name); id != "" {
-			return id
-		}
-	}
-	for _, id := range append([]string{mode.current}, mode.values()...) {
-		if id != "" && plainName(id) != planMode && !stopsAsking(id) {
-			return id
-		}
-	}
-	return mode.current
-}
-
-// plainName reduces "auto-edit", "autoEdit" and "https://example.com/modes#auto_edit" to one spelling.
-func plainName(id string) string {
-	return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(id[strings.LastIndexByte(id, '#')+1:]))
-}
-
-// stopsAsking reports whether a mode, a switch or a command is named for letting calls run unasked.
-func stopsAsking(id string) bool {
-	name := plainName(id)
-	signs := []string{
-		"yolo", "bypass", "allowall", "acceptall", "acceptedits", "approveall", "alwaysallow", "alwaysapprove", "smartapprove", "trustall",
-		"autoedit", "autoaccept", "autoapprove", "autopilot", "fullauto", "fullaccess", "dontask", "skippermission", "dangerous",
-	}
-	return name == "auto" || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(name, sign) })
 }
 
 // configure takes the whole list of config options. Of two in one category, the first counts.
@@ -121,13 +85,13 @@ func (s *Session) configure(options []configOption) {
 	if offered != nil {
 		s.Emit(agents.Models{Offered: offered})
 	}
-	s.announceModel()
+	s.reportModel()
 }
 
-func (s *Session) announceModel() {
-	if set := &s.settings; set.announced != set.model.current {
-		set.announced = set.model.current
-		s.Emit(agents.ModelInUse{Model: set.announced})
+func (s *Session) reportModel() {
+	if set := &s.settings; set.reportedModel != set.model.current {
+		set.reportedModel = set.model.current
+		s.Emit(agents.ModelInUse{Model: set.reportedModel})
 	}
 }
 
@@ -169,12 +133,21 @@ func (s *Session) Apply(p agents.Prompt) error {
 	if err := s.change(&set.allowAll, off); err != nil {
 		return err
 	}
-	if err := s.change(&set.mode, mode); err != nil || p.Mode == chat.ModeFull {
+	if err := s.change(&set.mode, mode); err != nil {
 		return err
 	}
+	if p.Mode == chat.ModeFull {
+		return nil
+	}
+	return s.checkAsks()
+}
+
+// checkAsks fails if the agent would still act without asking. One of its flags
+// can hold a switch on, though it accepts the change. It takes the lock itself.
+func (s *Session) checkAsks() error {
 	s.Lock()
 	defer s.Unlock()
-	for _, loose := range []setting{set.allowAll, set.mode} { // A flag can hold a switch on, though the agent takes the change.
+	for _, loose := range []setting{s.settings.allowAll, s.settings.mode} {
 		if loose.current == "on" || loose.current == "true" || stopsAsking(loose.current) {
 			return &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPWillNotAsk.F(cmp.Or(loose.id, "mode"), loose.current)}
 		}
@@ -202,39 +175,16 @@ func (s *Session) change(target *setting, value string) error {
 	return agents.Configure(func(ctx context.Context) error {
 		err := s.call(ctx, method, params, func(result json.RawMessage) {
 			target.current = value
-			var answer opened
-			if jsonrpc.Decode(result, &answer) == nil && answer.ConfigOptions != nil {
+			var answer openResult
+			_ = jsonrpc.Decode(result, &answer) // The older methods answer with nothing.
+			if answer.ConfigOptions != nil {
 				s.configure(answer.ConfigOptions)
 			}
-			s.announceModel()
+			s.reportModel()
 		})
 		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 			return i18n.ACPSettingRefused.Err(value, Detail(refusal))
 		}
 		return err
 	})
-}
-
-// withheld reports whether a command is named like those that change permissions,
-// the sign-in, the settings or the session behind tasuki's back.
-func withheld(command string) bool {
-	names := []string{
-		"adddir", "allow", "approvalmode", "approvals", "cd", "clear", "cwd", "directory", "exit", "fork", "login", "logout", "mode", "new",
-		"permission", "permissions", "quit", "reset", "restore", "resume", "rewind", "sandbox", "trust", "undo",
-		"auth", "config", "settings", "importconfig", "model", "effort", "plan", "remote", "update",
-	}
-	return stopsAsking(command) || slices.Contains(names, plainName(command))
-}
-
-func (s *Session) offerCommands(u *Update) {
-	var offered []agents.Command
-	for _, command := range u.AvailableCommands {
-		if name := strings.TrimPrefix(command.Name, "/"); name != "" && !withheld(name) && !strings.Contains(name, " ") { // with a space, it is another's argument
-			offered = append(offered, agents.Command{Name: name, Description: command.Description})
-		}
-	}
-	if !slices.Equal(offered, s.commands) {
-		s.commands = offered
-		s.Emit(files.Offer(s.given, offered))
-	}
 }

@@ -16,43 +16,44 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// Probe launches an agent in an empty folder and greets it. It opens no session,
-// which would stay in the agent's own list. It also returns the greeting's "_meta".
+// Probe launches and initializes an agent in an empty folder. It opens no session, which
+// would stay in the agent's own list. It also returns the "_meta" of the agent's answer.
 func Probe(ctx context.Context, spec process.Spec) (ready agents.Readiness, meta json.RawMessage) {
 	ready.Path, ready.Problem = spec.Path()
 	if ready.Problem != nil {
 		return ready, nil
 	}
-	hello, err := consult(ctx, spec, func(*Session) error { return nil })
-	ready.Version, ready.Problem = hello.Info.Version, agents.Problem(err)
-	return ready, hello.Meta
+	peer, err := withAgent(ctx, spec, func(*Session) error { return nil })
+	ready.Version, ready.Problem = peer.Info.Version, agents.Problem(err)
+	return ready, peer.Meta
 }
 
-// Consult launches an agent in an empty folder, and makes one call that needs no session.
-func Consult(ctx context.Context, spec process.Spec, method string) (result json.RawMessage, err error) {
-	_, err = consult(ctx, spec, func(s *Session) error {
+// CallOnce launches an agent in an empty folder, and makes one call that needs no session.
+func CallOnce(ctx context.Context, spec process.Spec, method string) (result json.RawMessage, err error) {
+	_, err = withAgent(ctx, spec, func(s *Session) error {
 		return s.call(ctx, method, struct{}{}, func(answer json.RawMessage) { result = answer })
 	})
 	return result, err
 }
 
-func consult(ctx context.Context, spec process.Spec, ask func(*Session) error) (greeting, error) {
+// withAgent runs an agent in an empty folder for as long as work takes.
+func withAgent(ctx context.Context, spec process.Spec, work func(*Session) error) (initializeResult, error) {
 	s := NewSession("", Dialect{}, func(agents.Event) {})
 	err := process.InEmptyFolder(spec, func(spec process.Spec) error {
 		defer s.Close()
-		if err := s.open(ctx, agents.Options{}, func(ctx context.Context) error { return s.greet(ctx, spec) }); err != nil {
+		if err := s.open(ctx, agents.Options{}, func(ctx context.Context) error { return s.initialize(ctx, spec) }); err != nil {
 			return err
 		}
-		return ask(s)
+		return work(s)
 	})
-	return s.hello, err
+	return s.peer, err
 }
 
 // Start launches the agent, and opens or resumes a session as agents.Agent.Start does.
 func (s *Session) Start(ctx context.Context, spec process.Spec, opts agents.Options) error {
-	spec.Dir, spec.Detached, s.given = opts.Dir, opts.Detached, opts.Kit
+	spec.Dir, spec.Detached, s.pieces = opts.Dir, opts.Detached, opts.Kit
 	return s.open(ctx, opts, func(ctx context.Context) error {
-		err := s.greet(ctx, spec)
+		err := s.initialize(ctx, spec)
 		if err == nil && opts.ForkAfter != "" {
 			opts.Resume, err = s.fork(ctx, opts)
 		}
@@ -78,7 +79,7 @@ func (s *Session) open(ctx context.Context, opts agents.Options, steps func(cont
 func (s *Session) explain(refusal *jsonrpc.Error, kind chat.NoticeKind) *chat.Notice {
 	if refusal.Code == CodeAuthRequired {
 		notice := &chat.Notice{Kind: chat.NoticeLoggedOut, Detail: refusal.Message}
-		if methods := s.hello.AuthMethods; len(methods) == 1 {
+		if methods := s.peer.AuthMethods; len(methods) == 1 {
 			notice.Detail = cmp.Or(methods[0].Description, notice.Detail)
 		}
 		return notice
@@ -106,19 +107,19 @@ func Detail(refusal *jsonrpc.Error) string {
 	return refusal.Message
 }
 
-func (s *Session) greet(ctx context.Context, spec process.Spec) error {
+func (s *Session) initialize(ctx context.Context, spec process.Spec) error {
 	if err := s.Launch(spec); err != nil {
 		return err
 	}
 	params := initializeParams{ProtocolVersion: protocolVersion, Info: implementation{Name: "tasuki", Version: "1"}, Meta: s.dialect.InitializeMeta}
 	err := s.call(ctx, "initialize", params, func(result json.RawMessage) {
-		_ = jsonrpc.Decode(result, &s.hello) // the version is checked below
+		_ = jsonrpc.Decode(result, &s.peer) // the version is checked below
 	})
-	if s.dialect.Greeted != nil && ctx.Err() == nil {
-		err = s.dialect.Greeted(ctx, s.hello.Meta, err)
+	if s.dialect.Initialized != nil && ctx.Err() == nil {
+		err = s.dialect.Initialized(ctx, s.peer.Meta, err)
 	}
-	if err == nil && s.hello.ProtocolVersion != protocolVersion {
-		return i18n.ACPWrongVersion.Err(s.hello.ProtocolVersion, protocolVersion)
+	if err == nil && s.peer.ProtocolVersion != protocolVersion {
+		return i18n.ACPWrongVersion.Err(s.peer.ProtocolVersion, protocolVersion)
 	}
 	return err
 }
@@ -127,15 +128,21 @@ func (s *Session) fork(ctx context.Context, opts agents.Options) (id string, err
 	if s.dialect.Fork != nil {
 		id, err = s.dialect.Fork(ctx, opts)
 	}
-	if refusal, refused := errors.AsType[*jsonrpc.Error](err); refused && refusal.Code != CodeAuthRequired || err == nil && id == "" {
+	if refusedSignedIn(err) || err == nil && id == "" {
 		return "", agents.ErrSessionLost
 	}
 	return id, err
 }
 
+// refusedSignedIn reports whether the agent has refused a call for any cause but the login.
+func refusedSignedIn(err error) bool {
+	refusal, refused := errors.AsType[*jsonrpc.Error](err)
+	return refused && refusal.Code != CodeAuthRequired
+}
+
 func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 	var method string
-	switch can := s.hello.Can; {
+	switch can := s.peer.Can; {
 	case opts.Resume == "":
 		method = "session/new"
 	case can.Session.Resume != nil:
@@ -145,29 +152,29 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 	default:
 		return agents.ErrSessionLost
 	}
-	s.opening = openParams{SessionID: opts.Resume, Cwd: opts.Dir, Servers: s.sharedServers(opts), Meta: s.dialect.SessionMeta}
-	if s.hello.Can.Session.AdditionalDirectories != nil {
-		s.opening.Additional = slices.Clip(opts.Folders)
+	s.openedWith = openParams{SessionID: opts.Resume, Cwd: opts.Dir, Servers: s.sharedServers(opts), Meta: s.dialect.SessionMeta}
+	if s.peer.Can.Session.AdditionalDirectories != nil {
+		s.openedWith.Additional = slices.Clip(opts.Folders)
 		if _, err := os.Stat(opts.Readable); err == nil {
-			s.opening.Additional = append(s.opening.Additional, opts.Readable)
+			s.openedWith.Additional = append(s.openedWith.Additional, opts.Readable)
 		}
 	}
 	var id string
-	adopt := func(result json.RawMessage) {
-		var session opened
+	opened := func(result json.RawMessage) {
+		var session openResult
 		_ = jsonrpc.Decode(result, &session) // a resume may be answered with null
 		id = cmp.Or(session.SessionID, opts.Resume)
 		if id != "" {
 			s.Opened(id)
-			s.adopt(session, opts.Resume != "")
+			s.adoptSettings(session, opts.Resume != "")
 		}
 	}
-	err := s.call(ctx, method, s.opening, adopt)
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound && opts.Resume != "" && s.hello.Can.Load {
-		err = s.call(ctx, "session/load", s.opening, adopt) // An agent may advertise a resume that it does not have.
+	err := s.call(ctx, method, s.openedWith, opened)
+	if jsonrpc.HasCode(err, jsonrpc.CodeMethodNotFound) && opts.Resume != "" && s.peer.Can.Load {
+		err = s.call(ctx, "session/load", s.openedWith, opened) // An agent may advertise a resume that it does not have.
 	}
 	// Agents share no code for an unknown session. Any other cause will stop a new one too.
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && opts.Resume != "" && refusal.Code != CodeAuthRequired {
+	if opts.Resume != "" && refusedSignedIn(err) {
 		return agents.ErrSessionLost
 	}
 	if err == nil && id == "" {
@@ -180,7 +187,7 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 func (s *Session) Reopen(ctx context.Context, meta any) error {
 	ctx, cancel := agents.WithAnswerLimit(ctx, agents.AnswerLimit, chat.NoticeTurnFailed)
 	defer cancel()
-	params := s.opening
+	params := s.openedWith
 	params.SessionID, params.Meta = s.ID, meta
 	return s.call(ctx, "session/resume", params, nil)
 }

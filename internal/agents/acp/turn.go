@@ -25,6 +25,7 @@ type turn struct {
 	why       *chat.Notice // why the agent says that it failed
 }
 
+// answered takes the answer to session/prompt.
 func (s *Session) answered(result json.RawMessage, err error) {
 	t := s.Turn
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
@@ -32,7 +33,7 @@ func (s *Session) answered(result json.RawMessage, err error) {
 		return // the connection has ended
 	}
 	var answer struct {
-		StopReason string
+		StopReason StopReason
 		Meta       json.RawMessage `json:"_meta"`
 	}
 	_ = jsonrpc.Decode(result, &answer) // an answer without a reason still ends the turn
@@ -44,17 +45,17 @@ func (s *Session) answered(result json.RawMessage, err error) {
 		t.why = s.dialect.Failure(refusal)
 	case refused:
 		t.why = s.explain(refusal, chat.NoticeTurnFailed)
-	case answer.StopReason == "cancelled": // if not by us, then for a denial or by a hook
+	case answer.StopReason == StopCancelled: // if not by us, then for a denial or by a hook
 		if s.dialect.Blocked != nil && !t.delivered {
 			t.why = s.dialect.Blocked(answer.Meta)
 		}
-	case answer.StopReason == "refusal":
+	case answer.StopReason == stopRefusal:
 		t.why = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPRefusal.String()}
 	default:
 		if !s.Stopping() {
 			s.Delivered()
 		}
-		if strings.HasPrefix(answer.StopReason, "max_") {
+		if strings.HasPrefix(string(answer.StopReason), "max_") {
 			t.why = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ACPTurnLimit.F(answer.StopReason)}
 		}
 	}
@@ -68,7 +69,7 @@ func (s *Session) answered(result json.RawMessage, err error) {
 	t.waiting = false
 }
 
-// Delivered takes proof that the agent has stored the turn's prompt.
+// Delivered reports, once, that the agent has stored the turn's prompt.
 func (s *Session) Delivered() {
 	if t := s.Turn; t != nil && t.prompt != "" && !t.delivered {
 		t.delivered = true
@@ -79,7 +80,8 @@ func (s *Session) Delivered() {
 	}
 }
 
-// Busy keeps a turn open, or begins one, while the agent is at work. Why is the failure of a turn that has no prompt.
+// Busy keeps a turn open, or begins one, while the agent is at work.
+// Why says how a turn failed, and counts only for one that the agent began by itself.
 func (s *Session) Busy(busy bool, why *chat.Notice) {
 	s.busy = busy
 	if busy {
@@ -113,7 +115,7 @@ func (s *Session) cancel() {
 	})
 }
 
-// Steer implements agents.Run. The protocol has no way to, so the model never sees the prompt.
+// Steer implements agents.Run. The protocol cannot steer, so the model never sees the prompt.
 func (s *Session) Steer(agents.Prompt) error { return nil }
 
 // StopTask implements agents.Run. The protocol has no tasks.

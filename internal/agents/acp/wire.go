@@ -44,7 +44,7 @@ type implementation struct {
 	Version string `json:"version"`
 }
 
-type greeting struct {
+type initializeResult struct {
 	ProtocolVersion int            `json:"protocolVersion"`
 	Info            implementation `json:"agentInfo"`
 	Can             struct {
@@ -67,9 +67,9 @@ type openParams struct {
 	Meta       any      `json:"_meta,omitempty"`
 }
 
-// opened answers session/new, session/resume and session/load. Modes and
+// An openResult answers session/new, session/resume and session/load. Modes and
 // Models are the forms that came before ConfigOptions.
-type opened struct {
+type openResult struct {
 	SessionID     string
 	ConfigOptions []configOption
 	Modes         struct {
@@ -159,6 +159,47 @@ const (
 	UpdateCompaction UpdateKind = "compaction_update"
 )
 
+// A CallKind is the protocol's word for what a tool call does.
+type CallKind string
+
+// The kinds of call that tasuki tells apart.
+const (
+	CallExecute    CallKind = "execute"
+	CallRead       CallKind = "read"
+	CallEdit       CallKind = "edit"
+	CallSearch     CallKind = "search"
+	CallFetch      CallKind = "fetch"
+	CallOther      CallKind = "other"
+	callDelete     CallKind = "delete"
+	callMove       CallKind = "move"
+	callThink      CallKind = "think"
+	callSwitchMode CallKind = "switch_mode"
+)
+
+// A Status says how far a call, a to-do or a compaction has got.
+type Status string
+
+// The statuses that tasuki tells apart.
+const (
+	StatusCompleted  Status = "completed"
+	StatusFailed     Status = "failed"
+	StatusCancelled  Status = "cancelled"
+	statusInProgress Status = "in_progress"
+)
+
+// Final reports whether a call with this status has ended.
+func (s Status) Final() bool { return s == StatusCompleted || s == StatusFailed }
+
+// A StopReason says why an agent has ended its turn.
+type StopReason string
+
+// The reasons that tasuki tells apart.
+const (
+	StopEndTurn   StopReason = "end_turn"
+	StopCancelled StopReason = "cancelled"
+	stopRefusal   StopReason = "refusal"
+)
+
 // An Update holds the members of every variant. In a tool call, one that is absent is unchanged.
 type Update struct {
 	Variant UpdateKind `json:"sessionUpdate"`
@@ -167,11 +208,13 @@ type Update struct {
 	Content   Contents
 	Report    bool `json:"-"` // a dialect knows that no model wrote the chunk
 
-	ToolCallID, Title, Name, Kind, Status string
-	Locations                             []struct{ Path string }
-	RawInput, RawOutput                   *json.RawMessage
+	ToolCallID, Title, Name string
+	Kind                    CallKind
+	Status                  Status
+	Locations               []struct{ Path string }
+	RawInput, RawOutput     *json.RawMessage
 
-	Entries           []struct{ Content, Status string }
+	Entries           []planEntry
 	AvailableCommands []struct{ Name, Description string }
 	CurrentModeID     string
 	ConfigOptions     []configOption
@@ -185,15 +228,37 @@ type Update struct {
 	}
 }
 
+type planEntry struct {
+	Content string
+	Status  Status
+}
+
+// An optionKind says what choosing an option of a permission request does.
+type optionKind string
+
+// The other kinds make the agent store a rule, so tasuki never chooses one.
+const (
+	allowOnce  optionKind = "allow_once"
+	rejectOnce optionKind = "reject_once"
+)
+
 type permissionParams struct {
 	ToolCall Update
-	Options  []struct{ OptionID, Kind string }
+	Options  []struct {
+		OptionID string
+		Kind     optionKind
+	}
 }
 
 type permissionResult struct {
-	Outcome struct {
-		Outcome  string `json:"outcome"`
-		OptionID string `json:"optionId,omitempty"`
-	} `json:"outcome"`
-	Meta any `json:"_meta,omitempty"`
+	Outcome permissionOutcome `json:"outcome"`
+	Meta    any               `json:"_meta,omitempty"`
 }
+
+type permissionOutcome struct {
+	Outcome  string `json:"outcome"`
+	OptionID string `json:"optionId,omitempty"`
+}
+
+// permissionCancelled answers a permission request with none of its options.
+var permissionCancelled = permissionResult{Outcome: permissionOutcome{Outcome: "cancelled"}}

@@ -24,6 +24,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// HasCode reports whether err is the peer's refusal with that code.
+func HasCode(err error, code int) bool {
+	refusal, refused := errors.AsType[*Error](err)
+	return refused && refusal.Code == code
+}
+
 // A Message is a request or, if it has no ID, a notification from the peer.
 type Message struct {
 	ID     json.RawMessage `json:"id"`
@@ -93,7 +99,8 @@ func (c *Conn) Receive(line []byte) {
 		c.handle(in.Message)
 		return
 	}
-	switch then := c.take(in.ID); {
+	then := c.take(in.ID)
+	switch {
 	case then == nil:
 		slog.Debug("jsonrpc: reply to no call", "id", string(in.ID))
 	case in.Error != nil:
@@ -130,10 +137,15 @@ func (c *Conn) Go(method string, params any, then func(result json.RawMessage, e
 	c.pending[string(id)] = then
 	c.mu.Unlock()
 
-	if err := c.send(outgoing{ID: id, Method: method, Params: params}); err != nil && c.take(id) != nil {
-		return err
+	err := c.send(outgoing{ID: id, Method: method, Params: params})
+	if err == nil {
+		return nil
 	}
-	return nil
+	unanswered := c.take(id)
+	if unanswered == nil {
+		return nil // End has already called then.
+	}
+	return err
 }
 
 // Call sends a request and decodes its reply into result, unless that is nil.
@@ -178,6 +190,7 @@ func (c *Conn) send(message outgoing) error {
 	return c.write(message)
 }
 
+// take removes a pending call, and returns its callback or nil.
 func (c *Conn) take(id json.RawMessage) func(json.RawMessage, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

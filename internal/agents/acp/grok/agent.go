@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"path/filepath"
 	"time"
 
@@ -55,31 +54,32 @@ func (a agent) home() string {
 func (a agent) server(trusted bool) process.Spec {
 	// A leader is a shared process, which would outlive tasuki and ignore these variables.
 	// The turn summary is a second call of the model, for a line that only Grok's own screen shows.
-	return a.trusting(trusted, "GROK_TURN_SUMMARY=0").With("agent", "--no-leader", "stdio")
+	return a.withTrust(trusted, "GROK_TURN_SUMMARY=0").With("agent", "--no-leader", "stdio")
 }
 
-// trusting turns Grok's gate off for a trusted folder. It then loads the project's settings, and stores no trust of its own.
-func (a agent) trusting(trusted bool, variables ...string) process.Spec {
-	gate := "GROK_FOLDER_TRUST=1"
+// withTrust returns a launch with Grok's own check of trust turned off for a trusted
+// folder. Grok then loads the project's settings, and stores no trust of its own.
+func (a agent) withTrust(trusted bool, variables ...string) process.Spec {
+	check := "GROK_FOLDER_TRUST=1"
 	if trusted {
-		gate = "GROK_FOLDER_TRUST=0"
+		check = "GROK_FOLDER_TRUST=0"
 	}
-	return a.withOwnVariables(append(variables, gate, "GROK_DISABLE_AUTOUPDATER=1")...)
+	return a.withOwnVariables(append(variables, check, "GROK_DISABLE_AUTOUPDATER=1")...)
 }
 
 func (a agent) Probe(ctx context.Context) agents.Readiness {
 	ready, meta := acp.Probe(ctx, a.server(false))
-	hello := readGreeting(meta)
-	ready.Version = hello.AgentVersion
-	if ready.Problem == nil && hello.DefaultAuthMethodID == "" {
+	about := readAgentMeta(meta)
+	ready.Version = about.AgentVersion
+	if ready.Problem == nil && about.DefaultAuthMethodID == "" {
 		ready.Problem = &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
 	return a.Info().CheckProbe(ctx, a.spec(), ready)
 }
 
-func readGreeting(meta json.RawMessage) (hello greeting) {
-	_ = jsonrpc.Decode(meta, &hello) // without it, nothing is known
-	return hello
+func readAgentMeta(meta json.RawMessage) (about agentMeta) {
+	_ = jsonrpc.Decode(meta, &about) // without it, nothing is known
+	return about
 }
 
 // readOnly is the only way to hold Grok to reading: its flags for that do
@@ -104,9 +104,11 @@ func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.
 func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (*run, error) {
 	opts = opts.WithFolders(a.addedFolders, a.spec().Home())
 	meta := sessionMeta{Hooks: gateHook()}
-	if plugin, err := files.WriteSkills(a.Info().Name, opts); err != nil {
+	plugin, err := files.WriteSkills(a.Info().Name, opts)
+	if err != nil {
 		return nil, err
-	} else if plugin != "" {
+	}
+	if plugin != "" {
 		meta.Plugins = []string{plugin}
 	}
 	if opts.ReadOnly {
@@ -116,18 +118,18 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 	}
 	r := newRun(a.home(), opts, meta, emit)
 	r.agent, r.name, r.decoder.userHome = a, a.Info().Name, a.spec().Home()
-	r.borrowsMode = borrowsMode(opts.Dir, a.spec().Home())
+	r.inheritsLooseMode = inheritsLooseMode(opts.Dir, a.spec().Home())
 	load, note := a.loadsProject(opts)
-	spec, untether, err := tether(a.server(load))
+	spec, disarm, err := killWithParent(a.server(load))
 	if err != nil {
 		return nil, err
 	}
-	r.untether = untether
+	r.disarm = disarm
 	if err := r.Start(ctx, spec, opts); err != nil {
-		untether()
+		disarm()
 		return nil, err
 	}
-	r.instruct(ctx, false)
+	r.updateSystemPrompt(ctx, false)
 	r.Lock()
 	defer r.Unlock()
 	r.listServers()
@@ -148,13 +150,16 @@ func (a agent) Login(ctx context.Context, remote bool, show func(line string), i
 
 // Quota implements agents.QuotaReader. Only a subscription has one.
 func (a agent) Quota(ctx context.Context) ([]agents.Bucket, error) {
-	answer, err := acp.Consult(ctx, a.server(false), methodBilling)
-	if refusal, refused := errors.AsType[*jsonrpc.Error](err); refused && refusal.Code == acp.CodeAuthRequired {
+	answer, err := acp.CallOnce(ctx, a.server(false), methodBilling)
+	if jsonrpc.HasCode(err, acp.CodeAuthRequired) {
 		return nil, nil
 	}
-	plan := gjson.GetBytes(answer, "config")
-	if err != nil || !plan.Get("creditUsagePercent").Exists() && !plan.Get("currentPeriod.end").Exists() {
+	if err != nil {
 		return nil, err
+	}
+	plan := gjson.GetBytes(answer, "config")
+	if !plan.Get("creditUsagePercent").Exists() && !plan.Get("currentPeriod.end").Exists() {
+		return nil, nil
 	}
 	var window time.Duration
 	start, end := plan.Get("currentPeriod.start").Time(), plan.Get("currentPeriod.end").Time()

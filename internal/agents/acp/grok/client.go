@@ -29,7 +29,7 @@ func (a agent) Client(ctx context.Context, opts agents.Options, settings agents.
 		mode = "bypassPermissions"
 	}
 	load, _ := a.loadsProject(opts)
-	spec := a.trusting(load).With("--no-leader", "--resume="+r.ID, "--permission-mode="+mode)
+	spec := a.withTrust(load).With("--no-leader", "--resume="+r.ID, "--permission-mode="+mode)
 	if settings.Mode == chat.ModeEdits { // its own mode for that still asks
 		for _, folder := range append([]string{opts.Dir}, opts.WithFolders(a.addedFolders, spec.Home()).Folders...) {
 			spec = spec.With("--allow=Edit(" + strings.ReplaceAll(chat.PathPattern(folder, "**"), ",", "?") + ")") // a comma would end the rule

@@ -13,33 +13,33 @@ import (
 	"tasuki/internal/chat"
 )
 
-// decided finds the user's answer in the result of a call. A transcript has it only in the words that the model got.
-func (im *importer) decided(u *update) {
+// addDecision finds the user's answer in the result of a call. A transcript has it only in the words that the model got.
+func (im *importer) addDecision(u *update) {
 	c := im.decoder.Call(u.ToolCallID)
-	if c == nil || u.Status != "completed" && u.Status != "failed" {
+	if c == nil || !u.Status.Final() {
 		return
 	}
 	result := u.Content.Text()
 	switch {
-	case c.Name == "ask_user_question" && u.Status == "completed":
+	case c.Name == "ask_user_question" && u.Status == acp.StatusCompleted:
 		var params questionParams
 		_ = jsonrpc.Decode(c.Arguments, &params) // Grok has accepted them
 		request := params.request()
 		im.Decide(request, answerIn(result, request.Questions))
-	case c.Name == "exit_plan_mode" && u.Status == "completed":
-		im.judged(u, result)
+	case c.Name == "exit_plan_mode" && u.Status == acp.StatusCompleted:
+		im.addPlanDecision(u, result)
 	case c.Hidden && len(c.Edits) > 0 && c.State == chat.ToolDone:
 		if edit := c.Edits[0]; edit.Old == "" || !strings.Contains(im.plan, edit.Old) {
 			im.plan = edit.New
 		} else {
 			im.plan = strings.Replace(im.plan, edit.Old, edit.New, 1)
 		}
-	case u.Status == "failed":
+	case u.Status == acp.StatusFailed:
 		im.denied(c, result)
 	}
 }
 
-func (im *importer) judged(u *update, result string) {
+func (im *importer) addPlanDecision(u *update, result string) {
 	var approved gjson.Result
 	if u.RawOutput != nil {
 		approved = gjson.GetBytes(*u.RawOutput, "PlanReady")

@@ -21,14 +21,14 @@ type decoder struct {
 	*acp.Decoder
 	home, userHome string // Grok's own folder, and the user's
 
-	stream     int64
+	stream     int64    // It is when the newest call of the model began, which tells calls apart.
 	unfinished []string // the items of a call of the model that has not ended
-	retried    bool
+	retried    bool     // That call has failed, and Grok is trying again.
 
 	spawning []*acp.Call // calls whose sub-agent has not appeared yet
 	tasks    []task
 	jobs     []agents.Task
-	listed   []agents.Task
+	listed   []agents.Task // These were last reported.
 }
 
 // decode takes an update of the main session.
@@ -57,12 +57,12 @@ func (d *decoder) decode(n *notification) {
 	}
 }
 
-// chunk retracts a broken stream only when its successor begins, since its last
-// piece can come after the news of the retry.
+// chunk takes a piece of text. It retracts a broken stream only when the next one
+// begins, since the last piece of the broken one can come after the retry is reported.
 func (d *decoder) chunk(n *notification) {
 	if n.Meta.Stream != d.stream {
-		for _, item := range d.unfinished {
-			if d.retried {
+		if d.retried {
+			for _, item := range d.unfinished {
 				d.Emit(agents.Retracted{Item: item})
 			}
 		}
@@ -71,7 +71,7 @@ func (d *decoder) chunk(n *notification) {
 	}
 	n.Update.Report = n.Update.Meta.Command
 	item := d.Chunk(&n.Update.Update)
-	if count := len(d.unfinished); item != "" && (count == 0 || d.unfinished[count-1] != item) {
+	if item != "" && !slices.Contains(d.unfinished, item) {
 		d.unfinished = append(d.unfinished, item)
 	}
 }
@@ -102,30 +102,36 @@ func (d *decoder) decodeWork(n *notification) {
 const spawnTool = "spawn_subagent"
 
 // toolKinds gives the kind that Grok leaves out of a call's first update.
-var toolKinds = map[string]string{
-	"run_terminal_command": "execute", "monitor": "execute", "read_file": "read", "list_dir": "read", "search_replace": "edit",
-	"write": "edit", "grep": "search", "web_search": "fetch", "use_tool": "other", "web_fetch": "fetch",
+var toolKinds = map[string]acp.CallKind{
+	"run_terminal_command": acp.CallExecute,
+	"monitor":              acp.CallExecute,
+	"read_file":            acp.CallRead,
+	"list_dir":             acp.CallRead,
+	"search_replace":       acp.CallEdit,
+	"write":                acp.CallEdit,
+	"grep":                 acp.CallSearch,
+	"web_search":           acp.CallFetch,
+	"web_fetch":            acp.CallFetch,
+	"use_tool":             acp.CallOther,
 }
 
 func (d *decoder) tool(n *notification) {
 	u := &n.Update
-	wasRunning := true
-	if c := d.Call(u.ToolCallID); c != nil {
-		wasRunning = c.State == chat.ToolRunning
-	}
+	known := d.Call(u.ToolCallID)
+	wasRunning := known == nil || known.State == chat.ToolRunning
 	var output gjson.Result
-	if u.RawOutput != nil && (u.Status == "completed" || u.Status == "failed") {
+	if u.RawOutput != nil && u.Status.Final() {
 		output = gjson.ParseBytes(*u.RawOutput)
 	}
 	u.Name = u.Meta.Tool.Name
 	u.Kind = cmp.Or(toolKinds[u.Name], u.Kind)
-	if u.Status == "" && u.Kind == "execute" || output.Get("type").Str == "BackgroundTaskStarted" {
+	if u.Status == "" && u.Kind == acp.CallExecute || output.Get("type").Str == "BackgroundTaskStarted" {
 		u.Content = nil // words about the command, and not its output
 	}
 	if text := d.resultText(output); text != "" {
 		u.Content = acp.Contents{{Block: acp.Block{Type: "text", Text: text}}}
 	}
-	if known := d.Call(u.ToolCallID); known != nil && known.Arguments != nil {
+	if known != nil && known.Arguments != nil {
 		u.RawInput = nil // later updates repeat it in Grok's own form
 	}
 
@@ -182,5 +188,6 @@ var conversational = []string{"todo_write", "ask_user_question", "exit_plan_mode
 
 // hasOwnEvent reports whether a call needs no card.
 func hasOwnEvent(tool, path, session string) bool {
-	return slices.Contains(conversational, tool) || filepath.Base(path) == "plan.md" && filepath.Base(filepath.Dir(path)) == session
+	isPlan := filepath.Base(path) == "plan.md" && filepath.Base(filepath.Dir(path)) == session
+	return isPlan || slices.Contains(conversational, tool)
 }

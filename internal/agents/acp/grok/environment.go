@@ -25,16 +25,16 @@ func (a agent) withOwnVariables(variables ...string) process.Spec {
 			hidden = append(hidden, name)
 		}
 	}
-	if overlay, ok := a.hiding(spec, hidden); ok {
+	if overlay, ok := a.excluding(spec, hidden); ok {
 		variables = append(variables, overlayVariable+"="+overlay)
 	}
 	spec.Env = append(spec.Env, variables...)
 	return spec
 }
 
-// hiding returns the user's overlay with more names to exclude. Its list replaces
-// the user's own, which may guard secrets, so it is made only if that can be read.
-func (a agent) hiding(spec process.Spec, names []string) (overlay string, ok bool) {
+// excluding returns the user's overlay with more variables to keep from commands. The overlay's list
+// replaces the one in the user's files, which may guard secrets, so it fails if those cannot be read.
+func (a agent) excluding(spec process.Spec, names []string) (overlay string, ok bool) {
 	var r rules.Reader
 	var files struct {
 		Policy struct{ Exclude []any } `toml:"shell_environment_policy"`
@@ -45,13 +45,16 @@ func (a agent) hiding(spec process.Spec, names []string) (overlay string, ok boo
 	settings := map[string]any{}
 	switch inline, path := spec.Getenv(overlayVariable), spec.Getenv(overlayVariable+"_PATH"); {
 	case inline != "":
-		if json.Unmarshal([]byte(inline), &settings) != nil || settings == nil {
+		if err := json.Unmarshal([]byte(inline), &settings); err != nil {
 			return "", false
 		}
 	case filepath.Ext(path) == ".json":
 		r.JSON(path, &settings)
 	case path != "":
 		r.TOML(path, &settings)
+	}
+	if len(r.Unreadable) > 0 || settings == nil {
+		return "", false
 	}
 	if spec.Getenv(overlayVariable) == "" {
 		names = append(names, overlayVariable)
@@ -66,9 +69,6 @@ func (a agent) hiding(spec process.Spec, names []string) (overlay string, ok boo
 	}
 	for _, name := range names {
 		excluded = append(excluded, name)
-	}
-	if len(r.Unreadable) > 0 || settings == nil {
-		return "", false
 	}
 	policy["exclude"], settings[policyKey] = excluded, policy
 	text, err := json.Marshal(settings)

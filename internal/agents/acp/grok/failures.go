@@ -18,13 +18,13 @@ var errorTypes = map[string]chat.NoticeKind{
 	"http":           chat.NoticeOffline,
 }
 
-// retrying takes the news of a failed call.
+// retrying takes the report of a failed call of the model.
 func (r *run) retrying(u *update) {
 	if u.ErrorType != "" { // the news that retries are exhausted has none
-		r.trouble = errorTypes[u.ErrorType]
+		r.lastFailure = errorTypes[u.ErrorType]
 	}
 	if u.Type == "retrying" {
-		r.Retry(&chat.Notice{Kind: cmp.Or(r.trouble, chat.NoticeServerError), Detail: firstParagraph(u.Reason)}, 0)
+		r.Retry(&chat.Notice{Kind: cmp.Or(r.lastFailure, chat.NoticeServerError), Detail: firstParagraph(u.Reason)}, 0)
 	}
 }
 
@@ -46,7 +46,7 @@ func (r *run) failure(refusal *jsonrpc.Error) *chat.Notice {
 	return r.why
 }
 
-// outOfCredit goes by the server's words, as Grok's own client does: a 403 has other causes too.
+// outOfCredit tells a spent quota by the server's words, as Grok's own client does: a 403 has other causes too.
 func outOfCredit(detail string) bool {
 	signs := []string{"credits", "spending limit", "spending-limit", "usage balance", "usage limit"}
 	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(strings.ToLower(detail), sign) })

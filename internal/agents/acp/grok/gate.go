@@ -23,31 +23,32 @@ func gateHook() hooks {
 	return hooks{PreToolUse: []hookGroup{{Callbacks: []string{"gate"}, Timeout: int(hookTimeout.Seconds())}}}
 }
 
-// parkLimit is how long a hook waits for the news of its call.
-const parkLimit = time.Second
+// earlyHookLimit is how long a hook waits for the update that announces its call.
+const earlyHookLimit = time.Second
 
-// hook waits for the call's card, which it can overtake. That also has the whole of an input that the hook has cut.
+// hook takes a run of our hook. That can overtake the update that announces its call, and
+// waits for it, since only the update has the whole of an input that Grok cuts for hooks.
 func (r *run) hook(m jsonrpc.Message) {
 	var params hookParams
 	_ = m.Decode(&params) // a call without an id is refused
 	id := params.ToolUseID
-	if r.Call(id) != nil || r.parked[id] != nil {
-		r.calling(m, params)
+	if r.Call(id) != nil || r.earlyHooks[id] != nil {
+		r.holdAtGate(m, params)
 		return
 	}
-	r.parked[id] = func() { r.calling(m, params) }
-	time.AfterFunc(parkLimit, func() { r.Locked(func() { r.unpark(id) }) })
+	r.earlyHooks[id] = func() { r.holdAtGate(m, params) }
+	time.AfterFunc(earlyHookLimit, func() { r.Locked(func() { r.resumeHook(id) }) })
 }
 
-func (r *run) unpark(id string) {
-	if resume := r.parked[id]; resume != nil {
-		delete(r.parked, id)
+func (r *run) resumeHook(id string) {
+	if resume := r.earlyHooks[id]; resume != nil {
+		delete(r.earlyHooks, id)
 		resume()
 	}
 }
 
-// calling puts a call that is about to run to the gate.
-func (r *run) calling(m jsonrpc.Message, params hookParams) {
+// holdAtGate puts a call that is about to run to the gate.
+func (r *run) holdAtGate(m jsonrpc.Message, params hookParams) {
 	card, arguments := r.Call(params.ToolUseID), params.ToolInput
 	if card == nil {
 		card = r.Merge(&acp.Update{ToolCallID: params.ToolUseID, Name: params.ToolName, Kind: toolKinds[params.ToolName], RawInput: &arguments})
@@ -64,7 +65,8 @@ func (r *run) calling(m jsonrpc.Message, params hookParams) {
 		_ = r.Conn.Reply(m.ID, result) // a dead CLI reports itself
 	}
 	request := r.describe(params.ToolName, arguments, cmp.Or(params.Cwd, r.Dir))
-	if slices.Contains(conversational, params.ToolName) || request.Kind == chat.RequestEdit && r.isPlanFile(request.Changes[0].Path, params.SessionID) {
+	writesPlan := request.Kind == chat.RequestEdit && r.isPlanFile(request.Changes[0].Path, params.SessionID)
+	if writesPlan || slices.Contains(conversational, params.ToolName) {
 		reply("")
 		return
 	}
@@ -85,12 +87,12 @@ func (r *run) describe(tool string, arguments json.RawMessage, dir string) chat.
 	home := r.decoder.userHome
 	request := agents.ToolRequest(tool, arguments, dir, home)
 	switch kind := toolKinds[tool]; {
-	case kind == "execute" && in.Command != "":
+	case kind == acp.CallExecute && in.Command != "":
 		request = chat.Request{Kind: chat.RequestCommand, Command: in.Command, Dir: dir, Detail: in.Description}
-	case kind == "edit" && in.Path != "":
+	case kind == acp.CallEdit && in.Path != "":
 		edit := acp.Edit{Path: resolve(dir, home, in.Path), Old: in.Old, New: cmp.Or(in.New, in.Content), Everywhere: in.ReplaceAll}
 		request = chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{edit.Preview()}}
-	case kind == "read", tool == "grep":
+	case kind == acp.CallRead, tool == "grep":
 		path := resolve(dir, home, cmp.Or(in.File, in.Folder, in.SearchPath))
 		request.ToolKind, request.Paths = acp.ToolKind(kind), []string{path}
 		if in.Glob != "" {
@@ -108,32 +110,33 @@ func (r *run) describe(tool string, arguments json.RawMessage, dir string) chat.
 		request.ToolKind = acp.ToolKind(kind)
 	}
 	request.Agent = r.name
-	if r.mayNotAsk(tool, request) {
+	if r.mayRunUnasked(tool, request) {
 		request.Oversight = chat.OversightNone
 	}
 	return request
 }
 
-// mayNotAsk reports whether Grok might make a change without asking. Its own
+// mayRunUnasked reports whether Grok might make a change without asking. Its own
 // question is the better one where it is sure to come, since that has no deadline.
-func (r *run) mayNotAsk(tool string, request chat.Request) bool {
-	if r.borrowsMode {
-		return request.Kind != chat.RequestTool || request.MCPTool != "" ||
-			slices.Contains([]string{"execute", "edit", "fetch"}, toolKinds[tool]) || tool == "scheduler_create"
+func (r *run) mayRunUnasked(tool string, request chat.Request) bool {
+	if r.inheritsLooseMode {
+		hasEffect := slices.Contains([]acp.CallKind{acp.CallExecute, acp.CallEdit, acp.CallFetch}, toolKinds[tool])
+		return hasEffect || tool == "scheduler_create" || request.Kind != chat.RequestTool || request.MCPTool != ""
 	}
-	// These are on its list of what only reads, whatever follows them.
+	// Grok takes these for commands that only read, whatever follows them.
+	takenForReading := []string{"touch", "mkdir", "branch", "hostname", "date"}
 	unquoted := strings.NewReplacer(`"`, "", `'`, "", "\\\n", "", `\`, "").Replace(request.Command)
 	words := strings.FieldsFunc(unquoted, func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return word == "touch" || word == "mkdir" || word == "branch" || word == "hostname" || word == "date"
-	})
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(takenForReading, word) })
 }
 
 // resolve returns the file that Grok takes a path to mean. It announces the path as it was written.
 func resolve(dir, home, path string) string {
 	written := strings.TrimSpace(path)
-	path = strings.TrimSpace(strings.Trim(written, `"'`))
-	if quotes := `"'`; len(written) > 1 && strings.Contains(quotes, written[:1]) && strings.Contains(quotes, written[len(written)-1:]) {
+	const quotes = `"'`
+	path = strings.TrimSpace(strings.Trim(written, quotes))
+	quoted := len(written) > 1 && strings.Contains(quotes, written[:1]) && strings.Contains(quotes, written[len(written)-1:])
+	if quoted { // Grok then also drops escaped white space from the end.
 		path = regexp.MustCompile(`(\\[nrt]\s*)+$`).ReplaceAllString(path, "")
 		path = strings.TrimSpace(path)
 	}

@@ -161,19 +161,19 @@ func TestACallIsRefusedBeforeGrokWouldRunIt(t *testing.T) {
 	})
 }
 
-func TestInertTextReadsBackAsItWas(t *testing.T) {
+func TestEscapedTextReadsBackAsItWas(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "a"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.RuneFrom([]rune("@@aa/ \n:1日"))).Draw(t, "text")
-		got := inert(text, dir)
-		if original(got) != text || strings.HasPrefix(strings.TrimSpace(got), "/") || slices.Contains(strings.Fields(got), "@a") {
+		got := escape(text, dir)
+		if unescape(got) != text || strings.HasPrefix(strings.TrimSpace(got), "/") || slices.Contains(strings.Fields(got), "@a") {
 			t.Errorf("%q became %q", text, got)
 		}
 	})
-	want(t, strings.Contains(inert(strings.Repeat("@", 1<<20), dir), acp.Inert), false)
+	want(t, strings.Contains(escape(strings.Repeat("@", 1<<20), dir), acp.ZeroWidthSpace), false)
 }
 
 func said(text, meta string) string {

@@ -34,19 +34,20 @@ func outline(ctx context.Context, folder string) ([]*storedPrompt, error) {
 	return im.prompts, nil
 }
 
-// A stretch is what the model's history has of one numbered prompt: itself, and then each of its steers.
-type stretch []agents.HeldPrompt
+// historyEntries are what the model's history has of one numbered prompt: the prompt, and then each of its steers.
+type historyEntries []agents.HeldPrompt
 
-// readHistory returns the stretches by number. What a compaction has left comes first, under -1.
-func readHistory(ctx context.Context, folder string) (stretches map[int]stretch, summarised bool, err error) {
-	stretches, index := map[int]stretch{-1: {{}}}, -1
+// readHistory returns the entries of each prompt by its number. What a compaction has left is under -1.
+func readHistory(ctx context.Context, folder string) (byIndex map[int]historyEntries, summarised bool, err error) {
+	byIndex, index := map[int]historyEntries{-1: {{}}}, -1
 	for line, err := range (native.Span{Path: filepath.Join(folder, historyFile)}).Lines(ctx) {
 		if errors.Is(err, fs.ErrNotExist) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, false, err
 		}
-		last := &stretches[index][len(stretches[index])-1]
+		last := &byIndex[index][len(byIndex[index])-1]
 		switch kind := line.Get("type").Str; {
 		case !line.Whole():
 			last.Damaged = true
@@ -55,14 +56,14 @@ func readHistory(ctx context.Context, folder string) (stretches map[int]stretch,
 		case kind != "user":
 		case line.Get("prompt_index").Exists():
 			index = int(line.Get("prompt_index").Int())
-			stretches[index] = stretch{{}}
+			byIndex[index] = historyEntries{{}}
 		case line.Get("synthetic_reason").Str == "interjection":
-			stretches[index] = append(stretches[index], agents.HeldPrompt{})
+			byIndex[index] = append(byIndex[index], agents.HeldPrompt{})
 		case line.Get("synthetic_reason").Str == "compaction_meta":
 			summarised = true
 		}
 	}
-	return stretches, summarised, nil
+	return byIndex, summarised, nil
 }
 
 // Held implements agents.Forker. The transcript has the prompts' ids, and the history says which of them the model gets.
@@ -72,32 +73,32 @@ func (a agent) Held(ctx context.Context, session agents.NativeSession) (held age
 	if err != nil {
 		return held, err
 	}
-	stretches, summarised, err := readHistory(ctx, folder)
-	var rest stretch // of the current one
-	var asked string // the id of the user's newest prompt
+	byIndex, summarised, err := readHistory(ctx, folder)
+	var rest historyEntries // of the current one
+	var usersNewest string  // the id of the user's newest prompt
 	for _, p := range prompts {
-		if !p.own {
-			asked = p.ID
+		if !p.byGrok {
+			usersNewest = p.ID
 		}
 		if p.numbered {
-			rest = stretches[p.index]
+			rest = byIndex[p.index]
 		}
 		if p.compacted && summarised {
-			held, rest = agents.Held{Summarised: true}, slices.Clone(stretches[-1])
-			if p.own { // it is no prompt, so the one before it comes first
-				held.Prompts = []agents.HeldPrompt{{ID: asked}}
+			held, rest = agents.Held{Summarised: true}, slices.Clone(byIndex[-1])
+			if p.byGrok { // it is no prompt, so the one before it comes first
+				held.Prompts = []agents.HeldPrompt{{ID: usersNewest}}
 			}
 			rest[0].Replied = true // the summary stands for its replies
 		}
 		var found agents.HeldPrompt
 		switch {
-		case p.command && !p.compacted:
-		case len(rest) == 0:
+		case p.command && !p.compacted: // The model never saw it, so it has no entry.
+		case len(rest) == 0: // The history has lost it.
 			continue
 		default:
 			found, rest = rest[0], rest[1:]
 		}
-		if count := len(held.Prompts); p.own && count > 0 {
+		if count := len(held.Prompts); p.byGrok && count > 0 {
 			last := &held.Prompts[count-1]
 			last.Replied, last.Damaged = last.Replied || found.Replied, last.Damaged || found.Damaged
 		} else {
@@ -114,12 +115,13 @@ func forkPoint(ctx context.Context, folder, after string) (int, error) {
 	prompts, _ := outline(ctx, folder) // what cannot be read has no such prompt
 	at := slices.IndexFunc(prompts, func(p *storedPrompt) bool { return p.ID == after })
 	end := at + 1
-	for end < len(prompts) && prompts[end].own {
+	for end < len(prompts) && prompts[end].byGrok {
 		end++
 	}
 	dropped := prompts[end:]
 	inTurn := len(dropped) > 0 && dropped[0].Kind == agents.NativeSteer && !dropped[0].numbered
-	if at < 0 || prompts[end-1].index < 0 || inTurn || slices.ContainsFunc(dropped, func(p *storedPrompt) bool { return p.compacted }) {
+	compactedLater := slices.ContainsFunc(dropped, func(p *storedPrompt) bool { return p.compacted })
+	if at < 0 || prompts[end-1].index < 0 || inTurn || compactedLater {
 		return 0, cmp.Or(ctx.Err(), agents.ErrSessionLost)
 	}
 	return prompts[end-1].index, nil

@@ -49,7 +49,7 @@ type storedPrompt struct {
 	index     int  // Grok's number for it or, if it has none, for the prompt before it
 	numbered  bool // it has one of its own
 	named     bool // its ID is final
-	own       bool // Grok began it
+	byGrok    bool // Grok began it
 	command   bool // Grok ran it without the model
 	compacted bool // before the next one
 }
@@ -84,7 +84,7 @@ func (im *importer) readTurns(ctx context.Context) ([]agents.NativeTurn, error) 
 
 func (im *importer) read(line native.Line) {
 	var e entry
-	if jsonrpc.Decode(line, &e) != nil {
+	if err := jsonrpc.Decode(line, &e); err != nil {
 		im.Unread()
 		return
 	}
@@ -96,34 +96,34 @@ func (im *importer) read(line native.Line) {
 	case updateRewound:
 		im.rewind(u.RewindTo)
 	case updateCheckpoint:
-		im.enter().compacted = true
+		im.ensureTurn().compacted = true
 	case updateSubagentEnded:
 		im.readChild(u.Child)
 		im.decoder.decode(n)
 	default:
 		im.decoder.decode(n)
-		im.decided(u)
+		im.addDecision(u)
 	}
 	im.name(cmp.Or(n.Meta.PromptID, u.PromptID))
 	if u.Variant == updateTurnEnded {
-		deniedCall := im.refused != nil && u.StopReason == "cancelled" // which in Grok's own client ends the turn
-		im.end(u.StopReason != "end_turn" && !deniedCall)
+		deniedCall := im.refused != nil && u.StopReason == acp.StopCancelled // which in Grok's own client ends the turn
+		im.end(u.StopReason != acp.StopEndTurn && !deniedCall)
 	}
 }
 
-// emit keeps the late news of a call or a task from beginning a turn.
+// emit keeps a late update of a call or a task from beginning a turn.
 func (im *importer) emit(event agents.Event) {
 	switch event.(type) {
 	case agents.Text, agents.Noted:
-		im.enter()
+		im.ensureTurn()
 	}
 	im.Emit(event)
 }
 
-// enter returns the current turn, which Grok has begun by itself if there was none.
-func (im *importer) enter() *storedPrompt {
+// ensureTurn returns the current turn, which Grok has begun by itself if there was none.
+func (im *importer) ensureTurn() *storedPrompt {
 	if im.current == nil {
-		im.begin(agents.NativeMessage, "").own = true
+		im.begin(agents.NativeMessage, "").byGrok = true
 	}
 	return im.current
 }
@@ -158,24 +158,26 @@ func (im *importer) prompt(u *update) {
 	for _, content := range u.Content {
 		_ = jsonrpc.Decode(content.Meta, &meta) // most have none
 	}
-	text = original(cmp.Or(meta.DisplayText, text))
+	text = unescape(cmp.Or(meta.DisplayText, text))
 	if u.Meta.Synthetic {
 		text = ""
 	}
 	im.decoder.Break()
-	switch index, p := u.Meta.PromptIndex, im.current; {
-	case u.Meta.Command && p != nil && p.own && p.compacted: // the command is written after what it did
-		p.Kind, p.own, p.command = agents.NativeCompaction, false, true
+	index, p := u.Meta.PromptIndex, im.current
+	sameNumber := index != nil && p != nil && p.numbered && p.index == *index && len(p.Blocks) == 0
+	attachment := index == nil && p != nil && text == ""
+	switch {
+	case u.Meta.Command && p != nil && p.byGrok && p.compacted: // the command is written after what it did
+		p.Kind, p.byGrok, p.command = agents.NativeCompaction, false, true
 	case u.Meta.Command:
 		im.end(true)
 		im.begin(agents.NativeMessage, text).command = true
-	case index != nil && p != nil && p.numbered && p.index == *index && len(p.Blocks) == 0,
-		index == nil && p != nil && text == "": // another block of the same prompt
+	case sameNumber, attachment: // It is another block of the same prompt.
 		p.Prompt = strings.Join(slices.DeleteFunc([]string{p.Prompt, text}, func(s string) bool { return s == "" }), " ")
 	case index != nil:
 		im.end(true)
 		p = im.begin(agents.NativeMessage, text)
-		p.index, p.numbered, p.own = *index, true, u.Meta.Synthetic
+		p.index, p.numbered, p.byGrok = *index, true, u.Meta.Synthetic
 	case im.refused != nil && !u.Meta.Interjection:
 		im.refused.Answer.Message = strings.TrimPrefix(text, plainDenial)
 	case p == nil:
@@ -218,7 +220,8 @@ func (im *importer) readChild(session string) {
 	// Without the file, the report is still there.
 	_ = native.Span{Path: filepath.Join(folder, transcriptFile)}.Read(context.Background(), func(line native.Line) {
 		var e entry
-		if jsonrpc.Decode(line, &e) == nil && e.Params.SessionID == session {
+		err := jsonrpc.Decode(line, &e)
+		if err == nil && e.Params.SessionID == session {
 			im.decoder.decodeWork(&e.Params)
 		}
 	}, im.Unread)

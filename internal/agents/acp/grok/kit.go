@@ -71,7 +71,8 @@ func (a agent) Kit(place kit.Place) []kit.Piece {
 // borrows returns a reader of one sort of Claude Code's files, which a setting or a variable can turn off.
 func (k kitReader) borrows(r files.Reader, sort string) files.Reader {
 	on, err := strconv.ParseBool(k.spec().Getenv("GROK_CLAUDE_" + strings.ToUpper(sort) + "_ENABLED"))
-	if setting, set := k.user.Compat.Claude[sort]; err != nil {
+	if err != nil {
+		setting, set := k.user.Compat.Claude[sort]
 		on = setting || !set
 	}
 	return r.Borrowed().LoadedIf(on)
@@ -156,13 +157,16 @@ func (a agent) ignored(dir string, pieces []kit.Piece) (ignored []string) {
 	cmd.Dir, cmd.Env, cmd.Stdin = root, a.spec().Environ(), strings.NewReader(paths.String())
 	output, _ := cmd.Output() // it fails if none is ignored, and outside a repository
 	for match := range slices.Chunk(strings.Split(string(output), "\x00"), 4) {
-		if len(match) < 4 || strings.HasPrefix(match[2], "!") {
+		if len(match) < 4 {
 			continue
 		}
-		source := filepath.ToSlash(match[0])
-		usersOwn := filepath.IsAbs(match[0]) && !strings.HasSuffix(source, "/info/exclude") && !strings.HasSuffix(source, "/git/ignore")
+		source, pattern, path := filepath.ToSlash(match[0]), match[2], match[3]
+		if strings.HasPrefix(pattern, "!") {
+			continue
+		}
+		usersOwn := filepath.IsAbs(source) && !strings.HasSuffix(source, "/info/exclude") && !strings.HasSuffix(source, "/git/ignore")
 		if source == ".gitignore" || usersOwn {
-			ignored = append(ignored, match[3])
+			ignored = append(ignored, path)
 		}
 	}
 	return ignored

@@ -14,7 +14,7 @@ const plainDenial = "I denied that tool call. Do not try it again; go on without
 
 var cancelled = outcome{Outcome: "cancelled"}
 
-func (r *run) request(m jsonrpc.Message) bool {
+func (r *run) handleRequest(m jsonrpc.Message) bool {
 	switch m.Method {
 	case acp.MethodPermission:
 		r.permission(m)
@@ -32,7 +32,7 @@ func (r *run) request(m jsonrpc.Message) bool {
 	return true
 }
 
-// permission needs no more of the call, since the hook has described it.
+// permission takes a permission request. It reads only the title, since the hook has described the call.
 func (r *run) permission(m jsonrpc.Message) {
 	var params struct{ ToolCall struct{ Title string } }
 	_ = m.Decode(&params) // Permit deals with a bad request
@@ -40,12 +40,13 @@ func (r *run) permission(m jsonrpc.Message) {
 }
 
 func (r *run) denial(message string) any {
-	return denialMeta{Message: inert(cmp.Or(strings.TrimSpace(message), plainDenial), r.Dir)}
+	return denialMeta{Message: escape(cmp.Or(strings.TrimSpace(message), plainDenial), r.Dir)}
 }
 
 func (r *run) question(m jsonrpc.Message) {
 	var params questionParams
-	if m.Decode(&params) != nil || len(params.Questions) == 0 {
+	_ = m.Decode(&params) // A bad request has no questions.
+	if len(params.Questions) == 0 {
 		_ = r.Conn.Reply(m.ID, cancelled)
 		return
 	}
@@ -58,7 +59,7 @@ func (r *run) question(m jsonrpc.Message) {
 func (p questionParams) request() chat.Request {
 	request := chat.Request{Kind: chat.RequestQuestion}
 	for _, asked := range p.Questions {
-		question := chat.Question{Text: asked.Question, Multiple: asked.MultiSelect || asked.AsCalled, Options: asked.Options.Options()}
+		question := chat.Question{Text: asked.Question, Multiple: asked.MultiSelect || asked.MultiSelectArg, Options: asked.Options.Options()}
 		request.Questions = append(request.Questions, question)
 	}
 	return request

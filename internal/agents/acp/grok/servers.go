@@ -28,12 +28,13 @@ var serverStates = map[string]agents.ServerState{
 }
 
 func (r *run) serverChanged(m jsonrpc.Message) {
-	var news struct{ SessionID, Name, Status, Detail string }
-	if m.Decode(&news) != nil || cmp.Or(news.SessionID, r.ID) != r.ID {
+	var status struct{ SessionID, Name, Status, Detail string }
+	err := m.Decode(&status)
+	if err != nil || cmp.Or(status.SessionID, r.ID) != r.ID {
 		return
 	}
 	r.servers.settled = r.servers.settled || m.Method == methodServersReady
-	r.servers.errors[news.Name] = news.Detail
+	r.servers.errors[status.Name] = status.Detail
 	r.listServers()
 }
 
@@ -46,7 +47,8 @@ func (r *run) listServers() {
 	})
 }
 
-// read takes a server with no state, and a shared one that is missing, as failed once all have had their try.
+// read decodes Grok's list of servers. One with no state, or a shared one that is
+// missing, is still starting until Grok has tried them all, and has failed after that.
 func (s *servers) read(answer json.RawMessage, settled bool) (all []agents.Server) {
 	var list struct {
 		Result struct {
@@ -60,9 +62,12 @@ func (s *servers) read(answer json.RawMessage, settled bool) (all []agents.Serve
 		}
 	}
 	_ = jsonrpc.Decode(answer, &list) // it then has none
-	untold := map[bool]agents.ServerState{false: agents.ServerStarting, true: agents.ServerFailed}[settled]
+	unknown := agents.ServerStarting
+	if settled {
+		unknown = agents.ServerFailed
+	}
 	for _, listed := range list.Result.Servers {
-		server := agents.Server{Name: listed.Name, State: cmp.Or(serverStates[listed.Session.Status], untold)}
+		server := agents.Server{Name: listed.Name, State: cmp.Or(serverStates[listed.Session.Status], unknown)}
 		switch {
 		case !listed.Session.Enabled:
 			server.State = agents.ServerOff
@@ -73,7 +78,7 @@ func (s *servers) read(answer json.RawMessage, settled bool) (all []agents.Serve
 	}
 	for _, p := range s.shared {
 		if name := files.SafeName(p.Name); !slices.ContainsFunc(all, func(s agents.Server) bool { return s.Name == name }) {
-			all = append(all, agents.Server{Name: name, State: untold})
+			all = append(all, agents.Server{Name: name, State: unknown})
 		}
 	}
 	for i, server := range all {
@@ -89,7 +94,7 @@ type formOutcome struct {
 	Content map[string]json.RawMessage `json:"content,omitzero"`
 }
 
-// form puts a server's own question.
+// form puts an MCP server's own question to the user.
 func (r *run) form(m jsonrpc.Message) {
 	var params struct {
 		ServerName, Message, URL string

@@ -7,9 +7,9 @@ import (
 	"tasuki/internal/agents/rules"
 )
 
-// borrowsMode reports whether Claude Code's settings, in the home or from dir upwards,
+// inheritsLooseMode reports whether Claude Code's settings, in the home or from dir upwards,
 // have a mode under which Grok might not ask. Any mention counts, however it is spelt or placed.
-func borrowsMode(dir, home string) bool {
+func inheritsLooseMode(dir, home string) bool {
 	folders := []string{home, dir}
 	for parent := filepath.Dir(dir); parent != dir; dir, parent = parent, filepath.Dir(parent) {
 		folders = append(folders, parent)

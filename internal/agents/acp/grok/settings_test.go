@@ -18,13 +18,13 @@ func TestAProjectsSettingsCannotHoldTheStartUp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want(t, borrowsMode(dir, t.TempDir()), true)
+	want(t, inheritsLooseMode(dir, t.TempDir()), true)
 	if err := errors.Join(os.Remove(local), os.WriteFile(shared, []byte(`{"defaultMode":"plan"}`), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	want(t, borrowsMode(dir, t.TempDir()), false)
+	want(t, inheritsLooseMode(dir, t.TempDir()), false)
 	if err := os.Truncate(shared, 32<<20+1); err != nil { // too large to read, it could hide any mode
 		t.Fatal(err)
 	}
-	want(t, borrowsMode(dir, t.TempDir()), true)
+	want(t, inheritsLooseMode(dir, t.TempDir()), true)
 }

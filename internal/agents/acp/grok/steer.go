@@ -42,16 +42,17 @@ func (r *run) Steer(p agents.Prompt) error {
 		r.steers = steers{turn: r.running, written: native.Rest(filepath.Join(sessionFolder(r.home, r.ID), transcriptFile))}
 	}
 	r.steers.waiting = append(r.steers.waiting, agents.Delivered{Prompt: p.ID, Alias: steerID(r.running, p.Text)})
-	return r.tell(methodInterject, sessionParams{SessionID: r.ID, Text: inert(p.Text, r.Dir)})
+	return r.request(methodInterject, sessionParams{SessionID: r.ID, Text: escape(p.Text, r.Dir)})
 }
 
 // steerID names a steer by its turn and its text, since Grok stores no id with it.
 func steerID(turn, text string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(original(text))))
+	sum := sha256.Sum256([]byte(strings.TrimSpace(unescape(text))))
 	return fmt.Sprintf("%s/%x", turn, sum[:6])
 }
 
-// deliverStoredSteers reports whether the transcript has reached the end of the turn.
+// deliverStoredSteers delivers the steers that have reached the transcript.
+// It reports whether none can follow, since the transcript has the end of the turn.
 func (r *run) deliverStoredSteers() (whole bool) {
 	if len(r.steers.waiting) == 0 {
 		return true
@@ -79,7 +80,8 @@ func (r *run) settleSteers(cancelled bool) {
 
 // awaitTranscript keeps the turn open until it is known which steers were taken.
 func (r *run) awaitTranscript(deadline time.Time) {
-	if r.deliverStoredSteers() || time.Now().After(deadline) {
+	whole := r.deliverStoredSteers()
+	if whole || time.Now().After(deadline) {
 		r.steers = steers{}
 		return
 	}

@@ -43,7 +43,7 @@ type entry struct {
 
 // readSummary returns the zero summary for a folder that is no session.
 func readSummary(folder string) (s summary) {
-	if data, err := os.ReadFile(filepath.Join(folder, "summary.json")); folder != "" && err == nil {
+	if data, err := os.ReadFile(fileIn(folder, "summary.json")); err == nil {
 		_ = jsonrpc.Decode(data, &s) // a damaged one is no session either
 	}
 	return s
@@ -110,3 +110,6 @@ func commandBody(typed string, line native.Line) string {
 	}
 	return text
 }
+
+// fileIn returns a file of a session's folder.
+func fileIn(folder, name string) string { return filepath.Join(folder, name) }

@@ -23,7 +23,7 @@ func (d *decoder) backgrounded(n *notification) {
 	u := &n.Update
 	c := d.Call(u.CallID)
 	if c == nil {
-		c = d.Merge(&acp.Update{ToolCallID: cmp.Or(u.CallID, u.TaskID), Kind: "execute", Title: u.Command})
+		c = d.Merge(&acp.Update{ToolCallID: cmp.Or(u.CallID, u.TaskID), Kind: acp.CallExecute, Title: u.Command})
 	}
 	c.State = chat.ToolBackground
 	d.begin(task{id: u.TaskID, owner: n.SessionID, call: c})
@@ -37,7 +37,7 @@ func (d *decoder) spawn(c *acp.Call, u *update, output gjson.Result, wasRunning 
 		d.spawning = append(d.spawning, c)
 	case output.Get("type").Str == "SubagentCompleted":
 		c.Output = output.Get("output").Str
-	case u.Status == "completed" && wasRunning:
+	case u.Status == acp.StatusCompleted && wasRunning:
 		c.State, c.Output = chat.ToolBackground, ""
 	}
 }
@@ -78,10 +78,11 @@ func (d *decoder) taskEnded(u *update) {
 func (d *decoder) subagentEnded(u *update) {
 	state := chat.ToolFailed
 	switch u.Status {
-	case "completed":
+	case acp.StatusCompleted:
 		state = chat.ToolDone
-	case "cancelled":
+	case acp.StatusCancelled:
 		state = chat.ToolStopped
+	default:
 	}
 	d.end(u.SubagentID, state, nil, u.Output)
 }
@@ -144,7 +145,7 @@ func (r *run) StopTask(id string) error {
 		return r.kill(t)
 	}
 	if slices.ContainsFunc(r.decoder.jobs, func(job agents.Task) bool { return job.ID == id }) {
-		return r.tell(methodDeleteJob, sessionParams{SessionID: r.ID, TaskID: id})
+		return r.request(methodDeleteJob, sessionParams{SessionID: r.ID, TaskID: id})
 	}
 	return nil
 }
@@ -160,7 +161,7 @@ func (r *run) stopForegroundSubagents() {
 
 func (r *run) kill(t task) error {
 	if t.child != "" {
-		return r.tell(methodKillSubagent, sessionParams{SessionID: t.owner, SubagentID: t.id})
+		return r.request(methodKillSubagent, sessionParams{SessionID: t.owner, SubagentID: t.id})
 	}
-	return r.tell(methodKillTask, sessionParams{SessionID: t.owner, TaskID: t.id})
+	return r.request(methodKillTask, sessionParams{SessionID: t.owner, TaskID: t.id})
 }

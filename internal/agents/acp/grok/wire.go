@@ -49,12 +49,18 @@ const (
 	updateRewound       acp.UpdateKind = "rewind_marker"
 )
 
+// Grok's own reasons to end a turn.
+const (
+	stopError     acp.StopReason = "error"
+	stopRateLimit acp.StopReason = "rate_limit"
+)
+
 const (
 	codeRateLimited = -32003
 	ticksPerDollar  = 1e10
 )
 
-type greeting struct {
+type agentMeta struct {
 	AgentVersion, DefaultAuthMethodID string
 	ModelState                        struct {
 		AvailableModels []struct {
@@ -170,9 +176,9 @@ type update struct {
 		Synthetic    bool `json:"hideFromScrollback"`
 	} `json:"_meta"`
 
-	PromptID    string `json:"prompt_id"`
-	StopReason  string `json:"stop_reason"`
-	Result      string `json:"agent_result"`
+	PromptID    string         `json:"prompt_id"`
+	StopReason  acp.StopReason `json:"stop_reason"`
+	Result      string         `json:"agent_result"`
 	Usage       usage
 	TokensAfter int64 `json:"tokens_after"`
 	RewindTo    int   `json:"target_prompt_index"`
@@ -226,10 +232,10 @@ type toolInput struct {
 type questionParams struct {
 	ToolCallID string
 	Questions  []struct {
-		Question    string
-		MultiSelect bool
-		AsCalled    bool `json:"multi_select"` // the same, in the model's own call
-		Options     agents.Choices
+		Question       string
+		MultiSelect    bool
+		MultiSelectArg bool `json:"multi_select"` // the same, in the model's own call
+		Options        agents.Choices
 	}
 }
 

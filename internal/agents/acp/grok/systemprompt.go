@@ -21,8 +21,9 @@ const (
 	additionEnd   = "\n</tasuki_setup>"
 )
 
-// addition has the kit's instructions, and the other folders, which Grok has no setting for.
-func addition(opts agents.Options) string {
+// promptAddition returns what tasuki adds to the system prompt: the kit's
+// instructions, and the other folders, which Grok has no setting for.
+func promptAddition(opts agents.Options) string {
 	text := kit.Instructions(opts.Kit)
 	if len(opts.Folders) > 0 {
 		text += "\n\nThese folders are a part of the workspace too:\n" + strings.Join(opts.Folders, "\n")
@@ -33,13 +34,13 @@ func addition(opts agents.Options) string {
 	return additionStart + strings.TrimSpace(text) + additionEnd
 }
 
-// instruct brings the system prompt up to date by replacing the whole. Grok has a way
+// updateSystemPrompt replaces the whole system prompt if our part has changed. Grok has a way
 // to add rules to it, but keeps a session's first ones for good, and drops them with a change of model.
-func (r *run) instruct(ctx context.Context, always bool) {
+func (r *run) updateSystemPrompt(ctx context.Context, always bool) {
 	current := systemPrompt(sessionFolder(r.home, r.ID))
 	own, _, _ := strings.Cut(current, additionStart)
 	meta := r.meta
-	meta.SystemPrompt = own + r.addition
+	meta.SystemPrompt = own + r.promptAddition
 	if meta.SystemPrompt == current && !always {
 		return
 	}
@@ -56,9 +57,9 @@ func (r *run) instruct(ctx context.Context, always bool) {
 
 // modelChanged adds to the new model's system prompt, which Grok has stored once it has answered a resume.
 func (r *run) modelChanged() {
-	if r.addition != "" {
+	if r.promptAddition != "" {
 		_ = r.Reopen(context.Background(), r.meta) // without it, the earlier model's prompt is used
-		r.instruct(context.Background(), true)
+		r.updateSystemPrompt(context.Background(), true)
 	}
 }
 
