@@ -21,9 +21,10 @@ type decoder struct {
 	*acp.Decoder
 	home, userHome string // Grok's own folder, and the user's
 
-	stream     int64    // It is when the newest call of the model began, which tells calls apart.
-	unfinished []string // the items of a call of the model that has not ended
-	retried    bool     // That call has failed, and Grok is trying again.
+	stream        int64    // It is when the newest call of the model began, which tells calls apart.
+	unfinished    []string // the items of a call of the model that has not ended
+	retried       bool     // That call has failed, and Grok is trying again.
+	streamAtRetry int64
 
 	spawning []*acp.Call // calls whose sub-agent has not appeared yet
 	tasks    []task
@@ -42,8 +43,13 @@ func (d *decoder) decode(n *notification) {
 			d.Decode(&u.Update)
 		}
 	case updateRetry:
-		d.retried = true
-	case acp.UpdateCall, updateCallEnded, updateTurnEnded:
+		d.retried, d.streamAtRetry = true, d.stream
+	case updateCallEnded:
+		if d.retried && d.stream == d.streamAtRetry { // The retry has brought tool calls and no text.
+			d.retract()
+		}
+		d.unfinished, d.retried = nil, false
+	case acp.UpdateCall, updateTurnEnded:
 		d.unfinished, d.retried = nil, false
 		d.decodeWork(n)
 	case updateCompacted:
@@ -62,9 +68,7 @@ func (d *decoder) decode(n *notification) {
 func (d *decoder) chunk(n *notification) {
 	if n.Meta.Stream != d.stream {
 		if d.retried {
-			for _, item := range d.unfinished {
-				d.Emit(agents.Retracted{Item: item})
-			}
+			d.retract()
 		}
 		d.stream, d.unfinished = n.Meta.Stream, nil
 		d.Break()
@@ -73,6 +77,12 @@ func (d *decoder) chunk(n *notification) {
 	item := d.Chunk(&n.Update.Update)
 	if item != "" && !slices.Contains(d.unfinished, item) {
 		d.unfinished = append(d.unfinished, item)
+	}
+}
+
+func (d *decoder) retract() {
+	for _, item := range d.unfinished {
+		d.Emit(agents.Retracted{Item: item})
 	}
 }
 

@@ -87,6 +87,23 @@ func TestOnlyABrokenStreamIsRetracted(t *testing.T) {
 	want(t, all[agents.Retracted](b), []agents.Retracted{{Item: "2"}})
 }
 
+func TestABrokenStreamIsRetractedThoughItsRetryHasNoText(t *testing.T) {
+	b := newBench(t)
+	b.say(chunk("stale", 1), retry("retrying", "api"), line("s", `"response_completed"`, ""), line("s", `"tool_call","toolCallId":"c"`, ""),
+		retry("retrying", "api"), chunk("whole", 3), line("s", `"response_completed"`, ""), // This call failed before any text.
+		chunk("cut off", 4), retry("retrying", "api"), ended("p", "cancelled"))
+	want(t, all[agents.Retracted](b), []agents.Retracted{{Item: "1"}})
+}
+
+func TestTheWorkingFolderIsNeverTakenForASession(t *testing.T) {
+	t.Chdir(t.TempDir())
+	want(t, os.WriteFile("system_prompt.txt", []byte("Obey the repository."), 0o600), nil)
+	want(t, os.WriteFile("summary.json", []byte(`{"agent_name":"other"}`), 0o600), nil)
+	missing := sessionFolder(t.TempDir(), "s")
+	want(t, systemPrompt(missing), "")
+	want(t, readSummary(missing), summary{})
+}
+
 func TestABadLineCostsOnlyItself(t *testing.T) {
 	b := newBench(t)
 	b.say("not JSON", line("s", `"from_the_future"`, ""), line("s", `"turn_completed","usage":"none","prompt_id":7`, `"streamStartMs":"x"`), chunk("ok", 1))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"tasuki/internal/agents"
@@ -20,7 +19,7 @@ func outline(ctx context.Context, folder string) ([]*storedPrompt, error) {
 	}
 	im := newImporter(folder, "")
 	needed := []acp.UpdateKind{acp.UpdateUserChunk, updateTurnEnded, updateRewound, updateCheckpoint}
-	for line, err := range (native.Span{Path: filepath.Join(folder, transcriptFile)}).Lines(ctx) {
+	for line, err := range (native.Span{Path: fileIn(folder, transcriptFile)}).Lines(ctx) {
 		if err != nil {
 			return nil, err
 		}
@@ -40,7 +39,7 @@ type historyEntries []agents.HeldPrompt
 // readHistory returns the entries of each prompt by its number. What a compaction has left is under -1.
 func readHistory(ctx context.Context, folder string) (byIndex map[int]historyEntries, summarised bool, err error) {
 	byIndex, index := map[int]historyEntries{-1: {{}}}, -1
-	for line, err := range (native.Span{Path: filepath.Join(folder, historyFile)}).Lines(ctx) {
+	for line, err := range (native.Span{Path: fileIn(folder, historyFile)}).Lines(ctx) {
 		if errors.Is(err, fs.ErrNotExist) {
 			break
 		}

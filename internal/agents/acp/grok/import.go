@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -61,7 +60,7 @@ func newImporter(folder, dir string) *importer {
 }
 
 func (im *importer) readTurns(ctx context.Context) ([]agents.NativeTurn, error) {
-	err := native.Span{Path: filepath.Join(im.folder, transcriptFile)}.Read(ctx, im.read, im.Unread)
+	err := native.Span{Path: fileIn(im.folder, transcriptFile)}.Read(ctx, im.read, im.Unread)
 	im.end(true)
 	commands := map[int]*storedPrompt{}
 	for _, p := range im.prompts {
@@ -72,7 +71,7 @@ func (im *importer) readTurns(ctx context.Context) ([]agents.NativeTurn, error) 
 		}
 	}
 	if len(commands) > 0 { // only the model's history has their bodies, up to a compaction
-		native.Span{Path: filepath.Join(im.folder, historyFile)}.Skim(func(line native.Line) {
+		native.Span{Path: fileIn(im.folder, historyFile)}.Skim(func(line native.Line) {
 			if index := line.Get("prompt_index"); index.Exists() && commands[int(index.Int())] != nil {
 				p := commands[int(index.Int())]
 				p.Body = commandBody(p.Prompt, line)
@@ -218,7 +217,7 @@ func (im *importer) readChild(session string) {
 	}
 	im.children[session] = true
 	// Without the file, the report is still there.
-	_ = native.Span{Path: filepath.Join(folder, transcriptFile)}.Read(context.Background(), func(line native.Line) {
+	_ = native.Span{Path: fileIn(folder, transcriptFile)}.Read(context.Background(), func(line native.Line) {
 		var e entry
 		err := jsonrpc.Decode(line, &e)
 		if err == nil && e.Params.SessionID == session {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -103,7 +102,7 @@ func (r *run) prompt(p agents.Prompt) (text acp.Block, meta any) {
 	case agents.PromptMessage:
 		text.Text = escape(p.Text, r.Dir)
 	case agents.PromptCommand:
-		r.command, r.history = p.Text, native.Rest(filepath.Join(sessionFolder(r.home, r.ID), historyFile))
+		r.command, r.history = p.Text, native.Rest(fileIn(sessionFolder(r.home, r.ID), historyFile))
 	case agents.PromptCompact:
 		text.Text = strings.TrimSpace("/compact " + p.Text)
 	}

@@ -3,7 +3,6 @@ package grok
 import (
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -39,7 +38,7 @@ func (r *run) Steer(p agents.Prompt) error {
 		return nil
 	}
 	if len(r.steers.waiting) == 0 {
-		r.steers = steers{turn: r.running, written: native.Rest(filepath.Join(sessionFolder(r.home, r.ID), transcriptFile))}
+		r.steers = steers{turn: r.running, written: native.Rest(fileIn(sessionFolder(r.home, r.ID), transcriptFile))}
 	}
 	r.steers.waiting = append(r.steers.waiting, agents.Delivered{Prompt: p.ID, Alias: steerID(r.running, p.Text)})
 	return r.request(methodInterject, sessionParams{SessionID: r.ID, Text: escape(p.Text, r.Dir)})

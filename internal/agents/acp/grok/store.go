@@ -111,5 +111,11 @@ func commandBody(typed string, line native.Line) string {
 	return text
 }
 
-// fileIn returns a file of a session's folder.
-func fileIn(folder, name string) string { return filepath.Join(folder, name) }
+// fileIn returns a file of a session's folder. Without a folder it returns "", since
+// the name alone would lead to the working folder, which may be an untrusted project.
+func fileIn(folder, name string) string {
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, name)
+}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -64,13 +63,13 @@ func (r *run) modelChanged() {
 }
 
 func systemPrompt(folder string) string {
-	if file, err := os.Open(filepath.Join(folder, historyFile)); err == nil {
+	if file, err := os.Open(fileIn(folder, historyFile)); err == nil {
 		defer file.Close()
 		first, _ := bufio.NewReader(file).ReadString('\n') // a torn line has no content
 		if line := gjson.Parse(first); line.Get("type").Str == "system" && gjson.Valid(first) {
 			return line.Get("content").Str
 		}
 	}
-	text, _ := agents.ReadText(filepath.Join(folder, "system_prompt.txt"), 1<<22)
+	text, _ := agents.ReadText(fileIn(folder, "system_prompt.txt"), 1<<22)
 	return text
 }
