@@ -186,6 +186,15 @@ func TestWhatCannotBeAskedIsRefused(t *testing.T) {
 	w.wantLastSent(`"id":0,"error"`)
 }
 
+// Codex skips a hook in silence if its hash is filed under another name.
+func TestTheHookHasCodexsNameOnEachSystem(t *testing.T) {
+	for goos, want := range map[string]string{"darwin": "/<session-flags>/config.toml", "windows": `C:\<session-flags>\config.toml`} {
+		if got := sessionFlagsPath(goos); got != want {
+			t.Errorf("%s: got %q, want %q", goos, got, want)
+		}
+	}
+}
+
 func FuzzTurnsStayPaired(f *testing.F) {
 	for _, seed := range [][]string{
 		{accepted, started, hello, offline, mayIRun, cutOff, started},

@@ -60,7 +60,7 @@ func (c *conversation) hookChanged(th *thread, event hookEvent, ended bool) {
 	if refusal && event.EventName == "userPromptSubmit" && th == c.main {
 		c.promptBlocked(event.reason())
 	}
-	_, id, ours := strings.Cut(event.ID, "/<session-flags>/config.toml:")
+	_, id, ours := strings.Cut(event.ID, hookSource+":")
 	if !ours || event.EventName != "preToolUse" || !c.gated {
 		return
 	}

@@ -26,12 +26,23 @@ const (
 	hookPass    = "pass"    // any other answer, and none, refuses the call
 	hookRefusal = "refuse " // The reason follows it.
 	hookTimeout = 20 * 24 * time.Hour
-	// hookKey is Codex's name for the first hook in a thread's own config.
-	hookKey = "/<session-flags>/config.toml:pre_tool_use:0:0"
 
 	// A socket's path has 104 bytes at most on macOS, and 108 on Linux.
 	maxSocketPath = 100
 )
+
+// hookSource is the made-up path by which Codex names a thread's own config.
+var hookSource = sessionFlagsPath(runtime.GOOS)
+
+// hookKey is Codex's name for the first hook in that config.
+var hookKey = hookSource + ":pre_tool_use:0:0"
+
+func sessionFlagsPath(goos string) string {
+	if goos == "windows" { // The drive is C, wherever Codex runs.
+		return `C:\<session-flags>\config.toml`
+	}
+	return "/<session-flags>/config.toml"
+}
 
 // RunIfHook does not return if Codex has started this program as its hook. Any
 // program that starts Codex through this package calls it first.
