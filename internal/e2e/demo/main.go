@@ -50,15 +50,23 @@ func run(binary string, args []string) error {
 	for {
 		cmd := exec.Command(binary, args...)
 		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = demo.Dir, demo.Env, os.Stdin, os.Stdout, os.Stderr
-		if err := cmd.Run(); err != nil || len(args) > 0 && !strings.HasPrefix(args[0], "-") || !reopen() {
+		if err := cmd.Run(); err != nil {
 			return err
+		}
+		wasSubcommand := len(args) > 0 && !strings.HasPrefix(args[0], "-")
+		if wasSubcommand {
+			return nil
+		}
+		again := askToReopen()
+		if !again {
+			return nil
 		}
 		args = []string{"--continue"}
 	}
 }
 
-// reopen offers to come back, since the home does not outlast the demo.
-func reopen() bool {
+// askToReopen offers to come back, since the home does not outlast the demo.
+func askToReopen() bool {
 	if !term.IsTerminal(os.Stdin.Fd()) {
 		return false
 	}

@@ -13,7 +13,7 @@ import (
 	"sync"
 )
 
-// Where the one repository is.
+// These say where the one repository is.
 const (
 	Host  = "github.localhost"
 	URL   = "http://" + Host + "/shop/invoices"
@@ -58,14 +58,14 @@ func (s *Server) Pulls() []Pull {
 	return slices.Clone(s.pulls)
 }
 
-// Views returns how often one has been looked up.
+// Views returns how often a pull request has been looked up.
 func (s *Server) Views() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.views
 }
 
-// Change changes one.
+// Change changes a pull request.
 func (s *Server) Change(number int, change func(*Pull)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -121,21 +121,21 @@ func (s *Server) query(r *http.Request) object {
 		}
 	}
 	_ = json.NewDecoder(r.Body).Decode(&request) // what is not understood gets the repository
-	asked := request.Variables
+	variables := request.Variables
 	repository := object{"id": "R1", "name": "invoices", "owner": object{"login": "shop"}, "defaultBranchRef": object{"name": "main"}, "viewerPermission": "WRITE"}
 	switch {
 	case strings.Contains(request.Query, "createPullRequest"):
-		in := asked.Input
+		in := variables.Input
 		s.pulls = append(s.pulls, Pull{Head: in.HeadRefName, Base: in.BaseRefName, Title: in.Title, Body: in.Body, Draft: in.Draft, State: "OPEN"})
 		return object{"createPullRequest": object{"pullRequest": s.describe(len(s.pulls))}}
 	case strings.Contains(request.Query, "PullRequestByNumber"):
 		s.views++
-		repository["pullRequest"] = s.describe(asked.Number)
+		repository["pullRequest"] = s.describe(variables.Number)
 	case strings.Contains(request.Query, "PullRequestForBranch"):
 		s.views++
 		nodes := []object{}
 		for i, p := range slices.Backward(s.pulls) {
-			if p.Head == asked.HeadRefName && (asked.States == nil || slices.Contains(asked.States, p.State)) {
+			if p.Head == variables.HeadRefName && (variables.States == nil || slices.Contains(variables.States, p.State)) {
 				nodes = append(nodes, s.describe(i+1))
 			}
 		}

@@ -42,8 +42,7 @@ func run(binary, path string) error {
 	}
 	defer terminal.Close()
 
-	// Each step waits for a text, and then writes to the terminal.
-	for _, step := range [][2]string{
+	for _, step := range []struct{ waitFor, send string }{
 		{"Message Claude", "Why does this fail? \x1b[200~" + log + "\x1b[201~\r"},
 		{"❯ Allow once", "\r"},
 		{"✓ Edit", ""},
@@ -52,10 +51,10 @@ func run(binary, path string) error {
 		{"Message Codex", "Check it.\r"},
 		{"❯ Allow once", ""},
 	} {
-		if err := terminal.WaitFor(step[0]); err != nil {
+		if err := terminal.WaitFor(step.waitFor); err != nil {
 			return err
 		}
-		terminal.Write(step[1])
+		terminal.Write(step.send)
 	}
 	return os.WriteFile(path, terminal.SVG(true), 0o644)
 }

@@ -27,14 +27,15 @@ type cli struct {
 	logOut func(w *World) error
 }
 
-// clis are in every world. A visitor is put on a world's PATH only on request, since tasuki offers each one that it finds there.
+// The clis are in every world. The optionalCLIs are put on a world's PATH only
+// on request, since tasuki offers each one that it finds there.
 var (
-	clis     = []cli{claude, codex, grok}
-	visitors = []cli{opencode, gemini, copilot, qwen}
+	clis         = []cli{claude, codex, grok}
+	optionalCLIs = []cli{opencode, gemini, copilot, qwen}
 )
 
 func find(name string) (cli, error) {
-	for _, c := range slices.Concat(clis, visitors) {
+	for _, c := range slices.Concat(clis, optionalCLIs) {
 		if c.name == name {
 			return c, nil
 		}
@@ -47,6 +48,7 @@ func find(name string) (cli, error) {
 func Install() (binDir string, err error) { return installed() }
 
 var installed = sync.OnceValues(func() (string, error) {
+	// Tests clear the environment after Install, and could not find the cache for opencode then.
 	if _, err := InstallVersion(opencode.name, ""); err != nil {
 		return "", err
 	}
@@ -133,12 +135,7 @@ func (c cli) link(root, bin string) error {
 	if len(matches) == 0 {
 		return fmt.Errorf("%s has no program for %s/%s", c.pin, runtime.GOOS, runtime.GOARCH)
 	}
-	program := matches[0]
-	for _, match := range matches {
-		if len(match) < len(program) {
-			program = match
-		}
-	}
+	program := slices.MinFunc(matches, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
 	name := filepath.Join(bin, c.name)
 	if runtime.GOOS == "windows" {
 		name += ".exe"
@@ -148,7 +145,10 @@ func (c cli) link(root, bin string) error {
 	}
 	if filepath.Ext(program) == ".js" { // a world's PATH may not lead to Node.js
 		node, err := exec.LookPath("node")
-		if err = cmp.Or(err, os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.Symlink(node, filepath.Join(bin, "node")); err != nil {
 			return err
 		}
 	}

@@ -20,7 +20,7 @@ type Process struct {
 // Strays lists the live processes that were started with this world's
 // environment, or by one that was. Windows has no way to tell, and gives none.
 func (w *World) Strays() []Process {
-	mark := marker + "=" + w.root
+	mark := worldVariable + "=" + w.root
 	if runtime.GOOS == "linux" {
 		return markedInProc(mark)
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-const marker = "TASUKI_RIG_WORLD"
+const worldVariable = "TASUKI_RIG_WORLD"
 
 // A World is a place for the pinned CLIs to run, which shares nothing with the user's.
 type World struct {
@@ -34,7 +34,7 @@ func NewWorld(modelURL string) (*World, error) {
 	w := &World{Home: filepath.Join(root, "home"), Dir: filepath.Join(root, "project"), root: root, modelURL: modelURL}
 	tmp := filepath.Join(root, "tmp")
 	w.Setenv(
-		marker+"="+root, "HOME="+w.Home, "TMPDIR="+tmp, "SHELL=/bin/bash", "LANG=C.UTF-8",
+		worldVariable+"="+root, "HOME="+w.Home, "TMPDIR="+tmp, "SHELL=/bin/bash", "LANG=C.UTF-8",
 		"PATH="+strings.Join([]string{bin, "/usr/bin", "/bin"}, string(os.PathListSeparator)),
 		"GIT_CONFIG_NOSYSTEM=1", "DO_NOT_TRACK=1",
 		"GORACE=atexit_sleep_ms=0", // or each run of Codex's hook takes a second under the race detector
@@ -66,7 +66,7 @@ func newRoot() (string, error) {
 	return filepath.EvalSymlinks(root)
 }
 
-// Use puts a version of a CLI, as InstallVersion takes it, first on PATH. It signs a visitor in, and returns the program.
+// Use puts a version of a CLI, as InstallVersion takes it, first on PATH. It signs an optional one in, and returns the program.
 func (w *World) Use(name, version string) (program string, err error) {
 	binDir, err := InstallVersion(name, version)
 	if err != nil {
@@ -77,7 +77,7 @@ func (w *World) Use(name, version string) (program string, err error) {
 			w.Setenv("PATH=" + binDir + string(os.PathListSeparator) + path)
 		}
 	}
-	for _, c := range visitors {
+	for _, c := range optionalCLIs {
 		if c.name == name {
 			err = c.setUp(w)
 		}

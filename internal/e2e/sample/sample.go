@@ -36,15 +36,15 @@ type Demo struct {
 
 // Start makes the repository and starts the model.
 func Start() (*Demo, error) {
-	var play script
-	model := standin.Start(play.reply)
+	var scenario script
+	model := standin.Start(scenario.reply)
 	world, err := rig.NewWorld(model.URL)
 	if err != nil {
 		model.Close()
 		return nil, err
 	}
 	world.Dir = filepath.Join(world.Home, "shop")
-	play.dir.Store(world.Dir)
+	scenario.dir.Store(world.Dir)
 	d := &Demo{world, model}
 	if err := d.makeRepository(); err != nil {
 		d.Close()

@@ -18,14 +18,15 @@ const (
 	fix = "$1 * $2 * 110 / 100"
 )
 
-// A script fixes the sample's bug, whatever it is asked. A few words lead elsewhere.
+// A script fixes the sample's bug, whatever the prompt. A few prompts show other features.
 type script struct {
 	dir     atomic.Value // of the sample
 	limited atomic.Value // the agent that is out of quota
 }
 
-// firstToHear limits one agent only, so that the next can carry on.
-func (s *script) firstToHear(agent string) bool {
+// claimLimit reports whether the agent is the one that is out of quota. Only the first
+// to be sent "limit" is, so that the next can carry on.
+func (s *script) claimLimit(agent string) bool {
 	s.limited.CompareAndSwap(nil, agent)
 	return s.limited.Load() == agent
 }
@@ -34,14 +35,14 @@ func (s *script) reply(r standin.Request) standin.Reply {
 	message := handoff.Strip(r.Prompt)
 	reply := s.answer(r, strings.ToLower(strings.TrimSpace(message)))
 	if len(r.Results) == 0 && message != r.Prompt && reply.Fail == 0 {
-		reply.Text = handed(r.Agent, strings.TrimSuffix(r.Prompt, message)) + reply.Text
+		reply.Text = quoteHandoff(r.Agent, strings.TrimSuffix(r.Prompt, message)) + reply.Text
 	}
 	reply.Chunk, reply.Pace, reply.InputTokens = 6, 12*time.Millisecond, 9000+len(r.History)
 	return reply
 }
 
-// handed shows that the handoff arrived, by quoting from it.
-func handed(agent, text string) string {
+// quoteHandoff shows that the handoff arrived, by quoting from it.
+func quoteHandoff(agent, text string) string {
 	size := len(text)
 	quoted := ""
 	text, _, _ = strings.Cut(text, "\n## ") // what follows may quote an earlier reply
@@ -56,10 +57,14 @@ func handed(agent, text string) string {
 }
 
 func (s *script) answer(r standin.Request, message string) standin.Reply {
+	if message == "limit" {
+		limited := s.claimLimit(r.Agent)
+		if limited {
+			return standin.Reply{Fail: standin.UsageLimit}
+		}
+	}
 	step := len(r.Results)
 	switch {
-	case message == "limit" && s.firstToHear(r.Agent):
-		return standin.Reply{Fail: standin.UsageLimit}
 	case message == "question" && step == 0:
 		return standin.Reply{Call: standin.Question{Questions: []chat.Question{{
 			Text:    "How should a fraction of a cent be rounded?",
@@ -69,8 +74,14 @@ func (s *script) answer(r standin.Request, message string) standin.Reply {
 		return standin.Reply{Text: "Noted."}
 	case strings.Contains(message, "second opinion"):
 		return standin.Reply{Text: "Multiplying first is right. The test should also cover a count of 0."}
+	default:
+		return s.fixBug(r)
 	}
+}
 
+// fixBug takes the next step: it runs the test, edits the file, and runs the test again.
+func (s *script) fixBug(r standin.Request) standin.Reply {
+	step := len(r.Results)
 	file := filepath.Join(s.dir.Load().(string), "invoice.sh")
 	source, _ := os.ReadFile(file) // a file that is gone has no bug
 	test := standin.Run{Command: "sh test.sh", Ask: true}
@@ -80,7 +91,7 @@ func (s *script) answer(r standin.Request, message string) standin.Reply {
 	}
 	switch buggy := strings.Contains(string(source), bug); {
 	case strings.Contains(last, "ok: total"):
-		return standin.Reply{Text: "The test passes.\n\n" + next}
+		return standin.Reply{Text: "The test passes.\n\n" + suggestions}
 	case step == 0 && buggy:
 		return standin.Reply{Text: "This model is **scripted**: whatever you type, it works on the sample. First, the test.", Call: test}
 	case step == 0:
@@ -94,8 +105,8 @@ func (s *script) answer(r standin.Request, message string) standin.Reply {
 	case step == 2 && !buggy:
 		return standin.Reply{Call: test}
 	default:
-		return standin.Reply{Text: "That was not allowed, so I stop here. This model is scripted; without a terminal, add `--mode full` to see it through.\n\n" + next}
+		return standin.Reply{Text: "That was not allowed, so I stop here. This model is scripted; without a terminal, add `--mode full` to see it through.\n\n" + suggestions}
 	}
 }
 
-const next = "Try `/agent` to hand this over, `/diff`, `/undo` or `/ask all`. The message `limit` plays a usage limit, and `question` a question."
+const suggestions = "Try `/agent` to hand this over, `/diff`, `/undo` or `/ask all`. The message `limit` plays a usage limit, and `question` a question."

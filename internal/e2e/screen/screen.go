@@ -87,7 +87,10 @@ func Start(cmd *exec.Cmd, cols, rows int, options ...Option) (*Screen, error) {
 		s.initial.Lflag &^= unix.ECHO
 		err = term.SetState(slave.Fd(), s.initial)
 	}
-	if err = errors.Join(err, s.setSize(cols, rows)); err == nil {
+	if err == nil {
+		err = s.setSize(cols, rows)
+	}
+	if err == nil {
 		s.Started = time.Now()
 		err = cmd.Start()
 	}

@@ -25,12 +25,12 @@ const (
 // A palette is a terminal's own colours, and its sixteen named ones.
 type palette struct{ fg, bg, named string }
 
-var palettes = map[bool]palette{
-	true: {"#d8dae0", "#16181d", "#16181d #f0686f #7cc47f #e0b861 #62a5f0 #cf82e6 #56bcc8 #c4c7cf " +
-		"#686d7a #ff8a8f #9be09e #f5d282 #88bdff #e3a2f5 #7ad8e3 #ffffff"},
-	false: {"#22252b", "#ffffff", "#22252b #c4262e #1d7a34 #8f6400 #1760c9 #a030b5 #13788a #b8bcc4 " +
-		"#686d7a #e0434b #2c9647 #ad7d0a #3480ec #bd52d1 #2295aa #ffffff"},
-}
+var (
+	darkPalette = palette{"#d8dae0", "#16181d", "#16181d #f0686f #7cc47f #e0b861 #62a5f0 #cf82e6 #56bcc8 #c4c7cf " +
+		"#686d7a #ff8a8f #9be09e #f5d282 #88bdff #e3a2f5 #7ad8e3 #ffffff"}
+	lightPalette = palette{"#22252b", "#ffffff", "#22252b #c4262e #1d7a34 #8f6400 #1760c9 #a030b5 #13788a #b8bcc4 " +
+		"#686d7a #e0434b #2c9647 #ad7d0a #3480ec #bd52d1 #2295aa #ffffff"}
+)
 
 // Box characters are drawn as lines from edge to edge of their cell, since a font's do not meet.
 var strokes = map[string]string{
@@ -43,8 +43,11 @@ var strokes = map[string]string{
 
 // SVG draws the screen and its cursor, in a dark or a light terminal's colours.
 func (s *Screen) SVG(dark bool) []byte {
-	return look(s, func() []byte {
-		p, e := picture{palette: palettes[dark]}, s.emulator
+	return betweenFrames(s, func() []byte {
+		p, e := picture{palette: lightPalette}, s.emulator
+		if dark {
+			p.palette = darkPalette
+		}
 		width, height := e.Width()*cellWidth+2*margin, e.Height()*cellHeight+2*margin
 		p.add(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="%s" font-size="%d">`, width, height, fonts, fontSize)
 		p.add(`<rect width="%d" height="%d" rx="8" fill="%s"/>`, width, height, p.bg)
@@ -71,8 +74,9 @@ func (p *picture) add(format string, args ...any) { fmt.Fprintf(&p.svg, format+"
 func (p *picture) row(cells []Cell) {
 	var runs []Cell
 	for _, c := range cells {
-		if n := len(runs) - 1; n >= 0 && len(c.Text) == 1 && len(runs[n].Text) == runs[n].Width && styleOf(c) == styleOf(runs[n]) {
-			runs[n].Text, runs[n].Width = runs[n].Text+c.Text, runs[n].Width+1
+		if last := len(runs) - 1; last >= 0 && continues(runs[last], c) {
+			runs[last].Text += c.Text
+			runs[last].Width++
 		} else {
 			runs = append(runs, c)
 		}
@@ -87,6 +91,11 @@ func (p *picture) row(cells []Cell) {
 	}
 }
 
+func continues(run, c Cell) bool {
+	bothASCII := len(run.Text) == run.Width && len(c.Text) == 1
+	return bothASCII && styleOf(run) == styleOf(c)
+}
+
 func styleOf(c Cell) Cell {
 	c.X, c.Text, c.Width = 0, "", 0
 	return c
@@ -95,15 +104,21 @@ func styleOf(c Cell) Cell {
 func (p *picture) text(run Cell) {
 	fg, _ := p.colors(run)
 	x, y, style := run.X*cellWidth, run.Y*cellHeight, ""
-	for i, on := range []bool{run.Bold, run.Dim, run.Italic} {
-		if on {
-			style += []string{` font-weight="bold"`, ` opacity="0.6"`, ` font-style="italic"`}[i]
-		}
+	if run.Bold {
+		style += ` font-weight="bold"`
 	}
-	for i, on := range []bool{run.Underline, run.Strike} {
-		if on {
-			p.add(`<path d="M%d %d.5h%d" stroke="%s"/>`, x, y+[]int{baseline + 2, cellHeight / 2}[i], run.Width*cellWidth, fg)
-		}
+	if run.Dim {
+		style += ` opacity="0.6"`
+	}
+	if run.Italic {
+		style += ` font-style="italic"`
+	}
+	line := func(offset int) { p.add(`<path d="M%d %d.5h%d" stroke="%s"/>`, x, y+offset, run.Width*cellWidth, fg) }
+	if run.Underline {
+		line(baseline + 2)
+	}
+	if run.Strike {
+		line(cellHeight / 2)
 	}
 	switch stroke, isBox := strokes[run.Text]; {
 	case isBox:

@@ -41,7 +41,7 @@ func newTerminal(cols, rows int, options []Option, program io.Writer) *terminal 
 	if slices.Contains(options, Silent) {
 		program = io.Discard
 	}
-	go answer(e, program)
+	go forwardAnswers(e, program)
 
 	// The emulator reports a mode as supported once it has been set or reset.
 	_, _ = e.WriteString(ansi.ResetModeUnicodeCore)
@@ -69,8 +69,8 @@ func newTerminal(cols, rows int, options []Option, program io.Writer) *terminal 
 	return t
 }
 
-// answer passes on the emulator's answers to queries, without ever blocking the emulator.
-func answer(emulator io.Reader, program io.Writer) {
+// forwardAnswers passes on the emulator's answers to queries, without ever blocking the emulator.
+func forwardAnswers(emulator io.Reader, program io.Writer) {
 	answers := make(chan []byte, maxAnswers)
 	defer close(answers)
 	go func() {
@@ -127,7 +127,7 @@ func (t *terminal) handleTitleAndClipboard() {
 	for _, command := range []int{0, 2} {
 		t.emulator.RegisterOscHandler(command, func(data []byte) bool {
 			_, title, _ := bytes.Cut(data, []byte(";"))
-			t.title = undisguise(string(title))
+			t.title = restoreTerminators(string(title))
 			return true
 		})
 	}
@@ -140,10 +140,10 @@ func (t *terminal) handleTitleAndClipboard() {
 }
 
 // The emulator ends an OSC string at the byte 0x9c even inside a character such
-// as 作, so there it is given one that UTF-8 never has.
-const terminator, disguise = "\x9c", "\xff"
+// as 作, so inside such a string that byte is replaced by one that UTF-8 never has.
+const terminator, placeholder = "\x9c", "\xff"
 
-func undisguise(text string) string { return strings.ReplaceAll(text, disguise, terminator) }
+func restoreTerminators(text string) string { return strings.ReplaceAll(text, placeholder, terminator) }
 
 // show takes the program's output, which it may change.
 func (t *terminal) show(output []byte) {
@@ -156,7 +156,7 @@ func (t *terminal) show(output []byte) {
 		case b == ansi.ESC, b == ansi.BEL:
 			t.inOSC = false
 		case b == terminator[0] && t.inOSC:
-			output[i] = disguise[0]
+			output[i] = placeholder[0]
 		}
 	}
 	_, _ = t.emulator.Write(output)

@@ -40,7 +40,7 @@ type messageBlocks []messageBlock
 
 func (b *messageBlocks) UnmarshalJSON(data []byte) error {
 	var text string
-	if json.Unmarshal(data, &text) == nil {
+	if err := json.Unmarshal(data, &text); err == nil {
 		*b = messageBlocks{{Type: "text", Text: text}}
 		return nil
 	}
@@ -57,9 +57,12 @@ func (b messageBlocks) text() string {
 
 func (s *Server) serveMessages(w http.ResponseWriter, r *http.Request) {
 	var body messagesBody
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	body.text = text
 	reply, call := s.answerClaude(body)
 	s.setUnifiedLimit(w.Header(), reply, body.Model)
 	if status, kind, text := messagesError(reply.Fail); status != http.StatusOK {

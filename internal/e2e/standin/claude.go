@@ -18,10 +18,10 @@ func (s *Server) answerClaude(body messagesBody) (Reply, *toolCall) {
 	if strings.HasPrefix(request.Prompt, "CRITICAL: Respond with TEXT ONLY") {
 		return Reply{Text: "<summary>The conversation so far.</summary>"}, nil
 	}
-	if next, found := s.follower(lastCall); found {
+	if next, found := s.nextInChain(lastCall); found {
 		return Reply{}, &next
 	}
-	reply := s.ask(request)
+	reply := s.runScript(request)
 	if reply.Call == nil {
 		return reply, nil
 	}
@@ -29,7 +29,7 @@ func (s *Server) answerClaude(body messagesBody) (Reply, *toolCall) {
 	return reply, &first
 }
 
-// readClaude also returns the call whose result the request ends with, if any.
+// readClaude returns the request for the script, and the call whose result it ends with, if any.
 func (s *Server) readClaude(body messagesBody) (request Request, lastCall string) {
 	request = Request{Agent: "claude", Model: body.Model, Effort: body.Output.Effort, System: body.System.text(), Body: body.text}
 	var history []string
@@ -41,7 +41,7 @@ func (s *Server) readClaude(body messagesBody) (request Request, lastCall string
 				images++
 			case block.Type == "tool_result":
 				lastCall = block.Call
-				if _, hidden := s.follower(block.Call); !hidden {
+				if _, hidden := s.nextInChain(block.Call); !hidden {
 					request.Results = append(request.Results, block.Content.text())
 				}
 			case block.Type != "text", block.Text == "\u200b":
@@ -79,7 +79,8 @@ func (body messagesBody) uses(tool string) (count int) {
 	return count
 }
 
-// claudeCalls takes the number of to-do items that exist, since the CLI's list is changed item by item.
+// claudeCalls words a call for Claude Code. It needs the number of to-do items that exist,
+// since the CLI's list is changed item by item.
 func claudeCalls(call Call, request Request, todos int) []toolCall {
 	use := func(name string, input object) toolCall { return toolCall{Name: name, Input: input} }
 	switch c := call.(type) {
@@ -109,11 +110,10 @@ func claudeCalls(call Call, request Request, todos int) []toolCall {
 	case Todos:
 		var calls []toolCall
 		for i, item := range c.Items {
-			status := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}[item.State]
 			if i >= todos {
 				calls = append(calls, use("TaskCreate", object{"subject": item.Text, "description": item.Text}))
 			}
-			calls = append(calls, use("TaskUpdate", object{"taskId": strconv.Itoa(i + 1), "subject": item.Text, "status": status}))
+			calls = append(calls, use("TaskUpdate", object{"taskId": strconv.Itoa(i + 1), "subject": item.Text, "status": todoStatuses[item.State]}))
 		}
 		return calls
 	case Question:

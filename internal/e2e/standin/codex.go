@@ -22,10 +22,14 @@ type codexTurn struct {
 func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 	var body responsesBody
 	var turn codexTurn
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	if json.Unmarshal([]byte(r.Header.Get("x-codex-turn-metadata")), &turn) != nil || turn.Kind != "turn" {
+	body.text = text
+	_ = json.Unmarshal([]byte(r.Header.Get("x-codex-turn-metadata")), &turn) // A side call may have no header.
+	if turn.Kind != "turn" {
 		s.streamResponse(w, r, body.Model, Reply{Text: "The conversation so far."}, nil)
 		return
 	}
@@ -34,9 +38,10 @@ func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 			turn.Sandbox = match[1]
 		}
 	}
-	reply := s.ask(readCodex(body))
+	reply := s.runScript(readCodex(body))
 	s.setCodexLimit(w.Header(), reply, body.Model)
-	if s.failCodex(w, reply.Fail) {
+	failed := s.failCodex(w, reply.Fail)
+	if failed {
 		return
 	}
 	var call *toolCall
@@ -51,7 +56,7 @@ func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 	s.streamResponse(w, r, body.Model, reply, call)
 }
 
-// codexAdditions begin what Codex itself writes in the user's name.
+// codexAdditions are the openings of what Codex itself writes in the user's name.
 var codexAdditions = []string{
 	"<environment_context>", "# AGENTS.md instructions", "<skill>", "<turn_aborted>", "<subagent_notification>",
 	"<user_action>", "<image", "</image>", "Another language model started",
@@ -117,8 +122,7 @@ func codexCall(call Call, body responsesBody, turn codexTurn) (name string, inpu
 	case Todos:
 		var plan []object
 		for _, item := range c.Items {
-			status := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}[item.State]
-			plan = append(plan, object{"step": item.Text, "status": status})
+			plan = append(plan, object{"step": item.Text, "status": todoStatuses[item.State]})
 		}
 		return "update_plan", object{"plan": plan}
 	case Question:
@@ -196,7 +200,7 @@ func (s *Server) setCodexLimit(header http.Header, reply Reply, model string) {
 	set("codex-spark", "Spark", reply.SidePercent)
 }
 
-// failCodex reports whether it has answered with the failure.
+// failCodex answers with a failure, and reports whether there was one.
 func (s *Server) failCodex(w http.ResponseWriter, failure Failure) bool {
 	switch failure {
 	case Unauthorized:

@@ -20,7 +20,7 @@ type completionsBody struct {
 	text string
 }
 
-// A completions is one agent's use of that API.
+// A completions serves the Chat Completions API to one agent, with that agent's tools.
 type completions struct {
 	*Server
 	agent string
@@ -29,14 +29,18 @@ type completions struct {
 
 func (s completions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var body completionsBody
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	body.text = text
 	reply := Reply{Text: "A scripted session"} // without tools, it wants a title or a summary
 	if len(body.Tools) > 0 {
-		reply = s.ask(readCompletions(body, s.agent))
+		reply = s.runScript(readCompletions(body, s.agent))
 	}
-	if failPlainly(w, reply.Fail) {
+	failed := failPlainly(w, reply.Fail)
+	if failed {
 		return
 	}
 	send := func(delta object) { sendEvent(w, "", object{"choices": []object{{"index": 0, "delta": delta}}}) }

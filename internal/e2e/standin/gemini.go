@@ -23,16 +23,19 @@ type geminiBody struct {
 
 func (s *Server) serveGemini(w http.ResponseWriter, r *http.Request) {
 	var body geminiBody
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	body.text = text
 	model, method, _ := strings.Cut(r.PathValue("call"), ":")
 	content := func(part object) object { return object{"role": "model", "parts": []object{part}} }
 	if method != "streamGenerateContent" { // It counts tokens, or has a model judge something.
 		writeJSON(w, http.StatusOK, object{"totalTokens": DefaultInputTokens, "candidates": []object{{"content": content(object{"text": "{}"}), "finishReason": "STOP"}}})
 		return
 	}
-	reply := s.ask(readGemini(body, model))
+	reply := s.runScript(readGemini(body, model))
 	if reply.Fail == UsageLimit {
 		daily := object{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": "GenerateRequestsPerDayPerProject"}}}
 		failure := object{"code": http.StatusTooManyRequests, "status": "RESOURCE_EXHAUSTED", "message": "You have used all of your quota.", "details": []object{daily}}

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"tasuki/internal/chat"
 )
 
 func serveGrokModels(w http.ResponseWriter, _ *http.Request) {
@@ -23,13 +21,16 @@ func serveGrokModels(w http.ResponseWriter, _ *http.Request) {
 // serveGrok answers Grok's side calls itself, and the rest by the script.
 func (s *Server) serveGrok(w http.ResponseWriter, r *http.Request) {
 	var body responsesBody
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	body.text = text
 	request, lastCall := s.readGrok(body)
 	var reply Reply
 	var call *toolCall
-	switch next, follows := s.follower(lastCall); {
+	switch next, follows := s.nextInChain(lastCall); {
 	case len(body.Tools) == 1 && body.Tools[0].Name == "session_title":
 		call = &toolCall{ID: s.id("call"), Name: "session_title", Input: object{"session_title": "A scripted session"}}
 	case r.Header.Get("x-grok-turn-idx") == "" || strings.HasPrefix(r.Header.Get("x-grok-req-id"), "xai-"):
@@ -37,17 +38,18 @@ func (s *Server) serveGrok(w http.ResponseWriter, r *http.Request) {
 	case follows:
 		call = &next
 	default:
-		reply = s.ask(request)
+		reply = s.runScript(request)
 		if reply.Call != nil {
 			call = new(s.chain("call", grokCalls(reply.Call, request)...))
 		}
 	}
-	if !failPlainly(w, reply.Fail) {
+	failed := failPlainly(w, reply.Fail)
+	if !failed {
 		s.streamResponse(w, r, body.Model, reply, call)
 	}
 }
 
-// readGrok also returns the call whose result the request ends with, if any.
+// readGrok returns the request for the script, and the call whose result it ends with, if any.
 func (s *Server) readGrok(body responsesBody) (request Request, lastCall string) {
 	request = Request{Agent: "grok", Model: body.Model, Effort: body.Reasoning.Effort, Body: body.text}
 	var history []string
@@ -56,7 +58,7 @@ func (s *Server) readGrok(body responsesBody) (request Request, lastCall string)
 		switch text := item.Content.text(); {
 		case item.Type == "function_call_output":
 			lastCall = item.Call
-			if _, hidden := s.follower(item.Call); !hidden {
+			if _, hidden := s.nextInChain(item.Call); !hidden {
 				request.Results = append(request.Results, item.Output.text())
 				denied = strings.HasPrefix(item.Output.text(), "The user elected to avoid")
 			}
@@ -91,7 +93,7 @@ func grokQuery(text string) string {
 	return text
 }
 
-// grokCalls cannot honour Run.Ask: Grok alone judges which commands only read.
+// grokCalls words a call for Grok. It cannot honour Run.Ask: Grok alone judges which commands only read.
 func grokCalls(call Call, request Request) []toolCall {
 	use := func(name string, input object) []toolCall { return []toolCall{{Name: name, Input: input}} }
 	switch c := call.(type) {
@@ -136,32 +138,8 @@ func grokCalls(call Call, request Request) []toolCall {
 
 // list is the to-do list as Grok and opencode take it.
 func (t Todos) list() (todos []object) {
-	statuses := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}
 	for i, item := range t.Items {
-		todos = append(todos, object{"id": strconv.Itoa(i + 1), "content": item.Text, "status": statuses[item.State], "priority": "medium"})
+		todos = append(todos, object{"id": strconv.Itoa(i + 1), "content": item.Text, "status": todoStatuses[item.State], "priority": "medium"})
 	}
 	return todos
-}
-
-// failPlainly reports whether it has answered with the failure, as a status and a line of text.
-func failPlainly(w http.ResponseWriter, failure Failure) bool {
-	refuse := func(status int, text string) { writeJSON(w, status, object{"error": text}) }
-	switch failure {
-	case Unauthorized:
-		refuse(http.StatusUnauthorized, "Incorrect API key provided.")
-	case UsageLimit:
-		w.Header().Set("Retry-After", "0")
-		refuse(http.StatusTooManyRequests, "You have used all of your quota.")
-	case NoCredit:
-		refuse(http.StatusForbidden, "You have run out of credits or need a Grok subscription.")
-	case Forbidden:
-		refuse(http.StatusForbidden, "Your team may not use this model.")
-	case ServerError:
-		refuse(http.StatusInternalServerError, "The server had an error.")
-	case Overflow:
-		refuse(http.StatusBadRequest, "This model's maximum prompt length is 500000 but the request contains 600000 tokens.")
-	default:
-		return false
-	}
-	return true
 }

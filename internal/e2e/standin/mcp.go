@@ -25,14 +25,15 @@ func RunIfMCP() {
 		_ = out.Encode(object{"jsonrpc": "2.0", "id": "question", "method": "elicitation/create", "params": params})
 		for {
 			var answer mcpMessage
-			if in.Decode(&answer) != nil || answer.Method == "" {
+			err := in.Decode(&answer)
+			if err != nil || answer.Method == "" {
 				return encode(answer.Result)
 			}
 		}
 	}
 	for {
 		var m mcpMessage
-		if in.Decode(&m) != nil {
+		if err := in.Decode(&m); err != nil {
 			os.Exit(0)
 		}
 		if m.ID != nil {
@@ -44,8 +45,10 @@ func RunIfMCP() {
 // serveMCP is the same server over HTTP, at /mcp, where it asks nothing.
 func serveMCP(w http.ResponseWriter, r *http.Request) {
 	var m mcpMessage
+	_, err := readJSON(r, &m)
 	switch {
-	case !readJSON(w, r, &m, new(string)):
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusBadRequest)
 	case m.ID == nil:
 		w.WriteHeader(http.StatusAccepted)
 	default:

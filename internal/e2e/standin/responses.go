@@ -30,7 +30,7 @@ type responsesContent []responsesPart
 
 func (c *responsesContent) UnmarshalJSON(data []byte) error {
 	var text string
-	if json.Unmarshal(data, &text) == nil {
+	if err := json.Unmarshal(data, &text); err == nil {
 		*c = responsesContent{{Type: "input_text", Text: text}}
 		return nil
 	}

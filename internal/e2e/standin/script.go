@@ -77,7 +77,7 @@ type Write struct{ Path, Content string }
 // Edit replaces text in a file.
 type Edit struct{ Path, Old, New string }
 
-// Read reads a file. With Head, a CLI that refuses a large file is asked for its first lines.
+// Read reads a file. With Head, a CLI that refuses a large file reads only its first lines.
 type Read struct {
 	Path string
 	Head bool
@@ -85,6 +85,9 @@ type Read struct {
 
 // Todos sets the to-do list.
 type Todos struct{ Items []chat.Todo }
+
+// todoStatuses are the words that every vendor has for the state of an item.
+var todoStatuses = map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}
 
 // Question asks the user.
 type Question struct{ Questions []chat.Question }

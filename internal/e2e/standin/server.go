@@ -26,14 +26,14 @@ type Server struct {
 	shortQuota   atomic.Int64
 	requirements atomic.Value
 
-	mu        sync.Mutex
-	requests  []Request
-	followers map[string]toolCall
+	mu       sync.Mutex
+	requests []Request
+	chained  map[string]toolCall
 }
 
 // Start serves a script in every dialect.
 func Start(script Script) *Server {
-	s := &Server{Resets: time.Now().Add(2 * time.Hour).Truncate(time.Second), script: script, followers: map[string]toolCall{}}
+	s := &Server{Resets: time.Now().Add(2 * time.Hour).Truncate(time.Second), script: script, chained: map[string]toolCall{}}
 	mux := http.NewServeMux()
 	s.routeAnthropic(mux)
 	mux.HandleFunc("POST /v1/responses", s.serveCodex)
@@ -45,13 +45,13 @@ func Start(script Script) *Server {
 	mux.HandleFunc("POST /v1beta/models/{call}", s.serveGemini)
 	s.routeQuota(mux)
 	mux.HandleFunc("POST /mcp", serveMCP)
-	s.http = httptest.NewServer(tunnelling(mux))
+	s.http = httptest.NewServer(withTunnel(mux))
 	s.URL = s.http.URL
 	return s
 }
 
-// tunnelling serves a CLI that reaches even the stand-in through its proxy, which is the stand-in too. No other host is reached.
-func tunnelling(mux http.Handler) http.HandlerFunc {
+// withTunnel serves a CLI that reaches even the stand-in through its proxy, which is the stand-in too. No other host is reached.
+func withTunnel(mux http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		self := r.Context().Value(http.LocalAddrContextKey).(net.Addr).String()
 		if r.Method != http.MethodConnect || r.Host != self {
@@ -84,7 +84,7 @@ func (s *Server) Close() {
 	s.http.Close()
 }
 
-// Requests returns what the script has been asked so far. A CLI's side calls,
+// Requests returns the requests that the script has had so far. A CLI's side calls,
 // such as for a title or a summary, never reach it.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
@@ -92,8 +92,8 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
-// ask puts a request to the script.
-func (s *Server) ask(request Request) Reply {
+// runScript records a request, and returns the script's reply to it.
+func (s *Server) runScript(request Request) Reply {
 	s.mu.Lock()
 	s.requests = append(s.requests, request)
 	s.mu.Unlock()
@@ -113,25 +113,25 @@ type toolCall struct {
 	Input    any
 }
 
-// chain names the vendor's calls that make up one Call, and returns the first.
+// chain gives ids to the vendor's calls that make up one Call, and returns the first.
 func (s *Server) chain(prefix string, calls ...toolCall) toolCall {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range calls {
 		calls[i].ID = s.id(prefix)
 		if i > 0 {
-			s.followers[calls[i-1].ID] = calls[i]
+			s.chained[calls[i-1].ID] = calls[i]
 		}
 	}
 	return calls[0]
 }
 
-// follower returns the next call of a chain. The result of a call that has one
+// nextInChain returns the next call of a chain. The result of a call that has one
 // is no part of Request.Results, and is answered without the script.
-func (s *Server) follower(id string) (toolCall, bool) {
+func (s *Server) nextInChain(id string) (toolCall, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	next, found := s.followers[id]
+	next, found := s.chained[id]
 	return next, found
 }
 
@@ -152,16 +152,13 @@ func writeJSON(w http.ResponseWriter, status int, value any) {
 	fmt.Fprint(w, encode(value))
 }
 
-// readJSON decodes a request's body and keeps its text, or refuses the request.
-func readJSON(w http.ResponseWriter, r *http.Request, into any, text *string) bool {
+// readJSON decodes a request's body, and returns its text.
+func readJSON(r *http.Request, into any) (text string, err error) {
 	data, err := io.ReadAll(r.Body)
-	if err == nil {
-		*text, err = string(data), json.Unmarshal(data, into)
-	}
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
+		return "", err
 	}
-	return err == nil
+	return string(data), json.Unmarshal(data, into)
 }
 
 // sendEvent sends one server-sent event. Its name may be empty.
@@ -196,4 +193,27 @@ func await[T any](r *http.Request, event <-chan T) {
 	case <-r.Context().Done():
 		panic(http.ErrAbortHandler)
 	}
+}
+
+// failPlainly answers with a failure, as a status and a line of text. It reports whether there was one.
+func failPlainly(w http.ResponseWriter, failure Failure) bool {
+	refuse := func(status int, text string) { writeJSON(w, status, object{"error": text}) }
+	switch failure {
+	case Unauthorized:
+		refuse(http.StatusUnauthorized, "Incorrect API key provided.")
+	case UsageLimit:
+		w.Header().Set("Retry-After", "0")
+		refuse(http.StatusTooManyRequests, "You have used all of your quota.")
+	case NoCredit:
+		refuse(http.StatusForbidden, "You have run out of credits or need a Grok subscription.")
+	case Forbidden:
+		refuse(http.StatusForbidden, "Your team may not use this model.")
+	case ServerError:
+		refuse(http.StatusInternalServerError, "The server had an error.")
+	case Overflow:
+		refuse(http.StatusBadRequest, "This model's maximum prompt length is 500000 but the request contains 600000 tokens.")
+	default:
+		return false
+	}
+	return true
 }

@@ -17,7 +17,7 @@ import (
 const (
 	// escapePause follows a bare Esc, which with the next key would read as Alt.
 	escapePause = 150 * time.Millisecond
-	// unreadTimeout is how long a step waits for the program to read the one before.
+	// unreadTimeout is how long input waits for the program to read what came before it.
 	unreadTimeout = 2 * time.Second
 )
 
@@ -31,8 +31,9 @@ func (s *Screen) Write(raw string) {
 	s.writeErr = errors.Join(s.writeErr, err)
 }
 
-// step sends one act of a person's. It comes in a read of its own, so that steps in a row do not look like a paste.
-func (s *Screen) step(raw string) {
+// sendAlone sends one key, paste or click. It waits until the program has read
+// the one before, so that several in a row do not look like a paste.
+func (s *Screen) sendAlone(raw string) {
 	for deadline := time.Now().Add(unreadTimeout); s.hasUnread() && time.Now().Before(deadline); {
 		time.Sleep(100 * time.Microsecond) // The kernel has no event for an emptied queue.
 	}
@@ -58,27 +59,32 @@ func (s *Screen) hasUnread() bool {
 }
 
 // Type sends text in one write, as an input method does.
-func (s *Screen) Type(text string) { s.step(text) }
+func (s *Screen) Type(text string) { s.sendAlone(text) }
 
 // Paste pastes text, between the markers if the program has asked for them.
 func (s *Screen) Paste(text string) {
 	if s.Mode(ansi.ModeBracketedPaste) {
 		text = ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd
 	}
-	s.step(text)
+	s.sendAlone(text)
 }
 
 // Press presses keys by their names in Bubble Tea, such as "enter", "y" or "ctrl+alt+left". An unknown name panics.
 func (s *Screen) Press(keys ...string) {
 	for _, key := range keys {
-		s.step(look(s, func() string { return s.encode(key) }))
+		s.sendAlone(betweenFrames(s, func() string { return s.encode(key) }))
 	}
 }
 
 // Focus tells a program that has asked whether its window is in front.
 func (s *Screen) Focus(focused bool) {
-	if s.Mode(ansi.ModeFocusEvent) {
-		s.step(map[bool]string{true: ansi.Focus, false: ansi.Blur}[focused])
+	if !s.Mode(ansi.ModeFocusEvent) {
+		return
+	}
+	if focused {
+		s.sendAlone(ansi.Focus)
+	} else {
+		s.sendAlone(ansi.Blur)
 	}
 }
 
@@ -114,8 +120,8 @@ func (s *Screen) Wheel(x, y, notches int) {
 }
 
 func (s *Screen) mouse(button byte, x, y int, release bool) {
-	if look(s, s.reportsMouse) {
-		s.step(ansi.MouseSgr(button, x, y, release))
+	if betweenFrames(s, s.reportsMouse) {
+		s.sendAlone(ansi.MouseSgr(button, x, y, release))
 	}
 }
 
@@ -150,7 +156,7 @@ func (t *terminal) encode(key string) string {
 	switch letter, number := letterKeys[name], tildeKeys[name]; {
 	case letter != 0 && modifiers != 0:
 		return fmt.Sprintf("\x1b[1;%d%c", modifiers+1, letter)
-	case letter >= 'P', letter != 0 && t.modes[ansi.ModeCursorKeys]:
+	case letter >= 'P', letter != 0 && t.modes[ansi.ModeCursorKeys]: // From P on, they are function keys.
 		return fmt.Sprintf("\x1bO%c", letter)
 	case letter != 0:
 		return fmt.Sprintf("\x1b[%c", letter)

@@ -27,8 +27,8 @@ type Cell struct {
 	Link                                          string
 }
 
-// look reads the terminal between frames, so that it never sees half of one.
-func look[T any](s *Screen, read func() T) T {
+// betweenFrames reads the terminal between frames, so that it never sees half of one.
+func betweenFrames[T any](s *Screen, read func() T) T {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for deadline := time.Now().Add(frameTimeout); s.modes[ansi.ModeSynchronizedOutput] && time.Now().Before(deadline); {
@@ -50,7 +50,7 @@ func (t *terminal) cells(y int) []Cell {
 		c := t.cellAt(x, y)
 		has := func(attribute uint8) bool { return c.Style.Attrs&attribute != 0 }
 		row = append(row, Cell{
-			X: x, Y: y, Text: c.Content, Width: c.Width, Fg: c.Style.Fg, Bg: c.Style.Bg, Link: undisguise(c.Link.URL),
+			X: x, Y: y, Text: c.Content, Width: c.Width, Fg: c.Style.Fg, Bg: c.Style.Bg, Link: restoreTerminators(c.Link.URL),
 			Bold: has(uv.AttrBold), Dim: has(uv.AttrFaint), Italic: has(uv.AttrItalic), Reverse: has(uv.AttrReverse),
 			Strike: has(uv.AttrStrikethrough), Underline: c.Style.Underline != uv.UnderlineNone,
 		})
@@ -81,14 +81,14 @@ func (t *terminal) rows() []string {
 }
 
 // Rows returns every row of the screen, without the spaces at its end.
-func (s *Screen) Rows() []string { return look(s, s.rows) }
+func (s *Screen) Rows() []string { return betweenFrames(s, s.rows) }
 
 // Text returns the rows as lines.
 func (s *Screen) Text() string { return strings.Join(s.Rows(), "\n") }
 
 // Find returns the first cell of the first place where text stands within a row.
 func (s *Screen) Find(text string) (Cell, bool) {
-	found := look(s, func() Cell {
+	found := betweenFrames(s, func() Cell {
 		for y, row := range s.rows() {
 			at := strings.Index(row, text)
 			if at < 0 {
@@ -108,7 +108,7 @@ func (s *Screen) Find(text string) (Cell, bool) {
 
 // Cursor returns the cell of the terminal's own cursor.
 func (s *Screen) Cursor() (x, y int, visible bool) {
-	visible = look(s, func() bool {
+	visible = betweenFrames(s, func() bool {
 		at := s.emulator.CursorPosition()
 		x, y = at.X, at.Y
 		return !s.emulator.CursorHidden()
@@ -117,19 +117,21 @@ func (s *Screen) Cursor() (x, y int, visible bool) {
 }
 
 // Raw returns all that the program has written.
-func (s *Screen) Raw() string { return look(s, func() string { return string(s.output) }) }
+func (s *Screen) Raw() string { return betweenFrames(s, func() string { return string(s.output) }) }
 
 // Title returns the window's title.
-func (s *Screen) Title() string { return look(s, func() string { return s.title }) }
+func (s *Screen) Title() string { return betweenFrames(s, func() string { return s.title }) }
 
 // Clipboard returns the text that the program last copied with OSC 52.
-func (s *Screen) Clipboard() string { return look(s, func() string { return s.clipboard }) }
+func (s *Screen) Clipboard() string { return betweenFrames(s, func() string { return s.clipboard }) }
 
 // Bells returns how often the bell has rung.
-func (s *Screen) Bells() int { return look(s, func() int { return s.bells }) }
+func (s *Screen) Bells() int { return betweenFrames(s, func() int { return s.bells }) }
 
 // Mode reports whether the program has turned a mode on, such as ansi.ModeBracketedPaste.
-func (s *Screen) Mode(mode ansi.Mode) bool { return look(s, func() bool { return s.modes[mode] }) }
+func (s *Screen) Mode(mode ansi.Mode) bool {
+	return betweenFrames(s, func() bool { return s.modes[mode] })
+}
 
 // WaitFor waits until text is on the screen.
 func (s *Screen) WaitFor(text string) error {
@@ -141,7 +143,7 @@ func (s *Screen) WaitGone(text string) error {
 	return s.wait(fmt.Sprintf("%q to go", text), func(screen string) bool { return !strings.Contains(screen, text) })
 }
 
-// WaitUntil waits until a condition holds. It is asked now and after each output, and may call the Screen's methods.
+// WaitUntil waits until a condition holds. It is checked now and after each output, and may call the Screen's methods.
 func (s *Screen) WaitUntil(holds func(screenText string) bool) error {
 	return s.wait("a condition", holds)
 }
@@ -149,7 +151,7 @@ func (s *Screen) WaitUntil(holds func(screenText string) bool) error {
 func (s *Screen) wait(what string, holds func(string) bool) error {
 	timeout := time.After(s.Timeout)
 	for ended := false; ; {
-		changed := look(s, func() chan struct{} { return s.changed })
+		changed := betweenFrames(s, func() chan struct{} { return s.changed })
 		if holds(s.Text()) {
 			return nil
 		}
@@ -189,7 +191,7 @@ func (s *Screen) checkWatch() {
 }
 
 func (s *Screen) failure(what string) error {
-	if err := look(s, func() error { return s.writeErr }); err != nil {
+	if err := betweenFrames(s, func() error { return s.writeErr }); err != nil {
 		what += fmt.Sprintf(" (earlier: %v)", err)
 	}
 	return fmt.Errorf("%s; the screen:\n│%s", what, strings.Join(s.Rows(), "\n│"))
