@@ -16,7 +16,7 @@ import (
 type agent struct {
 	profile agents.Profile
 	info    agents.Info
-	known   known // zero for any other
+	known   known // It is zero for an agent that tasuki does not know.
 }
 
 func (a agent) Info() agents.Info { return a.info }

@@ -21,13 +21,13 @@ type Call struct {
 	Output    string
 	Edits     []Edit
 	Locations []string
-	Hidden    bool // it has no card
+	Hidden    bool // It has no card.
 
-	kind      CallKind // the protocol's
+	kind      CallKind
 	denied    bool
-	refusal   string        // what the gate told the model
-	described *chat.Request // by the hook
-	previewed bool          // Changes came from the files themselves, and beat any later fragment
+	refusal   string        // The gate told the model this.
+	described *chat.Request // A hook or a quirk has said exactly what the call does.
+	previewed bool          // Changes came from the files themselves, and beat any later fragment.
 	shown     agents.ToolChanged
 }
 
@@ -47,7 +47,7 @@ var shownArguments = map[chat.ToolKind][]string{
 }
 
 func (c *Call) input() (in input) {
-	_ = jsonrpc.Decode(c.Arguments, &in) // any JSON is allowed, and none
+	_ = jsonrpc.Decode(c.Arguments, &in) // The arguments may be any JSON, or absent.
 	return in
 }
 
@@ -173,7 +173,7 @@ func (c *Call) finish(u *Update) {
 			ExitCode *int
 			Metadata struct{ Exit *int }
 		}
-		_ = jsonrpc.Decode(*u.RawOutput, &raw) // it is JSON, of any shape
+		_ = jsonrpc.Decode(*u.RawOutput, &raw) // The output may be JSON of any shape.
 		c.Exit = cmp.Or(raw.Snake, raw.ExitCode, raw.Metadata.Exit)
 	}
 	if c.Output == "" && u.RawOutput != nil && c.Kind != chat.ToolEdit && c.Kind != chat.ToolRun {
@@ -184,7 +184,7 @@ func (c *Call) finish(u *Update) {
 	}
 	switch {
 	case c.State == chat.ToolBackground:
-		c.Exit = nil // only its launch is over
+		c.Exit = nil // Only its launch is over.
 	case u.Status == StatusFailed && c.denied:
 		c.State, c.Output = chat.ToolDenied, c.refusal
 	case u.Status == StatusFailed, c.Exit != nil && *c.Exit != 0:
@@ -198,7 +198,7 @@ func (c *Call) finish(u *Update) {
 func rawText(raw json.RawMessage) string {
 	var text string
 	var object struct{ Output string }
-	_ = jsonrpc.Decode(raw, &text) // it is JSON, of any shape
+	_ = jsonrpc.Decode(raw, &text) // The output may be JSON of any shape.
 	_ = jsonrpc.Decode(raw, &object)
 	return cmp.Or(text, object.Output, agents.Input(raw))
 }

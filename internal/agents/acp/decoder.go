@@ -15,9 +15,9 @@ type Decoder struct {
 	Dir  string
 
 	items      int
-	item       *itemKey // of the block that the next chunk may continue
+	item       *itemKey // The next chunk may continue this block.
 	calls      map[string]*Call
-	compaction string // the last one that was noted
+	compaction string // This is the id of the last one that was noted.
 }
 
 type itemKey struct {

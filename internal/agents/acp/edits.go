@@ -14,7 +14,7 @@ const maxPreview = 8 << 20
 // An Edit is a diff as an agent gives it: of a whole file, or of a fragment.
 type Edit struct {
 	Path, Old, New string
-	Everywhere     bool // Old is replaced wherever it occurs
+	Everywhere     bool // Old is replaced wherever it occurs.
 }
 
 func editsIn(contents Contents, dir string) []Edit {
@@ -37,7 +37,7 @@ func changes(edits []Edit) []chat.FileChange {
 
 func (e Edit) change() chat.FileChange {
 	if e.Old != "" && !strings.HasSuffix(e.Old, "\n") && !strings.HasSuffix(e.New, "\n") {
-		return agents.Change(e.Path, e.Old+"\n", e.New+"\n") // a fragment's end is not the file's
+		return agents.Change(e.Path, e.Old+"\n", e.New+"\n") // A fragment's end is not the file's.
 	}
 	return agents.Change(e.Path, e.Old, e.New)
 }

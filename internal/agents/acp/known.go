@@ -13,11 +13,11 @@ import (
 type known struct {
 	name, npmPackage, tested string
 	arg                      string // It makes the program speak ACP.
-	dropsUnfinished          bool   // as Dialect.Forgets
+	dropsUnfinished          bool   // See Dialect.DropsUnfinished.
 	env                      []string
 	instructions             []string
-	envFor                   func(spec process.Spec, dir string) []string // more, for a run in a folder
-	handle                   func(*Session, jsonrpc.Message) bool         // as Dialect.Handle
+	envFor                   func(spec process.Spec, dir string) []string // It returns more variables for a run in a folder.
+	handle                   func(*Session, jsonrpc.Message) bool         // See Dialect.Handle.
 }
 
 var knownAgents = []known{

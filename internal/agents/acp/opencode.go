@@ -25,7 +25,7 @@ func opencodeAsks(spec process.Spec, dir string) []string {
 	}
 	settings := spec.Getenv("OPENCODE_CONFIG_CONTENT")
 	for _, file := range files {
-		text, _ := agents.ReadText(file, maxBytes) // most are absent
+		text, _ := agents.ReadText(file, maxBytes) // Most of the files are absent.
 		settings += text
 	}
 	if spec.Getenv(variable) != "" || strings.Contains(settings, `"permission"`) {

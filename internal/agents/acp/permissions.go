@@ -17,7 +17,7 @@ import (
 // Why is the agent's reason, if it has one, for wanting a person to answer.
 func (s *Session) Permit(m jsonrpc.Message, why chat.Reason) {
 	var params permissionParams
-	_ = m.Decode(&params) // with no options, every answer is "cancelled"
+	_ = m.Decode(&params) // With no options, every answer is "cancelled".
 	id := params.ToolCall.ToolCallID
 	if s.Gate.Allowed(id) && !s.Stopping() {
 		_ = s.Conn.Reply(m.ID, params.choose(allowOnce))

@@ -40,7 +40,7 @@ func qwenQuestions(s *Session, m jsonrpc.Message) bool {
 		if !answer.Allow {
 			return params.choose(rejectOnce)
 		}
-		answers := map[string]string{} // by the number of the question
+		answers := map[string]string{} // The key is the number of the question.
 		for i, reply := range answer.Replies {
 			answers[strconv.Itoa(i)] = strings.Join(reply.Parts(), ", ")
 		}

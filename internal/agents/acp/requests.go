@@ -13,9 +13,9 @@ import (
 // A Pending is a request that an agent waits on, with the ways to settle it.
 type Pending struct {
 	Request   chat.Request
-	Call      string // the tool call whose end makes it moot
+	Call      string // The request is withdrawn when this tool call ends.
 	Result    func(chat.Answer) any
-	Cancelled any // the result when its turn is cancelled
+	Cancelled any // This is the result if its turn is cancelled.
 }
 
 type request struct {

@@ -14,11 +14,11 @@ import (
 // A Dialect is where one agent departs from the specification. The zero value
 // is the specification. Its functions run with the session's lock held.
 type Dialect struct {
-	Modes           []string // that the agent has and does not advertise; the first is its default
-	Images          bool     // it takes images, whatever it advertises
-	DropsUnfinished bool     // it drops a prompt whose turn does not complete
+	Modes           []string // The agent has these and does not advertise them. The first is its default.
+	Images          bool     // The agent takes images, whatever it advertises.
+	DropsUnfinished bool     // The agent forgets a prompt whose turn does not complete.
 
-	HoldLimit time.Duration // how long its hook, if it has one, can wait
+	HoldLimit time.Duration // The agent's hook, if it has one, can wait this long.
 
 	InitializeMeta, SessionMeta, CancelMeta any // These are the "_meta" of initialize, of opening a session, and of cancelling a turn.
 
@@ -50,9 +50,9 @@ type Dialect struct {
 type Session struct {
 	*agents.Core[turn]
 	Decoder
-	Conn    *jsonrpc.Conn // its writes never block
+	Conn    *jsonrpc.Conn // Its writes never block.
 	ID      string
-	Efforts map[string][]string // by model, as far as they are known
+	Efforts map[string][]string // It maps a model to its efforts, as far as they are known.
 
 	dialect    Dialect
 	peer       initializeResult
@@ -119,10 +119,10 @@ func (s *Session) Update(u *Update) {
 		s.configure(u.ConfigOptions)
 	default:
 		if s.ID == "" {
-			return // session/load is replaying what the journal already has
+			return // A load is replaying what the journal already has.
 		}
 		if u.Variant == UpdateCallChange && s.Turn == nil && s.Call(u.ToolCallID) == nil {
-			return // the last words of a call that ended with its turn
+			return // This is a late update of a call that ended with its turn.
 		}
 		fromModel := u.Variant == UpdateReplyChunk || u.Variant == UpdateThought || u.Variant == UpdateCall
 		if fromModel && !s.dialect.DropsUnfinished {
@@ -172,12 +172,12 @@ func (s *Session) Close() {
 	if canClose {
 		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 		defer cancel()
-		_ = s.call(ctx, "session/close", params, nil) // stop ends whatever is left
+		_ = s.call(ctx, "session/close", params, nil) // Stop ends whatever is left.
 	}
 	if canClose && lastCall != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*closeLimit)
 		defer cancel()
-		_ = s.call(ctx, lastCall, lastParams, nil) // nothing depends on it
+		_ = s.call(ctx, lastCall, lastParams, nil) // Nothing depends on it.
 	}
 	s.Link.Stop()
 }

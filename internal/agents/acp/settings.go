@@ -39,9 +39,9 @@ func (s setting) named(name string) string {
 
 type settings struct {
 	model, effort, mode setting
-	allowAll            setting // a switch beside the modes, which stays off
-	workMode            string  // the mode for all but planning
-	reportedModel       string  // the model in use
+	allowAll            setting // Some agents have this switch beside their modes. It is kept off.
+	workMode            string  // This mode serves for all but planning.
+	reportedModel       string  // ModelInUse last named this one.
 }
 
 func (s *Session) adoptSettings(session openResult, resumed bool) {
@@ -170,7 +170,7 @@ func (s *Session) change(target *setting, value string) error {
 	case target == &s.settings.mode:
 		method, params.ModeID = "session/set_mode", value
 	default:
-		return nil // the model has no efforts
+		return nil // The model has no efforts.
 	}
 	return agents.Configure(func(ctx context.Context) error {
 		err := s.call(ctx, method, params, func(result json.RawMessage) {

@@ -99,7 +99,7 @@ func (s *Session) explain(refusal *jsonrpc.Error, kind chat.NoticeKind) *chat.No
 func Detail(refusal *jsonrpc.Error) string {
 	var text string
 	var object struct{ Message, Details string }
-	_ = jsonrpc.Decode(refusal.Data, &text) // data is optional, and of any shape
+	_ = jsonrpc.Decode(refusal.Data, &text) // Data is optional, and of any shape.
 	_ = jsonrpc.Decode(refusal.Data, &object)
 	if more := cmp.Or(text, object.Message, object.Details); !strings.Contains(refusal.Message, more) {
 		return refusal.Message + ": " + more
@@ -113,7 +113,7 @@ func (s *Session) initialize(ctx context.Context, spec process.Spec) error {
 	}
 	params := initializeParams{ProtocolVersion: protocolVersion, Info: implementation{Name: "tasuki", Version: "1"}, Meta: s.dialect.InitializeMeta}
 	err := s.call(ctx, "initialize", params, func(result json.RawMessage) {
-		_ = jsonrpc.Decode(result, &s.peer) // the version is checked below
+		_ = jsonrpc.Decode(result, &s.peer) // The version is checked below.
 	})
 	if s.dialect.Initialized != nil && ctx.Err() == nil {
 		err = s.dialect.Initialized(ctx, s.peer.Meta, err)
@@ -162,7 +162,7 @@ func (s *Session) openSession(ctx context.Context, opts agents.Options) error {
 	var id string
 	opened := func(result json.RawMessage) {
 		var session openResult
-		_ = jsonrpc.Decode(result, &session) // a resume may be answered with null
+		_ = jsonrpc.Decode(result, &session) // A resume may be answered with null.
 		id = cmp.Or(session.SessionID, opts.Resume)
 		if id != "" {
 			s.Opened(id)

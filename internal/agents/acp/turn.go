@@ -19,10 +19,10 @@ const cancelInterval = 250 * time.Millisecond
 // request is open. Work that overlaps it becomes part of it.
 type turn struct {
 	prompt    string
-	waiting   bool // for the answer to session/prompt
+	waiting   bool // The answer to session/prompt has not come.
 	delivered bool
-	messages  []string     // that came with denials, and are yet to be sent
-	why       *chat.Notice // why the agent says that it failed
+	messages  []string     // These came with denials, and are yet to be sent.
+	why       *chat.Notice // This is why the turn failed, by the agent's account.
 }
 
 // answered takes the answer to session/prompt.
@@ -30,13 +30,13 @@ func (s *Session) answered(result json.RawMessage, err error) {
 	t := s.Turn
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
 	if t == nil || err != nil && !refused {
-		return // the connection has ended
+		return // The connection has ended.
 	}
 	var answer struct {
 		StopReason StopReason
 		Meta       json.RawMessage `json:"_meta"`
 	}
-	_ = jsonrpc.Decode(result, &answer) // an answer without a reason still ends the turn
+	_ = jsonrpc.Decode(result, &answer) // An answer without a reason still ends the turn.
 	t.why = nil
 	switch {
 	case refused && refusal.Code == codeCancelled:
@@ -45,7 +45,7 @@ func (s *Session) answered(result json.RawMessage, err error) {
 		t.why = s.dialect.Failure(refusal)
 	case refused:
 		t.why = s.explain(refusal, chat.NoticeTurnFailed)
-	case answer.StopReason == StopCancelled: // if not by us, then for a denial or by a hook
+	case answer.StopReason == StopCancelled: // If we did not cancel it, a denial or a hook did.
 		if s.dialect.Blocked != nil && !t.delivered {
 			t.why = s.dialect.Blocked(answer.Meta)
 		}
@@ -63,7 +63,7 @@ func (s *Session) answered(result json.RawMessage, err error) {
 	if message := strings.Join(t.messages, "\n\n"); message != "" && !s.Stopping() && t.why == nil {
 		t.messages = nil
 		s.Break()
-		_ = s.prompt(agents.Prompt{Text: message}, nil) // only a dead connection refuses it
+		_ = s.prompt(agents.Prompt{Text: message}, nil) // Only a dead connection refuses it.
 		return
 	}
 	t.waiting = false

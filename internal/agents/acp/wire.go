@@ -117,7 +117,7 @@ type Block struct {
 	Data     string                     `json:"data,omitempty"`
 	Name     string                     `json:"name,omitempty"`
 	URI      string                     `json:"uri,omitempty"`
-	Resource struct{ URI, Text string } `json:"resource,omitzero"` // only ever read
+	Resource struct{ URI, Text string } `json:"resource,omitzero"` // It is only ever read.
 	Meta     json.RawMessage            `json:"_meta,omitempty"`
 }
 
@@ -206,7 +206,7 @@ type Update struct {
 
 	MessageID string
 	Content   Contents
-	Report    bool `json:"-"` // a dialect knows that no model wrote the chunk
+	Report    bool `json:"-"` // A dialect knows that no model wrote the chunk.
 
 	ToolCallID, Title, Name string
 	Kind                    CallKind

@@ -42,7 +42,7 @@ func (c *conversation) countTokens(th *thread, usage tokenUsage) {
 	case th.spent != nil:
 		used.Input = max(usage.Total.InputTokens-th.spent.InputTokens, 0)
 		used.Output = max(usage.Total.OutputTokens-th.spent.OutputTokens, 0)
-	case th.active != "": // otherwise it is what a resumed thread spent before
+	case th.active != "": // Outside a turn, the figure is what a resumed thread spent before.
 		used.Input, used.Output = usage.Last.InputTokens, usage.Last.OutputTokens
 	}
 	th.spent = &usage.Total

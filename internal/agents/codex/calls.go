@@ -16,11 +16,11 @@ type call struct {
 	chat.Tool
 	thread   *thread
 	wait     waitState
-	checked  bool   // Codex has been asked whether it is still running
-	process  string // Codex's name for it, if it was
-	stopped  bool   // by us
-	itemless bool   // only the hook has told of it
-	released bool   // the hook has ended
+	checked  bool   // It has been looked up among Codex's running commands.
+	process  string // This is Codex's id for the command, if it was found running.
+	stopped  bool   // We have told Codex to end it.
+	itemless bool   // Only the hook has reported it, and no item has.
+	released bool   // Its hook has ended.
 }
 
 // A waitState says whether the model still waits for a command that is running.
@@ -28,8 +28,8 @@ type waitState int
 
 const (
 	modelWaiting waitState = iota // The model has had no result yet.
-	modelPolling                  // the model has had a first result, and may be polling, which Codex does not show
-	modelMovedOn                  // it has gone on to another tool, or finished
+	modelPolling                  // The model has had a first result, and may be polling, which Codex does not show.
+	modelMovedOn                  // The model has gone on to another tool, or finished.
 )
 
 func (c *conversation) report(call *call, state chat.ToolState, output string) {
@@ -45,7 +45,7 @@ func (c *conversation) toolChanged(th *thread, it item, ended bool) {
 	if th.card != nil {
 		tool.Parent = th.card.ID
 	}
-	if c.Turn != nil { // a sub-agent's item has only a part of its input
+	if c.Turn != nil { // A sub-agent's item has only a part of its input.
 		tool.Input = cmp.Or(tool.Input, c.Turn.inputs[it.ID])
 	}
 	current := c.calls[it.ID]

@@ -38,7 +38,7 @@ func (a *agent) Client(ctx context.Context, opts agents.Options, settings agents
 	spec := a.spec.With("resume", "--no-daemon", "--cd="+opts.Dir,
 		"--config=projects="+table(projects), "--config=notice.model_migrations="+table(a.upgrades(ctx)))
 	spec = spec.With(a.clientMode(opts.Dir, settings.Mode)...)
-	if settings.Mode == chat.ModeEdits { // in any other, it refuses the flag or has no use for it
+	if settings.Mode == chat.ModeEdits { // In any other mode, Codex refuses the flag or has no use for it.
 		for _, folder := range opts.WithFolders(a.addedFolders, spec.Home()).Folders {
 			spec = spec.With("--add-dir=" + folder)
 		}
@@ -114,7 +114,7 @@ func (a *agent) upgrades(ctx context.Context) map[string]string {
 
 // quote writes a string for TOML, which takes JSON's escapes.
 func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always encodes
+	quoted, _ := json.Marshal(text) // A string always encodes.
 	return string(quoted)
 }
 

@@ -16,7 +16,7 @@ import (
 type agent struct {
 	info         agents.Info
 	spec         process.Spec
-	addedFolders []string // by the profile
+	addedFolders []string // The profile adds these to every run.
 }
 
 // New returns the Codex adapter.

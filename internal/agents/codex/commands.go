@@ -93,7 +93,7 @@ func (c *conversation) review(p agents.Prompt, instructions string) error {
 	if instructions != "" {
 		params.Target.Type, params.Target.Instructions = "custom", instructions
 	}
-	p.Mode = chat.ModeAsk // the reviewer never asks, so it has to stay in the sandbox
+	p.Mode = chat.ModeAsk // The reviewer never asks, so it has to stay in the sandbox.
 	c.begin(p)
 	c.Turn.proof = itemReview
 	return c.startTurnBy("review/start", params)

@@ -16,24 +16,24 @@ type conversation struct {
 	*agents.Core[turn]
 	conn         *jsonrpc.Conn
 	opts         agents.Options
-	name, home   string // the agent's, and the user's
+	name, home   string // These are the agent's name and the user's home folder.
 	instructions map[string]contextEntry
-	oldProtocol  bool // it is before namesProfilesSince
-	gated        bool // the thread has been given our hook
+	oldProtocol  bool // This Codex is older than namesProfilesSince.
+	gated        bool // The thread has been given our hook.
 
 	main          *thread
-	others        map[string]*thread           // sub-agents, by thread id
-	texts         map[string]*streamedText     // the blocks being streamed, by item id
-	calls         map[string]*call             // the tool calls that have not ended, by item id
-	requests      map[string]request           // by the id that Asked gave
-	profiles      struct{ read, write string } // the sandboxes of ask and of edits
+	others        map[string]*thread           // These are the sub-agents, by thread id.
+	texts         map[string]*streamedText     // These blocks are being streamed, by item id.
+	calls         map[string]*call             // These tool calls have not ended, by item id.
+	requests      map[string]request           // These wait for the user, by the id that Asked gave.
+	profiles      struct{ read, write string } // These name the sandboxes of modes ask and edits.
 	policy        policy
-	hooks         map[string]*hookRun // the runs of our hook that have not ended, by tool id
-	stored        bool                // the thread has a message, and so can be resumed
+	hooks         map[string]*hookRun // These runs of our hook have not ended, by tool id.
+	stored        bool                // The thread has a message, and so can be resumed.
 	tasks         []agents.Task
 	servers       agents.ServerList
-	skills        map[string]string // the path of each, by name
-	model, effort string            // Codex's own choice
+	skills        map[string]string // It maps a skill's name to its path.
+	model, effort string            // Codex chose these, and they hold unless a prompt names others.
 	modelInUse    string
 	offered       []agents.Model
 	quota         quota
@@ -44,12 +44,12 @@ type conversation struct {
 // A thread is the main agent or a sub-agent.
 type thread struct {
 	id           string
-	rollout      string  // the path of its file, if that is known
-	active       string  // Codex's running turn
-	spent        *tokens // its running total, once known
-	card         *call   // the call that made a sub-agent
-	busy         bool    // a sub-agent has work, which may not have started yet
-	hasEndedTurn bool    // it has ended a turn
+	rollout      string  // This is the path of its file, if that is known.
+	active       string  // This is the id of Codex's running turn, or "".
+	spent        *tokens // This is its running total, or nil until that is known.
+	card         *call   // This call made the sub-agent.
+	busy         bool    // The sub-agent has work, which may not have started yet.
+	hasEndedTurn bool
 }
 
 func newConversation(opts agents.Options, emit func(agents.Event)) *conversation {

@@ -13,14 +13,14 @@ import (
 type prompt struct {
 	id, text string
 	kind     agents.NativeKind
-	followUp bool // it carries an answer, and begins nothing
-	replaces bool // the compaction before it was Codex's own doing, to make room for it
+	followUp bool // It carries an answer, and begins nothing.
+	replaces bool // The compaction before it was Codex's own doing, to make room for it.
 }
 
 // A cursor follows Codex's turns through a rollout, and finds the prompts in them.
 type cursor struct {
 	turn      string
-	messages  int // messages in the turn so far
+	messages  int // The turn has had this many from the user.
 	reviewing bool
 	compacted bool // The turn began with a compaction, and has had no message since.
 }
@@ -33,7 +33,7 @@ var cursorKinds = []recordKind{
 // step takes the next record, and returns the prompt that it holds, if any.
 func (c *cursor) step(r *record) (p prompt, found bool) {
 	payload := &r.Payload
-	turnID := cmp.Or(payload.TurnID, r.Timestamp.Format(time.RFC3339Nano)) // the oldest versions name no turn
+	turnID := cmp.Or(payload.TurnID, r.Timestamp.Format(time.RFC3339Nano)) // The oldest versions name no turn.
 	switch r.kind() {
 	case recordTurnStarted:
 		if !c.reviewing {
@@ -52,7 +52,7 @@ func (c *cursor) step(r *record) (p prompt, found bool) {
 			return prompt{id: cmp.Or(c.turn, turnID), kind: agents.NativeCompaction}, true
 		}
 	case recordUserMessage:
-		if c.reviewing { // it is the reviewer's own prompt
+		if c.reviewing { // This is the reviewer's own prompt, and not the user's.
 			break
 		}
 		p.id = cmp.Or(payload.ClientID, payload.Item.ClientID, payload.Item.ID, cmp.Or(c.turn, turnID)+"/"+strconv.Itoa(c.messages))

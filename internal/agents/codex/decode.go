@@ -45,7 +45,7 @@ func (c *conversation) handleNotification(m jsonrpc.Message) error {
 		c.hookChanged(th, n.Run, m.Method == "hook/completed")
 	case "thread/tokenUsage/updated":
 		c.endItemlessCalls(th)
-		c.advance(th, modelWaiting, modelPolling) // it comes once the calls of a step have returned
+		c.advance(th, modelWaiting, modelPolling) // The usage comes once the calls of a step have returned.
 		c.countTokens(th, n.TokenUsage)
 	case "account/rateLimits/updated":
 		return c.quotaChanged(n.RateLimits)
@@ -107,7 +107,7 @@ func (p plan) todos() agents.Todos {
 func (c *conversation) itemCompleted(it item) {
 	switch it.Type {
 	case itemUserMessage:
-		clear(c.texts) // a steer leaves the block that it cuts without an end
+		clear(c.texts) // A block that a steer cuts short gets no end of its own.
 		if it.ClientID != "" && !strings.HasPrefix(it.ClientID, followUpPrefix) {
 			c.delivered(agents.Delivered{Prompt: it.ClientID})
 		}

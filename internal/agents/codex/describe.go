@@ -19,7 +19,7 @@ const (
 )
 
 func (h hookInput) arguments() (arguments struct{ Command, Path string }) {
-	_ = jsonrpc.Decode(h.Input, &arguments) // the model may have sent anything
+	_ = jsonrpc.Decode(h.Input, &arguments) // The model may have sent anything.
 	return arguments
 }
 

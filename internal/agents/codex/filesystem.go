@@ -8,7 +8,7 @@ import (
 // flatten folds a profile into one with those that it extends. Extends is then one of Codex's own, or "".
 func flatten(profiles map[string]profile, name string) profile {
 	flat := profile{Extends: name, Roots: map[string]bool{}}
-	for range len(profiles) { // more steps would be a cycle, which Codex refuses
+	for range len(profiles) { // More steps would be a cycle, which Codex refuses.
 		parent, found := profiles[flat.Extends]
 		if !found {
 			break
@@ -49,7 +49,7 @@ func withAccess(entries filesystem, change func(access string) string) filesyste
 			if nested := withAccess(value, change); len(nested) > 0 {
 				changed[key] = nested
 			}
-		case float64: // how deep patterns are searched
+		case float64: // The one number says how deep patterns are searched.
 			if change("read") != "" {
 				changed[key] = int(value)
 			}

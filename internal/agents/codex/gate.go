@@ -76,7 +76,7 @@ func (c *conversation) hookChanged(th *thread, event hookEvent, ended bool) {
 	if call := c.calls[id]; call != nil {
 		call.released = true
 	}
-	if event.Status == "failed" { // Codex is about to run the call all the same
+	if event.Status == "failed" { // Codex is about to run the call all the same.
 		c.Abort(&chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.CodexGateFailed.F(event.reason())})
 	}
 }
@@ -155,7 +155,7 @@ func (c *conversation) shellPatch(th *thread, hook hookInput) *call {
 func (c *conversation) endItemlessCalls(th *thread) {
 	state := chat.ToolFailed
 	if c.Stopping() {
-		state = chat.ToolStopped // an interrupt ends a command that has only just begun
+		state = chat.ToolStopped // An interrupt ends a command that has only just begun.
 	}
 	for id, call := range c.calls {
 		if call.thread == th && call.itemless && call.released {

@@ -15,15 +15,15 @@ import (
 type outline struct {
 	cursor
 	prompts   []outlinedPrompt
-	ordinal   int64 // of the newest record
-	inHistory bool  // the model's history has just gained a message from the user
+	ordinal   int64 // This is the number of the newest record.
+	inHistory bool  // The model's history has just gained a message from the user.
 }
 
 type outlinedPrompt struct {
 	agents.HeldPrompt
 	turn      string
 	steer     bool
-	compacted bool // before the next one
+	compacted bool // A compaction came between this prompt and the next.
 }
 
 func (a *agent) outline(ctx context.Context, thread string) ([]outlinedPrompt, error) {
@@ -108,7 +108,7 @@ func (a *agent) Held(ctx context.Context, session agents.NativeSession) (held ag
 
 // forkPoint returns the first turn that a fork leaves out, or "" for none. Codex cuts only between its turns.
 func (a *agent) forkPoint(ctx context.Context, opts agents.Options) (string, error) {
-	prompts, _ := a.outline(ctx, opts.Resume) // what cannot be read has no such prompt
+	prompts, _ := a.outline(ctx, opts.Resume) // What cannot be read has no such prompt.
 	switch at := slices.IndexFunc(prompts, func(p outlinedPrompt) bool { return p.ID == opts.ForkAfter }); {
 	case at >= 0 && at == len(prompts)-1:
 		return "", nil

@@ -23,7 +23,7 @@ import (
 // through a socket to the run, and prints the answer.
 const (
 	hookFlag    = "--codex-hook"
-	hookPass    = "pass"    // any other answer, and none, refuses the call
+	hookPass    = "pass"    // Any other answer refuses the call, and so does none.
 	hookRefusal = "refuse " // The reason follows it.
 	hookTimeout = 20 * 24 * time.Hour
 
@@ -57,7 +57,7 @@ func RunIfHook() {
 			os.Exit(0)
 		}
 		fmt.Fprintln(os.Stderr, err)
-		os.Exit(2) // any other status would let the call run
+		os.Exit(2) // Any other status would let the call run.
 	}
 	os.Exit(0)
 }
@@ -69,7 +69,7 @@ func relay(socket string, input io.Reader) error {
 		return fmt.Errorf("the call could not be checked: %w", err)
 	}
 	defer conn.Close()
-	_, _ = io.Copy(conn, input) // without the input there is no pass
+	_, _ = io.Copy(conn, input) // If the input does not arrive, the run does not pass the call.
 	answer, _ := io.ReadAll(conn)
 	switch text := strings.TrimSpace(string(answer)); text {
 	case hookPass:
@@ -152,7 +152,7 @@ func (h *hookServer) config() hooksConfig {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(struct { // these types always encode
+	_ = encoder.Encode(struct { // These types always encode.
 		Event string `json:"event_name"`
 		hookGroup
 	}{"pre_tool_use", group})
@@ -172,7 +172,7 @@ func (h *hookServer) serve(called, gone func(*hookCall)) {
 		for {
 			conn, err := h.listener.Accept()
 			if err != nil {
-				h.listener.Close() // so that later hooks refuse at once
+				h.listener.Close() // Later hooks then refuse at once.
 				return
 			}
 			h.workers.Go(crash.Guard(func() { serveHook(conn, called, gone) }))
@@ -182,7 +182,7 @@ func (h *hookServer) serve(called, gone func(*hookCall)) {
 
 func serveHook(conn net.Conn, called, gone func(*hookCall)) {
 	defer conn.Close()
-	const inputTimeout = 10 * time.Second // for the input, which Codex has already written
+	const inputTimeout = 10 * time.Second // Codex has already written the input.
 	_ = conn.SetReadDeadline(time.Now().Add(inputTimeout))
 	reader, call := bufio.NewReader(conn), &hookCall{}
 	if err := json.NewDecoder(reader).Decode(&call.hookInput); err != nil {
@@ -195,7 +195,7 @@ func serveHook(conn net.Conn, called, gone func(*hookCall)) {
 	called(call)
 	go func() {
 		defer close(left)
-		_, _ = io.Copy(io.Discard, reader) // it ends when either side closes
+		_, _ = io.Copy(io.Discard, reader) // It ends when either side closes.
 	}()
 	select {
 	case refusal := <-answers:
@@ -203,7 +203,7 @@ func serveHook(conn net.Conn, called, gone func(*hookCall)) {
 		if refusal != "" {
 			answer = hookRefusal + refusal
 		}
-		_, _ = io.WriteString(conn, answer) // a hook that has left refuses
+		_, _ = io.WriteString(conn, answer) // A hook that has left refuses.
 	case <-left:
 		gone(call)
 	}
@@ -213,5 +213,5 @@ func serveHook(conn net.Conn, called, gone func(*hookCall)) {
 func (h *hookServer) close() {
 	h.listener.Close()
 	h.workers.Wait()
-	_ = os.RemoveAll(h.dir) // it holds nothing of value
+	_ = os.RemoveAll(h.dir) // It holds nothing of value.
 }

@@ -45,9 +45,9 @@ type importer struct {
 	cursor
 	*storedCalls
 
-	begun      []*agents.NativeTurn // each that a rollback counts
-	working    bool                 // the newest of ours has had no end
-	content    []storedPart         // of the user's newest message, as the model got it
+	begun      []*agents.NativeTurn // These are the turns that a rollback counts.
+	working    bool                 // Our newest turn has not ended.
+	content    []storedPart         // This is the user's newest message, as the model got it.
 	unanswered []openRequest
 }
 
@@ -149,7 +149,7 @@ func (im *importer) addHistory(role string, content []storedPart) {
 
 func (im *importer) addReply(r *record) {
 	p := &r.Payload
-	if r.Type == "response_item" { // from a sub-agent
+	if r.Type == "response_item" { // The message is from a sub-agent.
 		for _, part := range p.Content {
 			if _, report, final := strings.Cut(part.Text, "\nPayload:\n"); final && strings.HasPrefix(part.Text, "Message Type: FINAL_ANSWER") {
 				im.setReport(p.Author, report)

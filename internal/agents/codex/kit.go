@@ -40,7 +40,7 @@ func (a *agent) Kit(place kit.Place) []kit.Piece {
 	}
 	skills(r, a.home())
 	skills(r, filepath.Join(a.spec.Home(), ".agents"))
-	r.LoadedIf(false).Commands(filepath.Join(a.home(), "prompts"), false) // only its own screen has ever run these
+	r.LoadedIf(false).Commands(filepath.Join(a.home(), "prompts"), false) // Only Codex's own client has ever run these.
 
 	r.InProject(func(r files.Reader, dir string) {
 		for _, folder := range slices.Backward(agents.ProjectFolders(dir)) {

@@ -14,7 +14,7 @@ import (
 type callOutput struct {
 	text    string
 	exit    *int
-	process string // the id of a command that was still running
+	process string // This is the id of a command that was still running.
 }
 
 // readOutput takes the output of a command or a patch out of the forms that Codex has given it.

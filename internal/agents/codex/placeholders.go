@@ -36,7 +36,7 @@ func (s *sandbox) removePlaceholders() {
 	}
 	time.Sleep(min(time.Until(newest.Add(mountDelay)), mountDelay))
 	for _, path := range withoutMounts(empty) {
-		_ = os.Remove(path) // it fails if the folder has since been filled
+		_ = os.Remove(path) // It fails if the folder has since been filled.
 	}
 }
 
@@ -66,9 +66,9 @@ func emptyPlaceholders(dir string) map[string]time.Time {
 // withoutMounts drops each path that a process has mounted something on. To remove it would let that sandbox write there.
 func withoutMounts(paths []string) []string {
 	escape := strings.NewReplacer(" ", `\040`, "\t", `\011`, "\n", `\012`, `\`, `\134`)
-	tables, _ := filepath.Glob("/proc/[0-9]*/mountinfo") // the pattern is well formed
+	tables, _ := filepath.Glob("/proc/[0-9]*/mountinfo") // The pattern is well formed.
 	for _, table := range tables {
-		mounts, _ := os.ReadFile(table) // the process may have ended
+		mounts, _ := os.ReadFile(table) // The process may have ended.
 		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(string(mounts), escape.Replace(path)+" ") })
 	}
 	return paths

@@ -96,7 +96,7 @@ func (c *conversation) chooseSettings(p agents.Prompt) settings {
 	case c.opts.ReadOnly:
 		s.Approval = c.policy.approval(askNever)
 	case mode == chat.ModeFull:
-		s.Approval, s.Profile = c.policy.approval(askAlways), profileFull // it asks about everything, and tasuki answers
+		s.Approval, s.Profile = c.policy.approval(askAlways), profileFull // Codex asks about everything, and tasuki answers.
 		c.Turn.unwatched = !askAlways.is(s.Approval)
 	case mode == chat.ModeEdits:
 		s.Profile = c.profiles.write

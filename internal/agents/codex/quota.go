@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	mainLimit = "codex" // the id of the limit on all use
+	mainLimit = "codex" // This is the id of the limit on all use.
 	// rereadInterval spaces out the reads of the quota, each of which goes to the network.
 	rereadInterval = time.Minute
 )

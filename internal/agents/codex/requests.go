@@ -14,7 +14,7 @@ import (
 // A request is something that the user has been asked.
 type request struct {
 	kind   chat.RequestKind
-	wireID string // empty if Codex does not wait for the answer
+	wireID string // It is empty if Codex does not wait for the answer.
 	answer func(chat.Answer) error
 }
 
@@ -22,7 +22,7 @@ type request struct {
 func (c *conversation) ask(asked chat.Request, wireID string, answer func(chat.Answer) error) {
 	c.EnterTurn()
 	if c.Stopping() {
-		return // the interrupt on its way cancels it
+		return // The interrupt that is on its way cancels the request.
 	}
 	asked.ID = c.newID("request")
 	c.requests[asked.ID] = request{asked.Kind, wireID, answer}

@@ -98,7 +98,7 @@ func patterns(entries filesystem, dir, home string) map[string]string {
 			base, known = chat.PathPattern(dir, "."), true
 		}
 		switch nested, isNested := value.(filesystem); {
-		case !known: // such as ":root", which an entry that allows more then opens again
+		case !known: // A name such as ":root" is left out, since other entries open parts of it again.
 		case isNested:
 			for below := range nested {
 				found[strings.TrimSuffix(base+"/"+strings.TrimPrefix(below, "./"), "/.")] = below
@@ -164,13 +164,13 @@ func addServerRules(r *rules.Reader, file configFile) {
 		}
 	}
 	for name, server := range file.Servers {
-		if server.Approval == "approve" || len(server.Tools) == 0 { // a tool's own entry would outrank a server's prompt
+		if server.Approval == "approve" || len(server.Tools) == 0 { // A tool's own entry would outrank a server's prompt.
 			add(name, "*", server.Approval)
 		}
 		for tool, settings := range server.Tools {
 			add(name, tool, settings.Approval)
 		}
-		for _, tool := range server.Disabled { // another agent that is given the server has all its tools
+		for _, tool := range server.Disabled { // Another agent that is given the server has all its tools.
 			add(name, tool, "disabled")
 		}
 	}

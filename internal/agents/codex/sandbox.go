@@ -20,7 +20,7 @@ const (
 	profileWrite     = "tasuki-edits"
 	profileReadOnly  = ":read-only"
 	profileWorkspace = ":workspace"
-	profileFull      = ":danger-full-access" // it keeps the denials of the profile that the thread began on
+	profileFull      = ":danger-full-access" // It keeps the denials of the profile that the thread began on.
 )
 
 // namesProfilesSince is the first version known to let a turn name a profile that only its thread defines.
@@ -32,11 +32,11 @@ type sandbox struct {
 	opts          agents.Options
 	home, tempDir string
 	hookDir       string
-	goCache       string     // "" without Go
-	denied        filesystem // in the user's and the project's files, whatever the trust
-	guarded       []string   // as the thread has them
-	managed       bool       // an organisation allows only its own profiles
-	builtInOnly   bool       // a turn can name only Codex's own
+	goCache       string     // It is "" if Go is not installed.
+	denied        filesystem // The user's and the project's files deny these, whatever the trust.
+	guarded       []string   // These paths were guarded when the thread was opened.
+	managed       bool       // An organisation allows only its own profiles.
+	builtInOnly   bool       // A turn can name only Codex's own profiles.
 }
 
 func (a *agent) newSandbox(opts agents.Options, hookDir string) sandbox {
@@ -96,7 +96,7 @@ func (s *sandbox) configure(config *threadConfig, user userConfig) {
 		read.Extends = profileReadOnly
 	}
 	denied := withAccess(read.Filesystem, onlyDenials)
-	if s.opts.ReadOnly { // any denial keeps a saved allow rule from leaving the sandbox
+	if s.opts.ReadOnly { // Any denial keeps a saved allow rule from leaving the sandbox.
 		read.Filesystem[filepath.Join(filepath.VolumeName(s.opts.Dir)+string(filepath.Separator), profileRead)] = "deny"
 	}
 	config.Profile, config.Profiles = profileRead, map[string]profile{profileRead: read}
@@ -158,7 +158,7 @@ func (t *turn) oversight() chat.Oversight {
 	switch {
 	case t.unwatched:
 		return chat.OversightNone
-	case len(t.profiles) == 0, slices.ContainsFunc(t.profiles, writes): // a turn that Codex began has the last one's
+	case len(t.profiles) == 0, slices.ContainsFunc(t.profiles, writes): // A turn that Codex began runs under the profile of the turn before.
 		return chat.OversightWriteSandbox
 	case slices.Contains(t.profiles, profileFull):
 		return chat.OversightAsks

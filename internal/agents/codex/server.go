@@ -16,13 +16,13 @@ const loginWait = 5 * time.Second
 
 // launch starts the process, greets it, and returns its version.
 func (c *conversation) launch(ctx context.Context, spec process.Spec) (version string, err error) {
-	spec.Grace = time.Second // at the end of its input, Codex saves and ends its own commands
+	spec.Grace = time.Second // At the end of its input, Codex saves and ends its own commands.
 	if err := c.Launch(spec.With("app-server")); err != nil {
 		return "", err
 	}
 	var params initializeParams
 	params.ClientInfo.Name, params.ClientInfo.Version = "tasuki", "1"
-	params.Capabilities.Experimental = true // for plan mode and background commands
+	params.Capabilities.Experimental = true // Plan mode and background commands need it.
 	var hello struct{ UserAgent string }    // It begins with our name, and Codex's version.
 	if err := c.conn.Call(ctx, "initialize", params, &hello); err != nil {
 		return "", err

@@ -48,7 +48,7 @@ var serverStates = map[string]agents.ServerState{"starting": agents.ServerStarti
 
 func (c *conversation) serverChanged(m jsonrpc.Message) {
 	var event struct{ Name, Status, Error, FailureReason string }
-	_ = m.Decode(&event) // it has been decoded once
+	_ = m.Decode(&event) // The message has been decoded once already.
 	server := agents.Server{Name: event.Name, State: cmp.Or(serverStates[event.Status], agents.ServerFailed), Error: event.Error}
 	if event.FailureReason == "reauthenticationRequired" {
 		server.State = agents.ServerNeedsLogin

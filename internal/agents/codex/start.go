@@ -19,10 +19,10 @@ type run struct {
 	*conversation
 	hook       *hookServer
 	sandbox    sandbox
-	plugin     string // the folder of the kit's skills
+	plugin     string // This folder has the kit's skills.
 	shared     map[string]mcpServer
-	forkBefore string // the first turn that a fork leaves out
-	stale      bool   // the thread has to be opened again before the next turn
+	forkBefore string // This is the first turn that a fork leaves out.
+	stale      bool   // The thread has to be opened again before the next turn.
 }
 
 func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -80,7 +80,7 @@ func (r *run) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), cleanLimit)
 	defer cancel()
 	for id := range busy {
-		_ = r.conn.Call(ctx, "thread/backgroundTerminals/clean", target{ThreadID: id}, nil) // stop ends whatever is left
+		_ = r.conn.Call(ctx, "thread/backgroundTerminals/clean", target{ThreadID: id}, nil) // Stop ends whatever is left.
 	}
 	r.Link.Stop()
 	r.hook.close()

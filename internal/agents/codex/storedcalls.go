@@ -20,19 +20,19 @@ import (
 type storedCalls struct {
 	*native.Builder
 	files  rollouts
-	parent string // the call that made the thread, if it is a sub-agent
+	parent string // If the thread is a sub-agent, this call made it.
 
 	dir       string
 	hasItems  bool
-	open      map[string]*storedCall // by id
-	processes map[string]*storedCall // the commands that were left running, by Codex's name for them
-	children  map[string]string      // the id of the call that made each sub-agent, by its thread and by its path
-	refused   *chat.Decision         // the newest refusal, whose words come as a message
+	open      map[string]*storedCall // It maps ids to the calls that the model has made.
+	processes map[string]*storedCall // These commands were left running, by Codex's id for them.
+	children  map[string]string      // It maps a sub-agent's thread, and its path, to the call that made it.
+	refused   *chat.Decision         // The user's reason for this newest refusal may follow as a message.
 }
 
 type storedCall struct {
 	chat.Tool
-	name      string // the model's
+	name      string // This is the tool's name as the model called it.
 	arguments native.Line
 	hasItem   bool
 }
@@ -69,7 +69,7 @@ func (s *storedCalls) show(call *storedCall, state chat.ToolState, output string
 func (s *storedCalls) addCall(r *record) {
 	p := &r.Payload
 	if s.parent != "" && s.Call(p.CallID) != nil {
-		return // a sub-agent that began as a copy of the conversation
+		return // The sub-agent began as a copy of the conversation, with its parent's calls.
 	}
 	call := &storedCall{name: cmp.Or(p.Name, "shell"), arguments: native.Line(cmp.Or(p.Arguments, string(p.Action)))}
 	call.Tool = chat.Tool{ID: p.CallID, Kind: chat.ToolOther, Name: p.Name, Input: cmp.Or(agents.Input([]byte(call.arguments)), p.Input)}
@@ -79,7 +79,7 @@ func (s *storedCalls) addCall(r *record) {
 	case slices.Contains([]string{"exec_command", "shell", "shell_command", "container.exec"}, call.name):
 		var argv []string
 		command := call.arguments.Get("command")
-		_ = json.Unmarshal([]byte(command.Raw), &argv) // or it is a line
+		_ = json.Unmarshal([]byte(command.Raw), &argv) // A command that is no list is a line.
 		line := cmp.Or(call.arguments.Get("cmd").Str, command.Str, commandLine(argv))
 		call.Tool = chat.Tool{ID: call.ID, Kind: chat.ToolRun, Name: string(itemCommand), Target: line}
 	case call.name == toolPatch:
@@ -141,7 +141,7 @@ func (s *storedCalls) addResult(call *storedCall, output callOutput) {
 		if message, byUser := agents.DeclinedWith(refusal); byUser {
 			s.Deny(call.Tool, message)
 		}
-	case s.Call(call.ID) == nil: // a live run shows no card for it either
+	case s.Call(call.ID) == nil: // A live run shows no card for it either.
 	case declined && len(output.text) < maxTarget+len(call.Target): // A longer output only quotes those words.
 		s.show(call, chat.ToolDenied, "")
 		s.refused = s.Deny(call.Tool, "")
@@ -193,7 +193,7 @@ func (s *storedCalls) addAnswers(call *storedCall, output string) {
 	var asked serverRequest
 	var reply questionsReply
 	if jsonrpc.Decode(call.arguments, &asked) != nil || jsonrpc.Decode([]byte(output), &reply) != nil {
-		return // it was never put to the user
+		return // The question was never put to the user.
 	}
 	request, answer := asked.questions(), chat.Answer{Allow: len(reply.Answers) > 0}
 	for i, q := range asked.Questions {

@@ -93,7 +93,7 @@ func commandLine(argv []string) string {
 	}
 	words := make([]string, len(argv))
 	for i, word := range argv {
-		words[i], _ = syntax.Quote(word, syntax.LangBash) // only a word that no program could have been given is refused
+		words[i], _ = syntax.Quote(word, syntax.LangBash) // Only a word that no program could have been given is refused.
 	}
 	return strings.Join(words, " ")
 }

@@ -56,7 +56,7 @@ func (r *run) threadParams(ctx context.Context) (threadParams, error) {
 		params.Approval = r.policy.approval(askNever)
 		turnToolsOff(config, user)
 		if r.opts.Trusted {
-			config.Projects = nil // with the user's own trust, the thread has just the servers that config/read lists
+			config.Projects = nil // With the user's own trust, the thread has just the servers that config/read lists.
 		}
 	}
 	if r.opts.ReadOnly || turnedOff(user.Features.Hooks) {
@@ -88,7 +88,7 @@ func turnOtherHooksOff(config *threadConfig, user userConfig) {
 // same: a new one would be writable, and one that has gone would get a placeholder.
 func (r *run) Send(p agents.Prompt) error {
 	r.Lock()
-	idle := r.Turn == nil && len(r.tasks) == 0 // opening the thread again ends its commands
+	idle := r.Turn == nil && len(r.tasks) == 0 // Opening the thread again ends its commands.
 	r.Unlock()
 	if idle && r.policy.within(p.Mode) == chat.ModeEdits && r.sandbox.writable() {
 		guarded := r.opts.Guarded()
@@ -109,7 +109,7 @@ func (r *run) reopen(ctx context.Context) error {
 	r.Lock()
 	id, resume := r.main.id, r.main.id
 	if !r.stored {
-		resume = "" // a thread without a message cannot be resumed, and loses nothing
+		resume = "" // A thread without a message cannot be resumed, and loses nothing.
 	}
 	r.Unlock()
 	if err := r.conn.Call(ctx, "thread/unsubscribe", target{ThreadID: id}, nil); err != nil {

@@ -21,7 +21,7 @@ func trust(opts agents.Options) map[string]project {
 		} else if opts.RootTrusted {
 			top = agents.RepositoryRoot(dir)
 			if !fspath.Within(top, dir) {
-				top = dir // the name with a link in it has other folders above it
+				top = dir // The name with a link in it has other folders above it.
 			}
 		}
 		for projects[dir] != level { // The root of the file system is its own parent.
@@ -53,7 +53,7 @@ func (r *run) hideProjectSkills(ctx context.Context, config *threadConfig, user 
 			}
 		}
 	}
-	if config.Skills != nil { // the list replaces the user's
+	if config.Skills != nil { // This list replaces the user's, so it has to include it.
 		config.Skills = append(user.Skills.Config, config.Skills...)
 	}
 	return err

@@ -14,20 +14,20 @@ const anyTurn = "*"
 
 // A turn is one of ours, which may hold several of Codex's.
 type turn struct {
-	prompt         agents.Prompt // the newest, for its settings
-	pendingReplies int           // replies that have to come before its end
-	awaited        string        // a turn of Codex's that was accepted and has not ended
-	finished       []string      // those that have, since an end can overtake a reply
-	plan           string        // to be put to the user once Codex is idle
-	profiles       []string      // each that Codex has been given, since a change does not reach what is running
+	prompt         agents.Prompt // The newest prompt decides the settings.
+	pendingReplies int           // This many of Codex's replies have to come before the turn can end.
+	awaited        string        // Codex has accepted this turn of its own, and has not ended it.
+	finished       []string      // Codex has ended these turns. An end can overtake the reply that names its turn.
+	plan           string        // It is put to the user once Codex is idle.
+	profiles       []string      // Codex has been given each of these, and a change does not reach what is running.
 	unwatched      bool          // A policy has left Codex with no sandbox, and without asking about everything.
 	forbidden      bool          // A policy forbids the turn's mode, so that mode must not answer for the user.
 
-	inputs map[string]string // of the calls that the hook has shown, by id
+	inputs map[string]string // It maps the id of a call to the input that the hook has shown.
 
-	delivered bool         // the newest prompt has reached the thread
-	blocked   *chat.Notice // a hook has refused it
-	proof     itemType     // the item that proves its delivery, if it is not a message
+	delivered bool         // The newest prompt has reached the thread.
+	blocked   *chat.Notice // A hook has refused the newest prompt.
+	proof     itemType     // This item proves the delivery of a prompt that is no message.
 }
 
 // begin opens a turn, or joins the prompt to the one that Codex has begun.
@@ -114,7 +114,7 @@ func (c *conversation) cancel() {
 // interrupt does nothing before turn/started, as Codex would refuse; turnStarted makes up for it.
 func (c *conversation) interrupt(th *thread) {
 	if th.active != "" {
-		_ = callMethod(c, "turn/interrupt", target{ThreadID: th.id, TurnID: th.active}, ignoreReply) // a dead CLI reports itself
+		_ = callMethod(c, "turn/interrupt", target{ThreadID: th.id, TurnID: th.active}, ignoreReply) // A dead CLI reports itself.
 	}
 }
 

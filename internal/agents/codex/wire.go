@@ -41,7 +41,7 @@ type hookInput struct {
 	Cwd   string
 }
 
-// hookEvent tells of a run of a hook. Before a tool, its ID ends in the call's.
+// A hookEvent tells of a run of a hook. Before a tool, its ID ends in the call's.
 type hookEvent struct {
 	ID, EventName, Status string
 	Entries               []struct{ Text string }
@@ -171,7 +171,7 @@ type nativeTurn struct {
 
 type turnError struct {
 	Message, AdditionalDetails string
-	CodexErrorInfo             json.RawMessage // a name, or an object with one key
+	CodexErrorInfo             json.RawMessage // It is a name, or an object with one key.
 }
 
 type itemType string
@@ -190,8 +190,8 @@ const (
 	itemImageView     itemType = "imageView"
 	itemImageMaking   itemType = "imageGeneration"
 	itemSleep         itemType = "sleep"
-	itemAgentCall     itemType = "collabAgentToolCall" // how older models direct sub-agents
-	itemAgentActivity itemType = "subAgentActivity"    // and how newer ones do
+	itemAgentCall     itemType = "collabAgentToolCall" // Older models direct sub-agents with this.
+	itemAgentActivity itemType = "subAgentActivity"    // Newer models direct sub-agents with this.
 )
 
 // An item is one entry of a turn, live or stored, with the fields of every type.
@@ -200,7 +200,7 @@ type item struct {
 	ID       string
 	Status   status
 	ClientID string
-	Content  json.RawMessage // []input in a user's message, []string in reasoning
+	Content  json.RawMessage // It is []input in a user's message, and []string in reasoning.
 
 	Text      string
 	Summary   []string

@@ -72,6 +72,6 @@ func askToReopen() bool {
 	}
 	fmt.Fprint(os.Stderr, "\ndemo: type c and Enter to reopen with --continue, or just Enter to finish: ")
 	var answer string
-	_, _ = fmt.Scanln(&answer) // no answer means no
+	_, _ = fmt.Scanln(&answer) // No answer means no.
 	return answer == "c"
 }

@@ -25,10 +25,10 @@ const (
 type Pull struct {
 	Head, Base, Title, Body string
 	Draft                   bool
-	State                   string // OPEN, MERGED or CLOSED
-	Check                   string // the conclusion of its one check, or IN_PROGRESS; "" for no check
-	Log                     string // of that check
-	LineComment             string // a reviewer's, on invoice.go:14
+	State                   string // It is OPEN, MERGED or CLOSED.
+	Check                   string // This is the conclusion of its one check, or IN_PROGRESS. With "", it has no check.
+	Log                     string // The check printed this.
+	LineComment             string // A reviewer wrote this on invoice.go:14.
 }
 
 // A Server has one repository.
@@ -94,7 +94,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		reply = object{"id": 5, "name": "CI"}
 	case path == "/actions/runs/3/logs":
 		archive := zip.NewWriter(w)
-		file, _ := archive.Create("test/1_test.txt") // gh reports an archive that it cannot read
+		file, _ := archive.Create("test/1_test.txt") // A broken archive shows as an error of gh's.
 		fmt.Fprint(file, s.pulls[0].Log)
 		archive.Close()
 		return
@@ -104,7 +104,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"message":"Not Found"}`, http.StatusNotFound)
 		return
 	}
-	_ = json.NewEncoder(w).Encode(reply) // gh reports a reply that is cut
+	_ = json.NewEncoder(w).Encode(reply) // A reply that is cut shows as an error of gh's.
 }
 
 func (s *Server) query(r *http.Request) object {
@@ -120,7 +120,7 @@ func (s *Server) query(r *http.Request) object {
 			}
 		}
 	}
-	_ = json.NewDecoder(r.Body).Decode(&request) // what is not understood gets the repository
+	_ = json.NewDecoder(r.Body).Decode(&request) // A query that is not understood gets the repository.
 	variables := request.Variables
 	repository := object{"id": "R1", "name": "invoices", "owner": object{"login": "shop"}, "defaultBranchRef": object{"name": "main"}, "viewerPermission": "WRITE"}
 	switch {

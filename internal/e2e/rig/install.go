@@ -21,8 +21,8 @@ import (
 // A cli is what the rig knows of one agent's program.
 type cli struct {
 	name   string
-	pin    string // its maker's npm package
-	binary string // a glob below node_modules; the shortest match is the plain build
+	pin    string // This is its maker's npm package, with a version.
+	binary string // It is a glob below node_modules, whose shortest match is the plain build.
 	setUp  func(w *World) error
 	logOut func(w *World) error
 }
@@ -55,7 +55,7 @@ var installed = sync.OnceValues(func() (string, error) {
 	return installOnce(clis)
 })
 
-var installedVersions sync.Map // the folder of each, by pin
+var installedVersions sync.Map // It maps a pin to its folder.
 
 // InstallVersion is Install for one version of one CLI, or with "" for its pinned one.
 func InstallVersion(name, version string) (binDir string, err error) {
@@ -143,7 +143,7 @@ func (c cli) link(root, bin string) error {
 	if filepath.Ext(program) == ".br" {
 		return run("node", "-e", unpackBrotli, program, name)
 	}
-	if filepath.Ext(program) == ".js" { // a world's PATH may not lead to Node.js
+	if filepath.Ext(program) == ".js" { // A world's PATH may not lead to Node.js.
 		node, err := exec.LookPath("node")
 		if err != nil {
 			return err

@@ -15,8 +15,8 @@ const worldVariable = "TASUKI_RIG_WORLD"
 // A World is a place for the pinned CLIs to run, which shares nothing with the user's.
 type World struct {
 	Home string
-	Dir  string   // an empty project folder
-	Env  []string // a complete environment, made from nothing
+	Dir  string   // This is an empty project folder.
+	Env  []string // This is a complete environment, made from nothing.
 
 	root, modelURL string
 }
@@ -37,7 +37,7 @@ func NewWorld(modelURL string) (*World, error) {
 		worldVariable+"="+root, "HOME="+w.Home, "TMPDIR="+tmp, "SHELL=/bin/bash", "LANG=C.UTF-8",
 		"PATH="+strings.Join([]string{bin, "/usr/bin", "/bin"}, string(os.PathListSeparator)),
 		"GIT_CONFIG_NOSYSTEM=1", "DO_NOT_TRACK=1",
-		"GORACE=atexit_sleep_ms=0", // or each run of Codex's hook takes a second under the race detector
+		"GORACE=atexit_sleep_ms=0", // Otherwise each run of Codex's hook takes a second under the race detector.
 		// A request for any other host goes to the stand-in too, which refuses it.
 		"HTTP_PROXY="+modelURL, "HTTPS_PROXY="+modelURL, "NO_PROXY=127.0.0.1,localhost",
 	)
@@ -122,7 +122,7 @@ func (w *World) LogOut(agent string) error {
 func (w *World) Close() error {
 	for _, stray := range w.Strays() {
 		if process, err := os.FindProcess(stray.PID); err == nil {
-			_ = process.Kill() // it may have just ended
+			_ = process.Kill() // It may have just ended.
 			_ = process.Release()
 		}
 	}

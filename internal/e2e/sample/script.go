@@ -20,8 +20,8 @@ const (
 
 // A script fixes the sample's bug, whatever the prompt. A few prompts show other features.
 type script struct {
-	dir     atomic.Value // of the sample
-	limited atomic.Value // the agent that is out of quota
+	dir     atomic.Value // This is the sample's folder.
+	limited atomic.Value // This agent is out of quota.
 }
 
 // claimLimit reports whether the agent is the one that is out of quota. Only the first
@@ -45,7 +45,7 @@ func (s *script) reply(r standin.Request) standin.Reply {
 func quoteHandoff(agent, text string) string {
 	size := len(text)
 	quoted := ""
-	text, _, _ = strings.Cut(text, "\n## ") // what follows may quote an earlier reply
+	text, _, _ = strings.Cut(text, "\n## ") // What follows may quote an earlier reply.
 	for line := range strings.Lines(text) {
 		for _, lead := range []string{"Agents that worked on it:", "First instruction:", `- "sh test.sh`} {
 			if strings.HasPrefix(line, lead) {
@@ -83,7 +83,7 @@ func (s *script) answer(r standin.Request, message string) standin.Reply {
 func (s *script) fixBug(r standin.Request) standin.Reply {
 	step := len(r.Results)
 	file := filepath.Join(s.dir.Load().(string), "invoice.sh")
-	source, _ := os.ReadFile(file) // a file that is gone has no bug
+	source, _ := os.ReadFile(file) // A file that is gone has no bug.
 	test := standin.Run{Command: "sh test.sh", Ask: true}
 	last := ""
 	if step > 0 {

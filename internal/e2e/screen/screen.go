@@ -35,32 +35,32 @@ type Option int
 
 // The options.
 const (
-	Light  Option = iota // its background is white
-	Silent               // it answers no query
-	Legacy               // it has no Kitty keyboard protocol and no synchronized output
-	NoEcho               // it does not itself show what is typed before the program takes the keyboard
+	Light  Option = iota // Its background is white.
+	Silent               // It answers no query.
+	Legacy               // It has no Kitty keyboard protocol and no synchronized output.
+	NoEcho               // It does not itself show what is typed before the program takes the keyboard.
 )
 
 // A Screen is a running program and its terminal. Its methods may be called from any goroutine.
 type Screen struct {
-	Timeout time.Duration // of each wait; set it before the first
-	Started time.Time     // just before the program was
+	Timeout time.Duration // It bounds each wait, and has to be set before the first.
+	Started time.Time     // The program was started just after this.
 
 	cmd     *exec.Cmd
 	master  *os.File
-	slave   *os.File // open until the exit, to see the line settings and unread input
+	slave   *os.File // It stays open until the exit, to show the line settings and unread input.
 	slaveFd int
 	initial *term.State
-	done    chan struct{} // closed once the program has exited and its output is in
+	done    chan struct{} // It is closed once the program has exited and its output is in.
 
 	mu sync.Mutex
 	*terminal
-	changed   chan struct{} // closed and replaced at each output
-	final     *term.State   // the line settings at the exit
+	changed   chan struct{} // It is closed and replaced at each output.
+	final     *term.State   // These were the line settings at the exit.
 	exited    bool
-	escapedAt time.Time // of a bare Esc
+	escapedAt time.Time // A bare Esc was last sent then.
 	writeErr  error
-	arrived   time.Time // of the newest output that is on the screen
+	arrived   time.Time // The newest output on the screen arrived then.
 	watch     func()
 }
 
@@ -133,7 +133,7 @@ func (s *Screen) run() {
 
 	s.mu.Lock()
 	s.exited = true
-	s.final, _ = term.GetState(uintptr(s.slaveFd)) // nil after a hang-up
+	s.final, _ = term.GetState(uintptr(s.slaveFd)) // It is nil after a hang-up.
 	s.slave.Close()
 	s.mu.Unlock()
 

@@ -25,8 +25,8 @@ type terminal struct {
 	inOSC    bool
 
 	modes            map[ansi.Mode]bool
-	keyboard         map[bool][]int // the stacks of Kitty flags, by whether the alternate screen is on
-	otherKeys        bool           // xterm's modifyOtherKeys
+	keyboard         map[bool][]int // The alternate screen (true) and the main one each have a stack of Kitty flags.
+	otherKeys        bool           // The program has turned on xterm's modifyOtherKeys.
 	title, clipboard string
 	bells            int
 }

@@ -81,7 +81,7 @@ func readCodex(body responsesBody) Request {
 		case len(said) == 0:
 		case item.Type == "agent_message" && strings.Contains(text, "NEW_TASK"):
 			request.Prompt, request.Results = said[len(said)-1].Encrypted, nil
-		case item.Role == "user" && text == "Implement the plan.": // Codex's way of approving a Plan
+		case item.Role == "user" && text == "Implement the plan.": // This is Codex's way of approving a Plan.
 			request.Results = append(request.Results, text)
 		case item.Role == "user":
 			request.Prompt, request.Images, request.Results = text, said.images(), nil
@@ -129,7 +129,7 @@ func codexCall(call Call, body responsesBody, turn codexTurn) (name string, inpu
 		if newer {
 			return "request_user_input_async", object{"questions": asyncQuestions(c.Questions)}
 		}
-		questions := claudeQuestions(c.Questions) // the same shape, but for the id
+		questions := claudeQuestions(c.Questions) // Codex's questions differ only by an id.
 		for i, question := range questions {
 			question["id"] = "q" + strconv.Itoa(i)
 			delete(question, "multiSelect")
@@ -158,7 +158,7 @@ func asyncQuestions(questions []chat.Question) (asked []object) {
 
 // hunk widens the edit to the whole lines that a patch needs.
 func (e Edit) hunk() string {
-	content, _ := os.ReadFile(e.Path) // without the text, the patch fails as an edit would
+	content, _ := os.ReadFile(e.Path) // Without the text, the patch fails as an edit would.
 	head, tail, found := strings.Cut(string(content), e.Old)
 	head = head[strings.LastIndexByte(head, '\n')+1:]
 	tail, _, _ = strings.Cut(tail, "\n")

@@ -35,7 +35,7 @@ func (s completions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	body.text = text
-	reply := Reply{Text: "A scripted session"} // without tools, it wants a title or a summary
+	reply := Reply{Text: "A scripted session"} // A request without tools is for a title or a summary.
 	if len(body.Tools) > 0 {
 		reply = s.runScript(readCompletions(body, s.agent))
 	}
@@ -79,7 +79,7 @@ func readCompletions(body completionsBody, agent string) Request {
 		case "tool":
 			request.Results = append(request.Results, said)
 		case "user":
-			if _, prompt, stamped := strings.Cut(said, "</current_datetime>\n\n"); stamped { // by Copilot
+			if _, prompt, stamped := strings.Cut(said, "</current_datetime>\n\n"); stamped { // Copilot puts the time before a prompt.
 				said = prompt
 			}
 			request.Prompt, request.Images, request.Results = said, images, nil

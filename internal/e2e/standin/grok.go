@@ -34,7 +34,7 @@ func (s *Server) serveGrok(w http.ResponseWriter, r *http.Request) {
 	case len(body.Tools) == 1 && body.Tools[0].Name == "session_title":
 		call = &toolCall{ID: s.id("call"), Name: "session_title", Input: object{"session_title": "A scripted session"}}
 	case r.Header.Get("x-grok-turn-idx") == "" || strings.HasPrefix(r.Header.Get("x-grok-req-id"), "xai-"):
-		reply.Text = "<summary>" + strings.Repeat("The conversation so far. ", 50) + "</summary>" // a short one is refused
+		reply.Text = "<summary>" + strings.Repeat("The conversation so far. ", 50) + "</summary>" // Grok refuses a short summary.
 	case follows:
 		call = &next
 	default:
@@ -65,7 +65,7 @@ func (s *Server) readGrok(body responsesBody) (request Request, lastCall string)
 		case item.Type != "message":
 		case item.Role == "assistant":
 			history = append(history, text)
-		case denied: // the message that came with a denial
+		case denied: // This message came with a denial.
 			request.Results[len(request.Results)-1] += "\n" + text
 			denied = false
 		case item.Role == "system", strings.HasPrefix(text, "<user_info>"), strings.HasPrefix(text, "<system-reminder>") && !wakesGrok(text):
@@ -117,7 +117,7 @@ func grokCalls(call Call, request Request) []toolCall {
 	case Todos:
 		return use("todo_write", object{"todos": c.list()})
 	case Question:
-		questions := claudeQuestions(c.Questions) // the same shape, but for one spelling
+		questions := claudeQuestions(c.Questions) // Grok's questions differ only in one spelling.
 		for _, question := range questions {
 			question["multi_select"] = question["multiSelect"]
 			delete(question, "multiSelect")

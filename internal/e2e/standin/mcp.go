@@ -37,7 +37,7 @@ func RunIfMCP() {
 			os.Exit(0)
 		}
 		if m.ID != nil {
-			_ = out.Encode(m.answer(os.Getenv(MCPSecret), elicit)) // a client that has left ends the input
+			_ = out.Encode(m.answer(os.Getenv(MCPSecret), elicit)) // A client that has left ends the input.
 		}
 	}
 }

@@ -14,29 +14,29 @@ type Script func(Request) Reply
 
 // A Request is one call of the model, by a CLI's main agent or a sub-agent.
 type Request struct {
-	Agent   string // the name of the CLI's program
+	Agent   string // This is the name of the CLI's program.
 	Model   string
 	Effort  string
 	System  string
-	History string   // every user and assistant text in the request, in order
-	Prompt  string   // the newest user message as it was sent, without what the CLI adds
-	Images  int      // in that message
-	Results []string // of the calls since Prompt; their number is the step within the turn
-	Body    string   // the whole request, as JSON
+	History string   // It has every user and assistant text in the request, in order.
+	Prompt  string   // This is the newest user message as it was sent, without what the CLI adds.
+	Images  int      // The newest user message has this many.
+	Results []string // The calls since Prompt gave these. Their number is the step within the turn.
+	Body    string   // This is the whole request, as JSON.
 }
 
 // A Reply is what the model does next.
 type Reply struct {
 	Reasoning, Text string
-	Chunk           int             // characters in each piece of Text; 0 for one piece
-	Pace            time.Duration   // the pause after each piece
-	Hold            <-chan struct{} // after Text, keeps the stream open until closed or the client leaves
-	Call            Call            // nil ends the turn
+	Chunk           int             // Each piece of Text has this many characters. With 0, it is one piece.
+	Pace            time.Duration   // This pause follows each piece.
+	Hold            <-chan struct{} // After Text, the stream stays open until this is closed or the client leaves.
+	Call            Call            // Without one, the turn ends.
 	Fail            Failure
 	QuotaPercent    int
-	SidePercent     int  // of a quota for another model than the one in use, in Codex
-	Paid            bool // the plan's quota is used up, and Claude Code goes on with paid usage
-	InputTokens     int  // 0 for DefaultInputTokens
+	SidePercent     int  // Codex is told that this much is used of another model's quota.
+	Paid            bool // The plan's quota is used up, and Claude Code goes on with paid usage.
+	InputTokens     int  // It defaults to DefaultInputTokens.
 }
 
 // The usage that a reply reports.
@@ -51,15 +51,15 @@ type Failure int
 // The failures.
 const (
 	Unauthorized Failure = iota + 1
-	UsageLimit           // until Server.Resets
+	UsageLimit           // It lasts until Server.Resets.
 	ServerError
 	Overflow
-	Capacity     // a 429 that is not about the account
-	ModelLimit   // a weekly limit on the model alone, until Server.Resets
-	NoCredit     // as Grok's service says it
-	Forbidden    // a 403 for any other cause
-	Refusal      // Claude's model stops after Text, and refuses to go on
-	BrokenStream // the connection is cut after Text
+	Capacity     // It is a 429 that is not about the account.
+	ModelLimit   // It is a weekly limit on the model alone, until Server.Resets.
+	NoCredit     // It is a 403 in the words of Grok's service.
+	Forbidden    // It is a 403 for any other cause.
+	Refusal      // Claude's model stops after Text, and refuses to go on.
+	BrokenStream // The connection is cut after Text.
 )
 
 // A Call is a use of a tool. Paths are absolute.

@@ -16,8 +16,8 @@ import (
 
 // A Server is a running stand-in.
 type Server struct {
-	URL    string    // http://127.0.0.1:PORT
-	Resets time.Time // when its quota and its usage limit end
+	URL    string    // It is http://127.0.0.1:PORT.
+	Resets time.Time // The quota and the usage limit end then.
 
 	http   *httptest.Server
 	script Script
@@ -168,7 +168,7 @@ func sendEvent(w http.ResponseWriter, name string, data any) {
 		fmt.Fprintf(w, "event: %s\n", name)
 	}
 	fmt.Fprintf(w, "data: %s\n\n", encode(data))
-	_ = http.NewResponseController(w).Flush() // a client that has left ends the request's context
+	_ = http.NewResponseController(w).Flush() // A client that has left ends the request's context.
 }
 
 // streamText sends Text piece by piece, and then honours Hold and BrokenStream.

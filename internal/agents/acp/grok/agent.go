@@ -21,7 +21,7 @@ import (
 
 type agent struct {
 	profile      agents.Profile
-	addedFolders []string // by the profile
+	addedFolders []string // The profile adds these to every run.
 }
 
 // New returns Grok, launched as the profile says.
@@ -78,7 +78,7 @@ func (a agent) Probe(ctx context.Context) agents.Readiness {
 }
 
 func readAgentMeta(meta json.RawMessage) (about agentMeta) {
-	_ = jsonrpc.Decode(meta, &about) // without it, nothing is known
+	_ = jsonrpc.Decode(meta, &about) // Without it, the version and the login are unknown.
 	return about
 }
 
@@ -114,7 +114,7 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 	if opts.ReadOnly {
 		meta.Profile = readOnly
 	} else if opts.Resume != "" && readSummary(sessionFolder(a.home(), opts.Resume)).Agent == readOnly.Name {
-		meta.Profile = defaultProfile // a session keeps its profile
+		meta.Profile = defaultProfile // A session keeps its profile.
 	}
 	r := newRun(a.home(), opts, meta, emit)
 	r.agent, r.name, r.decoder.userHome = a, a.Info().Name, a.spec().Home()

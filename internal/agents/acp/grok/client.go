@@ -30,9 +30,9 @@ func (a agent) Client(ctx context.Context, opts agents.Options, settings agents.
 	}
 	load, _ := a.loadsProject(opts)
 	spec := a.withTrust(load).With("--no-leader", "--resume="+r.ID, "--permission-mode="+mode)
-	if settings.Mode == chat.ModeEdits { // its own mode for that still asks
+	if settings.Mode == chat.ModeEdits { // Grok's own mode for edits still asks.
 		for _, folder := range append([]string{opts.Dir}, opts.WithFolders(a.addedFolders, spec.Home()).Folders...) {
-			spec = spec.With("--allow=Edit(" + strings.ReplaceAll(chat.PathPattern(folder, "**"), ",", "?") + ")") // a comma would end the rule
+			spec = spec.With("--allow=Edit(" + strings.ReplaceAll(chat.PathPattern(folder, "**"), ",", "?") + ")") // A comma would end the rule.
 		}
 	}
 	if settings.Model != "" {

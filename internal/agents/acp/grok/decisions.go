@@ -23,7 +23,7 @@ func (im *importer) addDecision(u *update) {
 	switch {
 	case c.Name == "ask_user_question" && u.Status == acp.StatusCompleted:
 		var params questionParams
-		_ = jsonrpc.Decode(c.Arguments, &params) // Grok has accepted them
+		_ = jsonrpc.Decode(c.Arguments, &params) // Grok has accepted these arguments.
 		request := params.request()
 		im.Decide(request, answerIn(result, request.Questions))
 	case c.Name == "exit_plan_mode" && u.Status == acp.StatusCompleted:

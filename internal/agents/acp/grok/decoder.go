@@ -19,14 +19,14 @@ import (
 // A decoder turns Grok's updates, live or stored, into the events of a transcript.
 type decoder struct {
 	*acp.Decoder
-	home, userHome string // Grok's own folder, and the user's
+	home, userHome string // These are Grok's own folder and the user's home.
 
 	stream        int64    // It is when the newest call of the model began, which tells calls apart.
-	unfinished    []string // the items of a call of the model that has not ended
+	unfinished    []string // These items came from a call of the model that has not ended.
 	retried       bool     // That call has failed, and Grok is trying again.
 	streamAtRetry int64
 
-	spawning []*acp.Call // calls whose sub-agent has not appeared yet
+	spawning []*acp.Call // The sub-agents of these calls have not appeared yet.
 	tasks    []task
 	jobs     []agents.Task
 	listed   []agents.Task // These were last reported.
@@ -92,7 +92,7 @@ func (d *decoder) decodeWork(n *notification) {
 	case acp.UpdateCall:
 		d.tool(n)
 	case acp.UpdateCallChange:
-		if d.Call(u.ToolCallID) != nil { // a command's output can outlast its turn
+		if d.Call(u.ToolCallID) != nil { // A command's output can outlast its turn.
 			d.tool(n)
 		}
 	case updateBackgrounded:
@@ -136,13 +136,13 @@ func (d *decoder) tool(n *notification) {
 	u.Name = u.Meta.Tool.Name
 	u.Kind = cmp.Or(toolKinds[u.Name], u.Kind)
 	if u.Status == "" && u.Kind == acp.CallExecute || output.Get("type").Str == "BackgroundTaskStarted" {
-		u.Content = nil // words about the command, and not its output
+		u.Content = nil // The content describes the command, and is not its output.
 	}
 	if text := d.resultText(output); text != "" {
 		u.Content = acp.Contents{{Block: acp.Block{Type: "text", Text: text}}}
 	}
 	if known != nil && known.Arguments != nil {
-		u.RawInput = nil // later updates repeat it in Grok's own form
+		u.RawInput = nil // Later updates repeat it in Grok's own form.
 	}
 
 	c := d.Merge(&u.Update)
@@ -171,12 +171,12 @@ func (d *decoder) resultText(output gjson.Result) string {
 	switch output.Get("type").Str {
 	case "Bash":
 		if path := output.Get("output_file").Str; output.Get("truncated").Bool() && fspath.Within(d.home, path) {
-			text, _ := agents.ReadText(path, 32<<20) // without it, the content has both ends
+			text, _ := agents.ReadText(path, 32<<20) // Without the file, the content still has both ends of the output.
 			return text
 		}
 	case "GrepSearch":
 		var found []byte
-		_ = json.Unmarshal([]byte(output.Get("stdout").Raw), &found) // without it, the content has their number
+		_ = json.Unmarshal([]byte(output.Get("stdout").Raw), &found) // Without the matches, the content still has their number.
 		return string(found)
 	case "ListDir":
 		return output.Get("Content.content").Str
@@ -189,7 +189,7 @@ func (d *decoder) resultText(output gjson.Result) string {
 }
 
 func inputOf(c *acp.Call) (in toolInput) {
-	_ = jsonrpc.Decode(c.Arguments, &in) // the model may have sent anything
+	_ = jsonrpc.Decode(c.Arguments, &in) // The model may have sent anything.
 	return in
 }
 

@@ -20,7 +20,7 @@ var errorTypes = map[string]chat.NoticeKind{
 
 // retrying takes the report of a failed call of the model.
 func (r *run) retrying(u *update) {
-	if u.ErrorType != "" { // the news that retries are exhausted has none
+	if u.ErrorType != "" { // The report that retries are exhausted has no type.
 		r.lastFailure = errorTypes[u.ErrorType]
 	}
 	if u.Type == "retrying" {
@@ -33,7 +33,7 @@ func (r *run) failure(refusal *jsonrpc.Error) *chat.Notice {
 	var data struct {
 		Status int `json:"http_status"`
 	}
-	_ = jsonrpc.Decode(refusal.Data, &data) // without a status, the last failed call tells
+	_ = jsonrpc.Decode(refusal.Data, &data) // Without a status, the last failed call gives the cause.
 	r.why.Detail = firstParagraph(strings.TrimPrefix(acp.Detail(refusal), "Internal error: "))
 	switch {
 	case refusal.Code == acp.CodeAuthRequired, data.Status == 401:
@@ -64,7 +64,7 @@ func blocked(meta json.RawMessage) *chat.Notice {
 		CancellationCategory string
 		CancellationContext  struct{ Reason string }
 	}
-	_ = jsonrpc.Decode(meta, &ending) // without it, no hook has spoken
+	_ = jsonrpc.Decode(meta, &ending) // Without it, no hook has refused the prompt.
 	if ending.CancellationCategory != "HookDenied" {
 		return nil
 	}

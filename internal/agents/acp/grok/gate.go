@@ -30,7 +30,7 @@ const earlyHookLimit = time.Second
 // waits for it, since only the update has the whole of an input that Grok cuts for hooks.
 func (r *run) hook(m jsonrpc.Message) {
 	var params hookParams
-	_ = m.Decode(&params) // a call without an id is refused
+	_ = m.Decode(&params) // A call without an id is refused.
 	id := params.ToolUseID
 	if r.Call(id) != nil || r.earlyHooks[id] != nil {
 		r.holdAtGate(m, params)
@@ -62,7 +62,7 @@ func (r *run) holdAtGate(m jsonrpc.Message, params hookParams) {
 		if refusal != "" {
 			result = hookResult{Decision: "deny", Message: refusal}
 		}
-		_ = r.Conn.Reply(m.ID, result) // a dead CLI reports itself
+		_ = r.Conn.Reply(m.ID, result) // A dead CLI reports itself.
 	}
 	request := r.describe(params.ToolName, arguments, cmp.Or(params.Cwd, r.Dir))
 	writesPlan := request.Kind == chat.RequestEdit && r.isPlanFile(request.Changes[0].Path, params.SessionID)
@@ -83,7 +83,7 @@ func (r *run) isPlanFile(path, session string) bool {
 
 func (r *run) describe(tool string, arguments json.RawMessage, dir string) chat.Request {
 	var in toolInput
-	_ = jsonrpc.Decode(arguments, &in) // the model may have sent anything
+	_ = jsonrpc.Decode(arguments, &in) // The model may have sent anything.
 	home := r.decoder.userHome
 	request := agents.ToolRequest(tool, arguments, dir, home)
 	switch kind := toolKinds[tool]; {
@@ -102,7 +102,7 @@ func (r *run) describe(tool string, arguments json.RawMessage, dir string) chat.
 		request.ToolKind, request.Detail = chat.ToolAgent, strings.TrimSpace(in.Description+"\n"+in.Prompt)
 	case tool == "web_fetch", tool == "web_search":
 		request.ToolKind, request.Host = chat.ToolFetch, agents.Host(in.URL)
-	case in.MCPTool != "": // by its own name, so that a grant covers one server's tool and not all
+	case in.MCPTool != "": // It goes by its own name, so that a grant covers one server's tool and not all.
 		inner := agents.ToolRequest(in.MCPTool, in.MCPInput, dir, home)
 		inner.MCPTool, inner.Detail, inner.Paths = in.MCPTool, request.Detail, append(inner.Paths, request.Paths...)
 		request = inner
@@ -141,7 +141,7 @@ func resolve(dir, home, path string) string {
 		path = strings.TrimSpace(path)
 	}
 	path = fspath.ExpandHome(home, path)
-	if strings.HasPrefix("/"+path+"/", dir+"/") { // the folder's own path without its first slash
+	if strings.HasPrefix("/"+path+"/", dir+"/") { // The model has left out the first slash of an absolute path.
 		path = "/" + path
 	}
 	return fspath.Absolute(dir, path)

@@ -73,8 +73,8 @@ func (a agent) Held(ctx context.Context, session agents.NativeSession) (held age
 		return held, err
 	}
 	byIndex, summarised, err := readHistory(ctx, folder)
-	var rest historyEntries // of the current one
-	var usersNewest string  // the id of the user's newest prompt
+	var rest historyEntries // These entries of the current numbered prompt are yet to be matched.
+	var usersNewest string  // This is the id of the newest prompt that Grok did not begin.
 	for _, p := range prompts {
 		if !p.byGrok {
 			usersNewest = p.ID
@@ -84,10 +84,10 @@ func (a agent) Held(ctx context.Context, session agents.NativeSession) (held age
 		}
 		if p.compacted && summarised {
 			held, rest = agents.Held{Summarised: true}, slices.Clone(byIndex[-1])
-			if p.byGrok { // it is no prompt, so the one before it comes first
+			if p.byGrok { // Grok's own compaction is no prompt, so the user's last one comes first.
 				held.Prompts = []agents.HeldPrompt{{ID: usersNewest}}
 			}
-			rest[0].Replied = true // the summary stands for its replies
+			rest[0].Replied = true // The summary stands for its replies.
 		}
 		var found agents.HeldPrompt
 		switch {
@@ -111,7 +111,7 @@ func (a agent) Held(ctx context.Context, session agents.NativeSession) (held age
 // forkPoint returns the number of the last prompt that a fork keeps. Grok cuts only between
 // its turns, and behind a compaction it would rebuild the history without the results of calls.
 func forkPoint(ctx context.Context, folder, after string) (int, error) {
-	prompts, _ := outline(ctx, folder) // what cannot be read has no such prompt
+	prompts, _ := outline(ctx, folder) // What cannot be read has no such prompt.
 	at := slices.IndexFunc(prompts, func(p *storedPrompt) bool { return p.ID == after })
 	end := at + 1
 	for end < len(prompts) && prompts[end].byGrok {

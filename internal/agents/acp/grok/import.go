@@ -35,22 +35,22 @@ type importer struct {
 	folder  string
 
 	prompts  []*storedPrompt
-	current  *storedPrompt // nil between turns
-	running  string        // the id of the newest turn that a steer can have been sent into
+	current  *storedPrompt // It is nil between turns.
+	running  string        // This is the id of the newest turn that a steer can have been sent into.
 	children map[string]bool
-	plan     string         // the text of the plan file
-	refused  *chat.Decision // the newest refusal, whose words come as a message
+	plan     string         // This is the text of the plan file.
+	refused  *chat.Decision // The user's reason for this newest refusal may follow as a message.
 }
 
 // A storedPrompt is a turn, with its place in the model's history.
 type storedPrompt struct {
 	*agents.NativeTurn
-	index     int  // Grok's number for it or, if it has none, for the prompt before it
-	numbered  bool // it has one of its own
-	named     bool // its ID is final
-	byGrok    bool // Grok began it
-	command   bool // Grok ran it without the model
-	compacted bool // before the next one
+	index     int  // This is Grok's number for it or, if it has none, for the prompt before it.
+	numbered  bool // The index is its own.
+	named     bool // Its ID is final.
+	byGrok    bool // Grok began it.
+	command   bool // Grok ran it without the model.
+	compacted bool // A compaction came between this prompt and the next.
 }
 
 func newImporter(folder, dir string) *importer {
@@ -64,13 +64,13 @@ func (im *importer) readTurns(ctx context.Context) ([]agents.NativeTurn, error) 
 	im.end(true)
 	commands := map[int]*storedPrompt{}
 	for _, p := range im.prompts {
-		if p.command && len(p.Blocks) == 0 { // it only changed something on Grok's own screen
+		if p.command && len(p.Blocks) == 0 { // It only changed something on Grok's own screen.
 			p.Prompt = ""
 		} else if p.numbered && strings.HasPrefix(p.Prompt, "/") {
 			commands[p.index] = p
 		}
 	}
-	if len(commands) > 0 { // only the model's history has their bodies, up to a compaction
+	if len(commands) > 0 { // Only the model's history has their bodies, up to a compaction.
 		native.Span{Path: fileIn(im.folder, historyFile)}.Skim(func(line native.Line) {
 			if index := line.Get("prompt_index"); index.Exists() && commands[int(index.Int())] != nil {
 				p := commands[int(index.Int())]
@@ -105,7 +105,7 @@ func (im *importer) read(line native.Line) {
 	}
 	im.name(cmp.Or(n.Meta.PromptID, u.PromptID))
 	if u.Variant == updateTurnEnded {
-		deniedCall := im.refused != nil && u.StopReason == acp.StopCancelled // which in Grok's own client ends the turn
+		deniedCall := im.refused != nil && u.StopReason == acp.StopCancelled // In Grok's own client, a denial ends the turn.
 		im.end(u.StopReason != acp.StopEndTurn && !deniedCall)
 	}
 }
@@ -128,7 +128,7 @@ func (im *importer) ensureTurn() *storedPrompt {
 }
 
 func (im *importer) begin(kind agents.NativeKind, text string) *storedPrompt {
-	id := fmt.Sprintf("%d-%d", im.Now.Unix(), len(im.prompts)) // in case no reply names it
+	id := fmt.Sprintf("%d-%d", im.Now.Unix(), len(im.prompts)) // It stands unless a reply names the turn.
 	p := &storedPrompt{NativeTurn: im.Begin(agents.NativeTurn{ID: id, Kind: kind, Prompt: text}), index: -1}
 	if len(im.prompts) > 0 {
 		p.index = im.prompts[len(im.prompts)-1].index
@@ -144,7 +144,7 @@ func (im *importer) name(id string) {
 		return
 	}
 	p.ID, p.named = id, true
-	if strings.HasPrefix(id, "interject-fallback-") { // a steer that came too late for its turn
+	if strings.HasPrefix(id, "interject-fallback-") { // This is a steer that came too late for its turn.
 		p.ID, p.Kind = steerID(im.running, p.Prompt), agents.NativeSteer
 	} else {
 		im.running = id
@@ -155,7 +155,7 @@ func (im *importer) prompt(u *update) {
 	text := u.Content.Text()
 	var meta blockMeta
 	for _, content := range u.Content {
-		_ = jsonrpc.Decode(content.Meta, &meta) // most have none
+		_ = jsonrpc.Decode(content.Meta, &meta) // Most blocks have none.
 	}
 	text = unescape(cmp.Or(meta.DisplayText, text))
 	if u.Meta.Synthetic {
@@ -166,7 +166,7 @@ func (im *importer) prompt(u *update) {
 	sameNumber := index != nil && p != nil && p.numbered && p.index == *index && len(p.Blocks) == 0
 	attachment := index == nil && p != nil && text == ""
 	switch {
-	case u.Meta.Command && p != nil && p.byGrok && p.compacted: // the command is written after what it did
+	case u.Meta.Command && p != nil && p.byGrok && p.compacted: // The command is written after what it did.
 		p.Kind, p.byGrok, p.command = agents.NativeCompaction, false, true
 	case u.Meta.Command:
 		im.end(true)

@@ -155,7 +155,7 @@ func (a agent) ignored(dir string, pieces []kit.Piece) (ignored []string) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "check-ignore", "--no-index", "--verbose", "--stdin", "-z")
 	cmd.Dir, cmd.Env, cmd.Stdin = root, a.spec().Environ(), strings.NewReader(paths.String())
-	output, _ := cmd.Output() // it fails if none is ignored, and outside a repository
+	output, _ := cmd.Output() // It fails if none is ignored, and outside a repository.
 	for match := range slices.Chunk(strings.Split(string(output), "\x00"), 4) {
 		if len(match) < 4 {
 			continue

@@ -35,7 +35,7 @@ func (r *run) handleRequest(m jsonrpc.Message) bool {
 // permission takes a permission request. It reads only the title, since the hook has described the call.
 func (r *run) permission(m jsonrpc.Message) {
 	var params struct{ ToolCall struct{ Title string } }
-	_ = m.Decode(&params) // Permit deals with a bad request
+	_ = m.Decode(&params) // Permit deals with a bad request.
 	r.Permit(m, hookAsks(params.ToolCall.Title))
 }
 
@@ -85,7 +85,7 @@ func replies(questions []chat.Question, answer chat.Answer) outcome {
 
 func (r *run) plan(m jsonrpc.Message) {
 	var params planParams
-	_ = m.Decode(&params) // an empty plan is still the user's to judge
+	_ = m.Decode(&params) // An empty plan is still the user's to judge.
 	request := chat.Request{Kind: chat.RequestPlan, Detail: params.PlanContent}
 	r.Ask(m, acp.Pending{Request: request, Call: params.ToolCallID, Cancelled: cancelled, Result: func(answer chat.Answer) any {
 		if answer.Allow {

@@ -26,23 +26,23 @@ type run struct {
 	decoder           decoder
 	name              string
 	home              string           // This is Grok's own folder.
-	temporary         bool             // its session is deleted as it ends
-	inheritsLooseMode bool             // it has taken a mode from Claude Code's settings in which it does not ask
-	checksPrompts     bool             // one of the user's hooks sees each prompt
-	windows           map[string]int64 // by model
+	temporary         bool             // Its session is deleted as it ends.
+	inheritsLooseMode bool             // Claude Code's settings give Grok a mode in which it does not ask.
+	checksPrompts     bool             // One of the user's hooks sees each prompt.
+	windows           map[string]int64 // It maps a model to the size of its context.
 
 	meta           sessionMeta
-	promptAddition string // to its system prompt
+	promptAddition string // This is what tasuki adds to the system prompt.
 	servers        servers
 
-	promptID    string          // the id of our newest prompt
-	command     string          // its text, if it is a command
-	history     native.Span     // where Grok will write what that stands for
-	running     string          // the id of the prompt that Grok is working on, ours or its own
-	lastFailure chat.NoticeKind // of the newest failed call of the model
-	why         *chat.Notice    // what our newest prompt ends with if it fails; its cause may be told after its error
+	promptID    string          // This is the id of our newest prompt.
+	command     string          // This is the newest prompt's text, if it is a command.
+	history     native.Span     // Grok will write the body of that command here.
+	running     string          // Grok is working on the prompt with this id, ours or its own.
+	lastFailure chat.NoticeKind // The newest call of the model failed like this.
+	why         *chat.Notice    // Our newest prompt ends with this if it fails. The cause may be told after the error.
 	steers      steers
-	earlyHooks  map[string]func() // hooks that came ahead of their call
+	earlyHooks  map[string]func() // These hooks came ahead of their call, by its id.
 }
 
 func newRun(home string, opts agents.Options, meta sessionMeta, emit func(agents.Event)) *run {
@@ -96,7 +96,7 @@ func (r *run) initialized(ctx context.Context, meta json.RawMessage, err error) 
 
 func (r *run) prompt(p agents.Prompt) (text acp.Block, meta any) {
 	text = acp.Block{Type: "text", Text: p.Text}
-	text.Meta, _ = json.Marshal(blockMeta{PromptID: p.ID}) // it always encodes
+	text.Meta, _ = json.Marshal(blockMeta{PromptID: p.ID}) // It always encodes.
 	r.command = ""
 	switch p.Kind {
 	case agents.PromptMessage:
@@ -115,7 +115,7 @@ func (r *run) expand() {
 	if r.command == "" {
 		return
 	}
-	if native.Rest(r.history.Path).From < r.history.From { // Grok has written the file anew
+	if native.Rest(r.history.Path).From < r.history.From { // Grok has written the file anew.
 		r.history.From = 0
 	}
 	var body string

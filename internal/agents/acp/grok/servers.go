@@ -19,8 +19,8 @@ import (
 type servers struct {
 	list    agents.ServerList
 	shared  []kit.Piece
-	errors  map[string]string // which only the news of a server has
-	settled bool              // each has had its first try
+	errors  map[string]string // Only a server's own notification has its error.
+	settled bool              // Grok has tried each server once.
 }
 
 var serverStates = map[string]agents.ServerState{
@@ -40,7 +40,7 @@ func (r *run) serverChanged(m jsonrpc.Message) {
 
 func (r *run) listServers() {
 	settled := r.servers.settled
-	_ = r.Conn.Go(methodListServers, sessionParams{SessionID: r.ID}, func(answer json.RawMessage, err error) { // only a dead connection refuses it
+	_ = r.Conn.Go(methodListServers, sessionParams{SessionID: r.ID}, func(answer json.RawMessage, err error) { // Only a dead connection refuses it.
 		if err == nil {
 			r.servers.list.Update(r.Emit, r.servers.read(answer, settled)...)
 		}
@@ -61,7 +61,7 @@ func (s *servers) read(answer json.RawMessage, settled bool) (all []agents.Serve
 			}
 		}
 	}
-	_ = jsonrpc.Decode(answer, &list) // it then has none
+	_ = jsonrpc.Decode(answer, &list) // A bad answer lists no servers.
 	unknown := agents.ServerStarting
 	if settled {
 		unknown = agents.ServerFailed
@@ -100,7 +100,7 @@ func (r *run) form(m jsonrpc.Message) {
 		ServerName, Message, URL string
 		RequestedSchema          json.RawMessage
 	}
-	_ = m.Decode(&params) // an empty question is still the user's to answer
+	_ = m.Decode(&params) // An empty question is still the user's to answer.
 	form := mcp.Form{Server: params.ServerName, Message: params.Message, URL: params.URL, Schema: params.RequestedSchema}
 	r.Ask(m, acp.Pending{Request: form.Request(), Cancelled: formOutcome{Outcome: mcp.Cancel}, Result: func(answer chat.Answer) any {
 		result, note := form.Result(answer)

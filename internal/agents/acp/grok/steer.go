@@ -22,10 +22,10 @@ const (
 // steers are the messages that Grok holds for its next call of the model. It
 // does not say when it takes them, but it writes that in its transcript.
 type steers struct {
-	waiting []agents.Delivered // oldest first
-	turn    string             // the prompt that was running
-	written native.Span        // what the transcript has gained since the first of them was sent
-	seen    int                // how many have been found since
+	waiting []agents.Delivered // The oldest comes first.
+	turn    string             // This prompt was running when they were sent.
+	written native.Span        // The transcript has gained this since the first of them was sent.
+	seen    int                // This many steers have been found in what it has gained.
 }
 
 // Steer implements agents.Run. What Grok could not take whole, or would run as a

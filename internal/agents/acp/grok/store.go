@@ -21,8 +21,8 @@ import (
 // launch, which would write to the store and go to the network.
 const (
 	sessionsFolder = "sessions"
-	transcriptFile = "updates.jsonl"      // what its screen shows
-	historyFile    = "chat_history.jsonl" // what its model gets
+	transcriptFile = "updates.jsonl"      // It has what Grok's own client shows.
+	historyFile    = "chat_history.jsonl" // It has what the model gets.
 )
 
 type summary struct {
@@ -44,7 +44,7 @@ type entry struct {
 // readSummary returns the zero summary for a folder that is no session.
 func readSummary(folder string) (s summary) {
 	if data, err := os.ReadFile(fileIn(folder, "summary.json")); err == nil {
-		_ = jsonrpc.Decode(data, &s) // a damaged one is no session either
+		_ = jsonrpc.Decode(data, &s) // A damaged one is no session either.
 	}
 	return s
 }

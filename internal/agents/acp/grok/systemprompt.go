@@ -57,7 +57,7 @@ func (r *run) updateSystemPrompt(ctx context.Context, always bool) {
 // modelChanged adds to the new model's system prompt, which Grok has stored once it has answered a resume.
 func (r *run) modelChanged() {
 	if r.promptAddition != "" {
-		_ = r.Reopen(context.Background(), r.meta) // without it, the earlier model's prompt is used
+		_ = r.Reopen(context.Background(), r.meta) // Without it, the earlier model's prompt is used.
 		r.updateSystemPrompt(context.Background(), true)
 	}
 }
@@ -65,7 +65,7 @@ func (r *run) modelChanged() {
 func systemPrompt(folder string) string {
 	if file, err := os.Open(fileIn(folder, historyFile)); err == nil {
 		defer file.Close()
-		first, _ := bufio.NewReader(file).ReadString('\n') // a torn line has no content
+		first, _ := bufio.NewReader(file).ReadString('\n') // A torn line has no content.
 		if line := gjson.Parse(first); line.Get("type").Str == "system" && gjson.Valid(first) {
 			return line.Get("content").Str
 		}

@@ -14,8 +14,8 @@ import (
 // A task is a command in the background or a sub-agent, with its card.
 type task struct {
 	id    string
-	owner string // the session that began it
-	child string // a sub-agent's own session
+	owner string // This session began it.
+	child string // This is a sub-agent's own session.
 	call  *acp.Call
 }
 
@@ -141,7 +141,7 @@ func (d *decoder) listTasks() {
 func (r *run) StopTask(id string) error {
 	r.Lock()
 	defer r.Unlock()
-	if t, found := r.decoder.task(id); found { // or it has just ended
+	if t, found := r.decoder.task(id); found { // A task that is not found has just ended, or is a job.
 		return r.kill(t)
 	}
 	if slices.ContainsFunc(r.decoder.jobs, func(job agents.Task) bool { return job.ID == id }) {
@@ -154,7 +154,7 @@ func (r *run) StopTask(id string) error {
 func (r *run) stopForegroundSubagents() {
 	for _, t := range r.decoder.tasks {
 		if t.call.State == chat.ToolRunning && t.call.Parent == "" {
-			_ = r.kill(t) // only a dead connection refuses it
+			_ = r.kill(t) // Only a dead connection refuses it.
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (r *run) handle(m jsonrpc.Message) bool {
 		r.serverChanged(m)
 	case methodQueue:
 		var queue struct{ SessionID, RunningPromptID string }
-		_ = m.Decode(&queue) // it then names no session
+		_ = m.Decode(&queue) // A bad message names no session.
 		id := queue.RunningPromptID
 		alreadyEnded := id == r.promptID && !r.InTurn()
 		if queue.SessionID == r.ID && id != "" && !alreadyEnded {
@@ -137,7 +137,7 @@ func (r *run) turnEnded(u *update) {
 	if u.StopReason == acp.StopCancelled {
 		r.stopForegroundSubagents()
 		for id := range r.earlyHooks {
-			r.resumeHook(id) // while the turn is stopping, that refuses it
+			r.resumeHook(id) // The gate refuses it, since the turn is stopping.
 		}
 	}
 	r.settleSteers(u.StopReason == acp.StopCancelled)

@@ -24,7 +24,7 @@ exit`
 // input, and at SIGTERM, it would first run the calls that the gate holds.
 // After disarm it ends in the usual way.
 func killWithParent(spec process.Spec) (watched process.Spec, disarm func(), err error) {
-	if runtime.GOOS == "windows" { // there its job is killed with tasuki
+	if runtime.GOOS == "windows" { // There the CLI's job object is killed with tasuki.
 		return spec, func() {}, nil
 	}
 	program, problem := spec.Path()

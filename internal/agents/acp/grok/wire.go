@@ -33,7 +33,7 @@ const (
 
 // Grok's own kinds of update.
 const (
-	updateCallEnded     acp.UpdateKind = "response_completed" // of one call of the model
+	updateCallEnded     acp.UpdateKind = "response_completed" // One call of the model has ended.
 	updateTurnEnded     acp.UpdateKind = "turn_completed"
 	updateRetry         acp.UpdateKind = "retry_state"
 	updateCompacted     acp.UpdateKind = "auto_compact_completed"
@@ -85,7 +85,7 @@ type buffering struct {
 type sessionMeta struct {
 	AlwaysApprove bool  `json:"yoloMode"`
 	Auto          bool  `json:"autoMode"`
-	Profile       any   `json:"agentProfile,omitempty"` // an agentProfile, or the name of one
+	Profile       any   `json:"agentProfile,omitempty"` // It is an agentProfile, or the name of one.
 	Hooks         hooks `json:"x.ai/hooks"`
 
 	Plugins      []string `json:"pluginDirs,omitempty"`
@@ -122,13 +122,13 @@ type agentProfile struct {
 
 type promptMeta struct {
 	PromptID string `json:"promptId,omitempty"`
-	Verbatim bool   `json:"verbatim"` // no wrapper, and no cut at 100,000 bytes
+	Verbatim bool   `json:"verbatim"` // Grok then adds no wrapper, and does not cut at 100,000 bytes.
 }
 
 // blockMeta is stored with a prompt's text. Grok's own record of the id comes only with the reply, which a kill can lose.
 type blockMeta struct {
 	PromptID    string `json:"tasuki/promptId,omitempty"`
-	DisplayText string `json:"displayText,omitempty"` // the user's words, without Grok's around them
+	DisplayText string `json:"displayText,omitempty"` // These are the user's words, without Grok's around them.
 }
 
 type cancelMeta struct {
@@ -161,7 +161,7 @@ type notification struct {
 	Update    update
 	Meta      struct {
 		PromptID string
-		Stream   int64 `json:"streamStartMs"` // tells one call of the model from the next
+		Stream   int64 `json:"streamStartMs"` // It tells one call of the model from the next.
 	} `json:"_meta"`
 }
 
@@ -183,11 +183,11 @@ type update struct {
 	TokensAfter int64 `json:"tokens_after"`
 	RewindTo    int   `json:"target_prompt_index"`
 	Notes       []string
-	Event       string `json:"event_name"` // of a hook
-	Prompt      string // of a job
+	Event       string `json:"event_name"` // A hook has this.
+	Prompt      string // A job has this.
 	Schedule    string `json:"human_schedule"`
 
-	Type, Reason string // of a retry
+	Type, Reason string // A retry has these.
 	ErrorType    string `json:"error_type"`
 
 	CallID     string `json:"tool_call_id"`
@@ -234,7 +234,7 @@ type questionParams struct {
 	Questions  []struct {
 		Question       string
 		MultiSelect    bool
-		MultiSelectArg bool `json:"multi_select"` // the same, in the model's own call
+		MultiSelectArg bool `json:"multi_select"` // The model's own call spells MultiSelect like this.
 		Options        agents.Choices
 	}
 }
