@@ -14,7 +14,7 @@ const maxPreview = 8 << 20
 // An Edit is a diff as an agent gives it: of a whole file, or of a fragment.
 type Edit struct {
 	Path, Old, New string
-	Everywhere     bool // Old is replaced wherever it occurs
+	Everywhere     bool // Old is replaced wherever it occurs.
 }
 
 func editsIn(contents Contents, dir string) []Edit {
@@ -37,7 +37,7 @@ func changes(edits []Edit) []chat.FileChange {
 
 func (e Edit) change() chat.FileChange {
 	if e.Old != "" && !strings.HasSuffix(e.Old, "\n") && !strings.HasSuffix(e.New, "\n") {
-		return agents.Change(e.Path, e.Old+"\n", e.New+"\n") // a fragment's end is not the file's
+		return agents.Change(e.Path, e.Old+"\n", e.New+"\n") // A fragment's end is not the file's.
 	}
 	return agents.Change(e.Path, e.Old, e.New)
 }
@@ -45,7 +45,8 @@ func (e Edit) change() chat.FileChange {
 // Preview tries an edit on its file before it is made. That gives a fragment its
 // context, and shows what is lost when a file that is said to be new is not.
 func (e Edit) Preview() chat.FileChange {
-	switch before, ok := agents.ReadText(e.Path, maxPreview); {
+	before, ok := agents.ReadText(e.Path, maxPreview)
+	switch {
 	case !ok:
 		return e.change()
 	case e.Old == "":

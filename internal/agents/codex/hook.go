@@ -23,14 +23,26 @@ import (
 // through a socket to the run, and prints the answer.
 const (
 	hookFlag    = "--codex-hook"
-	hookPass    = "pass" // any other answer, and none, refuses the call
+	hookPass    = "pass"    // Any other answer refuses the call, and so does none.
+	hookRefusal = "refuse " // The reason follows it.
 	hookTimeout = 20 * 24 * time.Hour
-	// hookKey is Codex's name for the first hook in a thread's own config.
-	hookKey = "/<session-flags>/config.toml:pre_tool_use:0:0"
 
 	// A socket's path has 104 bytes at most on macOS, and 108 on Linux.
 	maxSocketPath = 100
 )
+
+// hookSource is the made-up path by which Codex names a thread's own config.
+var hookSource = sessionFlagsPath(runtime.GOOS)
+
+// hookKey is Codex's name for the first hook in that config.
+var hookKey = hookSource + ":pre_tool_use:0:0"
+
+func sessionFlagsPath(goos string) string {
+	if goos == "windows" { // The drive is C, wherever Codex runs.
+		return `C:\<session-flags>\config.toml`
+	}
+	return "/<session-flags>/config.toml"
+}
 
 // RunIfHook does not return if Codex has started this program as its hook. Any
 // program that starts Codex through this package calls it first.
@@ -45,7 +57,7 @@ func RunIfHook() {
 			os.Exit(0)
 		}
 		fmt.Fprintln(os.Stderr, err)
-		os.Exit(2) // any other status would let the call run
+		os.Exit(2) // Any other status would let the call run.
 	}
 	os.Exit(0)
 }
@@ -57,7 +69,7 @@ func relay(socket string, input io.Reader) error {
 		return fmt.Errorf("the call could not be checked: %w", err)
 	}
 	defer conn.Close()
-	_, _ = io.Copy(conn, input) // without the input there is no pass
+	_, _ = io.Copy(conn, input) // If the input does not arrive, the run does not pass the call.
 	answer, _ := io.ReadAll(conn)
 	switch text := strings.TrimSpace(string(answer)); text {
 	case hookPass:
@@ -65,7 +77,7 @@ func relay(socket string, input io.Reader) error {
 	case "":
 		return errors.New("the call could not be checked")
 	default:
-		return errors.New(strings.TrimPrefix(text, "refuse "))
+		return errors.New(strings.TrimPrefix(text, hookRefusal))
 	}
 }
 
@@ -78,7 +90,8 @@ type hookServer struct {
 
 func listenForHooks() (*hookServer, error) {
 	parent := os.TempDir()
-	if room := len("/tasuki-4294967295/gate"); runtime.GOOS != "windows" && (len(parent)+room > maxSocketPath || !filepath.IsAbs(parent)) {
+	tooLong := len(parent)+len("/tasuki-4294967295/gate") > maxSocketPath
+	if runtime.GOOS != "windows" && (tooLong || !filepath.IsAbs(parent)) {
 		parent = "/tmp"
 	}
 	dir, err := os.MkdirTemp(parent, "tasuki-")
@@ -111,8 +124,11 @@ func ownProgram(dir string) (string, error) {
 		return "", err
 	}
 	kept := filepath.Join(dir, filepath.Base(path))
-	if runtime.GOOS == "windows" || os.Link(path, kept) != nil {
-		return path, nil // a later release takes the same flag
+	if runtime.GOOS == "windows" {
+		return path, nil
+	}
+	if err := os.Link(path, kept); err != nil {
+		return path, nil // A later release takes the same flag.
 	}
 	return kept, nil
 }
@@ -136,7 +152,7 @@ func (h *hookServer) config() hooksConfig {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(struct { // these types always encode
+	_ = encoder.Encode(struct { // These types always encode.
 		Event string `json:"event_name"`
 		hookGroup
 	}{"pre_tool_use", group})
@@ -156,20 +172,20 @@ func (h *hookServer) serve(called, gone func(*hookCall)) {
 		for {
 			conn, err := h.listener.Accept()
 			if err != nil {
-				h.listener.Close() // so that later hooks refuse at once
+				h.listener.Close() // Later hooks then refuse at once.
 				return
 			}
-			h.workers.Go(crash.Guard(func() { attend(conn, called, gone) }))
+			h.workers.Go(crash.Guard(func() { serveHook(conn, called, gone) }))
 		}
 	}))
 }
 
-func attend(conn net.Conn, called, gone func(*hookCall)) {
+func serveHook(conn net.Conn, called, gone func(*hookCall)) {
 	defer conn.Close()
-	const patience = 10 * time.Second // for the input, which Codex has already written
-	_ = conn.SetReadDeadline(time.Now().Add(patience))
+	const inputTimeout = 10 * time.Second // Codex has already written the input.
+	_ = conn.SetReadDeadline(time.Now().Add(inputTimeout))
 	reader, call := bufio.NewReader(conn), &hookCall{}
-	if json.NewDecoder(reader).Decode(&call.hookInput) != nil {
+	if err := json.NewDecoder(reader).Decode(&call.hookInput); err != nil {
 		return
 	}
 	_ = conn.SetReadDeadline(time.Time{})
@@ -179,23 +195,23 @@ func attend(conn net.Conn, called, gone func(*hookCall)) {
 	called(call)
 	go func() {
 		defer close(left)
-		_, _ = io.Copy(io.Discard, reader) // it ends when either side closes
+		_, _ = io.Copy(io.Discard, reader) // It ends when either side closes.
 	}()
 	select {
 	case refusal := <-answers:
 		answer := hookPass
 		if refusal != "" {
-			answer = "refuse " + refusal
+			answer = hookRefusal + refusal
 		}
-		_, _ = io.WriteString(conn, answer) // a hook that has left refuses
+		_, _ = io.WriteString(conn, answer) // A hook that has left refuses.
 	case <-left:
 		gone(call)
 	}
 }
 
-// close needs every call to have been answered, or its hook ended.
+// close waits until every call has been answered or its hook has ended.
 func (h *hookServer) close() {
 	h.listener.Close()
 	h.workers.Wait()
-	_ = os.RemoveAll(h.dir) // it holds nothing of value
+	_ = os.RemoveAll(h.dir) // It holds nothing of value.
 }

@@ -21,20 +21,21 @@ import (
 // A cli is what the rig knows of one agent's program.
 type cli struct {
 	name   string
-	pin    string // its maker's npm package
-	binary string // a glob below node_modules; the shortest match is the plain build
+	pin    string // This is its maker's npm package, with a version.
+	binary string // It is a glob below node_modules, whose shortest match is the plain build.
 	setUp  func(w *World) error
 	logOut func(w *World) error
 }
 
-// clis are in every world. A visitor is put on a world's PATH only on request, since tasuki offers each one that it finds there.
+// The clis are in every world. The optionalCLIs are put on a world's PATH only
+// on request, since tasuki offers each one that it finds there.
 var (
-	clis     = []cli{claude, codex, grok}
-	visitors = []cli{opencode, gemini, copilot, qwen}
+	clis         = []cli{claude, codex, grok}
+	optionalCLIs = []cli{opencode, gemini, copilot, qwen}
 )
 
 func find(name string) (cli, error) {
-	for _, c := range slices.Concat(clis, visitors) {
+	for _, c := range slices.Concat(clis, optionalCLIs) {
 		if c.name == name {
 			return c, nil
 		}
@@ -47,13 +48,14 @@ func find(name string) (cli, error) {
 func Install() (binDir string, err error) { return installed() }
 
 var installed = sync.OnceValues(func() (string, error) {
+	// Tests clear the environment after Install, and could not find the cache for opencode then.
 	if _, err := InstallVersion(opencode.name, ""); err != nil {
 		return "", err
 	}
 	return installOnce(clis)
 })
 
-var installedVersions sync.Map // the folder of each, by pin
+var installedVersions sync.Map // It maps a pin to its folder.
 
 // InstallVersion is Install for one version of one CLI, or with "" for its pinned one.
 func InstallVersion(name, version string) (binDir string, err error) {
@@ -133,12 +135,7 @@ func (c cli) link(root, bin string) error {
 	if len(matches) == 0 {
 		return fmt.Errorf("%s has no program for %s/%s", c.pin, runtime.GOOS, runtime.GOARCH)
 	}
-	program := matches[0]
-	for _, match := range matches {
-		if len(match) < len(program) {
-			program = match
-		}
-	}
+	program := slices.MinFunc(matches, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
 	name := filepath.Join(bin, c.name)
 	if runtime.GOOS == "windows" {
 		name += ".exe"
@@ -146,9 +143,12 @@ func (c cli) link(root, bin string) error {
 	if filepath.Ext(program) == ".br" {
 		return run("node", "-e", unpackBrotli, program, name)
 	}
-	if filepath.Ext(program) == ".js" { // a world's PATH may not lead to Node.js
+	if filepath.Ext(program) == ".js" { // A world's PATH may not lead to Node.js.
 		node, err := exec.LookPath("node")
-		if err = cmp.Or(err, os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.Symlink(node, filepath.Join(bin, "node")); err != nil {
 			return err
 		}
 	}

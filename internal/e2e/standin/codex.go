@@ -22,10 +22,14 @@ type codexTurn struct {
 func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 	var body responsesBody
 	var turn codexTurn
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	if json.Unmarshal([]byte(r.Header.Get("x-codex-turn-metadata")), &turn) != nil || turn.Kind != "turn" {
+	body.text = text
+	_ = json.Unmarshal([]byte(r.Header.Get("x-codex-turn-metadata")), &turn) // A side call may have no header.
+	if turn.Kind != "turn" {
 		s.streamResponse(w, r, body.Model, Reply{Text: "The conversation so far."}, nil)
 		return
 	}
@@ -34,9 +38,10 @@ func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 			turn.Sandbox = match[1]
 		}
 	}
-	reply := s.ask(readCodex(body))
+	reply := s.runScript(readCodex(body))
 	s.setCodexLimit(w.Header(), reply, body.Model)
-	if s.failCodex(w, reply.Fail) {
+	failed := s.failCodex(w, reply.Fail)
+	if failed {
 		return
 	}
 	var call *toolCall
@@ -51,7 +56,7 @@ func (s *Server) serveCodex(w http.ResponseWriter, r *http.Request) {
 	s.streamResponse(w, r, body.Model, reply, call)
 }
 
-// codexAdditions begin what Codex itself writes in the user's name.
+// codexAdditions are the openings of what Codex itself writes in the user's name.
 var codexAdditions = []string{
 	"<environment_context>", "# AGENTS.md instructions", "<skill>", "<turn_aborted>", "<subagent_notification>",
 	"<user_action>", "<image", "</image>", "Another language model started",
@@ -76,7 +81,7 @@ func readCodex(body responsesBody) Request {
 		case len(said) == 0:
 		case item.Type == "agent_message" && strings.Contains(text, "NEW_TASK"):
 			request.Prompt, request.Results = said[len(said)-1].Encrypted, nil
-		case item.Role == "user" && text == "Implement the plan.": // Codex's way of approving a Plan
+		case item.Role == "user" && text == "Implement the plan.": // This is Codex's way of approving a Plan.
 			request.Results = append(request.Results, text)
 		case item.Role == "user":
 			request.Prompt, request.Images, request.Results = text, said.images(), nil
@@ -117,15 +122,14 @@ func codexCall(call Call, body responsesBody, turn codexTurn) (name string, inpu
 	case Todos:
 		var plan []object
 		for _, item := range c.Items {
-			status := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}[item.State]
-			plan = append(plan, object{"step": item.Text, "status": status})
+			plan = append(plan, object{"step": item.Text, "status": todoStatuses[item.State]})
 		}
 		return "update_plan", object{"plan": plan}
 	case Question:
 		if newer {
 			return "request_user_input_async", object{"questions": asyncQuestions(c.Questions)}
 		}
-		questions := claudeQuestions(c.Questions) // the same shape, but for the id
+		questions := claudeQuestions(c.Questions) // Codex's questions differ only by an id.
 		for i, question := range questions {
 			question["id"] = "q" + strconv.Itoa(i)
 			delete(question, "multiSelect")
@@ -154,7 +158,7 @@ func asyncQuestions(questions []chat.Question) (asked []object) {
 
 // hunk widens the edit to the whole lines that a patch needs.
 func (e Edit) hunk() string {
-	content, _ := os.ReadFile(e.Path) // without the text, the patch fails as an edit would
+	content, _ := os.ReadFile(e.Path) // Without the text, the patch fails as an edit would.
 	head, tail, found := strings.Cut(string(content), e.Old)
 	head = head[strings.LastIndexByte(head, '\n')+1:]
 	tail, _, _ = strings.Cut(tail, "\n")
@@ -196,7 +200,7 @@ func (s *Server) setCodexLimit(header http.Header, reply Reply, model string) {
 	set("codex-spark", "Spark", reply.SidePercent)
 }
 
-// failCodex reports whether it has answered with the failure.
+// failCodex answers with a failure, and reports whether there was one.
 func (s *Server) failCodex(w http.ResponseWriter, failure Failure) bool {
 	switch failure {
 	case Unauthorized:

@@ -20,7 +20,7 @@ type completionsBody struct {
 	text string
 }
 
-// A completions is one agent's use of that API.
+// A completions serves the Chat Completions API to one agent, with that agent's tools.
 type completions struct {
 	*Server
 	agent string
@@ -29,14 +29,18 @@ type completions struct {
 
 func (s completions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var body completionsBody
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	reply := Reply{Text: "A scripted session"} // without tools, it wants a title or a summary
+	body.text = text
+	reply := Reply{Text: "A scripted session"} // A request without tools is for a title or a summary.
 	if len(body.Tools) > 0 {
-		reply = s.ask(readCompletions(body, s.agent))
+		reply = s.runScript(readCompletions(body, s.agent))
 	}
-	if failPlainly(w, reply.Fail) {
+	failed := failPlainly(w, reply.Fail)
+	if failed {
 		return
 	}
 	send := func(delta object) { sendEvent(w, "", object{"choices": []object{{"index": 0, "delta": delta}}}) }
@@ -75,7 +79,7 @@ func readCompletions(body completionsBody, agent string) Request {
 		case "tool":
 			request.Results = append(request.Results, said)
 		case "user":
-			if _, prompt, stamped := strings.Cut(said, "</current_datetime>\n\n"); stamped { // by Copilot
+			if _, prompt, stamped := strings.Cut(said, "</current_datetime>\n\n"); stamped { // Copilot puts the time before a prompt.
 				said = prompt
 			}
 			request.Prompt, request.Images, request.Results = said, images, nil

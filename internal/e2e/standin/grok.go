@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"tasuki/internal/chat"
 )
 
 func serveGrokModels(w http.ResponseWriter, _ *http.Request) {
@@ -23,31 +21,35 @@ func serveGrokModels(w http.ResponseWriter, _ *http.Request) {
 // serveGrok answers Grok's side calls itself, and the rest by the script.
 func (s *Server) serveGrok(w http.ResponseWriter, r *http.Request) {
 	var body responsesBody
-	if !readJSON(w, r, &body, &body.text) {
+	text, err := readJSON(r, &body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	body.text = text
 	request, lastCall := s.readGrok(body)
 	var reply Reply
 	var call *toolCall
-	switch next, follows := s.follower(lastCall); {
+	switch next, follows := s.nextInChain(lastCall); {
 	case len(body.Tools) == 1 && body.Tools[0].Name == "session_title":
 		call = &toolCall{ID: s.id("call"), Name: "session_title", Input: object{"session_title": "A scripted session"}}
 	case r.Header.Get("x-grok-turn-idx") == "" || strings.HasPrefix(r.Header.Get("x-grok-req-id"), "xai-"):
-		reply.Text = "<summary>" + strings.Repeat("The conversation so far. ", 50) + "</summary>" // a short one is refused
+		reply.Text = "<summary>" + strings.Repeat("The conversation so far. ", 50) + "</summary>" // Grok refuses a short summary.
 	case follows:
 		call = &next
 	default:
-		reply = s.ask(request)
+		reply = s.runScript(request)
 		if reply.Call != nil {
 			call = new(s.chain("call", grokCalls(reply.Call, request)...))
 		}
 	}
-	if !failPlainly(w, reply.Fail) {
+	failed := failPlainly(w, reply.Fail)
+	if !failed {
 		s.streamResponse(w, r, body.Model, reply, call)
 	}
 }
 
-// readGrok also returns the call whose result the request ends with, if any.
+// readGrok returns the request for the script, and the call whose result it ends with, if any.
 func (s *Server) readGrok(body responsesBody) (request Request, lastCall string) {
 	request = Request{Agent: "grok", Model: body.Model, Effort: body.Reasoning.Effort, Body: body.text}
 	var history []string
@@ -56,14 +58,14 @@ func (s *Server) readGrok(body responsesBody) (request Request, lastCall string)
 		switch text := item.Content.text(); {
 		case item.Type == "function_call_output":
 			lastCall = item.Call
-			if _, hidden := s.follower(item.Call); !hidden {
+			if _, hidden := s.nextInChain(item.Call); !hidden {
 				request.Results = append(request.Results, item.Output.text())
 				denied = strings.HasPrefix(item.Output.text(), "The user elected to avoid")
 			}
 		case item.Type != "message":
 		case item.Role == "assistant":
 			history = append(history, text)
-		case denied: // the message that came with a denial
+		case denied: // This message came with a denial.
 			request.Results[len(request.Results)-1] += "\n" + text
 			denied = false
 		case item.Role == "system", strings.HasPrefix(text, "<user_info>"), strings.HasPrefix(text, "<system-reminder>") && !wakesGrok(text):
@@ -91,7 +93,7 @@ func grokQuery(text string) string {
 	return text
 }
 
-// grokCalls cannot honour Run.Ask: Grok alone judges which commands only read.
+// grokCalls words a call for Grok. It cannot honour Run.Ask: Grok alone judges which commands only read.
 func grokCalls(call Call, request Request) []toolCall {
 	use := func(name string, input object) []toolCall { return []toolCall{{Name: name, Input: input}} }
 	switch c := call.(type) {
@@ -115,7 +117,7 @@ func grokCalls(call Call, request Request) []toolCall {
 	case Todos:
 		return use("todo_write", object{"todos": c.list()})
 	case Question:
-		questions := claudeQuestions(c.Questions) // the same shape, but for one spelling
+		questions := claudeQuestions(c.Questions) // Grok's questions differ only in one spelling.
 		for _, question := range questions {
 			question["multi_select"] = question["multiSelect"]
 			delete(question, "multiSelect")
@@ -136,32 +138,8 @@ func grokCalls(call Call, request Request) []toolCall {
 
 // list is the to-do list as Grok and opencode take it.
 func (t Todos) list() (todos []object) {
-	statuses := map[chat.TodoState]string{chat.TodoPending: "pending", chat.TodoActive: "in_progress", chat.TodoDone: "completed"}
 	for i, item := range t.Items {
-		todos = append(todos, object{"id": strconv.Itoa(i + 1), "content": item.Text, "status": statuses[item.State], "priority": "medium"})
+		todos = append(todos, object{"id": strconv.Itoa(i + 1), "content": item.Text, "status": todoStatuses[item.State], "priority": "medium"})
 	}
 	return todos
-}
-
-// failPlainly reports whether it has answered with the failure, as a status and a line of text.
-func failPlainly(w http.ResponseWriter, failure Failure) bool {
-	refuse := func(status int, text string) { writeJSON(w, status, object{"error": text}) }
-	switch failure {
-	case Unauthorized:
-		refuse(http.StatusUnauthorized, "Incorrect API key provided.")
-	case UsageLimit:
-		w.Header().Set("Retry-After", "0")
-		refuse(http.StatusTooManyRequests, "You have used all of your quota.")
-	case NoCredit:
-		refuse(http.StatusForbidden, "You have run out of credits or need a Grok subscription.")
-	case Forbidden:
-		refuse(http.StatusForbidden, "Your team may not use this model.")
-	case ServerError:
-		refuse(http.StatusInternalServerError, "The server had an error.")
-	case Overflow:
-		refuse(http.StatusBadRequest, "This model's maximum prompt length is 500000 but the request contains 600000 tokens.")
-	default:
-		return false
-	}
-	return true
 }

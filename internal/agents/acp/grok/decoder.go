@@ -19,16 +19,17 @@ import (
 // A decoder turns Grok's updates, live or stored, into the events of a transcript.
 type decoder struct {
 	*acp.Decoder
-	home, userHome string // Grok's own folder, and the user's
+	home, userHome string // These are Grok's own folder and the user's home.
 
-	stream     int64
-	unfinished []string // the items of a call of the model that has not ended
-	retried    bool
+	stream        int64    // It is when the newest call of the model began, which tells calls apart.
+	unfinished    []string // These items came from a call of the model that has not ended.
+	retried       bool     // That call has failed, and Grok is trying again.
+	streamAtRetry int64
 
-	spawning []*acp.Call // calls whose sub-agent has not appeared yet
+	spawning []*acp.Call // The sub-agents of these calls have not appeared yet.
 	tasks    []task
 	jobs     []agents.Task
-	listed   []agents.Task
+	listed   []agents.Task // These were last reported.
 }
 
 // decode takes an update of the main session.
@@ -42,8 +43,13 @@ func (d *decoder) decode(n *notification) {
 			d.Decode(&u.Update)
 		}
 	case updateRetry:
-		d.retried = true
-	case acp.UpdateCall, updateCallEnded, updateTurnEnded:
+		d.retried, d.streamAtRetry = true, d.stream
+	case updateCallEnded:
+		if d.retried && d.stream == d.streamAtRetry { // The retry has brought tool calls and no text.
+			d.retract()
+		}
+		d.unfinished, d.retried = nil, false
+	case acp.UpdateCall, updateTurnEnded:
 		d.unfinished, d.retried = nil, false
 		d.decodeWork(n)
 	case updateCompacted:
@@ -57,22 +63,26 @@ func (d *decoder) decode(n *notification) {
 	}
 }
 
-// chunk retracts a broken stream only when its successor begins, since its last
-// piece can come after the news of the retry.
+// chunk takes a piece of text. It retracts a broken stream only when the next one
+// begins, since the last piece of the broken one can come after the retry is reported.
 func (d *decoder) chunk(n *notification) {
 	if n.Meta.Stream != d.stream {
-		for _, item := range d.unfinished {
-			if d.retried {
-				d.Emit(agents.Retracted{Item: item})
-			}
+		if d.retried {
+			d.retract()
 		}
 		d.stream, d.unfinished = n.Meta.Stream, nil
 		d.Break()
 	}
 	n.Update.Report = n.Update.Meta.Command
 	item := d.Chunk(&n.Update.Update)
-	if count := len(d.unfinished); item != "" && (count == 0 || d.unfinished[count-1] != item) {
+	if item != "" && !slices.Contains(d.unfinished, item) {
 		d.unfinished = append(d.unfinished, item)
+	}
+}
+
+func (d *decoder) retract() {
+	for _, item := range d.unfinished {
+		d.Emit(agents.Retracted{Item: item})
 	}
 }
 
@@ -82,7 +92,7 @@ func (d *decoder) decodeWork(n *notification) {
 	case acp.UpdateCall:
 		d.tool(n)
 	case acp.UpdateCallChange:
-		if d.Call(u.ToolCallID) != nil { // a command's output can outlast its turn
+		if d.Call(u.ToolCallID) != nil { // A command's output can outlast its turn.
 			d.tool(n)
 		}
 	case updateBackgrounded:
@@ -102,31 +112,37 @@ func (d *decoder) decodeWork(n *notification) {
 const spawnTool = "spawn_subagent"
 
 // toolKinds gives the kind that Grok leaves out of a call's first update.
-var toolKinds = map[string]string{
-	"run_terminal_command": "execute", "monitor": "execute", "read_file": "read", "list_dir": "read", "search_replace": "edit",
-	"write": "edit", "grep": "search", "web_search": "fetch", "use_tool": "other", "web_fetch": "fetch",
+var toolKinds = map[string]acp.CallKind{
+	"run_terminal_command": acp.CallExecute,
+	"monitor":              acp.CallExecute,
+	"read_file":            acp.CallRead,
+	"list_dir":             acp.CallRead,
+	"search_replace":       acp.CallEdit,
+	"write":                acp.CallEdit,
+	"grep":                 acp.CallSearch,
+	"web_search":           acp.CallFetch,
+	"web_fetch":            acp.CallFetch,
+	"use_tool":             acp.CallOther,
 }
 
 func (d *decoder) tool(n *notification) {
 	u := &n.Update
-	wasRunning := true
-	if c := d.Call(u.ToolCallID); c != nil {
-		wasRunning = c.State == chat.ToolRunning
-	}
+	known := d.Call(u.ToolCallID)
+	wasRunning := known == nil || known.State == chat.ToolRunning
 	var output gjson.Result
-	if u.RawOutput != nil && (u.Status == "completed" || u.Status == "failed") {
+	if u.RawOutput != nil && u.Status.Final() {
 		output = gjson.ParseBytes(*u.RawOutput)
 	}
 	u.Name = u.Meta.Tool.Name
 	u.Kind = cmp.Or(toolKinds[u.Name], u.Kind)
-	if u.Status == "" && u.Kind == "execute" || output.Get("type").Str == "BackgroundTaskStarted" {
-		u.Content = nil // words about the command, and not its output
+	if u.Status == "" && u.Kind == acp.CallExecute || output.Get("type").Str == "BackgroundTaskStarted" {
+		u.Content = nil // The content describes the command, and is not its output.
 	}
 	if text := d.resultText(output); text != "" {
 		u.Content = acp.Contents{{Block: acp.Block{Type: "text", Text: text}}}
 	}
-	if known := d.Call(u.ToolCallID); known != nil && known.Arguments != nil {
-		u.RawInput = nil // later updates repeat it in Grok's own form
+	if known != nil && known.Arguments != nil {
+		u.RawInput = nil // Later updates repeat it in Grok's own form.
 	}
 
 	c := d.Merge(&u.Update)
@@ -155,12 +171,12 @@ func (d *decoder) resultText(output gjson.Result) string {
 	switch output.Get("type").Str {
 	case "Bash":
 		if path := output.Get("output_file").Str; output.Get("truncated").Bool() && fspath.Within(d.home, path) {
-			text, _ := agents.ReadText(path, 32<<20) // without it, the content has both ends
+			text, _ := agents.ReadText(path, 32<<20) // Without the file, the content still has both ends of the output.
 			return text
 		}
 	case "GrepSearch":
 		var found []byte
-		_ = json.Unmarshal([]byte(output.Get("stdout").Raw), &found) // without it, the content has their number
+		_ = json.Unmarshal([]byte(output.Get("stdout").Raw), &found) // Without the matches, the content still has their number.
 		return string(found)
 	case "ListDir":
 		return output.Get("Content.content").Str
@@ -173,7 +189,7 @@ func (d *decoder) resultText(output gjson.Result) string {
 }
 
 func inputOf(c *acp.Call) (in toolInput) {
-	_ = jsonrpc.Decode(c.Arguments, &in) // the model may have sent anything
+	_ = jsonrpc.Decode(c.Arguments, &in) // The model may have sent anything.
 	return in
 }
 
@@ -182,5 +198,6 @@ var conversational = []string{"todo_write", "ask_user_question", "exit_plan_mode
 
 // hasOwnEvent reports whether a call needs no card.
 func hasOwnEvent(tool, path, session string) bool {
-	return slices.Contains(conversational, tool) || filepath.Base(path) == "plan.md" && filepath.Base(filepath.Dir(path)) == session
+	isPlan := filepath.Base(path) == "plan.md" && filepath.Base(filepath.Dir(path)) == session
+	return isPlan || slices.Contains(conversational, tool)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,22 +35,22 @@ type importer struct {
 	folder  string
 
 	prompts  []*storedPrompt
-	current  *storedPrompt // nil between turns
-	running  string        // the id of the newest turn that a steer can have been sent into
+	current  *storedPrompt // It is nil between turns.
+	running  string        // This is the id of the newest turn that a steer can have been sent into.
 	children map[string]bool
-	plan     string         // the text of the plan file
-	refused  *chat.Decision // the newest refusal, whose words come as a message
+	plan     string         // This is the text of the plan file.
+	refused  *chat.Decision // The user's reason for this newest refusal may follow as a message.
 }
 
 // A storedPrompt is a turn, with its place in the model's history.
 type storedPrompt struct {
 	*agents.NativeTurn
-	index     int  // Grok's number for it or, if it has none, for the prompt before it
-	numbered  bool // it has one of its own
-	named     bool // its ID is final
-	own       bool // Grok began it
-	command   bool // Grok ran it without the model
-	compacted bool // before the next one
+	index     int  // This is Grok's number for it or, if it has none, for the prompt before it.
+	numbered  bool // The index is its own.
+	named     bool // Its ID is final.
+	byGrok    bool // Grok began it.
+	command   bool // Grok ran it without the model.
+	compacted bool // A compaction came between this prompt and the next.
 }
 
 func newImporter(folder, dir string) *importer {
@@ -61,18 +60,18 @@ func newImporter(folder, dir string) *importer {
 }
 
 func (im *importer) readTurns(ctx context.Context) ([]agents.NativeTurn, error) {
-	err := native.Span{Path: filepath.Join(im.folder, transcriptFile)}.Read(ctx, im.read, im.Unread)
+	err := native.Span{Path: fileIn(im.folder, transcriptFile)}.Read(ctx, im.read, im.Unread)
 	im.end(true)
 	commands := map[int]*storedPrompt{}
 	for _, p := range im.prompts {
-		if p.command && len(p.Blocks) == 0 { // it only changed something on Grok's own screen
+		if p.command && len(p.Blocks) == 0 { // It only changed something on Grok's own screen.
 			p.Prompt = ""
 		} else if p.numbered && strings.HasPrefix(p.Prompt, "/") {
 			commands[p.index] = p
 		}
 	}
-	if len(commands) > 0 { // only the model's history has their bodies, up to a compaction
-		native.Span{Path: filepath.Join(im.folder, historyFile)}.Skim(func(line native.Line) {
+	if len(commands) > 0 { // Only the model's history has their bodies, up to a compaction.
+		native.Span{Path: fileIn(im.folder, historyFile)}.Skim(func(line native.Line) {
 			if index := line.Get("prompt_index"); index.Exists() && commands[int(index.Int())] != nil {
 				p := commands[int(index.Int())]
 				p.Body = commandBody(p.Prompt, line)
@@ -84,7 +83,7 @@ func (im *importer) readTurns(ctx context.Context) ([]agents.NativeTurn, error) 
 
 func (im *importer) read(line native.Line) {
 	var e entry
-	if jsonrpc.Decode(line, &e) != nil {
+	if err := jsonrpc.Decode(line, &e); err != nil {
 		im.Unread()
 		return
 	}
@@ -96,40 +95,40 @@ func (im *importer) read(line native.Line) {
 	case updateRewound:
 		im.rewind(u.RewindTo)
 	case updateCheckpoint:
-		im.enter().compacted = true
+		im.ensureTurn().compacted = true
 	case updateSubagentEnded:
 		im.readChild(u.Child)
 		im.decoder.decode(n)
 	default:
 		im.decoder.decode(n)
-		im.decided(u)
+		im.addDecision(u)
 	}
 	im.name(cmp.Or(n.Meta.PromptID, u.PromptID))
 	if u.Variant == updateTurnEnded {
-		deniedCall := im.refused != nil && u.StopReason == "cancelled" // which in Grok's own client ends the turn
-		im.end(u.StopReason != "end_turn" && !deniedCall)
+		deniedCall := im.refused != nil && u.StopReason == acp.StopCancelled // In Grok's own client, a denial ends the turn.
+		im.end(u.StopReason != acp.StopEndTurn && !deniedCall)
 	}
 }
 
-// emit keeps the late news of a call or a task from beginning a turn.
+// emit keeps a late update of a call or a task from beginning a turn.
 func (im *importer) emit(event agents.Event) {
 	switch event.(type) {
 	case agents.Text, agents.Noted:
-		im.enter()
+		im.ensureTurn()
 	}
 	im.Emit(event)
 }
 
-// enter returns the current turn, which Grok has begun by itself if there was none.
-func (im *importer) enter() *storedPrompt {
+// ensureTurn returns the current turn, which Grok has begun by itself if there was none.
+func (im *importer) ensureTurn() *storedPrompt {
 	if im.current == nil {
-		im.begin(agents.NativeMessage, "").own = true
+		im.begin(agents.NativeMessage, "").byGrok = true
 	}
 	return im.current
 }
 
 func (im *importer) begin(kind agents.NativeKind, text string) *storedPrompt {
-	id := fmt.Sprintf("%d-%d", im.Now.Unix(), len(im.prompts)) // in case no reply names it
+	id := fmt.Sprintf("%d-%d", im.Now.Unix(), len(im.prompts)) // It stands unless a reply names the turn.
 	p := &storedPrompt{NativeTurn: im.Begin(agents.NativeTurn{ID: id, Kind: kind, Prompt: text}), index: -1}
 	if len(im.prompts) > 0 {
 		p.index = im.prompts[len(im.prompts)-1].index
@@ -145,7 +144,7 @@ func (im *importer) name(id string) {
 		return
 	}
 	p.ID, p.named = id, true
-	if strings.HasPrefix(id, "interject-fallback-") { // a steer that came too late for its turn
+	if strings.HasPrefix(id, "interject-fallback-") { // This is a steer that came too late for its turn.
 		p.ID, p.Kind = steerID(im.running, p.Prompt), agents.NativeSteer
 	} else {
 		im.running = id
@@ -156,26 +155,28 @@ func (im *importer) prompt(u *update) {
 	text := u.Content.Text()
 	var meta blockMeta
 	for _, content := range u.Content {
-		_ = jsonrpc.Decode(content.Meta, &meta) // most have none
+		_ = jsonrpc.Decode(content.Meta, &meta) // Most blocks have none.
 	}
-	text = original(cmp.Or(meta.DisplayText, text))
+	text = unescape(cmp.Or(meta.DisplayText, text))
 	if u.Meta.Synthetic {
 		text = ""
 	}
 	im.decoder.Break()
-	switch index, p := u.Meta.PromptIndex, im.current; {
-	case u.Meta.Command && p != nil && p.own && p.compacted: // the command is written after what it did
-		p.Kind, p.own, p.command = agents.NativeCompaction, false, true
+	index, p := u.Meta.PromptIndex, im.current
+	sameNumber := index != nil && p != nil && p.numbered && p.index == *index && len(p.Blocks) == 0
+	attachment := index == nil && p != nil && text == ""
+	switch {
+	case u.Meta.Command && p != nil && p.byGrok && p.compacted: // The command is written after what it did.
+		p.Kind, p.byGrok, p.command = agents.NativeCompaction, false, true
 	case u.Meta.Command:
 		im.end(true)
 		im.begin(agents.NativeMessage, text).command = true
-	case index != nil && p != nil && p.numbered && p.index == *index && len(p.Blocks) == 0,
-		index == nil && p != nil && text == "": // another block of the same prompt
+	case sameNumber, attachment: // It is another block of the same prompt.
 		p.Prompt = strings.Join(slices.DeleteFunc([]string{p.Prompt, text}, func(s string) bool { return s == "" }), " ")
 	case index != nil:
 		im.end(true)
 		p = im.begin(agents.NativeMessage, text)
-		p.index, p.numbered, p.own = *index, true, u.Meta.Synthetic
+		p.index, p.numbered, p.byGrok = *index, true, u.Meta.Synthetic
 	case im.refused != nil && !u.Meta.Interjection:
 		im.refused.Answer.Message = strings.TrimPrefix(text, plainDenial)
 	case p == nil:
@@ -216,9 +217,10 @@ func (im *importer) readChild(session string) {
 	}
 	im.children[session] = true
 	// Without the file, the report is still there.
-	_ = native.Span{Path: filepath.Join(folder, transcriptFile)}.Read(context.Background(), func(line native.Line) {
+	_ = native.Span{Path: fileIn(folder, transcriptFile)}.Read(context.Background(), func(line native.Line) {
 		var e entry
-		if jsonrpc.Decode(line, &e) == nil && e.Params.SessionID == session {
+		err := jsonrpc.Decode(line, &e)
+		if err == nil && e.Params.SessionID == session {
 			im.decoder.decodeWork(&e.Params)
 		}
 	}, im.Unread)

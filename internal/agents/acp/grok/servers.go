@@ -19,8 +19,8 @@ import (
 type servers struct {
 	list    agents.ServerList
 	shared  []kit.Piece
-	errors  map[string]string // which only the news of a server has
-	settled bool              // each has had its first try
+	errors  map[string]string // Only a server's own notification has its error.
+	settled bool              // Grok has tried each server once.
 }
 
 var serverStates = map[string]agents.ServerState{
@@ -28,25 +28,27 @@ var serverStates = map[string]agents.ServerState{
 }
 
 func (r *run) serverChanged(m jsonrpc.Message) {
-	var news struct{ SessionID, Name, Status, Detail string }
-	if m.Decode(&news) != nil || cmp.Or(news.SessionID, r.ID) != r.ID {
+	var status struct{ SessionID, Name, Status, Detail string }
+	err := m.Decode(&status)
+	if err != nil || cmp.Or(status.SessionID, r.ID) != r.ID {
 		return
 	}
 	r.servers.settled = r.servers.settled || m.Method == methodServersReady
-	r.servers.errors[news.Name] = news.Detail
+	r.servers.errors[status.Name] = status.Detail
 	r.listServers()
 }
 
 func (r *run) listServers() {
 	settled := r.servers.settled
-	_ = r.Conn.Go(methodListServers, sessionParams{SessionID: r.ID}, func(answer json.RawMessage, err error) { // only a dead connection refuses it
+	_ = r.Conn.Go(methodListServers, sessionParams{SessionID: r.ID}, func(answer json.RawMessage, err error) { // Only a dead connection refuses it.
 		if err == nil {
 			r.servers.list.Update(r.Emit, r.servers.read(answer, settled)...)
 		}
 	})
 }
 
-// read takes a server with no state, and a shared one that is missing, as failed once all have had their try.
+// read decodes Grok's list of servers. One with no state, or a shared one that is
+// missing, is still starting until Grok has tried them all, and has failed after that.
 func (s *servers) read(answer json.RawMessage, settled bool) (all []agents.Server) {
 	var list struct {
 		Result struct {
@@ -59,10 +61,13 @@ func (s *servers) read(answer json.RawMessage, settled bool) (all []agents.Serve
 			}
 		}
 	}
-	_ = jsonrpc.Decode(answer, &list) // it then has none
-	untold := map[bool]agents.ServerState{false: agents.ServerStarting, true: agents.ServerFailed}[settled]
+	_ = jsonrpc.Decode(answer, &list) // A bad answer lists no servers.
+	unknown := agents.ServerStarting
+	if settled {
+		unknown = agents.ServerFailed
+	}
 	for _, listed := range list.Result.Servers {
-		server := agents.Server{Name: listed.Name, State: cmp.Or(serverStates[listed.Session.Status], untold)}
+		server := agents.Server{Name: listed.Name, State: cmp.Or(serverStates[listed.Session.Status], unknown)}
 		switch {
 		case !listed.Session.Enabled:
 			server.State = agents.ServerOff
@@ -73,7 +78,7 @@ func (s *servers) read(answer json.RawMessage, settled bool) (all []agents.Serve
 	}
 	for _, p := range s.shared {
 		if name := files.SafeName(p.Name); !slices.ContainsFunc(all, func(s agents.Server) bool { return s.Name == name }) {
-			all = append(all, agents.Server{Name: name, State: untold})
+			all = append(all, agents.Server{Name: name, State: unknown})
 		}
 	}
 	for i, server := range all {
@@ -89,13 +94,13 @@ type formOutcome struct {
 	Content map[string]json.RawMessage `json:"content,omitzero"`
 }
 
-// form puts a server's own question.
+// form puts an MCP server's own question to the user.
 func (r *run) form(m jsonrpc.Message) {
 	var params struct {
 		ServerName, Message, URL string
 		RequestedSchema          json.RawMessage
 	}
-	_ = m.Decode(&params) // an empty question is still the user's to answer
+	_ = m.Decode(&params) // An empty question is still the user's to answer.
 	form := mcp.Form{Server: params.ServerName, Message: params.Message, URL: params.URL, Schema: params.RequestedSchema}
 	r.Ask(m, acp.Pending{Request: form.Request(), Cancelled: formOutcome{Outcome: mcp.Cancel}, Result: func(answer chat.Answer) any {
 		result, note := form.Result(answer)

@@ -21,8 +21,8 @@ import (
 // launch, which would write to the store and go to the network.
 const (
 	sessionsFolder = "sessions"
-	transcriptFile = "updates.jsonl"      // what its screen shows
-	historyFile    = "chat_history.jsonl" // what its model gets
+	transcriptFile = "updates.jsonl"      // It has what Grok's own client shows.
+	historyFile    = "chat_history.jsonl" // It has what the model gets.
 )
 
 type summary struct {
@@ -43,8 +43,8 @@ type entry struct {
 
 // readSummary returns the zero summary for a folder that is no session.
 func readSummary(folder string) (s summary) {
-	if data, err := os.ReadFile(filepath.Join(folder, "summary.json")); folder != "" && err == nil {
-		_ = jsonrpc.Decode(data, &s) // a damaged one is no session either
+	if data, err := os.ReadFile(fileIn(folder, "summary.json")); err == nil {
+		_ = jsonrpc.Decode(data, &s) // A damaged one is no session either.
 	}
 	return s
 }
@@ -109,4 +109,13 @@ func commandBody(typed string, line native.Line) string {
 		return ""
 	}
 	return text
+}
+
+// fileIn returns a file of a session's folder. Without a folder it returns "", since
+// the name alone would lead to the working folder, which may be an untrusted project.
+func fileIn(folder, name string) string {
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, name)
 }

@@ -33,7 +33,7 @@ const (
 
 // Grok's own kinds of update.
 const (
-	updateCallEnded     acp.UpdateKind = "response_completed" // of one call of the model
+	updateCallEnded     acp.UpdateKind = "response_completed" // One call of the model has ended.
 	updateTurnEnded     acp.UpdateKind = "turn_completed"
 	updateRetry         acp.UpdateKind = "retry_state"
 	updateCompacted     acp.UpdateKind = "auto_compact_completed"
@@ -49,12 +49,18 @@ const (
 	updateRewound       acp.UpdateKind = "rewind_marker"
 )
 
+// Grok's own reasons to end a turn.
+const (
+	stopError     acp.StopReason = "error"
+	stopRateLimit acp.StopReason = "rate_limit"
+)
+
 const (
 	codeRateLimited = -32003
 	ticksPerDollar  = 1e10
 )
 
-type greeting struct {
+type agentMeta struct {
 	AgentVersion, DefaultAuthMethodID string
 	ModelState                        struct {
 		AvailableModels []struct {
@@ -67,11 +73,19 @@ type greeting struct {
 	}
 }
 
+type initializeMeta struct {
+	Buffering buffering `json:"bufferingSettings"`
+}
+
+type buffering struct {
+	Milliseconds int64 `json:"maxDurationMs"`
+}
+
 // sessionMeta states both modes as off, since otherwise the user's own setting would stop Grok asking.
 type sessionMeta struct {
 	AlwaysApprove bool  `json:"yoloMode"`
 	Auto          bool  `json:"autoMode"`
-	Profile       any   `json:"agentProfile,omitempty"` // an agentProfile, or the name of one
+	Profile       any   `json:"agentProfile,omitempty"` // It is an agentProfile, or the name of one.
 	Hooks         hooks `json:"x.ai/hooks"`
 
 	Plugins      []string `json:"pluginDirs,omitempty"`
@@ -108,13 +122,13 @@ type agentProfile struct {
 
 type promptMeta struct {
 	PromptID string `json:"promptId,omitempty"`
-	Verbatim bool   `json:"verbatim"` // no wrapper, and no cut at 100,000 bytes
+	Verbatim bool   `json:"verbatim"` // Grok then adds no wrapper, and does not cut at 100,000 bytes.
 }
 
 // blockMeta is stored with a prompt's text. Grok's own record of the id comes only with the reply, which a kill can lose.
 type blockMeta struct {
 	PromptID    string `json:"tasuki/promptId,omitempty"`
-	DisplayText string `json:"displayText,omitempty"` // the user's words, without Grok's around them
+	DisplayText string `json:"displayText,omitempty"` // These are the user's words, without Grok's around them.
 }
 
 type cancelMeta struct {
@@ -147,7 +161,7 @@ type notification struct {
 	Update    update
 	Meta      struct {
 		PromptID string
-		Stream   int64 `json:"streamStartMs"` // tells one call of the model from the next
+		Stream   int64 `json:"streamStartMs"` // It tells one call of the model from the next.
 	} `json:"_meta"`
 }
 
@@ -162,18 +176,18 @@ type update struct {
 		Synthetic    bool `json:"hideFromScrollback"`
 	} `json:"_meta"`
 
-	PromptID    string `json:"prompt_id"`
-	StopReason  string `json:"stop_reason"`
-	Result      string `json:"agent_result"`
+	PromptID    string         `json:"prompt_id"`
+	StopReason  acp.StopReason `json:"stop_reason"`
+	Result      string         `json:"agent_result"`
 	Usage       usage
 	TokensAfter int64 `json:"tokens_after"`
 	RewindTo    int   `json:"target_prompt_index"`
 	Notes       []string
-	Event       string `json:"event_name"` // of a hook
-	Prompt      string // of a job
+	Event       string `json:"event_name"` // A hook has this.
+	Prompt      string // A job has this.
 	Schedule    string `json:"human_schedule"`
 
-	Type, Reason string // of a retry
+	Type, Reason string // A retry has these.
 	ErrorType    string `json:"error_type"`
 
 	CallID     string `json:"tool_call_id"`
@@ -218,10 +232,10 @@ type toolInput struct {
 type questionParams struct {
 	ToolCallID string
 	Questions  []struct {
-		Question    string
-		MultiSelect bool
-		AsCalled    bool `json:"multi_select"` // the same, in the model's own call
-		Options     agents.Choices
+		Question       string
+		MultiSelect    bool
+		MultiSelectArg bool `json:"multi_select"` // The model's own call spells MultiSelect like this.
+		Options        agents.Choices
 	}
 }
 
