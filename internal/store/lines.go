@@ -3,12 +3,15 @@ package store
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"iter"
 	"slices"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"tasuki/internal/chat"
 )
@@ -33,6 +36,12 @@ type entry struct {
 
 func (e entry) known() bool { return e.V > 0 && e.Seq > 0 && e.Seq <= maxSeq && e.Usable() }
 
+// Decoding is most of the cost of reading a journal, and version 2 of the JSON package takes half as long over it.
+// These options have it read all that version 1 writes and reads.
+var decoding = json.JoinOptions(
+	jsonv1.FormatDurationAsNano(true), json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
+)
+
 func decode(data []byte, start int64) entry {
 	e := entry{start: start, end: start + int64(len(data)), torn: !bytes.HasSuffix(data, []byte("\n"))}
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(byteOrderMark)))
@@ -40,7 +49,10 @@ func decode(data []byte, start int64) entry {
 		data = bytes.TrimRight(data, "\x00")
 		data, e.damaged = data[bytes.LastIndexByte(data, 0)+1:], true
 	}
-	if len(data) > 0 && (json.Unmarshal(data, &e.Record) != nil || !e.known()) {
+	if len(data) > 0 && (json.Unmarshal(data, &e.Record, decoding) != nil || !e.known()) {
+		if !jsontext.Value(data).IsValid(decoding) { // What was decoded before the damage counts for nothing.
+			e.Record = chat.Record{}
+		}
 		// A record that we cannot use still takes up its seq, which a later release may know it by.
 		if e.Seq < 0 || e.Seq > maxSeq || e.Type == chat.RecordState {
 			e.Seq = 0

@@ -12,7 +12,6 @@ import (
 	"unicode/utf8"
 )
 
-// manyMessages first searches back to the start, so that the whole history has been loaded.
 func manyMessages(b *bench) {
 	same := under(1.5)
 	windows := each(b.sizes("%s messages", 10, 10_000), func(s sized) *window {
