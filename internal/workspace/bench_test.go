@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 // largeRepository commits files of about 4 KB, 20 to a folder.
@@ -53,6 +56,39 @@ func BenchmarkCheckpoints(b *testing.B) {
 			s.close()
 			s.undo(s.seq)
 			open(s)
+		})
+	}
+}
+
+// cpuTime is what this process has used so far, with the runs of git that have ended.
+func cpuTime() (total time.Duration) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(who, &usage)
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total
+}
+
+// BenchmarkTurnOfOneEdit reports the CPU time of the turn's first checkpoint, and that of the whole turn.
+func BenchmarkTurnOfOneEdit(b *testing.B) {
+	for _, files := range []int{1000, 100_000} {
+		b.Run(strconv.Itoa(files), func(b *testing.B) {
+			s := newSession(b, largeRepository(b, files))
+			s.turn("grok", "true")
+			b.ReportAllocs()
+			var opening, whole time.Duration
+			for b.Loop() {
+				start := cpuTime()
+				s.open("grok")
+				opening += cpuTime() - start
+				const path = "pkg0/sub0/file0.go"
+				s.during(func() { check(b, os.WriteFile(filepath.Join(s.dir, path), fmt.Append(nil, s.seq), 0o644)) }, path)
+				s.close()
+				whole += cpuTime() - start
+			}
+			b.ReportMetric(opening.Seconds()*1000/float64(b.N), "first-cpu-ms/op")
+			b.ReportMetric(whole.Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 	}
 }

@@ -93,7 +93,7 @@ type openTurn struct {
 	opened    entry
 	windows   map[string]*window // of the calls that are running, by their ids
 	ended     []*window          // of those that have ended since git last listed the folder
-	positions map[string]*position
+	positions map[string]position
 	steps     []entry // those that changed something
 }
 
@@ -118,7 +118,7 @@ func (c *Checkpoints) OpenTurn(ctx context.Context, turn Turn) error {
 			return err
 		}
 		now.followed, c.last = map[string]bool{}, now
-		c.turn = &openTurn{ref: turn.Ref, opened: opened, windows: map[string]*window{}, positions: c.folder.positions(ctx, now.repositories)}
+		c.turn = &openTurn{ref: turn.Ref, opened: opened, windows: map[string]*window{}, positions: c.folder.readPositions(ctx, now.repositories)}
 		c.tidy = false
 		return c.log.add(opened)
 	})

@@ -1,11 +1,11 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tasuki/internal/chat"
 )
@@ -111,7 +111,7 @@ func (s *store) compare(ctx context.Context, diffs []fileDiff) error {
 		return err
 	}
 	held[objectID{}] = 0
-	var from, to strings.Builder
+	var from, to bytes.Buffer
 	owners := map[string]*fileDiff{}
 	for i := range diffs {
 		for _, span := range diffs[i].spans {
@@ -126,8 +126,8 @@ func (s *store) compare(ctx context.Context, diffs []fileDiff) error {
 			to.WriteString(treeEntry(number, span.To))
 		}
 	}
-	fromTree, fromErr := s.put("tree", from.String())
-	toTree, toErr := s.put("tree", to.String())
+	fromTree, fromErr := s.put("tree", from.Bytes())
+	toTree, toErr := s.put("tree", to.Bytes())
 	if err := errors.Join(fromErr, toErr); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -60,7 +61,7 @@ type file struct {
 	lent   objectID // the user's repository has its content under this name, with LF for CRLF if the two differ
 }
 
-func (f file) version() version {
+func (f *file) version() version {
 	switch {
 	case f.object.zero():
 		return version{}
@@ -73,9 +74,14 @@ func (f file) version() version {
 
 func byPath(a, b file) int { return strings.Compare(a.path, b.path) }
 
+// search returns where a path is among sorted files, or where it would be.
+func search(files []file, path string) (index int, found bool) {
+	return sort.Find(len(files), func(i int) int { return strings.Compare(path, files[i].path) })
+}
+
 // find looks a path up among sorted files.
 func find(files []file, path string) (file, bool) {
-	i, found := slices.BinarySearchFunc(files, file{path: path}, byPath)
+	i, found := search(files, path)
 	if !found {
 		return file{}, false
 	}
@@ -84,8 +90,55 @@ func find(files []file, path string) (file, bool) {
 
 // sortFiles sorts by path, and keeps the first of any that are listed twice.
 func sortFiles(files []file) []file {
-	slices.SortStableFunc(files, byPath)
-	return slices.CompactFunc(files, func(a, b file) bool { return a.path == b.path })
+	for i := 1; i < len(files); i++ {
+		if files[i-1].path >= files[i].path { // Most lists come from git in order, and need no work.
+			slices.SortStableFunc(files, byPath)
+			return slices.CompactFunc(files, func(a, b file) bool { return a.path == b.path })
+		}
+	}
+	return files
+}
+
+// overlay puts sorted files among others, each in the place of any with its path. Like append, it reuses
+// the memory of files, and it moves each of them at most once.
+func overlay(files, more []file) []file {
+	var added []file
+	for _, f := range more {
+		if i, found := search(files, f.path); found {
+			files[i] = f
+		} else {
+			added = append(added, f)
+		}
+	}
+	unmoved := len(files)
+	files = append(files, added...)
+	for n, f := range slices.Backward(added) {
+		i, _ := search(files[:unmoved], f.path)
+		copy(files[i+n+1:], files[i:unmoved])
+		files[i+n], unmoved = f, i
+	}
+	return files
+}
+
+// pairs yields the two sides of each path of two sorted lists. A side that lacks it is the zero file.
+func pairs(before, after []file) iter.Seq2[*file, *file] {
+	return func(yield func(*file, *file) bool) {
+		none := &file{}
+		for len(before) > 0 || len(after) > 0 {
+			a, b := none, none
+			switch {
+			case len(after) == 0 || len(before) > 0 && before[0].path < after[0].path:
+				a, before = &before[0], before[1:]
+			case len(before) == 0 || after[0].path < before[0].path:
+				b, after = &after[0], after[1:]
+			default:
+				a, b, before, after = &before[0], &after[0], before[1:], after[1:]
+			}
+			if !yield(a, b) {
+				return
+			}
+		}
+	}
 }
 
 // parents yields the folders that lead to a path, outermost first, each with its slash.

@@ -211,9 +211,9 @@ func oldVersion(mode, object string, private bool, now stamp) version {
 	switch {
 	case id.zero():
 		return version{}
-	case mode == "120000":
+	case mode == symlinkMode:
 		return version{fs.ModeSymlink, id}
-	case mode != "100755":
+	case mode != executableMode:
 		perm &^= 0o111
 	case perm&0o100 == 0:
 		perm |= perm & 0o444 >> 2

@@ -109,7 +109,7 @@ func (g git) stream(ctx context.Context, out io.Writer, args ...string) error {
 
 // run returns git's output without its last newline, even when it fails.
 func (g git) run(ctx context.Context, args ...string) (string, error) {
-	var out strings.Builder
+	var out bytes.Buffer // It grows in fewer steps than a strings.Builder.
 	err := g.stream(ctx, &out, args...)
 	return strings.TrimSuffix(out.String(), "\n"), err
 }
@@ -152,6 +152,13 @@ func (g git) gitPath(ctx context.Context, name string) (string, error) {
 }
 
 const heads = "refs/heads/"
+
+// The modes that git gives to entries other than plain files.
+const (
+	executableMode = "100755"
+	symlinkMode    = "120000"
+	gitlinkMode    = "160000"
+)
 
 func splitNUL(text string) []string {
 	if text == "" {

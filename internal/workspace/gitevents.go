@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"tasuki/internal/chat"
 
@@ -15,44 +16,72 @@ import (
 // reflogDepth is how many of HEAD's newest moves are compared. It finds where they left off.
 const reflogDepth = "50"
 
-// A position is where a repository stands.
+// A position is where a repository stands. What git cannot tell, as before the first commit, stays empty.
 type position struct {
 	head, branch string
-	moves        []string // HEAD's reflog, newest first, as "commit time subject"
-	stashes      string
+	moves        reflog // That of HEAD, with each entry as "commit time subject".
+	stashes      reflog
 }
 
-// positions reads each of the repositories. What git cannot tell, as before the first commit, stays empty.
-func (f *folder) positions(ctx context.Context, repositories []string) map[string]*position {
-	positions := map[string]*position{}
+// A reflog is one reading of the log of a ref.
+type reflog struct {
+	entries []string // The newest comes first.
+	stamp   stamp    // Of the log's file, just before it was read. It is zero if there is no such file.
+	current bool     // The entries hold for as long as the file keeps that stamp.
+}
+
+// readPositions returns where each of the repositories stands now.
+func (f *folder) readPositions(ctx context.Context, repositories []string) map[string]position {
+	read := make([]position, len(repositories))
 	var group errgroup.Group
-	group.SetLimit(max(runtime.GOMAXPROCS(0), 3))
-	for _, repository := range repositories {
-		g, p := reader(filepath.Join(f.dir, repository)), &position{}
-		positions[repository] = p
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, repository := range repositories {
 		group.Go(func() error {
-			if out, err := g.run(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"); err == nil {
-				p.head, p.branch, _ = strings.Cut(out, "\n")
-			}
-			return nil
-		})
-		group.Go(func() error {
-			p.moves, _ = g.records(ctx, "log", "-z", "--walk-reflogs", "--no-show-signature", "-n", reflogDepth, "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
-			return nil
-		})
-		group.Go(func() error {
-			p.stashes, _ = g.run(ctx, "rev-list", "--walk-reflogs", "refs/stash", "--")
+			read[i] = readPosition(ctx, reader(filepath.Join(f.dir, repository)), f.positions[repository])
 			return nil
 		})
 	}
 	_ = group.Wait()
-	return positions
+	f.positions = make(map[string]position, len(read))
+	for i, repository := range repositories {
+		f.positions[repository] = read[i]
+	}
+	return f.positions
+}
+
+// readPosition takes one run of git, and one more for each reflog that may have changed since the earlier position.
+func readPosition(ctx context.Context, g git, earlier position) (p position) {
+	out, err := g.run(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--path-format=absolute", "--git-path", "logs/HEAD", "--git-path", "logs/refs/stash")
+	fields := strings.Split(out, "\n")
+	if err == nil && len(fields) >= 2 {
+		p.head, p.branch = fields[0], fields[1]
+	}
+	now := time.Now()
+	if err == nil && len(fields) == 4 { // A path with a newline makes more.
+		p.moves.stamp, _ = lstat(fields[2])
+		p.stashes.stamp, _ = lstat(fields[3])
+	}
+	// Stamps tell nothing where git keeps the logs in another form, as it does with reftable.
+	inFiles := p.moves.stamp != stamp{}
+	update := func(log *reflog, earlier reflog, args ...string) {
+		switch {
+		case inFiles && log.stamp == stamp{}:
+		case inFiles && earlier.current && earlier.stamp == log.stamp:
+			*log = earlier
+		default:
+			entries, err := g.records(ctx, append([]string{"log", "-z", "--walk-reflogs", "--no-show-signature"}, args...)...)
+			log.entries, log.current = entries, inFiles && err == nil && log.stamp.mode.IsRegular() && log.stamp.settled(now)
+		}
+	}
+	update(&p.moves, earlier.moves, "-n", reflogDepth, "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
+	update(&p.stashes, earlier.stashes, "--format=%H", "refs/stash", "--")
+	return p
 }
 
 // gitEvents returns what lies between two readings of the repositories, sorted.
-func (f *folder) gitEvents(ctx context.Context, before, after map[string]*position) (events []chat.GitEvent) {
+func (f *folder) gitEvents(ctx context.Context, before, after map[string]position) (events []chat.GitEvent) {
 	for repository, now := range after {
-		if was := before[repository]; was != nil {
+		if was, known := before[repository]; known {
 			events = append(events, now.since(ctx, was, reader(filepath.Join(f.dir, repository)))...)
 		}
 	}
@@ -60,8 +89,8 @@ func (f *folder) gitEvents(ctx context.Context, before, after map[string]*positi
 	return slices.Compact(events)
 }
 
-func (p *position) since(ctx context.Context, was *position, g git) (events []chat.GitEvent) {
-	for _, move := range newMoves(was.moves, p.moves) {
+func (p position) since(ctx context.Context, was position, g git) (events []chat.GitEvent) {
+	for _, move := range newMoves(was.moves.entries, p.moves.entries) {
 		events = append(events, eventOf(strings.SplitN(move+"  ", " ", 3)[2]))
 	}
 	switch {
@@ -73,7 +102,7 @@ func (p *position) since(ctx context.Context, was *position, g git) (events []ch
 	default:
 		events = append(events, chat.GitReset)
 	}
-	if p.stashes != was.stashes { // stashing is logged as a reset
+	if !slices.Equal(p.stashes.entries, was.stashes.entries) { // stashing is logged as a reset
 		events = append(slices.DeleteFunc(events, func(e chat.GitEvent) bool { return e == chat.GitReset && p.head == was.head }), chat.GitStashed)
 	}
 	return events

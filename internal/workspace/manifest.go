@@ -22,22 +22,24 @@ const filesPerPart = 512
 func (s *store) putManifest(files []file) (objectID, error) {
 	var parts []string
 	var part []byte
-	for i, f := range files {
-		part = appendFile(part, f)
-		if crc32.ChecksumIEEE([]byte(f.path))%filesPerPart != 0 && i+1 < len(files) {
+	var path []byte // It is reused, to spare an allocation for each file.
+	for i := range files {
+		part, path = appendFile(part, &files[i]), append(path[:0], files[i].path...)
+		endsPart := crc32.ChecksumIEEE(path)%filesPerPart == 0 || i+1 == len(files)
+		if !endsPart {
 			continue
 		}
-		id, err := s.put("blob", string(part))
+		id, err := s.put("blob", part)
 		if err != nil {
 			return objectID{}, err
 		}
 		parts, part = append(parts, id.String()), part[:0]
 	}
-	return s.put("blob", lines(parts))
+	return s.put("blob", []byte(lines(parts)))
 }
 
 // appendFile writes "mode size object lent reason path NUL", in which lent is "=" for the object itself.
-func appendFile(part []byte, f file) []byte {
+func appendFile(part []byte, f *file) []byte {
 	part = append(strconv.AppendUint(part, uint64(f.stamp.mode), 8), ' ')
 	if f.leftOut == "" { // the size of a log that git ignores would make a new part each turn
 		part = strconv.AppendInt(part, f.stamp.size, 10)

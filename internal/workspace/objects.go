@@ -131,6 +131,11 @@ func encode(w io.Writer, kind string, size int64, content io.Reader) (objectID, 
 	return objectID(hash.Sum(nil)), err
 }
 
+func hashObject(kind string, content []byte) objectID {
+	id, _ := encode(io.Discard, kind, int64(len(content)), bytes.NewReader(content)) // Neither side can fail.
+	return id
+}
+
 // write stores an object, whole or not at all.
 func (s *store) write(kind string, size int64, content io.Reader) (objectID, error) {
 	temp, err := os.CreateTemp(s.path("objects"), "tmp_obj_")
@@ -154,12 +159,12 @@ func (s *store) write(kind string, size int64, content io.Reader) (objectID, err
 }
 
 // put stores an object unless it is there already.
-func (s *store) put(kind, content string) (objectID, error) {
-	id, _ := encode(io.Discard, kind, int64(len(content)), strings.NewReader(content))
+func (s *store) put(kind string, content []byte) (objectID, error) {
+	id := hashObject(kind, content)
 	if s.has(id) {
 		return id, nil
 	}
-	return s.write(kind, int64(len(content)), strings.NewReader(content))
+	return s.write(kind, int64(len(content)), bytes.NewReader(content))
 }
 
 // held returns the size of each of the objects that the store has, or can borrow.
@@ -210,7 +215,7 @@ func (s *store) keep(ctx context.Context, files []file) error {
 		}
 		text, err := io.ReadAll(content)
 		if err == nil {
-			_, err = s.put("blob", string(withCRLF(text)))
+			_, err = s.put("blob", withCRLF(text))
 		}
 		return err
 	})

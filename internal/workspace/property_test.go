@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,5 +70,20 @@ func TestUndoThenRedoRestoresEveryByte(outer *testing.T) {
 		}
 		s.redo(undo)
 		sameContents(t, "redone", contents(t, s.dir), latest)
+	})
+}
+
+func TestOverlayGivesWhatSortingWould(t *testing.T) {
+	paths := rapid.SliceOf(rapid.StringMatching(`[ab./]{1,3}`))
+	rapid.Check(t, func(t *rapid.T) {
+		draw := func(tracked bool) (files []file) {
+			for _, path := range paths.Draw(t, "paths") {
+				files = append(files, file{path: path, tracked: tracked})
+			}
+			return sortFiles(files)
+		}
+		files, more := draw(true), draw(false)
+		want := sortFiles(slices.Concat(more, files))
+		equal(t, "files", overlay(files, more), want)
 	})
 }

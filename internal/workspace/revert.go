@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"path/filepath"
@@ -74,16 +75,16 @@ func (b Baseline) version(ctx context.Context, s *store, path string, perm fs.Fi
 		v.Mode = 0o644
 	}
 	switch mode, _, _ := strings.Cut(listed, " "); mode {
-	case "120000":
+	case symlinkMode:
 		v.Mode = fs.ModeSymlink
-	case "100755":
+	case executableMode:
 		v.Mode |= v.Mode & 0o444 >> 2
 	}
-	var content strings.Builder
+	var content bytes.Buffer
 	if err := g.stream(ctx, &content, "cat-file", "--filters", b.Commit+":./"+path); err != nil {
 		return v, err
 	}
-	v.Object, err = s.put("blob", content.String())
+	v.Object, err = s.put("blob", content.Bytes())
 	return v, err
 }
 
@@ -125,7 +126,7 @@ func (f *folder) reversed(step Step, hunks []string) (v version, err error) {
 		return v, i18n.ReviewEditedSince.Err(step.Path)
 	}
 	v.Mode = step.now.Mode
-	v.Object, err = f.store.put("blob", strings.Join(lines, ""))
+	v.Object, err = f.store.put("blob", []byte(strings.Join(lines, "")))
 	return v, err
 }
 

@@ -76,8 +76,8 @@ func TestReversingEveryHunkGivesTheOldText(t *testing.T) {
 	check(t, s.use(ctx, func() error {
 		rapid.Check(t, func(t *rapid.T) {
 			old, now := text.Draw(t, "old"), text.Draw(t, "now")
-			from, _ := s.folder.store.put("blob", old)
-			to, _ := s.folder.store.put("blob", now)
+			from, _ := s.folder.store.put("blob", []byte(old))
+			to, _ := s.folder.store.put("blob", []byte(now))
 			diffs := []fileDiff{{spans: []change{{From: version{0o644, from}, To: version{0o644, to}}}}}
 			check(t, s.folder.store.compare(ctx, diffs))
 			lines := slices.Collect(strings.Lines(now))

@@ -41,6 +41,7 @@ func (s scanner) scan(ctx context.Context) (listing, error) {
 	if s.withIgnored {
 		group.Go(func() (err error) {
 			ignored, err = listIgnored(ctx, s.dir, pathspecs)
+			ignored = sortFiles(append(ignored, skipped...))
 			return err
 		})
 	}
@@ -54,9 +55,11 @@ func (s scanner) scan(ctx context.Context) (listing, error) {
 		return s.addNested(ctx, &found, nested)
 	})
 	err := group.Wait()
-	if s.withIgnored {
-		found.files = sortFiles(slices.Concat(found.files, ignored, skipped))
-	}
+	ignored = slices.DeleteFunc(ignored, func(f file) bool {
+		_, listed := search(found.files, f.path)
+		return listed
+	})
+	found.files = overlay(found.files, ignored)
 	return found, err
 }
 
@@ -71,26 +74,28 @@ func (s scanner) exclusions() (pathspecs []string, skipped []file) {
 	return pathspecs, skipped
 }
 
-// listFiles returns the tracked and untracked paths, which need not exist.
+// listFiles returns the tracked and untracked paths, sorted. They need not exist.
 func listFiles(ctx context.Context, dir string, pathspecs ...string) ([]file, error) {
 	args := append([]string{"ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard", "--"}, pathspecs...)
 	records, err := reader(dir).records(ctx, args...)
-	files := make([]file, len(records))
-	for i, record := range records {
-		if name, untracked := strings.CutPrefix(record, "? "); untracked {
-			files[i] = file{path: strings.TrimSuffix(name, "/")}
+	var untracked []file
+	tracked := make([]file, 0, len(records)+len(records)/16) // The ignored files usually fit in the spare room.
+	for _, record := range records {
+		if path, isUntracked := strings.CutPrefix(record, "? "); isUntracked {
+			untracked = append(untracked, file{path: strings.TrimSuffix(path, "/")})
 			continue
 		}
-		entry, name, _ := strings.Cut(record, "\t") // the entry is a tag, a mode, an object and a stage
+		entry, path, _ := strings.Cut(record, "\t") // The entry is a tag, a mode, an object and a stage.
 		staged, _ := parseID(entry[len("H 100644 ") : len(entry)-len(" 0")])
-		files[i] = file{path: name, tracked: true, staged: staged, gitlink: strings.Contains(entry, " 160000 ")}
+		tracked = append(tracked, file{path: path, tracked: true, staged: staged, gitlink: strings.HasPrefix(entry[len("H "):], gitlinkMode)})
 	}
-	if len(files) > 0 && files[0].path == "./" {
-		return nil, ErrNoRepository // a submodule that is not set up, as seen by the repository around it
+	if len(untracked) == 0 && len(tracked) > 0 && tracked[0].path == "./" {
+		return nil, ErrNoRepository // This is a submodule that is not set up, as the repository around it sees it.
 	}
-	return sortFiles(files), err // a path in conflict is listed once for each side
+	return overlay(sortFiles(tracked), sortFiles(untracked)), err // Git lists a path in conflict once for each side.
 }
 
+// listIgnored returns the ignored paths, sorted. A folder that is ignored as a whole is one of them.
 func listIgnored(ctx context.Context, dir string, pathspecs []string) ([]file, error) {
 	args := append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--"}, pathspecs...)
 	paths, err := reader(dir).records(ctx, args...)
@@ -125,35 +130,37 @@ func stampAll(ctx context.Context, dir string, files []file) {
 	})
 }
 
-// examine stamps the listed paths, and sorts out the files and the repositories.
+// examine stamps the listed paths, and sorts out the files and the nested repositories. It reuses the memory of listed.
 func examine(ctx context.Context, dir string, listed []file) (found listing, nested []string) {
 	stampAll(ctx, dir, listed)
 	folders := newRealFolders(dir)
-	found = listing{files: make([]file, 0, len(listed)), folders: folders.stamps, repositories: []string{""}}
-	for i, f := range listed {
-		switch {
+	files := listed[:0]
+	var ignored []file
+	for i := range listed {
+		switch f := &listed[i]; {
 		case !folders.lead(f.path), f.stamp == stamp{}:
 		case f.stamp.storable():
-			found.files = append(found.files, f)
+			files = append(files, *f)
 		case !f.stamp.mode.IsDir():
 			f.leftOut = chat.OmitUnreadable
-			found.files = append(found.files, f)
+			files = append(files, *f)
 		case exists(filepath.Join(dir, f.path, ".git")):
 			nested = append(nested, f.path+"/")
-		case f.gitlink: // not set up
-			found.files = append(found.files, file{path: f.path + "/", leftOut: chat.OmitIgnored})
-		case !holdsListed(listed[i:], f.path+"/"): // git is silent about an ignored folder where it tracks a file
+		case f.gitlink: // The submodule is not set up.
+			ignored = append(ignored, file{path: f.path + "/", leftOut: chat.OmitIgnored})
+		case !anyBelow(listed[i:], f.path+"/"): // Git does not list an ignored folder at a path where it tracks a file.
 			for _, path := range filesBelow(dir, f.path) {
-				found.files = append(found.files, file{path: path, leftOut: chat.OmitIgnored})
+				ignored = append(ignored, file{path: path, leftOut: chat.OmitIgnored})
 			}
 		}
 	}
-	return found, nested
+	return listing{files: overlay(files, sortFiles(ignored)), folders: folders.stamps, repositories: []string{""}}, nested
 }
 
-func holdsListed(listed []file, folder string) bool {
-	i, _ := slices.BinarySearchFunc(listed, file{path: folder}, byPath)
-	return i < len(listed) && strings.HasPrefix(listed[i].path, folder)
+// anyBelow reports whether one of the sorted files is in a folder.
+func anyBelow(files []file, folder string) bool {
+	i, _ := search(files, folder)
+	return i < len(files) && strings.HasPrefix(files[i].path, folder)
 }
 
 // addNested takes in submodules and other repositories, as agents edit those too.
@@ -172,12 +179,11 @@ func (s scanner) addNested(ctx context.Context, l *listing, nested []string) err
 		})
 	}
 	_ = group.Wait()
+	var files []file
 	for i, name := range nested {
-		l.add(name, inner[i], lends(filepath.Join(s.dir, name)))
+		files = append(files, l.adopt(name, inner[i], lends(filepath.Join(s.dir, name)))...)
 	}
-	if len(nested) > 0 {
-		l.files = sortFiles(l.files)
-	}
+	l.files = overlay(l.files, sortFiles(files))
 	return ctx.Err()
 }
 
@@ -188,13 +194,14 @@ func lends(dir string) bool {
 	return !st.mode.IsDir()
 }
 
-func (l *listing) add(prefix string, inner listing, lends bool) {
-	for _, f := range inner.files {
+// adopt adds the folders and repositories of a nested listing, and returns its files as they are seen from here.
+func (l *listing) adopt(prefix string, inner listing, lends bool) []file {
+	for i := range inner.files {
+		f := &inner.files[i]
 		f.path = prefix + f.path
 		if !lends {
 			f.staged = objectID{}
 		}
-		l.files = append(l.files, f)
 	}
 	for folder, st := range inner.folders {
 		l.folders[prefix+folder] = st
@@ -202,6 +209,7 @@ func (l *listing) add(prefix string, inner listing, lends bool) {
 	for _, repository := range inner.repositories {
 		l.repositories = append(l.repositories, prefix+repository)
 	}
+	return inner.files
 }
 
 // realFolders tells a tracked path from one whose folder has become a link.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -47,7 +46,7 @@ func (s *snapshot) hides(path string) bool {
 // replace puts what was found at some paths in the place of what was there.
 func (s *snapshot) replace(paths []string, found []file) {
 	for _, path := range paths {
-		i, had := slices.BinarySearchFunc(s.files, file{path: path}, byPath)
+		i, had := search(s.files, path)
 		switch f, has := find(found, path); {
 		case had && has:
 			s.files[i] = f
@@ -62,9 +61,10 @@ func (s *snapshot) replace(paths []string, found []file) {
 // A folder is the place whose files are checkpointed, with the store for their content.
 type folder struct {
 	scanner
-	dataDir string
-	store   *store
-	asked   map[string]bool // the repositories whose objects have been looked for
+	dataDir   string
+	store     *store
+	asked     map[string]bool     // the repositories whose objects have been looked for
+	positions map[string]position // The last reading of each repository.
 }
 
 // snapshot lists the folder, and reads the files that have changed since an earlier snapshot.
@@ -95,8 +95,8 @@ func (f *folder) covered() bool {
 
 func withinLimits(files []file) error {
 	var count, total int64
-	for _, f := range files {
-		if !f.tracked && f.leftOut == "" && f.stamp.size <= maxFileSize {
+	for i := range files {
+		if f := &files[i]; !f.tracked && f.leftOut == "" && f.stamp.size <= maxFileSize {
 			count, total = count+1, total+f.stamp.size
 		}
 	}
@@ -122,8 +122,9 @@ func (f *folder) follow(ctx context.Context, now, earlier *snapshot) {
 			hidden = append(hidden, path)
 		}
 	}
-	if found := f.look(ctx, hidden); len(found.files) > 0 {
-		now.files = sortFiles(append(found.files, now.files...))
+	found := f.look(ctx, hidden)
+	if len(found.files) > 0 {
+		now.files = overlay(now.files, found.files)
 		maps.Copy(now.folders, found.folders)
 	}
 }
@@ -166,12 +167,14 @@ func (f *folder) findLenders(ctx context.Context, repositories []string) {
 func (f *folder) name(ctx context.Context, files, earlier []file, seen time.Time) error {
 	var unread []file
 	var large []objectID
-	for i := range files {
-		now := &files[i]
+	for old, now := range pairs(earlier, files) {
+		if now.path == "" {
+			continue
+		}
 		now.seen = seen
-		switch old, _ := find(earlier, now.path); {
+		switch {
 		case now.leftOut != "":
-		case old.stamp == now.stamp && old.stamp.settled(old.seen) && old.staged == now.staged && (old.leftOut == "" || old.leftOut == chat.OmitLarge):
+		case now.unchangedSince(old):
 			now.object, now.lent, now.leftOut = old.object, old.lent, old.leftOut
 		default:
 			unread = append(unread, *now)
@@ -195,10 +198,16 @@ func (f *folder) name(ctx context.Context, files, earlier []file, seen time.Time
 		return nil
 	})
 	for _, now := range unread {
-		i, _ := slices.BinarySearchFunc(files, now, byPath)
+		i, _ := search(files, now.path)
 		files[i] = now
 	}
 	return err
+}
+
+// unchangedSince reports whether what an earlier snapshot found out about the file's content still holds.
+func (f *file) unchangedSince(old *file) bool {
+	examined := old.leftOut == "" || old.leftOut == chat.OmitLarge
+	return examined && old.stamp == f.stamp && old.stamp.settled(old.seen) && old.staged == f.staged
 }
 
 // read names a file's content, and finds out whether the user's repository can lend it.
@@ -221,12 +230,7 @@ func (f *folder) read(now *file) {
 func stagedWithLF(f *file, content io.Reader) bool {
 	text, _ := io.ReadAll(content)
 	plain := bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return blobID(plain) == f.staged && blobID(withCRLF(plain)) == f.object
-}
-
-func blobID(content []byte) objectID {
-	id, _ := encode(io.Discard, "blob", int64(len(content)), bytes.NewReader(content))
-	return id
+	return hashObject("blob", plain) == f.staged && hashObject("blob", withCRLF(plain)) == f.object
 }
 
 // save stores the content of the files that no repository lends.
@@ -251,25 +255,4 @@ func (f *folder) saveFile(now *file) error {
 	}
 	now.object, now.leftOut = objectID{}, chat.OmitUnreadable // it has gone or shrunk meanwhile
 	return nil
-}
-
-// pairs yields the two sides of each path of two sorted lists. A side that lacks it is the zero file.
-func pairs(before, after []file) iter.Seq2[*file, *file] {
-	return func(yield func(*file, *file) bool) {
-		none := &file{}
-		for len(before) > 0 || len(after) > 0 {
-			a, b := none, none
-			switch {
-			case len(after) == 0 || len(before) > 0 && before[0].path < after[0].path:
-				a, before = &before[0], before[1:]
-			case len(before) == 0 || after[0].path < before[0].path:
-				b, after = &after[0], after[1:]
-			default:
-				a, b, before, after = &before[0], &after[0], before[1:], after[1:]
-			}
-			if !yield(a, b) {
-				return
-			}
-		}
-	}
 }

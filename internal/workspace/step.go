@@ -32,7 +32,7 @@ func (c *Checkpoints) checkAll(ctx context.Context, kind entryKind) error {
 	}
 	c.last, c.turn.ended = now, nil
 	if len(found.Changes) > 0 || kind == turnClosed && len(c.turn.steps) > 0 {
-		positions := c.folder.positions(ctx, now.repositories)
+		positions := c.folder.readPositions(ctx, now.repositories)
 		found.Git, c.turn.positions = c.folder.gitEvents(ctx, c.turn.positions, positions), positions
 	}
 	return c.logStep(found.entry)

@@ -228,6 +228,27 @@ func TestWhatGitDidInTheTurnKeepsTheDefaultFromTheFiles(t *testing.T) {
 	}
 }
 
+func TestAReflogThatWasReadBeforeIsReadAgainOnceItChanges(t *testing.T) {
+	const stashes = oneCommit + "for n in 2 3; do echo $n >b; git stash -q; done; git worktree add -q ../twin\n"
+	for script, want := range map[string][]chat.GitEvent{
+		"true":                          nil,
+		"git reset -q --hard":           {chat.GitReset},
+		"git stash drop -q 'stash@{1}'": {chat.GitStashed},
+		"git stash clear":               {chat.GitStashed},
+	} {
+		for _, folder := range []string{"", "sub", "../twin"} {
+			t.Run(script+" in "+folder, func(t *testing.T) {
+				t.Parallel()
+				s := newSession(t, filepath.Join(repository(t, stashes), folder))
+				for p := (position{}); !p.moves.current || !p.stashes.current; p = s.folder.positions[""] {
+					s.turn("grok", "true")
+				}
+				equal(t, "events", s.plan(s.turn("grok", script+"; touch made")).Git, want)
+			})
+		}
+	}
+}
+
 func TestAnIgnoredFileThatAnEditToolChangesIsCovered(t *testing.T) {
 	s := newSession(t, repository(t, oneCommit+"printf '.env*\\nbuild/\\n' >.gitignore; echo old >.env; chmod 600 .env; mkdir build; echo old >build/x"))
 	want := contents(t, s.dir)
