@@ -66,8 +66,8 @@ func (f *folder) apply(ctx context.Context, changes []change, folders []folderMo
 // A restorer changes the files below a root.
 type restorer struct {
 	root    *os.Root
-	folders map[string]fs.FileMode
-	made    map[string]fs.FileMode // those of the folders that it has brought back
+	folders map[string]fs.FileMode // The folders that the result is to have.
+	made    map[string]fs.FileMode // The ones among them that had to be made again.
 }
 
 // setModes gives the folders that were brought back their modes, now that they are filled.
@@ -89,15 +89,7 @@ func (r restorer) putBack(name string, mode fs.FileMode, size int64, content io.
 	}
 	temp := path.Join(path.Dir(name), tempName)
 	_ = r.root.Remove(temp)
-	var err error
-	if mode.Type() == fs.ModeSymlink {
-		var target strings.Builder
-		if _, err = io.CopyN(&target, content, size); err == nil {
-			err = r.root.Symlink(target.String(), temp)
-		}
-	} else if err = writeFile(r.root, temp, mode, size, content); err == nil {
-		err = r.root.Chmod(temp, mode) // whatever the umask
-	}
+	err := r.create(temp, mode, size, content)
 	if err == nil {
 		err = r.root.Rename(temp, name)
 	}
@@ -105,6 +97,21 @@ func (r restorer) putBack(name string, mode fs.FileMode, size int64, content io.
 		_ = r.root.Remove(temp)
 	}
 	return err
+}
+
+// create makes a new file or link.
+func (r restorer) create(name string, mode fs.FileMode, size int64, content io.Reader) error {
+	if mode.Type() == fs.ModeSymlink {
+		var target strings.Builder
+		if _, err := io.CopyN(&target, content, size); err != nil {
+			return err
+		}
+		return r.root.Symlink(target.String(), name)
+	}
+	if err := writeFile(r.root, name, mode, size, content); err != nil {
+		return err
+	}
+	return r.root.Chmod(name, mode) // The umask may have taken bits away.
 }
 
 // makeParents brings back the missing folders of a path, each with the mode that it had.
@@ -150,10 +157,17 @@ func removeFolders(root *os.Root, name string) error {
 func (r restorer) removeEmptyParents(changes []change) {
 	folders := newRealFolders(r.root.Name())
 	for _, c := range changes {
-		for folder := path.Dir(string(c.Path)); c.To.absent() && folder != "."; folder = path.Dir(folder) {
-			_, older := r.folders[folder+"/"]
-			// A file or a link may have taken the folder's place.
-			if older || folders.lead(folder+"/") && r.root.Remove(folder) != nil {
+		if !c.To.absent() {
+			continue
+		}
+		for folder := path.Dir(string(c.Path)); folder != "."; folder = path.Dir(folder) {
+			if _, wasThere := r.folders[folder+"/"]; wasThere {
+				break
+			}
+			if !folders.leadTo(folder + "/") { // A file or a link has taken the folder's place.
+				continue
+			}
+			if err := r.root.Remove(folder); err != nil { // The folder is not empty.
 				break
 			}
 		}

@@ -17,7 +17,7 @@ import (
 type Filters struct {
 	ctx     context.Context
 	dir     string
-	asking  io.WriteCloser // nil until the first question
+	queries io.WriteCloser // nil until the first query
 	answers *bufio.Reader
 	known   map[string]bool
 }
@@ -27,7 +27,7 @@ func NewFilters(ctx context.Context, dir string) *Filters {
 	return &Filters{ctx: ctx, dir: dir, known: map[string]bool{}}
 }
 
-// Has takes a path that is absolute, or relative to the folder. One outside the folder, or outside git, has none.
+// Has reports whether a path, absolute or relative to the folder, has a filter. A path outside the folder, or outside git, has none.
 func (f *Filters) Has(path string) bool {
 	if filepath.IsAbs(path) {
 		path, _ = fspath.Relative(fspath.Real(f.dir), fspath.Real(path))
@@ -36,16 +36,16 @@ func (f *Filters) Has(path string) bool {
 		return false
 	}
 	if _, known := f.known[path]; !known {
-		f.known[path] = f.ask(path)
+		f.known[path] = f.query(path)
 	}
 	return f.known[path]
 }
 
-func (f *Filters) ask(path string) bool {
-	if f.asking == nil {
+func (f *Filters) query(path string) bool {
+	if f.queries == nil {
 		f.start()
 	}
-	if _, err := io.WriteString(f.asking, path+"\x00"); err != nil {
+	if _, err := io.WriteString(f.queries, path+"\x00"); err != nil {
 		return false
 	}
 	var value string
@@ -57,21 +57,21 @@ func (f *Filters) ask(path string) bool {
 
 // start leaves the pipes closed if git cannot run or finds no repository, and then nothing has a filter.
 func (f *Filters) start() {
-	answers, answering := io.Pipe()
-	questions, asking, _ := os.Pipe() // a nil file refuses every call
-	f.asking, f.answers = asking, bufio.NewReader(answers)
+	answers, gitOutput := io.Pipe()
+	gitInput, queries, _ := os.Pipe() // a nil file refuses every call
+	f.queries, f.answers = queries, bufio.NewReader(answers)
 	g := reader(f.dir)
-	g.input, g.env = questions, append(g.env, "GIT_FLUSH=1")
+	g.input, g.env = gitInput, append(g.env, "GIT_FLUSH=1")
 	crash.Go(func() {
-		defer questions.Close()
-		defer answering.Close()
-		_ = g.stream(f.ctx, answering, "check-attr", "--stdin", "-z", "filter")
+		defer gitInput.Close()
+		defer gitOutput.Close()
+		_ = g.stream(f.ctx, gitOutput, "check-attr", "--stdin", "-z", "filter")
 	})
 }
 
 // Close ends the run of git.
 func (f *Filters) Close() {
-	if f.asking != nil {
-		f.asking.Close()
+	if f.queries != nil {
+		f.queries.Close()
 	}
 }

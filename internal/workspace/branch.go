@@ -58,7 +58,7 @@ type Upstream struct {
 	Fork    bool   // Remotes of several owners suggest that it is one.
 }
 
-// Upstream reads the repository's settings, and asks no remote.
+// Upstream reads the repository's settings, and contacts no remote.
 func (c Checkout) Upstream(ctx context.Context) (u Upstream, err error) {
 	g := reader(c.Dir)
 	u.Local, err = g.branch(ctx)
@@ -71,7 +71,8 @@ func (c Checkout) Upstream(ctx context.Context) (u Upstream, err error) {
 	}
 	listed, err := g.run(ctx, "remote")
 	names, tracked := strings.Fields(listed), setting("branch."+u.Local+".remote")
-	for _, name := range append([]string{setting("branch." + u.Local + ".pushRemote"), setting("remote.pushDefault"), tracked, "origin"}, names...) {
+	preferred := []string{setting("branch." + u.Local + ".pushRemote"), setting("remote.pushDefault"), tracked, "origin"}
+	for _, name := range append(preferred, names...) {
 		if u.Remote == "" && slices.Contains(names, name) {
 			u.Remote = name
 		}
@@ -119,10 +120,11 @@ func (g git) defaultBranch(ctx context.Context, remote string) (name string, gue
 	return "", true
 }
 
-// ErrNoBase says that no branch is known which the one that is checked out has left.
+// ErrNoBase says that it is not known which branch the current one forked from.
 var ErrNoBase = i18n.BranchNoBase.Err()
 
-// ForkPoint is the baseline of all that the branch has added to base: to the local one if local, and else to the remote's where that is known.
+// ForkPoint returns the commit at which the current branch forked from base. It prefers the remote's
+// branch of that name, or with local the local one.
 func (c Checkout) ForkPoint(ctx context.Context, u Upstream, base string, local bool) (Baseline, error) {
 	refs := []string{remotes + u.Remote + "/" + base, heads + base}
 	if local {

@@ -54,7 +54,7 @@ func hunks(diff string) string {
 // A Baseline is a commit that the files below a folder are compared with.
 type Baseline struct {
 	Dir, Commit string
-	Name        string // of the branch that the folder's own has left, if it is that
+	Name        string // If Commit is where this branch forked from another, Name is that other branch.
 }
 
 // Head is the baseline of what is staged, unstaged or untracked.
@@ -95,13 +95,6 @@ func (b Baseline) Changes(ctx context.Context, most int, paths ...string) ([]cha
 		}
 		return nil
 	})
-}
-
-func firstOf[T any](all []T, most int) []T {
-	if most == 0 || len(all) <= most {
-		return all
-	}
-	return all[:most]
 }
 
 func (b Baseline) tracked(ctx context.Context, g git, most int, paths []string) (files []chat.FileDiff, err error) {

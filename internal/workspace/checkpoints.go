@@ -33,12 +33,12 @@ const (
 // session's turns, and who did it. It never touches the user's repository. It is
 // for one goroutine at a time.
 type Checkpoints struct {
-	paths  Paths
-	folder *folder // nil until it is first used
-	log    log
-	last   *snapshot
-	turn   *openTurn // nil between turns, and in a turn whose first checkpoint failed
-	tidy   bool      // the log is known to have no turn that was left open
+	paths    Paths
+	folder   *folder // nil until it is first used
+	log      log
+	last     *snapshot
+	turn     *openTurn // nil between turns, and in a turn whose first checkpoint failed
+	noneOpen bool      // The log is known to have no turn that was left open.
 }
 
 // NewCheckpoints does no I/O.
@@ -46,8 +46,8 @@ func NewCheckpoints(paths Paths) *Checkpoints {
 	return &Checkpoints{paths: paths, log: log{path: filepath.Join(paths.Session, logFile)}, last: &snapshot{}}
 }
 
-// use runs work while no sweep can take content from the store.
-func (c *Checkpoints) use(ctx context.Context, work func() error) error {
+// withStore runs work with the store locked against a sweep. It returns ErrNoRepository for a folder that has no checkpoints and can have none.
+func (c *Checkpoints) withStore(ctx context.Context, work func() error) error {
 	if c.folder == nil {
 		skipped := []string{fspath.Real(c.paths.DataDir)}
 		for _, path := range c.paths.Skipped {
@@ -55,7 +55,7 @@ func (c *Checkpoints) use(ctx context.Context, work func() error) error {
 		}
 		c.folder = &folder{
 			scanner: scanner{dir: fspath.Real(c.paths.Dir), withIgnored: true, skipped: skipped},
-			dataDir: skipped[0], store: &store{dir: c.paths.Store}, asked: map[string]bool{},
+			dataDir: skipped[0], store: &store{dir: c.paths.Store}, queried: map[string]bool{},
 		}
 	}
 	if !c.folder.covered() && !exists(c.log.path) && !exists(filepath.Join(c.paths.Session, oldStore)) {
@@ -69,9 +69,12 @@ func (c *Checkpoints) use(ctx context.Context, work func() error) error {
 	return work()
 }
 
+// isCovered reports whether the folder has been used, and can have checkpoints.
+func (c *Checkpoints) isCovered() bool { return c.folder != nil && c.folder.covered() }
+
 // Warm reads the folder ahead of the first turn, since later checkpoints read only what has changed. It stores nothing.
 func (c *Checkpoints) Warm(ctx context.Context) {
-	_ = c.use(ctx, func() error { // the turn's own checkpoint reports a failure
+	_ = c.withStore(ctx, func() error { // the turn's own checkpoint reports a failure
 		now, err := c.folder.snapshot(ctx, c.last)
 		if err == nil {
 			c.last = now
@@ -83,7 +86,7 @@ func (c *Checkpoints) Warm(ctx context.Context) {
 // A Turn is the work of one agent on one prompt.
 type Turn struct {
 	Ref     int64 // the journal record that began it
-	Message int64 // and the one that began its exchange
+	Message int64 // the journal record that began its exchange
 	Agent   string
 }
 
@@ -91,17 +94,17 @@ type Turn struct {
 type openTurn struct {
 	ref       int64
 	opened    entry
-	windows   map[string]*window // of the calls that are running, by their ids
-	ended     []*window          // of those that have ended since git last listed the folder
-	positions map[string]position
-	steps     []entry // those that changed something
+	windows   map[string]*window  // The windows of the calls that are running, by the calls' ids.
+	ended     []*window           // The windows that have ended since git last listed the folder.
+	positions map[string]position // Where each repository stood when it was last compared.
+	steps     []entry             // The turn's entries that changed a file.
 }
 
 // OpenTurn takes a turn's first checkpoint.
 func (c *Checkpoints) OpenTurn(ctx context.Context, turn Turn) error {
 	c.turn = nil
-	opened := entry{Ref: turn.Ref, Kind: turnOpened, Time: time.Now(), Agent: turn.Agent, Message: turn.Message, Dir: name(c.paths.Dir)}
-	err := c.use(ctx, func() error {
+	opened := entry{Ref: turn.Ref, Kind: turnOpened, Time: time.Now(), Agent: turn.Agent, Message: turn.Message, Dir: logPath(c.paths.Dir)}
+	err := c.withStore(ctx, func() error {
 		if err := c.closeLate(ctx); err != nil {
 			return err
 		}
@@ -119,20 +122,18 @@ func (c *Checkpoints) OpenTurn(ctx context.Context, turn Turn) error {
 		}
 		now.followed, c.last = map[string]bool{}, now
 		c.turn = &openTurn{ref: turn.Ref, opened: opened, windows: map[string]*window{}, positions: c.folder.readPositions(ctx, now.repositories)}
-		c.tidy = false
+		c.noneOpen = false
 		return c.log.add(opened)
 	})
-	switch {
-	case err == nil, errors.Is(err, ErrNoRepository) && !exists(c.log.path):
-		return err
-	case c.turn == nil:
+	neverCovered := errors.Is(err, ErrNoRepository) && !exists(c.log.path)
+	if err != nil && !neverCovered && c.turn == nil {
 		opened.Failure = err.Error()
-		_ = c.log.add(opened) // it is kept for the next entry
+		_ = c.log.add(opened) // If this fails too, the entry is written with the next one.
 	}
-	return failed(err)
+	return checkpointError(err)
 }
 
-func failed(err error) error {
+func checkpointError(err error) error {
 	if err == nil || errors.Is(err, ErrNoRepository) {
 		return err
 	}
@@ -142,7 +143,7 @@ func failed(err error) error {
 // A Call is a foreground command, or an edit tool, that may change files.
 type Call struct {
 	ID    string
-	Paths []string // those that an edit names; none for a command
+	Paths []string // An edit names its paths, and a command has none.
 	// Began is when the call was seen to be running. It is zero for one that is
 	// held until StartCall returns, which is what makes attribution exact.
 	Began time.Time
@@ -156,37 +157,37 @@ func (c *Checkpoints) StartCall(ctx context.Context, call Call) error {
 	if c.turn == nil {
 		return nil
 	}
-	w := &window{}
+	w, held := &window{}, call.Began.IsZero()
 	if len(call.Paths) > 0 {
 		w.paths = c.inFolder(call.Paths)
 	}
 	if earlier := c.turn.windows[call.ID]; earlier != nil && w.paths != nil {
-		w.paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier.paths, w.paths))))
+		w.paths = sortedSet(slices.Concat(earlier.paths, w.paths))
 	}
-	if !call.Began.IsZero() {
-		if w.paths == nil { // whatever is found at a path that an edit names is the edit's
+	if !held {
+		if w.paths == nil { // An edit needs no start: any change at a path that it names is its own.
 			w.from = call.Began.Add(-noticeLag)
 		}
 		c.turn.windows[call.ID] = w
 	}
-	err := c.use(ctx, func() error {
+	err := c.withStore(ctx, func() error {
 		switch {
 		case w.paths != nil:
 			return c.checkPaths(ctx, w.paths)
-		case call.Began.IsZero():
+		case held:
 			return c.checkKnownFiles(ctx)
 		default:
 			return nil
 		}
 	})
-	if call.Began.IsZero() {
+	if held {
 		w.from = time.Now()
 		c.turn.windows[call.ID] = w
 	}
-	return failed(err)
+	return checkpointError(err)
 }
 
-// inFolder returns paths as checkpoints know them. One that they may not look at stays absolute.
+// inFolder makes paths relative to the folder. A path that checkpoints must not cover is returned absolute.
 func (c *Checkpoints) inFolder(paths []string) []string {
 	known := make([]string, len(paths))
 	for i, path := range paths {
@@ -220,9 +221,9 @@ func (c *Checkpoints) EndCall(ctx context.Context, id string, at time.Time, succ
 	if w == nil {
 		return nil
 	}
-	return failed(c.use(ctx, func() error {
+	return checkpointError(c.withStore(ctx, func() error {
 		if w.paths == nil {
-			return c.checkAll(ctx, turnWentOn)
+			return c.checkAll(ctx, turnStep)
 		}
 		if err := c.checkPaths(ctx, w.paths); err != nil || !succeeded {
 			return err
@@ -231,14 +232,14 @@ func (c *Checkpoints) EndCall(ctx context.Context, id string, at time.Time, succ
 	}))
 }
 
-// maxCounted is how many files of one turn have their lines counted, which the next turn waits for.
+// maxCounted is the most files that a turn may change and still have its lines counted. The next turn waits for the count.
 const maxCounted = 500
 
 // A Closed turn is what its agent did to the files.
 type Closed struct {
 	chat.Changed
 	Edited    []string // the paths that its edit tools changed
-	ByCommand []string // and those that its commands changed, and left in place
+	ByCommand []string // the paths that its commands changed, other than by deleting them
 }
 
 // CloseTurn takes a turn's last checkpoint. Calls that were still running ended at the given time.
@@ -249,8 +250,8 @@ func (c *Checkpoints) CloseTurn(ctx context.Context, at time.Time) (closed Close
 	for id := range c.turn.windows {
 		c.endWindow(id, at)
 	}
-	err = c.use(ctx, func() error { return c.checkAll(ctx, turnClosed) })
+	err = c.withStore(ctx, func() error { return c.checkAll(ctx, turnClosed) })
 	turn := History{c, c.turn.steps}
-	c.turn, c.tidy = nil, err == nil
-	return turn.closed(ctx), failed(err)
+	c.turn, c.noneOpen = nil, err == nil
+	return turn.summary(ctx), checkpointError(err)
 }

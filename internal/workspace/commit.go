@@ -17,10 +17,10 @@ import (
 // the user's own git would do it. That runs the repository's hooks, so it has to be trusted.
 type Checkout chat.Place
 
-// git makes sure of a name to commit under. Where git has none, that is tasuki.
+// git returns a git that runs the user's hooks and can commit. If the user has no identity set, it commits as tasuki.
 func (c Checkout) git(ctx context.Context) (git, error) {
 	g, err := writer(c.Dir).asUser(ctx, c.Project)
-	if err != nil || g.do(ctx, "var", "GIT_COMMITTER_IDENT") == nil && g.do(ctx, "var", "GIT_AUTHOR_IDENT") == nil {
+	if err != nil || g.hasIdentity(ctx) {
 		return g, err
 	}
 	for key, fallback := range map[string]string{"user.name": "tasuki", "user.email": "tasuki@localhost"} {
@@ -31,11 +31,15 @@ func (c Checkout) git(ctx context.Context) (git, error) {
 	return g, nil
 }
 
+func (g git) hasIdentity(ctx context.Context) bool {
+	return g.do(ctx, "var", "GIT_COMMITTER_IDENT") == nil && g.do(ctx, "var", "GIT_AUTHOR_IDENT") == nil
+}
+
 // An Uncommitted file is one that a commit could take.
 type Uncommitted struct {
 	chat.FileDiff
-	Staged bool // by the user, and not by a merge
-	Marked bool // with conflict markers
+	Staged bool // The user has staged it. What a merge has staged does not count.
+	Marked bool // It holds conflict markers.
 }
 
 // Uncommitted lists the changed files below the folder, apart from those that worktree_copy brought.
@@ -60,14 +64,6 @@ func (c Checkout) Uncommitted(ctx context.Context, copyIgnored []string) (files 
 		}
 	}
 	return files, errors.Join(changesErr, err)
-}
-
-func setOf(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[name] = true
-	}
-	return set
 }
 
 // Commit commits some paths as they are now, and returns the commit's hash and subject. It works
@@ -111,7 +107,8 @@ func (g git) withCopyOfIndex(ctx context.Context) (staging git, remove func(), e
 	// The copy keeps the time of the index, by which git tells what it can trust of it.
 	if info, err := os.Stat(index); err == nil {
 		data, err := os.ReadFile(index)
-		if err = cmp.Or(err, os.WriteFile(path, data, 0o600), os.Chtimes(path, info.ModTime(), info.ModTime())); err != nil {
+		err = cmp.Or(err, os.WriteFile(path, data, 0o600), os.Chtimes(path, info.ModTime(), info.ModTime()))
+		if err != nil {
 			os.Remove(path)
 			return g, nil, err
 		}
@@ -154,8 +151,8 @@ func (g git) stageOnly(ctx context.Context, paths []string) ([]string, error) {
 		}
 	}
 	if err == nil { // unlike git add, this takes no folder for all that is in it
-		err = cmp.Or(g.fed(strings.Join(remove, "\x00")).do(ctx, "update-index", "--force-remove", "-z", "--stdin"),
-			g.fed(strings.Join(add, "\x00")).do(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"))
+		err = cmp.Or(g.withInput(strings.Join(remove, "\x00")).do(ctx, "update-index", "--force-remove", "-z", "--stdin"),
+			g.withInput(strings.Join(add, "\x00")).do(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"))
 	}
 	return paths, err
 }
@@ -182,7 +179,7 @@ func literal(paths []string) []string {
 	return spelt
 }
 
-// RecentSubjects returns those of the newest commits, which show the project's style.
+// RecentSubjects returns the subjects of the newest commits, which show the project's style.
 func (c Checkout) RecentSubjects(ctx context.Context) []string {
 	subjects, _ := reader(c.Dir).records(ctx, "log", "-z", "-10", "--no-show-signature", "--no-merges", "--format=%s") // there may be none yet
 	return subjects

@@ -12,12 +12,12 @@ import (
 	"tasuki/internal/chat"
 )
 
-// maxUnseen is how many changes to files that are left out one checkpoint names. Those that went come first.
-const maxUnseen = 200
+// maxOmissions is the most omissions that one entry lists. Their rank decides which are kept.
+const maxOmissions = 200
 
 // A window is the time in which a call could change files.
 type window struct {
-	paths    []string // those that an edit names; nil for a command
+	paths    []string // An edit names its paths. For a command it is nil.
 	from, to time.Time
 }
 
@@ -25,22 +25,22 @@ func (w *window) overlaps(from, to time.Time) bool {
 	return !w.from.After(to) && (w.to.IsZero() || !w.to.Before(from))
 }
 
-// A comparison finds what has changed between two sightings of some files, and who changed it.
+// A comparison finds what has changed between an earlier snapshot and now, and who changed it.
 type comparison struct {
 	*folder
 	earlier *snapshot
 	windows []*window
 
 	entry
-	lent   []file // changed files whose content has to be copied
-	origin *origins
+	borrowed []file // changed files whose content has to be copied
+	origin   *origins
 }
 
 // run compares files of the earlier snapshot with what is at their paths now, and stores what is new.
 func (c *comparison) run(ctx context.Context, before, after []file) error {
 	var changed []file
 	for was, now := range pairs(before, after) {
-		if !now.object.zero() && (now.object != was.object || now.lent != was.lent) {
+		if !now.object.zero() && (now.object != was.object || now.borrowed != was.borrowed) {
 			changed = append(changed, *now)
 		}
 	}
@@ -54,12 +54,13 @@ func (c *comparison) run(ctx context.Context, before, after []file) error {
 		c.compare(was, now)
 	}
 	c.noteFolders()
-	slices.SortStableFunc(c.LeftOut, func(a, b unseen) int { return cmp.Compare(a.rank(), b.rank()) })
-	c.LeftOut = c.LeftOut[:min(len(c.LeftOut), maxUnseen)]
-	return c.store.keep(ctx, c.lent)
+	slices.SortStableFunc(c.LeftOut, func(a, b omission) int { return cmp.Compare(a.rank(), b.rank()) })
+	c.LeftOut = c.LeftOut[:min(len(c.LeftOut), maxOmissions)]
+	return c.store.copyBorrowed(ctx, c.borrowed)
 }
 
-func (u unseen) rank() int {
+// rank puts first the paths that are gone, and last those that git ignores.
+func (u omission) rank() int {
 	switch {
 	case u.Gone:
 		return 0
@@ -74,40 +75,41 @@ func (c *comparison) compare(was, now *file) {
 	path := cmp.Or(was.path, now.path)
 	switch {
 	case was.leftOut != "" || now.leftOut != "" || was.path == "" && c.earlier.hides(path):
-		c.compareUnseen(path, was, now)
+		c.compareLeftOut(path, was, now)
 	case was.version() != now.version():
-		change := change{Path: name(path), From: was.version(), To: now.version(), By: c.author(path, was, now), Size: now.stamp.size}
+		change := change{Path: logPath(path), From: was.version(), To: now.version(), By: c.author(path, was, now), Size: now.stamp.size}
 		if change.By == byCommand && !change.To.absent() && now.stamp.inode != was.stamp.inode {
 			change.Source, change.MovedIn = c.source(now)
 		}
-		c.Changes, c.lent = append(c.Changes, change), append(c.lent, *was, *now)
+		c.Changes, c.borrowed = append(c.Changes, change), append(c.borrowed, *was, *now)
 	}
 }
 
-// compareUnseen deals with a path whose content is missing on one side, or on both.
-func (c *comparison) compareUnseen(path string, was, now *file) {
+// compareLeftOut deals with a path whose content is missing on one side, or on both.
+func (c *comparison) compareLeftOut(path string, was, now *file) {
 	if !now.object.zero() {
-		c.Found = append(c.Found, change{Path: name(path), To: now.version()})
-		c.lent = append(c.lent, *now)
+		c.Found = append(c.Found, change{Path: logPath(path), To: now.version()})
+		c.borrowed = append(c.borrowed, *now)
 	}
 	gone := now.path == "" && !exists(filepath.Join(c.dir, path))
 	if !gone && !c.touched(path, was, now) {
 		return
 	}
-	c.LeftOut = append(c.LeftOut, unseen{
-		Path: name(path), Reason: cmp.Or(now.leftOut, was.leftOut, chat.OmitIgnored), By: c.author(path, was, now), Gone: gone, Size: was.stamp.size,
+	c.LeftOut = append(c.LeftOut, omission{
+		Path: logPath(path), Reason: cmp.Or(now.leftOut, was.leftOut, chat.OmitIgnored), By: c.author(path, was, now), Gone: gone, Size: was.stamp.size,
 	})
 }
 
-// touched tells a path that is new or has been written from one that has only come into view, or gone out of it.
+// touched reports whether a path was made or written. It may instead only have begun or ceased to be left out.
 func (c *comparison) touched(path string, was, now *file) bool {
 	switch {
 	case now.path == "":
 		return false
 	case strings.HasSuffix(path, "/"):
-		return was.path == "" && born(filepath.Join(c.dir, path)).After(c.earlier.listed)
+		return was.path == "" && birthTime(filepath.Join(c.dir, path)).After(c.earlier.listed)
 	default:
-		return was.stamp != now.stamp && time.Unix(0, now.stamp.changed).Add(now.stamp.tick()).After(cmp.Or(was.seen, c.earlier.listed))
+		changedBy := time.Unix(0, now.stamp.changed).Add(now.stamp.tick())
+		return was.stamp != now.stamp && changedBy.After(cmp.Or(was.seen, c.earlier.listed))
 	}
 }
 
@@ -116,7 +118,7 @@ func (c *comparison) author(path string, was, now *file) author {
 	if len(c.windows) == 0 {
 		return bySomeoneElse
 	}
-	from, to := c.when(path, was, now)
+	from, to := c.changeTime(path, was, now)
 	by := bySomeoneElse
 	for _, w := range c.windows {
 		switch {
@@ -130,14 +132,15 @@ func (c *comparison) author(path string, was, now *file) author {
 	return by
 }
 
-// when returns the stretch of time in which a path last changed. A file that
-// is gone, or that came with its folder, leaves only the time of a folder above it.
-func (c *comparison) when(path string, was, now *file) (from, to time.Time) {
+// changeTime returns the stretch of time in which a path last changed. For a file that
+// is gone, or that was moved here with its folder, only a folder above it has a recent time.
+func (c *comparison) changeTime(path string, was, now *file) (from, to time.Time) {
 	since := cmp.Or(was.seen, c.earlier.listed)
 	span := func(st stamp) (from, to time.Time, fresh bool) {
 		from = time.Unix(0, st.changed)
 		to = from.Add(st.tick())
-		return from, to, st != stamp{} && to.After(since) && !from.After(time.Now()) // a file server's clock may be ahead
+		inFuture := from.After(time.Now()) // A file server's clock may be ahead.
+		return from, to, st != stamp{} && to.After(since) && !inFuture
 	}
 	if from, to, fresh := span(now.stamp); fresh {
 		return from, to
@@ -157,8 +160,9 @@ type origins struct {
 	byContent map[objectID]string
 }
 
-// source says where a file came from, if it is older than the change that put it here.
-func (c *comparison) source(now *file) (source name, movedIn bool) {
+// source returns the path that a file was moved or copied from. It reports movedIn for
+// a file that is older than the change, but whose earlier path no checkpoint covers.
+func (c *comparison) source(now *file) (source logPath, movedIn bool) {
 	if !c.older(now.path, time.Unix(0, now.stamp.modified), now.stamp) {
 		return "", false
 	}
@@ -172,19 +176,19 @@ func (c *comparison) source(now *file) (source name, movedIn bool) {
 		delete(c.origin.byInode, 0) // Windows gives none
 	}
 	if path, known := c.origin.byContent[now.object]; known {
-		return name(path), false
+		return logPath(path), false
 	}
-	// An inode is given out again once it is free, so it proves a move only for a file that was born earlier.
+	// An inode is given out again once it is free, so it proves a move only for a file that was made earlier.
 	if path, known := c.origin.byInode[now.stamp.inode]; known && c.older(now.path, time.Time{}, now.stamp) {
-		return name(path), false
+		return logPath(path), false
 	}
 	return "", true
 }
 
-// older reports whether a path was born, or last written, before the earlier snapshot.
+// older reports whether a path was made, or last written, before the earlier snapshot.
 func (c *comparison) older(path string, written time.Time, st stamp) bool {
 	limit := c.earlier.listed.Add(-st.tick())
-	return slices.ContainsFunc([]time.Time{written, born(filepath.Join(c.dir, path))}, func(t time.Time) bool {
+	return slices.ContainsFunc([]time.Time{written, birthTime(filepath.Join(c.dir, path))}, func(t time.Time) bool {
 		return !t.IsZero() && t.Before(limit)
 	})
 }
@@ -205,7 +209,7 @@ func (c *comparison) noteFolders() {
 				known = st.mode.IsDir() && c.older(folder, time.Time{}, st)
 			}
 			if known {
-				c.Folders = append(c.Folders, folderMode{name(folder), st.mode &^ fs.ModeDir})
+				c.Folders = append(c.Folders, folderMode{logPath(folder), st.mode &^ fs.ModeDir})
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"tasuki/internal/chat"
 )
 
-// A fileDiff is a FileDiff in the making.
+// A fileDiff is a FileDiff with the versions that its lines are to come from.
 type fileDiff struct {
 	chat.FileDiff
 	spans []change // one for each run of changes that nobody else's interrupts
@@ -29,9 +29,9 @@ func (d *fileDiff) add(c turnChange) {
 	d.Created, d.Deleted = d.spans[0].From.absent(), c.To.absent()
 }
 
-// files returns the changed ones: first those of the agents and of undos, and then those of others.
+// files returns the files that agents and undos have changed, and the files that others have.
 func (h History) files() (ours, others []fileDiff) {
-	for _, t := range h.trails() {
+	for _, t := range h.byPath() {
 		own, other := fileDiff{}, fileDiff{}
 		own.Path, other.Path = t.path, t.path
 		for _, c := range t.changes {
@@ -49,13 +49,13 @@ func (h History) files() (ours, others []fileDiff) {
 	return slices.DeleteFunc(ours, unchanged), slices.DeleteFunc(others, unchanged)
 }
 
-// closed sums up one turn.
-func (h History) closed(ctx context.Context) (closed Closed) {
+// summary sums up one turn.
+func (h History) summary(ctx context.Context) (closed Closed) {
 	const mostNamed = 100
 	files, _ := h.files()
 	closed.Files = len(files)
 	if len(files) > 0 && len(files) <= maxCounted {
-		_ = h.c.use(ctx, func() error { return h.c.folder.store.compare(ctx, files) }) // the files count without their lines
+		_ = h.c.withStore(ctx, func() error { return h.c.folder.store.compare(ctx, files) }) // After a failure the files are still counted, without their lines.
 	}
 	for _, f := range files {
 		added, removed := f.Counts()
@@ -72,15 +72,15 @@ func (h History) closed(ctx context.Context) (closed Closed) {
 	return closed
 }
 
-// Diff compares the files, or the first most of them. Edits made between the
-// turns are not in it: where there was one, a file's hunks start over.
+// Diff lists the changed files, and compares the lines of up to most of them. Edits made
+// between the turns are not in it: where there was one, a file's hunks start over.
 func (h History) Diff(ctx context.Context, most int) (chat.Diff, error) {
 	files, diff := slices.Concat(h.files()), chat.Diff{Coverage: h.coverage()}
 	if len(files) == 0 {
 		return diff, nil
 	}
 	compared := firstOf(files, most)
-	err := h.c.use(ctx, func() error { return h.c.folder.store.compare(ctx, compared) })
+	err := h.c.withStore(ctx, func() error { return h.c.folder.store.compare(ctx, compared) })
 	for i, file := range files {
 		file.Pending = i >= len(compared)
 		diff.Files = append(diff.Files, file.FileDiff)
@@ -88,7 +88,7 @@ func (h History) Diff(ctx context.Context, most int) (chat.Diff, error) {
 	return diff, err
 }
 
-// Agents returns, by path, those that have changed it.
+// Agents returns the agents that have changed each path.
 func (h History) Agents() map[string][]string {
 	ours, _ := h.files()
 	agents := make(map[string][]string, len(ours))
@@ -98,7 +98,8 @@ func (h History) Agents() map[string][]string {
 	return agents
 }
 
-// compare fills in the lines. Every span gets a number, so that two flat trees hold them all for one run of git.
+// compare fills in the lines of the diffs. It puts the two ends of every span into two
+// trees, with a number for a name, so that one run of git compares them all.
 func (s *store) compare(ctx context.Context, diffs []fileDiff) error {
 	var ids []objectID
 	for _, d := range diffs {
@@ -106,17 +107,18 @@ func (s *store) compare(ctx context.Context, diffs []fileDiff) error {
 			ids = append(ids, span.From.Object, span.To.Object)
 		}
 	}
-	held, err := s.held(ctx, ids)
+	sizes, err := s.sizes(ctx, ids)
 	if err != nil {
 		return err
 	}
-	held[objectID{}] = 0
+	sizes[objectID{}] = 0
 	var from, to bytes.Buffer
 	owners := map[string]*fileDiff{}
 	for i := range diffs {
 		for _, span := range diffs[i].spans {
-			_, hasFrom := held[span.From.Object]
-			if _, hasTo := held[span.To.Object]; !hasFrom || !hasTo {
+			_, hasFrom := sizes[span.From.Object]
+			_, hasTo := sizes[span.To.Object]
+			if !hasFrom || !hasTo {
 				diffs[i].Binary = true
 				continue
 			}

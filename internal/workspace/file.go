@@ -17,12 +17,12 @@ import (
 type stamp struct {
 	mode              fs.FileMode
 	size              int64
-	modified, changed int64 // nanoseconds; a program can set only the first
+	modified, changed int64 // They are in nanoseconds. A program can set modified, but not changed.
 	inode             uint64
 }
 
-// tick is how far a file's times may lag behind the clock. They move in steps,
-// which last up to 2 s where they have no fraction.
+// tick is how far a file's times may lag behind the clock, since a file system records them in steps.
+// A time with no fraction of a second suggests one such as FAT, whose steps are 2 s.
 func (s stamp) tick() time.Duration {
 	if s.changed%int64(time.Second) == 0 {
 		return 2 * time.Second
@@ -30,7 +30,8 @@ func (s stamp) tick() time.Duration {
 	return 10 * time.Millisecond
 }
 
-// settled reports whether a write after a moment would have changed the stamp.
+// settled reports whether the stamp was old enough at a moment that any later write has to change it.
+// A write in the same tick as the last one can leave the stamp as it was.
 func (s stamp) settled(moment time.Time) bool {
 	return time.Unix(0, s.changed).Add(max(s.tick(), 50*time.Millisecond)).Before(moment)
 }
@@ -46,19 +47,22 @@ type version struct {
 
 func (v version) absent() bool { return v.Object.zero() }
 
-// A file is one path of a folder. That of a whole folder, which is only ever left out, ends in a slash.
+// executable lets whoever may read a file also run it.
+func executable(perm fs.FileMode) fs.FileMode { return perm | (perm&0o444)>>2 }
+
+// A file is one path in a folder. It can also stand for a whole folder that is left out, and then its path ends in a slash.
 type file struct {
 	path    string // relative to the folder, with slashes
 	tracked bool
 	gitlink bool     // a submodule
-	staged  objectID // its content in the index of a repository that can lend it
+	staged  objectID // its object in the index, if that can be borrowed
 	stamp   stamp
 	leftOut chat.OmitReason
 
 	// These are filled in by a snapshot.
-	seen   time.Time
-	object objectID
-	lent   objectID // the user's repository has its content under this name, with LF for CRLF if the two differ
+	seen     time.Time
+	object   objectID
+	borrowed objectID // The user's repository holds the content as this object. If it is not object, it has LF where the file has CRLF.
 }
 
 func (f *file) version() version {

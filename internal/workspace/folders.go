@@ -14,14 +14,13 @@ import (
 
 	"tasuki/internal/chat"
 	"tasuki/internal/fspath"
-	"tasuki/internal/i18n"
 )
 
-// othersFolder, in a session's folder, has one like it for each other folder that the session works in.
+// othersFolder is inside a session's folder. It has a subfolder, with a log of its own, for each other folder that the session works in.
 const othersFolder = "folders"
 
 // Folders is the Checkpoints of all the folders that a session works in, its own first. The paths of
-// the others are absolute. One of those that is outside git is passed over.
+// the other folders are absolute, and such a folder is skipped if it is outside git.
 type Folders []*Checkpoints
 
 // NewFolders does no I/O.
@@ -40,21 +39,19 @@ func NewFolders(own Paths, others ...string) Folders {
 	return all
 }
 
-func (f Folders) each(work func(i int, c *Checkpoints) error) error {
-	failures := make([]error, len(f))
+// each runs work on every folder, and returns the first error. Being outside git is an error only for a session's one folder.
+func (f Folders) each(work func(i int, c *Checkpoints) error) (first error) {
 	for i, c := range f {
-		if err := work(i, c); i == 0 || !errors.Is(err, ErrNoRepository) {
-			failures[i] = err
+		err := work(i, c)
+		if len(f) == 1 || !errors.Is(err, ErrNoRepository) {
+			first = cmp.Or(first, err)
 		}
 	}
-	if len(f) > 1 && errors.Is(failures[0], ErrNoRepository) { // the others may have what it lacks
-		failures[0] = nil
-	}
-	return cmp.Or(failures...)
+	return first
 }
 
-// shown is a path of the folder at an index, as the caller knows it.
-func (f Folders) shown(i int, path string) string {
+// outerPath turns a path within the folder at an index into the path that callers know it by.
+func (f Folders) outerPath(i int, path string) string {
 	if i == 0 || filepath.IsAbs(path) {
 		return path
 	}
@@ -69,7 +66,7 @@ func (f Folders) owner(path string) (owner int, inside string) {
 	inside = path
 	for i, c := range f {
 		rel, within := fspath.Relative(c.paths.Dir, path)
-		if within && len(rel) < len(inside) && (i == 0 || c.folder != nil && c.folder.covered()) {
+		if within && len(rel) < len(inside) && (i == 0 || c.isCovered()) {
 			owner, inside = i, rel
 		}
 	}
@@ -103,7 +100,7 @@ func (f Folders) OpenTurn(ctx context.Context, turn Turn) error {
 	})
 }
 
-// StartCall tells all the folders of a command, and of an edit those that it names.
+// StartCall starts a command in every folder, and an edit in the folders of the paths that it names.
 func (f Folders) StartCall(ctx context.Context, call Call) error {
 	split := f.split(call.Paths)
 	return f.each(func(i int, c *Checkpoints) error {
@@ -123,15 +120,15 @@ func (f Folders) EndCall(ctx context.Context, id string, at time.Time, succeeded
 func (f Folders) CloseTurn(ctx context.Context, at time.Time) (all Closed, err error) {
 	err = f.each(func(i int, c *Checkpoints) error {
 		closed, err := c.CloseTurn(ctx, at)
-		shown := func(to *[]string, paths []string) {
+		collect := func(to *[]string, paths []string) {
 			for _, path := range paths {
-				*to = append(*to, f.shown(i, path))
+				*to = append(*to, f.outerPath(i, path))
 			}
 		}
 		all.Files, all.Added, all.Removed = all.Files+closed.Files, all.Added+closed.Added, all.Removed+closed.Removed
-		shown(&all.Paths, closed.Paths)
-		shown(&all.Edited, closed.Edited)
-		shown(&all.ByCommand, closed.ByCommand)
+		collect(&all.Paths, closed.Paths)
+		collect(&all.Edited, closed.Edited)
+		collect(&all.ByCommand, closed.ByCommand)
 		return err
 	})
 	return all, err
@@ -139,11 +136,11 @@ func (f Folders) CloseTurn(ctx context.Context, at time.Time) (all Closed, err e
 
 // A PastCall is one that ran where tasuki could not see it, at some time between From and To.
 type PastCall struct {
-	Paths    []string // those that an edit names; none for a command
+	Paths    []string // An edit names its paths, and a command has none.
 	From, To time.Time
 }
 
-// Reopen turns an open turn into the given one, whose calls have been learnt only afterwards. CloseTurn is to follow.
+// Reopen logs the open turn again as the given turn, with calls that became known only after they ran. The caller then calls CloseTurn.
 func (f Folders) Reopen(turn Turn, calls []PastCall) error {
 	return f.each(func(i int, c *Checkpoints) error {
 		if c.turn == nil {
@@ -161,70 +158,6 @@ func (f Folders) Reopen(turn Turn, calls []PastCall) error {
 		opened.Ref, opened.Message, c.turn.ref = turn.Ref, turn.Message, turn.Ref
 		return errors.Join(c.log.add(closed), c.log.add(opened))
 	})
-}
-
-// Apply takes the plans' steps for the given paths. With an error, no file has changed.
-// Otherwise the caller puts the record in the journal and calls Commit.
-func (f Folders) Apply(ctx context.Context, plans Plans, paths []string, record chat.Record, label string) error {
-	if earlier, err := f.Unfinished(); earlier != nil || err != nil {
-		return cmp.Or(err, i18n.UndoStillPending.Err())
-	}
-	split := f.split(paths)
-	for i, c := range slices.Backward(f) { // the session's own goes last, since only with that is there an undo
-		if i > 0 && len(split[i]) == 0 {
-			continue
-		}
-		if err := c.stage(ctx, plans.of(c), split[i], record, label); err != nil {
-			f.dropPending()
-			return err
-		}
-	}
-	ctx = context.WithoutCancel(ctx) // half an undo is of use to nobody
-	err := f.Finish(ctx)
-	if err == nil {
-		return nil
-	}
-	if f.each(func(_ int, c *Checkpoints) error { return c.rollBack(ctx) }) != nil {
-		return i18n.UndoHalfDone.Err(err) // it stays pending
-	}
-	f.dropPending()
-	return i18n.UndoRolledBack.Err(err)
-}
-
-func (f Folders) dropPending() {
-	for _, c := range f {
-		c.dropPending()
-	}
-}
-
-// Unfinished returns the undo that a kill cut short, or nil.
-func (f Folders) Unfinished() (*Unfinished, error) {
-	all, err := f[0].unfinished()
-	if all == nil && err == nil { // the others' were only being staged
-		f.dropPending()
-	}
-	for i := 1; all != nil && i < len(f); i++ {
-		other, _ := f[i].unfinished() // Finish reports one that cannot be read
-		for _, path := range cmp.Or(other, &Unfinished{}).Paths {
-			all.Paths = append(all.Paths, f.shown(i, path))
-		}
-	}
-	return all, err
-}
-
-// Finish takes the steps that are left of the unfinished undo. A path that has been changed since is left alone.
-func (f Folders) Finish(ctx context.Context) error {
-	return f.each(func(_ int, c *Checkpoints) error { return c.finish(ctx) })
-}
-
-// Commit moves the pending undo to the logs, now that the journal has its record.
-func (f Folders) Commit(ref int64) error {
-	for _, c := range slices.Backward(f) {
-		if err := c.logUndo(ref); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // History reads the logs from a record on. The journal is read only for turns from before the log began.

@@ -23,13 +23,13 @@ import (
 type oldTurn struct {
 	entry
 	before, after string
-	closed        bool
 	edited        map[string]bool // absolute paths
 	commands      []string
 	usedTools     bool
 }
 
-// readOldTurns stops at the first call if the session has no store of its own, since all that can be said then is that it has no checkpoint.
+// readOldTurns reads the turns between two records from the journal. Without a store of the session's own, it
+// stops at the first tool call: all that is to be learnt then is that some turn has no checkpoint.
 func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64, hasStore bool) (turns []*oldTurn, err error) {
 	byRef := map[int64]*oldTurn{}
 	var undos []int64
@@ -51,7 +51,8 @@ func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64, has
 			begin(r, undone)
 			undos = append(undos, r.Seq)
 		case r.Type == chat.RecordRedo && len(undos) > 0:
-			begin(r, undone).Reverts, undos = undos[len(undos)-1], undos[:len(undos)-1]
+			redo := begin(r, undone)
+			redo.Reverts, undos = undos[len(undos)-1], undos[:len(undos)-1]
 		case r.Type == chat.RecordTool && len(turns) > 0:
 			turns[len(turns)-1].called(r.Tool)
 			if !hasStore && turns[len(turns)-1].Ref >= since {
@@ -59,7 +60,7 @@ func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64, has
 			}
 		case r.Checkpoint == nil || t == nil:
 		case r.Checkpoint.End:
-			t.after, t.closed = r.Checkpoint.ID, true
+			t.after = r.Checkpoint.ID
 		default:
 			t.before = r.Checkpoint.ID
 		}
@@ -84,15 +85,16 @@ func (t *oldTurn) called(tool *chat.Tool) {
 // oldEntries returns the entries that the turns between two records would have had.
 func (c *Checkpoints) oldEntries(ctx context.Context, journal iter.Seq2[chat.Record, error], since, until int64) (found []entry, err error) {
 	turns, err := readOldTurns(journal, since, until, exists(filepath.Join(c.paths.Session, oldStore)))
-	if objects := filepath.Join(c.paths.Session, oldStore, "objects"); exists(objects) && !slices.Contains(c.folder.store.lenders, objects) {
-		c.folder.store.lenders = append(c.folder.store.lenders, objects)
+	if objects := filepath.Join(c.paths.Session, oldStore, "objects"); exists(objects) && !slices.Contains(c.folder.store.alternates, objects) {
+		c.folder.store.alternates = append(c.folder.store.alternates, objects)
 	}
 	for _, t := range turns {
 		if t.Kind == turnOpened && !t.usedTools {
 			continue
 		}
 		_, hasBefore := parseID(t.before)
-		if _, hasAfter := parseID(t.after); hasBefore && hasAfter {
+		_, hasAfter := parseID(t.after)
+		if hasBefore && hasAfter {
 			if err := c.folder.compareOld(ctx, t); err != nil {
 				t.Manifest, t.Changes, t.Failure = objectID{}, nil, err.Error()
 			}
@@ -122,19 +124,21 @@ func (f *folder) compareOld(ctx context.Context, t *oldTurn) error {
 		full := filepath.Join(f.dir, path)
 		now, _ := lstat(full)
 		c := change{
-			Path: name(path), By: t.author(full), Size: now.size,
+			Path: logPath(path), By: t.author(full), Size: now.size,
 			From: oldVersion(fields[0], fields[2], before.private[path], now), To: oldVersion(fields[1], fields[3], after.private[path], now),
 		}
 		skipped := slices.ContainsFunc(f.skipped, func(folder string) bool { return fspath.Within(f.dir, folder) && fspath.Within(folder, full) })
 		if skipped || c.From.absent() && before.hides(path) || c.To.absent() && after.hides(path) {
 			continue
 		}
-		c.MovedIn = c.By == byCommand && now != stamp{} && time.Unix(0, now.modified).Before(t.Time.Add(-now.tick())) && !holdsObject(records, fields[3])
+		olderThanTurn := now != stamp{} && time.Unix(0, now.modified).Before(t.Time.Add(-now.tick()))
+		c.MovedIn = c.By == byCommand && olderThanTurn && !holdsObject(records, fields[3])
 		t.Changes = append(t.Changes, c)
 	}
 	for was, now := range pairs(before.files, after.files) {
-		if gone := now.path == "" && !exists(filepath.Join(f.dir, was.path)); gone || now.leftOut == chat.OmitLarge {
-			t.LeftOut = append(t.LeftOut, unseen{Path: name(cmp.Or(was.path, now.path)), Reason: cmp.Or(now.leftOut, was.leftOut), By: t.author(""), Gone: gone})
+		gone := now.path == "" && !exists(filepath.Join(f.dir, was.path))
+		if gone || now.leftOut == chat.OmitLarge {
+			t.LeftOut = append(t.LeftOut, omission{Path: logPath(cmp.Or(was.path, now.path)), Reason: cmp.Or(now.leftOut, was.leftOut), By: t.author(""), Gone: gone})
 		}
 	}
 	return nil
@@ -216,7 +220,7 @@ func oldVersion(mode, object string, private bool, now stamp) version {
 	case mode != executableMode:
 		perm &^= 0o111
 	case perm&0o100 == 0:
-		perm |= perm & 0o444 >> 2
+		perm = executable(perm)
 	}
 	return version{perm, id}
 }

@@ -31,14 +31,14 @@ type gitError struct {
 
 func (e *gitError) Error() string { return i18n.GitFailed.F(e.command, e.message) }
 
-// exited reports whether err is git's exit with that status. By 1, many
-// commands just answer no.
+// exited reports whether err is git's exit with that status. Many commands
+// exit with 1 to answer no.
 func exited(err error, status int) bool {
 	failure, ok := errors.AsType[*gitError](err)
 	return ok && failure.status == status
 }
 
-// A git says where and how to run the program.
+// A git is the folder, options, environment and input that git is to be run with.
 type git struct {
 	dir     string
 	options []string
@@ -75,8 +75,8 @@ func (g git) with(options ...string) git {
 	return g
 }
 
-// fed gives the command a standard input.
-func (g git) fed(input string) git {
+// withInput gives the command a standard input.
+func (g git) withInput(input string) git {
 	g.input = strings.NewReader(input)
 	return g
 }
@@ -119,7 +119,7 @@ func (g git) do(ctx context.Context, args ...string) error { return g.stream(ctx
 
 // withPaths runs a command on any number of pathspecs.
 func (g git) withPaths(ctx context.Context, pathspecs []string, args ...string) error {
-	return g.fed(strings.Join(pathspecs, "\x00")).do(ctx, append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
+	return g.withInput(strings.Join(pathspecs, "\x00")).do(ctx, append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
 }
 
 // records runs a command whose output is ended by NULs.
@@ -159,13 +159,6 @@ const (
 	symlinkMode    = "120000"
 	gitlinkMode    = "160000"
 )
-
-func splitNUL(text string) []string {
-	if text == "" {
-		return nil
-	}
-	return strings.Split(strings.TrimSuffix(text, "\x00"), "\x00")
-}
 
 // environment keeps the user's identity and settings, and drops what would
 // aim git elsewhere, as GIT_DIR does when tasuki is started from a hook.

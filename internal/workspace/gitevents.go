@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// reflogDepth is how many of HEAD's newest moves are compared. It finds where they left off.
+// reflogDepth is how many of the newest entries of HEAD's reflog are read. Two readings are matched up by the entries that they share.
 const reflogDepth = "50"
 
 // A position is where a repository stands. What git cannot tell, as before the first commit, stays empty.
@@ -82,20 +82,20 @@ func readPosition(ctx context.Context, g git, earlier position) (p position) {
 func (f *folder) gitEvents(ctx context.Context, before, after map[string]position) (events []chat.GitEvent) {
 	for repository, now := range after {
 		if was, known := before[repository]; known {
-			events = append(events, now.since(ctx, was, reader(filepath.Join(f.dir, repository)))...)
+			events = append(events, now.eventsSince(ctx, was, reader(filepath.Join(f.dir, repository)))...)
 		}
 	}
-	slices.Sort(events)
-	return slices.Compact(events)
+	return sortedSet(events)
 }
 
-func (p position) since(ctx context.Context, was position, g git) (events []chat.GitEvent) {
+func (p position) eventsSince(ctx context.Context, was position, g git) (events []chat.GitEvent) {
 	for _, move := range newMoves(was.moves.entries, p.moves.entries) {
 		events = append(events, eventOf(strings.SplitN(move+"  ", " ", 3)[2]))
 	}
 	switch {
 	case len(events) > 0 || p.head == was.head && p.branch == was.branch:
-	case was.head != "" && p.branch != was.branch: // from here on, the repository keeps no reflog
+	// The other cases are for a repository that keeps no reflog.
+	case was.head != "" && p.branch != was.branch:
 		events = append(events, chat.GitSwitched)
 	case was.head == "" || g.do(ctx, "merge-base", "--is-ancestor", was.head, p.head) == nil:
 		events = append(events, chat.GitCommitted)
@@ -103,7 +103,8 @@ func (p position) since(ctx context.Context, was position, g git) (events []chat
 		events = append(events, chat.GitReset)
 	}
 	if !slices.Equal(p.stashes.entries, was.stashes.entries) { // stashing is logged as a reset
-		events = append(slices.DeleteFunc(events, func(e chat.GitEvent) bool { return e == chat.GitReset && p.head == was.head }), chat.GitStashed)
+		events = slices.DeleteFunc(events, func(e chat.GitEvent) bool { return e == chat.GitReset && p.head == was.head })
+		events = append(events, chat.GitStashed)
 	}
 	return events
 }

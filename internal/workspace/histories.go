@@ -14,7 +14,7 @@ type Histories struct {
 	each    []History
 }
 
-// Plans is an undo of all of them.
+// Plans is one undo of all of a session's folders.
 type Plans struct {
 	chat.UndoList
 	byDir map[string]Plan
@@ -27,9 +27,10 @@ func (p *Plans) add(f Folders, i int, plan Plan) {
 	if p.byDir == nil {
 		p.byDir = map[string]Plan{}
 	}
-	p.byDir[f[i].paths.Dir], p.Git = plan, slices.Compact(slices.Sorted(slices.Values(append(p.Git, plan.Git...))))
+	p.byDir[f[i].paths.Dir] = plan
+	p.Git = sortedSet(append(p.Git, plan.Git...))
 	for _, step := range plan.Steps {
-		step.Path = f.shown(i, step.Path)
+		step.Path = f.outerPath(i, step.Path)
 		p.Steps = append(p.Steps, step.UndoStep)
 	}
 	f.addCoverage(&p.Coverage, i, plan.Coverage)
@@ -37,9 +38,11 @@ func (p *Plans) add(f Folders, i int, plan Plan) {
 
 func (f Folders) addCoverage(to *chat.Coverage, i int, of chat.Coverage) {
 	to.NoRepository = of.NoRepository && (i == 0 || to.NoRepository)
-	to.Unchecked, to.Unfinished, to.Failure = to.Unchecked || of.Unchecked, to.Unfinished || of.Unfinished, cmp.Or(to.Failure, of.Failure)
+	to.Unchecked = to.Unchecked || of.Unchecked
+	to.Unfinished = to.Unfinished || of.Unfinished
+	to.Failure = cmp.Or(to.Failure, of.Failure)
 	for _, left := range of.LeftOut {
-		to.Omit(f.shown(i, left.Path), left.Reason)
+		to.Omit(f.outerPath(i, left.Path), left.Reason)
 	}
 	if of.NoRepository && len(f) > 1 {
 		to.Omit(f[i].paths.Dir+"/", chat.OmitNoRepository)
@@ -72,12 +75,12 @@ func (f Folders) PlanRevert(ctx context.Context, b Baseline, r Revert) (all Plan
 	return all, err
 }
 
-// Diff compares the files, or the first most of each folder's.
+// Diff lists the changed files, and compares the lines of up to most in each folder. A most of 0 is no limit.
 func (h Histories) Diff(ctx context.Context, most int) (all chat.Diff, err error) {
 	err = h.folders.each(func(i int, _ *Checkpoints) error {
 		diff, err := h.each[i].Diff(ctx, most)
 		for _, file := range diff.Files {
-			file.Path = h.folders.shown(i, file.Path)
+			file.Path = h.folders.outerPath(i, file.Path)
 			all.Files = append(all.Files, file)
 		}
 		h.folders.addCoverage(&all.Coverage, i, diff.Coverage)
@@ -101,7 +104,7 @@ func (h Histories) Undos() []chat.PastUndo {
 	return all
 }
 
-// Only returns those of one turn, undo or redo.
+// Only returns the Histories of one turn, undo or redo.
 func (h Histories) Only(ref int64) Histories {
 	h.each = slices.Clone(h.each)
 	for i := range h.each {

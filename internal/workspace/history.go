@@ -25,11 +25,11 @@ type History struct {
 // History reads the log from a record on. The journal is read only for turns from before the log began.
 func (c *Checkpoints) History(ctx context.Context, since int64, journal iter.Seq2[chat.Record, error]) (History, error) {
 	h := History{c: c}
-	err := c.use(ctx, func() error {
-		c.folder.findLenders(ctx, []string{""})
+	err := c.withStore(ctx, func() error {
+		c.folder.findAlternates(ctx, []string{""})
 		if c.turn != nil {
-			if err := c.checkAll(ctx, turnWentOn); err != nil {
-				return failed(err)
+			if err := c.checkAll(ctx, turnStep); err != nil {
+				return checkpointError(err)
 			}
 		}
 		if err := c.closeLate(ctx); err != nil {
@@ -44,7 +44,7 @@ func (c *Checkpoints) History(ctx context.Context, since int64, journal iter.Seq
 				return err
 			}
 		}
-		logged := int64(math.MaxInt64)
+		logged := int64(math.MaxInt64) // It is the first record that the log has an entry for.
 		if i := slices.IndexFunc(lines, func(line []byte) bool { return refOf(line) > 0 }); i >= 0 {
 			logged = refOf(lines[i])
 		}
@@ -58,22 +58,22 @@ func (c *Checkpoints) History(ctx context.Context, since int64, journal iter.Seq
 }
 
 func (h History) coverage() chat.Coverage {
-	l := chat.Coverage{NoRepository: !h.c.folder.covered()}
+	coverage := chat.Coverage{NoRepository: !h.c.folder.covered()}
 	for _, e := range h.entries {
-		l.Unchecked = l.Unchecked || e.Kind == turnOpened && e.Manifest.zero()
-		l.Unfinished = l.Unfinished || e.Late
-		l.Failure = cmp.Or(e.Failure, l.Failure)
+		coverage.Unchecked = coverage.Unchecked || e.Kind == turnOpened && e.Manifest.zero()
+		coverage.Unfinished = coverage.Unfinished || e.Late
+		coverage.Failure = cmp.Or(e.Failure, coverage.Failure)
 		for _, u := range e.LeftOut {
 			if u.By.agent() || u.Reason == chat.OmitLarge {
-				l.Omit(string(u.Path), u.Reason)
+				coverage.Omit(string(u.Path), u.Reason)
 			}
 		}
 	}
-	return l
+	return coverage
 }
 
-// A trail is all that happened to one path.
-type trail struct {
+// A pathHistory is all that happened to one path.
+type pathHistory struct {
 	path    string
 	changes []turnChange
 }
@@ -84,20 +84,20 @@ type turnChange struct {
 	agent string
 }
 
-// trails returns those of the changed paths, sorted.
-func (h History) trails() []*trail {
-	trails := map[name]*trail{}
+// byPath returns the history of each changed path, sorted by path.
+func (h History) byPath() []*pathHistory {
+	paths := map[logPath]*pathHistory{}
 	var agent string
 	for _, e := range h.entries {
 		agent = cmp.Or(e.Agent, agent)
 		for _, c := range e.Changes {
-			if trails[c.Path] == nil {
-				trails[c.Path] = &trail{path: string(c.Path)}
+			if paths[c.Path] == nil {
+				paths[c.Path] = &pathHistory{path: string(c.Path)}
 			}
-			trails[c.Path].changes = append(trails[c.Path].changes, turnChange{c, e.Ref, agent})
+			paths[c.Path].changes = append(paths[c.Path].changes, turnChange{c, e.Ref, agent})
 		}
 	}
-	return slices.SortedFunc(maps.Values(trails), func(a, b *trail) int { return strings.Compare(a.path, b.path) })
+	return slices.SortedFunc(maps.Values(paths), func(a, b *pathHistory) int { return strings.Compare(a.path, b.path) })
 }
 
 // Undos lists the undos and redos, newest first.
@@ -118,7 +118,7 @@ func (h History) Only(ref int64) History {
 	return h
 }
 
-// Began returns when the first of the turns did, or the zero time.
+// Began returns when the first of the turns began, or the zero time.
 func (h History) Began() time.Time {
 	if len(h.entries) == 0 {
 		return time.Time{}
@@ -133,7 +133,8 @@ func (h History) Overlaps(otherSession string) bool {
 	ours := periods(h.entries)
 	for _, theirs := range periods(entries(lines, 0)) {
 		nested := fspath.Within(theirs.dir, h.c.paths.Dir) || fspath.Within(h.c.paths.Dir, theirs.dir)
-		if nested && slices.ContainsFunc(ours, func(p period) bool { return p.overlaps(theirs.from, cmp.Or(theirs.to, time.Now())) }) {
+		atSameTime := func(p period) bool { return p.overlaps(theirs.from, cmp.Or(theirs.to, time.Now())) }
+		if nested && slices.ContainsFunc(ours, atSameTime) {
 			return true
 		}
 	}

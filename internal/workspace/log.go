@@ -19,10 +19,10 @@ import (
 type entryKind string
 
 const (
-	turnOpened entryKind = "open"  // Agent, Message, Dir, and Manifest or Failure
-	turnWentOn entryKind = "step"  // what has changed since the turn's last entry
-	turnClosed entryKind = "close" // the same, or Failure
-	undone     entryKind = "undo"  // what an undo or a redo changed, Label, and for a redo Reverts
+	turnOpened entryKind = "open"  // It has Agent, Message, Dir, and either Manifest or Failure.
+	turnStep   entryKind = "step"  // It has what has changed since the turn's last entry.
+	turnClosed entryKind = "close" // It has the turn's last changes, or Failure.
+	undone     entryKind = "undo"  // It has what an undo or a redo changed, and Label. A redo also has Reverts.
 )
 
 // An entry is one line of a session's checkpoint log. docs/storage.md gives the format.
@@ -33,7 +33,7 @@ type entry struct {
 
 	Agent    string   `json:"agent,omitempty"`
 	Message  int64    `json:"message,omitempty"` // the record that began the turn's exchange
-	Dir      name     `json:"dir,omitempty"`
+	Dir      logPath  `json:"dir,omitempty"`
 	Manifest objectID `json:"manifest,omitzero"`
 	Failure  string   `json:"failure,omitempty"`
 	Late     bool     `json:"late,omitempty"` // the turn was closed some time after it had ended
@@ -41,9 +41,9 @@ type entry struct {
 	Reverts  int64    `json:"reverts,omitempty"`
 
 	Changes []change        `json:"changes,omitempty"`
-	Found   []change        `json:"found,omitempty"`   // files that came into view as they were
-	Folders []folderMode    `json:"folders,omitempty"` // those that led to the changed paths beforehand
-	LeftOut []unseen        `json:"left_out,omitempty"`
+	Found   []change        `json:"found,omitempty"`   // These files were left out until now, and are covered from here on.
+	Folders []folderMode    `json:"folders,omitempty"` // These led to the changed paths before the changes.
+	LeftOut []omission      `json:"left_out,omitempty"`
 	Git     []chat.GitEvent `json:"git,omitempty"`
 }
 
@@ -63,45 +63,45 @@ func (a author) agent() bool { return a == byEdit || a == byCommand }
 
 // A change is one path going from one version to another.
 type change struct {
-	Path    name    `json:"path"`
+	Path    logPath `json:"path"`
 	From    version `json:"from,omitzero"`
 	To      version `json:"to,omitzero"`
 	By      author  `json:"by,omitempty"`
-	Size    int64   `json:"size,omitempty"`     // of To
-	Source  name    `json:"source,omitempty"`   // the path that it was moved or copied from
+	Size    int64   `json:"size,omitempty"`     // It is the size of To.
+	Source  logPath `json:"source,omitempty"`   // the path that it was moved or copied from
 	MovedIn bool    `json:"moved_in,omitempty"` // it is older than the change, and came from where no checkpoint looks
 }
 
 type folderMode struct {
-	Path name        `json:"path"`
+	Path logPath     `json:"path"`
 	Mode fs.FileMode `json:"mode"`
 }
 
-// An unseen change is one to a path whose content no checkpoint holds.
-type unseen struct {
-	Path   name            `json:"path"`
+// An omission is a change to a path whose content no checkpoint holds.
+type omission struct {
+	Path   logPath         `json:"path"`
 	Reason chat.OmitReason `json:"reason"`
 	By     author          `json:"by,omitempty"`
 	Gone   bool            `json:"gone,omitempty"`
-	Size   int64           `json:"size,omitempty"` // before it went
+	Size   int64           `json:"size,omitempty"` // It is the size that the path had before.
 }
 
-// A name is a path. JSON cannot hold one that is not UTF-8, so that is quoted first.
-type name string
+// A logPath is a path as the log stores it. JSON cannot hold a path that is not UTF-8, so such a path is quoted first.
+type logPath string
 
-func (n name) MarshalText() ([]byte, error) {
+func (n logPath) MarshalText() ([]byte, error) {
 	if utf8.ValidString(string(n)) && !strings.HasPrefix(string(n), `"`) {
 		return []byte(n), nil
 	}
 	return strconv.AppendQuote(nil, string(n)), nil
 }
 
-func (n *name) UnmarshalText(text []byte) (err error) {
+func (n *logPath) UnmarshalText(text []byte) (err error) {
 	path := string(text)
 	if strings.HasPrefix(path, `"`) {
 		path, err = strconv.Unquote(path)
 	}
-	*n = name(path)
+	*n = logPath(path)
 	return err
 }
 
@@ -111,7 +111,7 @@ type log struct {
 	backlog []byte // what could not be written yet
 }
 
-// add appends an entry. After a failure, it goes with the next one.
+// add appends an entry. One that cannot be written is kept, and is written with the next.
 func (l *log) add(e entry) error {
 	line, err := json.Marshal(e)
 	if err != nil {
@@ -150,11 +150,14 @@ func (l *log) lines() ([][]byte, error) {
 	return lines, nil
 }
 
-// entries decodes those of the lines that are for a record from ref on. A torn one is skipped.
+// entries decodes the lines whose Ref is at least from. It skips a line that a kill has torn.
 func entries(lines [][]byte, from int64) (found []entry) {
 	for _, line := range lines {
+		if refOf(line) < from {
+			continue
+		}
 		var e entry
-		if refOf(line) >= from && json.Unmarshal(line, &e) == nil {
+		if err := json.Unmarshal(line, &e); err == nil {
 			found = append(found, e)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -38,17 +37,17 @@ func (s *store) putManifest(files []file) (objectID, error) {
 	return s.put("blob", []byte(lines(parts)))
 }
 
-// appendFile writes "mode size object lent reason path NUL", in which lent is "=" for the object itself.
+// appendFile writes "mode size object borrowed reason path NUL", in which borrowed is "=" for the object itself.
 func appendFile(part []byte, f *file) []byte {
 	part = append(strconv.AppendUint(part, uint64(f.stamp.mode), 8), ' ')
 	if f.leftOut == "" { // the size of a log that git ignores would make a new part each turn
 		part = strconv.AppendInt(part, f.stamp.size, 10)
 	}
 	part = append(hex.AppendEncode(append(part, ' '), f.object[:]), ' ')
-	if f.lent == f.object {
+	if f.borrowed == f.object {
 		part = append(part, '=')
-	} else if !f.lent.zero() {
-		part = hex.AppendEncode(part, f.lent[:])
+	} else if !f.borrowed.zero() {
+		part = hex.AppendEncode(part, f.borrowed[:])
 	}
 	part = append(append(append(part, ' '), f.leftOut...), ' ')
 	return append(append(part, f.path...), 0)
@@ -56,10 +55,8 @@ func appendFile(part []byte, f *file) []byte {
 
 // parts returns the distinct parts of some manifests.
 func (s *store) parts(ctx context.Context, manifests ...objectID) ([]string, error) {
-	lists, err := s.readAll(ctx, names(manifests))
-	parts := strings.Fields(strings.Join(lists, ""))
-	slices.Sort(parts)
-	return slices.Compact(parts), err
+	lists, err := s.readAll(ctx, hexIDs(manifests))
+	return sortedSet(strings.Fields(strings.Join(lists, ""))), err
 }
 
 // eachFile visits the files of some parts, holding one part at a time.
@@ -78,7 +75,7 @@ func (s *store) eachFile(ctx context.Context, parts []string, visit func(file)) 
 			f := file{path: fields[5], leftOut: chat.OmitReason(fields[4]), stamp: stamp{mode: fs.FileMode(mode)}}
 			f.stamp.size, _ = strconv.ParseInt(fields[1], 10, 64)
 			f.object, _ = parseID(fields[2])
-			f.lent, _ = parseID(strings.Replace(fields[3], "=", fields[2], 1))
+			f.borrowed, _ = parseID(strings.Replace(fields[3], "=", fields[2], 1))
 			visit(f)
 		}
 		return err

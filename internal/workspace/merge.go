@@ -12,35 +12,35 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// merging makes sessions take turns at the user's checkout.
-var merging sync.Mutex
+// mergeLock makes sessions take turns at the user's checkout.
+var mergeLock sync.Mutex
 
 // usageError is git's exit status for an option that it does not know.
 const usageError = 129
 
-// A checkout is a worktree that is there, with a branch to merge into.
-type checkout struct {
+// An openWorktree is a worktree that is there, with a branch to merge into.
+type openWorktree struct {
 	git
 	base string // the commit that Base is at
 }
 
-func (w Worktree) open(ctx context.Context) (checkout, error) {
+func (w Worktree) open(ctx context.Context) (openWorktree, error) {
 	top, present, err := w.top(ctx)
 	if err != nil {
-		return checkout{}, err
+		return openWorktree{}, err
 	}
 	if !present {
-		return checkout{}, i18n.WorktreeGone.Err(top)
+		return openWorktree{}, i18n.WorktreeGone.Err(top)
 	}
 	base, err := reader(top).commit(ctx, heads+w.Base)
 	if base == "" && err == nil {
 		err = i18n.WorktreeBaseGone.Err(w.Base)
 	}
-	return checkout{reader(top), base}, err
+	return openWorktree{reader(top), base}, err
 }
 
-// openToCommit also makes sure of the branch, and of a name to commit under.
-func (w Worktree) openToCommit(ctx context.Context) (checkout, error) {
+// openToCommit opens a worktree that is on its own branch, with a git that can commit.
+func (w Worktree) openToCommit(ctx context.Context) (openWorktree, error) {
 	c, err := w.open(ctx)
 	if err != nil {
 		return c, err
@@ -57,8 +57,8 @@ func (w Worktree) openToCommit(ctx context.Context) (checkout, error) {
 // conflict; then, as on an error, Base and the user's checkout are as they were.
 // It refuses if there is more to merge than the plan showed. The files in leave, relative to Dir, stay uncommitted.
 func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored []string, message string, leave ...string) (conflicts []string, err error) {
-	merging.Lock()
-	defer merging.Unlock()
+	mergeLock.Lock()
+	defer mergeLock.Unlock()
 	c, err := w.openToCommit(ctx)
 	if err != nil {
 		return nil, err
@@ -80,20 +80,15 @@ func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored [
 	if err := c.commitAll(ctx, plan, message); err != nil {
 		return nil, err
 	}
-	result, conflicts, err := c.join(ctx, "Merge branch '"+w.Branch+"'\n\n"+message+"\n")
+	result, conflicts, err := c.mergedCommit(ctx, "Merge branch '"+w.Branch+"'\n\n"+message+"\n")
 	if len(conflicts) > 0 || err != nil || result == c.base {
 		return conflicts, err
 	}
 	// Stopping git in the middle would leave the user's checkout half changed.
-	if err := w.advance(context.WithoutCancel(ctx), result); err != nil {
+	if err := w.fastForward(context.WithoutCancel(ctx), result); err != nil {
 		return nil, i18n.WorktreeNotAdvanced.Err(w.Base, w.Branch, err)
 	}
 	return nil, nil
-}
-
-func without(paths, unwanted []string) []string {
-	gone := setOf(unwanted)
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return gone[path] })
 }
 
 // BeginResolve merges Base into the worktree, and leaves the conflict markers
@@ -115,7 +110,7 @@ func (w Worktree) BeginResolve(ctx context.Context) error {
 }
 
 // commitAll commits whatever is not ignored and was not copied in, and concludes a merge.
-func (c checkout) commitAll(ctx context.Context, plan mergePlan, message string) error {
+func (c openWorktree) commitAll(ctx context.Context, plan mergePlan, message string) error {
 	if len(plan.Uncommitted) == 0 && !plan.Concludes {
 		return nil
 	}
@@ -140,11 +135,11 @@ func (c checkout) commitAll(ctx context.Context, plan mergePlan, message string)
 	if !plan.Concludes && c.do(ctx, "diff-index", "--cached", "--quiet", "HEAD", "--") == nil {
 		return nil
 	}
-	return c.fed(message).do(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	return c.withInput(message).do(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 }
 
-// join returns a commit that holds both Base and the worktree's branch, without touching a file.
-func (c checkout) join(ctx context.Context, message string) (result string, conflicts []string, err error) {
+// mergedCommit returns a commit that holds both Base and the worktree's branch, without touching a file.
+func (c openWorktree) mergedCommit(ctx context.Context, message string) (result string, conflicts []string, err error) {
 	tip, tipErr := c.commit(ctx, "HEAD")
 	fork, err := c.run(ctx, "merge-base", c.base, tip)
 	switch {
@@ -168,13 +163,13 @@ func (c checkout) join(ctx context.Context, message string) (result string, conf
 	if sign, _ := c.run(ctx, "config", "--type=bool", "commit.gpgSign"); sign == "true" {
 		args = append(args, "--gpg-sign")
 	}
-	result, err = c.fed(message).run(ctx, args...)
+	result, err = c.withInput(message).run(ctx, args...)
 	return result, nil, err
 }
 
-// advance fast-forwards Base. Git refuses if that would overwrite uncommitted
+// fastForward moves Base to a commit. Git refuses if that would overwrite uncommitted
 // work, or if the branch has moved or is being merged or rebased.
-func (w Worktree) advance(ctx context.Context, commit string) error {
+func (w Worktree) fastForward(ctx context.Context, commit string) error {
 	folder, err := w.baseCheckout(ctx)
 	if err != nil {
 		return err

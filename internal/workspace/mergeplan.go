@@ -40,7 +40,7 @@ func (w Worktree) planMerge(ctx context.Context, copyIgnored []string) (plan mer
 }
 
 // fromTop makes paths that are relative to Dir relative to the worktree's top.
-func (w Worktree) fromTop(c checkout, names []string) (paths []string) {
+func (w Worktree) fromTop(c openWorktree, names []string) (paths []string) {
 	prefix, _ := fspath.Relative(c.dir, w.Dir)
 	for _, name := range names {
 		paths = append(paths, path.Join(prefix, name))
@@ -48,13 +48,13 @@ func (w Worktree) fromTop(c checkout, names []string) (paths []string) {
 	return paths
 }
 
-func (c checkout) listCommits(ctx context.Context, plan *mergePlan) (err error) {
+func (c openWorktree) listCommits(ctx context.Context, plan *mergePlan) (err error) {
 	plan.Commits, err = c.commits(ctx, c.base+"..HEAD")
 	if err != nil {
 		return err
 	}
 	touched, err := c.records(ctx, "log", "-z", "--no-show-signature", "--format=", "--name-only", "--no-renames", "--cc", c.base+"..HEAD", "--")
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(touched))) {
+	for _, name := range sortedSet(touched) {
 		if slices.Contains(plan.copied, name) {
 			plan.Copies = append(plan.Copies, name)
 		}
@@ -65,7 +65,7 @@ func (c checkout) listCommits(ctx context.Context, plan *mergePlan) (err error) 
 	return err
 }
 
-func (c checkout) listChanges(ctx context.Context, plan *mergePlan) error {
+func (c openWorktree) listChanges(ctx context.Context, plan *mergePlan) error {
 	args := []string{"merge-base", c.base, "HEAD"}
 	if incoming, _ := c.commit(ctx, "MERGE_HEAD"); incoming != "" {
 		args, plan.Concludes = append(args, incoming), true

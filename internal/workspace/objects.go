@@ -54,8 +54,8 @@ func parseID(text string) (id objectID, ok bool) {
 // are written here: that takes no process and no index, and no filter or
 // attribute can come between a file and its copy.
 type store struct {
-	dir     string
-	lenders []string // other object folders to read from, such as the user's own
+	dir        string
+	alternates []string // Git reads these object folders too, such as the user's own.
 }
 
 // share keeps a sweep from the store until release is called, and makes the store if need be.
@@ -91,12 +91,12 @@ func (s *store) objectPath(id objectID) string {
 // git runs on the store alone, with none of the user's settings.
 func (s *store) git() git {
 	g := reader(s.dir).with("--bare", "--git-dir=.", "-c", "core.attributesFile="+os.DevNull)
-	lenders := make([]string, len(s.lenders))
-	for i, lender := range s.lenders {
-		lenders[i] = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(lender) + `"`
+	alternates := make([]string, len(s.alternates))
+	for i, alternate := range s.alternates {
+		alternates[i] = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(alternate) + `"`
 	}
 	g.env = append(g.env, "GIT_CONFIG_GLOBAL="+s.path("no-config"), "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(lenders, string(os.PathListSeparator)))
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+strings.Join(alternates, string(os.PathListSeparator)))
 	return g
 }
 
@@ -148,7 +148,8 @@ func (s *store) write(kind string, size int64, content io.Reader) (objectID, err
 	compressor.Reset(buffered)
 	id, err := encode(compressor, kind, size, content)
 	target := s.objectPath(id)
-	if err = errors.Join(err, compressor.Close(), buffered.Flush(), temp.Close()); err == nil {
+	err = errors.Join(err, compressor.Close(), buffered.Flush(), temp.Close())
+	if err == nil {
 		_ = os.Mkdir(filepath.Dir(target), 0o700) // the rename tells whether it is there
 		err = os.Rename(temp.Name(), target)
 	}
@@ -167,13 +168,13 @@ func (s *store) put(kind string, content []byte) (objectID, error) {
 	return s.write(kind, int64(len(content)), bytes.NewReader(content))
 }
 
-// held returns the size of each of the objects that the store has, or can borrow.
-func (s *store) held(ctx context.Context, ids []objectID) (map[objectID]int64, error) {
+// sizes returns the size of each of the objects that the store has, or can borrow.
+func (s *store) sizes(ctx context.Context, ids []objectID) (map[objectID]int64, error) {
 	sizes := map[objectID]int64{}
 	if len(ids) == 0 {
 		return sizes, nil
 	}
-	out, err := s.git().fed(lines(names(ids))).run(ctx, "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer")
+	out, err := s.git().withInput(lines(hexIDs(ids))).run(ctx, "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer")
 	for line := range strings.SplitSeq(out, "\n") {
 		name, rest, _ := strings.Cut(line, " ")
 		id, _ := parseID(name)
@@ -184,32 +185,30 @@ func (s *store) held(ctx context.Context, ids []objectID) (map[objectID]int64, e
 	return sizes, err
 }
 
-func names(ids []objectID) []string {
-	names := make([]string, len(ids))
+func hexIDs(ids []objectID) []string {
+	texts := make([]string, len(ids))
 	for i, id := range ids {
-		names[i] = id.String()
+		texts[i] = id.String()
 	}
-	return names
+	return texts
 }
 
-func lines(texts []string) string { return strings.Join(texts, "\n") + "\n" }
-
-// keep copies the lent content of files that have changed, so that an undo does
-// not rely on the user's objects. Large files stay lent. What is gone already is
+// copyBorrowed copies the borrowed content of files that have changed, so that an undo does
+// not rely on the user's objects. Large files stay borrowed. What is gone already is
 // reported by the undo that needs it.
-func (s *store) keep(ctx context.Context, files []file) error {
+func (s *store) copyBorrowed(ctx context.Context, files []file) error {
 	var wanted []file
 	var ids []objectID
 	for _, f := range files {
-		if !f.lent.zero() && f.stamp.size <= maxFileSize && !s.has(f.object) {
-			wanted, ids = append(wanted, f), append(ids, f.lent)
+		if !f.borrowed.zero() && f.stamp.size <= maxFileSize && !s.has(f.object) {
+			wanted, ids = append(wanted, f), append(ids, f.borrowed)
 		}
 	}
-	return s.read(ctx, names(ids), func(i int, size int64, content io.Reader) error {
+	return s.read(ctx, hexIDs(ids), func(i int, size int64, content io.Reader) error {
 		if content == nil {
 			return nil
 		}
-		if wanted[i].lent == wanted[i].object {
+		if wanted[i].borrowed == wanted[i].object {
 			_, err := s.write("blob", size, content)
 			return err
 		}
@@ -247,7 +246,7 @@ func (s *store) read(ctx context.Context, names []string, visit func(i int, size
 	defer running.Wait()
 	defer r.Close()
 	running.Go(func() {
-		w.CloseWithError(s.git().fed(lines(names)).stream(ctx, w, "cat-file", "--batch=%(objectsize)", "--buffer"))
+		w.CloseWithError(s.git().withInput(lines(names)).stream(ctx, w, "cat-file", "--batch=%(objectsize)", "--buffer"))
 	})
 	out := bufio.NewReader(r)
 	for i := range names {
@@ -256,7 +255,7 @@ func (s *store) read(ctx context.Context, names []string, visit func(i int, size
 			return err
 		}
 		size, err := strconv.ParseInt(strings.TrimSpace(header), 10, 64)
-		if err != nil {
+		if err != nil { // The header is "NAME missing".
 			if err := visit(i, 0, nil); err != nil {
 				return err
 			}

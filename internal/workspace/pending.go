@@ -23,7 +23,7 @@ import (
 type pendingUndo struct {
 	Record  chat.Record  `json:"record"` // what the journal is to get
 	Entry   entry        `json:"entry"`
-	Folders []folderMode `json:"folders,omitempty"` // those that the result is to have
+	Folders []folderMode `json:"folders,omitempty"` // the folders that the result is to have
 }
 
 func (c *Checkpoints) pendingPath() string { return filepath.Join(c.paths.Session, pendingFile) }
@@ -37,9 +37,9 @@ func (c *Checkpoints) stage(ctx context.Context, plan Plan, paths []string, reco
 		return c.writePending(p)
 	}
 	for path, mode := range plan.folders {
-		p.Folders = append(p.Folders, folderMode{name(path), mode})
+		p.Folders = append(p.Folders, folderMode{logPath(path), mode})
 	}
-	return c.use(ctx, func() error {
+	return c.withStore(ctx, func() error {
 		if err := c.folder.prepare(ctx, steps, &p.Entry); err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (c *Checkpoints) rollBack(ctx context.Context) error {
 	if p == nil || len(p.Entry.Changes) == 0 {
 		return err
 	}
-	return c.use(ctx, func() error { return c.folder.apply(ctx, reversed(p.Entry.Changes), p.Entry.Folders) })
+	return c.withStore(ctx, func() error { return c.folder.apply(ctx, reversed(p.Entry.Changes), p.Entry.Folders) })
 }
 
 func (c *Checkpoints) dropPending() {
@@ -74,14 +74,14 @@ func (f *folder) prepare(ctx context.Context, steps []Step, e *entry) error {
 	var wanted []file
 	for _, step := range steps {
 		expected[step.Path] = step.now
-		e.Changes = append(e.Changes, change{Path: name(step.Path), From: step.now, To: step.wanted, By: byUndo})
-		wanted = append(wanted, file{object: step.wanted.Object, lent: step.wanted.Object})
+		e.Changes = append(e.Changes, change{Path: logPath(step.Path), From: step.now, To: step.wanted, By: byUndo})
+		wanted = append(wanted, file{object: step.wanted.Object, borrowed: step.wanted.Object})
 	}
 	now, err := f.current(ctx, expected)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(f.saveForGood(ctx, now), f.store.keep(ctx, wanted)); err != nil {
+	if err := errors.Join(f.saveDurably(ctx, now), f.store.copyBorrowed(ctx, wanted)); err != nil {
 		return err
 	}
 	folders := newRealFolders(f.dir)
@@ -98,17 +98,18 @@ func (f *folder) prepare(ctx context.Context, steps []Step, e *entry) error {
 			}
 		}
 		for folder := range parents(step.Path) {
-			folders.lead(folder)
+			folders.leadTo(folder) // This records the stamps that are read below.
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(folders.stamps))[1:] {
-		e.Folders = append(e.Folders, folderMode{name(path), folders.stamps[path].mode &^ fs.ModeDir})
+	delete(folders.stamps, "") // An undo never makes the top folder.
+	for _, path := range slices.Sorted(maps.Keys(folders.stamps)) {
+		e.Folders = append(e.Folders, folderMode{logPath(path), folders.stamps[path].mode &^ fs.ModeDir})
 	}
 	return nil
 }
 
-// saveForGood is save for content that is about to be overwritten, whose new copies have to outlast a power cut.
-func (f *folder) saveForGood(ctx context.Context, files []file) error {
+// saveDurably is save for content that is about to be overwritten, whose new copies have to outlast a power cut.
+func (f *folder) saveDurably(ctx context.Context, files []file) error {
 	return inParallel(ctx, files, func(now *file) error {
 		if now.object.zero() || f.store.has(now.object) {
 			return nil
@@ -134,7 +135,7 @@ func (c *Checkpoints) writePending(p pendingUndo) error {
 	return err
 }
 
-// readPending gives nil if there is none. One that a kill tore had not touched a file yet.
+// readPending returns the pending undo, or nil. A file that a kill has torn counts as none, since that undo had not changed a file yet.
 func readPending(session string) (*pendingUndo, error) {
 	data, err := os.ReadFile(filepath.Join(session, pendingFile))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -143,7 +144,8 @@ func readPending(session string) (*pendingUndo, error) {
 		return nil, err
 	}
 	var p pendingUndo
-	if json.Unmarshal(data, &p) != nil {
+	torn := json.Unmarshal(data, &p) != nil
+	if torn {
 		return nil, nil
 	}
 	return &p, nil
@@ -174,7 +176,7 @@ func (c *Checkpoints) finish(ctx context.Context) error {
 	if p == nil || len(p.Entry.Changes) == 0 {
 		return err
 	}
-	return c.use(ctx, func() error { return c.folder.apply(ctx, p.Entry.Changes, p.Folders) })
+	return c.withStore(ctx, func() error { return c.folder.apply(ctx, p.Entry.Changes, p.Folders) })
 }
 
 // logUndo moves the pending undo to the log, now that the journal has its record.

@@ -25,7 +25,7 @@ var errDiffChanged = i18n.ReviewStale.Err()
 // PlanRevert makes an undo of a part of the Diff.
 func (h History) PlanRevert(ctx context.Context, r Revert) (plan Plan, err error) {
 	files := slices.DeleteFunc(slices.Concat(h.files()), func(d fileDiff) bool { return d.Path != r.Path })
-	err = h.c.use(ctx, func() error {
+	err = h.c.withStore(ctx, func() error {
 		if err := h.c.folder.store.compare(ctx, files); err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (c *Checkpoints) PlanRevert(ctx context.Context, b Baseline, r Revert) (pla
 	if i < 0 {
 		return plan, errDiffChanged
 	}
-	err = c.use(ctx, func() error {
+	err = c.withStore(ctx, func() error {
 		plan, err = c.folder.planRevert(ctx, files[i], r, func(now version) (version, bool, error) {
 			was, err := b.version(ctx, c.folder.store, r.Path, now.Mode)
 			return was, true, err
@@ -78,7 +78,7 @@ func (b Baseline) version(ctx context.Context, s *store, path string, perm fs.Fi
 	case symlinkMode:
 		v.Mode = fs.ModeSymlink
 	case executableMode:
-		v.Mode |= v.Mode & 0o444 >> 2
+		v.Mode = executable(v.Mode)
 	}
 	var content bytes.Buffer
 	if err := g.stream(ctx, &content, "cat-file", "--filters", b.Commit+":./"+path); err != nil {
@@ -89,6 +89,7 @@ func (b Baseline) version(ctx context.Context, s *store, path string, perm fs.Fi
 }
 
 // planRevert puts the whole earlier version back where that loses nothing else, and otherwise reverses hunks.
+// The function earlier returns that version, and reports whether the diff is all that separates it from now.
 func (f *folder) planRevert(ctx context.Context, d chat.FileDiff, r Revert, earlier func(now version) (v version, exact bool, err error)) (Plan, error) {
 	files, err := f.current(ctx, map[string]version{r.Path: {}})
 	now, _ := find(files, r.Path)
@@ -109,12 +110,12 @@ func (f *folder) planRevert(ctx context.Context, d chat.FileDiff, r Revert, earl
 		hunks = hunks[r.Hunk-1 : r.Hunk]
 	}
 	if !exact && err == nil {
-		step.wanted, err = f.reversed(step, hunks)
+		step.wanted, err = f.withoutHunks(step, hunks)
 	}
 	return Plan{Steps: []Step{step}}, err
 }
 
-func (f *folder) reversed(step Step, hunks []string) (v version, err error) {
+func (f *folder) withoutHunks(step Step, hunks []string) (v version, err error) {
 	text, isText := readText(filepath.Join(f.dir, step.Path))
 	lines, fits := slices.Collect(strings.Lines(text)), isText && len(hunks) > 0
 	for _, hunk := range slices.Backward(hunks) {
@@ -147,7 +148,8 @@ func reverse(lines []string, hunk string) (result []string, fits bool) {
 		return nil, false
 	}
 	at := places[0]
-	if len(after) > 0 && strings.HasSuffix(lines[at], "\r\n") && !strings.HasSuffix(after[0], "\r\n") { // git has compared it with LF
+	comparedWithLF := len(after) > 0 && strings.HasSuffix(lines[at], "\r\n") && !strings.HasSuffix(after[0], "\r\n")
+	if comparedWithLF { // Git has converted the file's line ends for the diff, so they are converted back.
 		for i, line := range before {
 			before[i] = strings.Replace(line, "\n", "\r\n", 1)
 		}

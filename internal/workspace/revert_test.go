@@ -73,7 +73,7 @@ func TestReversingEveryHunkGivesTheOldText(t *testing.T) {
 	text := rapid.Custom(func(t *rapid.T) string {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "", "@@ -1 +1 @@", "-", "c\r", `\`}), 0, 25).Draw(t, "lines"), "\n")
 	})
-	check(t, s.use(ctx, func() error {
+	check(t, s.withStore(ctx, func() error {
 		rapid.Check(t, func(t *rapid.T) {
 			old, now := text.Draw(t, "old"), text.Draw(t, "now")
 			from, _ := s.folder.store.put("blob", []byte(old))

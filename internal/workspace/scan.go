@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -20,8 +18,8 @@ import (
 // A listing is what a folder holds.
 type listing struct {
 	files        []file           // sorted by path
-	folders      map[string]stamp // those that lead to the files, each with its slash; "" is the folder itself
-	repositories []string         // likewise, those with a repository of their own
+	folders      map[string]stamp // The folders that lead to the files. Each path ends in a slash, and "" is the top.
+	repositories []string         // The folders that have a repository of their own, spelt the same way.
 }
 
 // A scanner lists a folder by the rules of the user's own repository, and those of each repository inside it.
@@ -100,19 +98,24 @@ func listIgnored(ctx context.Context, dir string, pathspecs []string) ([]file, e
 	args := append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--"}, pathspecs...)
 	paths, err := reader(dir).records(ctx, args...)
 	// Git names an ignored folder from just inside it, and fails from deeper down.
-	if slices.Equal(paths, []string{"./"}) || err != nil && reader(dir).do(ctx, "check-ignore", "--quiet", ".") == nil {
+	if slices.Equal(paths, []string{"./"}) || err != nil && isIgnored(ctx, dir) {
 		return nil, ErrNoRepository
 	}
 	slices.Sort(paths)
 	var ignored []file
 	for i, name := range paths {
 		// A folder that happens to hold only ignored files is listed before them, and is not itself ignored.
-		if i+1 == len(paths) || !strings.HasSuffix(name, "/") || !strings.HasPrefix(paths[i+1], name) {
+		holdsNext := i+1 < len(paths) && strings.HasSuffix(name, "/") && strings.HasPrefix(paths[i+1], name)
+		if !holdsNext {
 			ignored = append(ignored, file{path: name, leftOut: chat.OmitIgnored})
 		}
 	}
 	stampAll(ctx, dir, ignored)
 	return ignored, err
+}
+
+func isIgnored(ctx context.Context, dir string) bool {
+	return reader(dir).do(ctx, "check-ignore", "--quiet", ".") == nil
 }
 
 // stampAll stamps files. One that is missing gets the zero stamp, and so does a whole folder.
@@ -138,7 +141,7 @@ func examine(ctx context.Context, dir string, listed []file) (found listing, nes
 	var ignored []file
 	for i := range listed {
 		switch f := &listed[i]; {
-		case !folders.lead(f.path), f.stamp == stamp{}:
+		case !folders.leadTo(f.path), f.stamp == stamp{}:
 		case f.stamp.storable():
 			files = append(files, *f)
 		case !f.stamp.mode.IsDir():
@@ -181,25 +184,25 @@ func (s scanner) addNested(ctx context.Context, l *listing, nested []string) err
 	_ = group.Wait()
 	var files []file
 	for i, name := range nested {
-		files = append(files, l.adopt(name, inner[i], lends(filepath.Join(s.dir, name)))...)
+		files = append(files, l.adopt(name, inner[i], canBorrow(filepath.Join(s.dir, name)))...)
 	}
 	l.files = overlay(l.files, sortFiles(files))
 	return ctx.Err()
 }
 
-// lends reports whether a nested repository keeps its objects elsewhere, as a
-// submodule does. Those of any other go with its folder when a command removes that.
-func lends(dir string) bool {
+// canBorrow reports whether a nested repository keeps its objects outside its folder, as a submodule
+// does. Objects inside the folder are not borrowed, since a command that removes the folder removes them too.
+func canBorrow(dir string) bool {
 	st, _ := lstat(filepath.Join(dir, ".git"))
 	return !st.mode.IsDir()
 }
 
 // adopt adds the folders and repositories of a nested listing, and returns its files as they are seen from here.
-func (l *listing) adopt(prefix string, inner listing, lends bool) []file {
+func (l *listing) adopt(prefix string, inner listing, canBorrow bool) []file {
 	for i := range inner.files {
 		f := &inner.files[i]
 		f.path = prefix + f.path
-		if !lends {
+		if !canBorrow {
 			f.staged = objectID{}
 		}
 	}
@@ -210,69 +213,4 @@ func (l *listing) adopt(prefix string, inner listing, lends bool) []file {
 		l.repositories = append(l.repositories, prefix+repository)
 	}
 	return inner.files
-}
-
-// realFolders tells a tracked path from one whose folder has become a link.
-type realFolders struct {
-	dir    string
-	known  map[string]bool
-	stamps map[string]stamp // of the real ones
-}
-
-func newRealFolders(dir string) realFolders {
-	top, _ := lstat(dir)
-	return realFolders{dir, map[string]bool{"": true}, map[string]stamp{"": top}}
-}
-
-// lead reports whether only real folders lead to a path.
-func (r realFolders) lead(name string) bool {
-	folder, _ := path.Split(name)
-	ok, seen := r.known[folder]
-	if !seen {
-		parent := strings.TrimSuffix(folder, "/")
-		st, err := lstat(r.dir + "/" + parent)
-		ok = r.lead(parent) && (st.mode.IsDir() || errors.Is(err, fs.ErrPermission))
-		r.known[folder] = ok
-		if ok && err == nil {
-			r.stamps[folder] = st
-		}
-	}
-	return ok
-}
-
-// filesBelow returns all that is not a folder below a path of dir, ignored or not.
-func filesBelow(dir, folder string) (paths []string) {
-	_ = fs.WalkDir(os.DirFS(dir), folder, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			paths = append(paths, name)
-		}
-		return nil
-	})
-	return paths
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// inParallel visits every file, with a share for each core.
-func inParallel[T any](ctx context.Context, files []T, visit func(*T) error) error {
-	const batch = 256
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for share := range slices.Chunk(files, batch) {
-		group.Go(func() error {
-			for i := range share {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := visit(&share[i]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }

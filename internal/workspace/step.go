@@ -11,7 +11,7 @@ import (
 )
 
 // This file has the checkpoints inside a turn. Each compares some files with
-// the last sight of them, and logs what has changed.
+// the last snapshot, and logs what has changed.
 
 func (c *Checkpoints) newComparison(kind entryKind) *comparison {
 	return &comparison{
@@ -38,18 +38,20 @@ func (c *Checkpoints) checkAll(ctx context.Context, kind entryKind) error {
 	return c.logStep(found.entry)
 }
 
-// checkKnownFiles spares a held command the wait for git, unless a file has come or gone.
+// checkKnownFiles checks only the files of the last snapshot, so that a held command need not
+// wait for git. If the stamp of a folder shows that a file may have come or gone, it checks all.
 func (c *Checkpoints) checkKnownFiles(ctx context.Context) error {
 	for path, was := range c.last.folders {
 		if now, _ := lstat(filepath.Join(c.folder.dir, path)); now != was || !was.settled(c.last.listed) {
-			return c.checkAll(ctx, turnWentOn)
+			return c.checkAll(ctx, turnStep)
 		}
 	}
 	now := slices.Clone(c.last.files)
 	stampAll(ctx, c.folder.dir, now)
 	var changed []string
 	for i, f := range now {
-		if was := c.last.files[i]; was.leftOut == "" && (f.stamp != was.stamp || !was.stamp.settled(was.seen)) {
+		was := c.last.files[i]
+		if was.leftOut == "" && (f.stamp != was.stamp || !was.stamp.settled(was.seen)) {
 			changed = append(changed, f.path)
 		}
 	}
@@ -59,8 +61,8 @@ func (c *Checkpoints) checkKnownFiles(ctx context.Context) error {
 // checkPaths looks at some paths alone, and follows them for the rest of the turn even if git ignores them.
 func (c *Checkpoints) checkPaths(ctx context.Context, paths []string) error {
 	paths = slices.DeleteFunc(slices.Clone(paths), filepath.IsAbs)
-	found := c.newComparison(turnWentOn)
-	now := c.folder.look(ctx, paths)
+	found := c.newComparison(turnStep)
+	now := c.folder.statPaths(ctx, paths)
 	var before []file
 	for _, path := range paths {
 		if was, known := find(c.last.files, path); known {
@@ -73,7 +75,7 @@ func (c *Checkpoints) checkPaths(ctx context.Context, paths []string) error {
 			now.staged = was.staged
 		}
 	}
-	if err := c.folder.name(ctx, now.files, before, found.Time); err != nil {
+	if err := c.folder.hashFiles(ctx, now.files, before, found.Time); err != nil {
 		return err
 	}
 	if err := found.run(ctx, before, now.files); err != nil {
@@ -85,7 +87,7 @@ func (c *Checkpoints) checkPaths(ctx context.Context, paths []string) error {
 	}
 	for path, st := range now.folders {
 		if _, known := c.last.folders[path]; !known {
-			st.changed = 0 // git has not listed it yet
+			st.changed = 0 // Git has not listed this folder yet, so checkKnownFiles must not trust its stamp.
 			c.last.folders[path] = st
 		}
 	}
@@ -94,17 +96,17 @@ func (c *Checkpoints) checkPaths(ctx context.Context, paths []string) error {
 
 // noteOutside names the files that an edit has changed where no checkpoint looks.
 func (c *Checkpoints) noteOutside(paths []string) error {
-	step := entry{Ref: c.turn.ref, Kind: turnWentOn, Time: time.Now()}
+	step := entry{Ref: c.turn.ref, Kind: turnStep, Time: time.Now()}
 	for _, path := range paths {
 		if filepath.IsAbs(path) {
-			step.LeftOut = append(step.LeftOut, unseen{Path: name(path), Reason: chat.OmitOutside, By: byEdit})
+			step.LeftOut = append(step.LeftOut, omission{Path: logPath(path), Reason: chat.OmitOutside, By: byEdit})
 		}
 	}
 	return c.logStep(step)
 }
 
 func (c *Checkpoints) logStep(step entry) error {
-	if step.Kind == turnWentOn && step.empty() {
+	if step.Kind == turnStep && step.empty() {
 		return nil
 	}
 	if len(step.Changes) > 0 {
@@ -116,7 +118,7 @@ func (c *Checkpoints) logStep(step entry) error {
 // closeLate closes a turn whose last checkpoint failed or never came. Nobody
 // knows who made the changes since its last entry, so none of them is the agent's.
 func (c *Checkpoints) closeLate(ctx context.Context) error {
-	if c.tidy || c.turn != nil {
+	if c.noneOpen || c.turn != nil {
 		return nil
 	}
 	lines, err := c.log.lines()
@@ -128,20 +130,23 @@ func (c *Checkpoints) closeLate(ctx context.Context) error {
 		newest = max(newest, refOf(line))
 	}
 	turn := entries(lines, newest)
-	if len(turn) > 0 && !turn[0].Manifest.zero() && turn[len(turn)-1].Kind != turnClosed {
+	leftOpen := len(turn) > 0 && !turn[0].Manifest.zero() && turn[len(turn)-1].Kind != turnClosed
+	if leftOpen {
 		found := &comparison{folder: c.folder, entry: entry{Ref: newest, Kind: turnClosed, Time: time.Now(), Late: true}}
-		if err := c.compareWithLog(ctx, found, turn); ctx.Err() != nil {
+		compareErr := c.compareWithLog(ctx, found, turn)
+		if ctx.Err() != nil {
 			return ctx.Err()
-		} else if err != nil {
-			found.Changes, found.Failure = nil, err.Error()
+		}
+		if compareErr != nil {
+			found.Changes, found.Failure = nil, compareErr.Error()
 		}
 		err = c.log.add(found.entry)
 	}
-	c.tidy = true
+	c.noneOpen = true
 	return err
 }
 
-// compareWithLog compares the folder with the last that a turn's entries say of it.
+// compareWithLog compares the folder with the state that a turn's entries left it in.
 func (c *Checkpoints) compareWithLog(ctx context.Context, found *comparison, turn []entry) error {
 	files, err := c.folder.store.readManifest(ctx, turn[0].Manifest)
 	if err != nil {

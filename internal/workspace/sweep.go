@@ -14,7 +14,7 @@ import (
 const sweepWait = 10 * time.Second
 
 // Sweep removes from a project's store whatever its sessions no longer need. It
-// asks for their folders only once no checkpoint can be added.
+// calls sessions for their folders only once no checkpoint can be added.
 func Sweep(ctx context.Context, storeDir string, sessions func() ([]string, error)) error {
 	s := &store{dir: storeDir}
 	if !exists(s.dir) {
@@ -63,7 +63,7 @@ func (s *store) needed(ctx context.Context, sessions []string) (map[objectID]boo
 	needed := map[objectID]bool{}
 	var manifests []objectID
 	for _, session := range sessions {
-		pending, pendingErr := readPending(session) // first, since Commit moves it to the log
+		pending, pendingErr := readPending(session) // It is read before the log, since Commit moves it there.
 		lines, err := (&log{path: filepath.Join(session, logFile)}).lines()
 		if err := errors.Join(pendingErr, err); err != nil {
 			return nil, err
@@ -91,7 +91,7 @@ func (s *store) needed(ctx context.Context, sessions []string) (map[objectID]boo
 		return !s.has(id)
 	})
 	err = s.eachFile(ctx, parts, func(f file) {
-		if f.lent.zero() { // a copy of lent content is made only for a change, which names it too
+		if f.borrowed.zero() { // a copy of borrowed content is made only for a change, which names it too
 			needed[f.object] = true
 		}
 	})

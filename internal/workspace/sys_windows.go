@@ -18,8 +18,8 @@ func lstat(path string) (stamp, error) {
 	return stamp{mode: info.Mode(), size: info.Size(), modified: at, changed: at}, nil
 }
 
-// born returns when a file was made, or the zero time if that is not known.
-func born(path string) time.Time {
+// birthTime returns when a file was made, or the zero time if that is not known.
+func birthTime(path string) time.Time {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return time.Time{}

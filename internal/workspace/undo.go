@@ -22,7 +22,7 @@ type Plan struct {
 	Git   []chat.GitEvent
 	chat.Coverage
 
-	folders map[string]fs.FileMode // those that were there before the turns
+	folders map[string]fs.FileMode // The folders that were there before the turns, with their modes.
 }
 
 // PlanUndo works out how to take the changes back. It touches no file.
@@ -31,44 +31,45 @@ func (h History) PlanUndo(ctx context.Context) (Plan, error) {
 	for _, e := range h.entries {
 		plan.Git = append(plan.Git, e.Git...)
 	}
-	plan.Git = slices.Compact(slices.Sorted(slices.Values(plan.Git)))
-	trails := h.trails()
-	if len(trails) == 0 {
+	plan.Git = sortedSet(plan.Git)
+	paths := h.byPath()
+	if len(paths) == 0 {
 		return plan, nil
 	}
-	err := h.c.use(ctx, func() error {
-		if err := h.addSteps(ctx, &plan, trails); err != nil {
+	err := h.c.withStore(ctx, func() error {
+		if err := h.addSteps(ctx, &plan, paths); err != nil {
 			return err
 		}
 		h.c.folder.settleObstacles(&plan)
 		plan.protectOnlyCopies()
-		h.c.folder.settleObstacles(&plan)
+		h.c.folder.settleObstacles(&plan) // The new cautions pass to the steps that depend on those steps.
 		return nil
 	})
 	return plan, err
 }
 
-func (h History) addSteps(ctx context.Context, plan *Plan, trails []*trail) error {
+func (h History) addSteps(ctx context.Context, plan *Plan, paths []*pathHistory) error {
 	expected := map[string]version{}
 	var needed []objectID
-	for _, t := range trails {
+	for _, t := range paths {
 		expected[t.path] = t.changes[len(t.changes)-1].To
-		needed = append(needed, t.taken()[0].From.Object)
+		needed = append(needed, t.toTakeBack()[0].From.Object)
 	}
 	now, err := h.c.folder.current(ctx, expected)
 	if err != nil {
 		return err
 	}
-	held, err := h.c.folder.store.held(ctx, needed)
+	sizes, err := h.c.folder.store.sizes(ctx, needed)
 	if err != nil {
 		return err
 	}
 	vanished := h.vanished()
 	gitMoved := slices.ContainsFunc(plan.Git, func(e chat.GitEvent) bool { return e != chat.GitCommitted })
-	for _, t := range trails {
+	for _, t := range paths {
 		f, _ := find(now, t.path)
 		step := t.undo(f.version(), vanished)
-		switch _, stored := held[step.wanted.Object]; {
+		_, stored := sizes[step.wanted.Object]
+		switch {
 		case f.leftOut != "":
 			plan.Omit(t.path, f.leftOut)
 		case step.now == step.wanted:
@@ -86,11 +87,11 @@ func (h History) addSteps(ctx context.Context, plan *Plan, trails []*trail) erro
 
 // current returns what is at some paths now. A large file counts only if it is the version that is expected there.
 func (f *folder) current(ctx context.Context, expected map[string]version) ([]file, error) {
-	files := f.look(ctx, slices.Collect(maps.Keys(expected))).files
+	files := f.statPaths(ctx, slices.Collect(maps.Keys(expected))).files
 	return files, inParallel(ctx, files, func(now *file) error {
 		large, want := now.stamp.size > maxFileSize, expected[now.path]
 		if now.leftOut == "" && (!large || !want.absent()) {
-			f.read(now)
+			f.hashFile(now)
 		}
 		if large && (want.absent() || now.object != want.Object) {
 			now.object, now.leftOut = objectID{}, chat.OmitLarge
@@ -99,13 +100,13 @@ func (f *folder) current(ctx context.Context, expected map[string]version) ([]fi
 	})
 }
 
-// taken returns the changes that an undo of the path takes back: from the agent's first on, or else all.
-func (t *trail) taken() []turnChange {
+// toTakeBack returns the changes that an undo of the path takes back: those from an agent's first change on, or all if no agent made one.
+func (t *pathHistory) toTakeBack() []turnChange {
 	return t.changes[max(slices.IndexFunc(t.changes, func(c turnChange) bool { return c.By.agent() }), 0):]
 }
 
-func (t *trail) undo(now version, vanished map[int64][]int64) Step {
-	changes := t.taken()
+func (t *pathHistory) undo(now version, vanished map[int64][]int64) Step {
+	changes := t.toTakeBack()
 	step := Step{UndoStep: chat.UndoStep{Path: t.path}, now: now, wanted: changes[0].From}
 	switch {
 	case step.wanted.absent():
@@ -133,7 +134,7 @@ func (t *trail) undo(now version, vanished map[int64][]int64) Step {
 	return step
 }
 
-// vanished returns, by turn, the sizes of the things that went and that no checkpoint holds.
+// vanished returns, by turn, the sizes of the paths that were deleted and whose content no checkpoint holds.
 func (h History) vanished() map[int64][]int64 {
 	sizes := map[int64][]int64{}
 	for _, e := range h.entries {
@@ -146,16 +147,18 @@ func (h History) vanished() map[int64][]int64 {
 	return sizes
 }
 
-// mayCopy reports whether the change may have saved something that went in the
-// same turn: it is a command's new file, such as an archive, or has the very size.
+// mayCopy reports whether the change may hold a copy of something that vanished in the same turn.
+// That is so if a command made a new file, which may be an archive, or if the size is the same.
 func (c turnChange) mayCopy(vanished []int64) bool {
 	if len(vanished) == 0 || c.To.absent() || c.Source != "" {
 		return false
 	}
-	return c.By == byCommand && c.From.absent() || c.Size > 0 && slices.Contains(vanished, c.Size)
+	madeByCommand := c.By == byCommand && c.From.absent()
+	return madeByCommand || c.Size > 0 && slices.Contains(vanished, c.Size)
 }
 
-// protectOnlyCopies holds back a step that would remove content while the place that it came from is not put back.
+// protectOnlyCopies puts a caution on a step that would remove a moved file while its old path is not
+// restored by default. Each new caution can call for another, so it repeats until none is added.
 func (p *Plan) protectOnlyCopies() {
 	for again := true; again; {
 		again = false

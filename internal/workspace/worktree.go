@@ -17,7 +17,7 @@ import (
 // A Worktree is a session's own checkout and branch.
 type Worktree struct {
 	Project string // the folder that it was made from, which may be below the repository's top
-	Dir     string // the twin of Project inside the worktree
+	Dir     string // the folder of the worktree that corresponds to Project
 	Branch  string
 	Base    string // the branch that it came from, and merges into
 }
@@ -55,7 +55,7 @@ func AddWorktree(ctx context.Context, project, at, branch string, copyIgnored []
 	}
 	err = g.do(ctx, "worktree", "add", "--quiet", at, w.Branch)
 	if err == nil {
-		err = w.fill(ctx, copyIgnored)
+		err = w.copyIn(ctx, copyIgnored)
 	}
 	if err != nil {
 		return Worktree{}, errors.Join(err, w.Remove(context.WithoutCancel(ctx)))
@@ -63,9 +63,9 @@ func AddWorktree(ctx context.Context, project, at, branch string, copyIgnored []
 	return w, nil
 }
 
-// fill copies in the matching files that the worktree ignores. Any other
+// copyIn copies in the matching files that the worktree ignores. Any other
 // would be committed by a merge, and these tend to be secrets.
-func (w Worktree) fill(ctx context.Context, patterns []string) error {
+func (w Worktree) copyIn(ctx context.Context, patterns []string) error {
 	if err := os.MkdirAll(w.Dir, 0o777); err != nil || len(patterns) == 0 {
 		return err
 	}
@@ -100,7 +100,7 @@ func ignoredMatches(ctx context.Context, project fs.FS, patterns []string, dir s
 	if err != nil || len(matches) == 0 {
 		return nil, err
 	}
-	ignored, err := reader(dir).fed("./"+strings.Join(matches, "\x00./")).records(ctx, "check-ignore", "-z", "--stdin")
+	ignored, err := reader(dir).withInput("./"+strings.Join(matches, "\x00./")).records(ctx, "check-ignore", "-z", "--stdin")
 	if err != nil && !exited(err, 1) {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func ignoredMatches(ctx context.Context, project fs.FS, patterns []string, dir s
 	return ignored, nil
 }
 
-// copiesFile, in the worktree's git directory, names the files that fill has brought.
+// copiesFile, in the worktree's git directory, names the files that copyIn has brought.
 const copiesFile = "tasuki-copies"
 
 func (w Worktree) noteCopies(ctx context.Context, names []string) error {
@@ -166,14 +166,17 @@ func copyFile(from, to *os.Root, name string) error {
 	}
 	defer source.Close()
 	info, err := source.Stat()
-	if err = errors.Join(err, to.MkdirAll(path.Dir(name), 0o777)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := to.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
 	return writeFile(to, name, info.Mode().Perm(), info.Size(), source)
 }
 
 // top returns the worktree's outermost folder, and whether it is still there.
-// Asked in a damaged worktree, git could answer for a repository around it.
+// It queries git in the project, since in a damaged worktree git could answer for a repository around it.
 func (w Worktree) top(ctx context.Context) (top string, present bool, err error) {
 	up, err := reader(w.Project).run(ctx, "rev-parse", "--show-cdup")
 	top = filepath.Join(w.Dir, up)
@@ -201,5 +204,5 @@ func (w Worktree) Repair(ctx context.Context, copyIgnored []string) error {
 	if err := g.do(ctx, "worktree", "add", "--quiet", "--force", top, w.Branch); err != nil {
 		return err
 	}
-	return w.fill(ctx, copyIgnored)
+	return w.copyIn(ctx, copyIgnored)
 }

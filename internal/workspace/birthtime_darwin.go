@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// born returns when a file was made, or the zero time if that is not known.
-func born(path string) time.Time {
+// birthTime returns when a file was made, or the zero time if that is not known.
+func birthTime(path string) time.Time {
 	var st unix.Stat_t
 	if unix.Lstat(path, &st) != nil {
 		return time.Time{}
