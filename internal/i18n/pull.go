@@ -13,6 +13,7 @@ var (
 	CommitUntrusted = Text{"this runs the repository's hooks, so trust the folder first, in /permissions", "リポジトリのフックを実行するため、先に /permissions でこのフォルダを信頼してください"}
 
 	BranchBadName = Text{"%q cannot name a branch", "%q はブランチ名に使えません"}
+	BranchExists  = Text{"the branch %s already exists", "ブランチ %s はすでに存在します"}
 	BranchNoBase  = Text{"no other branch is known that this one came from; see /diff uncommitted or /diff session", "比較できる元のブランチが見つかりません。/diff uncommitted か /diff session を使ってください"}
 
 	PullOfFork       = Text{"#%d comes from %s's fork, which is not your remote; push to it with git push", "#%d は %s のフォークからのもので、手元のリモートとは異なります。git push でプッシュしてください"}

@@ -20,7 +20,7 @@ func (g git) checkBranchName(ctx context.Context, name string) error {
 		return i18n.BranchBadName.Err(name)
 	}
 	if taken, err := g.commit(ctx, heads+name); taken != "" || err != nil {
-		return cmp.Or(err, i18n.WorktreeExists.Err(name))
+		return cmp.Or(err, i18n.BranchExists.Err(name))
 	}
 	return nil
 }

@@ -91,3 +91,8 @@ func TestAFileThatHasBecomeAFolderBringsNothingUnticked(t *testing.T) {
 	check(t, err)
 	equal(t, "the commit and the status", sh(t, repo, "(git show --format= --name-status --no-renames; git status --porcelain) | xargs"), "D sub/c A sub/c/new M a ?? sub/c/.env")
 }
+
+func TestABranchThatExistsIsRefusedAsSuch(t *testing.T) {
+	err := checkoutOf(repository(t, oneCommit+"git branch taken")).NameBranch(ctx, "taken")
+	refused(t, err, "the branch taken already exists")
+}

@@ -65,12 +65,13 @@ func (w Worktree) Merge(ctx context.Context, shown chat.MergePlan, copyIgnored [
 	}
 	plan, err := w.planMerge(ctx, copyIgnored)
 	leave = w.fromTop(c, leave)
+	marked := without(plan.Marked, leave)
 	message = strings.TrimSpace(message)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(without(plan.Marked, leave)) > 0:
-		return nil, i18n.WorktreeMarked.Err(strings.Join(plan.Marked, ", "))
+	case len(marked) > 0:
+		return nil, i18n.WorktreeMarked.Err(strings.Join(marked, ", "))
 	case !slices.Equal(plan.Commits, shown.Commits) || !slices.Equal(plan.Changes, shown.Changes):
 		return nil, i18n.WorktreeChanged.Err()
 	case message == "":

@@ -277,3 +277,11 @@ func TestRepairFollowsAMoveAndMakesAWorktreeAgain(t *testing.T) {
 	w.Project = repository(t, oneCommit)
 	refused(t, w.Repair(ctx, nil), "the branch tasuki/w is not in")
 }
+
+func TestARefusedMergeNamesOnlyTheMarkersThatItWouldTake(t *testing.T) {
+	t.Parallel()
+	w := worktree(t, repository(t, oneCommit), "w")
+	sh(t, w.Dir, "echo '<<<<<<< ours' | tee a >b")
+	_, err := w.Merge(ctx, plannedMerge(t, w), nil, "Work", "a")
+	refused(t, err, "conflict markers: b")
+}
