@@ -14,15 +14,18 @@ const unwatchedTasks = time.Hour
 // An audience is who is there to watch the session and to answer it.
 type audience struct {
 	windows     int
-	unattended  bool // the work under way is a script's, so nobody is asked
-	leftRunning bool // the user has chosen to leave the work as it is
-	fullEnds    bool // the last window went without that choice
+	unattended  bool // The work under way is a script's, so nobody is asked.
+	leftRunning bool // The user has chosen to leave the work running as it is.
+	fullEnds    bool // The last window closed without that choice, so mode full ends with the turn.
 
-	// As of the last step.
+	// These are as of the last step.
 	work      api.Work
-	asking    string // the request that nobody saw, and that the user has been told of
-	tasksOnly bool   // with no window
+	notified  string // The key of the newest request that the user has had a notification of.
+	tasksOnly bool   // Only background tasks are running, and no window is attached.
 }
+
+// present reports whether a person is there to answer.
+func (a audience) present() bool { return a.windows > 0 && !a.unattended }
 
 func (m *Machine) setWindows(windows int) {
 	a := &m.audience
@@ -50,17 +53,17 @@ func (m *Machine) trustNow() api.Trust {
 	return m.trust
 }
 
-// attend runs after every input, and deals with what depends on who is watching.
-func (m *Machine) attend() {
+// followAudience runs after every input, and deals with what depends on who is watching.
+func (m *Machine) followAudience() {
 	if m.access != api.Writing || m.closing {
 		return
 	}
 	a, work := &m.audience, m.Work()
 	if a.windows > 0 && (work != api.Working || !a.unattended) {
-		m.leaveScriptBehind()
+		m.endUnattended()
 	}
 	if m.hold() != api.TurnRunning {
-		m.endFull()
+		m.endFullMode()
 	}
 	if a.windows == 0 {
 		m.notify(work)
@@ -72,17 +75,17 @@ func (m *Machine) attend() {
 	a.work, a.tasksOnly = work, tasksOnly
 }
 
-// leaveScriptBehind makes the session a person's again, in no wider a mode than a person chose.
-func (m *Machine) leaveScriptBehind() {
+// endUnattended makes the session a person's again, in no wider a mode than a person chose.
+func (m *Machine) endUnattended() {
 	m.audience.unattended = false
-	width := []chat.Mode{chat.ModePlan, chat.ModeAsk, chat.ModeEdits, chat.ModeFull}
-	if own := m.state.ChatMode; own != "" && slices.Index(width, own) < slices.Index(width, m.mode()) {
+	byWidth := []chat.Mode{chat.ModePlan, chat.ModeAsk, chat.ModeEdits, chat.ModeFull}
+	if own := m.state.ChatMode; own != "" && slices.Index(byWidth, own) < slices.Index(byWidth, m.mode()) {
 		m.setMode(own, false)
 	}
 }
 
-// endFull ends full mode after the turn in which the last window went.
-func (m *Machine) endFull() {
+// endFullMode ends full mode after the turn in which the last window went.
+func (m *Machine) endFullMode() {
 	if m.audience.fullEnds && m.mode() == chat.ModeFull {
 		m.setMode(chat.ModeAsk, false)
 	}
@@ -91,8 +94,8 @@ func (m *Machine) endFull() {
 func (m *Machine) notify(work api.Work) {
 	a := &m.audience
 	switch status := m.status(); {
-	case len(m.requests) > 0 && m.requests[0].Key != a.asking:
-		a.asking = m.requests[0].Key
+	case len(m.requests) > 0 && m.requests[0].Key != a.notified:
+		a.notified = m.requests[0].Key
 		m.do(Notify{status})
 	case a.work == api.Working && work != api.Working && m.step.client == 0 && status != chat.StatusIdle:
 		m.do(Notify{status})
@@ -107,6 +110,6 @@ func (m *Machine) endUnwatchedTasks() {
 	for _, task := range m.run.tasks {
 		titles = append(titles, task.Title)
 	}
-	m.notice(chat.Notice{Kind: chat.NoticeTasksEnded, Detail: listed(titles)})
-	m.retire()
+	m.notice(chat.Notice{Kind: chat.NoticeTasksEnded, Detail: shortList(titles)})
+	m.endRun()
 }

@@ -28,7 +28,7 @@ func (m *Machine) startCall(c policy.Case) *Call {
 	if len(call.Paths) == 0 && (r.Kind != chat.RequestCommand || onlyReads(r)) {
 		return nil
 	}
-	m.turn.calls[r.ToolID], m.turn.changes = running, true
+	m.turn.calls[r.ToolID], m.turn.mayHaveWritten = running, true
 	return call
 }
 
@@ -38,7 +38,7 @@ func onlyReads(r chat.Request) bool {
 
 // startUnheld notes a call that ran without the gate or a request having shown it.
 func (m *Machine) startUnheld(call Call) {
-	m.turn.changes = true
+	m.turn.mayHaveWritten = true
 	m.do(StartCall{call})
 }
 
@@ -64,7 +64,8 @@ func (m *Machine) endCall(c *card) {
 		if tool.Kind != chat.ToolRun {
 			call.Paths = paths(tool.Changes)
 		}
-		if tool.State == chat.ToolDenied || tool.Kind != chat.ToolRun && (len(call.Paths) == 0 || tool.State == chat.ToolFailed) {
+		mayHaveWritten := tool.Kind == chat.ToolRun || len(call.Paths) > 0 && tool.State != chat.ToolFailed
+		if tool.State == chat.ToolDenied || !mayHaveWritten {
 			return
 		}
 		m.startUnheld(call)

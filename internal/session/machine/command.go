@@ -11,8 +11,8 @@ import (
 	"tasuki/internal/session/api"
 )
 
-// command carries out what needs no journal at once. The rest waits while that
-// cannot be read, and is refused where it may not be written.
+// command carries out at once a command that needs no journal. Any other waits until
+// the journal has been read, and is refused if the journal is read-only.
 func (m *Machine) command(in Commanded) {
 	m.step.client = in.Client
 	switch c := in.Command.(type) {
@@ -22,31 +22,31 @@ func (m *Machine) command(in Commanded) {
 		m.interrupt()
 	case api.Stop:
 		m.interrupt()
-		m.retire()
+		m.endRun()
 	case api.LeaveRunning:
 		m.audience.leftRunning = true
 	case api.TakeBack:
 		m.takeBack(c.ID, c.Edit)
 	case api.LoggedIn:
 		if c.Agent == m.state.Agent { // a running CLI does not see a new login
-			m.retire()
+			m.endRun()
 		}
 	default:
 		send, isSend := c.(api.Send)
 		switch {
 		case m.access == api.ReadOnly:
 			m.refuse(i18n.StoreNewer.Err())
-		case isSend: // the outbox keeps it, should the journal be slow to come
+		case isSend: // The queue is stored apart from the journal, so a message need not wait.
 			m.send(send)
 		case m.access != api.Writing:
 			m.deferred = append(m.deferred, in)
 		default:
-			m.obey(c)
+			m.execute(c)
 		}
 	}
 }
 
-func (m *Machine) obey(command api.Command) {
+func (m *Machine) execute(command api.Command) {
 	switch c := command.(type) {
 	case api.Configure:
 		m.configure(c)
@@ -59,7 +59,7 @@ func (m *Machine) obey(command api.Command) {
 	case api.Answer:
 		m.answer(c.Request, c.Answer, c.Scope)
 	case api.HandPlan:
-		m.handPlan(c.Request, c.Agent)
+		m.delegatePlan(c.Request, c.Agent)
 	case api.GetOpinions:
 		m.getOpinions(c)
 	case api.Compact:
@@ -75,19 +75,19 @@ func (m *Machine) obey(command api.Command) {
 		m.shareKit(c)
 	case api.ShareServer:
 		m.do(SaveSharing{c.Key, c.Shared})
-		m.setUpChanged()
+		m.scheduleRestart()
 	case api.AddFolder:
 		m.addFolder(c.Path)
 	case api.RemoveFolder:
 		m.nextFolders = new(without(m.folders(), c.Path))
 	case api.HandOver:
-		m.handOver()
+		m.sendHandoffAlone()
 	case api.SetTrust:
 		m.setTrust(c.Trusted)
 	case api.Revoke:
 		m.revoke(c.Grant)
 	case api.FindPull:
-		m.pushed()
+		m.watchPull()
 	case api.Rename:
 		m.record(chat.Record{Type: chat.RecordTitle, Text: c.Title})
 	case api.StopTask:
@@ -118,9 +118,10 @@ func (m *Machine) configure(c api.Configure) {
 func (m *Machine) mode() chat.Mode { return cmp.Or(m.state.Mode, chat.ModeAsk) }
 
 func (m *Machine) setMode(mode chat.Mode, byScript bool) {
-	if mode != m.state.Mode || !byScript && m.state.ChatMode != "" {
+	replacesScriptMode := !byScript && m.state.ChatMode != ""
+	if mode != m.state.Mode || replacesScriptMode {
 		m.record(chat.Record{Type: chat.RecordMode, Mode: mode, Script: byScript})
-		m.reconsider()
+		m.settleByPolicy()
 	}
 }
 
@@ -132,7 +133,7 @@ func (m *Machine) setModel(model, effort string) {
 
 func (m *Machine) setTrust(trusted bool) {
 	if trust := api.TrustOf(trusted); trust != m.trust {
-		m.retire()
+		m.endRun()
 		m.trust = trust
 		m.do(SaveTrust{trusted})
 	}

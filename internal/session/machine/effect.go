@@ -20,13 +20,13 @@ type (
 		Options agents.Options
 		Check   bool // Started is to say what the resumed session holds.
 	}
-	// StopRun ends it. With Idle no command is running, so whatever has left one by now is spared.
+	// StopRun ends the CLI. Idle says that no command is running, and then the processes that earlier commands detached are spared.
 	StopRun struct{ Idle bool }
 	// SendPrompt starts a turn, once its message is on disk.
 	SendPrompt struct {
 		Prompt   agents.Prompt
 		Segments []chat.Segment // the user's message, if the prompt is one
-		Resend   int64          // or the record that holds it
+		Resend   int64          // the record of an earlier message, if the prompt sends that again
 		Handoff  *handoff.Spec  // nil when none is owed
 	}
 	// SendSteer adds a message to the running turn, once it is on disk.
@@ -43,7 +43,7 @@ type (
 		Start  *Call
 		Reads  bool // It changes nothing, so it need not wait for the turn's first checkpoint.
 	}
-	// SendAnswer settles a request, likewise.
+	// SendAnswer settles a request, and with Start takes a checkpoint first.
 	SendAnswer struct {
 		ID     string
 		Answer chat.Answer
@@ -51,7 +51,7 @@ type (
 	}
 	// StopTask ends a background task.
 	StopTask struct{ ID string }
-	// FindDetached looks for processes that have left the commands that are over.
+	// FindDetached looks for processes that finished commands have left running.
 	FindDetached struct{}
 )
 
@@ -82,7 +82,7 @@ type (
 		Ref int64
 		At  time.Time
 	}
-	// CloseVisit does so for a visit to the vendor's own client, as the given Turn if any was taken.
+	// CloseVisit takes the last checkpoint of a visit to the vendor's own client. Turn is the first turn taken there, if any was.
 	CloseVisit struct {
 		Turn  OpenTurn
 		Calls []PastCall
@@ -138,16 +138,16 @@ type (
 		Handoff  handoff.Spec
 		Question []chat.Segment
 	}
-	// CancelWork ends those that are under way, and a set-up, a commit or a push.
+	// CancelWork ends any opinion, set-up, commit or push that is under way.
 	CancelWork struct{}
-	// SetLimit says until when an agent is out. The zero time says that it has worked again.
+	// SetLimit says until when an agent is at its usage limit. The zero time says that it has worked again.
 	SetLimit struct {
 		Agent string
 		Until time.Time
 	}
-	// RememberAgent makes it the one that new sessions start on.
+	// RememberAgent makes an agent the one that new sessions start on.
 	RememberAgent struct{ Agent string }
-	// RememberModel makes it the agent's choice in new chats.
+	// RememberModel makes a model the agent's choice in new chats.
 	RememberModel struct {
 		Agent  string
 		Choice chat.ModelChoice
@@ -178,7 +178,7 @@ const (
 	LimitTimer
 	TasksTimer
 	PullTimer
-	timers
+	timerCount
 )
 
 // SetTimer replaces the timer of its kind.

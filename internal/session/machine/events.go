@@ -28,7 +28,7 @@ type card struct {
 	seq     int64
 	tool    chat.Tool
 	started time.Time
-	output  int
+	output  int // the bytes of live output recorded so far
 }
 
 func (m *Machine) report(in RunInput) {
@@ -45,7 +45,7 @@ func (m *Machine) report(in RunInput) {
 		if in.AtGate {
 			m.atGate(in)
 		} else {
-			m.asked(in)
+			m.requested(in)
 		}
 	}
 }
@@ -63,7 +63,7 @@ func (m *Machine) event(event agents.Event) {
 		m.serversChanged(e.All)
 	case agents.Tasks:
 		m.run.tasks = e.Running
-		m.armIdle()
+		m.setIdleTimer()
 	case agents.TurnStarted:
 		m.selfStarted()
 	case agents.Delivered:
@@ -92,12 +92,12 @@ func (m *Machine) event(event agents.Event) {
 	case agents.Exited:
 		m.exited(e.Why)
 	default:
-		m.writeDown(event)
+		m.recordEvent(event)
 	}
 }
 
-// writeDown handles the events that only need writing down.
-func (m *Machine) writeDown(event agents.Event) {
+// recordEvent handles the events that only need a record.
+func (m *Machine) recordEvent(event agents.Event) {
 	switch e := event.(type) {
 	case agents.ModelInUse:
 		if e.Model != m.agent().InUse {
@@ -106,7 +106,8 @@ func (m *Machine) writeDown(event agents.Event) {
 	case agents.Used:
 		m.recordAgent(chat.Record{Type: chat.RecordUsage, Usage: &e.Usage})
 	case agents.QuotaChanged:
-		if old := m.agent().Quota; e.Quota.Percent != old.Percent || e.Quota.Paid != old.Paid || !e.Quota.Resets.Equal(old.Resets) {
+		old := m.agent().Quota
+		if e.Quota.Percent != old.Percent || e.Quota.Paid != old.Paid || !e.Quota.Resets.Equal(old.Resets) {
 			m.recordAgent(chat.Record{Type: chat.RecordUsage, Quota: &e.Quota})
 			m.quotaChanged(old, e.Quota)
 			m.do(SaveQuota{m.state.Agent, e.Quota})
@@ -116,21 +117,22 @@ func (m *Machine) writeDown(event agents.Event) {
 			m.record(chat.Record{Type: chat.RecordTodos, Todos: e.Items})
 		}
 	case agents.Expanded:
-		if t := m.turn; t != nil && t.prompt == e.Prompt && t.command != 0 {
-			m.record(chat.Record{Type: chat.RecordText, Ref: t.command, Text: e.Body})
-			t.command = 0
+		if t := m.turn; t != nil && t.prompt == e.Prompt && t.unexpanded != 0 {
+			m.record(chat.Record{Type: chat.RecordText, Ref: t.unexpanded, Text: e.Body})
+			t.unexpanded = 0
 		}
 	case agents.Noted:
 		m.notice(e.Notice)
 	}
 }
 
+// selfStarted opens a turn that the CLI has begun without a prompt.
 func (m *Machine) selfStarted() {
 	if m.turn != nil {
 		return
 	}
 	if m.run.outdated { // it would go on from what the user has taken back
-		m.retire()
+		m.endRun()
 		return
 	}
 	hasAll := !m.state.Owed(m.state.Agent)
@@ -162,7 +164,8 @@ func (m *Machine) text(e agents.Text) {
 	if m.run.items == nil {
 		m.run.items = map[string]item{}
 	}
-	m.run.items[e.Item] = item{m.recordAgent(r), len(e.Delta)}
+	seq := m.recordAgent(r)
+	m.run.items[e.Item] = item{seq, len(e.Delta)}
 }
 
 func (m *Machine) toolChanged(tool chat.Tool, output string) {
@@ -182,7 +185,8 @@ func (m *Machine) toolChanged(tool chat.Tool, output string) {
 		tool.Duration = cmp.Or(c.tool.Duration, m.step.now.Sub(c.started))
 	}
 	c.tool = tool
-	c.seq = cmp.Or(c.seq, m.recordAgent(chat.Record{Type: chat.RecordTool, Ref: c.seq, Tool: &tool, Text: output}))
+	seq := m.recordAgent(chat.Record{Type: chat.RecordTool, Ref: c.seq, Tool: &tool, Text: output})
+	c.seq = cmp.Or(c.seq, seq)
 	if tool.State != chat.ToolRunning {
 		m.endCall(c)
 		m.notePush(tool)

@@ -37,7 +37,7 @@ func (m *Machine) reduceFiles(in Input) {
 	}
 }
 
-// Idle returns why the files cannot be had now, or nil.
+// Idle returns nil if the files can be taken now, and otherwise the reason why not.
 func (m *Machine) Idle() error {
 	switch hold := m.hold(); {
 	case m.access == api.ReadOnly:
@@ -72,15 +72,15 @@ func (m *Machine) undone(in Undone) {
 	conversation := in.Record.Undo.Conversation
 	m.record(in.Record)
 	if conversation {
-		m.wentBack()
+		m.conversationUndone()
 	}
 	if len(in.Message) > 0 {
 		m.do(GiveBack{in.Client, in.Message})
 	}
 	if in.Part {
-		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: listed(in.Paths) + " (1 hunk)"})
+		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: shortList(in.Paths) + " (1 hunk)"})
 	} else if !conversation && len(in.Paths) > 0 {
-		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: listed(in.Paths)})
+		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: shortList(in.Paths)})
 	}
 	if in.Recovered {
 		m.notice(chat.Notice{Kind: chat.NoticeUndoFinished})
@@ -89,14 +89,14 @@ func (m *Machine) undone(in Undone) {
 
 func (m *Machine) merged(conflicts []string) {
 	if len(conflicts) > 0 {
-		m.notice(chat.Notice{Kind: chat.NoticeConflict, Detail: listed(conflicts)})
+		m.notice(chat.Notice{Kind: chat.NoticeConflict, Detail: shortList(conflicts)})
 	} else {
 		m.notice(chat.Notice{Kind: chat.NoticeMerged, Detail: m.state.Base})
 	}
 }
 
-// listed names the first paths of any number, for a notice.
-func listed(paths []string) string {
+// shortList names the first paths of any number, for a notice.
+func shortList(paths []string) string {
 	const most = 40
 	if len(paths) > most {
 		return fmt.Sprintf("%s, … (+%d)", strings.Join(paths[:most], ", "), len(paths)-most)
@@ -108,7 +108,7 @@ func (m *Machine) moved(in Moved) {
 	if in.Place == m.state.Place && m.afterFiles != api.FolderGone {
 		return
 	}
-	m.retire()
+	m.endRun()
 	m.record(chat.Record{Type: chat.RecordMove, Place: &in.Place})
 	m.notice(chat.Notice{Kind: chat.NoticeMoved, Detail: in.Place.Dir})
 	m.trust, m.failure, m.afterFiles = in.Trust, nil, api.NothingToSend

@@ -11,7 +11,8 @@ func (m *Machine) handoffSpec(agent string) handoff.Spec {
 	a := m.state.Agents[agent]
 	info, _ := m.Info(agent)
 	spec := handoff.Spec{
-		Agent: agent, Dir: m.state.Dir, Todos: m.state.Todos, Since: a.Seen, Compacted: a.Compacted, Images: info.Can.Images && a.Overflows == 0,
+		Agent: agent, Dir: m.state.Dir, Todos: m.state.Todos, Since: a.Seen, Compacted: a.Compacted,
+		Images: info.Can.Images && a.Overflows == 0,
 		// Halving after each further overflow finds a size that a small model takes.
 		Budget: handoff.Budget >> min(max(a.Overflows-1, 0), 4),
 	}

@@ -22,12 +22,12 @@ type (
 	}
 	// Loaded says that the journal has been read, and can be written.
 	Loaded struct {
-		Page    chat.Page // its end
+		Page    chat.Page // the last page of the journal
 		State   chat.State
 		Trust   api.Trust
 		Missing string // the session's folder, if it is not there
 	}
-	// NotLoaded says that it cannot be read, or has a later format.
+	// NotLoaded says that the journal cannot be read, or has a later format.
 	NotLoaded struct {
 		Access api.Access
 		State  chat.State
@@ -64,8 +64,8 @@ type (
 	Started struct {
 		Failure     *chat.Notice
 		SessionLost bool
-		Held        *agents.Held // what the resumed session holds, if that was asked and could be read
-		Unreadable  bool         // it was asked, and could not
+		Held        *agents.Held // What the resumed session holds, if StartRun had Check.
+		Unreadable  bool         // StartRun had Check, but the session could not be read.
 	}
 	// Said is any event but a call or a request.
 	Said struct{ Event agents.Event }
@@ -95,7 +95,7 @@ type (
 		ID    string
 		Ready []string
 	}
-	// OpinionGiven answers an StartOpinion.
+	// OpinionGiven answers a StartOpinion.
 	OpinionGiven struct {
 		ID     string
 		Answer chat.Record
@@ -104,7 +104,7 @@ type (
 	// FilesTaken keeps any turn from starting until FilesReleased. It is refused
 	// while the session works, or if it has gone on since the record Last, unless that is negative.
 	FilesTaken struct{ Last int64 }
-	// FilesReleased ends that.
+	// FilesReleased lets turns start again.
 	FilesReleased struct{}
 	// Undone says that an undo's or a redo's files have been changed.
 	Undone struct {
@@ -119,7 +119,7 @@ type (
 	Merged struct{ Conflicts []string }
 	// Done brings the records of a commit, a push or a new name for the branch.
 	Done struct{ Records []chat.Record }
-	// PullFound answers a FindPull, or tells of one that the user has opened or asked about. It has no Number if none was found.
+	// PullFound answers a FindPull, or tells of a pull request that the user has opened or looked up. It has no Number if none was found.
 	PullFound struct{ Pull chat.PullRequest }
 	// SetupPrinted is the next piece of the set-up's output.
 	SetupPrinted struct{ Text string }
@@ -128,11 +128,11 @@ type (
 		Exit   *int
 		Output string
 	}
-	// ConflictsBrought says that they are in the worktree, for the agent to resolve.
+	// ConflictsBrought says that a merge's conflicts are in the worktree, for the agent to resolve.
 	ConflictsBrought struct{}
 	// VisitBegun ends the run and takes the files, for the vendor's own client. It may be refused.
 	VisitBegun struct{}
-	// VisitEnded gives them back, with the Records of the turns that were taken there.
+	// VisitEnded releases the files, with the Records of the turns that were taken there.
 	VisitEnded struct {
 		Records      []chat.Record
 		Checkpointed bool // a checkpoint was taken before the client began

@@ -14,7 +14,7 @@ import (
 
 // This file deals with what a CLI is given only at its start: the user's kit, and the session's other folders.
 
-// kitRead hears what the run is being started with.
+// kitRead notes what the run is being started with.
 func (m *Machine) kitRead(k api.AgentKit) {
 	m.run.kit, m.run.toShare = k, kit.Items(k.NeedConsent)
 	if left := kit.Items(k.Left); m.lastSwitch.seq != 0 && !slices.Equal(left, m.lastSwitch.left) {
@@ -23,7 +23,7 @@ func (m *Machine) kitRead(k api.AgentKit) {
 	}
 }
 
-// serversChanged names a server that fails once, however often its agent is started again.
+// serversChanged reports a failed server only once, however often its agent is started again.
 func (m *Machine) serversChanged(all []agents.Server) {
 	m.run.offered.Servers = all
 	for _, server := range all {
@@ -44,7 +44,7 @@ type lastSwitch struct {
 // awaitsSharing reports whether the next turn waits for the user's answer about the kit. Work that
 // nobody is watching, or that the fallback list has passed on, goes on with nothing shared.
 func (m *Machine) awaitsSharing() bool {
-	return len(m.run.toShare) > 0 && m.audience.windows > 0 && !m.audience.unattended && !m.run.byFallback
+	return len(m.run.toShare) > 0 && m.audience.present() && !m.run.byFallback
 }
 
 func (m *Machine) shareKit(c api.ShareKit) {
@@ -52,7 +52,7 @@ func (m *Machine) shareKit(c api.ShareKit) {
 	asked := len(m.run.toShare) > 0
 	m.run.toShare = nil
 	if c.Shared || !asked {
-		m.setUpChanged()
+		m.scheduleRestart()
 	}
 }
 
@@ -76,11 +76,11 @@ func (m *Machine) changeFolders() {
 	}
 	m.record(chat.Record{Type: chat.RecordFolders, Folders: *m.nextFolders})
 	m.nextFolders = nil
-	m.setUpChanged()
+	m.scheduleRestart()
 }
 
-// setUpChanged has the CLI started again, as soon as that ends no work.
-func (m *Machine) setUpChanged() {
+// scheduleRestart has the CLI started again, as soon as that ends no work.
+func (m *Machine) scheduleRestart() {
 	m.run.needsRestart = m.run.phase != stopped
 	if len(m.run.tasks) > 0 {
 		m.do(Alert{m.step.client, i18n.SetupPostponed.Err(m.title())})
@@ -89,13 +89,13 @@ func (m *Machine) setUpChanged() {
 
 func (m *Machine) restartIfNeeded() {
 	if m.run.needsRestart && m.turn == nil && len(m.run.tasks) == 0 {
-		m.retire()
+		m.endRun()
 		m.warm()
 	}
 }
 
-// ownCommand returns a message as a command that the CLI runs itself, if it is one of the user's that it has.
-// A CLI takes no handoff in front of a command, so one that tasuki can expand then goes as text.
+// ownCommand returns the command line for a message that names one of the user's commands which the CLI has loaded itself.
+// A CLI takes no handoff in front of a command. So while one is owed, a command that tasuki can expand is sent as text.
 func (m *Machine) ownCommand(segments []chat.Segment) (line string, found bool) {
 	name, arguments, found := chat.SlashCommand(segments)
 	at := slices.IndexFunc(m.run.offered.Commands, func(c agents.Command) bool { return strings.EqualFold(c.Name, name) })

@@ -15,13 +15,13 @@ const (
 	clockCheck = time.Minute
 )
 
-// limited deals with a turn that has ended at a usage limit.
-func (m *Machine) limited() {
+// limitReached deals with a turn that has ended at a usage limit.
+func (m *Machine) limitReached() {
 	if m.modelLimit() == nil {
-		m.do(SetLimit{m.state.Agent, m.resets()})
+		m.do(SetLimit{m.state.Agent, m.limitResets()})
 	}
-	if len(m.rules.Fallback) > 0 || m.audience.windows > 0 && !m.audience.unattended {
-		m.findNext(true)
+	if len(m.rules.Fallback) > 0 || m.audience.present() {
+		m.findNextAgent(true)
 	}
 }
 
@@ -35,7 +35,8 @@ func (m *Machine) modelLimit() *chat.Notice {
 
 // quotaChanged says once that paid usage has begun. The offer waits for the end of the turn.
 func (m *Machine) quotaChanged(old, quota chat.Quota) {
-	if quota.Paid && (!old.Paid || old.Resets.Before(m.step.now) && !old.Resets.IsZero() && quota.Resets.After(m.step.now)) {
+	newPeriod := !old.Resets.IsZero() && old.Resets.Before(m.step.now) && quota.Resets.After(m.step.now)
+	if quota.Paid && (!old.Paid || newPeriod) {
 		m.notice(chat.Notice{Kind: chat.NoticePaidUsage, Resets: quota.Resets})
 		if m.turn != nil {
 			m.turn.beganPaying = true
@@ -45,8 +46,8 @@ func (m *Machine) quotaChanged(old, quota chat.Quota) {
 
 // offerToStopPaying holds the follow-ups for a window's answer. The agent still works, so nothing switches by itself.
 func (m *Machine) offerToStopPaying() {
-	if m.audience.windows > 0 && !m.audience.unattended && m.blocked == api.NothingToSend && !m.wantsAutoPull() {
-		m.findNext(false)
+	if m.audience.present() && m.blocked == api.NothingToSend && !m.wantsAutoPull() {
+		m.findNextAgent(false)
 	}
 }
 
@@ -54,12 +55,13 @@ func (m *Machine) offerToStopPaying() {
 func (m *Machine) offerAgain() {
 	hold := m.hold()
 	idle := hold == api.NothingToSend || hold == api.HeldByUser || hold == api.AfterFailure
-	if idle && m.audience.windows > 0 && m.state.Status == chat.StatusRateLimited && (m.agent().LimitedUntil.After(m.step.now) || m.modelLimit() != nil) {
-		m.findNext(false)
+	stillLimited := m.agent().LimitedUntil.After(m.step.now) || m.modelLimit() != nil
+	if idle && m.audience.windows > 0 && m.state.Status == chat.StatusRateLimited && stillLimited {
+		m.findNextAgent(false)
 	}
 }
 
-func (m *Machine) resets() time.Time {
+func (m *Machine) limitResets() time.Time {
 	if limit := m.modelLimit(); limit != nil && limit.Resets.After(m.step.now) {
 		return limit.Resets
 	}
@@ -69,8 +71,8 @@ func (m *Machine) resets() time.Time {
 	return m.step.now.Add(RetryLimitAfter)
 }
 
-// findNext looks for an agent to carry on. With automatic, one on the fallback list needs no answer.
-func (m *Machine) findNext(automatic bool) {
+// findNextAgent looks for an agent to carry on. With automatic, one on the fallback list needs no answer.
+func (m *Machine) findNextAgent(automatic bool) {
 	all := m.agentNames()
 	at := slices.Index(all, m.state.Agent)
 	var candidates []string
@@ -80,16 +82,19 @@ func (m *Machine) findNext(automatic bool) {
 		}
 	}
 	m.blocked = api.FindingAgent
-	m.search(search{forLimit: true, automatic: automatic}, candidates)
+	m.startSearch(search{forLimit: true, automatic: automatic}, candidates)
 }
 
-func (m *Machine) nextFound(s search, ready []string) {
-	next := append(ready, "")[0]
+func (m *Machine) nextAgentFound(s search, ready []string) {
+	var next string
+	if len(ready) > 0 {
+		next = ready[0]
+	}
 	if s.automatic && slices.Contains(m.rules.Fallback, next) {
 		m.switchTo(next)
 		return
 	}
-	offer := api.Offer{ID: s.id, Next: next, Resets: m.resets(), Paid: m.state.Status == chat.StatusCompleted}
+	offer := api.Offer{ID: s.id, Next: next, Resets: m.limitResets(), Paid: m.state.Status == chat.StatusCompleted}
 	if limit := m.modelLimit(); limit != nil {
 		offer.Model, offer.Instead = limit.Model, limit.Instead
 	}
@@ -135,7 +140,8 @@ func (m *Machine) checkLimit() {
 	if m.blocked != api.WaitingForLimit {
 		return
 	}
-	if left := m.offer.Resets.Sub(m.step.now.Round(0)); left > 0 {
+	left := m.offer.Resets.Sub(m.step.now.Round(0)) // Round drops the monotonic clock, which stands still during sleep.
+	if left > 0 {
 		m.setTimer(LimitTimer, min(left, clockCheck))
 		return
 	}

@@ -20,11 +20,11 @@ func (m *Machine) load(in Loaded) {
 			choice := m.rules.Models[agent]
 			m.record(chat.Record{Type: chat.RecordModel, Agent: agent, Model: choice.Model, Effort: choice.Effort})
 		}
-		m.setUp()
+		m.beginSetup()
 	} else if m.state.Mode == chat.ModeFull {
 		m.setMode(chat.ModeAsk, m.state.ChatMode != "")
 	}
-	m.noteTaken(in.Page.Records)
+	m.noteJournaled(in.Page.Records)
 	m.endLostSetup(in.Page.Records)
 	if m.state.Status == chat.StatusRunning {
 		m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: chat.StatusInterrupted})
@@ -33,25 +33,25 @@ func (m *Machine) load(in Loaded) {
 		m.notice(chat.Notice{Kind: chat.NoticeDamaged, Detail: strconv.Itoa(count)})
 	}
 	if in.Missing != "" {
-		m.failed(&chat.Notice{Kind: chat.NoticeFolderGone, Detail: in.Missing})
+		m.holdAfterFailure(&chat.Notice{Kind: chat.NoticeFolderGone, Detail: in.Missing})
 	}
 	m.offerAgain()
 	m.refreshPull()
-	m.obeyDeferred()
+	m.executeDeferred()
 }
 
-// noteTaken learns which messages a page holds, and drops any that reached it from the queue just before a crash.
-func (m *Machine) noteTaken(records []chat.Record) {
+// noteJournaled learns which messages a page holds, and drops any that reached it from the queue just before a crash.
+func (m *Machine) noteJournaled(records []chat.Record) {
 	ids := map[int64]string{}
 	for _, r := range records {
 		switch r.Type {
 		case chat.RecordUserInput:
-			ids[r.Seq], m.taken[r.ID] = r.ID, true
+			ids[r.Seq], m.journaled[r.ID] = r.ID, true
 		case chat.RecordRetract: // a steer that went back to the queue
-			delete(m.taken, ids[r.Ref])
+			delete(m.journaled, ids[r.Ref])
 		}
 	}
-	m.queue = slices.DeleteFunc(m.queue, func(q queued) bool { return m.taken[q.ID] })
+	m.queue = slices.DeleteFunc(m.queue, func(q queued) bool { return m.journaled[q.ID] })
 }
 
 func (m *Machine) notLoaded(in NotLoaded) {
@@ -62,12 +62,12 @@ func (m *Machine) notLoaded(in NotLoaded) {
 			m.do(GiveBack{q.from, q.Segments})
 		}
 		m.queue = nil
-		m.obeyDeferred()
+		m.executeDeferred()
 	}
 }
 
-// obeyDeferred carries out the commands that came before the journal. Their clients no longer wait for a refusal.
-func (m *Machine) obeyDeferred() {
+// executeDeferred carries out the commands that came before the journal. Their clients no longer wait for a refusal.
+func (m *Machine) executeDeferred() {
 	deferred := m.deferred
 	m.deferred = nil
 	for _, c := range deferred {
@@ -81,11 +81,11 @@ func (m *Machine) obeyDeferred() {
 	}
 }
 
-// restore takes up a stored queue, which waits for Enter.
-func (m *Machine) restore(messages []chat.Message) {
+// restoreQueue takes up a stored queue, which waits for Enter.
+func (m *Machine) restoreQueue(messages []chat.Message) {
 	var waiting []queued
 	for _, message := range messages {
-		if !m.taken[message.ID] && m.queued(message.ID) < 0 {
+		if !m.hasMessage(message.ID) {
 			waiting = append(waiting, queued{Queued: api.Queued{Message: message, Held: true}})
 		}
 	}

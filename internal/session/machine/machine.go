@@ -21,7 +21,7 @@ type Rules struct {
 	IdleAfter time.Duration
 	AutoPull  bool
 	Setup     string   // the command that prepares a new worktree
-	Seed      [32]byte // of its ids
+	Seed      [32]byte // The ids that the machine makes follow from it.
 
 	// These are for a session whose journal is empty.
 	Models map[string]chat.ModelChoice // by agent
@@ -39,24 +39,25 @@ type Machine struct {
 	state    chat.State
 	access   api.Access
 	trust    api.Trust
-	deferred []Commanded // they wait for the journal
+	deferred []Commanded // These commands wait for the journal to be read.
 	closing  bool
-	timers   [timers]int // the ID of each one's newest setting
+	timers   [timerCount]int // The ID of each timer's newest setting.
 
 	epoch         int
 	run           run
 	turn          *turn
 	lastSwitch    lastSwitch
-	failedServers []string  // as agent:name
-	nextFolders   *[]string // nil unless they are about to change
-	// unclosed is the turn whose changes the next one waits for, so that they stand in its own exchange.
+	failedServers []string  // The MCP servers whose failure has been reported, as agent:name.
+	nextFolders   *[]string // The session's other folders, if they are about to change.
+	// unclosed is a turn that waits for its last checkpoint. The next turn waits
+	// too, so that the record of what changed is written in the right exchange.
 	unclosed unclosedTurn
 
 	queue      []queued
-	own        *ownPrompt      // goes before the queue
-	taken      map[string]bool // the ids of the messages that are in the journal's last page, or have come since
-	blocked    api.Hold        // what keeps all of the queue waiting; NothingToSend if nothing does
-	afterFiles api.Hold        // what blocked becomes again once the files are released
+	own        *ownPrompt      // It is sent before the queue.
+	journaled  map[string]bool // The ids of the newest messages in the journal. A message that is sent again is dropped.
+	blocked    api.Hold        // It keeps all of the queue waiting, unless it is NothingToSend.
+	afterFiles api.Hold        // It is what blocked becomes once the files are released.
 	offer      *api.Offer
 	failure    *chat.Notice
 	// startFailure is the last start that failed, until a turn begins.
@@ -82,7 +83,7 @@ type step struct {
 // New returns the machine of a session whose journal has not been read yet.
 func New(rules Rules) *Machine {
 	return &Machine{
-		rules: rules, random: rand.NewChaCha8(rules.Seed), taken: map[string]bool{},
+		rules: rules, random: rand.NewChaCha8(rules.Seed), journaled: map[string]bool{},
 		state: chat.State{Place: rules.Place, Agent: rules.Agent, Mode: rules.Mode, Status: chat.StatusIdle},
 	}
 }
@@ -93,8 +94,8 @@ func (m *Machine) Step(now time.Time, in Input) (records []chat.Record, effects 
 	m.reduce(in)
 	m.changeFolders()
 	m.restartIfNeeded()
-	m.pump()
-	m.attend()
+	m.startNextTurn()
+	m.followAudience()
 	records, effects, m.step = m.step.records, m.step.effects, step{}
 	return records, effects
 }
@@ -104,7 +105,7 @@ func (m *Machine) reduce(in Input) {
 	case Commanded:
 		m.command(in)
 	case Report:
-		// This is the one gate on all that a run reports: what a retired run still says is dropped.
+		// All that a run reports passes here, so what a run says after its end is dropped.
 		if in.Epoch == m.epoch {
 			m.report(in.Input)
 		}
@@ -113,7 +114,7 @@ func (m *Machine) reduce(in Input) {
 	case NotLoaded:
 		m.notLoaded(in)
 	case QueueRead:
-		m.restore(in.Queue)
+		m.restoreQueue(in.Queue)
 	case WindowsChanged:
 		m.setWindows(in.Windows)
 	case TimerFired:
@@ -123,13 +124,13 @@ func (m *Machine) reduce(in Input) {
 	case Closing:
 		m.closing = true
 		m.endUnwatchedTasks()
-		m.retire()
+		m.endRun()
 	case TurnClosed:
 		m.turnClosed(in)
 	case PullFound:
 		m.pullFound(in)
 	case SharingChanged:
-		m.setUpChanged()
+		m.scheduleRestart()
 	case VisitBegun:
 		m.beginVisit()
 	case VisitEnded:
@@ -147,11 +148,11 @@ func (m *Machine) timerFired(timer Timer) {
 	switch timer {
 	case IdleTimer:
 		if m.turn == nil && len(m.run.tasks) == 0 && !m.pending() {
-			m.retire()
+			m.endRun()
 		}
 	case InterruptTimer:
 		if m.turn != nil && m.turn.interrupting {
-			m.retire()
+			m.endRun()
 		}
 	case LimitTimer:
 		m.checkLimit()
@@ -217,7 +218,7 @@ func (m *Machine) agentNames() []string {
 // newID returns a version 4 UUID, which is what the CLIs take as a prompt's id.
 func (m *Machine) newID() string {
 	var b [16]byte
-	_, _ = m.random.Read(b[:]) // it never fails
+	_, _ = m.random.Read(b[:]) // It never fails.
 	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
 	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }

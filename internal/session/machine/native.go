@@ -24,14 +24,15 @@ func (m *Machine) saveNative() {
 	m.recordAgent(r)
 }
 
-// opened hears the native id. A session that changes in mid-turn may lack what the old one held.
+// opened notes the native id. A session that changes in mid-turn may lack what the old one held.
 func (m *Machine) opened(native string) {
 	m.run.native = native
 	switch t := m.turn; {
 	case m.run.forked:
 		m.recordAgent(chat.Record{Type: chat.RecordForked, ID: native})
 	case t != nil && native != m.agent().Native:
-		t.carriesAll, t.delivered = t.carriesAll && t.first && !t.delivered, false
+		t.carriesAll = t.carriesAll && t.first && !t.delivered
+		t.delivered = false
 		m.saveNative()
 	}
 }
@@ -48,11 +49,11 @@ func (m *Machine) dropNative() {
 	m.recordAgent(chat.Record{Type: chat.RecordNative})
 }
 
-// wentBack follows an undo or a redo of the conversation. A run that no longer fits
+// conversationUndone follows an undo or a redo of the conversation. A run that no longer fits
 // is kept until the next prompt, so that an undo which is taken back costs nothing.
-func (m *Machine) wentBack() {
+func (m *Machine) conversationUndone() {
 	if m.run.phase == starting || m.run.forked {
-		m.retire()
+		m.endRun()
 	}
 	a := m.agent()
 	m.run.outdated = m.run.phase != stopped && (a.Fork || a.Native != m.run.native)
@@ -76,5 +77,6 @@ func hasGaps(n chat.NativeState, held agents.Held) bool {
 	case n.FirstPrompt != "" && first >= 0 && last-first+1 < n.Prompts:
 		return true
 	}
-	return slices.ContainsFunc(held.Prompts[:last+1][min(max(first, 0), last+1):], func(p agents.HeldPrompt) bool { return p.Damaged })
+	from := min(max(first, 0), last+1)
+	return slices.ContainsFunc(held.Prompts[from:last+1], func(p agents.HeldPrompt) bool { return p.Damaged })
 }

@@ -10,7 +10,7 @@ import (
 	"tasuki/internal/session/api"
 )
 
-// An opinion is a question that is out with another agent.
+// An opinion is a second opinion that another agent is working on.
 type opinion struct {
 	id, agent string
 	client    ClientID
@@ -19,13 +19,13 @@ type opinion struct {
 // A search is a probe of agents that is under way.
 type search struct {
 	id        string
-	forLimit  bool // else it is for second opinions
-	automatic bool
+	forLimit  bool // It looks for an agent to carry on. Otherwise it looks for agents to give opinions.
+	automatic bool // An agent on the fallback list may take over without the user being given.
 	client    ClientID
 	question  []chat.Segment
 }
 
-func (m *Machine) search(s search, candidates []string) {
+func (m *Machine) startSearch(s search, candidates []string) {
 	s.id = m.newID()
 	m.searches = append(m.searches, s)
 	m.do(FindAgents{s.id, candidates, s.forLimit})
@@ -39,8 +39,10 @@ func (m *Machine) agentsFound(in AgentsFound) {
 	s := m.searches[i]
 	m.searches = slices.Delete(m.searches, i, i+1)
 	if s.forLimit {
-		m.nextFound(s, in.Ready)
-	} else if err := m.askEach(s.client, in.Ready, s.question); err != nil {
+		m.nextAgentFound(s, in.Ready)
+		return
+	}
+	if err := m.startOpinions(s.client, in.Ready, s.question); err != nil {
 		m.do(Alert{s.client, err})
 	}
 }
@@ -53,21 +55,21 @@ func (m *Machine) getOpinions(c api.GetOpinions) {
 	case m.blocked == api.FolderGone:
 		err = i18n.SessionFolderGone.Err(m.state.Dir)
 	case c.Agents != nil:
-		err = m.askEach(m.step.client, c.Agents, c.Question)
+		err = m.startOpinions(m.step.client, c.Agents, c.Question)
 	default:
 		others := slices.DeleteFunc(m.agentNames(), func(name string) bool {
 			info, _ := m.Info(name)
 			return name == m.state.Agent || !info.Can.ReadOnly
 		})
-		m.search(search{client: m.step.client, question: c.Question}, others)
+		m.startSearch(search{client: m.step.client, question: c.Question}, others)
 	}
 	if err != nil {
 		m.refuse(err)
 	}
 }
 
-// askEach returns why some of the agents could not be asked.
-func (m *Machine) askEach(client ClientID, names []string, question []chat.Segment) (refusals error) {
+// startOpinions starts an opinion with each agent that can give one, and returns why the others cannot.
+func (m *Machine) startOpinions(client ClientID, names []string, question []chat.Segment) (refusals error) {
 	if len(names) == 0 {
 		return i18n.SessionNobodyToAsk.Err()
 	}
@@ -96,10 +98,10 @@ func (m *Machine) opinionGiven(in OpinionGiven) {
 	if i < 0 {
 		return
 	}
-	asked := m.opinions[i]
+	given := m.opinions[i]
 	m.opinions = slices.Delete(m.opinions, i, i+1)
 	if in.Err != nil {
-		m.do(Alert{asked.client, i18n.AgentFailure(asked.agent, in.Err)})
+		m.do(Alert{given.client, i18n.AgentFailure(given.agent, in.Err)})
 	} else {
 		m.record(in.Answer)
 	}

@@ -17,13 +17,13 @@ const (
 
 // A pullWatch is when the session's pull request is next looked up.
 type pullWatch struct {
-	asking bool
-	asked  time.Time
-	pause  time.Duration
+	lookingUp bool
+	lookedUp  time.Time     // when the last look-up began
+	pause     time.Duration // between look-ups
 }
 
-// pushed has the session look for a pull request from now on.
-func (m *Machine) pushed() {
+// watchPull has the session look for a pull request from now on.
+func (m *Machine) watchPull() {
 	if !m.state.Pushed {
 		m.record(chat.Record{Type: chat.RecordPull})
 	}
@@ -34,21 +34,21 @@ func (m *Machine) pushed() {
 // notePush sees whether a command of the agent's has pushed, or opened a pull request.
 func (m *Machine) notePush(tool chat.Tool) {
 	if tool.Kind == chat.ToolRun && tool.State == chat.ToolDone && policy.Publishes(tool.Target) {
-		m.pushed()
+		m.watchPull()
 	}
 }
 
 func (m *Machine) findPull() {
-	if m.state.Pushed && m.trust == api.Trusted && !m.pull.asking && !m.closing {
-		m.pull.asking, m.pull.asked = true, m.step.now
+	if m.state.Pushed && m.trust == api.Trusted && !m.pull.lookingUp && !m.closing {
+		m.pull.lookingUp, m.pull.lookedUp = true, m.step.now
 		m.do(FindPull{m.state.Pull})
 	}
 }
 
-// refreshPull is findPull for when someone is looking, and it may be out of date.
+// refreshPull looks an open pull request up again if a window shows it, but no sooner than pullSoonest after the last time.
 func (m *Machine) refreshPull() {
 	over := m.state.Pull.Number > 0 && !m.state.Pull.Live()
-	switch wait := m.pull.asked.Add(pullSoonest).Sub(m.step.now); {
+	switch wait := m.pull.lookedUp.Add(pullSoonest).Sub(m.step.now); {
 	case m.audience.windows == 0 || over || !m.state.Pushed:
 	case wait > 0:
 		m.setTimer(PullTimer, wait)
@@ -59,7 +59,7 @@ func (m *Machine) refreshPull() {
 
 func (m *Machine) pullFound(in PullFound) {
 	w := &m.pull
-	w.asking, w.pause = false, min(max(2*w.pause, pullSoonest), pullLatest)
+	w.lookingUp, w.pause = false, min(max(2*w.pause, pullSoonest), pullLatest)
 	if in.Pull.Number > 0 && in.Pull != m.state.Pull || !m.state.Pushed {
 		m.record(chat.Record{Type: chat.RecordPull, Pull: &in.Pull})
 		w.pause = pullSoonest

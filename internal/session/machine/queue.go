@@ -21,7 +21,7 @@ type queued struct {
 type ownPrompt struct {
 	kind agents.PromptKind
 	text string
-	goOn bool // it asks the agent to finish the last turn
+	goOn bool // It tells the agent to finish the last turn.
 }
 
 // These prompts are English, like the handoff.
@@ -31,12 +31,15 @@ const (
 	PromptResolve = "The branch that this work came from has been merged into this folder, with conflicts. Resolve each one so that the intent of both sides is kept and no conflict marker is left. Do not commit. Reply in the language that the user writes in."
 )
 
-// maxTaken bounds the ids that are kept to tell a message that is sent again. That happens within moments.
-const maxTaken = 256
+// maxJournaled bounds the ids that are kept to recognise a message that is sent twice. A client sends again within moments, so few are needed.
+const maxJournaled = 256
 
-func (m *Machine) queued(id string) int {
+func (m *Machine) queueIndex(id string) int {
 	return slices.IndexFunc(m.queue, func(q queued) bool { return q.ID == id })
 }
+
+// hasMessage reports whether a message is in the journal or the queue already.
+func (m *Machine) hasMessage(id string) bool { return m.journaled[id] || m.queueIndex(id) >= 0 }
 
 func (m *Machine) nextQueued() int {
 	return slices.IndexFunc(m.queue, func(q queued) bool { return !q.Held })
@@ -48,7 +51,11 @@ func (m *Machine) pending() bool {
 }
 
 func (m *Machine) send(c api.Send) {
-	if m.taken[c.ID] || m.queued(c.ID) >= 0 || c.Steer && m.steer(c.Message) {
+	if m.hasMessage(c.ID) {
+		return
+	}
+	if c.Steer && m.canSteer(c.Segments) {
+		m.sendSteer(c.Message)
 		return
 	}
 	if m.blocked == api.AfterFailure || m.atLimit() {
@@ -63,23 +70,25 @@ func (m *Machine) send(c api.Send) {
 	}
 }
 
-// steer sends a message into the running turn, and reports whether that could be done.
-func (m *Machine) steer(message chat.Message) bool {
+// canSteer reports whether a message can be sent into the running turn.
+func (m *Machine) canSteer(segments []chat.Segment) bool {
 	t := m.turn
-	if t == nil || m.namesCommand(message.Segments) || !t.delivered || t.steer != nil || t.interrupting || !m.info().Can.Steer || api.Fits(m.info(), message.Segments) != nil {
-		return false
-	}
-	prompt := m.prompt(agents.PromptMessage)
-	t.steer = &steer{message, m.recordMessage(message, true), prompt.ID, m.step.client}
+	turnIsReady := t != nil && t.delivered && t.steer == nil && !t.interrupting
+	return turnIsReady && m.info().Can.Steer && !m.namesCommand(segments) && api.Fits(m.info(), segments) == nil
+}
+
+func (m *Machine) sendSteer(message chat.Message) {
+	prompt := m.newPrompt(agents.PromptMessage)
+	seq := m.recordMessage(message, true)
+	m.turn.steer = &steer{message, seq, prompt.ID, m.step.client}
 	m.do(SendSteer{prompt, message.Segments})
-	return true
 }
 
 func (m *Machine) recordMessage(message chat.Message, steer bool) int64 {
-	if len(m.taken) >= maxTaken {
-		clear(m.taken)
+	if len(m.journaled) >= maxJournaled {
+		clear(m.journaled)
 	}
-	m.taken[message.ID] = true
+	m.journaled[message.ID] = true
 	return m.record(chat.Record{Type: chat.RecordUserInput, ID: message.ID, Segments: message.Segments, Steer: steer})
 }
 
@@ -122,8 +131,8 @@ func (m *Machine) goOn() {
 	}
 }
 
-// unanswered returns the message that an agent gets in place of a request to go
-// on, or 0. A CLI keeps a prompt whose turn failed, so it never gets one twice.
+// unanswered returns the record of the message to send again in place of PromptGoOn, or 0. That is only for
+// an agent that has not seen the message: a CLI keeps a prompt whose turn failed, and must not get it twice.
 func (m *Machine) unanswered(agent string) int64 {
 	if a := m.state.Agents[agent]; m.state.Open && !m.state.Begun && a.Seen < m.state.Message && a.Overflows == 0 {
 		return m.state.Message
@@ -155,7 +164,7 @@ func (m *Machine) runNext(p ownPrompt) {
 
 // takeBack removes a message from the queue, and with edit returns it to the draft.
 func (m *Machine) takeBack(id string, edit bool) {
-	i := m.queued(id)
+	i := m.queueIndex(id)
 	if i < 0 {
 		return
 	}
@@ -165,14 +174,14 @@ func (m *Machine) takeBack(id string, edit bool) {
 	m.queue = slices.Delete(m.queue, i, i+1)
 }
 
-// pump starts the next turn if one can start. It runs after every input.
-func (m *Machine) pump() {
+// startNextTurn starts the next turn if one can start. It runs after every input.
+func (m *Machine) startNextTurn() {
 	for m.turn == nil && m.pending() {
 		if m.run.outdated {
-			m.retire()
+			m.endRun()
 		}
 		if m.own == nil && !m.queue[m.nextQueued()].unattended {
-			m.leaveScriptBehind()
+			m.endUnattended()
 		}
 		if m.run.phase != ready || m.trustNow() == api.Unanswered {
 			m.warm()

@@ -34,7 +34,7 @@ func (m *Machine) atGate(in Examined) {
 	m.do(rule)
 }
 
-func (m *Machine) asked(in Examined) {
+func (m *Machine) requested(in Examined) {
 	r := in.Case.Request
 	if m.turn == nil || m.turn.interrupting {
 		m.do(SendAnswer{ID: r.ID})
@@ -43,18 +43,15 @@ func (m *Machine) asked(in Examined) {
 	m.turn.grants = in.Grants
 	key := m.newID()
 	m.requests = append(m.requests, request{api.Request{Request: r, Key: key, Offer: policy.Offer(in.Case)}, in.Case})
-	m.reconsider()
-	if m.request(key) >= 0 && r.ToolID != "" {
+	m.settleByPolicy()
+	if m.requestIndex(key) >= 0 && r.ToolID != "" {
 		m.pauseCall(r.ToolID)
 	}
 }
 
-// reconsider answers each open request that the mode or a grant now settles.
-func (m *Machine) reconsider() {
+// settleByPolicy answers each open request that the mode or a grant now settles.
+func (m *Machine) settleByPolicy() {
 	for _, r := range slices.Clone(m.requests) {
-		if m.request(r.Key) < 0 {
-			continue
-		}
 		switch policy.Decide(m.mode(), slices.Concat(m.grants, m.turn.grants), r.judged) {
 		case policy.Allow:
 			m.settle(r, chat.Answer{Allow: true})
@@ -74,10 +71,10 @@ func (m *Machine) denyUnattended(r request) {
 	if r.Kind != chat.RequestPlan && !m.turn.toldNobody {
 		answer.Message, m.turn.toldNobody = NobodyToAsk, true
 	}
-	m.settle(r, m.decided(r.Request.Request, answer))
+	m.settle(r, m.recordDecision(r.Request.Request, answer))
 }
 
-func (m *Machine) request(key string) int {
+func (m *Machine) requestIndex(key string) int {
 	return slices.IndexFunc(m.requests, func(r request) bool { return r.Key == key })
 }
 
@@ -90,9 +87,9 @@ func (m *Machine) settle(r request, answer chat.Answer) {
 	m.do(send)
 }
 
-// take removes an open request, so that nothing else settles it.
-func (m *Machine) take(key string) (request, bool) {
-	i := m.request(key)
+// takeRequest removes an open request, so that nothing else settles it.
+func (m *Machine) takeRequest(key string) (request, bool) {
+	i := m.requestIndex(key)
 	if i < 0 {
 		return request{}, false
 	}
@@ -101,14 +98,14 @@ func (m *Machine) take(key string) (request, bool) {
 	return r, true
 }
 
-// answer is the user's word on a request. One that is no longer open ignores it.
+// answer settles a request as the user has decided. It does nothing if the request is no longer open.
 func (m *Machine) answer(key string, answer chat.Answer, scope api.Scope) {
-	r, open := m.take(key)
+	r, open := m.takeRequest(key)
 	if !open {
 		return
 	}
 	m.restartCard(r.ToolID)
-	m.settle(r, m.decided(r.Request.Request, answer))
+	m.settle(r, m.recordDecision(r.Request.Request, answer))
 	switch {
 	case !answer.Allow:
 	case scope == api.ForSession:
@@ -117,12 +114,12 @@ func (m *Machine) answer(key string, answer chat.Answer, scope api.Scope) {
 		m.turn.grants = slices.Concat(m.turn.grants, r.Offer)
 		m.do(SaveGrants{Add: r.Offer})
 	}
-	m.reconsider()
+	m.settleByPolicy()
 }
 
-// decided writes down an answer that later agents need, and leaves plan mode
+// recordDecision writes down an answer that later agents need, and leaves plan mode
 // for an approved plan. It returns the answer with the mode that now holds.
-func (m *Machine) decided(request chat.Request, answer chat.Answer) chat.Answer {
+func (m *Machine) recordDecision(request chat.Request, answer chat.Answer) chat.Answer {
 	if request.Kind == chat.RequestPlan && answer.Allow {
 		if m.mode() == chat.ModePlan || answer.Mode != "" {
 			m.setMode(cmp.Or(answer.Mode, chat.ModeAsk), false)
@@ -142,15 +139,17 @@ func (m *Machine) decided(request chat.Request, answer chat.Answer) chat.Answer 
 	return answer
 }
 
-// handPlan approves a plan, and has another agent carry it out.
-func (m *Machine) handPlan(key, agent string) {
-	switch {
-	case m.request(key) < 0:
+// delegatePlan approves a plan, and has another agent carry it out.
+func (m *Machine) delegatePlan(key, agent string) {
+	switch err := m.checkAgent(agent); {
+	case m.requestIndex(key) < 0:
 	case agent == m.state.Agent:
 		m.answer(key, chat.Answer{Allow: true}, api.Once)
-	case m.knows(agent):
-		plan, _ := m.take(key)
-		m.decided(plan.Request.Request, chat.Answer{Allow: true})
+	case err != nil:
+		m.refuse(err)
+	default:
+		plan, _ := m.takeRequest(key)
+		m.recordDecision(plan.Request.Request, chat.Answer{Allow: true})
 		m.switchTo(agent)
 		m.own = &ownPrompt{text: PromptPlan + plan.Detail}
 	}

@@ -25,13 +25,13 @@ type run struct {
 	native, dir string
 	forked      bool         // Its native session is a copy that has had no prompt yet.
 	outdated    bool         // An undo has taken back some of what it holds.
-	exit        *chat.Notice // of a CLI that died before Start returned
+	exit        *chat.Notice // Why the CLI died, if that was before Start returned.
 	tasks       []agents.Task
 	offered     api.Offered
 
 	kit          api.AgentKit
 	toShare      []chat.KitItem // The user has yet to be asked about these.
-	byFallback   bool           // The fallback list chose its agent, so that question holds nothing up.
+	byFallback   bool           // The fallback list chose its agent, so no message waits for the question about the kit.
 	needsRestart bool           // The kit or the folders have changed since its start.
 
 	// The blocks of this exchange, by the CLI's own ids.
@@ -55,7 +55,7 @@ func (m *Machine) warm() {
 		m.startFailed(&chat.Notice{Kind: chat.NoticeNotInstalled})
 		return
 	}
-	if a := m.agent(); a.Fork && (a.Native == "" || a.LastPrompt == "" || !m.info().Can.Fork) {
+	if m.agent().Fork && !m.canFork() {
 		m.dropNative()
 	}
 	a := m.agent()
@@ -64,7 +64,14 @@ func (m *Machine) warm() {
 	if a.Fork {
 		options.ForkAfter = a.LastPrompt
 	}
-	m.do(StartRun{m.state.Agent, m.epoch, options, a.Native != "" && a.Seen > 0 && m.info().Can.Fork})
+	check := a.Native != "" && a.Seen > 0 && m.info().Can.Fork
+	m.do(StartRun{Agent: m.state.Agent, Epoch: m.epoch, Options: options, Check: check})
+}
+
+// canFork reports whether the agent can copy its native session up to the last prompt that still stands.
+func (m *Machine) canFork() bool {
+	a := m.agent()
+	return a.Native != "" && a.LastPrompt != "" && m.info().Can.Fork
 }
 
 func (m *Machine) started(in Started) {
@@ -77,10 +84,10 @@ func (m *Machine) started(in Started) {
 		if in.Unreadable || in.Held != nil && hasGaps(m.agent().NativeState, *in.Held) {
 			m.notice(chat.Notice{Kind: chat.NoticeSessionGaps})
 		}
-		m.armIdle()
+		m.setIdleTimer()
 		return
 	}
-	m.retire()
+	m.endRun()
 	if !in.SessionLost || m.agent().Native == "" {
 		m.startFailed(failure)
 		return
@@ -90,15 +97,16 @@ func (m *Machine) started(in Started) {
 }
 
 func (m *Machine) startFailed(why *chat.Notice) {
-	if repeat := m.startFailure == (startFailure{why.Kind, m.state.Seq}); !repeat {
+	justReported := m.startFailure == startFailure{why.Kind, m.state.Seq}
+	if !justReported {
 		m.startFailure = startFailure{why.Kind, m.notice(*why)}
 	}
-	m.failed(why)
+	m.holdAfterFailure(why)
 	m.dropCommand()
 }
 
-// failed keeps the queue waiting. A wait for a limit, or work on the files, goes on all the same.
-func (m *Machine) failed(why *chat.Notice) {
+// holdAfterFailure keeps the queue waiting. A wait for a limit, or work on the files, goes on all the same.
+func (m *Machine) holdAfterFailure(why *chat.Notice) {
 	m.failure = why
 	switch {
 	case m.blocked == api.FilesInUse:
@@ -111,8 +119,8 @@ func (m *Machine) failed(why *chat.Notice) {
 	}
 }
 
-// retire ends the run and any turn of its. The epoch rises, so nothing more from it counts.
-func (m *Machine) retire() {
+// endRun ends the CLI and any turn that it has. It raises the epoch, so that later reports from the run are dropped.
+func (m *Machine) endRun() {
 	if m.run.phase == stopped {
 		return
 	}
@@ -134,31 +142,34 @@ func (m *Machine) exited(why *chat.Notice) {
 	} else if len(m.run.tasks) > 0 {
 		m.notice(*why)
 	}
-	m.retire()
+	m.endRun()
 }
 
-func (m *Machine) armIdle() {
+func (m *Machine) setIdleTimer() {
 	if m.rules.IdleAfter > 0 {
 		m.setTimer(IdleTimer, m.rules.IdleAfter)
 	}
 }
 
-// knows reports whether there is such an agent, and refuses the input if not.
-func (m *Machine) knows(agent string) bool {
-	_, known := m.Info(agent)
-	if !known {
-		m.refuse(i18n.SessionUnknownAgent.Err(agent, strings.Join(m.agentNames(), ", ")))
+// checkAgent returns an error if there is no such agent.
+func (m *Machine) checkAgent(agent string) error {
+	if _, known := m.Info(agent); !known {
+		return i18n.SessionUnknownAgent.Err(agent, strings.Join(m.agentNames(), ", "))
 	}
-	return known
+	return nil
 }
 
-// switchTo hands the conversation to another agent, at once.
+// switchTo passes the conversation to another agent, at once.
 func (m *Machine) switchTo(agent string) {
-	if !m.knows(agent) || agent == m.state.Agent {
+	if err := m.checkAgent(agent); err != nil {
+		m.refuse(err)
+		return
+	}
+	if agent == m.state.Agent {
 		return
 	}
 	limited := m.atLimit()
-	m.retire()
+	m.endRun()
 	m.run = run{byFallback: limited && slices.Contains(m.rules.Fallback, agent)}
 	m.dropCommand()
 	m.lastSwitch = lastSwitch{seq: m.record(chat.Record{Type: chat.RecordSwitch, Agent: agent})}

@@ -8,22 +8,28 @@ import (
 	"tasuki/internal/session/api"
 )
 
-// setUp runs the project's set-up command in a new worktree. It shows as a call of no agent's, and no turn starts before its end.
-func (m *Machine) setUp() {
+// beginSetup runs the project's set-up command in a new worktree. It shows as a call of no agent's, and no turn starts before its end.
+func (m *Machine) beginSetup() {
 	if m.rules.Setup == "" || m.state.Branch == "" {
 		return
 	}
 	tool := chat.Tool{Kind: chat.ToolRun, Target: m.rules.Setup, State: chat.ToolRunning}
-	m.setup = card{seq: m.record(chat.Record{Type: chat.RecordTool, Tool: &tool}), tool: tool, started: m.step.now}
+	seq := m.record(chat.Record{Type: chat.RecordTool, Tool: &tool})
+	m.setup = card{seq: seq, tool: tool, started: m.step.now}
 	m.blocked = api.FilesInUse
 	m.do(RunSetup{m.rules.Setup})
 }
 
 func (m *Machine) setupEnded(in SetupEnded) {
 	tool := m.setup.tool
-	tool.State, tool.Exit, tool.Duration = chat.ToolStopped, in.Exit, m.step.now.Sub(m.setup.started).Round(time.Millisecond)
-	if in.Exit != nil {
-		tool.State = map[bool]chat.ToolState{true: chat.ToolDone, false: chat.ToolFailed}[*in.Exit == 0]
+	tool.Exit, tool.Duration = in.Exit, m.step.now.Sub(m.setup.started).Round(time.Millisecond)
+	switch {
+	case in.Exit == nil:
+		tool.State = chat.ToolStopped
+	case *in.Exit == 0:
+		tool.State = chat.ToolDone
+	default:
+		tool.State = chat.ToolFailed
 	}
 	m.record(chat.Record{Type: chat.RecordTool, Ref: m.setup.seq, Tool: &tool, Text: in.Output})
 	if tool.State != chat.ToolDone {

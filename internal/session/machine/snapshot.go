@@ -80,9 +80,12 @@ func (m *Machine) hold() api.Hold {
 
 // Work is the one answer to whether the session has anything left to do.
 func (m *Machine) Work() api.Work {
-	switch hold := m.hold(); {
-	case hold == api.TurnRunning, hold == api.FindingAgent, hold == api.WaitingForLimit, hold == api.FilesInUse,
-		m.unclosed.ref != 0 && m.audience.unattended, m.wantsAutoPull(), m.access == api.Opening, len(m.opinions)+len(m.searches) > 0:
+	hold := m.hold()
+	endsByItself := hold == api.TurnRunning || hold == api.FindingAgent || hold == api.WaitingForLimit || hold == api.FilesInUse
+	needsLastCheckpoint := m.unclosed.ref != 0 && m.audience.unattended || m.wantsAutoPull()
+	awaitsOtherAgents := len(m.opinions)+len(m.searches) > 0
+	switch {
+	case endsByItself, needsLastCheckpoint, awaitsOtherAgents, m.access == api.Opening:
 		return api.Working
 	case len(m.run.tasks) > 0:
 		return api.BackgroundWork

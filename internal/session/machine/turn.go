@@ -23,8 +23,9 @@ type turn struct {
 	handoffSize *chat.HandoffSize
 	began       time.Time
 	ref         int64 // It is the record that began the turn.
-	command     int64 // It is the message that the turn began with, until the body of a command in it has been written down.
-	changes     bool  // A call that may change files has been let through.
+
+	unexpanded     int64 // It is the record of the turn's message, until the body of a slash command in it has been recorded.
+	mayHaveWritten bool  // A call that may change files has been let through.
 
 	// message is the one that the turn began with, if it did. withdrawal takes it back.
 	message    *queued
@@ -47,7 +48,7 @@ type steer struct {
 	from   ClientID
 }
 
-func (m *Machine) prompt(kind agents.PromptKind) agents.Prompt {
+func (m *Machine) newPrompt(kind agents.PromptKind) agents.Prompt {
 	a := m.agent()
 	return agents.Prompt{ID: m.newID(), Kind: kind, Mode: m.mode(), Model: a.Model, Effort: a.Effort}
 }
@@ -59,17 +60,17 @@ func (m *Machine) beginTurn(own ownPrompt, message *queued) {
 			own = ownPrompt{kind: agents.PromptCommand, text: line}
 		}
 	}
-	prompted := m.agent().Native != ""
+	hadPrompt := m.agent().Native != ""
 	m.saveNative()
 	owed := m.state.Owed(m.state.Agent)
-	send := SendPrompt{Prompt: m.prompt(own.kind)}
+	send := SendPrompt{Prompt: m.newPrompt(own.kind)}
 	send.Prompt.Text = own.text
 	if own.goOn {
 		send.Resend = m.unanswered(m.state.Agent)
 	}
 	if (owed || m.agent().Compacted) && own.kind == agents.PromptMessage {
 		spec := m.handoffSpec(m.state.Agent)
-		spec.Repeats = spec.Repeats && prompted
+		spec.Repeats = spec.Repeats && hadPrompt
 		send.Handoff = &spec
 	}
 	withdrawal := chat.Withdrawal{Last: m.state.Last, Message: m.state.Message, Title: m.state.Title}
@@ -86,9 +87,11 @@ func (m *Machine) beginTurn(own ownPrompt, message *queued) {
 	}
 	m.openTurn(send.Prompt.ID)
 	t := m.turn
-	t.first, t.carriesAll = m.agent().Seen == 0, !owed || send.Handoff != nil
-	t.command = withdrawal.From
-	t.compaction, t.message, t.withdrawal = own.kind == agents.PromptCompact, message, withdrawal
+	t.first = m.agent().Seen == 0
+	t.carriesAll = !owed || send.Handoff != nil
+	t.unexpanded = withdrawal.From
+	t.compaction = own.kind == agents.PromptCompact
+	t.message, t.withdrawal = message, withdrawal
 	m.do(send)
 	m.do(RememberAgent{m.state.Agent})
 }
@@ -101,11 +104,12 @@ func (m *Machine) openExchange(message chat.Message) int64 {
 func (m *Machine) openTurn(prompt string) {
 	m.failure, m.startFailure = nil, startFailure{}
 	ref := m.recordAgent(chat.Record{Type: chat.RecordTurnStart, ID: prompt})
-	m.turn, m.unclosed = &turn{prompt: prompt, ref: ref, began: m.step.now, calls: map[string]callPhase{}}, unclosedTurn{}
+	m.turn = &turn{prompt: prompt, ref: ref, began: m.step.now, calls: map[string]callPhase{}}
+	m.unclosed = unclosedTurn{}
 	m.do(OpenTurn{ref, m.state.Message, m.state.Agent})
 }
 
-// prepared hears what went in front of the turn's prompt: a handoff, or nil for lack of room.
+// prepared notes what went in front of the turn's prompt: a handoff, or nil for lack of room.
 func (m *Machine) prepared(prompt string, handoffSize *chat.HandoffSize) {
 	if m.turn == nil || m.turn.prompt != prompt {
 		return
@@ -144,6 +148,6 @@ func (m *Machine) requeueSteer() {
 	}
 	m.record(chat.Record{Type: chat.RecordRetract, Ref: s.seq})
 	m.closeSteer(m.agent().LastPrompt)
-	delete(m.taken, s.ID)
+	delete(m.journaled, s.ID)
 	m.queue = slices.Insert(m.queue, 0, queued{Queued: api.Queued{Message: s.Message, Held: m.turn.interrupting}, from: s.from})
 }

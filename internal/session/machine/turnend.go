@@ -17,7 +17,7 @@ func (m *Machine) interrupt() {
 	m.dropOffer()
 	switch t := m.turn; {
 	case m.run.phase == starting:
-		m.retire()
+		m.endRun()
 	case t != nil && !t.interrupting:
 		t.interrupting, m.requests = true, nil
 		m.do(InterruptRun{})
@@ -36,7 +36,7 @@ func (m *Machine) turnEnded(e agents.TurnEnded) {
 			m.offerToStopPaying()
 		}
 	case e.Why.Kind == chat.NoticeInterrupted:
-		byUser := m.turn.interrupting // who may have sent more since
+		byUser := m.turn.interrupting // If so, the queue was held then, and newer messages are to be sent.
 		m.failure = e.Why
 		m.endTurn(chat.StatusInterrupted)
 		if !byUser {
@@ -64,15 +64,15 @@ func (m *Machine) turnFailed(why *chat.Notice) {
 	first := m.turn.first
 	m.notice(*why)
 	m.endTurn(why.Status())
-	m.failed(why)
+	m.holdAfterFailure(why)
 	switch why.Kind {
 	case chat.NoticeUsageLimit:
-		m.limited()
+		m.limitReached()
 	case chat.NoticeCrashed, chat.NoticeFolderGone, chat.NoticeLoggedOut: // a running CLI would not see a new login
-		m.retire()
+		m.endRun()
 	case chat.NoticeOverflow:
 		if first || m.agent().Overflows > 1 { // the native session is cut short, or stuck
-			m.retire()
+			m.endRun()
 			m.recordAgent(chat.Record{Type: chat.RecordNative})
 		}
 	default:
@@ -87,21 +87,22 @@ func (m *Machine) endTurn(status chat.Status) {
 	m.requeueSteer()
 	for _, id := range slices.Sorted(maps.Keys(m.run.cards)) {
 		if c := m.run.cards[id]; c.tool.State == chat.ToolRunning {
-			c.tool.State = chat.ToolStopped // as the fold has it
+			c.tool.State = chat.ToolStopped // The transcript does the same at a turn's end, so no record is needed.
 			if t.calls[id] == unseen && c.tool.Kind == chat.ToolRun {
 				m.startUnheld(Call{ID: id, Began: c.started})
 			}
 		}
 	}
 	m.turn, m.requests = nil, nil
-	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Compaction: t.compaction, Took: max(m.step.now.Sub(t.began).Round(time.Millisecond), time.Millisecond)})
+	took := max(m.step.now.Sub(t.began).Round(time.Millisecond), time.Millisecond)
+	m.recordAgent(chat.Record{Type: chat.RecordTurnEnd, Status: status, Compaction: t.compaction, Took: took})
 	m.do(CloseTurn{t.ref, m.step.now})
-	if t.changes || m.nextFolders != nil {
+	if t.mayHaveWritten || m.nextFolders != nil {
 		m.unclosed = unclosedTurn{t.ref, status == chat.StatusCompleted}
 	}
 	m.refreshPull()
-	m.endFull()
-	m.armIdle()
+	m.endFullMode()
+	m.setIdleTimer()
 }
 
 // An unclosedTurn has ended, and waits for its last checkpoint.
@@ -110,7 +111,7 @@ type unclosedTurn struct {
 	completed bool
 }
 
-// turnClosed writes down what that checkpoint has found.
+// turnClosed records what a turn's last checkpoint has found.
 func (m *Machine) turnClosed(in TurnClosed) {
 	if in.Ref == m.unclosed.ref && in.Changed.Files > 0 {
 		m.record(chat.Record{Type: chat.RecordChanged, Changed: &in.Changed})
@@ -123,6 +124,6 @@ func (m *Machine) turnClosed(in TurnClosed) {
 		m.unclosed = unclosedTurn{}
 	}
 	if len(in.RunLater) > 0 {
-		m.notice(chat.Notice{Kind: chat.NoticeRunsLater, Detail: listed(in.RunLater)})
+		m.notice(chat.Notice{Kind: chat.NoticeRunsLater, Detail: shortList(in.RunLater)})
 	}
 }

@@ -12,12 +12,12 @@ import (
 
 // This file deals with the user's visit to the vendor's own client.
 
-// PromptHandOver follows a handoff that is sent for its own sake.
-const PromptHandOver = "The user is about to go on with this conversation in your own terminal client. Do nothing yet, and reply with one short sentence in the language that the user writes in."
+// promptBeforeVisit follows a handoff that is sent with no message, so that the agent is up to date before a visit.
+const promptBeforeVisit = "The user is about to go on with this conversation in your own terminal client. Do nothing yet, and reply with one short sentence in the language that the user writes in."
 
-func (m *Machine) handOver() {
+func (m *Machine) sendHandoffAlone() {
 	if m.state.Owed(m.state.Agent) {
-		m.runNext(ownPrompt{kind: agents.PromptMessage, text: PromptHandOver})
+		m.runNext(ownPrompt{kind: agents.PromptMessage, text: promptBeforeVisit})
 	}
 }
 
@@ -32,12 +32,12 @@ func (m *Machine) beginVisit() {
 	case m.state.Owed(m.state.Agent):
 		m.refuse(i18n.NativeBehind.Err(m.title()))
 	default:
-		m.retire()
+		m.endRun()
 		m.takeFiles(-1)
 	}
 }
 
-// endVisit writes down the turns that were taken there. One checkpoint covers them all, and counts as the first one's.
+// endVisit records the turns that were taken in the vendor's client. One checkpoint covers them all, and counts as the first one's.
 func (m *Machine) endVisit(in VisitEnded) {
 	if in.SessionLost {
 		m.dropNative()
@@ -75,9 +75,7 @@ func pastCalls(records []chat.Record, now time.Time) (calls []PastCall) {
 		if next := slices.IndexFunc(records[i+1:], func(later chat.Record) bool { return later.Time.After(ended) }); next >= 0 {
 			call.To = records[i+1+next].Time.Add(time.Second)
 		}
-		for _, change := range r.Tool.Changes {
-			call.Paths = append(call.Paths, change.Path)
-		}
+		call.Paths = paths(r.Tool.Changes)
 		if r.Tool.Kind == chat.ToolRun || r.Tool.Kind == chat.ToolAgent || len(call.Paths) > 0 && r.Tool.State == chat.ToolDone {
 			calls = append(calls, call)
 		}
