@@ -36,7 +36,7 @@ const (
 // AmbiguousWidth says how many cells the terminal gives to characters such as ① and →.
 type AmbiguousWidth string
 
-// The answers. With WidthAuto, the terminal is asked.
+// The answers. With WidthAuto, the terminal is queried.
 const (
 	WidthAuto   AmbiguousWidth = "auto"
 	WidthNarrow AmbiguousWidth = "narrow"

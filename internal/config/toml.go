@@ -26,8 +26,8 @@ type document struct {
 }
 
 type mistake struct {
-	line  int
-	words func() string
+	line    int
+	message func() string
 }
 
 func (d *document) err() error {
@@ -41,7 +41,7 @@ func (d *document) err() error {
 func (d *document) Error() string {
 	lines := make([]string, len(d.mistakes))
 	for i, m := range d.mistakes {
-		lines[i] = fmt.Sprintf("%s:%d: %s", d.path, m.line, m.words())
+		lines[i] = fmt.Sprintf("%s:%d: %s", d.path, m.line, m.message())
 	}
 	return strings.Join(lines, "\n")
 }
@@ -79,7 +79,7 @@ type table struct {
 	doc    *document
 	path   []string
 	values map[string]any
-	asked  []string
+	known  []string // The keys that have been looked up. Any other is a mistake.
 }
 
 func parseTOML(path string, data []byte) *table {
@@ -110,8 +110,8 @@ func (t *table) dotted(key string) string { return strings.Join(t.pathTo(key), "
 
 func (t *table) keys() []string { return slices.Sorted(maps.Keys(t.values)) }
 
-func (t *table) note(key string, words func() string) {
-	t.doc.mistakes = append(t.doc.mistakes, mistake{t.doc.line(t.pathTo(key)), words})
+func (t *table) note(key string, message func() string) {
+	t.doc.mistakes = append(t.doc.mistakes, mistake{t.doc.line(t.pathTo(key)), message})
 }
 
 func (t *table) fail(key string, text i18n.Text, args ...any) {
@@ -124,7 +124,7 @@ func (t *table) mustBe(key string, kind func() string) {
 
 // get returns the key's value, or the fallback if it has none or one of another kind.
 func get[T any](t *table, key string, fallback T, kind func() string) T {
-	t.asked = append(t.asked, key)
+	t.known = append(t.known, key)
 	value, set := t.values[key]
 	if typed, right := value.(T); right {
 		return typed
@@ -185,11 +185,11 @@ func (t *table) match(key, value string, names []string) string {
 	return ""
 }
 
-// rejectOthers notes each key that nothing has asked for.
+// rejectOthers notes each key that has not been looked up.
 func (t *table) rejectOthers() {
 	for _, key := range t.keys() {
-		if !slices.Contains(t.asked, key) {
-			t.fail(key, i18n.SettingsUnknownKey, t.dotted(key), Nearest(key, t.asked))
+		if !slices.Contains(t.known, key) {
+			t.fail(key, i18n.SettingsUnknownKey, t.dotted(key), Nearest(key, t.known))
 		}
 	}
 }
@@ -197,11 +197,12 @@ func (t *table) rejectOthers() {
 // Nearest returns the name that a mistyped word is the fewest edits from. A name
 // that begins with the word, or that the word begins with, comes first.
 func Nearest(word string, names []string) (nearest string) {
+	const notAPrefix = 1000 // It is more than any edit distance between names.
 	word, best := cells.Fold(word), 0
 	for i, name := range names {
 		distance := editDistance(word, name)
 		if !strings.HasPrefix(name, word) && !strings.HasPrefix(word, name) {
-			distance += 1000
+			distance += notAPrefix
 		}
 		if i == 0 || distance < best {
 			nearest, best = name, distance

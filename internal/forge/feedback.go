@@ -23,13 +23,13 @@ const (
 	maxLogBytes = 16 << 10
 )
 
-// Feedback words what a pull request's failed checks and its reviewers say, for an agent.
+// Feedback returns a text for an agent with a pull request's failed checks and its reviewers' comments.
 func (r Repository) Feedback(ctx context.Context, address string) (string, error) {
 	p, err := r.view(ctx, address)
 	if err != nil {
 		return "", err
 	}
-	at, err := parse(p.URL)
+	at, err := parseLocation(p.URL)
 	if err != nil {
 		return "", err
 	}
@@ -50,7 +50,7 @@ func (r Repository) Feedback(ctx context.Context, address string) (string, error
 			fmt.Fprintf(&text, "%s wrote:\n%s\n\n", remark.Author.Login, remark.Body)
 		}
 	}
-	if len(p.Reviews) > 0 { // every comment on a line belongs to one
+	if len(p.Reviews) > 0 { // A comment on a line is always part of a review.
 		err = r.lineComments(ctx, at, p.Number, &text)
 	}
 	return strings.TrimSpace(chat.Normalize(text.String())), err
@@ -59,7 +59,7 @@ func (r Repository) Feedback(ctx context.Context, address string) (string, error
 // A location is a repository on a host.
 type location struct{ host, repository string }
 
-func parse(address string) (location, error) {
+func parseLocation(address string) (location, error) {
 	u, err := url.Parse(address)
 	if err != nil {
 		return location{}, err
@@ -83,10 +83,10 @@ func pattern(text string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 
-// logEnd returns the reason in its place if the log cannot be had.
+// logEnd returns the end of a job's log, or the reason why it cannot be read.
 func (r Repository) logEnd(ctx context.Context, at location, job string) string {
 	log, err := r.run(ctx, "", "run", "view", "--repo="+at.host+"/"+at.repository, "--job="+job, "--log-failed")
-	if len(bytes.TrimSpace(log)) == 0 { // gh has none while another job of the run is still going
+	if len(bytes.TrimSpace(log)) == 0 { // gh prints no log while another job of the run is still going.
 		log, err = r.api(ctx, at, "actions/jobs/"+job+"/logs")
 	}
 	if err != nil {
@@ -97,7 +97,8 @@ func (r Repository) logEnd(ctx context.Context, at location, job string) string 
 		line, _, _ := strings.Cut(text[last:], "\n")
 		text = text[:last] + line
 	}
-	lines := strings.Split(ansi.Strip(logPrefix().ReplaceAllString(chat.Tail(text, 8*maxLogBytes), "")), "\n")
+	text = chat.Tail(text, 8*maxLogBytes) // This leaves room for the prefixes and colours that are removed next.
+	lines := strings.Split(ansi.Strip(logPrefix().ReplaceAllString(text, "")), "\n")
 	return chat.Tail(strings.Join(lines[max(len(lines)-maxLogLines, 0):], "\n"), maxLogBytes)
 }
 

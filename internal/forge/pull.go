@@ -12,7 +12,7 @@ import (
 	"tasuki/internal/chat"
 )
 
-// pull is what gh pr view prints of one.
+// A pull is a pull request as gh pr view prints it.
 type pull struct {
 	Number              int
 	URL                 string
@@ -49,7 +49,7 @@ func (c check) running() bool {
 	return c.State == "PENDING" || c.State == "EXPECTED" || c.Status != "" && c.Status != "COMPLETED"
 }
 
-// checks leaves out one that has been run again.
+// checks returns the newest run of each of the pull request's checks.
 func (p pull) checks() []check {
 	return slices.DeleteFunc(slices.Clone(p.StatusCheckRollup), func(c check) bool {
 		return slices.ContainsFunc(p.StatusCheckRollup, func(later check) bool { return later.name() == c.name() && later.StartedAt > c.StartedAt })
@@ -86,10 +86,10 @@ func (p pull) summary() chat.PullRequest {
 }
 
 // view takes a pull request's URL or its branch, or "" for the branch which is checked out.
-func (r Repository) view(ctx context.Context, url string) (p pull, err error) {
+func (r Repository) view(ctx context.Context, selector string) (p pull, err error) {
 	args := []string{"pr", "view", pullFields}
-	if url != "" {
-		args = append(args, "--", url)
+	if selector != "" {
+		args = append(args, "--", selector)
 	}
 	err = r.decode(ctx, &p, args...)
 	if errors.Is(err, errFailed) && strings.Contains(err.Error(), "no pull requests found") {
@@ -122,7 +122,7 @@ func (r Repository) OfBranch(ctx context.Context, branch string) (found chat.Pul
 	return p.summary(), fork, err
 }
 
-// DefaultBranch asks for the repository's. One with no commit has none.
+// DefaultBranch returns the default branch that the host has for the repository. An empty repository has none.
 func (r Repository) DefaultBranch(ctx context.Context) (string, error) {
 	var repository struct{ DefaultBranchRef struct{ Name string } }
 	err := r.decode(ctx, &repository, "repo", "view", "--json=defaultBranchRef")
@@ -138,7 +138,7 @@ type Proposal struct {
 	Draft       bool
 }
 
-// Open opens one for a branch that has been pushed.
+// Open opens a pull request for a branch that has been pushed.
 func (r Repository) Open(ctx context.Context, p Proposal) (chat.PullRequest, error) {
 	args := []string{"pr", "create", "--title=" + p.Title, "--body-file=-", "--base=" + p.Base, "--head=" + strings.TrimPrefix(p.Owner+":"+p.Branch, ":")}
 	opened := chat.PullRequest{State: chat.PullOpen, Branch: p.Branch, Base: p.Base}
@@ -150,6 +150,6 @@ func (r Repository) Open(ctx context.Context, p Proposal) (chat.PullRequest, err
 		return chat.PullRequest{}, err
 	}
 	opened.URL = strings.TrimSpace(string(out))
-	opened.Number, _ = strconv.Atoi(path.Base(opened.URL)) // the next look finds it in any case
+	opened.Number, _ = strconv.Atoi(path.Base(opened.URL)) // Without a number here, the next look-up finds it.
 	return opened, nil
 }

@@ -3,7 +3,7 @@ package mailbox
 
 import "sync"
 
-// A Box holds items until they are taken. Many puts ring its bell once.
+// A Box holds items until they are taken. Many puts may wake its reader only once.
 type Box[T any] struct {
 	mu    sync.Mutex
 	items []T
@@ -24,7 +24,7 @@ func (b *Box[T]) Put(item T) {
 	}
 }
 
-// Bell rings when there may be something to take.
+// Bell returns a channel that receives when there may be something to take.
 func (b *Box[T]) Bell() <-chan struct{} { return b.bell }
 
 // Take empties the box.

@@ -9,11 +9,14 @@ import (
 // minValue is the length of the shortest value that is masked.
 const minValue = 12
 
+// secretEndings end the names of variables whose values are masked even if they do not look generated.
+var secretEndings = []string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASS", "PWD", "SALT"}
+
 // envValues returns the values in a .env file that look generated. A line that is commented out may hold a live one.
 func envValues(text string) (values []string) {
 	for line := range strings.Lines(text) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
-		if strings.Trim(value, `="'`) == "" { // perhaps a further line of a long value
+		if strings.Trim(value, `="'`) == "" { // The line may continue a value from the line before.
 			name, value = "", name
 		}
 		value = strings.TrimSpace(value)
@@ -23,11 +26,11 @@ func envValues(text string) (values []string) {
 			}
 		}
 		name = strings.ToUpper(strings.TrimSpace(name))
-		isSecret := slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASS", "PWD", "SALT"}, func(ending string) bool {
-			return strings.HasSuffix(name, ending)
-		})
+		hasSecretName := slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 		for _, part := range valueParts(value) {
-			if len(part) >= minValue && (looksRandom(part) || isSecret && isMixed(part) && !strings.HasPrefix(part, "$")) {
+			isVariable := strings.HasPrefix(part, "$")
+			isPassword := hasSecretName && isMixed(part) && !isVariable
+			if len(part) >= minValue && (looksRandom(part) || isPassword) {
 				values = append(values, part)
 			}
 		}
@@ -37,7 +40,7 @@ func envValues(text string) (values []string) {
 
 // valueParts takes apart a value that is a list, JSON or an address. An address's host is no secret.
 func valueParts(value string) (parts []string) {
-	for _, field := range strings.FieldsFunc(strings.ReplaceAll(value, `\n`, " "), func(r rune) bool { return strings.ContainsRune(" \t\"'", r) }) {
+	for _, field := range splitAt(strings.ReplaceAll(value, `\n`, " "), " \t\"'") {
 		_, address, isAddress := strings.Cut(field, "://")
 		if !isAddress {
 			parts = append(parts, field)
@@ -45,9 +48,14 @@ func valueParts(value string) (parts []string) {
 		}
 		authority, rest, _ := strings.Cut(address, "/")
 		user := authority[:max(strings.LastIndexByte(authority, '@'), 0)]
-		parts = append(parts, strings.FieldsFunc(user+"/"+rest, func(r rune) bool { return strings.ContainsRune(":/?&=", r) })...)
+		parts = append(parts, splitAt(user+"/"+rest, ":/?&=")...)
 	}
 	return parts
+}
+
+// splitAt returns the parts of a text between any of the separators, and leaves out empty ones.
+func splitAt(text, separators string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 }
 
 // The text is probed for eight bytes at every fifth place, so that one probe falls within any value.

@@ -12,7 +12,7 @@ func baseName(name string) string {
 
 // isExample reports whether a file's name says that it holds no real values.
 func isExample(base string) bool {
-	words := strings.FieldsFunc(base, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	words := splitAt(base, ".-_")
 	return slices.ContainsFunc(words, func(word string) bool {
 		return slices.Contains([]string{"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"}, word)
 	})
@@ -31,7 +31,7 @@ func LooksSecret(name, content string) bool {
 		names = `.netrc _netrc .pgpass .pypirc .npmrc .htpasswd .git-credentials .vault-token .dev.vars .s3cfg .boto credentials
 			kubeconfig id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk`
 		extensions = `.pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .keytab .ovpn .tfvars .tfstate .secret .secrets`
-		// With the extension of a file of data.
+		// A stem counts only with one of the extensions in data.
 		stems = `secret secrets credentials client_secret service-account service_account serviceaccount`
 		data  = `.json .yml .yaml .toml .ini .txt .properties .conf .xml`
 	)

@@ -11,7 +11,7 @@ import (
 // Placeholder stands where a secret was.
 const Placeholder = "[masked]"
 
-// A Masker knows the shapes of secrets, and the values of one project's. A nil
+// A Masker knows the shapes that secrets have, and the values in one project's .env files. A nil
 // Masker knows only the shapes. It is safe for concurrent use.
 type Masker struct{ values *valueIndex }
 
@@ -55,13 +55,13 @@ func (m *Masker) Mask(text string) (masked string, count int) {
 	return out.String(), count
 }
 
-// switches counts how often a text goes between letters and digits, and from a small letter to a capital.
-func switches(text string) (ofKind, ofCase int) {
+// transitions counts how often a text goes between letters and digits, and from lower case to upper case.
+func transitions(text string) (ofKind, ofCase int) {
 	for i := 1; i < len(text); i++ {
 		a, b := text[i-1], text[i]
 		if isDigit(a) && isLetter(b) || isLetter(a) && isDigit(b) {
 			ofKind++
-		} else if isSmall(a) && isCapital(b) {
+		} else if isLower(a) && isUpper(b) {
 			ofCase++
 		}
 	}
@@ -70,17 +70,17 @@ func switches(text string) (ofKind, ofCase int) {
 
 // looksRandom tells a generated value from words, names and version numbers.
 func looksRandom(text string) bool {
-	ofKind, ofCase := switches(text)
+	ofKind, ofCase := transitions(text)
 	return ofKind >= 3 || (ofKind+ofCase)*5 > len(text)
 }
 
-// isMixed reports whether a text has more than small letters and signs, or more than capitals and signs.
+// isMixed reports whether a text has a digit, or letters of both cases.
 func isMixed(text string) bool {
 	has := func(is func(byte) bool) bool { return slices.ContainsFunc([]byte(text), is) }
-	return has(isDigit) || has(isSmall) && has(isCapital)
+	return has(isDigit) || has(isLower) && has(isUpper)
 }
 
-func isDigit(b byte) bool   { return b-'0' < 10 }
-func isSmall(b byte) bool   { return b-'a' < 26 }
-func isCapital(b byte) bool { return b-'A' < 26 }
-func isLetter(b byte) bool  { return isSmall(b | 0x20) }
+func isDigit(b byte) bool  { return b-'0' < 10 }
+func isLower(b byte) bool  { return b-'a' < 26 }
+func isUpper(b byte) bool  { return b-'A' < 26 }
+func isLetter(b byte) bool { return isLower(b) || isUpper(b) }

@@ -17,17 +17,14 @@ func skip(text string, at int, is func(byte) bool) int {
 	return at
 }
 
-// findShapes goes through the text word by word. No search from one word passes more than a few others.
+// findShapes goes through the text word by word. The search from a word looks only a few words ahead, which keeps the time linear.
 func findShapes(text string) (spans []span) {
 	for at := 0; at < len(text); {
 		if !inWord(text[at]) {
 			at++
 			continue
 		}
-		end := at + 1
-		for end < len(text) && inWord(text[end]) {
-			end++
-		}
+		end := skip(text, at+1, inWord)
 		if at > 0 && text[at-1] == '\\' && end > at+1 {
 			at++ // the letter of an escape, as in JSON
 		}
@@ -147,7 +144,7 @@ func assigned(text, name string, at int) span {
 		return span{}
 	}
 	return valueAt(text, start, 16, func(value string) bool {
-		ofKind, _ := switches(value) // a name in code has few
+		ofKind, _ := transitions(value) // a name in code has few
 		return ofKind >= 3 && !strings.Contains(value, ".") || len(value) == 40 && looksRandom(value)
 	})
 }
@@ -155,7 +152,7 @@ func assigned(text, name string, at int) span {
 func isSecretName(name string) bool {
 	const endings = `secret password passwd api_key api-key apikey access_key accesskey secret_key secretkey private_key
 		access_token accesstoken refresh_token auth_token authtoken api_token private-token`
-	if last := name[len(name)-1] | 0x20; last != 't' && last != 'd' && last != 'y' && last != 'n' {
+	if !strings.ContainsAny(name[len(name)-1:], "tdynTDYN") { // These are the last letters of the endings.
 		return false
 	}
 	for ending := range strings.FieldsSeq(endings) {
@@ -184,12 +181,26 @@ func urlPassword(text string, start int) span {
 		return span{}
 	}
 	password := text[start+colon+1 : start+sign]
-	isVariable := strings.IndexAny(password, "${[*") == 0 && (password[0] != '$' || !looksRandom(password)) ||
-		strings.HasPrefix(password, "#{") || strings.HasPrefix(password, "%(") || password[0] == '%' && len(password) == 2
-	if isVariable || strings.EqualFold(password, "password") || strings.EqualFold(password, "pass") {
+	if isStandIn(password) {
 		return span{}
 	}
 	return span{start + colon + 1, start + sign}
+}
+
+// isStandIn reports whether a password is a variable, a format verb, a mask or the word itself.
+func isStandIn(password string) bool {
+	switch password[0] {
+	case '{', '[', '*':
+		return true
+	case '$':
+		return !looksRandom(password)
+	case '#':
+		return strings.HasPrefix(password, "#{")
+	case '%':
+		return len(password) == len("%s") || strings.HasPrefix(password, "%(")
+	default:
+		return strings.EqualFold(password, "password") || strings.EqualFold(password, "pass")
+	}
 }
 
 // keyBlock finds the lines of a private key, whose heading goes on at an index. Each line may

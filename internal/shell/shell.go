@@ -20,7 +20,8 @@ func Run(ctx context.Context, dir, line string, out io.Writer) (exit int, err er
 	cmd := command(ctx, line)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
 	Detach(cmd)
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err = cmd.Run()
+	if cmd.ProcessState == nil { // The shell did not start. Any other failure shows in its exit status.
 		return -1, i18n.DesktopShellFailed.Err(err)
 	}
 	return cmd.ProcessState.ExitCode(), ctx.Err()
@@ -33,7 +34,7 @@ func Detach(cmd *exec.Cmd) {
 }
 
 // Output is Run for a paste: it returns the output as chat.Normalize leaves it, and ends a line that prints
-// more than chat.MaxPaste. With an error, which says that or is ctx's, the output so far still comes.
+// more than chat.MaxPaste. The output so far is returned even with an error.
 func Output(ctx context.Context, dir, line string) (output string, exit int, err error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -50,7 +51,7 @@ func Output(ctx context.Context, dir, line string) (output string, exit int, err
 type Capped struct {
 	Kept  bytes.Buffer
 	Limit int
-	Full  func() // It may be nil.
+	Full  func() // If set, it is called at each write once Limit is reached.
 }
 
 func (c *Capped) Write(p []byte) (int, error) {
