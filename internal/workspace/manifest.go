@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -22,31 +21,33 @@ const filesPerPart = 512
 func (s *store) putManifest(files []file) (objectID, error) {
 	var parts []string
 	var part []byte
-	for i, f := range files {
-		part = appendFile(part, f)
-		if crc32.ChecksumIEEE([]byte(f.path))%filesPerPart != 0 && i+1 < len(files) {
+	var path []byte // It is reused, to spare an allocation for each file.
+	for i := range files {
+		part, path = appendFile(part, &files[i]), append(path[:0], files[i].path...)
+		endsPart := crc32.ChecksumIEEE(path)%filesPerPart == 0 || i+1 == len(files)
+		if !endsPart {
 			continue
 		}
-		id, err := s.put("blob", string(part))
+		id, err := s.put("blob", part)
 		if err != nil {
 			return objectID{}, err
 		}
 		parts, part = append(parts, id.String()), part[:0]
 	}
-	return s.put("blob", lines(parts))
+	return s.put("blob", []byte(lines(parts)))
 }
 
-// appendFile writes "mode size object lent reason path NUL", in which lent is "=" for the object itself.
-func appendFile(part []byte, f file) []byte {
+// appendFile writes "mode size object borrowed reason path NUL", in which borrowed is "=" for the object itself.
+func appendFile(part []byte, f *file) []byte {
 	part = append(strconv.AppendUint(part, uint64(f.stamp.mode), 8), ' ')
 	if f.leftOut == "" { // the size of a log that git ignores would make a new part each turn
 		part = strconv.AppendInt(part, f.stamp.size, 10)
 	}
 	part = append(hex.AppendEncode(append(part, ' '), f.object[:]), ' ')
-	if f.lent == f.object {
+	if f.borrowed == f.object {
 		part = append(part, '=')
-	} else if !f.lent.zero() {
-		part = hex.AppendEncode(part, f.lent[:])
+	} else if !f.borrowed.zero() {
+		part = hex.AppendEncode(part, f.borrowed[:])
 	}
 	part = append(append(append(part, ' '), f.leftOut...), ' ')
 	return append(append(part, f.path...), 0)
@@ -54,10 +55,8 @@ func appendFile(part []byte, f file) []byte {
 
 // parts returns the distinct parts of some manifests.
 func (s *store) parts(ctx context.Context, manifests ...objectID) ([]string, error) {
-	lists, err := s.readAll(ctx, names(manifests))
-	parts := strings.Fields(strings.Join(lists, ""))
-	slices.Sort(parts)
-	return slices.Compact(parts), err
+	lists, err := s.readAll(ctx, hexIDs(manifests))
+	return sortedSet(strings.Fields(strings.Join(lists, ""))), err
 }
 
 // eachFile visits the files of some parts, holding one part at a time.
@@ -76,7 +75,7 @@ func (s *store) eachFile(ctx context.Context, parts []string, visit func(file)) 
 			f := file{path: fields[5], leftOut: chat.OmitReason(fields[4]), stamp: stamp{mode: fs.FileMode(mode)}}
 			f.stamp.size, _ = strconv.ParseInt(fields[1], 10, 64)
 			f.object, _ = parseID(fields[2])
-			f.lent, _ = parseID(strings.Replace(fields[3], "=", fields[2], 1))
+			f.borrowed, _ = parseID(strings.Replace(fields[3], "=", fields[2], 1))
 			visit(f)
 		}
 		return err
