@@ -52,6 +52,8 @@ func newCard(parent string, call block) *card {
 	return c
 }
 
+func (c *card) hasEnded() bool { return c.State != chat.ToolRunning && c.State != chat.ToolBackground }
+
 // finish takes a call's result, and returns its output. After an error, its state is onError.
 func (c *card) finish(result block, detail toolDetail, onError chat.ToolState, projects string) string {
 	output := unabridged(result.Content.text(), projects)
@@ -92,8 +94,8 @@ func unabridged(result, projects string) string {
 	return cmp.Or(readFile(path), result)
 }
 
-// end takes the news that a call in the background is over, and returns its output.
-func (c *card) end(status, summary, printed string) string {
+// finishInBackground takes the news that a call in the background is over, and returns its output.
+func (c *card) finishInBackground(status, summary, printed string) string {
 	switch status {
 	case "completed":
 		c.State = chat.ToolDone
@@ -129,7 +131,7 @@ func (c *card) explain(failure string) string {
 // applied is the edit that was made.
 func (c *card) applied(detail toolDetail) chat.FileChange {
 	if len(detail.Patch) == 0 && detail.Type != "update" { // a new file, or a sub-agent's edit, which has no detail
-		return c.proposed("")
+		return c.proposedChange("")
 	}
 	var diff strings.Builder
 	for _, h := range detail.Patch {
@@ -138,8 +140,8 @@ func (c *card) applied(detail toolDetail) chat.FileChange {
 	return chat.FileChange{Path: c.Target, Diff: agents.Hunks(diff.String())}
 }
 
-// proposed is the edit that the call would make to a file's present text.
-func (c *card) proposed(before string) chat.FileChange {
+// proposedChange is the edit that the call would make to a file's present text.
+func (c *card) proposedChange(before string) chat.FileChange {
 	in := c.input
 	switch {
 	case c.Name == "Write":

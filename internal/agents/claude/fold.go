@@ -16,23 +16,28 @@ type fold struct {
 	native.Builder
 	projects, path string
 
-	cards    map[string]*card // by id
-	early    map[string]*row  // the results that were written ahead of their call
-	children map[string]bool  // the sub-agents that have been read
-	todos    todoList
+	cards     map[string]*card // The calls that have not ended, by id.
+	ended     map[string]bool  // The ids of those that have.
+	early     map[string]*row  // The results that were written ahead of their call, by its id.
+	subAgents map[string]bool  // The ids of the sub-agents whose files have been read.
+	todos     todoList
 
-	local    *agents.NativeTurn // the newest turn, if it is a command that has printed nothing yet
-	queued   []string           // what the user has typed ahead
-	absorbed []string           // what of that has joined the turn, and may get no row
+	local  *agents.NativeTurn // The newest turn, if it is a local command that has printed nothing yet.
+	queued []string           // The messages that the user has typed ahead.
+	steers []string           // Queued messages that have joined the turn. An older CLI writes no row for them.
 }
 
 func newFold(projects, path string) *fold {
-	return &fold{projects: projects, path: path, cards: map[string]*card{}, early: map[string]*row{}, children: map[string]bool{}}
+	return &fold{
+		projects: projects, path: path,
+		cards: map[string]*card{}, ended: map[string]bool{}, early: map[string]*row{}, subAgents: map[string]bool{},
+	}
 }
 
-func (f *fold) turns() []agents.NativeTurn {
+// finish ends the reading, and returns the turns that are left.
+func (f *fold) finish() []agents.NativeTurn {
 	f.dropSilentCommand()
-	f.addAbsorbed("end")
+	f.addSteers("end")
 	return f.Turns()
 }
 
@@ -45,50 +50,52 @@ func (f *fold) add(r *row) {
 	if r.UUID == "" {
 		return
 	}
-	text := cmp.Or(r.blocks().text(), r.Content)
-	prompt, voice := r.prompt()
-	if r.Type != "assistant" && !voice.isUsers() {
-		f.notified(text)
+	text := r.text()
+	prompt, kind := r.prompt()
+	if r.Type != "assistant" && !kind.isUsers() {
+		f.addNotifications(text)
 	}
 	switch {
-	case voice != voiceNone:
-		f.begin(r, prompt, voice)
+	case kind != promptNone:
+		f.begin(r, prompt, kind)
 	case r.Subtype == "compact_boundary":
-		f.compacted(r)
+		f.addCompaction(r)
 	case r.Message.Model == syntheticModel:
 		if turn := f.Last(); turn != nil && r.APIError {
 			turn.CutOff = true
 		}
 	case r.Type == "assistant":
-		f.local = nil // the model answers it, so it was a skill
-		f.addAbsorbed(r.UUID)
-		f.replied(r)
+		f.local = nil // A command that the model answers is a skill, and not a local one.
+		f.addSteers(r.UUID)
+		f.addReply(r)
 	default:
-		f.results("", r)
-		f.followed(r, text)
+		f.addResults("", r)
+		f.addNote(r, text)
 	}
 }
 
-func (f *fold) begin(r *row, prompt string, voice voice) {
+func (f *fold) begin(r *row, prompt string, kind promptKind) {
 	name, _, _ := strings.Cut(strings.TrimPrefix(prompt, "/"), " ")
-	if last := f.Last(); voice == voiceLocal && name == "compact" && last != nil && last.Kind == agents.NativeCompaction {
-		last.ID = r.UUID
+	isCompact := kind == promptLocal && name == "compact"
+	if last := f.Last(); isCompact && last != nil && last.Kind == agents.NativeCompaction {
+		last.ID = r.UUID // The row of /compact comes after the boundary that began its turn.
 		return
 	}
 	f.dropSilentCommand()
-	if voice == voiceLocal && isWithheld(name) {
+	if kind == promptLocal && isWithheld(name) {
 		return
 	}
 	turn := agents.NativeTurn{ID: r.promptID(), Prompt: prompt}
-	if voice == voiceSteer {
+	if kind == promptSteer {
 		turn.Kind = agents.NativeSteer
-		f.absorbed = nil // this version gives each its row
+		f.steers = nil // This version of the CLI writes a row for each steer.
 	} else {
-		f.addAbsorbed(r.UUID)
-		f.queued = f.queued[slices.Index(f.queued, prompt)+1:] // what a killed process had queued is in front of it
+		f.addSteers(r.UUID)
+		// Any entry in front of this prompt was queued by a process that has been killed.
+		f.queued = f.queued[slices.Index(f.queued, prompt)+1:]
 	}
 	begun := f.Begin(turn)
-	if voice == voiceLocal {
+	if kind == promptLocal {
 		f.local = begun
 	}
 	for _, b := range r.blocks() {
@@ -106,7 +113,7 @@ func (f *fold) dropSilentCommand() {
 	f.local = nil
 }
 
-func (f *fold) compacted(r *row) {
+func (f *fold) addCompaction(r *row) {
 	if r.Compaction.Trigger == "manual" {
 		f.dropSilentCommand()
 		f.Begin(agents.NativeTurn{ID: r.UUID, Kind: agents.NativeCompaction})
@@ -114,7 +121,7 @@ func (f *fold) compacted(r *row) {
 	f.Emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
 }
 
-func (f *fold) replied(r *row) {
+func (f *fold) addReply(r *row) {
 	if f.Last() == nil {
 		f.Begin(agents.NativeTurn{ID: r.UUID})
 	}
@@ -122,13 +129,13 @@ func (f *fold) replied(r *row) {
 		f.Say(chat.BlockReply, b.Text)
 		f.Say(chat.BlockReasoning, b.Thinking)
 		if b.Type == "tool_use" {
-			f.called("", b)
+			f.addCall("", b)
 		}
 	}
 }
 
-// followed takes what the CLI writes in the user's name after a prompt.
-func (f *fold) followed(r *row, text string) {
+// addNote takes what the CLI writes in the user's name after a prompt: an interrupt, or a command's body or output.
+func (f *fold) addNote(r *row, text string) {
 	turn := f.Last()
 	switch {
 	case turn == nil:
@@ -153,7 +160,7 @@ func (f *fold) followed(r *row, text string) {
 func (f *fold) queueChanged(r *row) {
 	switch {
 	case r.Operation == "enqueue" && strings.HasPrefix(r.Content, notificationMark):
-		f.notified(r.Content)
+		f.addNotifications(r.Content)
 	case r.Operation == "enqueue":
 		f.queued = append(f.queued, r.Content)
 	case r.Operation == "popAll", r.Reason != "":
@@ -163,18 +170,19 @@ func (f *fold) queueChanged(r *row) {
 		f.queued = f.queued[1:]
 	case r.Operation == "remove":
 		at := max(slices.Index(f.queued, r.Content), 0)
-		f.absorbed, f.queued = append(f.absorbed, f.queued[at]), slices.Delete(f.queued, at, at+1)
+		f.steers = append(f.steers, f.queued[at])
+		f.queued = slices.Delete(f.queued, at, at+1)
 	}
 }
 
-// addAbsorbed adds the steers that have had no row by the time of the next one.
-func (f *fold) addAbsorbed(next string) {
-	for i, text := range f.absorbed {
-		if text == "" { // one with an image is queued without its content
+// addSteers begins a turn for each steer that has had no row. Their ids are made from that of the next row.
+func (f *fold) addSteers(next string) {
+	for i, text := range f.steers {
+		if text == "" { // A steer with an image is queued without its content.
 			f.Unread()
 		} else {
 			f.Begin(agents.NativeTurn{ID: next + "/queued-" + strconv.Itoa(i), Kind: agents.NativeSteer, Prompt: text})
 		}
 	}
-	f.absorbed = nil
+	f.steers = nil
 }

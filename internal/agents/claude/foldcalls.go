@@ -12,41 +12,51 @@ import (
 	"tasuki/internal/chat"
 )
 
-func (f *fold) called(parent string, call block) {
-	if known := f.cards[call.ID]; known != nil && parent != "" {
-		return // a sub-agent that began as a copy of the conversation
+// addCall takes a call of the main agent's, or of the sub-agent that the call parent started.
+func (f *fold) addCall(parent string, call block) {
+	if parent != "" && (f.cards[call.ID] != nil || f.ended[call.ID]) {
+		return // A sub-agent that began as a copy of the conversation repeats its calls.
+	}
+	if f.ended[call.ID] { // A provider may use an id again.
+		delete(f.ended, call.ID)
+		f.ForgetCall(call.ID)
 	}
 	c := newCard(parent, call)
 	f.cards[c.ID] = c
 	f.show(c, "")
 	if r := f.early[c.ID]; r != nil {
 		delete(f.early, c.ID)
-		f.results(parent, r)
+		f.addResults(parent, r)
 	}
 }
 
+// show puts a call's state in its turn. Of a call that has ended, the fold keeps only the id.
 func (f *fold) show(c *card, output string) {
+	if c.hasEnded() {
+		delete(f.cards, c.ID)
+		f.ended[c.ID] = true
+	}
 	if !c.hidden {
 		f.Emit(agents.ToolChanged{Tool: c.Tool, Output: output})
 	}
 }
 
-func (f *fold) results(parent string, r *row) {
+func (f *fold) addResults(parent string, r *row) {
 	for _, b := range r.Message.Content {
 		switch c := f.cards[b.ToolUseID]; {
-		case b.Type != "tool_result":
+		case b.Type != "tool_result", f.ended[b.ToolUseID]:
 		case c == nil:
 			f.early[b.ToolUseID] = r
 		case c.State == chat.ToolRunning && c.Parent == parent:
-			f.returned(c, b, r)
+			f.addResult(c, b, r)
 		}
 	}
 }
 
-func (f *fold) returned(c *card, result block, r *row) {
+func (f *fold) addResult(c *card, result block, r *row) {
 	text := strings.TrimPrefix(result.Content.text(), "PreToolUse:"+c.Name+" hook error: ")
 	message, refused := refusal(text)
-	if !refused && r.Permission.Source == "user_reject" { // in the words of another host
+	if !refused && r.Permission.Source == "user_reject" { // Another program that drove the CLI has worded the refusal.
 		message, refused = text, true
 	}
 	onError := chat.ToolFailed
@@ -58,29 +68,36 @@ func (f *fold) returned(c *card, result block, r *row) {
 	}
 	f.show(c, c.finish(result, r.ToolDetail, onError, f.projects))
 
-	answer := chat.Answer{Allow: !result.IsError, Message: message}
+	userRefused := refused && onError != chat.ToolStopped
+	if result.IsError && !userRefused {
+		return
+	}
+	f.addOutcome(c, chat.Answer{Allow: !result.IsError, Message: message}, r.ToolDetail)
+}
+
+// addOutcome adds what a call brings beside its card, once it has succeeded or the user has refused it.
+func (f *fold) addOutcome(c *card, answer chat.Answer, detail toolDetail) {
 	switch {
-	case result.IsError && (!refused || onError == chat.ToolStopped):
 	case c.Name == "AskUserQuestion":
 		asked := questions(c.input)
-		for _, question := range asked {
-			if answer.Allow {
-				answer.Replies = append(answer.Replies, r.ToolDetail.reply(question))
+		if answer.Allow {
+			for _, question := range asked {
+				answer.Replies = append(answer.Replies, detail.reply(question))
 			}
 		}
 		f.Decide(chat.Request{Kind: chat.RequestQuestion, Questions: asked}, answer)
 	case c.Name == "ExitPlanMode":
-		f.Decide(chat.Request{Kind: chat.RequestPlan, Detail: cmp.Or(r.ToolDetail.Plan, c.input.Plan)}, answer)
-	case result.IsError:
+		f.Decide(chat.Request{Kind: chat.RequestPlan, Detail: cmp.Or(detail.Plan, c.input.Plan)}, answer)
+	case !answer.Allow:
 		call := c.Tool
 		if c.Kind == chat.ToolEdit {
-			call.Changes = []chat.FileChange{c.proposed("")}
+			call.Changes = []chat.FileChange{c.proposedChange("")}
 		}
-		f.Deny(call, message)
+		f.Deny(call, answer.Message)
 	case c.Kind == chat.ToolAgent:
-		f.readChild(c, r.ToolDetail.AgentID)
-	case c.Parent == "" && f.todos.apply(c, r.ToolDetail):
-		f.Emit(agents.Todos{Items: f.todos.items()})
+		f.readSubAgent(c, detail.AgentID)
+	default:
+		f.todos.update(c, detail, f.Emit)
 	}
 }
 
@@ -100,14 +117,14 @@ func (d toolDetail) reply(question chat.Question) chat.Reply {
 	return reply
 }
 
-// readChild adds a sub-agent's calls, which are in a file of its own.
-func (f *fold) readChild(c *card, id string) {
-	if id == "" || f.children[id] || filepath.Base(id) != id {
+// readSubAgent adds a sub-agent's calls, which are in a file of its own.
+func (f *fold) readSubAgent(c *card, id string) {
+	if id == "" || f.subAgents[id] || filepath.Base(id) != id {
 		return
 	}
-	f.children[id] = true
+	f.subAgents[id] = true
 	path := filepath.Join(strings.TrimSuffix(f.path, ".jsonl"), "subagents", "agent-"+id+".jsonl")
-	// Without the file, as in a fork, the report is still there.
+	// A fork has no such file. The sub-agent's report is still in the call's result.
 	_ = native.Span{Path: path}.Read(context.Background(), func(line native.Line) {
 		var r row
 		if !line.Has(`"uuid"`) || !parse(line, &r) {
@@ -115,16 +132,16 @@ func (f *fold) readChild(c *card, id string) {
 		}
 		for _, b := range r.Message.Content {
 			if b.Type == "tool_use" {
-				f.called(c.ID, b)
+				f.addCall(c.ID, b)
 			}
 		}
-		f.results(c.ID, &r)
+		f.addResults(c.ID, &r)
 	}, f.Unread)
 }
 
-// notified ends the background calls that a text tells of.
-func (f *fold) notified(text string) {
-	for _, note := range strings.Split(text, notificationMark)[1:] {
+// addNotifications ends the background calls that a text tells of.
+func (f *fold) addNotifications(text string) {
+	for _, note := range notifications(text) {
 		c := f.cards[tagged(note, "tool-use-id")]
 		status := tagged(note, "status")
 		if c == nil || c.State != chat.ToolBackground || status == "" {
@@ -134,6 +151,6 @@ func (f *fold) notified(text string) {
 		if path := tagged(note, "output-file"); c.Kind == chat.ToolRun && filepath.Ext(path) == ".output" {
 			printed = readFile(path)
 		}
-		f.show(c, c.end(status, tagged(note, "summary"), printed))
+		f.show(c, c.finishInBackground(status, tagged(note, "summary"), printed))
 	}
 }

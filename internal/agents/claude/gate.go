@@ -122,7 +122,7 @@ func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.
 			request.Shell = chat.ShellPowerShell
 		}
 	case c.Kind == chat.ToolEdit && filepath.IsAbs(c.Target):
-		request = chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{c.proposed(d.read(c.Target))}}
+		request = chat.Request{Kind: chat.RequestEdit, Changes: []chat.FileChange{c.proposedChange(d.read(c.Target))}}
 	case c.Kind == chat.ToolRead:
 		request.Paths = []string{absolute(c.Target)}
 	case c.Kind == chat.ToolSearch:

@@ -3,7 +3,8 @@ package claude
 import (
 	"context"
 	"iter"
-	"slices"
+	"strings"
+	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/native"
@@ -11,57 +12,170 @@ import (
 )
 
 func (a agent) Turns(ctx context.Context, session agents.NativeSession) iter.Seq2[agents.NativeTurn, error] {
-	return native.Sequence(func() ([]agents.NativeTurn, error) {
+	return func(yield func(agents.NativeTurn, error) bool) {
 		projects := a.store("projects")
 		path := findTranscript(projects, session.Dir, session.ID)
 		if path == "" {
-			return nil, i18n.ClaudeNoTranscript.Err(session.ID)
+			yield(agents.NativeTurn{}, i18n.ClaudeNoTranscript.Err(session.ID))
+			return
 		}
-		return readTurns(ctx, projects, path)
-	})
+		err := readTurns(ctx, projects, path, func(turn agents.NativeTurn) bool { return yield(turn, nil) })
+		if err != nil {
+			yield(agents.NativeTurn{}, err)
+		}
+	}
 }
 
-// readTurns folds the branch that the CLI resumes, and each other branch by itself.
-func readTurns(ctx context.Context, projects, path string) ([]agents.NativeTurn, error) {
-	t, err := readTree(ctx, path, true)
-	if err != nil {
-		return nil, err
+// readTurns yields the turns of a transcript until yield returns false. A first pass reads only ids, so that
+// the last can let go of each turn as soon as it is finished. Only the turns of other branches are all in memory at once.
+func readTurns(ctx context.Context, projects, path string, yield func(agents.NativeTurn) bool) error {
+	im := importer{projects: projects, path: path, lastMention: map[string]int{}, folded: map[string]bool{}}
+	if err := im.index(ctx); err != nil {
+		return err
 	}
-	branchOf, chain := t.branches()
-	main := newFold(projects, path)
-	folds, seen := map[*branch]*fold{nil: main}, map[string]bool{}
-	var others []*branch
-	err = native.Span{Path: path}.Read(ctx, func(line native.Line) {
-		var r row
-		if !line.Has(`"uuid"`) && !line.Has(`"queue-operation"`) {
-			return
+	others, err := im.readOtherBranches(ctx)
+	if err != nil {
+		return err
+	}
+	// A turn of another branch goes in front of the first message that is newer than it.
+	for turn, err := range im.readResumedBranch(ctx) {
+		if err != nil {
+			return err
 		}
-		if !parse(line, &r) {
-			main.Unread()
-			return
+		var older []agents.NativeTurn
+		if turn.Kind == agents.NativeMessage {
+			older, others = splitBefore(others, turn.Time)
 		}
-		if r.Sidechain || seen[r.UUID] {
-			return
+		if !yieldAll(append(older, turn), yield) {
+			return nil
 		}
-		seen[r.UUID] = r.UUID != ""
-		b := branchOf[r.UUID]
-		if folds[b] == nil {
-			folds[b], others = newFold(projects, path), append(others, b)
-			folds[b].Now = main.Now
-		}
-		folds[b].add(&r)
-	}, main.Unread)
+	}
+	yieldAll(others, yield)
+	return nil
+}
 
-	turns := main.turns()
-	for _, b := range others {
-		for _, turn := range folds[b].turns() {
-			turn.Kind = b.kind(chain)
-			at := slices.IndexFunc(turns, func(t agents.NativeTurn) bool { return t.Kind == agents.NativeMessage && t.Time.After(turn.Time) })
-			if at < 0 {
-				at = len(turns)
-			}
-			turns = slices.Insert(turns, at, turn)
+func splitBefore(turns []agents.NativeTurn, at time.Time) (before, rest []agents.NativeTurn) {
+	for _, turn := range turns {
+		if turn.Time.Before(at) {
+			before = append(before, turn)
+		} else {
+			rest = append(rest, turn)
+		}
+	}
+	return before, rest
+}
+
+// yieldAll reports whether the caller wants more.
+func yieldAll(turns []agents.NativeTurn, yield func(agents.NativeTurn) bool) bool {
+	for _, turn := range turns {
+		if !yield(turn) {
+			return false
+		}
+	}
+	return true
+}
+
+// An importer reads one transcript, in several passes.
+type importer struct {
+	projects, path string
+
+	branchOf    map[string]*branch // By uuid, for the rows that the CLI does not resume.
+	lastMention map[string]int     // By a call's id, the number of the last record that may end the call.
+	folded      map[string]bool    // By uuid. The CLI can write a row twice.
+}
+
+// index finds the branches, and the last record that bears on each call.
+func (im *importer) index(ctx context.Context) error {
+	t, number := newTree(), 0
+	err := native.Span{Path: im.path}.Read(ctx, func(line native.Line) {
+		number++
+		t.add(line)
+		for _, id := range endedCalls(line) {
+			im.lastMention[strings.Clone(id)] = number
+		}
+	}, func() {})
+	im.branchOf = t.branches()
+	return err
+}
+
+// endedCalls returns the ids of the calls whose result or notification is in a record.
+func endedCalls(line native.Line) (ids []string) {
+	if line.Has(`"tool_use_id"`) {
+		for _, id := range line.Get("message.content.#.tool_use_id").Array() {
+			ids = append(ids, id.Str)
+		}
+	}
+	var r row
+	if line.Has("task-notification") && parse(line, &r) {
+		for _, note := range notifications(r.text()) {
+			ids = append(ids, tagged(note, "tool-use-id"))
+		}
+	}
+	return ids
+}
+
+// readOtherBranches folds each branch that the CLI does not resume by itself.
+func (im *importer) readOtherBranches(ctx context.Context) (turns []agents.NativeTurn, err error) {
+	if len(im.branchOf) == 0 {
+		return nil, nil
+	}
+	var branches []*branch
+	folds := map[*branch]*fold{}
+	err = native.Span{Path: im.path}.Read(ctx, func(line native.Line) {
+		var r row
+		b := im.branchOf[line.Get("uuid").Str]
+		if b == nil || !parse(line, &r) || !im.isNew(&r) {
+			return
+		}
+		if folds[b] == nil {
+			folds[b] = newFold(im.projects, im.path)
+			branches = append(branches, b)
+		}
+		im.folded[r.UUID] = true
+		folds[b].add(&r)
+	}, func() {})
+	for _, b := range branches {
+		for _, turn := range folds[b].finish() {
+			turn.Kind = b.kind
+			turns = append(turns, turn)
 		}
 	}
 	return turns, err
 }
+
+// readResumedBranch folds the rows that the other branches have left, and gives each turn once it is finished.
+func (im *importer) readResumedBranch(ctx context.Context) iter.Seq2[agents.NativeTurn, error] {
+	return func(yield func(agents.NativeTurn, error) bool) {
+		f, number := newFold(im.projects, im.path), 0
+		changesLater := func(id string) bool { return f.cards[id] != nil && im.lastMention[id] > number }
+		yieldTurn := func(turn agents.NativeTurn) bool { return yield(turn, nil) }
+		for line, err := range (native.Span{Path: im.path}).Records(ctx, f.Unread) {
+			if err != nil {
+				yield(agents.NativeTurn{}, err)
+				return
+			}
+			number++
+			newest := f.Last()
+			im.add(f, line)
+			if f.Last() != newest && !yieldAll(f.TakeFinished(changesLater), yieldTurn) {
+				return
+			}
+		}
+		yieldAll(f.finish(), yieldTurn)
+	}
+}
+
+func (im *importer) add(f *fold, line native.Line) {
+	var r row
+	switch {
+	case !line.Has(`"uuid"`) && !line.Has(`"queue-operation"`): // It is no part of the conversation.
+	case !parse(line, &r):
+		f.Unread()
+	case im.isNew(&r):
+		im.folded[r.UUID] = true
+		f.add(&r)
+	}
+}
+
+// isNew reports whether a row is the main agent's, and has not been folded yet.
+func (im *importer) isNew(r *row) bool { return !r.Sidechain && (r.UUID == "" || !im.folded[r.UUID]) }

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	maxFolderName = 200      // beyond it, the CLI cuts the name and adds a hash
-	titleTail     = 64 << 10 // the CLI keeps a session's title within this much of the end
+	maxFolderName = 200      // The CLI cuts a longer name, and adds a hash.
+	titleTail     = 64 << 10 // The CLI keeps a session's title within this many bytes of the file's end.
 )
 
 // folderName is the name under which the CLI files a project's transcripts. Projects can share one.
@@ -37,13 +37,14 @@ func folderName(dir string) string {
 	return string(name)
 }
 
-// findTranscript returns "" if there is none. That of a session which has moved is still filed under its first folder.
+// findTranscript returns the path of a session's transcript, or "" if there is none. It looks in
+// every project's folder, since a session that has moved is still filed under its first one.
 func findTranscript(projects, dir, id string) string {
 	if uuid.Validate(id) != nil {
 		return ""
 	}
 	names := []string{folderName(dir)}
-	entries, _ := os.ReadDir(projects) // without it there is no transcript
+	entries, _ := os.ReadDir(projects) // Without this folder there is no transcript.
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
@@ -56,8 +57,8 @@ func findTranscript(projects, dir, id string) string {
 	return ""
 }
 
-// folders returns those that may hold a project's transcripts.
-func (a agent) folders(dir string) (found []string, err error) {
+// transcriptFolders returns the folders that may hold a project's transcripts.
+func (a agent) transcriptFolders(dir string) (found []string, err error) {
 	name := folderName(dir)
 	if len(name) <= maxFolderName {
 		return []string{a.store("projects", name)}, nil
@@ -82,7 +83,7 @@ func readDir(dir string) ([]os.DirEntry, error) {
 
 // transcripts returns the paths of what may be a project's transcripts, by session id.
 func (a agent) transcripts(dir string) (map[string]string, error) {
-	folders, err := a.folders(dir)
+	folders, err := a.transcriptFolders(dir)
 	paths := map[string]string{}
 	for _, folder := range folders {
 		entries, failure := readDir(folder)
@@ -104,7 +105,8 @@ func (a agent) Sessions(ctx context.Context, dir string) ([]agents.NativeSession
 	var sessions []agents.NativeSession
 	for id, path := range paths {
 		// One transcript that cannot be read does not hide the others.
-		if session, found := summarize(ctx, path); found && fspath.Canonical(session.Dir) == fspath.Canonical(dir) {
+		session, found := summarize(ctx, path)
+		if found && fspath.Canonical(session.Dir) == fspath.Canonical(dir) {
 			session.ID, session.Dir = id, dir
 			sessions = append(sessions, session)
 		}
@@ -115,31 +117,32 @@ func (a agent) Sessions(ctx context.Context, dir string) ([]agents.NativeSession
 	return sessions, ctx.Err()
 }
 
-// summarize reads a transcript as far as its first prompt, and its end.
+// summarize describes a transcript from its start and its end. It reports false if there is no prompt in it.
 func summarize(ctx context.Context, path string) (session agents.NativeSession, found bool) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return session, false
 	}
-	var prompt, named, generated string
-	reading, stop := context.WithCancel(ctx)
-	defer stop()
-	// If it cannot be read, no prompt is found.
-	_ = native.Span{Path: path}.Read(reading, func(line native.Line) {
-		var r row
-		if found || !parse(line, &r) || r.Sidechain {
-			return
-		}
-		session.Dir = cmp.Or(session.Dir, r.Dir)
-		if text, voice := r.prompt(); voice == voiceTyped || voice == voiceSteer {
-			prompt, found = text, true
-			stop()
-		}
-	}, func() {})
+	prompt, dir, found := firstPrompt(ctx, path)
+	var named, generated string
 	native.Span{Path: path, From: max(info.Size()-titleTail, 0)}.Skim(func(line native.Line) {
-		named, generated = cmp.Or(line.Get("customTitle").Str, named), cmp.Or(line.Get("aiTitle").Str, generated)
+		named = cmp.Or(line.Get("customTitle").Str, named)
+		generated = cmp.Or(line.Get("aiTitle").Str, generated)
 	})
-	session.Title = chat.TitleOf(cmp.Or(named, generated, prompt))
-	session.Updated = info.ModTime()
-	return session, found
+	return agents.NativeSession{Dir: dir, Title: chat.TitleOf(cmp.Or(named, generated, prompt)), Updated: info.ModTime()}, found
+}
+
+// firstPrompt returns the user's first message in a transcript, and the folder that the session began in.
+func firstPrompt(ctx context.Context, path string) (prompt, dir string, found bool) {
+	for line, err := range (native.Span{Path: path}).Records(ctx, func() {}) {
+		var r row
+		if err != nil || !parse(line, &r) || r.Sidechain {
+			continue
+		}
+		dir = cmp.Or(dir, r.Dir)
+		if text, kind := r.prompt(); kind == promptTyped || kind == promptSteer {
+			return text, dir, true
+		}
+	}
+	return "", dir, false
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 )
 
@@ -21,18 +22,30 @@ type todoList []todo
 
 // savedTodos reads the list of an earlier process, which later changes may name.
 func savedTodos(dir string) (list todoList) {
-	files, _ := os.ReadDir(dir) // a session that never had a list has no folder
+	files, _ := os.ReadDir(dir) // A session that never had a list has no folder.
 	for _, file := range files {
 		var item todo
 		if parse([]byte(readFile(filepath.Join(dir, file.Name()))), &item) && item.ID != "" {
 			list = append(list, item)
 		}
 	}
+	// The ids are numbers, so a shorter one is smaller.
 	slices.SortFunc(list, func(a, b todo) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
 	return list
 }
 
-// apply takes a call that succeeded, and reports whether it changed the list.
+// update takes a call that has succeeded, and emits the list if that has changed it. A sub-agent's list is not shown.
+func (list *todoList) update(c *card, detail toolDetail, emit func(agents.Event)) {
+	if c.Parent != "" {
+		return
+	}
+	changed := list.apply(c, detail)
+	if changed {
+		emit(agents.Todos{Items: list.items()})
+	}
+}
+
+// apply takes a call that has succeeded, and reports whether it changed the list.
 func (list *todoList) apply(c *card, detail toolDetail) bool {
 	switch in := c.input; c.Name {
 	case "TaskCreate":

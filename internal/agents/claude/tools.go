@@ -17,7 +17,7 @@ func (d *decoder) toolCalled(parent string, call block) {
 }
 
 func (d *decoder) show(c *card, output string) {
-	if c.State != chat.ToolRunning && c.State != chat.ToolBackground {
+	if c.hasEnded() {
 		delete(d.cards, c.ID)
 	}
 	if !c.hidden {
@@ -47,8 +47,8 @@ func (d *decoder) toolReturned(result block, l *line) {
 		d.checkGated(c)
 	}
 	d.show(c, c.finish(result, l.ToolDetail, onError, d.places.projects))
-	if c.Parent == "" && !result.IsError && d.todos.apply(c, l.ToolDetail) {
-		d.Emit(agents.Todos{Items: d.todos.items()})
+	if !result.IsError {
+		d.todos.update(c, l.ToolDetail, d.Emit)
 	}
 }
 
@@ -79,7 +79,7 @@ func (d *decoder) taskEnded(c *card, l *line) {
 	if c.Kind == chat.ToolRun {
 		printed = d.read(l.OutputFile)
 	}
-	d.show(c, c.end(l.Status, l.Summary, printed))
+	d.show(c, c.finishInBackground(l.Status, l.Summary, printed))
 }
 
 // readFile returns the text of an ordinary file of up to 32 MB, and nothing for any other.

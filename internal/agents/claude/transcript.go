@@ -16,7 +16,7 @@ type row struct {
 	Time      time.Time `json:"timestamp"`
 	Dir       string    `json:"cwd"`
 	Message   message   `json:"message"`
-	Content   string    `json:"content"` // of a system row, or of an entry of the queue
+	Content   string    `json:"content"` // The text of a system row, or of an entry of the queue.
 	Source    string    `json:"promptSource"`
 	Sidechain bool      `json:"isSidechain"`
 	Meta      bool      `json:"isMeta"`
@@ -43,7 +43,8 @@ type row struct {
 		Trigger string `json:"trigger"`
 	} `json:"compactMetadata"`
 
-	Operation string `json:"operation"` // on the queue
+	// These are set on a row of type "queue-operation".
+	Operation string `json:"operation"`
 	Reason    string `json:"reason"`
 }
 
@@ -52,18 +53,18 @@ const (
 	notificationMark = "<task-notification>"
 )
 
-// A voice says whose words a row holds. Many rows of type user are not the user's.
-type voice int
+// A promptKind says what kind of prompt a row is. Many rows of type "user" are not the user's.
+type promptKind int
 
 const (
-	voiceNone   voice = iota // it begins nothing
-	voiceTyped               // a message, or a command that the model answers
-	voiceSteer               // a message that joined the running turn
-	voiceLocal               // a command that the CLI runs by itself
-	voiceWakeUp              // the CLI's own prompt, as after background work
+	promptNone   promptKind = iota // The row is no prompt.
+	promptTyped                    // A message, or a command that the model answers.
+	promptSteer                    // A message that joined the running turn.
+	promptLocal                    // A command that the CLI runs without the model.
+	promptWakeUp                   // The CLI's own prompt, as after background work.
 )
 
-func (v voice) isUsers() bool { return v != voiceNone && v != voiceWakeUp }
+func (k promptKind) isUsers() bool { return k != promptNone && k != promptWakeUp }
 
 // promptID is the id that the row's prompt was sent with.
 func (r *row) promptID() string { return cmp.Or(r.Attachment.UUID, r.UUID) }
@@ -76,36 +77,42 @@ func (r *row) blocks() content {
 	return r.Message.Content
 }
 
+// text returns the words of a row of any type.
+func (r *row) text() string { return cmp.Or(r.blocks().text(), r.Content) }
+
 // prompt returns the text of the prompt that the row is, if it is one.
-func (r *row) prompt() (string, voice) {
+func (r *row) prompt() (string, promptKind) {
 	blocks := r.blocks()
 	text := blocks.text()
 	if r.Subtype == "local_command" {
 		text = r.Content
 	}
+	// A row that names its source was typed, so a tag at its start is only text.
 	hasPrefix := func(marks ...string) bool {
 		return r.Source == "" && slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(text, mark) })
 	}
 	command := func() string {
 		return strings.TrimSpace(tagged(text, "command-name") + " " + tagged(text, "command-args"))
 	}
+	isQueuedPrompt := r.Attachment.Type == "queued_command" && cmp.Or(r.Attachment.Mode, "prompt") == "prompt"
+	hasResult := slices.ContainsFunc(blocks, func(b block) bool { return b.Type == "tool_result" })
 	switch {
-	case r.Attachment.Type == "queued_command" && cmp.Or(r.Attachment.Mode, "prompt") == "prompt" && !hasPrefix(notificationMark):
-		return withoutNotes(blocks), voiceSteer
+	case isQueuedPrompt && !hasPrefix(notificationMark):
+		return withoutNotes(blocks), promptSteer
 	case hasPrefix("<command-name>") && !r.Meta:
-		return command(), voiceLocal
-	case r.Type != "user" || r.Meta || r.Summary || len(blocks) == 0 || slices.ContainsFunc(blocks, func(b block) bool { return b.Type == "tool_result" }):
-		return "", voiceNone
+		return command(), promptLocal
+	case r.Type != "user", r.Meta, r.Summary, len(blocks) == 0, hasResult:
+		return "", promptNone
 	case r.Origin.Kind == "task-notification", r.Source == "system", hasPrefix(notificationMark, "<teammate-message"):
-		return "", voiceWakeUp
+		return "", promptWakeUp
 	case hasPrefix("<command-message>"):
-		return command(), voiceTyped
+		return command(), promptTyped
 	case hasPrefix("<bash-input>"):
-		return "!" + tagged(text, "bash-input"), voiceLocal
+		return "!" + tagged(text, "bash-input"), promptLocal
 	case hasPrefix(interruptMark, "<local-command-", "<bash-"):
-		return "", voiceNone
+		return "", promptNone
 	default:
-		return withoutNotes(blocks), voiceTyped
+		return withoutNotes(blocks), promptTyped
 	}
 }
 
@@ -129,6 +136,10 @@ func withoutNotes(blocks content) string {
 	return strings.Join(texts, "\n")
 }
 
+// notifications returns what follows each notification's opening tag in a text.
+func notifications(text string) []string { return strings.Split(text, notificationMark)[1:] }
+
+// tagged returns what stands between the first <tag> in a text and its </tag>.
 func tagged(text, tag string) string {
 	_, rest, _ := strings.Cut(text, "<"+tag+">")
 	inside, _, _ := strings.Cut(rest, "</"+tag+">")

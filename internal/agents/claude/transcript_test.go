@@ -26,11 +26,21 @@ const transcript = `{"type":"user","uuid":"1","message":{"content":"<command-nam
 {"type":"assistant","uuid":"10","message":{"content":"Built."}}
 {"type":"assistant","uuid":"11","message":{"content":"A torn li`
 
+func saved(t testing.TB, text string) (path string) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "session.jsonl")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func turnsOf(t *testing.T, text string) (turns []agents.NativeTurn) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "session.jsonl")
-	same(t, os.WriteFile(path, []byte(text), 0o600), nil)
-	turns, err := readTurns(t.Context(), "", path)
+	err := readTurns(t.Context(), "", saved(t, text), func(turn agents.NativeTurn) bool {
+		turns = append(turns, turn)
+		return true
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +86,7 @@ func rows(lines ...string) string {
 
 func outline(turns []agents.NativeTurn) (all []string) {
 	for _, turn := range turns {
-		text := fmt.Sprintf("%s%s:", map[agents.NativeKind]string{agents.NativeSteer: "steer ", agents.NativeSideTurn: "aside ", agents.NativeRewound: "rewound "}[turn.Kind], turn.Prompt)
+		text := fmt.Sprintf("%s%s:", map[agents.NativeKind]string{agents.NativeSteer: "steer ", agents.NativeSideTurn: "side ", agents.NativeRewound: "rewound "}[turn.Kind], turn.Prompt)
 		for _, b := range turn.Blocks {
 			switch {
 			case b.Tool != nil:
@@ -110,14 +120,18 @@ func queue(operation, content string) string {
 func TestTranscriptsAsPeopleHaveThem(t *testing.T) {
 	run, two := use("Bash", `{"command":"rm x"}`), []string{"1 - user A1", "2 1 assistant a1", "3 2 user A2", "4 3 assistant a2", "5 2 user B1", "6 5 assistant b1"}
 	for name, c := range map[string]struct{ lines, want []string }{
-		"two terminals": {slices.Concat(two, []string{"7 4 user A3", "8 7 assistant a3"}), []string{"A1: a1", "A2: a2", "aside B1: b1", "A3: a3"}},
+		"two terminals": {slices.Concat(two, []string{"7 4 user A3", "8 7 assistant a3"}), []string{"A1: a1", "A2: a2", "side B1: b1", "A3: a3"}},
 		"the first terminal is closed last": {
-			slices.Concat(two, []string{`{"type":"last-prompt","leafUuid":"4"}`}), []string{"A1: a1", "A2: a2", "aside B1: b1"},
+			slices.Concat(two, []string{`{"type":"last-prompt","leafUuid":"4"}`}), []string{"A1: a1", "A2: a2", "side B1: b1"},
 		},
 		"a terminal that said nothing is closed last": {slices.Concat(two[:4], []string{`{"type":"last-prompt","leafUuid":"2"}`}), []string{"A1: a1", "A2: a2"}},
 		"a rewind":                 {two, []string{"A1: a1", "rewound A2: a2", "B1: b1"}},
 		"a parent never written":   {[]string{"1 - user A1", "2 1 assistant a1", "4 3 user A2", "5 4 assistant a2"}, []string{"A1: a1", "A2: a2"}},
 		"a result before its call": {[]string{"1 - user go", "3 2 user " + result("gone", false), "2 1 assistant " + run, "4 3 assistant done"}, []string{"go: [exit 0 gone] done"}},
+		"an id that is used again": {
+			[]string{"1 - user A1", "2 1 assistant " + run, "3 2 user " + result("one", false), "4 3 user A2", "5 4 assistant " + run, "6 5 user " + result("two", false)},
+			[]string{"A1: [exit 0 one]", "A2: [exit 0 two]"},
+		},
 		"a row glued to a torn one": {
 			[]string{"1 - user A1", `{"parentUuid":"1","message":{"content":"cut sh` + rows("3 2 user A2"), "4 3 assistant a2"}, []string{"A1: (cut off false, unread 1)", "A2: a2"},
 		},

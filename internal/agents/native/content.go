@@ -32,24 +32,30 @@ func (b *Builder) Deny(call chat.Tool, message string) *chat.Decision {
 }
 
 // Reply takes apart an answer in which a CLI has joined the chosen labels and the free text with commas.
+// The answer to a secret question is left out.
 func Reply(question chat.Question, answer string) (reply chat.Reply) {
-	for !question.Secret {
+	if question.Secret {
+		return reply
+	}
+	for {
 		at := slices.IndexFunc(question.Options, func(o chat.Option) bool {
 			return o.Label != "" && strings.HasPrefix(answer+", ", o.Label+", ")
 		})
 		if at < 0 {
 			reply.Text = answer
-			break
+			return reply
 		}
 		label := question.Options[at].Label
-		reply.Labels, answer = append(reply.Labels, label), strings.TrimPrefix(answer[len(label):], ", ")
+		reply.Labels = append(reply.Labels, label)
+		answer = strings.TrimPrefix(answer[len(label):], ", ")
 	}
-	return reply
 }
+
+var imageExtensions = map[string]string{"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
 
 // Attach adds an image in base64 to the newest turn's prompt.
 func (b *Builder) Attach(mediaType, encoded string) {
-	extension := map[string]string{"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}[mediaType]
+	extension := imageExtensions[mediaType]
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil || extension == "" || len(data) == 0 {
 		b.Unread()

@@ -20,7 +20,7 @@ import (
 // A Line is one line of a session file. Its fields can be looked at without the cost of decoding it.
 type Line []byte
 
-// Whole reports whether a CLI could read the line.
+// Whole reports whether the line is one valid JSON object, which a CLI could read.
 func (l Line) Whole() bool { return l[0] == '{' && gjson.ValidBytes(l) }
 
 // Get returns the field at a path such as "message.role".
@@ -49,10 +49,13 @@ func (l Line) Records() (records []Line, torn bool) {
 
 // lastObject finds the start of the object that the line ends with, or returns -1.
 func (l Line) lastObject() int {
+	if !bytes.HasSuffix(l, []byte("}")) {
+		return -1
+	}
 	depth, quoted := 0, false
-	for at := len(l) - 1; at >= 0 && l[len(l)-1] == '}'; at-- {
+	for at := len(l) - 1; at >= 0; at-- {
 		switch char := l[at]; {
-		case char == '"' && (at-len(bytes.TrimRight(l[:at], `\`)))%2 == 0:
+		case char == '"' && !l.isEscaped(at):
 			quoted = !quoted
 		case char == '}' && !quoted:
 			depth++
@@ -66,7 +69,13 @@ func (l Line) lastObject() int {
 	return -1
 }
 
-// A Span is a file's bytes from From up to To, or with no To up to its end.
+// isEscaped reports whether an odd number of backslashes comes before an index.
+func (l Line) isEscaped(at int) bool {
+	backslashes := at - len(bytes.TrimRight(l[:at], `\`))
+	return backslashes%2 == 1
+}
+
+// A Span is a file's bytes from From up to To. If To is zero, it goes to the file's end.
 type Span struct {
 	Path     string
 	From, To int64
@@ -91,11 +100,12 @@ func (s Span) Lines(ctx context.Context) iter.Seq2[Line, error] {
 		}
 		defer file.Close()
 		for line, err := range process.Lines(io.NewSectionReader(file, s.From, cmp.Or(s.To, math.MaxInt64)-s.From)) {
-			line = bytes.TrimPrefix(line, []byte("\ufeff"))
-			if err = cmp.Or(err, ctx.Err()); err != nil {
+			err = cmp.Or(err, ctx.Err())
+			if err != nil {
 				yield(nil, err)
 				return
 			}
+			line = bytes.TrimPrefix(line, []byte("\ufeff"))
 			if len(line) > 0 && !yield(line, nil) {
 				return
 			}
@@ -103,22 +113,37 @@ func (s Span) Lines(ctx context.Context) iter.Seq2[Line, error] {
 	}
 }
 
-// Read hands over each whole record of the span, and calls torn for each that is not.
+// Records gives each whole record of the span, and last the error if there is one. It calls torn for each line that is damaged.
+func (s Span) Records(ctx context.Context, torn func()) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		for line, err := range s.Lines(ctx) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			records, damaged := line.Records()
+			if damaged {
+				torn()
+			}
+			for _, record := range records {
+				if !yield(record, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Read is Records for a caller that reads to the end.
 func (s Span) Read(ctx context.Context, record func(Line), torn func()) error {
-	for line, err := range s.Lines(ctx) {
+	for line, err := range s.Records(ctx, torn) {
 		if err != nil {
 			return err
 		}
-		records, damaged := line.Records()
-		if damaged {
-			torn()
-		}
-		for _, r := range records {
-			record(r)
-		}
+		record(line)
 	}
 	return nil
 }
 
-// Skim is Read for a file that a live CLI is writing, where what cannot be read is done without.
+// Skim is Read for a file that a live CLI is writing. It ignores errors and damaged lines.
 func (s Span) Skim(record func(Line)) { _ = s.Read(context.Background(), record, func() {}) }

@@ -3,6 +3,7 @@ package native
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -10,16 +11,16 @@ import (
 	"tasuki/internal/chat"
 )
 
-// A Builder makes turns from the events that a live run would have given. None is
-// final before the end, since a later record can finish a call or take turns back.
+// A Builder makes turns from the events that a live run would have given. A later record can finish
+// a call or take turns back, so it keeps each turn until TakeFinished or Turns is called.
 type Builder struct {
-	Now time.Time // of the record that is being read
+	Now time.Time // The time of the record that is being read.
 
 	turns   []*agents.NativeTurn
-	texts   map[string]*chat.Block // by item
-	calls   map[string]*chat.Block // by id
-	running []*chat.Block          // the calls since the turn began
-	unread  int                    // before the first turn
+	texts   map[string]*chat.Block // Replies and reasoning, by item.
+	calls   map[string]*chat.Block // Tool calls, by id.
+	running []*chat.Block          // The calls since the newest turn that is not a steer began.
+	unread  int                    // The unreadable records that belong to no turn yet.
 }
 
 // Begin starts the next turn, and returns it.
@@ -30,7 +31,8 @@ func (b *Builder) Begin(turn agents.NativeTurn) *agents.NativeTurn {
 	if turn.Kind != agents.NativeSteer {
 		b.stopCalls()
 	}
-	turn.Time, turn.Unread, b.unread = b.Now, b.unread, 0
+	turn.Time = b.Now
+	turn.Unread, b.unread = b.unread, 0
 	b.turns = append(b.turns, &turn)
 	return &turn
 }
@@ -76,12 +78,14 @@ func (b *Builder) Unread() {
 // Add puts a block at the end of the newest turn.
 func (b *Builder) Add(block *chat.Block) *chat.Block {
 	turn := b.current()
-	block.Time, turn.Blocks = b.Now, append(turn.Blocks, block)
+	block.Time = b.Now
+	turn.Blocks = append(turn.Blocks, block)
 	return block
 }
 
+// current returns the newest turn. It begins one if the file has lost its first prompt.
 func (b *Builder) current() *agents.NativeTurn {
-	if len(b.turns) == 0 { // its prompt has been lost
+	if len(b.turns) == 0 {
 		b.Begin(agents.NativeTurn{ID: "start"})
 	}
 	return b.Last()
@@ -97,6 +101,9 @@ func (b *Builder) Say(kind chat.BlockKind, text string) {
 // Call returns the block of a call, or nil.
 func (b *Builder) Call(id string) *chat.Block { return b.calls[id] }
 
+// ForgetCall frees the id of a call that has ended, so that the next call with that id gets a block of its own.
+func (b *Builder) ForgetCall(id string) { delete(b.calls, id) }
+
 // Emit takes an event. One that is no part of a transcript is ignored.
 func (b *Builder) Emit(event agents.Event) {
 	if b.calls == nil {
@@ -105,7 +112,10 @@ func (b *Builder) Emit(event agents.Event) {
 	switch e := event.(type) {
 	case agents.Text:
 		if b.texts[e.Item] == nil {
-			kind := map[bool]chat.BlockKind{false: chat.BlockReply, true: chat.BlockReasoning}[e.Reasoning]
+			kind := chat.BlockReply
+			if e.Reasoning {
+				kind = chat.BlockReasoning
+			}
 			b.texts[e.Item] = b.Add(&chat.Block{Kind: kind, Report: e.Report})
 		}
 		b.texts[e.Item].Append(e.Delta)
@@ -116,7 +126,8 @@ func (b *Builder) Emit(event agents.Event) {
 		block := b.calls[e.Tool.ID]
 		if block == nil {
 			block = b.Add(&chat.Block{Kind: chat.BlockTool})
-			b.calls[e.Tool.ID], b.running = block, append(b.running, block)
+			b.calls[e.Tool.ID] = block
+			b.running = append(b.running, block)
 		}
 		block.Tool, block.Text = &e.Tool, cmp.Or(e.Output, block.Text)
 	case agents.ToolOutput:
@@ -132,25 +143,57 @@ func (b *Builder) Emit(event agents.Event) {
 	}
 }
 
-// Turns ends the reading, and returns the turns that have anything in them.
-func (b *Builder) Turns() (turns []agents.NativeTurn) {
-	b.stopCalls()
-	for _, block := range b.calls {
-		if block.Tool.State == chat.ToolRunning || block.Tool.State == chat.ToolBackground {
-			block.Tool.State = chat.ToolStopped
-		}
+// TakeFinished returns the oldest turns, as far as no later record can change them, and lets go of them.
+// It keeps the newest two, so the caller may still take one back and then add to the one before it.
+// The caller tells with changesLater whether a record that is yet to be read will change a call.
+func (b *Builder) TakeFinished(changesLater func(callID string) bool) []agents.NativeTurn {
+	isOpen := func(block *chat.Block) bool {
+		return block.Tool != nil && (block.Tool.State == chat.ToolRunning || changesLater(block.Tool.ID))
 	}
+	count := 0
+	for count < len(b.turns)-2 && !slices.ContainsFunc(b.turns[count].Blocks, isOpen) {
+		count++
+	}
+	return b.take(count)
+}
+
+// Turns ends the reading, and returns the turns that are left.
+func (b *Builder) Turns() []agents.NativeTurn {
+	b.stopCalls()
 	if b.unread > 0 {
 		lost := b.unread
 		b.unread = 0
 		b.current().Unread += lost
 	}
-	for _, turn := range b.turns {
-		if turn.Prompt != "" || turn.Kind == agents.NativeCompaction || turn.Todos != nil || len(turn.Images)+len(turn.Blocks)+turn.Unread > 0 {
+	return b.take(len(b.turns))
+}
+
+// take removes the oldest turns, and returns those that have anything in them. A call of theirs that has not ended never will.
+func (b *Builder) take(count int) (turns []agents.NativeTurn) {
+	taken := map[*chat.Block]bool{}
+	for _, turn := range b.turns[:count] {
+		for _, block := range turn.Blocks {
+			taken[block] = true
+			if call := block.Tool; call != nil && (call.State == chat.ToolRunning || call.State == chat.ToolBackground) {
+				call.State = chat.ToolStopped
+			}
+		}
+		if !isEmpty(turn) {
 			turns = append(turns, *turn)
 		}
 	}
+	if count > 0 {
+		isTaken := func(_ string, block *chat.Block) bool { return taken[block] }
+		maps.DeleteFunc(b.texts, isTaken)
+		maps.DeleteFunc(b.calls, isTaken)
+		b.turns = slices.Delete(b.turns, 0, count)
+	}
 	return turns
+}
+
+func isEmpty(turn *agents.NativeTurn) bool {
+	hasContent := turn.Prompt != "" || len(turn.Images) > 0 || len(turn.Blocks) > 0 || turn.Todos != nil
+	return !hasContent && turn.Unread == 0 && turn.Kind != agents.NativeCompaction
 }
 
 // Sequence makes the result of agents.Agent.Turns from a function that reads them all.
