@@ -20,15 +20,15 @@ var ErrSessionLost = errors.New("the native session is gone")
 type Profile struct {
 	Name    string
 	Command string
-	Args    []string // in front of the adapter's own
-	Env     []string // NAME=value, over tasuki's environment
+	Args    []string // These go in front of the adapter's own arguments.
+	Env     []string // Each NAME=value overrides tasuki's environment.
 }
 
 // An Agent is a CLI that can be started. Making one does no I/O.
 type Agent interface {
 	// Info describes the agent, without I/O.
 	Info() Info
-	// Probe asks the CLI, in an empty folder and without a model call, whether it is ready.
+	// Probe finds out whether the CLI is ready, in an empty folder and without a model call.
 	Probe(ctx context.Context) Readiness
 	// Start launches the CLI and opens or resumes a native session. Cancelling
 	// ctx abandons the start, and means nothing after it. An error is
@@ -44,7 +44,7 @@ type Agent interface {
 	Rules(dir string, trusted bool) Rules
 	// Sessions lists the CLI's own sessions of a folder, newest first.
 	Sessions(ctx context.Context, dir string) ([]NativeSession, error)
-	// Turns reads one of them from its start, and changes nothing.
+	// Turns reads a native session from its start, and changes nothing. An error can follow some of its turns.
 	Turns(ctx context.Context, session NativeSession) iter.Seq2[NativeTurn, error]
 }
 
@@ -61,7 +61,7 @@ type Info struct {
 	Command      string   // the program, looked up on PATH
 	Install      string   // the shell command that installs it
 	Tested       string   // the version that the contract suite runs
-	Oldest       string   // the oldest that is supported; "" for any
+	Oldest       string   // the oldest version that is supported, or "" for any
 	Instructions []string // which of CLAUDE.md and AGENTS.md it loads by itself in a trusted folder
 	MaxChars     int      // the longest prompt that it takes; 0 for no limit
 	Can          Capabilities
@@ -71,18 +71,18 @@ type Info struct {
 type Capabilities struct {
 	Steer, Compact, Plan, Images, ReadOnly, Login, Import, Tasks bool
 
-	Gate bool // it shows each call before it runs, in Calling
-	Fork bool // it takes Options.ForkAfter, and is a Forker
+	Gate bool // The CLI shows each call before it runs, in Calling.
+	Fork bool // The agent takes Options.ForkAfter, and is a Forker.
 }
 
 // Rules is what a CLI's settings files say of permissions.
 type Rules struct {
-	All        []chat.Rule // without their Agent
-	Files      []string    // every file and folder that they depend on, present or not
-	Unreadable []string    // those that are damaged or over 32 MB
+	All        []chat.Rule // Their Agent is not set.
+	Files      []string    // Every file and folder that the rules depend on, present or not.
+	Unreadable []string    // The files that are damaged or over 32 MB.
 
-	Home        string   // the user's, as the CLI sees it
-	Credentials []string // the files that hold its login
+	Home        string   // The user's home folder, as the CLI sees it.
+	Credentials []string // The files that hold the CLI's login.
 	// TrustsAnyway says that the folder has hooks or servers which the CLI runs whatever Options.Trusted says.
 	TrustsAnyway bool
 }
@@ -128,7 +128,8 @@ type Options struct {
 	// MaxStart is how long the CLI has to start. Zero is AnswerLimit.
 	MaxStart time.Duration
 
-	Detached *process.Detached // spares what leaves its command to run on; nil spares nothing
+	// Detached keeps the processes that have detached from a command alive when the run ends. With nil, all are ended.
+	Detached *process.Detached
 }
 
 // A Run is one live CLI process. Its methods are called one at a time, and

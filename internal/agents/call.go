@@ -31,10 +31,10 @@ func Host(address string) string {
 func ToolRequest(name string, arguments json.RawMessage, dir, home string) chat.Request {
 	request := chat.Request{Kind: chat.RequestTool, Name: name, Detail: string(arguments)}
 	var fields map[string]json.RawMessage
-	_ = json.Unmarshal(arguments, &fields) // arguments that are no object name nothing
+	_ = json.Unmarshal(arguments, &fields) // Arguments that are not an object name nothing.
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		values := make([]string, 1)
-		if json.Unmarshal(fields[key], &values[0]) != nil && json.Unmarshal(fields[key], &values) != nil {
+		values, isText := stringsOf(fields[key])
+		if !isText {
 			continue
 		}
 		key = strings.ToLower(key)
@@ -43,12 +43,22 @@ func ToolRequest(name string, arguments json.RawMessage, dir, home string) chat.
 			continue
 		}
 		for _, value := range values {
-			if path := strings.TrimPrefix(value, "file://"); path != value || isPathArgument(key, value) {
+			if path, isURL := strings.CutPrefix(value, "file://"); isURL || isPathArgument(key, value) {
 				request.Paths = append(request.Paths, fspath.Absolute(dir, fspath.ExpandHome(home, path)))
 			}
 		}
 	}
 	return request
+}
+
+// stringsOf decodes an argument that is a string or a list of them.
+func stringsOf(argument json.RawMessage) (values []string, ok bool) {
+	var one string
+	if json.Unmarshal(argument, &one) == nil {
+		return []string{one}, true
+	}
+	err := json.Unmarshal(argument, &values)
+	return values, err == nil
 }
 
 func isPathArgument(key, value string) bool {

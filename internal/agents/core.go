@@ -22,12 +22,12 @@ type Core[T any] struct {
 	driver Driver[T]
 	emit   func(Event)
 	ready  bool // The start has succeeded, so an exit is an event.
-	silent bool
+	silent bool // The run is over, so nothing more is emitted.
 	gone   chan struct{}
-	exit   *chat.Notice
+	exit   *chat.Notice // Why the CLI has ended, once gone is closed.
 	warned map[string]bool
 
-	owed    []string     // What the turn's TurnEnded events name: "" for the CLI's own start, and each prompt.
+	prompts []string     // What the turn's TurnEnded events name: "" for the CLI's own start, and each prompt.
 	stop    *chat.Notice // Why the turn is being ended early.
 	retries retries
 }
@@ -63,7 +63,7 @@ func NewCore[T any](driver Driver[T], emit func(Event)) *Core[T] {
 // Interrupted is the end of a turn that nothing went wrong with, and that did not complete.
 func Interrupted() *chat.Notice { return &chat.Notice{Kind: chat.NoticeInterrupted} }
 
-// Locked is the way in for a line, a timer or a method of Run. It takes the lock, and the turn may end with it.
+// Locked takes the lock and runs work, after which the turn may end. Every line, timer and method of Run goes through it.
 func (c *Core[T]) Locked(work func()) {
 	c.Lock()
 	defer c.Unlock()
@@ -136,7 +136,7 @@ func (c *Core[T]) ended(why *chat.Notice) {
 // Gone is closed once the CLI has ended. It needs no lock.
 func (c *Core[T]) Gone() <-chan struct{} { return c.gone }
 
-// Exit says why it has, and needs no lock after Gone.
+// Exit says why the CLI has ended. It needs no lock once Gone is closed.
 func (c *Core[T]) Exit() error { return c.exit }
 
 // Silence ends the events, and lets no more calls through the gate.

@@ -51,7 +51,7 @@ func (d Delivered) NativeID() string { return cmp.Or(d.Alias, d.Prompt) }
 type Text struct {
 	Item, Delta string
 	Reasoning   bool
-	Report      bool // the CLI itself wrote it, as for /context, and no model did
+	Report      bool // The CLI itself wrote it, as for /context, and no model did.
 }
 
 // Expanded gives the text that a PromptCommand stood for, as the model got it. It follows the
@@ -90,7 +90,7 @@ type Tasks struct{ Running []Task }
 // A Task is a command or a sub-agent that goes on outside a turn, or a job that will.
 type Task struct {
 	ID, Title string
-	Scheduled bool // nothing runs yet, and the job would not outlive the CLI
+	Scheduled bool // Nothing runs yet, and the job would not outlive the CLI.
 }
 
 // Used reports tokens, cost and context fill.

@@ -26,12 +26,16 @@ func ProjectFolders(dir string) []string {
 	return folders[:1]
 }
 
-// isRepository does not take an empty .git for one, since a sandbox makes those as placeholders.
+// isRepository reports whether dir has a .git. An empty one does not count, since a sandbox makes those as placeholders.
 func isRepository(dir string) bool {
-	if info, err := os.Stat(filepath.Join(dir, ".git")); err != nil || !info.IsDir() {
-		return err == nil && info.Size() > 0
+	info, err := os.Stat(filepath.Join(dir, ".git"))
+	if err != nil {
+		return false
 	}
-	_, err := os.Lstat(filepath.Join(dir, ".git", "HEAD"))
+	if !info.IsDir() { // In a worktree or a submodule, it is a file that names the real one.
+		return info.Size() > 0
+	}
+	_, err = os.Lstat(filepath.Join(dir, ".git", "HEAD"))
 	return err == nil
 }
 
@@ -51,7 +55,7 @@ func RepositoryRoot(dir string) string {
 }
 
 // UntrustedAbove returns the folders above a trusted Dir whose settings the trust does not cover.
-// The home folder's are the user's own.
+// It leaves out the home folder, whose settings are the user's own.
 func (o Options) UntrustedAbove(home string) []string {
 	if !o.Trusted || o.RootTrusted {
 		return nil

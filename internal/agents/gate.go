@@ -36,25 +36,27 @@ func DeclinedWith(text string) (message string, declined bool) {
 // if the ruling is to ask, answered. It has no lock of its own: its methods are
 // called under the adapter's, and so are its functions.
 type Gate struct {
-	Limit     time.Duration // how long a call can be held
+	Limit     time.Duration // How long a call can be held.
 	Emit      func(Event)
-	EnterTurn func()            // opens a turn if there is none, for a question to fall in
-	Interrupt func()            // ends the turn, if there is one
-	Locked    func(work func()) // runs work under the adapter's lock
+	EnterTurn func()            // It opens a turn if there is none, since a question has to be inside one.
+	Interrupt func()            // It ends the turn, if there is one.
+	Locked    func(work func()) // It runs work under the adapter's lock.
 
-	held    map[string]*heldCall // by tool id
-	allowed map[string]bool      // the tool ids of the calls that the user has allowed
-	asked   int
+	held    map[string]*heldCall // The calls that wait, by tool id.
+	allowed map[string]bool      // The tool ids of the calls that the user has allowed.
+	asked   int                  // The number of questions so far, from which each gets its id.
 }
 
 // A Release lets a held call go on or, if refusal is not empty, refuses it in those words.
 type Release func(refusal string)
 
 type heldCall struct {
-	call     chat.Request // has an ID once the user has been asked
+	call     chat.Request // It has an ID once the user has been asked.
 	release  Release
 	deadline *time.Timer
 }
+
+func (h *heldCall) isAsked() bool { return h.call.ID != "" }
 
 // HoldLimit is the Limit for a hook that the CLI gives up on after timeout.
 func (o Options) HoldLimit(timeout time.Duration) time.Duration {
@@ -64,7 +66,7 @@ func (o Options) HoldLimit(timeout time.Duration) time.Duration {
 
 // Hold shows a call, and calls release once unless Drop comes first.
 func (g *Gate) Hold(call chat.Request, release Release) {
-	delete(g.allowed, call.ToolID) // a provider may use an id again
+	delete(g.allowed, call.ToolID) // A provider may use an id again.
 	g.HoldAgain(call, release)
 }
 
@@ -72,7 +74,7 @@ func (g *Gate) Hold(call chat.Request, release Release) {
 func (g *Gate) HoldAgain(call chat.Request, release Release) {
 	id := call.ToolID
 	if id == "" || g.held[id] != nil {
-		release(toldRefused) // a ruling could not say which call it means
+		release(toldRefused) // A ruling could not say which call it means.
 		return
 	}
 	h := &heldCall{call: call, release: release}
@@ -84,13 +86,14 @@ func (g *Gate) HoldAgain(call chat.Request, release Release) {
 	g.Emit(Calling{Call: call})
 }
 
-// expire stops the turn first, so that the model does not go on from the refusal.
+// expire refuses a call that has been held too long. It stops the turn first, so that the model does not go on from the refusal.
 func (g *Gate) expire(h *heldCall) {
 	if g.held[h.call.ToolID] != h {
 		return
 	}
 	g.Interrupt()
-	if g.Drop(h.call.ToolID) {
+	stillHeld := g.Drop(h.call.ToolID) // The interrupt refuses every call, unless there is no turn.
+	if stillHeld {
 		h.release(toldUnanswered)
 	}
 }
@@ -99,7 +102,7 @@ func (g *Gate) expire(h *heldCall) {
 func (g *Gate) Rule(toolID string, ruling chat.Ruling) {
 	h := g.held[toolID]
 	switch {
-	case h == nil || h.call.ID != "":
+	case h == nil || h.isAsked():
 	case ruling.Verdict == chat.VerdictPass, ruling.Verdict == chat.VerdictAsk && g.allowed[toolID]:
 		g.forget(h)
 		h.release("")
@@ -117,7 +120,7 @@ func (g *Gate) Rule(toolID string, ruling chat.Ruling) {
 // Answer settles a request, and reports whether it was one of the gate's.
 func (g *Gate) Answer(requestID string, answer chat.Answer) bool {
 	for id, h := range g.held {
-		if requestID == "" || h.call.ID != requestID {
+		if !h.isAsked() || h.call.ID != requestID {
 			continue
 		}
 		g.forget(h)
@@ -139,7 +142,7 @@ func (g *Gate) Allowed(toolID string) bool { return g.allowed[toolID] }
 // Asking reports whether a request of the gate's is open, which keeps the turn open.
 func (g *Gate) Asking() bool {
 	for _, h := range g.held {
-		if h.call.ID != "" {
+		if h.isAsked() {
 			return true
 		}
 	}
@@ -153,7 +156,7 @@ func (g *Gate) Drop(toolID string) bool {
 		return false
 	}
 	g.forget(h)
-	if h.call.ID != "" {
+	if h.isAsked() {
 		g.Emit(Withdrawn{RequestID: h.call.ID})
 	}
 	return true

@@ -28,15 +28,19 @@ func (p Profile) Spec(info Info) process.Spec {
 func (p Profile) SplitFolders() (rest Profile, folders []string) {
 	rest = p
 	rest.Args = nil
-	listing := false
+	listing := false // The arguments are folders, up to the next flag.
 	for _, arg := range p.Args {
 		switch folder, joined := strings.CutPrefix(arg, "--add-dir="); {
-		case joined, listing && !strings.HasPrefix(arg, "-"):
-			folders, listing = append(folders, folder), !joined
+		case joined:
+			folders = append(folders, folder)
+			listing = false
+		case listing && !strings.HasPrefix(arg, "-"):
+			folders = append(folders, arg)
 		case arg == "--add-dir":
 			listing = true
 		default:
-			rest.Args, listing = append(rest.Args, arg), false
+			rest.Args = append(rest.Args, arg)
+			listing = false
 		}
 	}
 	return rest, folders

@@ -17,16 +17,16 @@ type Held struct {
 	// Prompts has steers, commands and compactions too, oldest first. Those that
 	// the user gave in the vendor's own client are among them, imported or not.
 	Prompts []HeldPrompt
-	// Summarised says that a compaction stands for all that came before them. Otherwise there is nothing before them.
-	// The first is then the one that the compaction followed, unless a fork has left that behind.
+	// Summarised says that a compaction stands for all that came before Prompts. The first
+	// prompt is then the one that the compaction followed, unless a fork has left that behind.
 	Summarised bool
 }
 
 // A HeldPrompt is one prompt of Held, with what follows it up to the next.
 type HeldPrompt struct {
-	ID      string // as in Delivered.NativeID and NativeTurn; a fork keeps it
-	Replied bool   // a reply or a call follows it
-	Damaged bool   // something that followed it is lost; that stays so after a later handoff
+	ID      string // It is the id in Delivered.NativeID and NativeTurn, and a fork keeps it.
+	Replied bool   // A reply or a call follows it.
+	Damaged bool   // Something that followed it is lost. A later handoff does not clear this.
 }
 
 // A NativeTurn is one prompt of a NativeSession, with what followed it up to the next.
@@ -36,7 +36,7 @@ type NativeTurn struct {
 	Time   time.Time
 	Prompt string        // as the user wrote it; "" if the CLI began the turn
 	Body   string        // what a command in Prompt stood for
-	Images []Image       // that came with it
+	Images []Image       // the images that came with Prompt
 	Blocks []*chat.Block // replies, reasoning, tools, decisions, and notices
 	Todos  []chat.Todo   // the list at its end; nil if it did not change
 	CutOff bool

@@ -19,7 +19,7 @@ func ClipOutput(output string) string {
 	if len(output) <= MaxOutput {
 		return output
 	}
-	const half = MaxOutput/2 - 32 // with the line, the result is within the limit
+	const half = MaxOutput/2 - 32 // This leaves room for the line between the halves.
 	start, end := chat.Head(output, half), chat.Tail(output, half)
 	return fmt.Sprintf("%s\n[… %d bytes cut …]\n%s", start, len(output)-len(start)-len(end), end)
 }
@@ -31,18 +31,18 @@ func Input(arguments json.RawMessage, shown ...string) string {
 	if json.Unmarshal(arguments, &fields) != nil {
 		return string(arguments)
 	}
-	hidden := slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(key string) bool {
+	addsSomething := slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(key string) bool {
 		unset := len(shown) > 0 && slices.Contains([]string{"null", "false", `""`}, string(fields[key]))
 		return !unset && !slices.Contains(shown, key)
 	})
-	if !hidden {
+	if !addsSomething {
 		return ""
 	}
 	// A CLI may order the keys in one way on its wire, and in another in its files.
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(fields) // they have just been decoded
+	_ = encoder.Encode(fields) // What has just been decoded always encodes.
 	return strings.TrimSuffix(text.String(), "\n")
 }
 

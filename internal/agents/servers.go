@@ -7,7 +7,7 @@ import (
 	"tasuki/internal/agents/kit"
 )
 
-// Servers is the whole list of a run's MCP servers, by name. It comes whenever one changes, and never from an agent that does not tell.
+// Servers is the whole list of a run's MCP servers, by name. It comes whenever one changes, and never from an agent that does not report them.
 type Servers struct{ All []Server }
 
 func (Servers) event() {}
@@ -43,7 +43,7 @@ func (l *ServerList) Update(emit func(Event), news ...Server) {
 		if !known {
 			all = slices.Insert(all, at, server)
 		} else if server.State == all[at].State {
-			server.Error = cmp.Or(all[at].Error, server.Error) // a retry says less than the first failure
+			server.Error = cmp.Or(all[at].Error, server.Error) // A retry says less than the first failure.
 		}
 		all[at] = server
 	}

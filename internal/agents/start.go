@@ -46,7 +46,7 @@ func Open(ctx context.Context, opts Options, run interface{ Close() }, steps fun
 	return asNotice(process.AtLaunch(err), chat.NoticeLaunchFailed)
 }
 
-// Problem is an error of a probe as a Readiness has it.
+// Problem turns a probe's error into a Readiness.Problem.
 func Problem(err error) *chat.Notice {
 	if err == nil {
 		return nil

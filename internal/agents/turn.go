@@ -24,12 +24,13 @@ func (c *Core[T]) Expect(prompt string) *T {
 	if c.Turn == nil {
 		c.Turn = c.driver.NewTurn()
 	}
-	c.owed, c.stop = append(c.owed, prompt), nil
+	c.prompts = append(c.prompts, prompt)
+	c.stop = nil
 	return c.Turn
 }
 
-// Owed lists the prompts that the turn's end will name.
-func (c *Core[T]) Owed() []string { return c.owed }
+// TurnPrompts lists the prompts that the turn's end will name.
+func (c *Core[T]) TurnPrompts() []string { return c.prompts }
 
 // Interrupt implements Run, and takes the lock.
 func (c *Core[T]) Interrupt() error {
@@ -53,20 +54,21 @@ func (c *Core[T]) Stopping() bool { return c.stop != nil || c.silent }
 // Finish ends the turn, with the outcome that the CLI has given unless it was cancelled.
 // A prompt that a hook has blocked stays blocked, since it has to go back to the user.
 func (c *Core[T]) Finish(outcome *chat.Notice) {
-	if blocked := outcome != nil && outcome.Kind == chat.NoticeBlocked; c.stop != nil && !blocked {
+	blocked := outcome != nil && outcome.Kind == chat.NoticeBlocked
+	if c.stop != nil && !blocked {
 		outcome = c.stop
 	}
-	owed := c.owed
-	c.Turn, c.owed, c.stop = nil, nil, nil
+	prompts := c.prompts
+	c.Turn, c.prompts, c.stop = nil, nil, nil
 	c.Progress()
-	for _, prompt := range owed {
+	for _, prompt := range prompts {
 		c.Emit(TurnEnded{Prompt: prompt, Why: outcome})
 	}
 }
 
-// retries is a spell of failed model calls.
+// retries is a series of failed model calls with no output between them.
 type retries struct {
-	count    int // A CLI's own count may start again.
+	count    int // It is counted here, since a CLI's own count may start again.
 	why      *chat.Notice
 	deadline time.Time
 	timer    *time.Timer
@@ -79,9 +81,11 @@ func (c *Core[T]) Retry(why *chat.Notice, wait time.Duration) {
 		return
 	}
 	r := &c.retries
-	r.count, r.why = r.count+1, why
+	r.count++
+	r.why = why
 	if r.timer == nil {
-		r.deadline, r.timer = time.Now().Add(RetryLimit), time.AfterFunc(RetryLimit, c.retriesRunOut)
+		r.deadline = time.Now().Add(RetryLimit)
+		r.timer = time.AfterFunc(RetryLimit, c.retriesRunOut)
 	}
 	if wait > time.Until(r.deadline) {
 		c.Abort(why)
@@ -98,7 +102,7 @@ func (c *Core[T]) retriesRunOut() {
 	})
 }
 
-// Progress takes any output of the model, which ends a spell of retries.
+// Progress takes any output of the model, which ends a series of retries.
 func (c *Core[T]) Progress() {
 	if c.retries.timer != nil {
 		c.retries.timer.Stop()

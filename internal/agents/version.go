@@ -11,7 +11,7 @@ import (
 	"tasuki/internal/i18n"
 )
 
-// TooOld reports whether a version is before Oldest. One that cannot be read is given its chance.
+// TooOld reports whether a version is before Oldest. A version that cannot be read is not too old.
 func (i Info) TooOld(version string) bool { return Before(version, i.Oldest) }
 
 // Before reports whether a version is known to be earlier than another.
@@ -23,7 +23,8 @@ func Before(version, other string) bool {
 // Upgrade is the shell command that brings the CLI up to date.
 func (i Info) Upgrade() string { return i.Install + "@latest" }
 
-// versionNumbers leaves a pre-release's suffix out. A build from source, which calls itself 0.0.0, has none.
+// versionNumbers returns the numbers of a version, without a pre-release's suffix.
+// It returns nil for a build from source, which calls itself 0.0.0.
 func versionNumbers(version string) (numbers []int) {
 	release, _, _ := strings.Cut(version, "-")
 	for part := range strings.SplitSeq(release, ".") {
@@ -36,8 +37,8 @@ func versionNumbers(version string) (numbers []int) {
 	return numbers
 }
 
-// CheckVersion refuses a CLI that is too old. It is called after the greeting, with its error and with
-// the version in its answer. An old CLI may fail at our flags, or name no version, and is then asked for it.
+// CheckVersion refuses a CLI that is too old. It takes the version and the error that the greeting gave.
+// An old CLI may fail at our flags, or name no version, and is then run once more to print it.
 func (i Info) CheckVersion(ctx context.Context, spec process.Spec, version string, greeting error) error {
 	if i.Oldest == "" {
 		return greeting

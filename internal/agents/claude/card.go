@@ -13,21 +13,21 @@ import (
 	"tasuki/internal/fspath"
 )
 
-// A card is a tool call, live or from a transcript.
+// A card is the state of a tool call as the transcript shows it, live or imported.
 type card struct {
 	chat.Tool
 	input     toolInput
 	arguments json.RawMessage
-	hidden    bool   // it shows as a to-do list, a question or a plan, or is the CLI's housekeeping
-	dir       string // where it is about to run
-	gated     bool   // the hook has seen it
-	denied    bool   // by us
+	hidden    bool   // The call shows as a to-do list, a question or a plan, or is the CLI's housekeeping.
+	dir       string // The folder that it is about to run in.
+	gated     bool   // The gate's hook has seen it.
+	denied    bool   // tasuki has refused it.
 }
 
 func newCard(parent string, call block) *card {
 	c := &card{Tool: chat.Tool{ID: call.ID, Parent: parent, Name: call.Name, State: chat.ToolRunning}, arguments: call.Input}
 	parse(call.Input, &c.input)
-	var shown []string // the arguments that the card holds
+	var shown []string // These arguments are in the card's own fields.
 	switch in := &c.input; call.Name {
 	case "Bash", "PowerShell", "Monitor":
 		c.Kind, c.Target, shown = chat.ToolRun, in.Command, []string{"command"}
@@ -56,13 +56,13 @@ func (c *card) hasEnded() bool { return c.State != chat.ToolRunning && c.State !
 
 // finish takes a call's result, and returns its output. After an error, its state is onError.
 func (c *card) finish(result block, detail toolDetail, onError chat.ToolState, projects string) string {
-	output := unabridged(result.Content.text(), projects)
+	output := fullOutput(result.Content.text(), projects)
 	c.State = chat.ToolDone
 	switch {
 	case result.IsError:
 		c.State = onError
-		output = c.explain(output)
-		if c.Kind == chat.ToolEdit { // it has no Changes to hold them
+		output = c.errorOutput(output)
+		if c.Kind == chat.ToolEdit { // A failed edit has no Changes, so all its arguments go in Input.
 			c.Input = agents.Input(c.arguments)
 		}
 	case detail.BackgroundTask != "", detail.IsAsync, c.Name == "Monitor" && detail.MonitorTask != "":
@@ -70,18 +70,18 @@ func (c *card) finish(result block, detail toolDetail, onError chat.ToolState, p
 	case c.Kind == chat.ToolRun && detail.BenignExit == "":
 		c.Exit = new(0)
 	case c.Kind == chat.ToolEdit:
-		c.Changes, output = []chat.FileChange{c.applied(detail)}, ""
+		c.Changes, output = []chat.FileChange{c.appliedChange(detail)}, ""
 	case c.Kind == chat.ToolRead:
-		output, _, _ = strings.Cut(output, "\n\n<system-reminder>") // each of the file's own lines has a number
+		output, _, _ = strings.Cut(output, "\n\n<system-reminder>") // The file's own lines cannot match, since each has a number.
 	case c.Kind == chat.ToolAgent:
 		output = cmp.Or(detail.Content.text(), output)
 	}
 	return agents.ClipOutput(output)
 }
 
-// unabridged returns the whole of a long result, which the CLI has put in a file
+// fullOutput returns the whole of a long result, which the CLI has put in a file
 // and only named. A tool could print such words itself, so the file has to be in the CLI's store.
-func unabridged(result, projects string) string {
+func fullOutput(result, projects string) string {
 	if !strings.HasPrefix(result, "<persisted-output>") && !strings.HasPrefix(result, "Error: result (") {
 		return result
 	}
@@ -106,20 +106,20 @@ func (c *card) finishInBackground(status, summary, printed string) string {
 	}
 	// A command's summary ends "exit code 3" or "(exit code 0)".
 	const mark = "exit code "
-	at := strings.LastIndex(summary, mark)
-	exit, err := strconv.Atoi(strings.TrimSuffix(summary[min(at+len(mark), len(summary)):], ")"))
-	if at >= 0 && err == nil && c.Kind == chat.ToolRun {
-		c.Exit = &exit
+	if at := strings.LastIndex(summary, mark); at >= 0 && c.Kind == chat.ToolRun {
+		if exit, err := strconv.Atoi(strings.TrimSuffix(summary[at+len(mark):], ")")); err == nil {
+			c.Exit = &exit
+		}
 	}
 	return agents.ClipOutput(cmp.Or(printed, summary))
 }
 
-// explain takes the exit status out of an error, and drops what is meant for the model alone.
-func (c *card) explain(failure string) string {
+// errorOutput takes the exit status out of an error, and drops what is meant for the model alone.
+func (c *card) errorOutput(failure string) string {
 	if c.State == chat.ToolStopped {
 		return ""
 	}
-	failure = strings.TrimPrefix(failure, "PreToolUse:"+c.Name+" hook error: ")
+	failure = c.withoutHookPrefix(failure)
 	first, rest, _ := strings.Cut(failure, "\n")
 	if status, err := strconv.Atoi(strings.TrimPrefix(first, "Exit code ")); err == nil && c.Kind == chat.ToolRun {
 		c.Exit = &status
@@ -128,9 +128,14 @@ func (c *card) explain(failure string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(failure, "<tool_use_error>"), "</tool_use_error>")
 }
 
-// applied is the edit that was made.
-func (c *card) applied(detail toolDetail) chat.FileChange {
-	if len(detail.Patch) == 0 && detail.Type != "update" { // a new file, or a sub-agent's edit, which has no detail
+// withoutHookPrefix returns a hook's refusal of the call in the hook's own words.
+func (c *card) withoutHookPrefix(result string) string {
+	return strings.TrimPrefix(result, "PreToolUse:"+c.Name+" hook error: ")
+}
+
+// appliedChange is the edit that was made.
+func (c *card) appliedChange(detail toolDetail) chat.FileChange {
+	if len(detail.Patch) == 0 && detail.Type != "update" { // A new file has no patch, and neither has a sub-agent's edit.
 		return c.proposedChange("")
 	}
 	var diff strings.Builder
@@ -148,7 +153,7 @@ func (c *card) proposedChange(before string) chat.FileChange {
 		return agents.Change(c.Target, before, in.Content)
 	case c.Name == "NotebookEdit":
 		return agents.Change(c.Target, "", in.NewSource)
-	case in.Old == "" || !strings.Contains(before, in.Old): // the CLI also matches loosely
+	case in.Old == "" || !strings.Contains(before, in.Old): // The CLI may still find the text, since it also matches loosely.
 		return agents.Change(c.Target, in.Old+"\n", in.New+"\n")
 	case in.ReplaceAll:
 		return agents.Change(c.Target, before, strings.ReplaceAll(before, in.Old, in.New))

@@ -15,7 +15,7 @@ import (
 
 type agent struct {
 	profile      agents.Profile
-	addedFolders []string // by the profile
+	addedFolders []string // The folders that the profile names with --add-dir.
 }
 
 // New returns the adapter for Claude Code.
@@ -49,51 +49,6 @@ func (a agent) spec() process.Spec {
 	return spec
 }
 
-// effortVariable would beat the effort that a prompt asks for, so the CLI gets it as a first choice instead.
-const effortVariable = "CLAUDE_CODE_EFFORT_LEVEL"
-
-// sessionSpec launches the CLI for a run, but for the arguments that name its session.
-func (a agent) sessionSpec(opts agents.Options, l launch) process.Spec {
-	spec := a.spec().With("-p", "--input-format=stream-json", "--output-format=stream-json", "--verbose",
-		"--include-partial-messages", "--replay-user-messages", "--permission-prompt-tool=stdio",
-		"--permission-mode="+modeDefault, "--thinking-display=summarized")
-	if opts.ReadOnly {
-		spec = spec.With("--tools=Read,Grep,Glob", "--strict-mcp-config", "--no-session-persistence")
-	}
-	spec = withFolders(spec, agents.Options{Dir: opts.Dir}.WithFolders(a.addedFolders, spec.Home()))
-	if l.plugin != "" {
-		spec = spec.With("--plugin-dir=" + l.plugin)
-	}
-	spec = a.withSettings(spec, opts, l)
-	spec.Dir, spec.Detached = opts.Dir, opts.Detached
-	return spec
-}
-
-// variables are those that a run needs.
-func (l launch) variables() []string {
-	all := []string{
-		"CLAUDE_CODE_EAGER_FLUSH=1", // a prompt is on disk before its model call
-		"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1",
-		"CLAUDE_CODE_ENABLE_TODO_TOOLS=1",
-		"CLAUDE_CODE_SKIP_PROMPT_HISTORY=", // with no transcript there is no resume
-		"CLAUDE_CODE_SIMPLE=",              // it turns every hook off, ours too
-		effortVariable + "=",
-	}
-	if l.instructions != "" {
-		all = append(all, "CLAUDE_CODE_ENABLE_APPEND_SUBAGENT_PROMPT=1")
-	}
-	return all
-}
-
-// withFolders uses the flag, with which the CLI also loads each folder's skills. Options.Folders, which
-// nobody has been asked to trust, go as a setting instead.
-func withFolders(spec process.Spec, opts agents.Options) process.Spec {
-	for _, folder := range opts.Folders {
-		spec = spec.With("--add-dir=" + folder)
-	}
-	return spec
-}
-
 // store returns the path of something in the CLI's own folder.
 func (a agent) store(names ...string) string {
 	spec := a.spec()
@@ -101,7 +56,8 @@ func (a agent) store(names ...string) string {
 	return filepath.Join(root, filepath.Join(names...))
 }
 
-// auth begins with a flag, which ends any list among the profile's arguments that would take the command in.
+// auth adds a subcommand of "auth". The flag in front of it ends any list
+// among the profile's arguments, which would otherwise take the subcommand in.
 func auth(spec process.Spec, command string) process.Spec {
 	return spec.With("--verbose", "auth", command)
 }

@@ -20,7 +20,7 @@ func (a agent) Client(ctx context.Context, opts agents.Options, settings agents.
 		err = i18n.ClientNeedsTrust.Err()
 	case opts.ForkAfter != "":
 		id, err = a.storeFork(ctx, opts.ForClient())
-	case id != "" && (uuid.Validate(id) != nil || findTranscript(a.store("projects"), opts.Dir, id) == ""):
+	case id != "" && findTranscript(a.store("projects"), opts.Dir, id) == "":
 		err = agents.ErrSessionLost
 	}
 	if err != nil {
@@ -39,23 +39,30 @@ func (a agent) Client(ctx context.Context, opts agents.Options, settings agents.
 		spec = spec.With("--effort=" + settings.Effort)
 		spec.Env = append(spec.Env, effortVariable+"=")
 	}
-	spec = withFolders(spec, opts.WithFolders(a.addedFolders, spec.Home()))
+	spec = withFolders(spec, opts.WithFolders(a.addedFolders, spec.Home()).Folders)
 	l := a.planLaunch(opts)
-	for _, rule := range l.narrowing.Deny {
+	for _, rule := range l.extraRules.Deny {
 		spec = spec.With("--disallowedTools=" + rule)
 	}
 	return agents.NewClient(a.withSettings(spec, opts, l), opts.Dir, id)
 }
 
-// clientMode is never left to the client, which would choose one in which a model approves the calls.
+// clientMode returns the client's mode for one of tasuki's. Left to itself, the client would choose one in which a model approves the calls.
 func clientMode(mode chat.Mode) string {
-	if mode == chat.ModeFull && os.Geteuid() != 0 { // it refuses this one to root
+	switch {
+	case mode == chat.ModeFull && os.Geteuid() != 0: // The CLI refuses this mode to root.
 		return "bypassPermissions"
+	case mode == chat.ModeFull, mode == chat.ModeEdits:
+		return modeEdits
+	case mode == chat.ModePlan:
+		return modePlan
+	default:
+		return modeDefault
 	}
-	return cmp.Or(map[chat.Mode]string{chat.ModePlan: modePlan, chat.ModeEdits: modeEdits, chat.ModeFull: modeEdits}[mode], modeDefault)
 }
 
-// storeFork has the CLI write a fork, which it does only with a message. This one calls no model, and is no prompt of the user's.
+// storeFork has the CLI write a fork to disk, which it does only once it has a message.
+// The message that is sent calls no model, and does not count as a prompt of the user's.
 func (a agent) storeFork(ctx context.Context, opts agents.Options) (id string, err error) {
 	note := input{Type: "user", UUID: uuid.NewString(), Query: new(false), Message: message{
 		Role: "user", Content: content{{Type: "text", Text: "<system-reminder>The session goes on in the terminal.</system-reminder>"}},
@@ -73,7 +80,7 @@ func (a agent) storeFork(ctx context.Context, opts agents.Options) (id string, e
 	}
 	r.Locked(func() {
 		r.Expect(note.UUID)
-		r.join(note)
+		r.sendPrompt(note)
 	})
 	select {
 	case <-ended:

@@ -23,23 +23,28 @@ func isWithheld(name string) bool {
 // promptSuffix follows the name of an MCP server's prompt, and is a part of the command.
 const promptSuffix = " (MCP)"
 
-func (d *decoder) offer(commands []command) {
-	var offered []agents.Command
+// setCommands takes the CLI's list of commands, and reports those that the user may run.
+func (d *decoder) setCommands(commands []command) {
 	d.commands = commands
-	tellsApart := slices.ContainsFunc(commands, func(c command) bool { return c.Builtin }) // An older CLI does not.
+	marksBuiltins := slices.ContainsFunc(commands, func(c command) bool { return c.Builtin }) // An older CLI marks none.
+	var offered []agents.Command
 	for _, c := range commands {
-		if tellsApart && !c.Builtin || !isWithheld(c.Name) {
-			offered = append(offered, agents.Command{Name: strings.TrimSuffix(c.Name, promptSuffix), Description: cmp.Or(c.Short, c.Description)})
+		mayBeBuiltin := c.Builtin || !marksBuiltins
+		if mayBeBuiltin && isWithheld(c.Name) {
+			continue
 		}
+		offered = append(offered, agents.Command{Name: strings.TrimSuffix(c.Name, promptSuffix), Description: cmp.Or(c.Short, c.Description)})
 	}
 	d.Emit(files.Offer(d.opts.Kit, offered))
 }
 
-// spelled returns a command as the CLI takes it.
-func (d *decoder) spelled(text string) string {
+// withPromptSuffix puts promptSuffix back into a command that names an MCP server's prompt.
+func (d *decoder) withPromptSuffix(text string) string {
 	for _, c := range d.commands {
 		name, isPrompt := strings.CutSuffix(c.Name, promptSuffix)
-		if rest, found := strings.CutPrefix(text, "/"+name); isPrompt && found && (rest == "" || unicode.IsSpace(rune(rest[0]))) {
+		rest, found := strings.CutPrefix(text, "/"+name)
+		endsName := rest == "" || strings.IndexFunc(rest, unicode.IsSpace) == 0
+		if isPrompt && found && endsName {
 			return "/" + c.Name + " " + strings.TrimSpace(rest)
 		}
 	}
@@ -52,7 +57,7 @@ type sentCommand struct {
 	rows native.Span
 }
 
-// expand reports the body of a command that has just been delivered. It is not on the wire.
+// expand reports the body of a command that has just been delivered. Only the transcript has it.
 func (d *decoder) expand(id string) {
 	if id != d.command.id {
 		return

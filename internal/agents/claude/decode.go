@@ -1,15 +1,10 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"log/slog"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -20,56 +15,47 @@ import (
 type decoder struct {
 	*agents.Core[turn]
 	opts agents.Options
-	read func(path string) string
+	read func(path string) string // It returns a file's text. Tests replace it.
 
-	name        string // the agent's
+	name        string // The agent's name.
 	places      places
-	expectsGate bool // the CLI has taken our hook, and has not been seen to skip it
+	expectsGate bool // The CLI has taken our hook, and has not been seen to skip it.
 
-	session, mode, model string
-	chosen               string // the model that we last set
-	tracksPrompts        bool   // the CLI says what becomes of each prompt
-	takesLiterals        bool
-	lost                 bool // the session to resume does not exist
+	session, mode, model string // These are as the CLI last reported them.
+	chosenModel          string // The model that tasuki last set.
+	tracksPrompts        bool   // The CLI says what becomes of each prompt.
+	takesLiterals        bool   // The CLI heeds input.Literal.
+	sessionLost          bool   // The session to resume does not exist.
 
-	lastCall int
-	calls    map[string]func(controlResponse)
+	lastRequest int                              // The number of our newest control request.
+	awaiting    map[string]func(controlResponse) // What takes the response to each of ours, by request id.
 
 	stream    stream
-	cards     map[string]*card      // calls that have not ended
-	requests  map[string]cliRequest // open, by request id
-	callbacks map[string]string     // the tool id of each call at the gate, by request id
+	cards     map[string]*card      // The calls that have not ended, by tool id.
+	requests  map[string]cliRequest // The CLI's open requests, by request id.
+	callbacks map[string]string     // The tool id of each call at the gate, by request id.
 	tasks     []agents.Task
 	schedule  schedule
 	todos     todoList
 	meter     meter
 	limits    limits
 	commands  []command
-	command   sentCommand // the newest
-	servers   agents.ServerList
-	listing   bool // the servers' states have been asked for, or will be
+	command   sentCommand // The newest command that was sent.
+
+	servers        agents.ServerList
+	listingServers bool // A request for the servers' states is open, or is due.
 }
 
-// places are the folders that the CLI's calls are understood by.
+// places are the folders that are needed to understand the CLI's calls.
 type places struct {
 	home, projects string
 	plans          []string
 }
 
-// A stream is the main agent's newest streamed message.
-type stream struct {
-	count  int // messages so far: a gateway's ids need not be unique
-	id     string
-	blocks []int // the indexes that have had text
-	open   bool  // it has given no reason to stop
-}
-
-func (s *stream) item(index int) string { return fmt.Sprintf("%d.%d", s.count, index) }
-
 func newDecoder(opts agents.Options, emit func(agents.Event), read func(string) string) *decoder {
 	d := &decoder{
 		opts: opts, read: read, mode: modeDefault,
-		calls: map[string]func(controlResponse){}, cards: map[string]*card{}, requests: map[string]cliRequest{},
+		awaiting: map[string]func(controlResponse){}, cards: map[string]*card{}, requests: map[string]cliRequest{},
 		callbacks: map[string]string{}, schedule: schedule{stopped: map[string]bool{}},
 	}
 	d.Core = agents.NewCore(agents.Driver[turn]{
@@ -78,22 +64,24 @@ func newDecoder(opts agents.Options, emit func(agents.Event), read func(string) 
 	return d
 }
 
-// post says nothing more once the run is closing: the CLI drops its requests as it ends, where one that was denied would go on.
+// post sends a line to the CLI, unless the run is closing. The CLI drops its open
+// requests as it ends, whereas a denial of one would let its turn go on.
 func (d *decoder) post(line input) {
 	if !d.Silent() {
 		d.Link.Outbox.Put(line)
 	}
 }
 
-// ask makes a control request, whose answer will go to then.
-func (d *decoder) ask(request control, then func(controlResponse)) {
-	d.lastCall++
-	id := "tasuki-" + strconv.Itoa(d.lastCall)
-	d.calls[id] = then
+// request sends a control request, whose response will go to then.
+func (d *decoder) request(request control, then func(controlResponse)) {
+	d.lastRequest++
+	id := "tasuki-" + strconv.Itoa(d.lastRequest)
+	d.awaiting[id] = then
 	d.post(input{Type: "control_request", RequestID: id, Request: request})
 }
 
-func (d *decoder) opened(id string, hello handshake) {
+// greeted reports the session, and what the CLI has said of itself in its handshake.
+func (d *decoder) greeted(id string, hello handshake) {
 	d.identify(id)
 	d.takesLiterals = hello.takesLiterals()
 	var models []agents.Model
@@ -102,11 +90,11 @@ func (d *decoder) opened(id string, hello handshake) {
 	}
 	d.limits.offered = models
 	d.Emit(agents.Models{Offered: models})
-	if d.commands == nil { // or a server has brought a newer list
+	if d.commands == nil { // Otherwise an MCP server has brought a newer list already.
 		d.commands = hello.Commands
 	}
-	d.offer(d.commands)
-	d.scheduled(hello.Work.Jobs)
+	d.setCommands(d.commands)
+	d.setJobs(hello.Work.Jobs)
 	d.expectsGate = true
 }
 
@@ -117,23 +105,9 @@ func (d *decoder) identify(session string) {
 	}
 }
 
-// decodeDelta takes a line if it is a piece of a stream, as most are. Decoding those whole was a fifth of a stream's cost.
-func (d *decoder) decodeDelta(data []byte) bool {
-	if !bytes.HasPrefix(data, []byte(`{"type":"stream_event"`)) {
-		return false
-	}
-	l := gjson.ParseBytes(data)
-	event := l.Get("event")
-	if event.Get("type").Str != "content_block_delta" || l.Get("parent_tool_use_id").Str != "" {
-		return false
-	}
-	delta := event.Get("delta")
-	d.delta(int(event.Get("index").Int()), block{Text: delta.Get("text").Str, Thinking: delta.Get("thinking").Str})
-	return true
-}
-
 func (d *decoder) decode(data []byte) {
-	if d.decodeDelta(data) {
+	if index, delta, found := parseDelta(data); found {
+		d.delta(index, delta)
 		return
 	}
 	var l line
@@ -141,8 +115,9 @@ func (d *decoder) decode(data []byte) {
 		slog.Debug("claude: a line is not JSON", "bytes", len(data))
 		return
 	}
-	if d.schedule.muted && (l.Subtype == "init" || l.Blocked != nil || l.Type == "result") {
-		d.schedule.muted = l.Type != "result"
+	framesTurn := l.Subtype == "init" || l.Blocked != nil || l.Type == "result"
+	if d.schedule.hidingTurn && framesTurn {
+		d.schedule.hidingTurn = l.Type != "result"
 		return
 	}
 	switch l.Type {
@@ -166,8 +141,8 @@ func (d *decoder) decode(data []byte) {
 		d.withdraw(l.RequestID)
 	case "control_response":
 		// The CLI also echoes our answers to its own requests.
-		if then, ours := d.calls[l.Response.RequestID]; ours {
-			delete(d.calls, l.Response.RequestID)
+		if then, ours := d.awaiting[l.Response.RequestID]; ours {
+			delete(d.awaiting, l.Response.RequestID)
 			then(l.Response)
 		}
 	}
@@ -176,16 +151,8 @@ func (d *decoder) decode(data []byte) {
 func (d *decoder) system(l *line) {
 	d.mode = cmp.Or(l.PermissionMode, d.mode)
 	switch l.Subtype {
-	case "init": // at the start of each of the CLI's turns
-		d.identify(l.SessionID)
-		d.EnterTurn().busy = true
-		d.limits.model = l.Model
-		if d.Stopping() { // An older CLI misses an interrupt that comes before this.
-			d.cancel()
-		}
-		if len(l.Servers) > 0 { // without their errors
-			d.listServers()
-		}
+	case "init":
+		d.began(l)
 	case "status":
 		if l.Status == "requesting" {
 			d.delivered(l.Prompts...)
@@ -200,133 +167,48 @@ func (d *decoder) system(l *line) {
 		d.Emit(agents.Noted{Notice: chat.Notice{Kind: chat.NoticeCompacted}})
 		d.Emit(agents.Used{Usage: chat.Usage{Context: l.Compaction.Tokens}})
 	case "model_fallback", "model_refusal_fallback":
-		d.chosen = "" // The CLI may stay on the other model, so the next prompt states its own again.
-		d.retract(l.Withdrawn)
-		if l.Fallback != "" { // Its own words come to that only after a line's length.
-			l.Content = i18n.ClaudeFellBack.F(l.Fallback, l.Content)
-		}
-		d.Tell(l.Content)
+		d.fellBack(l)
 	case "informational", "model_refusal_no_fallback":
-		if t := d.Turn; t != nil && l.Blocked != nil { // its Content quotes the whole prompt, handoff and all
-			t.hookSaid, t.prevented = l.Blocked.Reason, true
-		} else if t != nil && l.Prevented && (!t.answered || strings.Contains(l.Content, quotedPrompt)) {
-			t.hookSaid, t.prevented = hookReason(l.Content), true
-		} else {
-			d.Tell(l.Content)
-		}
+		d.informed(l)
 	case "commands_changed":
-		d.offer(l.Commands)
+		d.setCommands(l.Commands)
 	case "task_started", "task_notification", "background_tasks_changed":
 		d.task(l)
 	}
 }
 
-func (d *decoder) streamed(l *line) {
-	if l.Parent != "" {
-		return
+// began takes the line that starts each of the CLI's turns.
+func (d *decoder) began(l *line) {
+	d.identify(l.SessionID)
+	d.EnterTurn().busy = true
+	d.limits.model = l.Model
+	if d.Stopping() { // An older CLI misses an interrupt that comes before this line.
+		d.cancel()
 	}
-	switch event := l.Event; event.Type {
-	case "message_start":
-		if d.stream.open { // An older CLI retries a broken stream without a word.
-			d.abandon(0)
-		}
-		d.stream = stream{count: d.stream.count + 1, id: event.Message.ID, open: true}
-	case "message_delta":
-		d.stream.open = false
-	case "content_block_delta":
-		d.delta(event.Index, event.Delta)
-	case "message_stop":
-		if l.Abandoned != nil {
-			d.abandon(l.Abandoned.From)
-			d.stream.open = false
-		}
+	if len(l.Servers) > 0 { // The line's own list lacks their errors.
+		d.listServers()
 	}
 }
 
-// abandon withdraws the stream's blocks from an index on.
-func (d *decoder) abandon(from int) {
-	for _, index := range d.stream.blocks {
-		if index >= from {
-			d.Emit(agents.Retracted{Item: d.stream.item(index)})
-			d.stream.id = ""
-		}
+// fellBack takes the news that another model answers in place of the chosen one.
+func (d *decoder) fellBack(l *line) {
+	d.chosenModel = "" // The CLI may stay on the other model, so the next prompt has to set its own again.
+	d.retract(l.Withdrawn)
+	text := l.Content
+	if l.Fallback != "" { // The CLI's own words name the model too late to fit on one line.
+		text = i18n.ClaudeFellBack.F(l.Fallback, text)
 	}
+	d.Tell(text)
 }
 
-func (d *decoder) delta(index int, delta block) {
-	d.answering()
-	if d.say(d.stream.item(index), delta) && !slices.Contains(d.stream.blocks, index) {
-		d.stream.blocks = append(d.stream.blocks, index)
-	}
-}
-
-// say emits the text or the reasoning in a block or a delta, and reports whether it had any.
-func (d *decoder) say(item string, b block) bool {
-	text := cmp.Or(b.Text, b.Thinking)
-	if text != "" {
-		d.Emit(agents.Text{Item: item, Delta: text, Reasoning: b.Text == ""})
-	}
-	return text != ""
-}
-
-func (d *decoder) assistant(l *line) {
-	main := l.Parent == ""
-	d.retract(l.Supersedes)
-	if l.Message.Model == syntheticModel {
-		// Other than a failure, it is a command's output: the result has that too, and a compaction repeats this line.
-		if main && (l.Error != "" || l.Local.Kind == "failed") && d.Turn != nil {
-			d.Turn.failure = d.failure(l.Error, l.APIError, l.Message.Content.text())
-		} else if main && d.Turn != nil {
-			d.Turn.printed = true
-		}
-		return
-	}
-	d.answering()
-	if main {
-		d.measure(l.Message)
-	}
-	// The retry of a broken stream may not be streamed.
-	wasStreamed := l.Message.ID == d.stream.id && len(d.stream.blocks) > 0
-	for i, b := range l.Message.Content {
-		item := l.UUID + "." + strconv.Itoa(i)
-		switch {
-		case b.Type == "tool_use":
-			d.toolCalled(l.Parent, b)
-			continue
-		case !main || b.Text+b.Thinking == "":
-			continue
-		case wasStreamed: // The line for a block follows its last piece.
-			item = d.stream.item(d.stream.blocks[len(d.stream.blocks)-1])
-		default:
-			d.say(item, b)
-		}
-		if d.Turn != nil {
-			d.Turn.said[l.UUID] = append(d.Turn.said[l.UUID], item)
-		}
-	}
-}
-
-// retract withdraws the text of messages that the CLI has taken out of its session.
-func (d *decoder) retract(messages []string) {
-	if d.Turn == nil {
-		return
-	}
-	for _, id := range messages {
-		for _, item := range d.Turn.said[id] {
-			d.Emit(agents.Retracted{Item: item})
-		}
-		delete(d.Turn.said, id)
-	}
-}
-
-func (d *decoder) user(l *line) {
-	if l.IsReplay {
-		d.echoed(l.UUID)
-		return
-	}
-	for _, b := range l.Message.Content {
-		if b.Type == "tool_result" {
-			d.toolReturned(b, l)
-		}
+// informed shows a note of the CLI's, unless it tells of a blocked prompt. That one quotes the whole prompt, handoff and all.
+func (d *decoder) informed(l *line) {
+	switch t := d.Turn; {
+	case t != nil && l.Blocked != nil:
+		t.hookSaid, t.prevented = l.Blocked.Reason, true
+	case t != nil && l.Prevented && (!t.answered || strings.Contains(l.Content, quotedPrompt)):
+		t.hookSaid, t.prevented = hookReason(l.Content), true
+	default:
+		d.Tell(l.Content)
 	}
 }

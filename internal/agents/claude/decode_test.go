@@ -31,25 +31,25 @@ const (
 `
 )
 
-// A bench is a decoder that expects the prompt "U", with all that it has put out.
-type bench struct {
+// A fixture is a decoder that expects the prompt "U", with all that it has put out.
+type fixture struct {
 	*decoder
 	events []agents.Event
 	posted []input
 }
 
-func newBench() *bench {
-	b := &bench{}
+func newFixture() *fixture {
+	b := &fixture{}
 	b.decoder = newDecoder(agents.Options{Dir: "/project", Readable: "/handoff"},
 		func(e agents.Event) { b.events = append(b.events, e) },
 		func(string) string { return "a\nb\na\n" })
 	b.Expect("U")
-	b.join(input{UUID: "U"})
+	b.sendPrompt(input{UUID: "U"})
 	b.Link.Outbox.Take()
 	return b
 }
 
-func (b *bench) feed(lines string) *bench {
+func (b *fixture) feed(lines string) *fixture {
 	for line := range strings.Lines(lines) {
 		b.Receive([]byte(line))
 	}
@@ -57,7 +57,7 @@ func (b *bench) feed(lines string) *bench {
 }
 
 // sent returns the lines to the CLI so far.
-func (b *bench) sent() []input {
+func (b *fixture) sent() []input {
 	for _, line := range b.Link.Outbox.Take() {
 		b.posted = append(b.posted, line.(input))
 	}
@@ -108,12 +108,12 @@ func TestDecode(t *testing.T) {
 			events{agents.QuotaChanged{Quota: chat.Quota{Percent: 57}}},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { same(t, newBench().feed(c.lines).events, c.want) })
+		t.Run(name, func(t *testing.T) { same(t, newFixture().feed(c.lines).events, c.want) })
 	}
 }
 
 func TestARetryBeyondTheLimitEndsTheTurn(t *testing.T) {
-	b := newBench().feed(begins + `{"type":"system","subtype":"api_retry","attempt":1,"retry_delay_ms":600000,"error_status":529,"error":"overloaded"}`)
+	b := newFixture().feed(begins + `{"type":"system","subtype":"api_retry","attempt":1,"retry_delay_ms":600000,"error_status":529,"error":"overloaded"}`)
 	same(t, b.sent()[0].Request, control{Subtype: "interrupt", CancelQueued: true})
 	b.feed(`{"type":"control_response","response":{"request_id":"tasuki-1"}}
 {"type":"result","terminal_reason":"aborted_streaming","user_message_uuids":["U"]}`)
@@ -141,17 +141,17 @@ func TestRequests(t *testing.T) {
 		}},
 	} {
 		c.want.ID = "R"
-		same(t, newBench().feed(toolRequest(c.tool, c.arguments)).events, []agents.Event{agents.Asked{Request: c.want}})
+		same(t, newFixture().feed(toolRequest(c.tool, c.arguments)).events, []agents.Event{agents.Asked{Request: c.want}})
 	}
 }
 
 func TestAnUnknownRequestIsRefused(t *testing.T) {
-	b := newBench().feed(`{"type":"control_request","request_id":"R","request":{"subtype":"something_new"}}`)
+	b := newFixture().feed(`{"type":"control_request","request_id":"R","request":{"subtype":"something_new"}}`)
 	same(t, b.sent()[0].Response, controlResponse{Subtype: "error", RequestID: "R", Error: "unsupported request"})
 }
 
 func TestSeveralChoicesAndFreeText(t *testing.T) {
-	b := newBench().feed(toolRequest("AskUserQuestion", `{"questions":[{"question":"Which?","header":"H"}]}`))
+	b := newFixture().feed(toolRequest("AskUserQuestion", `{"questions":[{"question":"Which?","header":"H"}]}`))
 	b.answer("R", chat.Answer{Allow: true, Replies: []chat.Reply{{Labels: []string{"A", "B"}, Text: "or C"}, {Text: "spare"}}})
 	same(t, string(b.sent()[0].Response.Response), `{"behavior":"allow","updatedInput":{"answers":{"Which?":"A, B, or C"},"questions":[{"question":"Which?","header":"H"}]}}`)
 	b.answer("R", chat.Answer{Allow: true})
@@ -177,7 +177,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(ends + asks + `{"type":"system","subtype":"api_retry","attempt":3,"error":"authentication_failed"}`)
 	f.Add(toolRequest("AskUserQuestion", "null") + "\n" + `{"type":"system","subtype":"task_notification","tool_use_id":"T"}`)
 	f.Fuzz(func(t *testing.T, lines string) {
-		b := newBench().feed(lines)
+		b := newFixture().feed(lines)
 		b.answer("R", chat.Answer{Allow: true, Replies: []chat.Reply{{}}})
 		open := map[string]bool{"U": true}
 		for _, event := range b.events {
@@ -200,7 +200,7 @@ func TestAStoppedJobFiresUnseen(t *testing.T) {
 		return `{"type":"control_request","request_id":"H","request":{"subtype":"hook_callback","callback_id":"` + callback + `","input":` + input + "}}\n"
 	}
 	const wakes = `{"type":"command_lifecycle","command_uuid":"W","state":"started","wakeup_source":"schedule_wakeup"}` + "\n"
-	b := newBench().feed(begins + hook("stop", `{"session_crons":[{"id":"a","prompt":"one","recurring":true},{"id":"b","prompt":"two"}]}`) + ends)
+	b := newFixture().feed(begins + hook("stop", `{"session_crons":[{"id":"a","prompt":"one","recurring":true},{"id":"b","prompt":"two"}]}`) + ends)
 	b.stopJob("a")
 	b.events = nil
 	b.feed(wakes + hook("prompt", `{"prompt":"one"}`) + `{"type":"system","subtype":"init"}
@@ -223,5 +223,15 @@ func TestQuotaHasABucketForEachLimitWithAFigure(t *testing.T) {
 	}
 	if want := []string{":12 5 2030", ":100 168 1", "Opus:3 168 1", "Other:0 168 1"}; !slices.Equal(all, want) {
 		t.Errorf("got %q, want %q", all, want)
+	}
+}
+
+func TestAServersPromptGetsItsSuffixBack(t *testing.T) {
+	b := newFixture()
+	b.setCommands([]command{{Name: "db:find" + promptSuffix}})
+	for typed, want := range map[string]string{
+		"/db:find": "/db:find (MCP) ", "/db:find x": "/db:find (MCP) x", "/db:find\u3000注文": "/db:find (MCP) 注文", "/db:finder": "/db:finder",
+	} {
+		same(t, b.withPromptSuffix(typed), want)
 	}
 }

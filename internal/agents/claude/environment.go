@@ -24,8 +24,9 @@ func withOwnVariables(spec process.Spec, variables []string) (changed process.Sp
 			lines.WriteString("unset " + name + "\n")
 		}
 	}
-	if users := agents.ShellQuote(spec.Getenv(scriptVariable)); users != "''" {
-		lines.WriteString("if [ -f " + users + " ]; then . " + users + "; fi\n")
+	if userScript := spec.Getenv(scriptVariable); userScript != "" {
+		quoted := agents.ShellQuote(userScript)
+		lines.WriteString("if [ -f " + quoted + " ]; then . " + quoted + "; fi\n")
 	}
 	file, err := os.CreateTemp("", "tasuki-*.sh")
 	if err != nil {

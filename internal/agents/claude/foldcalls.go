@@ -54,7 +54,7 @@ func (f *fold) addResults(parent string, r *row) {
 }
 
 func (f *fold) addResult(c *card, result block, r *row) {
-	text := strings.TrimPrefix(result.Content.text(), "PreToolUse:"+c.Name+" hook error: ")
+	text := c.withoutHookPrefix(result.Content.text())
 	message, refused := refusal(text)
 	if !refused && r.Permission.Source == "user_reject" { // Another program that drove the CLI has worded the refusal.
 		message, refused = text, true

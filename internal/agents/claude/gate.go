@@ -24,7 +24,7 @@ const (
 	callbackStop   = "stop"
 )
 
-// hooks are the callbacks that the CLI is asked for. They run even where the user's own are off.
+// hooks returns the callbacks that tasuki registers. They run even where the user's own hooks are off.
 func hooks() map[string][]hookMatcher {
 	return map[string][]hookMatcher{
 		"PreToolUse":       {{Callbacks: []string{callbackGate}, Timeout: int(hookTimeout.Seconds()), OnFailure: "block"}},
@@ -42,7 +42,7 @@ func (d *decoder) calledBack(id string, request cliRequest) {
 	case callbackPrompt:
 		d.post(respond(id, d.submitted(hook.Prompt)))
 	default:
-		d.scheduled(hook.Jobs)
+		d.setJobs(hook.Jobs)
 		d.post(respond(id, hookOutput{}))
 	}
 }
@@ -58,7 +58,7 @@ func (d *decoder) calling(id string, hook hookInput) {
 		}
 		d.post(respond(id, output))
 	})
-	if d.cards[hook.Call] == nil { // a sub-agent's hook can come ahead of the line that tells of its call
+	if d.cards[hook.Call] == nil { // A sub-agent's hook can come ahead of the line that tells of its call.
 		d.cards[hook.Call] = &card{Tool: chat.Tool{ID: hook.Call, Name: hook.Tool}, hidden: true}
 	}
 	d.cards[hook.Call].dir, d.cards[hook.Call].gated = hook.Dir, true
@@ -89,10 +89,17 @@ func oversight(mode string) chat.Oversight {
 	}
 }
 
-// readsRecord stands in for an allow rule, whose pattern syntax not every path fits.
+// readsRecord reports whether a call only reads in Options.Readable. An allow
+// rule cannot say that, since not every path can be written as a rule's pattern.
 func (d *decoder) readsRecord(c *card) bool {
-	folder := d.opts.Readable
-	return c.Name == "Read" && fspath.Within(folder, c.input.FilePath) || c.Name == "Grep" && fspath.Within(folder, c.input.Path)
+	switch c.Name {
+	case "Read":
+		return fspath.Within(d.opts.Readable, c.input.FilePath)
+	case "Grep":
+		return fspath.Within(d.opts.Readable, c.input.Path)
+	default:
+		return false
+	}
 }
 
 // writesOwnNotes reports whether a call writes the CLI's plan or its memory, which is no edit of the user's files.
@@ -105,7 +112,7 @@ func (d *decoder) writesOwnNotes(c *card) bool {
 	return isMemory || slices.Contains(d.places.plans, folder)
 }
 
-// describe makes the request for a call that is to run in dir. An earlier `cd` lasts.
+// describe makes the request for a call that is to run in dir. That may not be the run's own folder, since a `cd` lasts.
 func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.Request {
 	dir = cmp.Or(dir, d.opts.Dir)
 	absolute := func(path string) string { return fspath.Absolute(dir, fspath.ExpandHome(d.places.home, path)) }
@@ -126,7 +133,7 @@ func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.
 	case c.Kind == chat.ToolRead:
 		request.Paths = []string{absolute(c.Target)}
 	case c.Kind == chat.ToolSearch:
-		request.Paths = searched(c, absolute(in.Path))
+		request.Paths = searchPaths(c, absolute(in.Path))
 		request.Detail += "\n" + request.Paths[0]
 	case c.Kind == chat.ToolAgent:
 		request.Detail = strings.TrimSpace(in.Description + "\n" + in.Prompt)
@@ -148,10 +155,10 @@ func (d *decoder) describe(c *card, arguments json.RawMessage, dir string) chat.
 	return request
 }
 
-// searched returns the folder of a search, and the pattern of the files that it reads if there is one.
-func searched(c *card, folder string) []string {
+// searchPaths returns the folder of a search, and the pattern of the files that it reads if there is one.
+func searchPaths(c *card, folder string) []string {
 	switch pattern := c.input.Pattern; {
-	case c.Name == "Glob": // it reads only names, in the folder that its pattern begins with
+	case c.Name == "Glob": // It reads only names, in the folder that its pattern begins with.
 		if wild := strings.IndexAny(pattern, "*?[{"); wild >= 0 {
 			pattern = pattern[:strings.LastIndexByte(pattern[:wild], '/')+1]
 		}
@@ -163,10 +170,10 @@ func searched(c *card, folder string) []string {
 	}
 }
 
-// reserved says why the CLI means a question for a person, if it does. For a line
+// reasonToAsk says why the CLI means a question for a person, if it does. For a line
 // of several commands it names a safety check only by ClassifierApprovable, and
 // an ask rule not at all, so the policy looks those up itself.
-func (r cliRequest) reserved() chat.Reason {
+func (r cliRequest) reasonToAsk() chat.Reason {
 	switch {
 	case r.RuleSource == "policySettings":
 		return chat.Reason{Kind: chat.ReasonManaged, Detail: r.Reason}

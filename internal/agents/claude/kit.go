@@ -27,7 +27,7 @@ func (a agent) Kit(place kit.Place) []kit.Piece {
 	user := memory{Reader: r, home: spec.Home()}
 	user.read(filepath.Join(rules.ClaudeManaged(), "CLAUDE.md"), 0)
 	user.readFolder(a.store())
-	readRunnable(r, a.store())
+	readExtensions(r, a.store())
 	r.Hooks(a.store("settings.json"))
 
 	r.InProject(func(r files.Reader, dir string) {
@@ -37,7 +37,7 @@ func (a agent) Kit(place kit.Place) []kit.Piece {
 		}
 		project.readProject(dir, a.alwaysReadsAgentsFile(r))
 		for _, folder := range agents.ProjectFolders(dir) {
-			readRunnable(r, filepath.Join(folder, ".claude"))
+			readExtensions(r, filepath.Join(folder, ".claude"))
 		}
 		r.Hooks(filepath.Join(dir, ".claude", "settings.json"))
 		r.Hooks(filepath.Join(dir, ".claude", localSettings))
@@ -46,7 +46,8 @@ func (a agent) Kit(place kit.Place) []kit.Piece {
 	return r.Pieces()
 }
 
-func readRunnable(r files.Reader, folder string) {
+// readExtensions reads the skills, commands and sub-agents in a .claude folder.
+func readExtensions(r files.Reader, folder string) {
 	r.Skills(filepath.Join(folder, "skills"), false, nil)
 	r.Commands(filepath.Join(folder, "commands"), true)
 	r.SubAgents(filepath.Join(folder, "agents"))
@@ -61,20 +62,23 @@ func (a agent) alwaysReadsAgentsFile(r files.Reader) bool {
 type memory struct {
 	files.Reader
 	home     string
-	confined string // the folder that imports have to be in; "" for any
+	confined string // Imports have to be in this folder, unless it is "".
 }
 
 // readProject goes from the root of the file system down to dir, as the CLI does.
+// It reads AGENTS.md only if it finds no CLAUDE.md, or if bothNames is set.
 func (m memory) readProject(dir string, bothNames bool) {
 	var folders []string
-	for ; !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
+	for ; !slices.Contains(folders, dir); dir = filepath.Dir(dir) { // The root is its own parent.
 		folders = slices.Insert(folders, 0, dir)
 	}
 	found := false
 	for _, folder := range folders {
-		found = m.read(filepath.Join(folder, "CLAUDE.md"), 0) || found
-		found = m.readFolder(filepath.Join(folder, ".claude")) && !fspath.SameFolder(folder, m.home) || found
-		found = m.read(filepath.Join(folder, "CLAUDE.local.md"), 0) || found
+		plain := m.read(filepath.Join(folder, "CLAUDE.md"), 0)
+		hidden := m.readFolder(filepath.Join(folder, ".claude"))
+		local := m.read(filepath.Join(folder, "CLAUDE.local.md"), 0)
+		// The home's .claude folder is the user's own, and no project's.
+		found = found || plain || local || hidden && !fspath.SameFolder(folder, m.home)
 	}
 	if found && !bothNames {
 		return
@@ -87,7 +91,7 @@ func (m memory) readProject(dir string, bothNames bool) {
 	}
 }
 
-// readFolder reports whether the folder has a CLAUDE.md.
+// readFolder reads a folder's CLAUDE.md and its rules, and reports whether it has the first.
 func (m memory) readFolder(folder string) bool {
 	found := m.read(filepath.Join(folder, "CLAUDE.md"), 0)
 	for _, path := range files.Find(filepath.Join(folder, "rules"), true) {
@@ -97,9 +101,9 @@ func (m memory) readFolder(folder string) bool {
 }
 
 var (
-	code    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
-	comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?ms)```.*?```|^<!--.*?-->") })
-	mention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)@((?:\\ |[^\s#])+)`) })
+	code          = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
+	codeOrComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?ms)```.*?```|^<!--.*?-->") })
+	mention       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)@((?:\\ |[^\s#])+)`) })
 )
 
 // read takes a file and those that it imports, each as a piece, and reports whether it is there.
@@ -108,43 +112,43 @@ func (m memory) read(path string, depth int) bool {
 	if p.Text == "" {
 		return files.Exists(path)
 	}
-	if strings.Contains(p.Text, "<!--") { // the CLI keeps a comment from its model, unless it is in code
-		p.Text = strings.TrimSpace(comment().ReplaceAllStringFunc(p.Text, func(match string) string {
-			return map[byte]string{'`': match}[match[0]]
-		}))
-	}
+	p.Text = withoutComments(p.Text)
 	var mentions [][]string
 	if strings.Contains(p.Text, "@") {
 		mentions = mention().FindAllStringSubmatch(code().ReplaceAllString(p.Text, ""), -1)
 	}
-	onlyImports := len(mentions) == len(strings.Fields(p.Text))
-	if !onlyImports && !m.Add(p) || depth == maxImports {
+	if onlyImports := len(mentions) == len(strings.Fields(p.Text)); !onlyImports {
+		isNew := m.Add(p)
+		if !isNew {
+			return true
+		}
+	}
+	if depth == maxImports {
 		return true
 	}
 	for _, found := range mentions {
 		target := fspath.Absolute(filepath.Dir(path), fspath.ExpandHome(m.home, strings.ReplaceAll(found[1], `\ `, " ")))
-		if resolved, err := filepath.EvalSymlinks(target); err == nil && (m.confined == "" || fspath.Within(m.confined, resolved)) {
+		if m.mayImport(target) {
 			m.read(filepath.Clean(target), depth+1)
 		}
 	}
 	return true
 }
 
-// takeKit adds what the run is given to its launch.
-func (a agent) takeKit(l *launch, opts agents.Options) (err error) {
-	l.instructions, l.appended = kit.Instructions(opts.Kit), a.argument("--append-system-prompt")
-	if path := a.argument("--append-system-prompt-file"); path != "" {
-		l.appended, _ = agents.ReadText(fspath.Absolute(opts.Dir, path), 1<<20) // the CLI reports one that it cannot read
-	}
-	l.plugin, err = files.WriteSkills(a.Info().Name, opts)
-	return err
+func (m memory) mayImport(path string) bool {
+	resolved, err := filepath.EvalSymlinks(path)
+	return err == nil && (m.confined == "" || fspath.Within(m.confined, resolved))
 }
 
-// greeting turns off the snapshot, with which a session would keep the system prompt that it began with.
-func (l launch) greeting() control {
-	hello := control{Subtype: "initialize", Hooks: hooks(), Snapshot: new(false)}
-	if l.instructions != "" { // they would replace the profile's own
-		hello.Append, hello.AppendBelow = strings.TrimSpace(l.appended+"\n\n"+l.instructions), l.instructions
+// withoutComments removes the HTML comments outside code, which the CLI keeps from its model.
+func withoutComments(text string) string {
+	if !strings.Contains(text, "<!--") {
+		return text
 	}
-	return hello
+	return strings.TrimSpace(codeOrComment().ReplaceAllStringFunc(text, func(match string) string {
+		if strings.HasPrefix(match, "<!--") {
+			return ""
+		}
+		return match
+	}))
 }

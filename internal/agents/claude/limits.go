@@ -15,13 +15,14 @@ var families = []string{"sonnet", "opus", "haiku"}
 
 // limits is what a subscription has said of its limits.
 type limits struct {
-	reached *rateLimit // by the newest model call
-	model   string     // the id that the CLI's turn began on
+	reached *rateLimit // The limit that refused the newest model call, if one did.
+	model   string     // The model that the CLI's turn began on.
 	offered []agents.Model
-	spent   []string // the names of the models that have reached a limit of their own
+	spent   []string // The families that have reached a limit of their own.
 }
 
-// refuses is false for a 429 that names no limit, which the CLI reports as a rejection too.
+// refuses reports whether a usage limit has refused the call. The CLI also
+// reports a 429 that names no limit as rejected, which does not count.
 func (l rateLimit) refuses() bool {
 	return l.Status == "rejected" && !l.Paid && (l.Window != "" || l.Overage != "")
 }
@@ -85,7 +86,8 @@ func (l *limits) describe(why *chat.Notice) {
 	if !slices.Contains(families, family) { // The window of the newest model is not named for it.
 		family, _, _ = strings.Cut(strings.TrimPrefix(l.model, "claude-"), "-")
 	}
-	why.Model, l.spent = cmp.Or(chat.AgentTitle(family), l.reached.Window), append(l.spent, family)
+	why.Model = cmp.Or(chat.AgentTitle(family), l.reached.Window)
+	l.spent = append(l.spent, family)
 	for _, other := range families {
 		if !slices.Contains(l.spent, other) && slices.ContainsFunc(l.offered, func(m agents.Model) bool { return m.ID == other }) {
 			why.Instead = other

@@ -1,13 +1,12 @@
 package claude
 
 import (
-	"regexp"
 	"strings"
 
 	"tasuki/internal/agents"
 )
 
-// What an older CLI leaves unsaid, or does not understand.
+// This file makes up for what an older CLI leaves unsaid, or does not understand.
 
 // literalSince is the oldest version known to heed client_composed.
 const literalSince = "2.1.333"
@@ -16,12 +15,15 @@ func (h handshake) takesLiterals() bool {
 	return h.Version != "" && !agents.Before(h.Version, literalSince)
 }
 
+// invisible is a zero-width space.
 const invisible = "\u200b"
 
-// inert keeps a message from running a command or attaching a file. The CLI reads
+// asPlainText keeps a message from running a command or attaching a file. The CLI reads
 // only the last block for those, so one that cannot be seen follows the user's.
-func inert(prompt input) input {
-	if text := prompt.Message.Content.text(); prompt.Literal && regexp.MustCompile(`^\s*/|@`).MatchString(text) {
+func asPlainText(prompt input) input {
+	text := prompt.Message.Content.text()
+	hasSyntax := strings.HasPrefix(strings.TrimSpace(text), "/") || strings.Contains(text, "@")
+	if prompt.Literal && hasSyntax {
 		prompt.Message.Content = append(prompt.Message.Content, block{Type: "text", Text: invisible})
 	}
 	return prompt

@@ -19,11 +19,11 @@ func encode(value any) json.RawMessage {
 	return data
 }
 
-// requested leaves no request unanswered, since the CLI would wait for ever.
+// requested takes a control request from the CLI. Even an unknown one gets a response, since the CLI would wait for ever.
 func (d *decoder) requested(id string, request cliRequest) {
 	switch request.Subtype {
 	case "can_use_tool":
-		d.asked(id, request)
+		d.askPermission(id, request)
 	case "hook_callback":
 		d.calledBack(id, request)
 	case requestForm:
@@ -33,11 +33,13 @@ func (d *decoder) requested(id string, request cliRequest) {
 	}
 }
 
-func (d *decoder) asked(id string, request cliRequest) {
+// askPermission puts the CLI's question about a call to the user, unless they have allowed the call at the gate.
+func (d *decoder) askPermission(id string, request cliRequest) {
 	c := newCard("", block{ID: request.ToolUseID, Name: request.ToolName, Input: request.Input})
-	// A command's id also comes with the sandbox's question about a host, which the user has not seen.
+	// The sandbox's question about a host has the id of the command, but another name. The user has not seen that one.
 	shown := d.cards[c.ID]
-	if d.readsRecord(c) || d.Gate.Allowed(c.ID) && (shown == nil || shown.Name == c.Name) {
+	isSameCall := shown == nil || shown.Name == c.Name
+	if d.readsRecord(c) || d.Gate.Allowed(c.ID) && isSameCall {
 		d.post(respond(id, allowed(request)))
 		return
 	}
@@ -46,7 +48,7 @@ func (d *decoder) asked(id string, request cliRequest) {
 	asked := d.describe(c, request.Input, cmp.Or(shown, c).dir)
 	asked.ID = id
 	if !c.hidden {
-		asked.Why = cmp.Or(request.reserved(), asked.Why)
+		asked.Why = cmp.Or(request.reasonToAsk(), asked.Why)
 	}
 	d.Emit(agents.Asked{Request: asked})
 }
@@ -91,7 +93,7 @@ func (d *decoder) answer(id string, answer chat.Answer) {
 	d.post(respond(id, v))
 }
 
-// allowed gives the call's input back, without which an older CLI fails it.
+// allowed returns the verdict that lets a call run. It repeats the call's input, without which an older CLI fails the call.
 func allowed(request cliRequest) verdict {
 	v := verdict{Behavior: "allow", Input: map[string]json.RawMessage{}}
 	parse(request.Input, &v.Input)
@@ -113,7 +115,7 @@ func withReplies(asked json.RawMessage, replies []chat.Reply) map[string]json.Ra
 	return fields
 }
 
-// ownMode is the CLI's mode for one of tasuki's. In full it asks, and tasuki answers.
+// ownMode is the CLI's mode for one of tasuki's. In mode full the CLI still asks, and tasuki answers.
 func (d *decoder) ownMode(mode chat.Mode) string {
 	switch {
 	case mode == chat.ModePlan:

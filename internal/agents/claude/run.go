@@ -12,15 +12,14 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/native"
-	"tasuki/internal/agents/process"
 	"tasuki/internal/chat"
 )
 
 // A run is a decoder with a live process behind it.
 type run struct {
 	*decoder
-	effort string // as last set
-	script string // for its commands, from withOwnVariables
+	effort string // The effort that tasuki last set.
+	script string // The file that withOwnVariables has written.
 }
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -41,10 +40,11 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 		return nil, err
 	}
 	r := &run{decoder: newDecoder(opts, emit, readFile)}
-	r.name, r.places, r.todos = a.Info().Name, l.places, savedTodos(a.store("tasks", id))
+	r.name, r.places = a.Info().Name, l.places
+	r.todos = savedTodos(a.store("tasks", id))
 	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error {
-		var spec process.Spec
-		spec, r.script, err = withOwnVariables(a.sessionSpec(opts, l), l.variables())
+		spec, script, err := withOwnVariables(a.sessionSpec(opts, l), l.variables())
+		r.script = script
 		if err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func (a agent) chooseSession(ctx context.Context, opts agents.Options) (id strin
 	case opts.Resume == "":
 		return id, []string{"--session-id=" + id}, nil
 	case uuid.Validate(opts.Resume) != nil:
-		return "", nil, agents.ErrSessionLost // the CLI would take it for a title or a path
+		return "", nil, agents.ErrSessionLost // The CLI would take it for a title or a path.
 	case opts.ForkAfter == "":
 		return opts.Resume, []string{"--resume=" + opts.Resume}, nil
 	}
@@ -85,12 +85,13 @@ func (a agent) chooseSession(ctx context.Context, opts agents.Options) (id strin
 	return id, args, err
 }
 
+// open gives a CLI that has answered the greeting its first settings and its servers, and reports the session.
 func (r *run) open(ctx context.Context, id, effort string, hello handshake, l launch) error {
 	if account := hello.Account; account.Provider == "firstParty" && account.TokenSource == "none" && account.KeySource == "" {
 		return &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
 	// In plan mode the CLI would let a classifier approve commands in tasuki's place.
-	first := settings{AutoDuringPlan: new(false), NoHooks: r.opts.ReadOnly, Permissions: permissions{l.narrowing, r.opts.Folders}}
+	first := settings{AutoDuringPlan: new(false), NoHooks: r.opts.ReadOnly, Permissions: permissions{l.extraRules, r.opts.Folders}}
 	if _, err := r.call(ctx, control{Subtype: "apply_flag_settings", Settings: first}); err != nil {
 		return err
 	}
@@ -101,7 +102,7 @@ func (r *run) open(ctx context.Context, id, effort string, hello handshake, l la
 	refused := r.shareServers(ctx)
 
 	return r.Try(func() error {
-		r.opened(id, hello)
+		r.greeted(id, hello)
 		r.servers.Update(r.Emit, refused...)
 		r.listServers()
 		if r.opts.Resume == "" && !r.opts.ReadOnly {
@@ -114,7 +115,7 @@ func (r *run) open(ctx context.Context, id, effort string, hello handshake, l la
 // call makes a control request, and waits for its answer.
 func (r *run) call(ctx context.Context, request control) (json.RawMessage, error) {
 	answered := make(chan controlResponse, 1)
-	r.Locked(func() { r.ask(request, func(answer controlResponse) { answered <- answer }) })
+	r.Locked(func() { r.request(request, func(answer controlResponse) { answered <- answer }) })
 	select {
 	case answer := <-answered:
 		if answer.Subtype != "success" {
@@ -122,7 +123,7 @@ func (r *run) call(ctx context.Context, request control) (json.RawMessage, error
 		}
 		return answer.Response, nil
 	case <-r.Gone():
-		if r.lost {
+		if r.sessionLost {
 			return nil, agents.ErrSessionLost
 		}
 		return nil, r.Exit()
@@ -131,7 +132,8 @@ func (r *run) call(ctx context.Context, request control) (json.RawMessage, error
 	}
 }
 
-func (r *run) order(request control) error {
+// apply is call for a request that only has to succeed, within agents.AnswerLimit.
+func (r *run) apply(request control) error {
 	return agents.Configure(func(ctx context.Context) error {
 		_, err := r.call(ctx, request)
 		return err
@@ -142,22 +144,22 @@ func (r *run) order(request control) error {
 func (r *run) configure(p agents.Prompt) error {
 	r.Lock()
 	mode := r.ownMode(p.Mode)
-	otherMode, otherModel := mode != r.mode, p.Model != r.chosen
+	otherMode, otherModel := mode != r.mode, p.Model != r.chosenModel
 	r.Unlock()
 	if otherMode {
-		if err := r.order(control{Subtype: "set_permission_mode", Mode: mode}); err != nil {
+		if err := r.apply(control{Subtype: "set_permission_mode", Mode: mode}); err != nil {
 			return err
 		}
 	}
 	if p.Model != "" && otherModel {
-		if err := r.order(control{Subtype: "set_model", Model: p.Model}); err != nil {
+		if err := r.apply(control{Subtype: "set_model", Model: p.Model}); err != nil {
 			return err
 		}
-		// What an alias stands for is reported, even if that is no change.
-		r.Locked(func() { r.chosen, r.model = p.Model, "" })
+		// Forgetting the model in use has the next reply report it, so the user sees what an alias stands for.
+		r.Locked(func() { r.chosenModel, r.model = p.Model, "" })
 	}
 	if p.Effort != "" && p.Effort != r.effort {
-		if err := r.order(control{Subtype: "apply_flag_settings", Settings: settings{Effort: p.Effort}}); err != nil {
+		if err := r.apply(control{Subtype: "apply_flag_settings", Settings: settings{Effort: p.Effort}}); err != nil {
 			return err
 		}
 		r.effort = p.Effort
@@ -167,7 +169,7 @@ func (r *run) configure(p agents.Prompt) error {
 
 func (r *run) Send(p agents.Prompt) error {
 	if p.Kind == agents.PromptCommand {
-		r.Locked(func() { p.Text = r.spelled(p.Text) })
+		r.Locked(func() { p.Text = r.withPromptSuffix(p.Text) })
 	}
 	line, err := userLine(p)
 	if err != nil {
@@ -181,7 +183,7 @@ func (r *run) Send(p agents.Prompt) error {
 			r.command = sentCommand{p.ID, native.Rest(findTranscript(r.places.projects, r.opts.Dir, r.session))}
 		}
 		r.Expect(p.ID)
-		r.join(line)
+		r.sendPrompt(line)
 		return nil
 	})
 }
@@ -189,7 +191,7 @@ func (r *run) Send(p agents.Prompt) error {
 func (r *run) Steer(p agents.Prompt) error {
 	line, err := userLine(p)
 	if err == nil {
-		r.Locked(func() { r.join(line) })
+		r.Locked(func() { r.sendPrompt(line) })
 	}
 	return err
 }
@@ -204,9 +206,14 @@ func (r *run) Answer(requestID string, answer chat.Answer) error {
 
 func (r *run) StopTask(id string) error {
 	var isJob bool
-	r.Locked(func() { isJob = r.stopJob(id) })
+	r.Locked(func() {
+		isJob = r.schedule.has(id)
+		if isJob {
+			r.stopJob(id)
+		}
+	})
 	if isJob {
 		return nil
 	}
-	return r.order(control{Subtype: "stop_task", TaskID: id})
+	return r.apply(control{Subtype: "stop_task", TaskID: id})
 }

@@ -12,7 +12,7 @@ import (
 	"tasuki/internal/chat"
 )
 
-// listInterval is how often the CLI is asked while a server is starting. It sends no news of them.
+// listInterval is how often the servers are listed while one is starting, since the CLI sends no news of them.
 const listInterval = 500 * time.Millisecond
 
 // A server is the definition of an MCP server.
@@ -58,25 +58,26 @@ func (r *run) shareServers(ctx context.Context) (refused []agents.Server) {
 	return refused
 }
 
+// listServers requests the servers' states, and does so again for as long as one is starting.
 func (d *decoder) listServers() {
-	if d.listing {
+	if d.listingServers {
 		return
 	}
-	d.listing = true
-	d.ask(control{Subtype: "mcp_status"}, func(answer controlResponse) {
+	d.listingServers = true
+	d.request(control{Subtype: "mcp_status"}, func(answer controlResponse) {
 		var list struct{ MCPServers []serverStatus }
 		parse(answer.Response, &list)
 		var news []agents.Server
 		for _, s := range list.MCPServers {
 			news = append(news, agents.Server{Name: s.Name, State: cmp.Or(serverStates[s.Status], agents.ServerFailed), Error: s.Error})
 		}
-		d.listing = false
+		d.listingServers = false
 		d.servers.Update(d.Emit, news...)
 		if slices.ContainsFunc(news, func(s agents.Server) bool { return s.State == agents.ServerStarting }) {
-			d.listing = true
+			d.listingServers = true
 			time.AfterFunc(listInterval, func() {
 				d.Locked(func() {
-					d.listing = false
+					d.listingServers = false
 					d.listServers()
 				})
 			})

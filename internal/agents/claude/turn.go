@@ -20,33 +20,33 @@ const authAttempts = 3
 // A turn is one of tasuki's turns. It can span several of the CLI's, since a
 // late steer gets one of its own, and so does each background sub-agent's report.
 type turn struct {
-	waiting     map[string]bool // prompts and steers that the CLI has not finished with
-	undelivered map[string]bool
-	said        map[string][]string // the items of text in each of the CLI's messages
-	echoes      []string            // prompts that the CLI has echoed since its last result
+	waiting     map[string]bool     // The prompts and steers that the CLI has not finished with.
+	undelivered map[string]bool     // The prompts and steers that Delivered has not named.
+	said        map[string][]string // The items of text in each of the CLI's messages, by its uuid.
+	echoes      []string            // The prompts that the CLI has echoed since its last result.
 
-	busy       bool // between an init and its result
-	delegating bool // a background sub-agent is at work, or its report is due
-	answered   bool // the model has said something since the newest result
-	prevented  bool // a hook has kept it from being called
-	printed    bool // the CLI has written a message itself
-	stopping   bool // an interrupt has had no answer yet
+	busy       bool // The CLI has begun a turn of its own, and has not given its result.
+	delegating bool // A background sub-agent is at work, or its report is due.
+	answered   bool // The model has said something since the newest result.
+	prevented  bool // A hook has kept the model from being called.
+	printed    bool // The CLI has written a message itself.
+	stopping   bool // An interrupt has had no response yet.
 
-	hookSaid string       // why a hook blocked the newest prompt or steer that one did
-	failure  *chat.Notice // the newest error, from which the CLI may yet recover
-	outcome  *chat.Notice // of the newest result
+	hookSaid string       // The reason that a hook gave when it last blocked a prompt or a steer.
+	failure  *chat.Notice // The newest error, from which the CLI may yet recover.
+	outcome  *chat.Notice // How the newest of the CLI's turns ended.
 }
 
 func newTurn() *turn {
 	return &turn{waiting: map[string]bool{}, undelivered: map[string]bool{}, said: map[string][]string{}}
 }
 
-// join sends a prompt into the running turn, unless it is too late.
-func (d *decoder) join(prompt input) {
+// sendPrompt sends a prompt into the running turn, unless it is too late.
+func (d *decoder) sendPrompt(prompt input) {
 	if d.Turn != nil && !d.Stopping() {
 		d.Turn.waiting[prompt.UUID], d.Turn.undelivered[prompt.UUID] = true, true
 		if !d.takesLiterals {
-			prompt = inert(prompt)
+			prompt = asPlainText(prompt)
 		}
 		d.post(prompt)
 	}
@@ -65,7 +65,7 @@ func (d *decoder) delivered(ids ...string) {
 // echoed takes the echo of a message as proof for a steer only. A prompt that
 // a hook has stopped is echoed too, so a prompt's proof waits for its result.
 func (d *decoder) echoed(id string) {
-	if t := d.Turn; t != nil && slices.Contains(d.Owed(), id) && t.waiting[id] && !t.answered {
+	if t := d.Turn; t != nil && slices.Contains(d.TurnPrompts(), id) && t.waiting[id] && !t.answered {
 		t.echoes = append(t.echoes, id)
 	} else {
 		d.delivered(id)
@@ -81,11 +81,12 @@ func (d *decoder) answering() {
 	}
 }
 
-// lifecycle is the only word of a prompt that was cancelled before it began, or that the session already had.
+// lifecycle follows a prompt through the CLI's queue. No other line tells of one
+// that was cancelled before it began, or that the session already had.
 func (d *decoder) lifecycle(l *line) {
 	d.tracksPrompts = true
 	if l.State == "started" {
-		d.schedule.waking = l.WakeupSource != ""
+		d.schedule.firing = l.WakeupSource != ""
 	} else if d.Turn != nil && l.State != "queued" {
 		delete(d.Turn.waiting, l.Command)
 	}
@@ -94,48 +95,66 @@ func (d *decoder) lifecycle(l *line) {
 func (d *decoder) cancel() {
 	t := d.Turn
 	t.stopping = true
-	d.ask(control{Subtype: "interrupt", CancelQueued: true}, func(controlResponse) { t.stopping = false })
+	d.request(control{Subtype: "interrupt", CancelQueued: true}, func(controlResponse) { t.stopping = false })
 }
 
+// result takes the line that ends each of the CLI's turns, or a start that has failed.
 func (d *decoder) result(l *line) {
-	// An older CLI names no cause, and gives its result before it has answered the greeting.
-	if d.session == "" && l.StartupFailure == "" {
-		d.lost = lostSession(l.Errors)
-	}
-	if l.StartupFailure != "" {
-		d.lost = l.StartupFailure == "resume_target_not_found" || d.opts.ForkAfter != "" && strings.HasPrefix(l.StartupFailure, "resume_")
+	if cause := l.StartupFailure; cause != "" {
+		forkFailed := d.opts.ForkAfter != "" && strings.HasPrefix(cause, "resume_")
+		d.sessionLost = cause == "resume_target_not_found" || forkFailed
 		return
 	}
-	d.account(l)
+	if d.session == "" { // An older CLI names no cause, and gives its result before it has answered the greeting.
+		d.sessionLost = lostSession(l.Errors)
+	}
+	d.reportUsage(l)
 	t := d.Turn
 	if t == nil {
 		return
 	}
-	if !d.tracksPrompts { // an older CLI must not leave the turn open for ever
-		l.Prompts = slices.Collect(maps.Keys(t.waiting))
-		if l.Origin.Kind == "task-notification" { // a resume reports the tasks that were ended, before it has read the prompt
-			l.Prompts = slices.DeleteFunc(l.Prompts, func(id string) bool { return t.undelivered[id] })
-		}
-	}
+	prompts := d.finishedPrompts(l)
 	blocked := l.Ending.Kind == "blocked_by_hook" || l.Ending.Kind == "stopped_by_hook" || t.prevented && !t.answered
-	local := l.LocalCommand != "" || t.printed && !t.answered
 	if !blocked {
-		d.delivered(append(t.echoes, l.Prompts...)...)
+		d.delivered(append(t.echoes, prompts...)...)
 	}
-	t.echoes = nil
-	for _, id := range l.Prompts {
+	for _, id := range prompts {
 		delete(t.waiting, id)
 	}
+	d.setOutcome(l, blocked)
+	t.echoes, t.failure = nil, nil
+	t.busy, t.answered, t.prevented, t.printed = false, false, false, false
+	d.stream.open = false
+	d.Progress()
+}
+
+// finishedPrompts returns the prompts that a result answers. An older CLI does
+// not name them, so it is taken to answer all, or the turn would stay open for ever.
+func (d *decoder) finishedPrompts(l *line) []string {
+	if d.tracksPrompts {
+		return l.Prompts
+	}
+	prompts := slices.Collect(maps.Keys(d.Turn.waiting))
+	if l.Origin.Kind == "task-notification" { // A resume reports the tasks that were ended, before it has read the prompt.
+		return slices.DeleteFunc(prompts, func(id string) bool { return d.Turn.undelivered[id] })
+	}
+	return prompts
+}
+
+// setOutcome notes how one of the CLI's turns has ended, and shows the output of a local command.
+func (d *decoder) setOutcome(l *line, blocked bool) {
+	t := d.Turn
+	local := l.LocalCommand != "" || t.printed && !t.answered
 	switch {
 	case strings.HasPrefix(l.TerminalReason, "aborted"):
 		t.outcome = agents.Interrupted()
 	case l.TerminalReason == "prompt_too_long":
 		t.outcome = &chat.Notice{Kind: chat.NoticeOverflow, Detail: l.Result}
-	case blocked && slices.ContainsFunc(d.Owed(), func(id string) bool { return t.undelivered[id] }):
+	case blocked && slices.ContainsFunc(d.TurnPrompts(), func(id string) bool { return t.undelivered[id] }):
 		t.outcome = &chat.Notice{Kind: chat.NoticeBlocked, Detail: t.hookSaid}
 	case l.Ending.Kind == "stopped_by_hook":
 		t.outcome = &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: i18n.ClaudeStopped.F(t.hookSaid)}
-	case blocked: // a late steer, which stays undelivered
+	case blocked: // Only a late steer was blocked. It stays undelivered, and the earlier outcome stands.
 	case l.IsError, local && t.failure != nil:
 		detail := cmp.Or(l.Result, strings.Join(l.Errors, "\n"), l.Subtype)
 		t.outcome = cmp.Or(t.failure, &chat.Notice{Kind: chat.NoticeTurnFailed, Detail: detail})
@@ -145,9 +164,6 @@ func (d *decoder) result(l *line) {
 			d.Emit(agents.Text{Item: l.UUID, Delta: l.Result, Report: true})
 		}
 	}
-	t.busy, t.failure, t.answered, t.prevented, t.printed = false, nil, false, false, false
-	d.stream.open = false
-	d.Progress()
 }
 
 // settle ends the turn if nothing of it is left.
@@ -159,7 +175,7 @@ func (d *decoder) settle() {
 	if !d.Stopping() && (t.delegating || len(d.requests) > 0 || d.Gate.Asking()) {
 		return
 	}
-	d.delivered(t.echoes...) // of a prompt that the session already had, which gets no result
+	d.delivered(t.echoes...) // A prompt that the session already had is echoed, and gets no result.
 	for id := range d.requests {
 		d.answer(id, chat.Answer{})
 	}

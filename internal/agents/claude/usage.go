@@ -16,16 +16,16 @@ import (
 // A meter is what is known of the context.
 type meter struct {
 	context   int64
-	hasWindow bool // the CLI has said how much of the model's window it uses
+	hasWindow bool // The CLI has said how much of the model's window it uses.
 }
 
-// measure reports the model and the context's fill from a message of the main agent.
-func (d *decoder) measure(m message) {
+// reportContext reports the model and the context's fill from a message of the main agent.
+func (d *decoder) reportContext(m message) {
 	if m.Model != "" && m.Model != d.model {
 		d.model, d.meter.hasWindow = m.Model, false
 		d.Emit(agents.ModelInUse{Model: m.Model})
 		// In any more detail, the answer would cost dozens of requests to the API.
-		d.ask(control{Subtype: "get_context_usage", Detail: "summary"}, d.gotWindow)
+		d.request(control{Subtype: "get_context_usage", Detail: "summary"}, d.gotWindow)
 	}
 	if tokens := m.Usage.input(); tokens > 0 && tokens != d.meter.context {
 		d.meter.context = tokens
@@ -34,17 +34,17 @@ func (d *decoder) measure(m message) {
 }
 
 func (d *decoder) gotWindow(answer controlResponse) {
-	var context struct {
+	var usage struct {
 		Window int64 `json:"maxTokens"`
 	}
-	if parse(answer.Response, &context) && context.Window > 0 {
+	if parse(answer.Response, &usage) && usage.Window > 0 {
 		d.meter.hasWindow = true
-		d.Emit(agents.Used{Usage: chat.Usage{Window: context.Window}})
+		d.Emit(agents.Used{Usage: chat.Usage{Window: usage.Window}})
 	}
 }
 
-// account reports what a result has used. Its other totals are running ones, which outlast a resume.
-func (d *decoder) account(l *line) {
+// reportUsage reports what has been used since the last result. The result's other totals are running ones, which outlast a resume.
+func (d *decoder) reportUsage(l *line) {
 	var usage chat.Usage
 	for _, used := range l.ByModel {
 		usage.Input += used.Input + used.CacheRead + used.CacheCreate

@@ -1,7 +1,7 @@
 // Package kit is the user's set-up in no vendor's terms: instructions, skills,
 // commands and MCP servers. It decides what an agent lacks of it, and does no I/O.
 //
-// A session reads the kit with agents.ReadKit, asks Kit.For what one agent is to be given,
+// A session reads the kit with agents.ReadKit, gets from Kit.For what one agent is to be given,
 // passes that in agents.Options.Kit, and runs the commands among it with Piece.Expand.
 package kit
 
@@ -15,11 +15,11 @@ import (
 
 // A Place is where a kit is read for.
 type Place struct {
-	Dir     string // the agents' cwd
-	Project string // the folder that Dir is a worktree's twin of; "" or Dir for none
+	Dir     string // The folder that the agents work in.
+	Project string // If Dir is in a worktree, the same folder in the main checkout. Otherwise "" or Dir.
 
-	Trusted     bool // without it, the kit has nothing of the project's
-	RootTrusted bool // as in agents.Options
+	Trusted     bool // Without it, the kit has nothing of the project's.
+	RootTrusted bool // It means the same as in agents.Options.
 
 	// Denied reports whether the user's rules keep every agent from reading a path. It may be nil.
 	Denied func(path string) bool
@@ -28,7 +28,7 @@ type Place struct {
 // Kind says what a Piece is.
 type Kind = chat.KitKind
 
-// The kinds of piece that can go along.
+// The kinds of piece that can be given to another agent.
 const (
 	KindInstructions = chat.KitInstructions
 	KindSkill        = chat.KitSkill
@@ -36,7 +36,7 @@ const (
 	KindServer       = chat.KitServer
 )
 
-// The kinds that cannot, and are only named.
+// The kinds of piece that cannot be given to another agent, and are only named.
 const (
 	KindHook     = chat.KitHook
 	KindSubAgent = chat.KitSubAgent
@@ -47,13 +47,13 @@ const (
 type Piece struct {
 	Kind    Kind   `json:"kind"`
 	Name    string `json:"name"`              // a file's, a server's, a hook's event, or what follows the slash
-	Agent   string `json:"agent"`             // whose files it is in
-	Path    string `json:"path"`              // of the file that has it
+	Agent   string `json:"agent"`             // the agent whose files it is in
+	Path    string `json:"path"`              // the file that has it
 	Project string `json:"project,omitempty"` // the project that it is for; "" if it is the user's own
 
-	// Of a skill or a command:
+	// These are set for a skill or a command.
 	Description string   `json:"description,omitempty"`
-	Hint        string   `json:"hint,omitempty"`       // of its arguments
+	Hint        string   `json:"hint,omitempty"`       // what to type as its arguments
 	Arguments   []string `json:"-"`                    // the names of its arguments, in order
 	UserOnly    bool     `json:"user_only,omitempty"`  // no model may choose it
 	ModelOnly   bool     `json:"model_only,omitempty"` // it is in no menu
@@ -109,24 +109,24 @@ type Sharing struct {
 const MaxInstructions = 256 << 10
 
 // For returns what an agent lacks: the pieces that it is given, and those that are left behind,
-// because they cannot go along or are not shared. Each is there once, however many agents have it.
+// because they cannot be given or are not shared. Each is there once, however many agents have it.
 func (k Kit) For(agent string, sharing Sharing) (given, left []Piece) {
 	has := k.Loaded(agent)
 	lacking := slices.DeleteFunc(slices.Clone(k.Pieces), func(p Piece) bool { return p.loadedBy(agent) || p.Borrowed })
 	slices.SortStableFunc(lacking, func(a, b Piece) int { return cmp.Compare(a.rank(agent), b.rank(agent)) })
 	room := MaxInstructions
 	for _, p := range lacking {
+		size := 0
+		if p.Kind == KindInstructions {
+			size = len(p.Text)
+		}
 		switch {
 		case p.Among(has) || p.Among(given):
-		case !k.goes(p, agent, sharing) || p.Kind == KindInstructions && len(p.Text) > room:
-			if !p.Among(left) {
-				left = append(left, p)
-			}
-		case p.Kind == KindInstructions:
-			room -= len(p.Text)
-			fallthrough
-		default:
+		case k.canGive(p, agent, sharing) && size <= room:
 			given = append(given, p)
+			room -= size
+		case !p.Among(left):
+			left = append(left, p)
 		}
 	}
 	return given, slices.DeleteFunc(left, func(p Piece) bool { return p.Among(given) })
@@ -153,10 +153,14 @@ func Items(pieces []Piece) (items []chat.KitItem) {
 	return items
 }
 
-// rank puts a project's instructions after the user's, so that they have the last word. Of
-// two other pieces with one name, the project's wins, and then the agent's own.
+// rank orders the pieces that an agent lacks. It puts a project's instructions after the user's,
+// so that they have the last word. Of two other pieces with one name, the project's wins, and then the agent's own.
 func (p Piece) rank(agent string) (rank int) {
-	if (p.Project != "") == (p.Kind == KindInstructions) {
+	late := p.Project == ""
+	if p.Kind == KindInstructions {
+		late = !late
+	}
+	if late {
 		rank = 2
 	}
 	if p.Agent != agent {
@@ -170,7 +174,7 @@ func (p Piece) Among(pieces []Piece) bool {
 	return slices.ContainsFunc(pieces, func(other Piece) bool { return other.covers(p) })
 }
 
-func (k Kit) goes(p Piece, agent string, sharing Sharing) bool {
+func (k Kit) canGive(p Piece, agent string, sharing Sharing) bool {
 	own := p.Agent == agent
 	switch p.Kind {
 	case KindInstructions, KindSkill:

@@ -32,18 +32,18 @@ func TestWhatAnAgentLacks(t *testing.T) {
 		sharing     Sharing
 		given, left string
 	}{
-		"another's":         {[]string{"a instructions A /a", "a skill s /s", "a command c /c", "a server db /db", "a hook Stop /h"}, all, "/a /s /c /db", "/h"},
-		"with no consent":   {[]string{"a instructions A /a", "a command c /c", "a server db /db"}, Sharing{}, "", "/a /c /db"},
-		"a project's twin":  {[]string{"a server db /db project"}, all, "", "/db"},
-		"its own, unloaded": {[]string{"b instructions B /b unloaded", "b server db /db unloaded", "b skill s /s"}, Sharing{}, "/b /db", ""},
-		"what it borrows":   {[]string{"a instructions A /a", "a hook Stop /h", "b instructions A /a borrowed", "b hook Stop /h borrowed"}, all, "", ""},
-		"borrowed, ignored": {[]string{"a instructions A /a", "b instructions A /a borrowed unloaded", "c skill s /s borrowed"}, all, "/a", ""},
-		"the same text":     {[]string{"a instructions A /a text=y", "c instructions C /c text=z", "d instructions D /d text=z", "b instructions B /b text=x|y"}, all, "/c", ""},
-		"a part of a line":  {[]string{"a instructions A /a text=tabs", "b instructions B /b text=no-tabs"}, all, "/a", ""},
-		"one name":          {[]string{"a command Fix /1", "c skill fix /2 project", "a skill s /3", "b command s /4"}, all, "/2", ""},
-		"one program":       {[]string{"c server postgres /db", "a server db /db", "c server other /db"}, all, "/db", ""},
-		"the project last":  {[]string{"a instructions A /p project", "c instructions C /u"}, all, "/u /p", ""},
-		"too much":          {[]string{"a instructions A /1 text=" + strings.Repeat("x", MaxInstructions-1), "a instructions A /2 text=yy"}, all, "/1", "/2"},
+		"another's":          {[]string{"a instructions A /a", "a skill s /s", "a command c /c", "a server db /db", "a hook Stop /h"}, all, "/a /s /c /db", "/h"},
+		"with no consent":    {[]string{"a instructions A /a", "a command c /c", "a server db /db"}, Sharing{}, "", "/a /c /db"},
+		"a project's server": {[]string{"a server db /db project"}, all, "", "/db"},
+		"its own, unloaded":  {[]string{"b instructions B /b unloaded", "b server db /db unloaded", "b skill s /s"}, Sharing{}, "/b /db", ""},
+		"what it borrows":    {[]string{"a instructions A /a", "a hook Stop /h", "b instructions A /a borrowed", "b hook Stop /h borrowed"}, all, "", ""},
+		"borrowed, ignored":  {[]string{"a instructions A /a", "b instructions A /a borrowed unloaded", "c skill s /s borrowed"}, all, "/a", ""},
+		"the same text":      {[]string{"a instructions A /a text=y", "c instructions C /c text=z", "d instructions D /d text=z", "b instructions B /b text=x|y"}, all, "/c", ""},
+		"a part of a line":   {[]string{"a instructions A /a text=tabs", "b instructions B /b text=no-tabs"}, all, "/a", ""},
+		"one name":           {[]string{"a command Fix /1", "c skill fix /2 project", "a skill s /3", "b command s /4"}, all, "/2", ""},
+		"one program":        {[]string{"c server postgres /db", "a server db /db", "c server other /db"}, all, "/db", ""},
+		"the project last":   {[]string{"a instructions A /p project", "c instructions C /u"}, all, "/u /p", ""},
+		"too much":           {[]string{"a instructions A /1 text=" + strings.Repeat("x", MaxInstructions-1), "a instructions A /2 text=yy"}, all, "/1", "/2"},
 	} {
 		k := Kit{Takers: []string{"b"}}
 		for _, spec := range c.pieces {
@@ -79,6 +79,8 @@ func TestExpand(t *testing.T) {
 		{"$who to $where$rest", "who where rest", "Ann 'New York'", "Ann to New York"},
 		{"$TITLE in $FILE, $1", "", `FILE=a.go TITLE="two words" x=1`, "two words in a.go, x=1"},
 		{`$5.00, $HOME, \$1, \$ARGUMENTS, \$PATH`, "", "x", "$5.00, $HOME, $1, $ARGUMENTS, \\$PATH\n\nARGUMENTS: x"},
+		{"Set $1 in $FILE", "", "F=1 FILE=a.go", "Set F=1 in a.go"},
+		{"Run $1: $ARGUMENTS", "", "A=1 make", "Run A=1: A=1 make"},
 		{"$1 $2", "", "$2 don't", "$2 don't"},
 		{"$1", "", "!`ls`", "!`ls`"},
 		{"Status: !`git status`, see @a.go", "", "", "Status: (run `git status` first, and take its output as standing here), see @a.go"},

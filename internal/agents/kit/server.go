@@ -46,7 +46,7 @@ func (s Server) Launch() (command string, args []string) {
 	return "/bin/sh", slices.Concat([]string{"-c", `cd "$0" && exec "$@"`, s.Dir, s.Command}, s.Args)
 }
 
-// sameProgram tells one server that two CLIs know by two names.
+// sameProgram reports whether two definitions are of one server, which two CLIs may know by different names.
 func (s *Server) sameProgram(other *Server) bool {
 	return s.Command == other.Command && s.URL == other.URL && s.Dir == other.Dir && slices.Equal(s.Args, other.Args) &&
 		maps.Equal(s.Env, other.Env) && maps.Equal(s.Headers, other.Headers)

@@ -3,7 +3,6 @@ package kit
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -58,38 +57,14 @@ func (p Piece) Body() string {
 // Quotes keep words together. If the text has no place for the arguments, they follow it.
 func (p Piece) Expand(arguments string) string {
 	arguments = strings.TrimSpace(arguments)
-	body, words := p.Body(), Words(arguments)
-	named := map[string]string{"ARGUMENTS": arguments}
-	words = slices.DeleteFunc(words, func(word string) bool {
-		name, value, assigns := strings.Cut(word, "=")
-		assigns = assigns && name != "" && strings.Contains(body, "$"+name)
-		if assigns {
-			named[name] = value
-		}
-		return assigns
-	})
-	for i, name := range p.Arguments {
-		if _, given := named[name]; !given {
-			named[name] = strings.Join(words[min(i, len(words)):min(i+1, len(words))], "")
-		}
-	}
-	first := 1
-	if len(p.Arguments) > 0 || strings.Contains(body, "$0") || strings.Contains(body, "$ARGUMENTS[") {
-		first = 0
-	}
+	body := p.Body()
+	values := p.bind(body, arguments)
 	used := false
 	body = placeholder().ReplaceAllStringFunc(body, func(match string) string {
-		parts := placeholder().FindStringSubmatch(match)
-		value, found := named[parts[3]]
-		if index, err := strconv.Atoi(parts[1] + parts[2]); err == nil {
-			index -= min(len(parts[2]), first)
-			found = index >= 0 && index < len(words)
-			if found {
-				value = words[index]
-			}
-		}
+		ref := parseReference(match)
+		value, found := values.lookUp(ref)
 		switch {
-		case match[0] == '\\' && (found || parts[3] == ""):
+		case ref.escaped && (found || ref.name == ""):
 			return match[1:]
 		case !found:
 			return match
@@ -103,25 +78,94 @@ func (p Piece) Expand(arguments string) string {
 	return body
 }
 
+// A reference is one placeholder in a command's text. One of index, number and name is set.
+type reference struct {
+	index   string // The digits of $ARGUMENTS[0].
+	number  string // The digits of $1.
+	name    string // The word of $name.
+	escaped bool   // A backslash comes before it.
+}
+
+func parseReference(match string) reference {
+	parts := placeholder().FindStringSubmatch(match)
+	return reference{index: parts[1], number: parts[2], name: parts[3], escaped: match[0] == '\\'}
+}
+
+// bindings are what the placeholders of one command stand for.
+type bindings struct {
+	named       map[string]string
+	words       []string // The arguments that are not given as name=value.
+	firstNumber int      // It is 0 if $0 is the first word, and otherwise 1.
+}
+
+func (p Piece) bind(body, arguments string) bindings {
+	names := map[string]bool{}
+	for _, match := range placeholder().FindAllString(body, -1) {
+		names[parseReference(match).name] = true
+	}
+	b := bindings{named: map[string]string{}, firstNumber: 1}
+	for _, word := range Words(arguments) {
+		if name, value, assigns := strings.Cut(word, "="); assigns && name != "" && names[name] {
+			b.named[name] = value
+		} else {
+			b.words = append(b.words, word)
+		}
+	}
+	b.named["ARGUMENTS"] = arguments
+	for i, name := range p.Arguments {
+		if _, given := b.named[name]; !given {
+			b.named[name], _ = b.word(i) // A missing argument is empty.
+		}
+	}
+	if len(p.Arguments) > 0 || strings.Contains(body, "$0") || strings.Contains(body, "$ARGUMENTS[") {
+		b.firstNumber = 0
+	}
+	return b
+}
+
+func (b bindings) lookUp(ref reference) (value string, found bool) {
+	if index, err := strconv.Atoi(ref.index); err == nil {
+		return b.word(index)
+	}
+	if number, err := strconv.Atoi(ref.number); err == nil {
+		return b.word(number - b.firstNumber)
+	}
+	value, found = b.named[ref.name]
+	return value, found
+}
+
+func (b bindings) word(index int) (word string, found bool) {
+	if index < 0 || index >= len(b.words) {
+		return "", false
+	}
+	return b.words[index], true
+}
+
 // Words splits a command's arguments at spaces, but not within quotes. A quote that is not closed is text.
 func Words(arguments string) (words []string) {
 	for rest := strings.TrimSpace(arguments); rest != ""; rest = strings.TrimSpace(rest) {
-		var word strings.Builder
-		for begins := true; rest != ""; {
-			char, size := utf8.DecodeRuneInString(rest)
-			if unicode.IsSpace(char) {
-				break
-			}
-			if quoted, after, closed := strings.Cut(rest[size:], rest[:size]); begins && closed && (char == '"' || char == '\'') {
-				word.WriteString(quoted)
-				rest = after
-			} else {
-				word.WriteString(rest[:size])
-				rest = rest[size:]
-			}
-			begins = char == '='
-		}
-		words = append(words, word.String())
+		var word string
+		word, rest = cutWord(rest)
+		words = append(words, word)
 	}
 	return words
+}
+
+// cutWord takes the first word off a text. A quote opens only at the word's start or after "=", so that "don't" is one word.
+func cutWord(text string) (word, rest string) {
+	var made strings.Builder
+	mayQuote := true
+	for text != "" {
+		char, size := utf8.DecodeRuneInString(text)
+		if unicode.IsSpace(char) {
+			break
+		}
+		piece, after := text[:size], text[size:]
+		if mayQuote && (char == '"' || char == '\'') && strings.Contains(after, piece) {
+			piece, after, _ = strings.Cut(after, piece)
+		}
+		made.WriteString(piece)
+		text, mayQuote = after, char == '='
+	}
+	return made.String(), text
 }

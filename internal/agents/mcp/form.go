@@ -19,7 +19,7 @@ import (
 // A Form is a server's question, which the protocol calls an elicitation. With no fields it asks yes or no.
 type Form struct {
 	Server, Message string
-	URL             string // that the user is to open
+	URL             string // The page that the user is to open, if there is one.
 	Schema          json.RawMessage
 }
 
@@ -44,10 +44,10 @@ type field struct {
 	schema   gjson.Result
 	required bool
 	labels   []string
-	values   []string // as JSON, one for each label
+	values   []string // The JSON value of each label.
 }
 
-// fields keeps the server's order.
+// fields returns the form's fields, in the server's order.
 func (f Form) fields() (fields []field) {
 	schema := gjson.ParseBytes(f.Schema)
 	schema.Get("properties").ForEach(func(name, property gjson.Result) bool {
@@ -85,6 +85,7 @@ func (fd *field) offerYesAndNo() {
 	fd.offer(i18n.MCPNo.String(), "false")
 }
 
+// confirmation is the one field of a form that has none of its own.
 func confirmation() []field {
 	fd := field{required: true}
 	fd.offerYesAndNo()
@@ -110,8 +111,8 @@ func (f Form) Request() chat.Request {
 			label = strings.TrimSpace(f.Server+": "+f.Message+" "+f.URL) + "\n" + label
 		}
 		question := chat.Question{Text: strings.TrimSpace(label), Multiple: fd.is("array"), Secret: fd.schema.Get("format").Str == "password"}
-		for _, label := range fd.labels {
-			question.Options = append(question.Options, chat.Option{Label: label})
+		for _, choice := range fd.labels {
+			question.Options = append(question.Options, chat.Option{Label: choice})
 		}
 		request.Questions = append(request.Questions, question)
 	}
@@ -122,7 +123,7 @@ func (f Form) Request() chat.Request {
 // declined, and note says so for the user.
 func (f Form) Result(answer chat.Answer) (result Result, note string) {
 	fields := f.fields()
-	replies := append(slices.Clone(answer.Replies), make([]chat.Reply, len(fields)+1)...)
+	replies := append(slices.Clone(answer.Replies), make([]chat.Reply, len(fields)+1)...) // A missing reply is an empty one.
 	result = Result{Action: Accept, Content: map[string]json.RawMessage{}}
 	if len(fields) == 0 {
 		value, _ := confirmation()[0].value(replies[0])
@@ -148,20 +149,21 @@ func (fd *field) value(reply chat.Reply) (value string, fits bool) {
 	reply.Text = strings.TrimSpace(reply.Text)
 	var values []string
 	for _, said := range reply.Parts() {
-		number := width.Narrow.String(said) // digits may be typed at full width
+		number := width.Narrow.String(said) // Digits may be typed at full width.
 		switch at := slices.IndexFunc(fd.labels, func(label string) bool { return strings.EqualFold(label, said) }); {
 		case at >= 0:
 			values = append(values, fd.values[at])
-		case len(fd.labels) > 0 && len(values) > 0: // words beside a choice
+		case len(fd.labels) > 0 && len(values) > 0: // Words that are typed beside a choice are dropped.
 		case len(fd.labels) > 0:
 			return "", false
 		case fd.is("integer"), fd.is("number"):
-			if !gjson.Valid(number) || gjson.Parse(number).Type != gjson.Number || fd.is("integer") && strings.ContainsAny(number, ".eE") {
+			isNumber := gjson.Valid(number) && gjson.Parse(number).Type == gjson.Number
+			if !isNumber || fd.is("integer") && strings.ContainsAny(number, ".eE") {
 				return "", false
 			}
 			values = append(values, number)
 		default:
-			text, _ := json.Marshal(said) // a string always encodes
+			text, _ := json.Marshal(said) // A string always encodes.
 			values = append(values, string(text))
 		}
 	}

@@ -21,7 +21,7 @@ import (
 const promptLimit = 30 * time.Second
 
 // FindPrompt takes a command's name of the form "server:prompt" or "mcp__server__prompt" apart, if the server is one of the pieces.
-// They should be the servers that the agent has: its own, and those that it is given.
+// The pieces should be the servers that the agent has: its own, and those that it is given.
 func FindPrompt(pieces []kit.Piece, name string) (server kit.Piece, prompt string, found bool) {
 	for _, p := range kit.OfKind(pieces, kit.KindServer) {
 		for _, prefix := range []string{p.Name + ":", "mcp__" + p.Name + "__"} {
@@ -38,42 +38,24 @@ func FindPrompt(pieces []kit.Piece, name string) (server kit.Piece, prompt strin
 // Commands lack it, as those of Codex and Grok do. The server is started in dir for this alone, and has to be a local one.
 // The last argument of the prompt takes all the words that are left.
 func Prompt(ctx context.Context, server kit.Piece, dir, name, arguments string) (text string, err error) {
-	definition := server.Server
-	if definition.Transport != kit.Stdio {
+	if server.Server.Transport != kit.Stdio {
 		return "", i18n.MCPRemote.Err(server.Name)
 	}
-	spec := process.Spec{Command: definition.Command, Args: definition.Args, Dir: cmp.Or(definition.Dir, dir), Private: true}
-	for variable, value := range definition.Env {
-		spec.Env = append(spec.Env, variable+"="+value)
-	}
-	p, err := process.Start(spec)
+	conn, stop, err := connect(server.Server, dir)
 	if err != nil {
-		return "", i18n.MCPNoAnswer.Err(server.Name) // its own error could quote the definition
+		return "", i18n.MCPNoAnswer.Err(server.Name) // The error itself could quote the definition.
 	}
-	var conn *jsonrpc.Conn
-	conn = jsonrpc.New(p.Send, func(m jsonrpc.Message) {
-		if m.IsRequest() {
-			_ = conn.Refuse(m) // a server that has gone fails the call
-		}
-	})
-	gone := make(chan struct{})
-	crash.Go(func() {
-		defer close(gone)
-		_ = p.Read(conn.Receive) // its stderr could quote the definition
-		conn.End(io.EOF)
-	})
-	defer func() {
-		p.Stop()
-		<-gone
-	}()
+	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, promptLimit)
 	defer cancel()
 
 	offered, err := listPrompts(ctx, conn)
-	at := slices.IndexFunc(offered, func(p prompt) bool { return p.Name == name })
+	// A server that has no prompts refuses to list them.
 	if _, refused := errors.AsType[*jsonrpc.Error](err); err != nil && !refused {
 		return "", i18n.MCPNoAnswer.Err(server.Name)
-	} else if at < 0 {
+	}
+	at := slices.IndexFunc(offered, func(p prompt) bool { return p.Name == name })
+	if at < 0 {
 		return "", i18n.MCPNoPrompt.Err(server.Name, name)
 	}
 	params, err := offered[at].fill(kit.Words(arguments))
@@ -85,6 +67,33 @@ func Prompt(ctx context.Context, server kit.Piece, dir, name, arguments string) 
 		return "", i18n.MCPNoAnswer.Err(server.Name)
 	}
 	return text, nil
+}
+
+// connect starts a local server. Stop returns once it has ended.
+func connect(server *kit.Server, dir string) (conn *jsonrpc.Conn, stop func(), err error) {
+	spec := process.Spec{Command: server.Command, Args: server.Args, Dir: cmp.Or(server.Dir, dir), Private: true}
+	for variable, value := range server.Env {
+		spec.Env = append(spec.Env, variable+"="+value)
+	}
+	p, err := process.Start(spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	conn = jsonrpc.New(p.Send, func(m jsonrpc.Message) {
+		if m.IsRequest() {
+			_ = conn.Refuse(m) // If the server has gone, our own call fails too.
+		}
+	})
+	gone := make(chan struct{})
+	crash.Go(func() {
+		defer close(gone)
+		_ = p.Read(conn.Receive) // The error has the server's stderr, which could quote the definition.
+		conn.End(io.EOF)
+	})
+	return conn, func() {
+		p.Stop()
+		<-gone
+	}, nil
 }
 
 type prompt struct {
@@ -118,7 +127,10 @@ func (p prompt) fill(words []string) (promptParams, error) {
 
 func listPrompts(ctx context.Context, conn *jsonrpc.Conn) (all []prompt, err error) {
 	hello := json.RawMessage(`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"tasuki","version":"1"}}`)
-	if err := cmp.Or(conn.Call(ctx, "initialize", hello, nil), conn.Notify("notifications/initialized", nil)); err != nil {
+	if err := conn.Call(ctx, "initialize", hello, nil); err != nil {
+		return nil, err
+	}
+	if err := conn.Notify("notifications/initialized", nil); err != nil {
 		return nil, err
 	}
 	var params struct {

@@ -24,22 +24,29 @@ type Reader struct{ agents.Rules }
 func (r *Reader) Text(path string) string {
 	r.Files = append(r.Files, path)
 	text, ok := agents.ReadText(path, maxFile)
-	if _, err := os.Stat(path); !ok && (err == nil || errors.Is(err, fs.ErrPermission)) {
+	if !ok && mayExist(path) {
 		r.Unreadable = append(r.Unreadable, path)
 	}
 	return strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 }
 
-// JSON reads a file into a value. A field of the wrong type costs that field only.
-func (r *Reader) JSON(path string, into any) {
-	if text := r.Text(path); text != "" && jsonrpc.Decode([]byte(text), into) != nil {
-		r.Unreadable = append(r.Unreadable, path)
-	}
+func mayExist(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil || errors.Is(err, fs.ErrPermission)
 }
 
+// JSON reads a file into a value. A field of the wrong type costs that field only.
+func (r *Reader) JSON(path string, into any) { r.decode(path, into, jsonrpc.Decode) }
+
 // TOML reads a file into a value.
-func (r *Reader) TOML(path string, into any) {
-	if text := r.Text(path); text != "" && toml.Unmarshal([]byte(text), into) != nil {
+func (r *Reader) TOML(path string, into any) { r.decode(path, into, toml.Unmarshal) }
+
+func (r *Reader) decode(path string, into any, unmarshal func([]byte, any) error) {
+	text := r.Text(path)
+	if text == "" {
+		return
+	}
+	if err := unmarshal([]byte(text), into); err != nil {
 		r.Unreadable = append(r.Unreadable, path)
 	}
 }
@@ -47,7 +54,7 @@ func (r *Reader) TOML(path string, into any) {
 // List returns the names in a folder that have a prefix and a suffix.
 func (r *Reader) List(dir, prefix, suffix string) (names []string) {
 	r.Files = append(r.Files, dir)
-	entries, _ := os.ReadDir(dir) // a folder that is not there has none
+	entries, _ := os.ReadDir(dir) // A folder that is not there has no entries.
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) {
 			names = append(names, name)

@@ -17,8 +17,8 @@ type Lists struct {
 
 // A Syntax is what one CLI takes such rules to mean.
 type Syntax struct {
-	Command func(pattern string) string // makes the pattern of a chat.RuleCommand
-	Path    func(pattern string) string // makes that of a chat.RuleRead or a chat.RuleEdit
+	Command func(pattern string) string // It makes the pattern of a chat.RuleCommand.
+	Path    func(pattern string) string // It makes the pattern of a chat.RuleRead or a chat.RuleEdit.
 }
 
 // ClaudeManaged returns the folder of the settings that an organisation gives Claude Code.
@@ -49,15 +49,16 @@ func (r *Reader) Add(source string, lists Lists, syntax Syntax) {
 
 func (r *Reader) addList(rule chat.Rule, texts []string, syntax Syntax) {
 	first := len(r.All)
-	for _, rule.Text = range texts {
-		tool, pattern := Split(rule.Text)
+	for _, text := range texts {
+		rule.Text = text
+		tool, pattern := Split(text)
 		pattern, negated := strings.CutPrefix(pattern, "!")
 		for _, parsed := range syntax.parse(rule, tool, pattern) {
 			if !negated {
 				r.All = append(r.All, parsed)
 				continue
 			}
-			// As in .gitignore, it takes paths out of the rules before it.
+			// As in .gitignore, a negated pattern takes paths out of the rules before it.
 			for i := first; i < len(r.All); i++ {
 				if r.All[i].Kind == parsed.Kind {
 					r.All[i].Except = append(r.All[i].Except, parsed.Pattern)
@@ -67,6 +68,7 @@ func (r *Reader) addList(rule chat.Rule, texts []string, syntax Syntax) {
 	}
 }
 
+// parse completes a rule for each kind of call that a tool and its pattern stand for.
 func (s Syntax) parse(rule chat.Rule, tool, pattern string) (parsed []chat.Rule) {
 	// A rule for a whole tool names no path and no command, so it stays with the CLI that has the tool.
 	whole := pattern == "" || pattern == "*"
@@ -94,14 +96,14 @@ func (s Syntax) parse(rule chat.Rule, tool, pattern string) (parsed []chat.Rule)
 		add(chat.RuleTool, "*", func(pattern string) string { return pattern })
 	case isMCP && whole:
 		if !strings.Contains(mcp, "__") && !strings.HasSuffix(mcp, "*") {
-			mcp += "__*" // a whole server
+			mcp += "__*" // The name of a server alone stands for all its tools.
 		}
 		add(chat.RuleTool, mcp, nil)
 	}
 	return parsed
 }
 
-// Anchored returns a path pattern that begins with "~" or is absolute as a rule's, and reports whether it is one.
+// Anchored makes a rule's pattern from one that begins with "~" or is absolute. It reports false for any other.
 func Anchored(home, pattern string) (string, bool) {
 	switch {
 	case pattern == "~" || strings.HasPrefix(pattern, "~/"):

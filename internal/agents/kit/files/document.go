@@ -17,7 +17,7 @@ type Document struct {
 	// Plain says that it begins with its front matter, with no byte order mark before that.
 	Plain bool
 
-	fields map[string]string // each entry of the front matter, as it is written
+	fields map[string]string // Each entry of the front matter, as it is written.
 }
 
 // parse keeps the entries of the front matter apart, since people write ones that are not YAML, such as "hint: [a] [b]".
@@ -31,12 +31,14 @@ func parse(raw string) Document {
 	}
 	var key string
 	for line := range strings.Lines(matter) {
-		if name, value, found := strings.Cut(line, ":"); found && name != "" && !strings.ContainsAny(name, " \t#") && name[0] != '-' {
+		name, value, found := strings.Cut(line, ":")
+		isKey := found && name != "" && name[0] != '-' && !strings.ContainsAny(name, " \t#")
+		if isKey { // Any other line continues the entry above it.
 			key, line = strings.ToLower(name), value
 		}
 		doc.fields[key] += line
 	}
-	if len(doc.fields) > 1 || strings.TrimSpace(matter) == "" { // otherwise they were two rules around a paragraph
+	if key != "" || strings.TrimSpace(matter) == "" { // Otherwise the dashes were two horizontal rules around a paragraph.
 		doc.Body, doc.Plain = strings.TrimSpace(body), strings.HasPrefix(raw, "---")
 	}
 	return doc
@@ -75,8 +77,9 @@ func (d Document) Instructions(path string) kit.Piece {
 	return kit.Piece{Kind: kit.KindInstructions, Name: filepath.Base(path), Path: path, Text: d.Body, Scope: d.list("paths", ", ")}
 }
 
+// runnable returns the document as a skill or a command.
 func (d Document) runnable(kind kit.Kind, name, path string) kit.Piece {
-	const longest = 1000 // a CLI may refuse a longer description
+	const longest = 1000 // A CLI may refuse a longer description.
 	firstLine, _, _ := strings.Cut(d.Body, "\n")
 	folder := filepath.Dir(path)
 	return kit.Piece{

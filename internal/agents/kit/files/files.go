@@ -13,6 +13,7 @@ import (
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/kit"
 	"tasuki/internal/agents/rules"
+	"tasuki/internal/fspath"
 )
 
 // A file of over maxFile bytes is no piece, and a folder is searched maxDepth levels down.
@@ -21,24 +22,31 @@ const (
 	maxDepth = 5
 )
 
-// A Reader gathers one agent's pieces. Each copy adds to the same list, with its own marks.
+// A Reader gathers one agent's pieces. Each copy adds to the same list, and can mark its pieces differently.
 type Reader struct {
 	*gathered
-	Settings *rules.Reader // for the files that hold JSON or TOML
+	Settings *rules.Reader // It reads the files that hold JSON or TOML.
 
-	marks kit.Piece
-	twin  func(path string) string // in the worktree, while the project itself is read
+	marks kit.Piece // Each piece gets its Agent, Project, Borrowed and Unloaded from here.
+	// inWorktree is set while the main checkout is read. It returns the place of one of its files in the worktree.
+	inWorktree func(path string) string
 }
 
 type gathered struct {
 	place  kit.Place
 	pieces []kit.Piece
-	seen   map[[3]string]bool
+	seen   map[pieceKey]bool
+}
+
+// A pieceKey tells a piece that has been read before.
+type pieceKey struct {
+	kind       kit.Kind
+	file, name string
 }
 
 // NewReader returns a reader of the user's own pieces.
 func NewReader(agent string, place kit.Place) Reader {
-	return Reader{gathered: &gathered{place: place, seen: map[[3]string]bool{}}, Settings: &rules.Reader{}, marks: kit.Piece{Agent: agent}}
+	return Reader{gathered: &gathered{place: place, seen: map[pieceKey]bool{}}, Settings: &rules.Reader{}, marks: kit.Piece{Agent: agent}}
 }
 
 // Pieces returns what has been read.
@@ -62,11 +70,12 @@ func (r Reader) InProject(read func(r Reader, dir string)) {
 	if !r.place.Trusted {
 		return
 	}
-	dir, project := agents.ProjectFolders(r.place.Dir)[0], agents.ProjectFolders(cmp.Or(r.place.Project, r.place.Dir))[0]
+	dir, project := fspath.Canonical(r.place.Dir), fspath.Canonical(cmp.Or(r.place.Project, r.place.Dir))
 	r.marks.Project = project
 	read(r, dir)
-	if from, to := agents.RepositoryRoot(project), agents.RepositoryRoot(dir); project != dir {
-		r.twin = func(path string) string { return strings.Replace(path, from, to, 1) }
+	if project != dir {
+		from, to := agents.RepositoryRoot(project), agents.RepositoryRoot(dir)
+		r.inWorktree = func(path string) string { return strings.Replace(path, from, to, 1) }
 		read(r.LoadedIf(false), project)
 	}
 }
@@ -82,19 +91,23 @@ func (r Reader) Runnable(dir string) []string {
 
 // Add takes a piece, and reports whether it is new. Of a file that the worktree has too, only that one counts.
 func (r Reader) Add(p kit.Piece) bool {
-	p.Real, _ = filepath.EvalSymlinks(p.Path) // it has just been read
-	key := [3]string{string(p.Kind), p.Real}
-	if p.Text == "" { // one file has many
-		key[2] = p.Name
+	p.Real, _ = filepath.EvalSymlinks(p.Path) // The file has just been read, so it exists.
+	key := pieceKey{kind: p.Kind, file: p.Real}
+	if p.Text == "" { // One file can have many servers or hooks.
+		key.name = p.Name
 	}
 	if r.seen[key] {
 		return false
 	}
-	if r.twin != nil && r.twin(p.Path) != p.Path && Exists(r.twin(p.Path)) {
-		return false
+	if r.inWorktree != nil {
+		if other := r.inWorktree(p.Path); other != p.Path && Exists(other) {
+			return false
+		}
 	}
-	p.Agent, p.Project, p.Borrowed, p.Unloaded = r.marks.Agent, r.marks.Project, r.marks.Borrowed, r.marks.Unloaded || p.Unloaded
-	r.seen[key], r.pieces = true, append(r.pieces, p)
+	p.Agent, p.Project, p.Borrowed = r.marks.Agent, r.marks.Project, r.marks.Borrowed
+	p.Unloaded = p.Unloaded || r.marks.Unloaded
+	r.seen[key] = true
+	r.pieces = append(r.pieces, p)
 	return true
 }
 
@@ -139,13 +152,17 @@ func Find(dir string, deep bool) (paths []string) {
 }
 
 func walk(dir string, depth int, visit func(path string) (enter bool)) {
-	if info, err := os.Stat(dir); depth == 0 || err != nil || !info.IsDir() { // opening a pipe would wait
+	if info, err := os.Stat(dir); depth == 0 || err != nil || !info.IsDir() { // Opening a pipe would block.
 		return
 	}
-	entries, _ := os.ReadDir(dir) // what cannot be read has no pieces
+	entries, _ := os.ReadDir(dir) // A folder that cannot be read has no pieces.
 	for _, entry := range entries {
+		if entry.Name()[0] == '.' || entry.Name() == "node_modules" {
+			continue
+		}
 		path := filepath.Join(dir, entry.Name())
-		if entry.Name()[0] != '.' && entry.Name() != "node_modules" && visit(path) {
+		enter := visit(path)
+		if enter {
 			walk(path, depth-1, visit)
 		}
 	}
@@ -209,7 +226,7 @@ func (r Reader) Hooks(path string) {
 
 // HooksInTOML names the hooks in a TOML file.
 func (r Reader) HooksInTOML(path string) {
-	var file struct{ Hooks map[string]any } // beside the events' lists, it has tables of another shape
+	var file struct{ Hooks map[string]any } // Beside the events' lists, it has tables of another shape.
 	r.Settings.TOML(path, &file)
 	for _, event := range slices.Sorted(maps.Keys(file.Hooks)) {
 		if groups, _ := file.Hooks[event].([]any); len(groups) > 0 {

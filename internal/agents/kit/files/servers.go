@@ -22,7 +22,7 @@ type Server struct {
 	Enabled                 *bool
 
 	HTTPHeaders map[string]string `toml:"http_headers"`
-	EnvHeaders  map[string]string `toml:"env_http_headers"` // the variable that has each
+	EnvHeaders  map[string]string `toml:"env_http_headers"` // The name of the variable that has each header's value.
 	Bearer      string            `toml:"bearer_token_env_var"`
 }
 
@@ -95,7 +95,7 @@ func (r Reader) ClaudeServers(state ClaudeState, getenv func(string) string) {
 	project := state.Project(r.place.Dir)
 	add := func(r Reader, path string, listed gjson.Result) {
 		var servers map[string]Server
-		_ = jsonrpc.Decode([]byte(listed.Raw), &servers) // there may be none
+		_ = jsonrpc.Decode([]byte(listed.Raw), &servers) // The list may be missing.
 		for _, off := range slices.Concat(project.Get("disabledMcpServers").Array(), project.Get("disabledMcpjsonServers").Array()) {
 			delete(servers, off.Str)
 		}

@@ -40,10 +40,11 @@ func WriteSkills(agent string, opts agents.Options) (plugin string, err error) {
 	skills, wanted := filepath.Join(plugin, "skills"), map[string]bool{}
 	for _, p := range kit.OfKind(opts.Kit, kit.KindSkill) {
 		if name := SafeName(p.Name); !p.UserOnly {
-			wanted[name], err = true, errors.Join(err, writeSkill(filepath.Join(skills, name), p))
+			wanted[name] = true
+			err = errors.Join(err, writeSkill(filepath.Join(skills, name), p))
 		}
 	}
-	entries, _ := os.ReadDir(skills) // there may never have been any
+	entries, _ := os.ReadDir(skills) // The folder is missing if no skill was ever written.
 	for _, entry := range entries {
 		if !wanted[entry.Name()] {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(skills, entry.Name())))
@@ -59,12 +60,15 @@ func WriteSkills(agent string, opts agents.Options) (plugin string, err error) {
 	}
 }
 
-// writeSkill leaves a file alone that is right, since another run may be using it.
+// writeSkill does not rewrite a file that is up to date, since another run may be using it.
 func writeSkill(folder string, p kit.Piece) error {
 	matter, err := yaml.Marshal(struct{ Name, Description string }{filepath.Base(folder), p.Description})
-	path, text := filepath.Join(folder, "SKILL.md"), "---\n"+string(matter)+"---\n"+p.Body()+"\n"
-	if old, _ := agents.ReadText(path, 2*maxFile); err != nil || old == text {
+	if err != nil {
 		return err
+	}
+	path, text := filepath.Join(folder, "SKILL.md"), "---\n"+string(matter)+"---\n"+p.Body()+"\n"
+	if old, _ := agents.ReadText(path, 2*maxFile); old == text {
+		return nil
 	}
 	return errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(path, []byte(text), 0o600))
 }
