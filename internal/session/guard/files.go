@@ -18,6 +18,7 @@ const maxLookUps = 20_000
 // unknown stands for what was not looked up. It is in no project, so no mode but full and no grant allows it.
 var unknown = policy.File{Path: string(filepath.Separator), Real: string(filepath.Separator), IsDir: true}
 
+// lookUp returns the files that a name leads to. Once the budget is spent, it returns unknown for the rest.
 func lookUp(name policy.Name, budget *int) (files []policy.File) {
 	paths := []string{name.Path}
 	if name.IsPattern {
@@ -42,13 +43,20 @@ func describe(path string) policy.File {
 		file.Exists, file.IsDir = true, info.IsDir()
 		return file
 	}
-	top := file.Real
-	for parent := filepath.Dir(top); parent != filepath.Dir(parent); parent = filepath.Dir(top) {
-		top = parent
-	}
-	_, err := os.Lstat(top)
+	_, err := os.Lstat(topFolder(file.Real))
 	file.Nowhere = err != nil
 	return file
+}
+
+// topFolder returns the part of an absolute path that is directly below the root.
+func topFolder(path string) string {
+	for {
+		parent := filepath.Dir(path)
+		if isRoot := parent == filepath.Dir(parent); isRoot {
+			return path
+		}
+		path = parent
+	}
 }
 
 // expand matches a pattern as a shell does: a hidden name only by its dot, and as itself if nothing matches.
@@ -63,7 +71,7 @@ func expand(pattern string, budget *int) []string {
 				matched = append(matched, dir+"/"+unescape(part))
 				continue
 			}
-			names := []string{".."} // which an older bash matches too
+			names := []string{".."} // An older bash matches this name too.
 			for _, entry := range readDir(dir+"/", budget) {
 				names = append(names, entry.Name())
 			}
@@ -83,7 +91,7 @@ func expand(pattern string, budget *int) []string {
 
 // readDir reads as many of a folder's entries as the budget has left.
 func readDir(dir string, budget *int) []os.DirEntry {
-	if info, err := os.Stat(dir); *budget <= 0 || err != nil || !info.IsDir() { // opening a pipe would wait
+	if info, err := os.Stat(dir); *budget <= 0 || err != nil || !info.IsDir() { // Opening a pipe would block.
 		return nil
 	}
 	folder, err := os.Open(dir)
@@ -91,7 +99,7 @@ func readDir(dir string, budget *int) []os.DirEntry {
 		return nil
 	}
 	defer folder.Close()
-	entries, _ := folder.ReadDir(*budget) // what could be read is all that a command could read
+	entries, _ := folder.ReadDir(*budget) // A command could not read any more of them either.
 	*budget -= len(entries)
 	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries
@@ -103,7 +111,10 @@ const (
 	maxNames = 10_000
 )
 
-// walk visits the names near the top of a folder. It goes into a folder if visit says so, unless that holds dependencies.
+// skippedFolders are large, and hold nothing that the user has written.
+var skippedFolders = []string{".git", "node_modules", "vendor", ".venv", "venv", "target"}
+
+// walk visits the names near the top of a folder. It goes into a folder if visit says so, unless that is one of skippedFolders.
 func walk(dir string, visit func(path string, entry os.DirEntry) (enter bool)) {
 	folders, budget := []string{dir}, maxNames
 	for range maxDepth {
@@ -111,7 +122,8 @@ func walk(dir string, visit func(path string, entry os.DirEntry) (enter bool)) {
 		for _, folder := range folders {
 			for _, entry := range readDir(folder, &budget) {
 				path := filepath.Join(folder, entry.Name())
-				if visit(path, entry) && entry.IsDir() && !slices.Contains([]string{".git", "node_modules", "vendor", ".venv", "venv", "target"}, entry.Name()) {
+				enter := visit(path, entry)
+				if enter && entry.IsDir() && !slices.Contains(skippedFolders, entry.Name()) {
 					below = append(below, path)
 				}
 			}
@@ -126,10 +138,12 @@ func (g *Guard) runLater(c policy.Case, s *settings) (paths []string) {
 	for file := range s.files {
 		paths = append(paths, fspath.Real(file))
 	}
-	folders, hooks := append([]string{c.Dir}, c.Folders...), []string(nil)
+	folders := append([]string{c.Dir}, c.Folders...)
+	var hooks []string
 	for _, folder := range folders {
-		hooks = append(hooks, g.hooks.of(folder))
-		paths = append(paths, fspath.Real(hooks[len(hooks)-1]))
+		hookFolder := g.hooks.of(folder)
+		hooks = append(hooks, hookFolder)
+		paths = append(paths, fspath.Real(hookFolder))
 	}
 	for _, folder := range slices.Concat(hooks, folders, []string{c.Home}) {
 		budget := maxNames

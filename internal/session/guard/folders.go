@@ -18,7 +18,7 @@ func (g *Guard) SetFolders(folders []string) {
 	g.folders = resolved
 }
 
-// Folders returns them.
+// Folders returns the real paths of the folders that SetFolders has named.
 func (g *Guard) Folders() []string {
 	g.mu.Lock()
 	defer g.mu.Unlock()

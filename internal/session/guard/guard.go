@@ -18,8 +18,8 @@ import (
 // A Guard serves one session. It is safe for concurrent use.
 type Guard struct {
 	Agents     []agents.Agent
-	DataDir    string // tasuki's own
-	SessionDir string // the session's folder in DataDir
+	DataDir    string // tasuki's own folder.
+	SessionDir string // The session's folder in DataDir.
 
 	hooks hookFolders
 
@@ -48,11 +48,12 @@ func (g *Guard) Examine(place chat.Place, trusted bool, request chat.Request) po
 	for i, change := range request.Changes {
 		file := describe(change.Path)
 		resolved := policy.Name{Path: file.Real}
-		c.Request.Changes[i].Path, c.Found[resolved] = file.Real, append(c.Found[resolved], file)
+		c.Request.Changes[i].Path = file.Real
+		c.Found[resolved] = append(c.Found[resolved], file)
 	}
 	if request.Kind != chat.RequestEdit {
 		g.hooks.forget()
-		defer g.hooks.forget() // The call is yet to run, and may move them.
+		defer g.hooks.forget() // The call is yet to run, and may change where git's hooks are.
 	}
 	if changes {
 		c.RunLater = g.runLater(c, s)
@@ -68,7 +69,7 @@ func (g *Guard) surroundings(place chat.Place, s *settings, agent string) policy
 	c.Credentials, c.Folders = s.credentials, g.Folders()
 	if g.SessionDir != "" {
 		session := fspath.Real(g.SessionDir)
-		// Handoffs that earlier releases sent, and that an agent still has, name a file in the last.
+		// An agent may still have a handoff from an earlier release, which names a file in "handoff".
 		for _, name := range []string{"record", "kit", "attachments", "handoff"} {
 			c.Shared = append(c.Shared, filepath.Join(session, name))
 		}
@@ -91,7 +92,7 @@ func (g *Guard) Denials(place chat.Place, trusted bool) (denials []chat.Rule, un
 		case rule.Effect != chat.RuleDeny:
 		case at < 0:
 			denials = append(denials, rule)
-		case denials[at].OwnOnly && !rule.OwnOnly: // one CLI has borrowed it from another
+		case denials[at].OwnOnly && !rule.OwnOnly: // Two CLIs read the rule, and it holds for every agent.
 			denials[at] = rule
 		}
 	}
@@ -126,6 +127,7 @@ func (g *Guard) GuardedAmong(place chat.Place, trusted bool, paths []string) []s
 	})
 }
 
+// forChanges returns a case with no call, which is enough for Case.IsGuarded.
 func (g *Guard) forChanges(place chat.Place, trusted bool) policy.Case {
 	s := g.settings(place, trusted)
 	c := g.surroundings(place, s, "")
@@ -157,7 +159,7 @@ func (g *Guard) Guarded(place chat.Place, trusted bool) []string {
 	return found
 }
 
-// hasContent leaves out an empty folder, which may be a sandbox's placeholder and about to go.
+// hasContent reports whether a path is a file, or a folder with something in it. An empty folder may be a sandbox's placeholder, and about to go.
 func hasContent(path string) bool {
 	info, err := os.Stat(path)
 	budget := 1

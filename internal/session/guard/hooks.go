@@ -11,10 +11,10 @@ import (
 // hooksKept is how long git's answer holds, if only edits have been judged since.
 const hooksKept = 2 * time.Second
 
-// hookFolders keeps a row of edits from starting git for each, which was a fifth of their cost.
+// hookFolders caches where git's hooks are. To start git for each of a series of edits would be a fifth of their cost.
 type hookFolders struct {
 	mu    sync.Mutex
-	known map[string]string // by the folder that was asked about
+	known map[string]string // The folder of the hooks, by the project's folder.
 	since time.Time
 }
 
@@ -36,7 +36,7 @@ func (h *hookFolders) forget() {
 	h.known = nil
 }
 
-// hooksFolder asks git, since core.hooksPath can come from any file that its settings include. It runs no hook.
+// hooksFolder queries git, since core.hooksPath can come from any file that its settings include. It runs no hook.
 func hooksFolder(dir string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()

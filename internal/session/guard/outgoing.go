@@ -33,7 +33,7 @@ func (g *Guard) Outgoing(ctx context.Context, place chat.Place, trusted bool) *O
 	for _, dir := range slices.Compact([]string{place.Dir, place.Project, agents.RepositoryRoot(place.Project)}) {
 		walk(dir, func(path string, entry os.DirEntry) bool {
 			if secrets.IsEnvFile(entry.Name()) {
-				files[path], _ = agents.ReadText(path, maxEnvFile) // what cannot be read cannot have been printed
+				files[path], _ = agents.ReadText(path, maxEnvFile) // What cannot be read cannot have been printed either.
 			}
 			return true
 		})

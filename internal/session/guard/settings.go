@@ -21,9 +21,9 @@ type settings struct {
 	unreadable  []string
 	credentials []string
 	trustedBy   []string
-	homes       map[string]string // by agent; "" has the first agent's
+	homes       map[string]string // The home folder by agent. Under "" is tasuki's own, or else the first agent's.
 	files       map[string]stamp
-	settled     bool // no file is so new that it could change and keep its stamp
+	settled     bool // No file is so new that it could change and keep its stamp.
 }
 
 // A stamp tells that a file has changed. The zero stamp is that of a missing one.
@@ -71,10 +71,11 @@ func (g *Guard) read(place chat.Place, trusted bool) *settings {
 			continue
 		}
 		own := agent.Rules(dir, trusted)
-		if project != dir { // a worktree lacks the settings that git ignores
+		if project != dir { // A worktree lacks the settings that git ignores.
 			original := agent.Rules(project, false)
 			own.All = append(own.All, movedDenials(original.All, project, dir)...)
-			own.Files, own.Unreadable = append(own.Files, original.Files...), append(own.Unreadable, original.Unreadable...)
+			own.Files = append(own.Files, original.Files...)
+			own.Unreadable = append(own.Unreadable, original.Unreadable...)
 		}
 		for _, rule := range own.All {
 			rule.Agent = info.Name
@@ -84,13 +85,15 @@ func (g *Guard) read(place chat.Place, trusted bool) *settings {
 			s.files[path] = stampOf(path)
 			s.settled = s.settled && s.files[path].modified < recent
 		}
-		s.unreadable, s.credentials = append(s.unreadable, own.Unreadable...), append(s.credentials, own.Credentials...)
-		s.homes[info.Name], s.homes[""] = fspath.Real(own.Home), cmp.Or(s.homes[""], fspath.Real(own.Home))
+		s.unreadable = append(s.unreadable, own.Unreadable...)
+		s.credentials = append(s.credentials, own.Credentials...)
+		s.homes[info.Name] = fspath.Real(own.Home)
+		s.homes[""] = cmp.Or(s.homes[""], s.homes[info.Name])
 		if own.TrustsAnyway {
 			s.trustedBy = append(s.trustedBy, info.Name)
 		}
 	}
-	ownHome, _ := os.UserHomeDir() // without one, the agents' are all that is known
+	ownHome, _ := os.UserHomeDir() // Without one, the agents' homes are all that is known.
 	s.homes[""] = cmp.Or(fspath.Real(ownHome), s.homes[""])
 	s.findCredentials()
 	s.unreadable = slices.Compact(slices.Sorted(slices.Values(s.unreadable)))
@@ -137,6 +140,7 @@ func movedDenials(rules []chat.Rule, from, to string) (denials []chat.Rule) {
 	return denials
 }
 
+// moved returns a rule whose patterns below one folder are below another instead.
 func moved(rule chat.Rule, from, to string) chat.Rule {
 	move := func(pattern string) string {
 		if rest, below := strings.CutPrefix(pattern, from); below && (rest == "" || rest[0] == '/') {

@@ -13,11 +13,11 @@ import (
 // such as "go test", EditGrant, or one of the prefixes with what it names.
 type Grants []string
 
-// The grants that are not commands. No command's has a colon in its first word.
+// The grants that are not commands. No grant for a command has a colon in its first word.
 const (
 	EditGrant  = "edit:folder"
 	ToolPrefix = "tool:"
-	ReadPrefix = "read:" // a folder, apart from the hidden files in it
+	ReadPrefix = "read:" // It covers a folder, apart from the hidden files in it.
 	HostPrefix = "host:"
 )
 
@@ -35,20 +35,23 @@ func GrantName(grant string) string {
 	if tool, found := strings.CutPrefix(grant, ToolPrefix); found {
 		return tool
 	}
-	if words := strings.Fields(grant); len(words) > 0 && grant != "git push" && (formOf(words).exact || formOf(words).open) {
-		return grant
+	if words := strings.Fields(grant); len(words) > 0 && grant != "git push" {
+		if f := formOf(words); f.exact || f.unfamiliar { // It covers no further arguments.
+			return grant
+		}
 	}
 	return grant + " …"
 }
 
 // A need is one part of a call, which some grant has to cover.
 type need struct {
-	offer  string // "" if there is none to suggest
+	offer  string // The grant to suggest, or "" if there is none.
 	covers func(grant string) bool
 }
 
 func exactly(grant string) need { return need{grant, func(g string) bool { return g == grant }} }
 
+// unmet is a need that no grant covers.
 var unmet = need{covers: func(string) bool { return false }}
 
 // Offer returns the grants that would allow the request from now on, or nothing
@@ -82,7 +85,7 @@ func (j *judge) needs() []need {
 	case r.Kind != chat.RequestTool, r.Name == "", r.ToolKind == chat.ToolRun, r.ToolKind == chat.ToolEdit:
 		return []need{unmet}
 	case j.isRead() && len(r.Paths) > 0:
-		return j.readNeeds(j.uses, false)
+		return j.readNeeds(j.uses, j.isShared)
 	case r.Host != "":
 		return []need{hostNeed(r.Host)}
 	case j.isRead(), !j.keepsToFolder(slices.DeleteFunc(slices.Clone(j.uses), j.isNowhere)):
@@ -101,11 +104,11 @@ func hostNeed(host string) need {
 	return exactly(HostPrefix + host)
 }
 
-// readNeeds asks for a grant for each folder that is read, other than the session's own.
-func (j *judge) readNeeds(uses []use, folderIsFree bool) (needs []need) {
+// readNeeds returns a need for the folder of each file that is read, unless the file is free to read.
+func (j *judge) readNeeds(uses []use, isFree func(File) bool) (needs []need) {
 	for _, u := range uses {
 		for _, f := range j.files(u) {
-			if f.Nowhere && folderIsFree || j.isShared(f) || folderIsFree && j.inFolders(f) {
+			if isFree(f) {
 				continue
 			}
 			folder := f.Real
@@ -116,7 +119,7 @@ func (j *judge) readNeeds(uses []use, folderIsFree bool) (needs []need) {
 				dir, found := strings.CutPrefix(grant, ReadPrefix)
 				return found && within(dir, f.Real) && !strings.Contains(filepath.ToSlash(f.Real[len(dir):]), "/.")
 			}}
-			if folder != filepath.Dir(folder) && (!u.IsPattern || f.Exists) {
+			if isRoot := folder == filepath.Dir(folder); !isRoot && (!u.IsPattern || f.Exists) {
 				n.offer = ReadPrefix + folder
 			}
 			needs = append(needs, n)
@@ -138,19 +141,20 @@ func (j *judge) lineNeeds() (needs []need) {
 func (j *judge) commandNeeds(c command) []need {
 	uses, texts := j.usesOf(c), c.texts()
 	if c.readsOnly() {
-		needs := j.readNeeds(uses, true)
-		if c.program() == "git" && (j.GitRunsPrograms || slices.Contains(texts[:min(3, len(texts))], "-C") || !slices.Equal(c.dirs, []string{j.Dir})) {
-			// Git runs what a repository's settings name, and another folder may be a repository.
+		needs := j.readNeeds(uses, func(f File) bool { return f.Nowhere || j.isShared(f) || j.inFolders(f) })
+		// Git runs what a repository's settings name, and another folder may be a repository.
+		runsElsewhere := slices.Contains(texts[:min(3, len(texts))], "-C") || !slices.Equal(c.dirs, []string{j.Dir})
+		if c.program() == "git" && (j.GitRunsPrograms || runsElsewhere) {
 			grant := strings.Join(texts[:2], " ")
 			needs = append(needs, need{grant, func(g string) bool { return g == grant && !isFlag(texts[1]) }})
 		}
 		return needs
 	}
-	if len(c.writes) > 0 || slices.ContainsFunc(c.words, func(w word) bool { return w.pattern != "" }) {
+	if len(c.writes) > 0 || c.hasPattern() {
 		return []need{unmet}
 	}
 	f := formOf(texts)
-	if c.program() == "git" && listed("add commit", texts[min(1, len(texts)-1)]) { // it changes none of the files that it names
+	if c.program() == "git" && len(texts) > 1 && listed("add commit", texts[1]) { // These change none of the files that they name.
 		uses = slices.DeleteFunc(uses, func(u use) bool { return j.inFolders(j.files(u)[0]) })
 	}
 	if f.risk != "" || !j.keepsToFolder(uses) {
@@ -174,19 +178,25 @@ func (j *judge) coversCommand(grant, texts []string, f form, uses []use) bool {
 	switch {
 	case len(grant) == 0 || strings.Contains(grant[0], ":"):
 		return false
-	case f.exact: // a push with no branch named, as older grants are, goes for any branch of origin
-		return slices.Equal(grant, f.grant) || slices.Equal(grant, f.grant[:min(2, len(f.grant))]) && grant[len(grant)-1] == "push" &&
-			programName(grant[0]) == "git" && f.grant[2] == "origin"
+	case f.exact:
+		return slices.Equal(grant, f.grant) || coversPushToOrigin(grant, f.grant)
 	case len(grant) > len(texts) || !slices.Equal(grant, texts[:len(grant)]):
 		return false
-	case !f.open && len(f.grant) > 0:
+	case !f.unfamiliar && len(f.grant) > 0:
 		return len(grant) >= len(f.grant) || riskyWord(programName(texts[0]), texts[1:]) == ""
 	}
-	// What more is said to an unknown program might be a subcommand, unless it is a file.
+	// A further argument of an unknown program might be a subcommand, unless it is a file, a URL or a harmless flag.
 	return !slices.ContainsFunc(texts[len(grant):], func(text string) bool {
 		isFile := slices.ContainsFunc(uses, func(u use) bool {
 			return u.word == text && j.files(u)[0].Exists && strings.ContainsAny(text, "./")
 		})
-		return !isFile && !listed("-v -q --verbose --quiet --help", text) && (isFlag(text) || hostOf(text) == "")
+		isURL := !isFlag(text) && hostOf(text) != ""
+		return !isFile && !isURL && !listed("-v -q --verbose --quiet --help", text)
 	})
+}
+
+// coversPushToOrigin lets a bare "git push", as earlier releases stored it, cover a push of any branch to origin.
+func coversPushToOrigin(grant, words []string) bool {
+	isBarePush := len(grant) == 2 && programName(grant[0]) == "git" && grant[1] == "push"
+	return isBarePush && len(words) > 2 && slices.Equal(grant, words[:2]) && words[2] == "origin"
 }

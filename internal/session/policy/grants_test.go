@@ -207,3 +207,12 @@ func FuzzOfferAllowsItsRequestAndNoMore(f *testing.F) {
 		}
 	})
 }
+
+// In lower case, these letters take more bytes.
+func TestAFlagOfAnyLettersIsJudged(t *testing.T) {
+	for line, want := range map[string]Verdict{"npm test -Ⱥ": Allow, "npm test -Ⱦf": Ask, "npm test -\xff": Ask} {
+		if got := Decide(chat.ModeAsk, Grants{"npm test"}, caseOf(run(line))); got != want {
+			t.Errorf("%q: got %d, want %d", line, got, want)
+		}
+	}
+}

@@ -7,9 +7,9 @@ import (
 	"unicode"
 )
 
-// guarded names hold hooks, servers, permissions or the settings of a tool that runs
+// guardedNames hold hooks, servers, permissions or the settings of a tool that runs
 // them, so that an edit there would let an agent run a command unasked, or later.
-const guarded = `.git .githooks .husky .gitconfig .gitmodules .pre-commit-config.yaml .pre-commit-config.yml .overcommit.yml
+const guardedNames = `.git .githooks .husky .gitconfig .gitmodules .pre-commit-config.yaml .pre-commit-config.yml .overcommit.yml
 	.lefthook .lefthook-local .simple-git-hooks.json .hg
 	.claude .claude.json .claude-plugin .codex .grok .agents .cursor .gemini .qwen .opencode opencode.json opencode.jsonc .mcp.json
 	.vscode .idea .zed .devcontainer .devcontainer.json .nvim.lua .nvimrc .exrc .vimrc .dir-locals.el
@@ -18,10 +18,10 @@ const guarded = `.git .githooks .husky .gitconfig .gitmodules .pre-commit-config
 	gradle-wrapper.properties maven-wrapper.properties .bazelrc .bazelversion .bazeliskrc .ripgreprc sitecustomize.py usercustomize.py
 	.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .zlogout`
 
-// guardedInHome are the places in the home folder that are guarded although their names do not begin with a dot.
-const guardedInHome = `bin Library/LaunchAgents AppData Documents/PowerShell Documents/WindowsPowerShell`
+// guardedHomePlaces are the places in the home folder that are guarded although their names do not begin with a dot.
+const guardedHomePlaces = `bin Library/LaunchAgents AppData Documents/PowerShell Documents/WindowsPowerShell`
 
-// credentials are the well-known places for them, below the home folder.
+// credentials lists the well-known places for credentials, below the home folder.
 const credentials = `.ssh .gnupg .aws .azure .oci .kube .config/gcloud .config/doctl .config/rclone .s3cfg .boto .databrickscfg
 	.netrc _netrc .authinfo .git-credentials .config/git/credentials .config/gh .config/hub .config/glab-cli .config/github-copilot
 	.docker/config.json .config/containers/auth.json .npmrc .yarnrc.yml .pypirc .config/pypoetry/auth.toml .cargo/credentials
@@ -45,7 +45,8 @@ func (c Case) holdsCredentials(f File, recursive bool) bool {
 		return true
 	}
 	return slices.ContainsFunc(c.Credentials, func(place string) bool {
-		return withinAnyCase(place, f.Path) || withinAnyCase(place, f.Real) || recursive && f.Real != c.Dir && within(f.Real, place)
+		isAbove := recursive && f.Real != c.Dir && within(f.Real, place)
+		return isAbove || withinAnyCase(place, f.Path) || withinAnyCase(place, f.Real)
 	})
 }
 
@@ -72,12 +73,13 @@ func (c Case) IsGuarded(f File) bool {
 
 // guardedInHome guards the hidden files of the home folder, other than those of a folder that the session is in.
 func (c Case) guardedInHome(path string) bool {
-	if !within(c.Home, path) || c.Dir != c.Home && within(c.Home, c.Dir) && within(c.Dir, path) {
+	inProjectBelowHome := c.Dir != c.Home && within(c.Home, c.Dir) && within(c.Dir, path)
+	if !within(c.Home, path) || inProjectBelowHome {
 		return false
 	}
 	rel, _ := filepath.Rel(c.Home, path)
 	return rel != "." && rel[0] == '.' ||
-		slices.ContainsFunc(strings.Fields(guardedInHome), func(place string) bool { return withinAnyCase(filepath.Join(c.Home, place), path) })
+		slices.ContainsFunc(strings.Fields(guardedHomePlaces), func(place string) bool { return withinAnyCase(filepath.Join(c.Home, place), path) })
 }
 
 // hasGuardedName looks only at the part of a path that is below dir, if it is.
@@ -88,18 +90,18 @@ func hasGuardedName(dir, path string) bool {
 	names := strings.Split(filepath.ToSlash(path), "/")
 	for i, name := range names {
 		switch {
-		case name == ".claude" && i+3 < len(names) && names[i+1] == "worktrees": // a sub-agent's copy of the project
-		case isGuarded(name), strings.EqualFold(name, "workflows") && i > 0 && strings.EqualFold(names[i-1], ".github"):
+		case name == ".claude" && i+3 < len(names) && names[i+1] == "worktrees": // This holds a sub-agent's copy of the project.
+		case isGuardedName(name), strings.EqualFold(name, "workflows") && i > 0 && strings.EqualFold(names[i-1], ".github"):
 			return true
 		}
 	}
 	return false
 }
 
-// isGuarded knows the other spellings that file systems accept: any letter
+// isGuardedName knows the other spellings that file systems accept: any letter
 // case, invisible characters on macOS, and on Windows a stream's name, trailing
 // dots and a short name such as GIT~1.
-func isGuarded(name string) bool {
+func isGuardedName(name string) bool {
 	name, _, _ = strings.Cut(name, ":")
 	name = strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {
@@ -112,15 +114,17 @@ func isGuarded(name string) bool {
 		return true
 	}
 	stem, number, _ := strings.Cut(base, "~")
-	for g := range strings.FieldsSeq(guarded) {
-		if name == g || isNumber(number) && len(stem) >= 3 && strings.HasPrefix(strings.TrimPrefix(g, "."), stem) {
+	isShortName := isNumber(number) && len(stem) >= 3
+	for guarded := range strings.FieldsSeq(guardedNames) {
+		if name == guarded || isShortName && strings.HasPrefix(strings.TrimPrefix(guarded, "."), stem) {
 			return true
 		}
 	}
 	return false
 }
 
-// within reports whether a clean, absolute path is dir or lies below it.
+// within reports whether a clean, absolute path is dir or lies below it. Unlike
+// fspath.Within it cleans neither, so a path that is within always begins with dir.
 func within(dir, path string) bool {
 	rest, below := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
 	return dir != "" && below && filepath.IsAbs(path) && (rest == "" || rest[0] == filepath.Separator)

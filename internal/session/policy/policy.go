@@ -25,20 +25,20 @@ const (
 // A Case is a call or a request, with all that had to be looked up to judge it. Its paths are real ones.
 type Case struct {
 	Request chat.Request
-	Dir     string   // the session's folder
-	Folders []string // the others that it works in, which modes and grants treat like Dir
+	Dir     string   // The session's folder.
+	Folders []string // The other folders that it works in, which modes and grants treat like Dir.
 	Home    string
 
-	Found map[Name][]File // what each of Names leads to; one that is missing is taken as it is written
-	Rules []chat.Rule     // every agent's denials, and all the rules of the one that calls
+	Found map[Name][]File // What each of Names leads to. A name that is missing is taken as it is written.
+	Rules []chat.Rule     // Every agent's denials, and all the rules of the agent that calls.
 
-	Credentials []string // places that hold them
-	RunLater    []string // guarded paths that their names do not give away, such as core.hooksPath
-	DataDir     string   // tasuki's own
-	Worktree    string   // the session's, if it is in DataDir
-	Shared      []string // the folders in DataDir that the session's agents may read
+	Credentials []string // The places that hold credentials.
+	RunLater    []string // The guarded paths that their names do not give away, such as core.hooksPath.
+	DataDir     string   // tasuki's own folder.
+	Worktree    string   // The session's worktree, if it is in DataDir.
+	Shared      []string // The folders in DataDir that the session's agents may read.
 
-	GitRunsPrograms bool // the settings of an untrusted repository name one
+	GitRunsPrograms bool // The repository is untrusted, and its settings may name a program for git to run.
 }
 
 // Gate rules on a call that is about to run. It asks only what Decide would leave
@@ -72,11 +72,11 @@ func Why(c Case) chat.Reason { return newJudge(c).reason() }
 // A judge is a Case with what follows from its text.
 type judge struct {
 	Case
-	line     *line // nil without a command
+	line     *line // It is nil if the call has no command.
 	hasXargs bool
 	uses     []use
 
-	spellings, hosts []string // of all the line's commands
+	spellings, hosts []string // These are gathered from all the line's commands.
 }
 
 func newJudge(c Case) *judge {
@@ -128,7 +128,7 @@ func (j *judge) mightRunUnasked(mode chat.Mode) bool {
 	switch {
 	case j.isRead(), r.ToolKind == chat.ToolAgent, r.Kind == chat.RequestCommand && j.line.readsOnly():
 		return false
-	case mode == chat.ModePlan && r.Kind == chat.RequestCommand: // a saved rule takes a command out of the sandbox
+	case mode == chat.ModePlan && r.Kind == chat.RequestCommand: // A saved rule takes a command out of the sandbox.
 		return r.Oversight != chat.OversightReadSandbox || j.mightBeAllowed()
 	case mode == chat.ModePlan && j.mightBeAllowed():
 		return true
@@ -138,7 +138,7 @@ func (j *judge) mightRunUnasked(mode chat.Mode) bool {
 		return !j.allowedByRule()
 	case r.Kind == chat.RequestTool, mode == chat.ModeEdits:
 		return false
-	default: // the mode may have been narrowed since the turn began
+	default: // The mode may have been narrowed since the turn began.
 		return r.Oversight == chat.OversightWriteSandbox || r.Oversight == chat.OversightEditsPass && !j.allowedByRule()
 	}
 }
@@ -188,6 +188,7 @@ func (j *judge) isRead() bool {
 	return j.Request.ToolKind == chat.ToolRead || j.Request.ToolKind == chat.ToolSearch
 }
 
+// writesGuarded returns the first guarded file that the call writes, or "".
 func (j *judge) writesGuarded() string {
 	path, _ := j.findFile(func(u use, f File) bool { return u.written && j.IsGuarded(f) })
 	return path
@@ -205,7 +206,7 @@ func (j *judge) keepsToFolder(uses []use) bool {
 
 func (j *judge) isNowhere(u use) bool { return j.files(u)[0].Nowhere }
 
-// files returns at least one.
+// files returns the files that a use leads to. There is always at least one.
 func (j *judge) files(u use) []File {
 	if found := j.Found[u.Name]; len(found) > 0 {
 		return found

@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// No grant is offered for these, since the words after them could do anything.
+// No grant is offered for these programs, since the words after them could do anything.
 const (
 	shells = `sh bash zsh dash ash ksh mksh csh tcsh fish nu xonsh elvish pwsh powershell cmd wsl busybox toybox`
 
@@ -28,36 +28,40 @@ const (
 		patch kill pkill killall mkfs fdisk mount umount shutdown reboot del rd`
 )
 
-// These are granted by name alone: their arguments are files, patterns or tests.
-const simple = `mkdir touch pytest mypy pyright tsc eslint prettier jest vitest rspec rubocop phpunit gofmt shellcheck`
+// These programs are granted by name alone, since their arguments are files, patterns or tests.
+const grantedByName = `mkdir touch pytest mypy pyright tsc eslint prettier jest vitest rspec rubocop phpunit gofmt shellcheck`
 
-// Each argument of these is one more thing to run.
+// Each argument of these programs is one more thing to run.
 const taskRunners = `make gmake just task rake mvn mvnw gradle gradlew`
 
-// These are never granted without a subcommand.
+// These programs are never granted without a subcommand.
 const (
 	families = `git go cargo rustup npm pnpm yarn bun deno uv pip poetry pipenv pdm hatch conda mamba micromamba gem
 		bundle composer dotnet swift zig mix rails bazel cmake nix mise
 		brew apt apt-get dnf pacman systemctl helm terraform hg svn jj`
 
-	// What these run is named only after an image or a container.
+	// What these programs run is named only after an image or a container.
 	containers = `docker podman docker-compose kubectl`
 
 	// The subcommand of these is a group with subcommands of its own.
 	deepFamilies = `gh glab aws az gcloud`
+)
 
-	// A subcommand of a family that only names a group, or runs what follows it.
+// These are the kinds of subcommand that need care.
+const (
+	// These only name a group of subcommands, or run what follows them.
 	groups = `run run-script exec x dlx tool mod compose container image volume network system cache stash remote
 		worktree submodule bisect workspace pip`
 
-	// A subcommand that destroys work.
+	// These destroy work.
 	destructiveVerbs = `rm rmi remove uninstall unpublish clean reset restore checkout prune purge delete destroy drop
 		clear expire wipe flush truncate filter-branch`
 
-	// A subcommand that runs or configures any command.
+	// These can run or configure any command.
 	openVerbs = `config eval shell foreach rebase difftool mergetool api`
 )
 
+// listed reports whether a word is in a list of words that white space separates.
 func listed(list, word string) bool {
 	for entry := range strings.FieldsSeq(list) {
 		if entry == word {
@@ -88,55 +92,4 @@ func needsQuotes(word string) bool {
 	return word == "" || strings.ContainsFunc(word, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:@+=,", r)
 	})
-}
-
-func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
-
-func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
-
-// operands returns the arguments that are not flags or their values, and the first flag that is not a known one.
-// The known flags have no dashes, and one that takes a value ends in "=".
-func operands(args []string, known string) (found []string, unknown string) {
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		switch long, isLong := strings.CutPrefix(arg, "--"); {
-		case arg == "--":
-			return append(found, args[i+1:]...), ""
-		case !isFlag(arg):
-			found = append(found, arg)
-		case isLong:
-			name, _, hasValue := strings.Cut(long, "=")
-			takesValue := listed(known, name+"=")
-			if len(name) < 2 || !takesValue && !listed(known, name) {
-				return nil, arg
-			}
-			if takesValue && !hasValue {
-				i++
-			}
-		default:
-			letters := strings.TrimLeftFunc(arg[1:], func(r rune) bool { return unicode.IsDigit(r) || listed(known, string(r)) })
-			if letters != "" && !listed(known, letters[:1]+"=") {
-				return nil, arg
-			}
-			if len(letters) == 1 {
-				i++
-			}
-		}
-	}
-	return found, ""
-}
-
-// findFlag returns the first argument that has one of the letters, or spells or abbreviates one of the names.
-func findFlag(args []string, letters, names string) string {
-	for _, arg := range args {
-		long, isLong := strings.CutPrefix(arg, "--")
-		long, _, _ = strings.Cut(long, "=")
-		switch {
-		case isLong && long != "" && slices.ContainsFunc(strings.Fields(names), func(name string) bool { return strings.HasPrefix(name, long) }):
-			return arg
-		case !isLong && isFlag(arg) && strings.ContainsAny(arg, letters):
-			return arg
-		}
-	}
-	return ""
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// These only read, whatever their arguments.
+// These programs only read, whatever their arguments.
 const readers = `ls cat head tail wc pwd echo true false cd which basename dirname realpath readlink stat du df nl cut tr
 	tac rev comm cmp diff paste column fold od hexdump strings md5sum sha1sum sha256sum sha512sum shasum cksum seq sleep
 	uname whoami id uptime nproc grep egrep fgrep`
@@ -26,50 +26,52 @@ func (l *line) readsOnly() bool {
 }
 
 func (c command) readsOnly() bool {
-	if len(c.writes) > 0 || len(c.words) == 0 {
-		return len(c.writes) == 0
+	if len(c.writes) > 0 {
+		return false
+	}
+	if len(c.words) == 0 {
+		return true
 	}
 	texts := c.texts()
 	name, args := texts[0], texts[1:]
 	if listed(readers, name) {
 		return true
 	}
-	// For the rest the flags count, and a pattern could match a file that is named like one.
+	// For any other program the flags count, and a pattern could match a file that is named like one.
 	if slices.ContainsFunc(c.words, func(w word) bool { return strings.IndexAny(w.pattern, "*?[-") == 0 }) {
 		return false
 	}
-	hasPattern := slices.ContainsFunc(c.words, func(w word) bool { return w.pattern != "" })
 	switch name {
 	case "rg":
-		return findFlag(args, "z", "pre hostname-bin search-zip") == ""
+		return !hasFlag(args, "z", "pre hostname-bin search-zip")
 	case "sort":
-		return findFlag(args, "oT", "output compress-program temporary-directory") == ""
+		return !hasFlag(args, "oT", "output compress-program temporary-directory")
 	case "tree":
-		return findFlag(args, "oR", "") == ""
+		return !hasFlag(args, "oR", "")
 	case "file":
-		return findFlag(args, "CzZ", "compile uncompress") == ""
+		return !hasFlag(args, "CzZ", "compile uncompress")
 	case "fd":
-		return findFlag(args, "xXl", "exec exec-batch list-details") == ""
+		return !hasFlag(args, "xXl", "exec exec-batch list-details")
 	case "find":
 		return !slices.ContainsFunc(args, func(arg string) bool {
 			return listed("-delete -exec -execdir -ok -okdir -fls -fprint -fprint0 -fprintf -files0-from", arg)
 		})
 	case "uniq":
 		files, unknown := operands(args, "c d u i count repeated unique ignore-case")
-		return unknown == "" && len(files) <= 1 && !hasPattern // a second file is its output
+		return unknown == "" && len(files) <= 1 && !c.hasPattern() // A second file would be its output.
 	case "date":
 		formats, unknown := operands(args, "u R I d= utc iso-8601 date=")
 		return unknown == "" && !slices.ContainsFunc(formats, func(format string) bool { return !strings.HasPrefix(format, "+") })
 	case "hostname":
 		return len(args) == 0
-	case "printf": // -v, and in zsh a format for a number, can assign
+	case "printf": // It can assign a variable with -v, and in zsh with a format for a number.
 		return len(args) > 0 && !isFlag(args[0]) && !strings.Contains(strings.NewReplacer("%s", "", "%%", "").Replace(args[0]), "%")
-	case "test", "[": // -v evaluates a subscript
+	case "test", "[": // With -v it evaluates a subscript.
 		return !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "[") })
 	case "command":
 		return len(args) == 2 && args[0] == "-v"
-	case "jq": // it can read the environment, and files that no argument names
-		return findFlag(args, "fL", "from-file") == "" && !slices.ContainsFunc(args, func(arg string) bool {
+	case "jq": // It can read the environment, and files that no argument names.
+		return !hasFlag(args, "fL", "from-file") && !slices.ContainsFunc(args, func(arg string) bool {
 			return strings.Contains(strings.ToLower(arg), "env") || strings.Contains(arg, "import") || strings.Contains(arg, "include")
 		})
 	case "sed":
@@ -88,7 +90,7 @@ func sedReadsOnly(c command) bool {
 		return false
 	}
 	const (
-		text    = `(?:[^/\\\[\n]|\\[^\n]|\[[^/\\\[\]\n]+\])*` // seds differ on a slash between brackets
+		text    = `(?:[^/\\\[\n]|\\[^\n]|\[[^/\\\[\]\n]+\])*` // Versions of sed differ on a slash between brackets.
 		address = `(?:\d+|\$|/` + text + `/)`
 		step    = `\s*(?:` + address + `(?:,\+?` + address + `)?)?\s*(?:[pdq=]|s/` + text + `/` + text + `/[gpI\d]*)\s*`
 	)
@@ -110,7 +112,7 @@ func gitReadsOnly(args []string) bool {
 	if len(args) > 0 {
 		first = args[0]
 	}
-	harmless := findFlag(args, "O", gitRunsOrWrites) == "" && !slices.Contains(args, "--help")
+	harmless := !hasFlag(args, "O", gitRunsOrWrites) && !slices.Contains(args, "--help")
 	switch subcommand {
 	case "branch", "tag":
 		known := "v l list verbose contains= no-contains= merged= no-merged= points-at= sort= format= no-color"

@@ -10,28 +10,28 @@ import (
 )
 
 const (
-	maxLine    = 32 << 10  // bytes of the longest line that can run without the user's word
-	maxParsed  = 256 << 10 // a longer one is only split into words
-	maxNesting = 4         // of scripts within scripts
-	maxDirs    = 8         // that a command might run in
+	maxLine    = 32 << 10  // The bytes of the longest line that a grant can cover.
+	maxParsed  = 256 << 10 // A longer line is only split into words.
+	maxNesting = 4         // The depth of scripts within scripts.
+	maxDirs    = 8         // The number of folders that one command might run in.
 )
 
 // A line is what a shell line would do, as far as its text tells.
 type line struct {
-	commands []command // those within other commands too
-	plain    bool      // the commands are all that it does, in bash and in zsh, and their words are known
+	commands []command // All its commands, with those inside other commands.
+	plain    bool      // The commands are all that it does, in bash and in zsh, and their words are known.
 
 	home    string
-	entered []string // the folders that its cd commands lead to
-	depth   int
+	entered []string // The folders that its cd commands lead to.
+	depth   int      // The number of scripts that are being read, one within another.
 }
 
 // A command is one program with its arguments.
 type command struct {
 	words         []word
-	dirs          []string // each that it might run in, since a cd before it may have failed
-	reads, writes []word   // the files of its redirects
-	input         string   // a here-document
+	dirs          []string // Each folder that it might run in, since a cd before it may have failed.
+	reads, writes []word   // The files of its redirects.
+	input         string   // The text of its here-document.
 }
 
 func (c command) program() string {
@@ -47,6 +47,10 @@ func (c command) texts() []string {
 		texts[i] = w.text
 	}
 	return texts
+}
+
+func (c command) hasPattern() bool {
+	return slices.ContainsFunc(c.words, func(w word) bool { return w.pattern != "" })
 }
 
 // parse reads a shell line that is to run in dir.
@@ -91,6 +95,7 @@ func (l *line) list(stmts []*syntax.Stmt, dirs []string) []string {
 	return dirs
 }
 
+// limited returns the distinct folders, up to maxDirs. A line that has more is not plain.
 func (l *line) limited(dirs []string) []string {
 	dirs = slices.Compact(slices.Sorted(slices.Values(dirs)))
 	l.plain = l.plain && len(dirs) <= maxDirs
@@ -119,7 +124,7 @@ func (l *line) stmt(s *syntax.Stmt, dirs []string) []string {
 	case nil:
 	default:
 		l.plain = false
-		c.reads = append(c.reads, l.within(cmd, dirs)...)
+		c.reads = append(c.reads, l.descend(cmd, dirs)...)
 	}
 	if len(c.reads)+len(c.writes) > 0 {
 		l.commands = append(l.commands, c)
@@ -127,8 +132,8 @@ func (l *line) stmt(s *syntax.Stmt, dirs []string) []string {
 	return dirs
 }
 
-// within follows the statements inside any other construct, and returns its words, such as those of a loop.
-func (l *line) within(node syntax.Node, dirs []string) (words []word) {
+// descend follows the statements inside any other construct, and returns its words, such as those of a loop.
+func (l *line) descend(node syntax.Node, dirs []string) (words []word) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
@@ -144,10 +149,11 @@ func (l *line) within(node syntax.Node, dirs []string) (words []word) {
 	return words
 }
 
+// call adds a simple command, and returns the folders that the shell might be in if it succeeds.
 func (l *line) call(c command, call *syntax.CallExpr) []string {
 	for _, assign := range call.Assigns {
 		l.plain = false
-		c.reads = append(c.reads, l.within(assign, c.dirs)...)
+		c.reads = append(c.reads, l.descend(assign, c.dirs)...)
 	}
 	for _, arg := range call.Args {
 		c.words = append(c.words, l.word(arg, c.dirs))
@@ -162,6 +168,11 @@ func (l *line) call(c command, call *syntax.CallExpr) []string {
 	if name := c.program(); name != "cd" && name != "pushd" {
 		return c.dirs
 	}
+	return l.changeDir(c)
+}
+
+// changeDir follows a cd or a pushd, and returns the folders that it might lead to.
+func (l *line) changeDir(c command) []string {
 	target := l.home
 	if len(c.words) > 1 {
 		target = c.words[len(c.words)-1].text
@@ -186,7 +197,8 @@ func (l *line) redirect(c *command, r *syntax.Redirect) {
 		}
 		return
 	}
-	switch target := l.word(r.Word, c.dirs); {
+	target := l.word(r.Word, c.dirs)
+	switch {
 	case r.Op == syntax.DplOut && (target.text == "1" || target.text == "2"), target.text == "/dev/null":
 	case r.Op == syntax.WordHdoc:
 		c.input = target.text
@@ -197,7 +209,7 @@ func (l *line) redirect(c *command, r *syntax.Redirect) {
 	}
 }
 
-// join leaves ".." in place, since after a symbolic link it cannot be undone by reading.
+// join joins as a shell does, with a slash on any system and no cleaning, since path may be a pattern or have ".." after a link.
 func join(dir, path string) string {
 	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
 		return path

@@ -12,7 +12,7 @@ import (
 // A word is an argument without its quotes. A part that only running it would tell is "$".
 type word struct {
 	text    string
-	pattern string // set if the shell would match it against files
+	pattern string // It is set if the shell would match the word against files.
 }
 
 // wordReader builds a word, and tells its line of any part that is not plain.
@@ -49,9 +49,11 @@ func (r *wordReader) literal(text string) {
 	r.pattern.WriteString(chat.LiteralPattern(text))
 }
 
+// unquoted takes a part outside quotes, which may be the word's first part or the whole of it.
 func (r *wordReader) unquoted(text string, first, whole bool) {
 	// Bash expands "~" after "=" and ":", and zsh expands "=program" and gives "#" a meaning.
-	if strings.Contains(text, "=~") || strings.Contains(text, ":~") || first && strings.HasPrefix(text, "=") && len(text) > 1 {
+	namesProgram := first && len(text) > 1 && text[0] == '='
+	if namesProgram || strings.Contains(text, "=~") || strings.Contains(text, ":~") {
 		r.plain = false
 	}
 	if first && strings.HasPrefix(text, "~") {
@@ -69,8 +71,12 @@ func (r *wordReader) unquoted(text string, first, whole bool) {
 		case char == '\\':
 			escaped = true
 		case strings.ContainsRune("*?[{", char):
-			// A bracket alone is the test command.
-			r.hasBrace, r.isPattern = r.hasBrace || char == '{', r.isPattern || char != '{' && (text != "[" || !whole)
+			isTestCommand := whole && text == "["
+			if char == '{' {
+				r.hasBrace = true
+			} else if !isTestCommand {
+				r.isPattern = true
+			}
 			r.text.WriteRune(char)
 			r.pattern.WriteRune(char)
 		default:
@@ -109,7 +115,7 @@ func (r *wordReader) part(part syntax.WordPart, quoted bool) {
 
 func (r *wordReader) unknown(part syntax.WordPart) {
 	r.plain = false
-	r.within(part, r.dirs)
+	r.descend(part, r.dirs)
 	r.literal("$")
 }
 
@@ -170,8 +176,9 @@ func quotedText(subst *syntax.CmdSubst) (string, bool) {
 	}
 	stmt := subst.Stmts[0]
 	call, isCall := stmt.Cmd.(*syntax.CallExpr)
-	if !isCall || len(call.Assigns) > 0 || len(call.Args) != 1 || call.Args[0].Lit() != "cat" ||
-		stmt.Background || len(stmt.Comments) > 0 || len(stmt.Redirs) != 1 || stmt.Redirs[0].Op != syntax.Hdoc || stmt.Redirs[0].N != nil {
+	isBareCat := isCall && len(call.Assigns) == 0 && len(call.Args) == 1 && call.Args[0].Lit() == "cat"
+	hasOnlyHereDocument := len(stmt.Redirs) == 1 && stmt.Redirs[0].Op == syntax.Hdoc && stmt.Redirs[0].N == nil
+	if !isBareCat || !hasOnlyHereDocument || stmt.Background || len(stmt.Comments) > 0 {
 		return "", false
 	}
 	body, quoted := hereDocument(stmt.Redirs[0])
@@ -196,7 +203,7 @@ func closesEarly(body string) bool {
 		case strings.ContainsRune("'\"`", char):
 			quote = char
 		case char == '#' && strings.ContainsRune(" \t\n", previous):
-			quote = '\n'
+			quote = '\n' // A comment goes on to the end of its line.
 		case char == '(':
 			depth++
 		case char == ')':

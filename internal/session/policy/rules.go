@@ -1,77 +1,12 @@
 package policy
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tasuki/internal/chat"
 )
-
-// matches is path.Match, for which a pattern that is not well formed is plain text.
-func matches(pattern, text string) bool {
-	matched, err := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), text)
-	if err != nil {
-		matched, _ = path.Match(strings.ReplaceAll(pattern, "[", `\[`), text)
-	}
-	return matched
-}
-
-// matchesText lets "*" stand for slashes too, and a last " *" for nothing.
-func matchesText(pattern, text string) bool {
-	pattern, text = strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00")
-	bare, open := strings.CutSuffix(pattern, " *")
-	return matches(pattern, text) || open && matches(bare, text)
-}
-
-// maxAlternatives is how many patterns the braces in one may stand for.
-const maxAlternatives = 64
-
-// Alternatives spells out the braces in a pattern, as in "*.{pem,key}".
-func Alternatives(pattern string) []string {
-	done, todo := []string{}, []string{pattern}
-	for len(todo) > 0 && len(done) < maxAlternatives {
-		next := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		end := strings.IndexByte(next, '}')
-		start := strings.LastIndexByte(next[:max(end, 0)], '{')
-		if start < 0 || start > 0 && next[start-1] == '\\' || !strings.Contains(next[start:end], ",") || len(next) > maxPath {
-			done = append(done, next)
-			continue
-		}
-		for choice := range strings.SplitSeq(next[start+1:end], ",") {
-			todo = append(todo, next[:start]+choice+next[end+1:])
-		}
-	}
-	return done
-}
-
-// matchesPath reports whether a pattern matches a path or a folder above it. It
-// ignores letter case, as the file systems of macOS and Windows do.
-func matchesPath(pattern, file string) bool {
-	split := func(s string) []string { return strings.Split(strings.Trim(strings.ToLower(s), "/"), "/") }
-	names := split(filepath.ToSlash(file))
-	return slices.ContainsFunc(Alternatives(pattern), func(pattern string) bool {
-		parts, part := split(pattern), 0
-		resumePart, resumeName := -1, 0 // where the last "**" could take one more folder
-		for name := 0; part < len(parts); {
-			switch {
-			case parts[part] == "**":
-				part++
-				resumePart, resumeName = part, name
-			case name < len(names) && matches(parts[part], names[name]):
-				part, name = part+1, name+1
-			case resumePart >= 0 && resumeName < len(names):
-				resumeName++
-				part, name = resumePart, resumeName
-			default:
-				return false
-			}
-		}
-		return true
-	})
-}
 
 // MatchesFile reports whether a rule for paths matches a file, by either of its names.
 func MatchesFile(rule chat.Rule, f File) bool {
@@ -96,7 +31,9 @@ func (c command) spellings() (all []string) {
 				break
 			}
 			// A word after a flag may be its value, or the subcommand.
-			if before := texts[i-1]; !isFlag(texts[i]) && (!isFlag(before) || strings.Contains(before, "=") || before == "--no-pager") {
+			before := texts[i-1]
+			mayBeValue := isFlag(before) && !strings.Contains(before, "=") && before != "--no-pager"
+			if !isFlag(texts[i]) && !mayBeValue {
 				break
 			}
 		}
@@ -115,20 +52,21 @@ func (j *judge) firstRule(effect chat.RuleEffect) (chat.Rule, bool) {
 }
 
 func (j *judge) matchesAnyPart(rule chat.Rule) bool {
-	r, hosts := j.Request, slices.Clip(j.hosts)
+	r := j.Request
 	switch rule.Kind {
 	case chat.RuleCommand:
 		// A rule for all of a CLI's shell says nothing of a server's tool.
 		return (r.Kind == chat.RequestCommand || rule.Pattern != "*") &&
 			slices.ContainsFunc(j.spellings, func(text string) bool { return matchesText(rule.Pattern, text) })
 	case chat.RuleTool:
-		plain := strings.NewReplacer("-", "_", ".", "_").Replace // as one CLI spells a server's name for its hook
+		plain := strings.NewReplacer("-", "_", ".", "_").Replace // One CLI spells a server's name this way for its hook.
 		return r.MCPTool != "" && matchesText(plain(rule.Pattern), plain(r.MCPTool))
 	case chat.RuleHost:
-		if rule.Effect != chat.RuleDeny || rule.Pattern == "*" {
-			hosts = nil
+		hosts := []string{r.Host}
+		if rule.Effect == chat.RuleDeny && rule.Pattern != "*" { // Only the denial of a named host holds for commands too.
+			hosts = append(hosts, j.hosts...)
 		}
-		return slices.ContainsFunc(append(hosts, r.Host), func(host string) bool {
+		return slices.ContainsFunc(hosts, func(host string) bool {
 			return host != "" && (matchesText(rule.Pattern, host) || matchesText("*."+rule.Pattern, host))
 		})
 	default:
@@ -136,8 +74,8 @@ func (j *judge) matchesAnyPart(rule chat.Rule) bool {
 	}
 }
 
-// matchesFile has a denial of reading stop a change too. A rule that is not a
-// denial, or is for a whole tool, is about the CLI's own tools for files and not about commands.
+// matchesFile reports whether a rule for paths matches a file that the call names. A denial of reading stops a change
+// too. A rule that is not a denial, or is for a whole tool, is about the CLI's own tools for files and not about commands.
 func (j *judge) matchesFile(rule chat.Rule) bool {
 	forAll := rule.Effect == chat.RuleDeny && rule.Pattern != "**"
 	if !forAll && j.Request.Kind != chat.RequestEdit && !j.isRead() {
@@ -147,7 +85,7 @@ func (j *judge) matchesFile(rule chat.Rule) bool {
 		switch {
 		case rule.Kind == chat.RuleEdit && !u.written, rule.Kind == chat.RuleRead && u.written && !forAll:
 			return false
-		case u.IsPattern && u.listed: // `ls *` is not refused for one of the names that it prints
+		case u.IsPattern && u.nameOnly: // `ls *` is not refused for one of the names that it prints.
 			return false
 		default:
 			return MatchesFile(rule, f)
@@ -168,7 +106,8 @@ func (j *judge) allowedByRule() bool {
 		}
 		return j.line.plain && !slices.ContainsFunc(j.line.commands, func(c command) bool {
 			text := strings.Join(c.texts(), " ")
-			return len(c.writes) > 0 || !c.readsOnly() && !allows(chat.RuleCommand, func(rule chat.Rule) bool { return matchesText(rule.Pattern, text) })
+			hasRule := allows(chat.RuleCommand, func(rule chat.Rule) bool { return matchesText(rule.Pattern, text) })
+			return len(c.writes) > 0 || !hasRule && !c.readsOnly()
 		})
 	case chat.RequestEdit:
 		_, found := j.findFile(func(_ use, f File) bool {
@@ -191,6 +130,7 @@ func (j *judge) mightBeAllowed() bool {
 	})
 }
 
+// hosts returns the hosts that a command may reach.
 func (c command) hosts() (hosts []string) {
 	if c.readsOnly() {
 		return nil
