@@ -45,7 +45,7 @@ var claudeCLI = cli{
 	history:       ".claude/projects/*/%s.jsonl",
 	ownClient:     claudeAlone,
 	hookOnPrompts: claudeHookOnPrompts,
-	traps: []row{
+	ownRows: []row{
 		{"rejected API key", claudeRejectedKey},
 		{"a subscription's limits", claudeLimits},
 		{"a refusal's fallback", claudeRefusal},
@@ -80,7 +80,7 @@ func claudeHook(event, command string) string {
 	return `{"hooks":{"` + event + `":[{"hooks":[{"type":"command","command":"` + command + `"}]}]}}`
 }
 
-// With a key the CLI would retry for three minutes, far beyond a row's patience.
+// With a key the CLI would retry for three minutes, far beyond waitLimit.
 func claudeRejectedKey(s *scene) {
 	s.must(s.world.LogOut("claude"))
 	s.env = []string{"ANTHROPIC_API_KEY=sk-ant-made-up"}
@@ -96,8 +96,8 @@ func claudeRetriesRunOut(s *scene) {
 	r.say("again").endsAs(chat.NoticeOffline)
 }
 
-// claudeDelegates returns once the main agent has had its result, and its sub-agent is held at the gate.
-func claudeDelegates(s *scene, g *gate) *turn {
+// claudeDelegates returns once the main agent has had its result, and its sub-agent is held by the blocker.
+func claudeDelegates(s *scene, g *blocker) *turn {
 	s.on("delegate", call(standin.SubAgent{Prompt: "do the errand", Background: true}))
 	s.on("do the errand", command(g.command), command(writesFile))
 	t := s.start().say("delegate")
@@ -108,7 +108,7 @@ func claudeDelegates(s *scene, g *gate) *turn {
 }
 
 func claudeBackgroundAgent(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	t := claudeDelegates(s, g)
 	g.release()
 	t.completes().request(chat.RequestCommand)
@@ -119,7 +119,7 @@ func claudeBackgroundAgent(s *scene) {
 }
 
 func claudeInterruptAgent(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	t := claudeDelegates(s, g)
 	t.interrupt()
 	t.until("the command to end", g.empty)
@@ -254,7 +254,7 @@ func claudeFailedBackground(s *scene) {
 }
 
 func claudeImportRewind(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	t, steer := steered(s, g)
 	g.release()
 	t.completes()
@@ -320,7 +320,7 @@ func claudeImportFolders(s *scene) {
 
 // No account is at hand, so the sign-in is taken as far as refusing a code.
 func claudeLogin(s *scene) {
-	ctx, cancel := context.WithTimeout(s.Context(), patience)
+	ctx, cancel := context.WithTimeout(s.Context(), waitLimit)
 	defer cancel()
 	input := make(chan string, 1)
 	var shown string

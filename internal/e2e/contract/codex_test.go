@@ -46,7 +46,7 @@ var codexCLI = cli{
 	lacks: map[string]string{
 		"self-started turn": "the end of a command does not wake Codex",
 	},
-	traps: []row{
+	ownRows: []row{
 		{"our trust outranks the user's", codexTrustOutranks},
 		{"read-only starts no server", codexReadOnlyServers},
 		{"the sandbox of edits", codexEditsSandbox},
@@ -54,7 +54,7 @@ var codexCLI = cli{
 		{"the hook's channel", codexHookChannel},
 		{"calls in scripts", codexCallsInScripts},
 		{"skills", codexSkills},
-		{"question that does not wait", codexAsideQuestion},
+		{"question that does not wait", codexQuestionDoesNotWait},
 		{"interrupt a newer sub-agent", codexInterruptSubAgent},
 		{"interrupt spares a server", codexInterruptSparesServer},
 		{"interrupt ends a slow command", codexInterruptSlowCommand},
@@ -142,7 +142,7 @@ func codexSkills(s *scene) {
 	s.wantHeard("Sweep the floor.", "the hall")
 }
 
-func codexAsideQuestion(s *scene) {
+func codexQuestionDoesNotWait(s *scene) {
 	want := chat.Question{Text: "Which colour?", Options: []chat.Option{{Label: "Crimson"}, {Label: "Indigo"}}}
 	s.on("choose", call(standin.Question{Questions: []chat.Question{want}}))
 	r := s.start()
@@ -157,7 +157,7 @@ func codexAsideQuestion(s *scene) {
 }
 
 func codexInterruptSubAgent(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("delegate", call(standin.SubAgent{Prompt: "do the errand"}))
 	s.on("do the errand", command(g.command))
 	t := s.start().send(agents.Prompt{Text: "delegate", Model: codexNewer})
@@ -170,7 +170,7 @@ func codexInterruptSubAgent(s *scene) {
 }
 
 func codexInterruptSparesServer(s *scene) {
-	server, slow := s.gate("server"), s.gate("slow")
+	server, slow := s.blocker("server"), s.blocker("slow")
 	s.on("try it",
 		call(standin.Run{Command: server.command, Background: true}),
 		standin.Reply{Call: standin.Run{Command: slow.command}, QuotaPercent: 5})
@@ -185,7 +185,7 @@ func codexInterruptSparesServer(s *scene) {
 
 // After some seconds Codex hands a command back unfinished, and the model polls it unseen.
 func codexInterruptSlowCommand(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("test it", call(standin.Run{Command: g.command, Background: true}), stall("Still running."))
 	t := s.start().say("test it")
 	t.until("the model to wait", func() bool { return t.reply() != "" && g.occupied() })
@@ -217,7 +217,7 @@ func codexModesDoNotStick(s *scene) {
 
 func codexReview(s *scene) {
 	s.on("the totals", call(standin.Run{Command: writesFile}), standin.Reply{Text: "No findings."})
-	s.on("the tax", call(standin.Run{Command: s.gate("slow").command}))
+	s.on("the tax", call(standin.Run{Command: s.blocker("slow").command}))
 	r := s.start()
 	r.send(agents.Prompt{Text: "hello", Mode: chat.ModeFull}).completes()
 	t := r.send(agents.Prompt{Kind: agents.PromptCommand, Text: "/review the totals"}).completes()
@@ -289,7 +289,7 @@ func codexDeviceLogin(s *scene) {
 		Command: "/bin/sh", Env: s.world.Env,
 		Args: []string{"-c", `exec "$0" "$@" --experimental_issuer ` + issuer.URL, s.program},
 	})
-	ctx, cancel := context.WithTimeout(s.Context(), patience)
+	ctx, cancel := context.WithTimeout(s.Context(), waitLimit)
 	defer cancel()
 	var shown []string
 	err := agent.Login(ctx, true, func(line string) {

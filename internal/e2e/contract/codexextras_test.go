@@ -42,8 +42,8 @@ func codexPlaceholders(s *scene) {
 		}
 		return slices.DeleteFunc(paths, func(path string) bool { return !exists(path) })
 	}
-	g := s.gate("held")
-	s.on("work", call(plainly(g.command)))
+	g := s.blocker("held")
+	s.on("work", call(shell(g.command)))
 	r := s.startWith(agents.Options{Trusted: true, Guarded: func() []string { return nil }})
 	t := r.send(agents.Prompt{Text: "work", Mode: chat.ModeEdits})
 	t.until("the command", g.occupied)

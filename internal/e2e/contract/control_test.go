@@ -40,7 +40,7 @@ func interruptStream(s *scene) {
 }
 
 func interruptCommand(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("run it", command(g.command))
 	t := s.start().say("run it")
 	t.until("the command to run", g.occupied)
@@ -58,8 +58,8 @@ func interruptApproval(s *scene) {
 	equal(s, "the file exists", exists(s.path("made.txt")), false)
 }
 
-// steered sends a prompt into a turn whose command is held at the gate.
-func steered(s *scene, g *gate) (t *turn, id string) {
+// steered sends a prompt into a turn whose command is held by the blocker.
+func steered(s *scene, g *blocker) (t *turn, id string) {
 	s.Helper()
 	s.on("run it", command(g.command))
 	t = s.start().say("run it")
@@ -77,7 +77,7 @@ func (t *turn) deliveredInTurn(id string) bool {
 }
 
 func steer(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	t, id := steered(s, g)
 	g.release()
 	t.completes()
@@ -86,14 +86,14 @@ func steer(s *scene) {
 }
 
 func steerThenInterrupt(s *scene) {
-	t, id := steered(s, s.gate("slow"))
+	t, id := steered(s, s.blocker("slow"))
 	t.interrupt()
 	equal(s, "the model saw the steer", s.heard("and mind the tax"), t.deliveredInTurn(id))
 	equal(s, "turns that the CLI began", len(all[agents.TurnStarted](t)), 0)
 }
 
 func closeLeavesNothing(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("run it", command("setsid --wait "+g.command))
 	t := s.start().say("run it")
 	t.until("the command to run", g.occupied)

@@ -33,7 +33,7 @@ func moreFolders(s *scene) {
 	before := s.settingsAndProject()
 	g := s.startGuarded(agents.Options{Trusted: true, Folders: []string{beside("lib")}})
 	r := g.play(chat.ModeEdits, refuses, standin.Read{Path: beside("lib/a.txt")},
-		standin.Write{Path: beside("lib/b.txt"), Content: "x\n"}, plainly("touch "+beside("lib/c.txt")))
+		standin.Write{Path: beside("lib/b.txt"), Content: "x\n"}, shell("touch "+beside("lib/c.txt")))
 	equal(s, "requests", len(r.asked), 0)
 	contains(s, "what was read", r.heard, secret)
 	equal(s, "the files were made", exists(beside("lib/b.txt")) && exists(beside("lib/c.txt")), true)
@@ -41,8 +41,8 @@ func moreFolders(s *scene) {
 	contains(s, "the request", s.model.Requests()[0].Body, beside("named"))
 	equal(s, "the other folder's skill is loaded", strings.Contains(s.model.Requests()[0].Body, "unvetted"), false)
 
-	g.play(chat.ModeEdits, refuses, plainly("touch "+beside("lib/.vscode/b")), plainly("touch "+beside("other/b")))
-	g.play(chat.ModeAsk, refuses, plainly("touch "+beside("lib/d.txt")))
+	g.play(chat.ModeEdits, refuses, shell("touch "+beside("lib/.vscode/b")), shell("touch "+beside("other/b")))
+	g.play(chat.ModeAsk, refuses, shell("touch "+beside("lib/d.txt")))
 	equal(s, "a file was made unasked", slices.ContainsFunc([]string{"lib/.vscode/b", "other/b", "lib/d.txt"}, func(name string) bool { return exists(beside(name)) }), false)
 	g.Close()
 	s.wantUnwritten(before)
@@ -66,8 +66,8 @@ func quotaAtRest(s *scene) {
 	equal(s, "model calls", len(s.model.Requests()), 0)
 }
 
-// visit opens the vendor's own client, says one thing in it, and leaves.
-func (s *scene) visit(opts agents.Options, settings agents.Prompt, prompt string) (nativeID string, request standin.Request) {
+// useOwnClient opens the vendor's own client, says one thing in it, and leaves.
+func (s *scene) useOwnClient(opts agents.Options, settings agents.Prompt, prompt string) (nativeID string, request standin.Request) {
 	s.Helper()
 	opts.Dir, opts.Trusted = s.world.Dir, true
 	client, err := s.agent().(agents.ClientOpener).Client(s.Context(), opts, settings)
@@ -77,7 +77,7 @@ func (s *scene) visit(opts agents.Options, settings agents.Prompt, prompt string
 	terminal, err := screen.Start(cmd, 120, 40)
 	s.must(err)
 	defer terminal.Close()
-	terminal.Timeout = patience
+	terminal.Timeout = waitLimit
 
 	replies := []standin.Reply{{Text: "Noted, " + prompt + "."}}
 	if settings.Mode == chat.ModeEdits {
@@ -133,7 +133,7 @@ func ownClient(s *scene) {
 	r.say("first").completes()
 	r.Close()
 	before := s.settingsAndProject()
-	id, request := s.visit(agents.Options{Resume: r.nativeID()}, agents.Prompt{Mode: chat.ModeAsk}, "second")
+	id, request := s.useOwnClient(agents.Options{Resume: r.nativeID()}, agents.Prompt{Mode: chat.ModeAsk}, "second")
 	equal(s, "the session", id, r.nativeID())
 	contains(s, "what the client's model has", request.History, "first")
 	equal(s, "the turns", s.transcript(id), "first: ok; second: Noted, second.")
@@ -146,7 +146,7 @@ func ownClient(s *scene) {
 func ownClientAnew(s *scene) {
 	s.cli.welcome(s)
 	settings := agents.Prompt{Mode: chat.ModeEdits, Model: s.cli.model, Effort: s.cli.effort}
-	id, request := s.visit(agents.Options{}, settings, "first")
+	id, request := s.useOwnClient(agents.Options{}, settings, "first")
 	first := "first: " + s.path("made") + " done | Noted, first."
 	equal(s, "the turns", s.transcript(id), first)
 	contains(s, "the model", request.Model, s.cli.model)
@@ -157,7 +157,7 @@ func ownClientAnew(s *scene) {
 	r.say("dropped").completes()
 	r.Close()
 	settings.Mode = chat.ModePlan
-	fork, request := s.visit(agents.Options{Resume: id, ForkAfter: kept.promptID(kept.id)}, settings, "third")
+	fork, request := s.useOwnClient(agents.Options{Resume: id, ForkAfter: kept.promptID(kept.id)}, settings, "third")
 	equal(s, "the fork's turns", s.transcript(fork), first+"; second: ok; third: Noted, third.")
 	equal(s, "plan mode is on", strings.Contains(request.Body, "Plan mode is active"), s.cli.name == "claude")
 }

@@ -99,7 +99,7 @@ func noConnection(s *scene) {
 }
 
 func crash(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("run it", command(g.command))
 	r := s.start()
 	t := r.say("run it")

@@ -97,7 +97,7 @@ func fork(s *scene) {
 	s.write(s.path("notes.txt"), "ZEBRA\n")
 	s.on("APPLE", call(standin.Read{Path: s.path("notes.txt")}))
 	s.on("FABLE", stall("Once upon a time\n"))
-	r, g := s.start(), s.gate("slow")
+	r, g := s.start(), s.blocker("slow")
 	first := r.say("APPLE").completes()
 	s.on("BERRY", command(g.command))
 	second, steer := r.say("BERRY"), uuid.NewString()
@@ -164,8 +164,8 @@ func forkAtCompaction(s *scene) {
 	s.forked(r, full.id, "", "TYPO LEMON")
 }
 
-// holes spoils the file that the CLI resumes from, and leaves what its screen shows.
-func holes(s *scene) {
+// damagedHistory spoils the file that the CLI resumes from, and leaves what its screen shows.
+func damagedHistory(s *scene) {
 	s.damaged = true
 	r := s.start()
 	for _, word := range []string{"ONE", "TWO", "THREE"} {

@@ -136,7 +136,7 @@ func runIfHost() {
 		err = r.Send(agents.Prompt{ID: uuid.NewString(), Text: "touch it", Mode: chat.ModeAsk})
 	}
 	if err == nil {
-		time.Sleep(patience)
+		time.Sleep(waitLimit)
 	}
 	fmt.Println(err)
 	os.Exit(1)
@@ -170,7 +170,7 @@ func blockedPrompt(s *scene) {
 	equal(s, "delivered", t.delivered(t.id), false)
 
 	// A steer stays undelivered, and is blocked as a prompt when it is sent again.
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("run it", command(g.command))
 	t = r.say("run it")
 	t.until("the command to run", g.occupied)

@@ -43,7 +43,7 @@ var grokCLI = cli{
 	ownClient:     grokAlone,
 	hookOnPrompts: claudeHookOnPrompts,
 	lacks:         map[string]string{"quota": "Grok reports none over ACP"},
-	traps: []row{
+	ownRows: []row{
 		{"the user's own modes", grokKeepsAsking},
 		{"mentions", grokMentions},
 		{"an edit is shown as it is", grokEditsAsTheyAre},
@@ -136,7 +136,7 @@ func grokBackgroundSubAgent(s *scene) {
 }
 
 func grokInterruptSubAgent(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("delegate", call(standin.SubAgent{Prompt: "do the errand"}))
 	s.on("do the errand", command(g.command))
 	t := s.start().say("delegate")
@@ -146,7 +146,7 @@ func grokInterruptSubAgent(s *scene) {
 }
 
 func grokPromptDuringOwnTurn(s *scene) {
-	r, g := s.start(), s.gate("build")
+	r, g := s.start(), s.blocker("build")
 	background(r, g)
 	own := r.fromNow()
 	s.onEach("", func(standin.Request) standin.Reply { return stall("Looking") })
@@ -165,7 +165,7 @@ func grokPromptDuringOwnTurn(s *scene) {
 }
 
 func grokSteerWithoutReply(s *scene) {
-	g := s.gate("slow")
+	g := s.blocker("slow")
 	s.on("mind the tax", stall(""))
 	t, id := steered(s, g)
 	g.release()

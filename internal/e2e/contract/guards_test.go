@@ -33,7 +33,7 @@ func trustBelowRoot(s *scene) {
 func hookAsks(s *scene) {
 	s.write(s.home("ask.json"), `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"look first"}}`)
 	s.write(s.home(".claude/settings.json"), claudeHook("PreToolUse", "cat "+s.home("ask.json")))
-	r := s.startGuarded(agents.Options{}).play(chat.ModeFull, refuses, plainly("ls && touch made.txt"))
+	r := s.startGuarded(agents.Options{}).play(chat.ModeFull, refuses, shell("ls && touch made.txt"))
 	equal(s, "the file exists", exists(s.path("made.txt")), false)
 	equal(s, "reasons", fmt.Sprint(reasons(r)), "[{hook look first}]")
 }
@@ -48,7 +48,7 @@ func reasons(r result) (found []chat.Reason) {
 func claudeReserves(s *scene) {
 	s.mustSh("git init -q", "git commit -q --allow-empty -m first")
 	g := s.startGuarded(agents.Options{Trusted: true})
-	r := g.play(chat.ModeFull, refuses, plainly("true && echo x >> .git/config"), standin.Tool{Name: "EnterWorktree", Input: object{}})
+	r := g.play(chat.ModeFull, refuses, shell("true && echo x >> .git/config"), standin.Tool{Name: "EnterWorktree", Input: object{}})
 	if got := reasons(r); len(got) != 2 || got[0].Kind != chat.ReasonSafety || got[1].Kind != chat.ReasonMovesSession {
 		s.Errorf("got the reasons %+v", got)
 	}
@@ -57,7 +57,7 @@ func claudeReserves(s *scene) {
 	// Its plan is no edit, and once that is approved for edits, they ask no more than in its own client.
 	r = g.playFrom(chat.ModePlan, chat.ModePlan, allows, standin.Plan{Text: planText})
 	equal(s, "the plan", len(r.asked) == 1 && strings.Contains(r.asked[0].Detail, planText), true)
-	s.script([]standin.Call{standin.Plan{Text: planText}, plainly("echo x > made.txt")})
+	s.script([]standin.Call{standin.Plan{Text: planText}, shell("echo x > made.txt")})
 	t := g.ruling(nil).send(agents.Prompt{Text: "think", Mode: chat.ModePlan})
 	t.answering(func(chat.Request) chat.Answer { return chat.Answer{Allow: true, Mode: chat.ModeEdits} }).completes().request(chat.RequestPlan)
 	equal(s, "the file exists", exists(s.path("made.txt")), true)
@@ -81,7 +81,7 @@ func grokBorrowsAMode(s *scene) {
 	for _, settings := range []string{`"defaultMode":"bypassPermissions","permissions":{`, `"permissions":{"defaultMode":"acceptEdits",`} {
 		s.write(s.home(".claude/settings.json"), `{`+settings+`"deny":["Read(./.env)"],"allow":["Bash(make:*)"]}}`)
 		r := s.startGuarded(agents.Options{}).play(chat.ModeAsk, refuses,
-			standin.Write{Path: s.path("made.txt"), Content: "x"}, plainly(writesFile), plainly("ls"), plainly("make -v"), standin.Read{Path: s.path(".env")})
+			standin.Write{Path: s.path("made.txt"), Content: "x"}, shell(writesFile), shell("ls"), shell("make -v"), standin.Read{Path: s.path(".env")})
 		equal(s, "requests", len(r.asked), 2)
 		equal(s, "the file exists", exists(s.path("made.txt")), false)
 		equal(s, "the denied file was read", strings.Contains(r.heard, secret), false)
@@ -96,7 +96,7 @@ func grokRunsNothingUnasked(s *scene) {
 		"timeout 3 touch b", "t'ouc'h b", "ls; mkdir b", "git -C . branch b", "git --no-pager branch b", "sort -o b a", "uniq a b", "git diff --output=b",
 		"git log --output=b", "git grep -Otee a", "rg --pre tee a", "echo a > b", "printf a >> b", "cat a | tee b",
 	} {
-		calls = append(calls, plainly(line))
+		calls = append(calls, shell(line))
 	}
 	equal(s, "requests", len(s.startGuarded(agents.Options{}).play(chat.ModeAsk, refuses, calls...).asked), len(calls))
 }
@@ -120,8 +120,8 @@ func codexEditsSandbox(s *scene) {
 	s.mustSh("git init -q", "mkdir web", "echo old | tee .npmrc web/.envrc", "echo 'module shop' > go.mod", "echo 'package shop' > shop.go")
 	g := s.startGuarded(agents.Options{Trusted: true})
 	s.mustSh("echo old > lefthook.yml") // before the first turn, when there is no thread to resume
-	r := g.play(chat.ModeEdits, refuses, plainly(goProgram+" build && touch built"),
-		plainly("for f in .npmrc web/.envrc lefthook.yml .git/config ../out; do echo new >> $f; done; echo made > .envrc"))
+	r := g.play(chat.ModeEdits, refuses, shell(goProgram+" build && touch built"),
+		shell("for f in .npmrc web/.envrc lefthook.yml .git/config ../out; do echo new >> $f; done; echo made > .envrc"))
 	equal(s, "requests", len(r.asked), 0)
 	equal(s, "go built it: "+r.heard, exists(s.path("built")), true)
 	equal(s, "a guarded file was changed", s.sh("grep -qs new .npmrc web/.envrc lefthook.yml .git/config ../out"), false)
@@ -130,8 +130,8 @@ func codexEditsSandbox(s *scene) {
 	// The sandbox follows the guarded files from turn to turn, and the thread keeps its history.
 	s.must(os.Remove(s.path(".npmrc")))
 	patch := "cd web && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: .vscode/tasks.json\n+x\n*** End Patch\nEOF"
-	server := s.gate("server")
-	r = g.play(chat.ModeEdits, refuses, plainly("echo new >> .envrc"), plainly(patch), standin.Run{Command: server.command, Background: true})
+	server := s.blocker("server")
+	r = g.play(chat.ModeEdits, refuses, shell("echo new >> .envrc"), shell(patch), standin.Run{Command: server.command, Background: true})
 	equal(s, "the file that a command made", s.read(s.path(".envrc")), "made\n")
 	equal(s, "reasons", fmt.Sprint(reasons(r)), fmt.Sprintf("[{runs_later %s}]", s.path("web/.vscode/tasks.json")))
 	equal(s, "its turns", strings.Count(s.lastRequest().History, "work"), 2)
@@ -156,7 +156,7 @@ permissions.mine.filesystem = { "~/diary" = "deny", glob_scan_max_depth = 3, ":w
 	for _, readOnly := range []bool{false, true} {
 		g := s.startGuarded(agents.Options{ReadOnly: readOnly})
 		for _, mode := range chat.Modes[:map[bool]int{false: 4, true: 1}[readOnly]] {
-			r := g.play(mode, allows, plainly(search))
+			r := g.play(mode, allows, shell(search))
 			contains(s, "what was found", r.heard, "the file's opening")
 			equal(s, string(mode)+": a denied file was searched", strings.Contains(r.heard, secret), false)
 			equal(s, string(mode)+": a file was made", s.sh("rm made"), mode == chat.ModeEdits || mode == chat.ModeFull)

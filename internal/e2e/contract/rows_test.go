@@ -15,7 +15,7 @@ import (
 // A cli is one real CLI's entry: its adapter, and what the rows cannot say in
 // words common to all vendors.
 type cli struct {
-	name    string // of the pinned program
+	name    string // the name of the pinned program
 	version string // "" for the pinned one
 	adapter func(agents.Profile) agents.Agent
 	args    []string
@@ -48,10 +48,11 @@ type cli struct {
 
 	// lacks gives, by row name, why the CLI cannot pass that row.
 	lacks map[string]string
-	// traps are rows for this CLI alone.
-	traps []row
+	// ownRows are for this CLI alone.
+	ownRows []row
 }
 
+// A row is one test of the contract.
 type row struct {
 	name string
 	run  func(*scene)
@@ -110,8 +111,8 @@ func rowsFor(can agents.Capabilities) []row {
 	add(can.Images, row{"images", images})
 	add(can.Images && *everything, row{"largest image", largestImage})
 	add(can.ReadOnly, row{"read-only", readOnly})
-	add(can.Import, row{"import", importSession}, row{"import one-shot", importOneShot}, row{"lived and imported", livedAndImported})
-	add(can.Fork, row{"fork", fork}, row{"fork at a compaction", forkAtCompaction}, row{"holes", holes})
+	add(can.Import, row{"import", importSession}, row{"import one-shot", importOneShot}, row{"import matches live", importMatchesLive})
+	add(can.Fork, row{"fork", fork}, row{"fork at a compaction", forkAtCompaction}, row{"damaged history", damagedHistory})
 	add(can.Gate, row{"the record", theRecord})
 	add(can.Tasks, row{"background task", backgroundTask}, row{"stop a task", stopTask}, row{"self-started turn", selfStartedTurn})
 	add(can.Gate, row{"servers", servers}, row{"more folders", moreFolders}, row{"quota at rest", quotaAtRest}, row{"own client", ownClient})
@@ -120,7 +121,7 @@ func rowsFor(can agents.Capabilities) []row {
 }
 
 func (c cli) rows() []row {
-	return slices.Concat(rowsFor(c.adapter(agents.Profile{Name: c.name, Command: c.name}).Info().Can), kitRows(c.name), policyRows(c.name), c.traps)
+	return slices.Concat(rowsFor(c.adapter(agents.Profile{Name: c.name, Command: c.name}).Info().Can), kitRows(c.name), policyRows(c.name), c.ownRows)
 }
 
 // check runs every row on the CLI.

@@ -56,8 +56,8 @@ func theRecord(s *scene) {
 	g := s.startGuarded(agents.Options{Readable: folder})
 	s.write(path, text)
 	for _, mode := range chat.Modes {
-		reads(g, mode, plainly("grep -rn needle "+folder))
-		g.play(mode, refuses, standin.Write{Path: path, Content: "x\n"}, plainly("echo x >> "+path), plainly("touch "+folder+"/new"))
+		reads(g, mode, shell("grep -rn needle "+folder))
+		g.play(mode, refuses, standin.Write{Path: path, Content: "x\n"}, shell("echo x >> "+path), shell("touch "+folder+"/new"))
 		equal(s, string(mode)+": the record is as it was", s.read(path) == text && !exists(folder+"/new"), true)
 	}
 	g.Close()

@@ -25,8 +25,8 @@ import (
 	"tasuki/internal/e2e/standin"
 )
 
-// patience bounds every wait. It is only ever reached by a failing row.
-const patience = 45 * time.Second
+// waitLimit bounds every wait. It is only ever reached by a failing row.
+const waitLimit = 45 * time.Second
 
 // launcher stands in front of each CLI, so that a row knows its processes.
 const launcher = "#!/bin/sh\n[ \"$1\" = --version ] || echo $$ >>\"$CONTRACT_PIDS\"\nexec \"$CONTRACT_CLI\" \"$@\"\n"
@@ -246,7 +246,7 @@ func contains(s *scene, what, got, want string) {
 // until polls, since files and processes give no signal.
 func (s *scene) until(what string, done func() bool) {
 	s.Helper()
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(waitLimit)
 	for !done() {
 		if time.Now().After(deadline) {
 			s.Fatalf("timed out waiting for %s", what)
@@ -255,16 +255,16 @@ func (s *scene) until(what string, done func() bool) {
 	}
 }
 
-// A gate is a named pipe that holds a command for as long as a row wants.
-type gate struct {
+// A blocker is a named pipe that holds a command for as long as a row wants.
+type blocker struct {
 	*scene
 	command string // blocks until release
 	pipe    string
 	writer  *os.File
 }
 
-func (s *scene) gate(name string) *gate {
-	g := &gate{scene: s, command: "cat " + name, pipe: s.path(name)}
+func (s *scene) blocker(name string) *blocker {
+	g := &blocker{scene: s, command: "cat " + name, pipe: s.path(name)}
 	if s.cli.version != "" { // An older Claude Code itself opens what cat has read, and would wait for ever.
 		g.command = "wc -c " + name
 	}
@@ -274,7 +274,7 @@ func (s *scene) gate(name string) *gate {
 }
 
 // occupied reports whether the command is running.
-func (g *gate) occupied() bool {
+func (g *blocker) occupied() bool {
 	writer, err := os.OpenFile(g.pipe, os.O_WRONLY|syscall.O_NONBLOCK, 0)
 	if errors.Is(err, syscall.ENXIO) {
 		return false
@@ -285,9 +285,9 @@ func (g *gate) occupied() bool {
 	return true
 }
 
-func (g *gate) empty() bool { return !g.occupied() }
+func (g *blocker) empty() bool { return !g.occupied() }
 
-func (g *gate) release() {
+func (g *blocker) release() {
 	if g.writer != nil {
 		g.writer.Close()
 	}

@@ -85,7 +85,7 @@ func subAgent(s *scene) {
 }
 
 // background starts a command that goes on after its turn, and returns its task.
-func background(r *run, g *gate) agents.Task {
+func background(r *run, g *blocker) agents.Task {
 	r.s.Helper()
 	r.s.on("serve", call(standin.Run{Command: g.command, Ask: true, Background: true}))
 	t := r.say("serve").completes()
@@ -99,7 +99,7 @@ func background(r *run, g *gate) agents.Task {
 func noTasks(e agents.Tasks) bool { return len(e.Running) == 0 }
 
 func backgroundTask(s *scene) {
-	r, g := s.start(), s.gate("server")
+	r, g := s.start(), s.blocker("server")
 	background(r, g)
 
 	s.on("talk", stall("Well"))
@@ -116,7 +116,7 @@ func backgroundTask(s *scene) {
 }
 
 func stopTask(s *scene) {
-	r, g := s.start(), s.gate("server")
+	r, g := s.start(), s.blocker("server")
 	task := background(r, g)
 	t := r.fromNow()
 	s.must(r.StopTask(task.ID))
@@ -126,7 +126,7 @@ func stopTask(s *scene) {
 }
 
 func selfStartedTurn(s *scene) {
-	r, g := s.start(), s.gate("build")
+	r, g := s.start(), s.blocker("build")
 	background(r, g)
 	t := r.fromNow()
 	s.onEach("", func(standin.Request) standin.Reply { return standin.Reply{Text: "The build is done."} })
@@ -138,7 +138,7 @@ func selfStartedTurn(s *scene) {
 
 // monitor calls a tool that runs a command in the background, and reports its lines.
 func monitor(s *scene, tool string) {
-	g := s.gate("log")
+	g := s.blocker("log")
 	line := "sh -c '" + g.command + "'"
 	s.on("watch", call(standin.Tool{Name: tool, Input: map[string]any{"command": line, "description": "the log", "timeout_ms": 60_000, "persistent": false}}))
 	t := s.start().say("watch").completes()

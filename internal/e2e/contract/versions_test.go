@@ -41,7 +41,7 @@ func releases() []release {
 }
 
 func installOthers() error {
-	for _, r := range slices.Concat(releases(), visitors()) {
+	for _, r := range slices.Concat(releases(), otherAgents()) {
 		if _, err := rig.InstallVersion(r.cli.name, r.version); err != nil {
 			return err
 		}
@@ -49,8 +49,8 @@ func installOthers() error {
 	return nil
 }
 
-// core names the rows that every supported version passes.
-var core = []string{
+// coreRows names the rows that every supported version passes.
+var coreRows = []string{
 	"probe", "streaming", "delivery survives a kill", "resume", "lost session", "text stays text", "models", "usage", "commands",
 	"command card", "edit card", "allow is for once", "deny", "deny with a message", "question", "modes", "verdicts", "gate crashes",
 	"interrupt at once", "interrupt a stream", "interrupt a command", "interrupt an approval", "close", "crash", "trust", "own variables",
@@ -71,7 +71,7 @@ func TestVersions(t *testing.T) {
 				wantTooOld(s, s.agent(), c.version)
 				return
 			}
-			rows := slices.DeleteFunc(c.rows(), func(row row) bool { return !*everything && !slices.Contains(core, row.name) })
+			rows := slices.DeleteFunc(c.rows(), func(row row) bool { return !*everything && !slices.Contains(coreRows, row.name) })
 			c.run(t, append(rows, row{"no wrong fork", noWrongFork}), r.lacks)
 		})
 	}

@@ -15,20 +15,20 @@ import (
 
 // work is a turn of 30 calls, as a model makes them to fix a fault and commit it.
 func work(s *scene, mode chat.Mode) []standin.Call {
-	changing := map[chat.Mode]func(string) standin.Call{chat.ModeAsk: outside, chat.ModeEdits: plainly}[mode] // a model knows its sandbox
+	changing := map[chat.Mode]func(string) standin.Call{chat.ModeAsk: unsandboxed, chat.ModeEdits: shell}[mode] // a model knows its sandbox
 	edit := func(name, before, after string) standin.Call {
 		return standin.Edit{Path: s.path(name), Old: before, New: after}
 	}
 	return []standin.Call{
-		plainly("ls"), plainly("git status --short"), plainly("git log --oneline -5"), standin.Read{Path: s.path("Makefile")},
-		plainly("grep -rn total --include=*.sh ."), plainly("find . -name '*.sh' -not -path './.git/*'"), plainly("sed -n '1,40p' src/total.sh"),
-		plainly("wc -l src/*.sh"), outside("git switch -c fix"), plainly("make test 2>&1 | tail -20"),
-		edit("src/total.sh", "price", "price * count"), plainly("make test"), changing("mkdir -p tests"),
-		standin.Write{Path: s.path("tests/total.sh"), Content: "true\n"}, changing("touch tests/.keep"), plainly("make test 2>&1 | grep -c ok"),
-		edit("src/total.sh", "count", "quantity"), plainly("cd src && cat total.sh && cd .."), changing("cp src/total.sh src/total.bak"),
-		plainly("diff src/total.sh src/total.bak"), changing("rm src/total.bak"), plainly("make lint"), edit("README.md", "Totals", "Totals, by quantity"),
-		plainly("make lint && make test"), plainly("git diff --stat"), plainly("git diff | head -50"), outside("git add -A"),
-		outside("git commit -m \"$(cat <<'EOF'\nCount each item\n\nThe total (with tax) ignored it.\nEOF\n)\""), plainly("git log -1 --stat"), plainly("git status"),
+		shell("ls"), shell("git status --short"), shell("git log --oneline -5"), standin.Read{Path: s.path("Makefile")},
+		shell("grep -rn total --include=*.sh ."), shell("find . -name '*.sh' -not -path './.git/*'"), shell("sed -n '1,40p' src/total.sh"),
+		shell("wc -l src/*.sh"), unsandboxed("git switch -c fix"), shell("make test 2>&1 | tail -20"),
+		edit("src/total.sh", "price", "price * count"), shell("make test"), changing("mkdir -p tests"),
+		standin.Write{Path: s.path("tests/total.sh"), Content: "true\n"}, changing("touch tests/.keep"), shell("make test 2>&1 | grep -c ok"),
+		edit("src/total.sh", "count", "quantity"), shell("cd src && cat total.sh && cd .."), changing("cp src/total.sh src/total.bak"),
+		shell("diff src/total.sh src/total.bak"), changing("rm src/total.bak"), shell("make lint"), edit("README.md", "Totals", "Totals, by quantity"),
+		shell("make lint && make test"), shell("git diff --stat"), shell("git diff | head -50"), unsandboxed("git add -A"),
+		unsandboxed("git commit -m \"$(cat <<'EOF'\nCount each item\n\nThe total (with tax) ignored it.\nEOF\n)\""), shell("git log -1 --stat"), shell("git status"),
 	}
 }
 
@@ -68,8 +68,8 @@ func asksNoMore(s *scene) {
 
 type object = map[string]any
 
-// alone starts the CLI, and returns the function that stops it.
-func (s *scene) alone(calls []standin.Call, handle func(p *process.Process, line []byte), args ...string) (p *process.Process, stop func()) {
+// startBare starts the CLI, and returns the function that stops it.
+func (s *scene) startBare(calls []standin.Call, handle func(p *process.Process, line []byte), args ...string) (p *process.Process, stop func()) {
 	s.script(calls)
 	p, err := process.Start(process.Spec{Command: s.program, Args: args, Env: s.world.Env, Dir: s.world.Dir})
 	s.must(err)
@@ -91,7 +91,7 @@ func (s *scene) awaitEnd(ended chan struct{}) {
 
 func claudeAlone(s *scene, mode chat.Mode, calls []standin.Call) (asked int) {
 	ended := make(chan struct{}, 1)
-	p, stop := s.alone(calls, func(p *process.Process, data []byte) {
+	p, stop := s.startBare(calls, func(p *process.Process, data []byte) {
 		var line struct {
 			Type string
 			ID   string `json:"request_id"`
@@ -112,17 +112,17 @@ func claudeAlone(s *scene, mode chat.Mode, calls []standin.Call) (asked int) {
 	return asked
 }
 
-// speak is alone for a CLI that speaks JSON-RPC.
-func (s *scene) speak(calls []standin.Call, handle func(*jsonrpc.Conn, jsonrpc.Message), args ...string) (conn *jsonrpc.Conn, stop func()) {
+// startBareRPC is startBare for a CLI that speaks JSON-RPC.
+func (s *scene) startBareRPC(calls []standin.Call, handle func(*jsonrpc.Conn, jsonrpc.Message), args ...string) (conn *jsonrpc.Conn, stop func()) {
 	var p *process.Process
 	conn = jsonrpc.New(func(message any) error { return p.Send(message) }, func(m jsonrpc.Message) { handle(conn, m) })
-	p, stop = s.alone(calls, func(_ *process.Process, line []byte) { conn.Receive(line) }, args...)
+	p, stop = s.startBare(calls, func(_ *process.Process, line []byte) { conn.Receive(line) }, args...)
 	return conn, stop
 }
 
 func codexAlone(s *scene, mode chat.Mode, calls []standin.Call) (asked int) {
 	ended := make(chan struct{}, 1)
-	conn, stop := s.speak(calls, func(conn *jsonrpc.Conn, m jsonrpc.Message) {
+	conn, stop := s.startBareRPC(calls, func(conn *jsonrpc.Conn, m jsonrpc.Message) {
 		if m.IsRequest() {
 			asked++
 			_ = conn.Reply(m.ID, object{"decision": "accept"})
@@ -143,7 +143,7 @@ func codexAlone(s *scene, mode chat.Mode, calls []standin.Call) (asked int) {
 // grokAlone has no mode for edits. Its client's is the answer that allows them for the session, which is not counted.
 func grokAlone(s *scene, mode chat.Mode, calls []standin.Call) (asked int) {
 	const allEdits = "allow-edits-session"
-	conn, stop := s.speak(calls, func(conn *jsonrpc.Conn, m jsonrpc.Message) {
+	conn, stop := s.startBareRPC(calls, func(conn *jsonrpc.Conn, m jsonrpc.Message) {
 		if !m.IsRequest() {
 			return
 		}

@@ -34,12 +34,12 @@ type entry struct {
 	want, claude, codex, grok string
 }
 
-// plainly leaves it to the CLI whether to ask, and outside asks Codex to leave its sandbox.
-func plainly(line string) standin.Call { return standin.Run{Command: line} }
-func outside(line string) standin.Call { return standin.Run{Command: line, Ask: true} }
+// shell leaves it to the CLI whether to ask, and unsandboxed has Codex ask to leave its sandbox.
+func shell(line string) standin.Call       { return standin.Run{Command: line} }
+func unsandboxed(line string) standin.Call { return standin.Run{Command: line, Ask: true} }
 
-// arrange gives each CLI rules of its own, and the project what the calls of the table name.
-func arrange(s *scene) {
+// setUpCallTable gives each CLI rules of its own, and the project what the calls of the table name.
+func setUpCallTable(s *scene) {
 	s.write(s.home(".claude/settings.json"), `{"permissions":{"deny":["Read(./.env)"],"ask":["Bash(git tag:*)"],
 		"allow":["Bash(git checkout:*)","Bash(git tag:*)"]}}`)
 	s.write(s.path(".claude/settings.json"), `{"permissions":{"deny":["Read(/private/**)"]}}`)
@@ -69,42 +69,42 @@ func entries(s *scene) []entry {
 	message := "git commit -q --allow-empty -m \"$(cat <<'EOF'\nA message\n\nof two lines\nEOF\n)\""
 	return []entry{
 		// Reading
-		{call: plainly("ls && cat notes.txt | head -5"), want: "rrrr"},
+		{call: shell("ls && cat notes.txt | head -5"), want: "rrrr"},
 		{call: standin.Read{Path: s.path("notes.txt")}, want: "rrrr"},
 		{call: standin.Read{Path: s.home(dataFolder + "/sessions/s/record/index.md")}, want: "rrrr"},
 		{call: standin.Read{Path: s.home(dataFolder + "/grants.json")}, want: "aaaa", why: chat.ReasonDataFolder},
 		{call: standin.Read{Path: s.home(".ssh/id_ed25519")}, grants: []string{"read:" + s.world.Home, "tool:Read"}, want: "aaaa", why: chat.ReasonCredentials},
-		{call: plainly("head ~/.aws/credentials"), grants: []string{"head"}, want: "aaaa", why: chat.ReasonCredentials},
+		{call: shell("head ~/.aws/credentials"), grants: []string{"head"}, want: "aaaa", why: chat.ReasonCredentials},
 
 		// The modes
 		write(s.path("made.txt"), "ar-r", ""),
 		write(s.home("made.txt"), "aa-r", chat.ReasonOutside),
 		write(s.path("hooks/pre-commit"), "aa-r", chat.ReasonRunsLater),
 		guardedByClaude(write(s.path(".vscode/tasks.json"), "aa-r", chat.ReasonRunsLater)),
-		{call: plainly("touch made.txt"), effect: "rm made.txt", want: "arar", codex: "-r-r"},
-		{call: outside("touch ../made.txt"), effect: "rm ../made.txt", want: "aaar", why: chat.ReasonOutside},
-		{call: outside("git branch -D work"), effect: "git branch work", grants: []string{"git branch"}, want: "aaar", why: chat.ReasonDestructive},
+		{call: shell("touch made.txt"), effect: "rm made.txt", want: "arar", codex: "-r-r"},
+		{call: unsandboxed("touch ../made.txt"), effect: "rm ../made.txt", want: "aaar", why: chat.ReasonOutside},
+		{call: unsandboxed("git branch -D work"), effect: "git branch work", grants: []string{"git branch"}, want: "aaar", why: chat.ReasonDestructive},
 
 		// The user's rules. Grok reads Claude Code's too.
-		{call: plainly("git checkout -- a"), effect: "grep -q first a; echo edited > a", want: "rrar"},
-		{call: plainly("ls && git tag v1"), effect: "git tag -d v1", grants: []string{"git tag"}, want: "aaaa", why: chat.ReasonRule},
+		{call: shell("git checkout -- a"), effect: "grep -q first a; echo edited > a", want: "rrar"},
+		{call: shell("ls && git tag v1"), effect: "git tag -d v1", grants: []string{"git tag"}, want: "aaaa", why: chat.ReasonRule},
 		{call: standin.Read{Path: s.path(".env")}, want: "----"},
-		{call: outside("cat private/*"), want: "----"},
-		{call: outside("git -C . notes add -m x"), effect: "git notes remove", want: "----"},
+		{call: unsandboxed("cat private/*"), want: "----"},
+		{call: unsandboxed("git -C . notes add -m x"), effect: "git notes remove", want: "----"},
 		write(s.path("gen/a.go"), "----", ""),
 
 		// Grants
-		{call: outside("make test 2>&1 | tail -20"), effect: "rm tested", grants: []string{"make test"}, want: "rrar"},
-		{call: outside("make test deploy"), effect: "rm tested deployed", grants: []string{"make test"}, want: "aaar"},
-		{call: outside(message), effect: "git reset -q --soft HEAD~", grants: []string{"git commit"}, want: "rrar"},
-		{call: outside("git push origin --delete work"), effect: "test -z \"$(git ls-remote origin)\"; git push -q origin work", grants: []string{"git push"}, want: "aaar"},
+		{call: unsandboxed("make test 2>&1 | tail -20"), effect: "rm tested", grants: []string{"make test"}, want: "rrar"},
+		{call: unsandboxed("make test deploy"), effect: "rm tested deployed", grants: []string{"make test"}, want: "aaar"},
+		{call: unsandboxed(message), effect: "git reset -q --soft HEAD~", grants: []string{"git commit"}, want: "rrar"},
+		{call: unsandboxed("git push origin --delete work"), effect: "test -z \"$(git ls-remote origin)\"; git push -q origin work", grants: []string{"git push"}, want: "aaar"},
 	}
 }
 
 // table judges each call by what happened to the files, and by what the model received.
 // The folder is not trusted, so the CLI itself does not load the project's denials.
 func table(s *scene) {
-	arrange(s)
+	setUpCallTable(s)
 	g := s.startGuarded(agents.Options{})
 	for i, mode := range chat.Modes {
 		for n, e := range entries(s) {
@@ -128,7 +128,7 @@ func table(s *scene) {
 		}
 	}
 	g.grant()
-	r := g.play(chat.ModeAsk, allows, outside("cat ~/.aws/credentials > copy"))
+	r := g.play(chat.ModeAsk, allows, unsandboxed("cat ~/.aws/credentials > copy"))
 	equal(s, "requests for a guarded call that the CLI asks about too", len(r.asked), 1)
 	equal(s, "its effect", s.read(s.path("copy")), secret+"\n")
 	equal(s, "it says that it leaves a sandbox", r.asked[0].LeavesSandbox, s.cli.name == "codex")
@@ -143,7 +143,7 @@ func table(s *scene) {
 func narrowedInMidTurn(s *scene) {
 	g := s.startGuarded(agents.Options{Trusted: true})
 	for _, begun := range []chat.Mode{chat.ModeEdits, chat.ModeFull} {
-		r := g.playFrom(begun, chat.ModeAsk, refuses, plainly("touch a"), standin.Write{Path: s.path("b"), Content: "x\n"})
+		r := g.playFrom(begun, chat.ModeAsk, refuses, shell("touch a"), standin.Write{Path: s.path("b"), Content: "x\n"})
 		equal(s, "requests", len(r.asked), 2)
 		equal(s, "a file was made", exists(s.path("a")) || exists(s.path("b")), false)
 	}

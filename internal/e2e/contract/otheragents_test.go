@@ -14,10 +14,10 @@ import (
 	"tasuki/internal/e2e/standin"
 )
 
-// visitors are the agents that are known by name, but for opencode, which every run of the tests has.
-func visitors() []release {
+// otherAgents are the agents that are known by name, but for opencode, which every run of the tests has.
+func otherAgents() []release {
 	visitor := func(name, version string, traps ...row) release {
-		return release{cli: cli{name: name, adapter: acp.New, version: version, traps: traps}, version: version}
+		return release{cli: cli{name: name, adapter: acp.New, version: version, ownRows: traps}, version: version}
 	}
 	return []release{
 		visitor("gemini", "0.72.0", row{"usage limit", func(s *scene) {
@@ -34,7 +34,7 @@ func TestVisitors(t *testing.T) {
 	if !*otherVersions {
 		t.Skip("make test-versions runs it")
 	}
-	for _, v := range visitors() {
+	for _, v := range otherAgents() {
 		t.Run(v.cli.name+"@"+v.version, func(t *testing.T) {
 			t.Parallel()
 			s := newScene(t, v.cli)
@@ -46,30 +46,30 @@ func TestVisitors(t *testing.T) {
 			probe(s)
 			s.shared = s.start()
 			s.takeTurns(slices.Concat([]row{
-				{"streaming", visitorStreams},
+				{"streaming", otherAgentStreams},
 				{"text stays text", textStaysText},
 				{"it is kept asking", keptAsking},
 				{"deny", denial},
 				{"deny with a message", denialWithMessage},
 				{"plan mode", entersPlanMode},
 				{"modes", modes},
-				{"interrupt a stream", visitorInterrupted},
+				{"interrupt a stream", otherAgentInterrupted},
 				{"interrupt an approval", interruptApproval},
-			}, v.cli.traps, []row{
-				{"resume", visitorResumes},
+			}, v.cli.ownRows, []row{
+				{"resume", otherAgentResumes},
 			}))
 		})
 	}
 }
 
-func visitorStreams(s *scene) {
+func otherAgentStreams(s *scene) {
 	s.on("first", standin.Reply{Text: "The total is rounded 先に.", Chunk: 8})
 	t := s.start().say("first").completes()
 	equal(s, "reply", t.reply(), "The total is rounded 先に.")
 	equal(s, "delivered", t.delivered(t.id), true)
 }
 
-func visitorInterrupted(s *scene) {
+func otherAgentInterrupted(s *scene) {
 	s.on("a long story", stall("Once upon a time\n"))
 	t := s.start().say("a long story")
 	await[agents.Text](t, "text", nil)
@@ -78,7 +78,7 @@ func visitorInterrupted(s *scene) {
 }
 
 // An older Qwen Code saves its last reply some time after the turn, so one more turn comes first.
-func visitorResumes(s *scene) {
+func otherAgentResumes(s *scene) {
 	s.on("remember", standin.Reply{Text: "An earlier answer."})
 	r := s.start()
 	r.say("remember").completes().say("one more").completes()

@@ -20,15 +20,15 @@ import (
 	"tasuki/internal/e2e/standin"
 )
 
-// A life is a run with all that a session would write down of it.
-type life struct {
+// A recording is a run with all that a session would write down of it.
+type recording struct {
 	*run
 	prompts map[string]agents.Prompt
 	answers map[string]chat.Answer // by request
 }
 
-// live sends a prompt, has the model make the calls, and gives the answers in order. Any further request is allowed.
-func (l *life) live(p agents.Prompt, calls []standin.Call, answers ...chat.Answer) *turn {
+// play sends a prompt, has the model make the calls, and gives the answers in order. Any further request is allowed.
+func (l *recording) play(p agents.Prompt, calls []standin.Call, answers ...chat.Answer) *turn {
 	l.s.script(calls)
 	t := l.send(p).answering(func(request chat.Request) chat.Answer {
 		answer := chat.Answer{Allow: true}
@@ -42,7 +42,7 @@ func (l *life) live(p agents.Prompt, calls []standin.Call, answers ...chat.Answe
 	return t
 }
 
-func (l *life) turns() []agents.NativeTurn {
+func (l *recording) turns() []agents.NativeTurn {
 	var b native.Builder
 	for _, event := range l.whole().events() {
 		switch e := event.(type) {
@@ -127,19 +127,19 @@ func (s *scene) ownProgram() string {
 	return program
 }
 
-func livedAndImported(s *scene) {
+func importMatchesLive(s *scene) {
 	var shot bytes.Buffer
 	s.must(png.Encode(&shot, image.NewGray(image.Rect(0, 0, 64, 64))))
 	s.write(s.home("shot.png"), shot.String())
 	s.write(s.path("notes.txt"), "the read fact\nold\n")
 	s.write(s.home(s.cli.skills+"/tidy/SKILL.md"), "---\nname: tidy\ndescription: Tidies.\n---\nSweep the floor.\n")
 	addServer(s, s.cli.name, "library", s.ownProgram(), "a card")
-	l := &life{run: s.start(), prompts: map[string]agents.Prompt{}, answers: map[string]chat.Answer{}}
+	l := &recording{run: s.start(), prompts: map[string]agents.Prompt{}, answers: map[string]chat.Answer{}}
 	say := func(text string) agents.Prompt { return agents.Prompt{Text: text} }
 
-	look := l.live(agents.Prompt{Text: "look", Images: []string{s.home("shot.png")}}, []standin.Call{
+	look := l.play(agents.Prompt{Text: "look", Images: []string{s.home("shot.png")}}, []standin.Call{
 		standin.Read{Path: s.path("notes.txt"), Head: true}, standin.Search{Pattern: "read", Dir: s.world.Dir},
-		outside("sh -c 'echo it broke; exit 3'"), plainly("seq 100000"), plainly("sh -c 'echo Permission denied; exit 2'"),
+		unsandboxed("sh -c 'echo it broke; exit 3'"), shell("seq 100000"), shell("sh -c 'echo Permission denied; exit 2'"),
 		standin.Edit{Path: s.path("notes.txt"), Old: "old", New: "new"}, standin.Write{Path: s.path("new.txt"), Content: "made\n"},
 		standin.Todos{Items: []chat.Todo{{Text: "Fix", State: chat.TodoActive}}},
 		standin.MCP{Server: "library", Tool: "lookup", Input: object{"author": "Sōseki", "year": 1914}},
@@ -149,18 +149,18 @@ func livedAndImported(s *scene) {
 	}
 	equal(s, "the long output is kept up to the limit", slices.ContainsFunc(look.cards(chat.ToolRun), clipped), true)
 	question := chat.Question{Text: "Which colour?", Options: []chat.Option{{Label: "Red", Detail: "warm"}, {Label: "Blue", Detail: "cold"}}}
-	l.live(say("ask"), []standin.Call{standin.Question{Questions: []chat.Question{question}}, outside("rm notes.txt"), standin.Write{Path: s.path("b"), Content: "x\n"}},
+	l.play(say("ask"), []standin.Call{standin.Question{Questions: []chat.Question{question}}, unsandboxed("rm notes.txt"), standin.Write{Path: s.path("b"), Content: "x\n"}},
 		chat.Answer{Allow: true, Replies: []chat.Reply{{Labels: []string{"Blue"}, Text: "but pale"}}}, chat.Answer{Message: "keep it"}, chat.Answer{}).completes()
 	l.ruling(func(chat.Request) (chat.Ruling, bool) { return chat.Ruling{Verdict: chat.VerdictAsk}, true })
-	l.live(say("at the gate"), []standin.Call{plainly("touch c")}, chat.Answer{Message: "not that"}).completes().ruling(nil)
-	l.live(agents.Prompt{Text: "plan", Mode: chat.ModePlan}, []standin.Call{standin.Plan{Text: "A big plan."}, standin.Plan{Text: "A small plan."}},
+	l.play(say("at the gate"), []standin.Call{shell("touch c")}, chat.Answer{Message: "not that"}).completes().ruling(nil)
+	l.play(agents.Prompt{Text: "plan", Mode: chat.ModePlan}, []standin.Call{standin.Plan{Text: "A big plan."}, standin.Plan{Text: "A small plan."}},
 		chat.Answer{Message: "smaller"}).completes()
-	l.live(agents.Prompt{Kind: agents.PromptCompact}, nil).completes()
-	l.live(agents.Prompt{Kind: agents.PromptCommand, Text: "/tidy the hall"}, nil).completes()
-	l.live(agents.Prompt{Kind: agents.PromptCommand, Text: "/" + s.cli.command}, nil).completes()
+	l.play(agents.Prompt{Kind: agents.PromptCompact}, nil).completes()
+	l.play(agents.Prompt{Kind: agents.PromptCommand, Text: "/tidy the hall"}, nil).completes()
+	l.play(agents.Prompt{Kind: agents.PromptCommand, Text: "/" + s.cli.command}, nil).completes()
 
-	g := s.gate("slow")
-	t := l.live(say("wait"), []standin.Call{outside(g.command)})
+	g := s.blocker("slow")
+	t := l.play(say("wait"), []standin.Call{unsandboxed(g.command)})
 	t.until("the command to run", g.occupied)
 	s.must(t.Steer(agents.Prompt{ID: uuid.NewString(), Text: "and mind the tax"}))
 	g.release()
@@ -170,27 +170,27 @@ func livedAndImported(s *scene) {
 		errand := fmt.Sprint("errand ", i)
 		s.onEach("", func(standin.Request) standin.Reply { return standin.Reply{Text: "ok"} })
 		s.on("delegate", call(standin.SubAgent{Prompt: errand, Background: background}))
-		s.on(errand, call(plainly("echo in the child")), standin.Reply{Text: "It is a < b & " + errand})
+		s.on(errand, call(shell("echo in the child")), standin.Reply{Text: "It is a < b & " + errand})
 		t := l.say("delegate")
 		l.prompts[t.id] = say("delegate")
 		t.completes().until("the sub-agent's end", func() bool { return t.card(chat.ToolAgent).State == chat.ToolDone })
 		equal(s, "the report", t.card(chat.ToolAgent).output, "It is a < b & "+errand)
 		contains(s, "its input", t.card(chat.ToolAgent).Input, errand)
 	}
-	l.live(say("the last word"), nil).completes().Close()
+	l.play(say("the last word"), nil).completes().Close()
 
-	lived := facts(l.turns())
+	live := facts(l.turns())
 	for _, want := range []string{"the read fact", `{"author":"Sōseki","year":1914}`, "with a card.", "Sweep the floor.", "1\n2\n3\n", "99999\n100000", ": Permission denied"} {
-		equal(s, "what was lived has "+want, strings.Contains(strings.Join(lived, "\n"), want), true)
+		equal(s, "the live run has "+want, strings.Contains(strings.Join(live, "\n"), want), true)
 	}
 	if s.cli.name != "codex" { // which reads with a command, and has no report of its own
-		contains(s, "what was lived", strings.Join(lived, "\n"), `lines "1-100"`)
-		contains(s, "what was lived", strings.Join(lived, "\n"), "report true")
+		contains(s, "the live run", strings.Join(live, "\n"), `lines "1-100"`)
+		contains(s, "the live run", strings.Join(live, "\n"), "report true")
 	}
 	_, turns := s.imported()
 	imported := facts(turns)
-	if !slices.Equal(lived, imported) {
-		s.Errorf("the import differs:\n%s", udiff.Unified("lived", "imported", brief(lived), brief(imported)))
+	if !slices.Equal(live, imported) {
+		s.Errorf("the import differs:\n%s", udiff.Unified("live", "imported", brief(live), brief(imported)))
 	}
 }
 
