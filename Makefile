@@ -34,7 +34,7 @@ test-all: test
 
 # The core of the contract on older CLIs and on other ACP agents, which it installs. ARGS=-all runs every row.
 test-versions:
-	go test -count=1 -timeout 40m ./internal/e2e/contract -run 'TestVersions|TestVisitors' -versions $(ARGS)
+	go test -count=1 -timeout 40m ./internal/e2e/contract -run 'TestVersions|TestOtherAgents' -versions $(ARGS)
 
 # The Windows build under Wine. Left out are a test that is too slow there, one that needs symbolic links, and one that shows a Unix path.
 NOT_UNDER_WINE := TestModel|TestAModeDecidesOpenRequestsButNoQuestion|TestLongTargets

@@ -21,16 +21,16 @@ type Bucket struct {
 	Window time.Duration // The window's length, or zero if that is not known.
 }
 
-// Binding returns the fullest of the buckets that limit all use, and whether there is one.
-func Binding(buckets []Bucket) (binding Bucket, found bool) {
+// FullestBucket returns the fullest of the buckets that limit all use, and whether there is one.
+func FullestBucket(buckets []Bucket) (fullest Bucket, found bool) {
 	for _, b := range buckets {
-		fuller := b.Percent > binding.Percent
-		lastsLonger := b.Percent == binding.Percent && b.Resets.After(binding.Resets)
+		fuller := b.Percent > fullest.Percent
+		lastsLonger := b.Percent == fullest.Percent && b.Resets.After(fullest.Resets)
 		if b.Name == "" && (!found || fuller || lastsLonger) {
-			binding, found = b, true
+			fullest, found = b, true
 		}
 	}
-	return binding, found
+	return fullest, found
 }
 
 // NewBucket takes a percentage as a CLI gives it.

@@ -12,10 +12,10 @@ import (
 )
 
 // TooOld reports whether a version is before Oldest. A version that cannot be read is not too old.
-func (i Info) TooOld(version string) bool { return Before(version, i.Oldest) }
+func (i Info) TooOld(version string) bool { return VersionBefore(version, i.Oldest) }
 
-// Before reports whether a version is known to be earlier than another.
-func Before(version, other string) bool {
+// VersionBefore reports whether a version is known to be earlier than another.
+func VersionBefore(version, other string) bool {
 	have := versionNumbers(version)
 	return have != nil && slices.Compare(have, versionNumbers(other)) < 0
 }

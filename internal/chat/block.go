@@ -45,6 +45,9 @@ type Block struct {
 	stream strings.Builder
 }
 
+// OpensExchange reports whether the block is a message that was not sent into a running turn.
+func (b *Block) OpensExchange() bool { return b.Kind == BlockUser && !b.Steer }
+
 // Append adds to Text at a cost that does not grow with its length.
 func (b *Block) Append(text string) {
 	if b.stream.String() != b.Text {

@@ -154,13 +154,13 @@ type PastUndo struct {
 
 // A MergePlan is all that a merge would bring into the history of Base. Paths are relative to the repository's top.
 type MergePlan struct {
-	Commits     []string     // newest first, each as its hash and subject
-	Changes     []FileChange // the sum of the commits and the uncommitted work
-	Passing     []string     // files that are in one of the commits, though not in that sum
-	Uncommitted []string     // the files of the commit that the merge can make first
-	Copies      []string     // files that worktree_copy brought, and that one of the commits holds
-	Marked      []string     // files with conflict markers, which keep the merge from going ahead
-	Concludes   bool         // that commit concludes the resolving of a conflict
+	Commits       []string     // newest first, each as its hash and subject
+	Changes       []FileChange // the sum of the commits and the uncommitted work
+	OnlyInCommits []string     // files that are in one of the commits, though not in that sum
+	Uncommitted   []string     // the files of the commit that the merge can make first
+	Copies        []string     // files that worktree_copy brought, and that one of the commits holds
+	Marked        []string     // files with conflict markers, which keep the merge from going ahead
+	Concludes     bool         // that commit concludes the resolving of a conflict
 }
 
 // Empty reports whether there is nothing to merge.

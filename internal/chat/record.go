@@ -52,7 +52,7 @@ func recordType(name RecordType) RecordType {
 }
 
 // A Record is one line of a journal. Apart from an undo, a redo and a checkpoint, no
-// record refers to anything before the last one that StartsPage.
+// record refers to anything before the last one that OpensExchange.
 type Record struct {
 	V    int        `json:"v"`
 	Seq  int64      `json:"seq"`
@@ -127,8 +127,8 @@ type Item struct {
 	Read func() (*Block, error)
 }
 
-// StartsPage reports whether the record is a message that opens a new exchange.
-func (r Record) StartsPage() bool { return r.Type == RecordUserInput && !r.Steer }
+// OpensExchange reports whether the record is a message that opens a new exchange.
+func (r Record) OpensExchange() bool { return r.Type == RecordUserInput && !r.Steer }
 
 // A Place is where a session works.
 type Place struct {

@@ -74,6 +74,9 @@ type Usage struct {
 	Window  int64 `json:"window,omitempty"`  // the most that it holds
 }
 
+// NearlyFull is the percentage from which a quota or a context is worth a warning, and another agent is offered first.
+const NearlyFull = 90
+
 // A Quota is the fullest of an account's usage windows.
 type Quota struct {
 	Percent int       `json:"percent"`

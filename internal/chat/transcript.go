@@ -84,7 +84,7 @@ func (t *Transcript) amend(r Record) {
 // turn went on without one, on the switch.
 func (t *Transcript) noteHandoff(size *HandoffSize) {
 	for _, b := range slices.Backward(t.lastExchange()) {
-		if b.Kind == BlockSwitch || b.Kind == BlockUser && !b.Steer {
+		if b.Kind == BlockSwitch || b.OpensExchange() {
 			b.HandoffSize = size
 			b.Rev++
 			return
@@ -95,7 +95,7 @@ func (t *Transcript) noteHandoff(size *HandoffSize) {
 // lastExchange returns the blocks from the message that opened the newest exchange.
 func (t *Transcript) lastExchange() []*Block {
 	for i, b := range slices.Backward(t.Blocks) {
-		if b.Kind == BlockUser && !b.Steer {
+		if b.OpensExchange() {
 			return t.Blocks[i:]
 		}
 	}

@@ -100,7 +100,7 @@ func (t *textPrinter) notice(agent string, n *chat.Notice) {
 
 func (t *textPrinter) retry(agent string, r agents.Retrying) error {
 	if t.progress {
-		t.note(i18n.StripRetrying.F(chat.AgentTitle(agent), r.Attempt, r.Detail))
+		t.note(i18n.ActivityRetrying.F(chat.AgentTitle(agent), r.Attempt, r.Detail))
 	}
 	return nil
 }

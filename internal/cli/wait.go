@@ -84,10 +84,10 @@ func (p *program) awaitIdle(ctx context.Context, id string) error {
 func newestExchange(page store.Page) (records []chat.Record, last api.Snapshot) {
 	last.State = page.State
 	for _, r := range page.Records {
-		if r.StartsPage() || r.Type == chat.RecordUndo {
+		if r.OpensExchange() || r.Type == chat.RecordUndo {
 			records, last.Failure = nil, nil
 		}
-		if r.StartsPage() || records != nil {
+		if r.OpensExchange() || records != nil {
 			records = append(records, r)
 		}
 		switch {

@@ -106,8 +106,8 @@ func (s *scene) addToJournal(id, agent string, kind chat.ToolKind, output string
 	s.must(w.Close())
 }
 
-// handOver switches a copy of a session to an agent, which greps the record once. It returns the handoff, and what the call found.
-func (s *scene) handOver(id, agent, mode string) (text, found string) {
+// switchCopy switches a copy of a session to an agent, which greps the record once. It returns the handoff, and what the call found.
+func (s *scene) switchCopy(id, agent, mode string) (text, found string) {
 	s.Helper()
 	// A CLI puts words of its own round an image, so the prompt is known by no start.
 	s.script("", func(r standin.Request) standin.Reply {
@@ -141,14 +141,14 @@ func TestEveryFactReachesTheNextAgent(t *testing.T) {
 			s.addToJournal(id, from, chat.ToolFetch, "fact-fetch", 1)
 			others := slices.DeleteFunc(slices.Clone(agentNames), func(name string) bool { return name == from })
 			for _, to := range others {
-				text, found := s.handOver(id, to, "ask")
+				text, found := s.switchCopy(id, to, "ask")
 				s.contains(to+"'s handoff", text, facts(factsInPrompt)...)
 				s.lacks(to+"'s handoff", text, "fact-mcp", "fact-fetch")
 				s.contains("what "+to+" found", found, facts(factsInPrompt, factsInRecord, []string{"fetch"})...)
 			}
 			s.addToJournal(id, from, chat.ToolRun, strings.Repeat("A line of later work.\n", 480), 1000)
 			for _, to := range others {
-				text, found := s.handOver(id, to, "plan")
+				text, found := s.switchCopy(id, to, "plan")
 				s.contains(to+"'s handoff behind 10 MB", text, "fact-typed")
 				s.contains("what "+to+" found behind 10 MB", found, facts(factsInPrompt, factsInRecord, []string{"fetch"})...)
 			}
@@ -157,7 +157,7 @@ func TestEveryFactReachesTheNextAgent(t *testing.T) {
 			s.must(err)
 			s.must(s.store().Session(id).Delete(nil))
 			imported := strings.TrimSpace(s.tasuki("import", from, state.Agents[from].Native))
-			text, found := s.handOver(imported, others[0], "ask")
+			text, found := s.switchCopy(imported, others[0], "ask")
 			known := factsInPrompt[:len(factsInPrompt)-1] // no CLI knows what its commands changed
 			s.contains("the import's handoff", text, facts(known)...)
 			s.contains("the import's record", found, facts(known, factsInRecord)...)
@@ -191,7 +191,7 @@ func TestAnUndoAndAForkKeepWhatWasRead(t *testing.T) {
 	}
 }
 
-func TestASessionWithAHoleIsHandedOver(t *testing.T) {
+func TestASessionWithAHoleGetsAHandoff(t *testing.T) {
 	for agent, history := range map[string]string{"claude": ".claude/projects/*/*.jsonl", "codex": ".codex/sessions/*/*/*/*.jsonl", "grok": ".grok/sessions/*/*/chat_history.jsonl"} {
 		t.Run(agent, func(t *testing.T) {
 			s := newScene(t)
@@ -202,7 +202,7 @@ func TestASessionWithAHoleIsHandedOver(t *testing.T) {
 			s.tasuki("run", "--continue", "second")
 			s.must(os.WriteFile(files[0], []byte(earlier), 0o600))
 			s.contains("what run says", s.pipe("", "run", "--continue", "third").stderr, "has lost some turns")
-			s.contains("the handoff", handedOver(s.lastTurn()), "heard second.")
+			s.contains("the handoff", handoffIn(s.lastTurn()), "heard second.")
 			s.equal("the next run", s.pipe("", "run", "--continue", "fourth").stderr+s.lastTurn().Prompt, "fourth")
 		})
 	}

@@ -40,7 +40,7 @@ func TestCompactAndForkThroughAReopen(t *testing.T) {
 	for _, agent := range agentNames {
 		w.switchTo(agent)
 		w.say("forked " + agent)
-		s.contains("the handoff", handedOver(s.lastTurn()), "to claude\na。", "Codex heard to codex")
+		s.contains("the handoff", handoffIn(s.lastTurn()), "to claude\na。", "Codex heard to codex")
 		s.lacks("what "+agent+" has", s.lastTurn().History, "to grok")
 	}
 	w.exit()

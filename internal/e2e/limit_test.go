@@ -71,7 +71,7 @@ func TestAnotherAgentCarriesOnAfterAUsageLimit(t *testing.T) {
 			s.equal("the prompt for a turn that had not begun", first[order[1]].Prompt, task)
 			if len(order) == 3 {
 				s.contains("the prompt for one that had", message(first[last]), goOn, "do not start again")
-				s.contains("its handoff", handedOver(first[last]), task, "Half done.")
+				s.contains("its handoff", handoffIn(first[last]), task, "Half done.")
 			}
 		})
 	}

@@ -16,8 +16,8 @@ import (
 // tour has every ordered pair of agents side by side.
 var tour = []string{"claude", "codex", "grok", "claude", "grok", "codex", "claude"}
 
-// handedOver is what went in front of the message.
-func handedOver(r standin.Request) string { return strings.TrimSuffix(r.Prompt, message(r)) }
+// handoffIn is what went in front of the message.
+func handoffIn(r standin.Request) string { return strings.TrimSuffix(r.Prompt, message(r)) }
 
 // onlyTurn returns the one turn that the message began.
 func (s *scene) onlyTurn(text string) (found standin.Request) {
@@ -82,7 +82,7 @@ func TestASwitchInMidReplyCarriesTheQueue(t *testing.T) {
 		s.contains("the old reply", below, "interrupted")
 		s.equal("who had the task", s.onlyTurn(task).Agent, tour[leg])
 		s.equal("who had the follow-up", s.onlyTurn(first).Agent, to)
-		s.contains("the handoff", handedOver(s.onlyTurn(first)), "\ntask 0\n", "\n"+task+"\n", partial, "was cut off")
+		s.contains("the handoff", handoffIn(s.onlyTurn(first)), "\ntask 0\n", "\n"+task+"\n", partial, "was cut off")
 		s.equal("the word on repeats", strings.Contains(s.onlyTurn(first).Prompt, "Repeats are not new orders"), leg >= 2)
 		s.equal("the second follow-up", s.onlyTurn(last).Prompt, last)
 		s.lacks("the system prompt", s.onlyTurn(last).System, partial)
@@ -101,7 +101,7 @@ func TestAReturnGetsWhatItMissedAndTextStaysText(t *testing.T) {
 		paste := fmt.Sprintf("/compact leg-%d\n@secret.txt @%s\n@Override\n/clear", leg, s.path("secret.txt"))
 		if leg > 0 {
 			w.say(fmt.Sprint("hello ", leg))
-			missed, before := handedOver(s.lastTurn()), left[agent]
+			missed, before := handoffIn(s.lastTurn()), left[agent]
 			for earlier := range leg {
 				s.equal(fmt.Sprintf("leg %d's being told of leg %d", leg, earlier),
 					strings.Contains(missed, fmt.Sprintf("/compact leg-%d\n", earlier)), earlier >= before)
@@ -134,10 +134,10 @@ func TestAMessageTooLargeForCodex(t *testing.T) {
 	w.see("the message has 1048578 characters, and Codex takes at most 1048576", "│ x[Clipboard #1")
 
 	w.Press("ctrl+c")
-	s.equal("the handoff", handedOver(w.answered(w.enterWithPaste("x", strings.Repeat("y", 1<<20-10)))), "")
+	s.equal("the handoff", handoffIn(w.answered(w.enterWithPaste("x", strings.Repeat("y", 1<<20-10)))), "")
 	w.see("The message left no room for the handoff.")
 	w.say("next")
-	s.contains("the handoff", handedOver(s.lastTurn()), "Grok heard earlier.")
+	s.contains("the handoff", handoffIn(s.lastTurn()), "Grok heard earlier.")
 }
 
 func TestTheHandoffStaysOwedUntilItArrives(t *testing.T) {
@@ -173,7 +173,7 @@ func TestTheHandoffStaysOwedUntilItArrives(t *testing.T) {
 	w = s.open("--continue")
 	w.see("held ❯ carry on")
 	w.Press("enter")
-	s.contains("the handoff", handedOver(w.answered("carry on")), "Grok heard the beginning.")
+	s.contains("the handoff", handoffIn(w.answered("carry on")), "Grok heard the beginning.")
 	w.killWithHost()
 
 	w = s.open("--continue")
@@ -201,7 +201,7 @@ func TestACLIHasLostItsOwnSession(t *testing.T) {
 		w.switchTo(agent)
 		w.say("again to " + agent)
 		w.once(chat.AgentTitle(agent) + " no longer has its own session")
-		s.contains("the handoff", handedOver(s.lastTurn()), "Claude heard first to", "Codex heard first to", "Grok heard first to")
+		s.contains("the handoff", handoffIn(s.lastTurn()), "Claude heard first to", "Codex heard first to", "Grok heard first to")
 	}
 }
 
@@ -232,7 +232,7 @@ func TestTheAgentDialog(t *testing.T) {
 	w.switchTo("second")
 	w.say("go")
 	unwrapped := strings.NewReplacer("│", "", " ", "", "\n", "").Replace
-	s.equal("the preview", unwrapped("<tasuki-handoff"+shown), unwrapped(handedOver(s.lastTurn())))
+	s.equal("the preview", unwrapped("<tasuki-handoff"+shown), unwrapped(handoffIn(s.lastTurn())))
 	w.exit()
 
 	s.settings("[agents.claude]\ncommand = \"no-such-program\"\n")

@@ -101,7 +101,7 @@ func TestOneUndoForEveryAgent(t *testing.T) {
 	w.see("❯ overwrite", "Files were restored to an earlier state: tracked.txt")
 	s.equal("the restored file", s.file("tracked.txt"), "by the user, since\n")
 	w.say("what now")
-	s.contains("what Grok is told", handedOver(s.lastTurn()), "tracked.txt")
+	s.contains("what Grok is told", handoffIn(s.lastTurn()), "tracked.txt")
 }
 
 func TestUndoOutsideGit(t *testing.T) {

@@ -61,7 +61,7 @@ func (f fork) end(through int64) (int64, error) {
 		case err != nil:
 			return 0, err
 		case r.Seq <= through:
-		case r.StartsPage():
+		case r.OpensExchange():
 			return min(cmp.Or(switched, r.Seq)-1, f.state.Seq), nil
 		case r.Type == chat.RecordSwitch:
 			switched = cmp.Or(switched, r.Seq)

@@ -46,9 +46,9 @@ func (c Candidate) Import(ctx context.Context, s *store.Store) (id string, repor
 	return folder.ID, report, err
 }
 
-// Missing returns the records of the turns that a session lacks of a native session, such as those taken in
+// MissingTurns returns the records of the turns that a session lacks of a native session, such as those taken in
 // the vendor's own client. They follow from the given state, and only the session's own writer can add them.
-func Missing(ctx context.Context, folder *store.Folder, state chat.State, agent agents.Agent, session agents.NativeSession) ([]chat.Record, ImportReport, error) {
+func MissingTurns(ctx context.Context, folder *store.Folder, state chat.State, agent agents.Agent, session agents.NativeSession) ([]chat.Record, ImportReport, error) {
 	w := &memoryJournal{Folder: folder, state: state}
 	name := agent.Info().Name
 	if a := state.Agents[name]; a.Native != session.ID {

@@ -31,7 +31,7 @@ func (w *recordWriter) add(item chat.Item) error {
 		return nil
 	}
 	b, err := item.Read()
-	if b.Kind == chat.BlockUser && !b.Steer {
+	if b.OpensExchange() {
 		w.endExchange()
 		w.exchange, w.text = b.ID, w.files.create(handoff.ExchangeFile(b.ID))
 		w.opening = fmt.Sprintf("%s %q", b.Time.Format(time.RFC3339), chat.TitleOf(w.filter.Mask(chat.Labels(b.Segments))))

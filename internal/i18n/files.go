@@ -75,13 +75,13 @@ var (
 
 // Merging a worktree.
 var (
-	MergeInto        = Text{"Merge into %s…", "%s にマージする…"}
-	NothingToMerge   = Text{"There is nothing to merge.", "マージする変更はありません。"}
-	MergeCommits     = Text{"Commits:", "コミット:"}
-	MergeUncommitted = Text{"To be committed first:", "先にコミットするファイル:"}
-	MergePassing     = Text{"Also in those commits, though not in the result:", "結果には残りませんが、コミットには含まれるファイル:"}
-	MergeCopies      = Text{"These came from worktree_copy, and one of the commits holds them:", "worktree_copy でコピーしたファイルがコミットに含まれています:"}
-	HintMerge        = Text{"commit and merge", "コミットしてマージ"}
-	Merging          = Text{"Merging…", "マージしています…"}
-	MergeRefused     = Text{"Nothing was merged", "マージしていません"}
+	MergeInto          = Text{"Merge into %s…", "%s にマージする…"}
+	NothingToMerge     = Text{"There is nothing to merge.", "マージする変更はありません。"}
+	MergeCommits       = Text{"Commits:", "コミット:"}
+	MergeUncommitted   = Text{"To be committed first:", "先にコミットするファイル:"}
+	MergeOnlyInCommits = Text{"Also in those commits, though not in the result:", "結果には残りませんが、コミットには含まれるファイル:"}
+	MergeCopies        = Text{"These came from worktree_copy, and one of the commits holds them:", "worktree_copy でコピーしたファイルがコミットに含まれています:"}
+	HintMerge          = Text{"commit and merge", "コミットしてマージ"}
+	Merging            = Text{"Merging…", "マージしています…"}
+	MergeRefused       = Text{"Nothing was merged", "マージしていません"}
 )

@@ -75,10 +75,10 @@ var (
 		chat.PullMerged:        {"merged", "マージ済み"},
 		chat.PullClosed:        {"closed", "クローズ"},
 	}
-	StripSetup   = Text{"Setting the worktree up…", "ワークツリーをセットアップしています…"}
-	MarkWorktree = Text{"worktree", "ワークツリー"}
-	MarkUnmerged = Text{"unmerged", "未マージ"}
-	LinkCopied   = Text{"No browser could be opened, so the address is on the clipboard.", "ブラウザを開けなかったため、URL をクリップボードにコピーしました。"}
+	ActivitySetup = Text{"Setting the worktree up…", "ワークツリーをセットアップしています…"}
+	MarkWorktree  = Text{"worktree", "ワークツリー"}
+	MarkUnmerged  = Text{"unmerged", "未マージ"}
+	LinkCopied    = Text{"No browser could be opened, so the address is on the clipboard.", "ブラウザを開けなかったため、URL をクリップボードにコピーしました。"}
 
 	HintCommit     = Text{"commit", "コミット"}
 	HintFiles      = Text{"files", "ファイル"}

@@ -25,14 +25,14 @@ var (
 	AgentBack    = Text{"%s is back", "%s が使えるようになりました"}
 	TasksRunning = Plural{"%d task (/tasks)", "%d tasks (/tasks)", "タスク %d 件 (/tasks)"}
 
-	StripUnreadable = Text{"The history is safe, but cannot be read just now. Messages are held until it is back. %v", "履歴は失われていませんが、今は読み込めません。読み込めるまでメッセージは保留します。%v"}
-	StripNotSaved   = Text{"Not saved yet; trying again. %v", "未保存です。保存を再試行しています。%v"}
-	StripRetrying   = Text{"%s is retrying (%d) %s", "%s が再試行しています (%d 回目) %s"}
-	StripWaiting    = Text{"%s goes on at %s.", "%s は %s に再開します。"}
-	StripOpinion    = Text{"Asking %s for a second opinion…", "%s に意見を聞いています…"}
-	StripShell      = Text{"Running your command…", "コマンドを実行しています…"}
-	StripQueued     = Text{"queued", "送信待ち"}
-	StripHeld       = Text{"held", "保留中"}
+	ActivityUnreadable = Text{"The history is safe, but cannot be read just now. Messages are held until it is back. %v", "履歴は失われていませんが、今は読み込めません。読み込めるまでメッセージは保留します。%v"}
+	ActivityNotSaved   = Text{"Not saved yet; trying again. %v", "未保存です。保存を再試行しています。%v"}
+	ActivityRetrying   = Text{"%s is retrying (%d) %s", "%s が再試行しています (%d 回目) %s"}
+	ActivityWaiting    = Text{"%s goes on at %s.", "%s は %s に再開します。"}
+	ActivityOpinion    = Text{"Asking %s for a second opinion…", "%s に意見を聞いています…"}
+	ActivityShell      = Text{"Running your command…", "コマンドを実行しています…"}
+	ActivityQueued     = Text{"queued", "送信待ち"}
+	ActivityHeld       = Text{"held", "保留中"}
 
 	ScreenDamaged       = Plural{"%d line of the history could not be read, and was skipped. The file is unchanged.", "%d lines of the history could not be read, and were skipped. The file is unchanged.", "履歴のうち %d 行を読み取れなかったため、読み飛ばしました。ファイルは変更していません。"}
 	ScreenPressAgain    = Text{"Press it again to leave.", "もう一度押すと終了します。"}

@@ -10,9 +10,9 @@ var (
 	SessionNothingToCompact  = Text{"%s has nothing to compact yet", "%s には、まだ圧縮する内容がありません"}
 	SessionNotLoaded         = Text{"the history has not been read yet", "履歴をまだ読み込めていません"}
 	SessionOutboxDamaged     = Text{"the saved draft and queue were damaged; the file is kept in the session's folder", "保存済みの下書きと送信待ちが破損していました。ファイルはセッションのフォルダに残しています"}
-	SessionNobodyToAsk       = Text{"no other agent is ready to give a second opinion", "意見を聞けるエージェントがほかにいません"}
+	SessionNoAgentForOpinion = Text{"no other agent is ready to give a second opinion", "意見を聞けるエージェントがほかにいません"}
 	SessionNotReadOnly       = Text{"%s cannot be kept from changing files, so it gives no second opinions", "%s は読み取り専用で実行できないため、意見を聞けません"}
-	SessionStillAsking       = Text{"%s is still working on the last question", "%s は前の質問に回答中です"}
+	SessionOpinionPending    = Text{"%s is still working on the last question", "%s は前の質問に回答中です"}
 	SessionNothingToReview   = Text{"there are no changes to review; add a question", "レビューする変更がありません。質問を添えてください"}
 	HandoffMasked            = Text{"secrets masked: %d", "伏せた秘密情報: %d 件"}
 	SessionNoRecord          = Text{"the record that agents look earlier work up in could not be written: %v", "エージェントが過去の作業を調べるための記録を書き込めませんでした: %v"}
@@ -21,7 +21,7 @@ var (
 	SessionPlanStale         = Text{"the conversation has moved on; try again", "会話が先に進みました。もう一度実行してください"}
 	SessionWorktreeUntrusted = Text{"a worktree needs a trusted folder; add --trust, or trust it in /permissions", "ワークツリーの作成にはフォルダの信頼が必要です。--trust を付けるか、/permissions で信頼してください"}
 	SessionTrustUnanswered   = Text{"no agent starts until you have said whether to trust this folder", "このフォルダを信頼するかどうかを選ぶまで、エージェントは起動しません"}
-	SessionNoRoomToAsk       = Text{"the question leaves %s no room for the conversation; shorten it", "質問が長く、%s に会話を渡せません。質問を短くしてください"}
+	SessionNoRoomForOpinion  = Text{"the question leaves %s no room for the conversation; shorten it", "質問が長く、%s に会話を渡せません。質問を短くしてください"}
 	SessionUnknownCommand    = Text{"the session does not know the command %s", "セッションはコマンド %s を知りません"}
 	SessionFolderGone        = Text{"the session's folder %s is no longer there", "セッションのフォルダ %s が見つかりません"}
 	SessionClosed            = Text{"the session ended before it answered; try again", "応答の前にセッションが終了しました。もう一度実行してください"}

@@ -41,7 +41,7 @@ func (s *Session) withCheckout(ctx context.Context, work func(context.Context, v
 
 // recordDone writes down work that has been done, even if it has been interrupted since.
 func (s *Session) recordDone(records ...chat.Record) error {
-	return s.dispatch(context.Background(), machine.Done{Records: records})
+	return s.dispatch(context.Background(), machine.GitWorkDone{Records: records})
 }
 
 func noticeOf(kind chat.NoticeKind, detail string) chat.Record {

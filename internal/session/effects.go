@@ -30,7 +30,7 @@ func (s *Session) run(effect machine.Effect) {
 	case machine.FindAgents:
 		s.background(func() error {
 			ready := s.manager.ready(s.ctx, e.Candidates)
-			if e.ByRoom {
+			if e.ByQuotaLeft {
 				ready = s.manager.byQuotaLeft(s.ctx, ready)
 			}
 			s.inbox.Put(machine.AgentsFound{ID: e.ID, Ready: ready})

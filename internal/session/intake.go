@@ -77,7 +77,7 @@ func (s *Session) handleEvent(m runEvent) {
 	for range m.slots {
 		<-m.link.pendingEvents
 	}
-	var in machine.RunInput = machine.Said{Event: m.event}
+	var in machine.RunInput = machine.AgentEvent{Event: m.event}
 	switch e := m.event.(type) {
 	case agents.Calling:
 		in = s.examine(m.link, e.Call, true)

@@ -52,7 +52,7 @@ func (s *Session) opinionPrompt(ctx context.Context, e machine.StartOpinion, to 
 	prompt.Text = promptOpinion + prompt.Text
 	h, err := s.prependHandoff(ctx, &prompt, e.Handoff, to, at)
 	if errors.Is(err, handoff.ErrNoRoom) {
-		err = i18n.SessionNoRoomToAsk.Err(chat.AgentTitle(e.Handoff.Agent))
+		err = i18n.SessionNoRoomForOpinion.Err(chat.AgentTitle(e.Handoff.Agent))
 	}
 	h.Masked += masked
 	return prompt, &h.HandoffSize, err

@@ -7,14 +7,11 @@ import (
 	"time"
 
 	"tasuki/internal/agents"
+	"tasuki/internal/chat"
 	"tasuki/internal/crash"
 )
 
-const (
-	quotaTimeout = 8 * time.Second
-	// littleRoom is the share of a quota, in percent, from which another agent is offered first.
-	littleRoom = 90
-)
+const quotaTimeout = 8 * time.Second
 
 // Quota reads the usage windows of an agent's account from its CLI, with no model call. It is nil for one that does not tell.
 func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
@@ -31,8 +28,8 @@ func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
 	ctx, cancel := context.WithTimeout(ctx, quotaTimeout)
 	defer cancel()
 	buckets, _ := reader.Quota(ctx) // a probe says what is wrong with an agent
-	if binding, found := agents.Binding(buckets); found {
-		_ = g.Store.SetQuota(name, binding.Quota) // it is only for the first screen
+	if fullest, found := agents.FullestBucket(buckets); found {
+		_ = g.Store.SetQuota(name, fullest.Quota) // it is only for the first screen
 	}
 	return buckets
 }
@@ -43,8 +40,8 @@ func (g *Manager) byQuotaLeft(ctx context.Context, names []string) (ordered []st
 	var reading sync.WaitGroup
 	for i, name := range names {
 		reading.Go(crash.Guard(func() {
-			binding, _ := agents.Binding(g.Quota(ctx, name))
-			used[i] = binding.Percent
+			fullest, _ := agents.FullestBucket(g.Quota(ctx, name))
+			used[i] = fullest.Percent
 		}))
 	}
 	reading.Wait()
@@ -52,7 +49,7 @@ func (g *Manager) byQuotaLeft(ctx context.Context, names []string) (ordered []st
 	for i, name := range names {
 		switch {
 		case used[i] >= 100:
-		case used[i] >= littleRoom && !slices.Contains(g.Settings.Fallback, name):
+		case used[i] >= chat.NearlyFull && !slices.Contains(g.Settings.Fallback, name):
 			tight = append(tight, name)
 		default:
 			ordered = append(ordered, name)

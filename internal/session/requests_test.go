@@ -66,7 +66,7 @@ func TestAModeDecidesOpenRequestsButNoQuestion(t *testing.T) {
 	})
 }
 
-func TestADenialIsHandedOver(t *testing.T) {
+func TestADenialIsInTheHandoff(t *testing.T) {
 	withWindow(t, func(r *rig, w *window) {
 		w.send("one")
 		p := r.ann.run().say(approval("1", "rm -r build"))
@@ -118,13 +118,13 @@ func TestPlans(t *testing.T) {
 		equal(r, "mode", w.State.Mode, chat.ModePlan)
 	})
 	planned("handed over", func(r *rig, w *window, p *process) {
-		w.do(func() { w.command(api.HandPlan{Request: w.Requests[0].Key, Agent: "bob"}) })
+		w.do(func() { w.command(api.DelegatePlan{Request: w.Requests[0].Key, Agent: "bob"}) })
 		r.got(r.bob, machine.PromptPlan+"1. Round last")
 		equal(r, "mode, closed, answers", []any{r.bob.run().prompt().Mode, p.closed, len(p.answers)}, []any{chat.ModeAsk, true, 0})
 	})
 	planned("handed to nobody, then to its author", func(r *rig, w *window, p *process) {
-		w.do(func() { w.command(api.HandPlan{Request: w.Requests[0].Key, Agent: "dan"}) })
-		w.do(func() { w.command(api.HandPlan{Request: w.Requests[0].Key, Agent: "ann"}) })
+		w.do(func() { w.command(api.DelegatePlan{Request: w.Requests[0].Key, Agent: "dan"}) })
+		w.do(func() { w.command(api.DelegatePlan{Request: w.Requests[0].Key, Agent: "ann"}) })
 		equal(r, "answer", p.answers["p"], chat.Answer{Allow: true, Mode: chat.ModeAsk})
 		p.finish("done")
 		r.got(r.ann, "one")

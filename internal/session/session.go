@@ -161,7 +161,7 @@ func (s *Session) handle(m message) {
 	case dispatched:
 		s.replies = append(s.replies, reply{m.result, s.step(m.input)})
 	case viewRequest:
-		v := view{notSaved: s.flush(true), notIdle: s.machine.Idle(), Snapshot: s.snapshot(), work: s.work}
+		v := view{notSaved: s.flush(true), notIdle: s.machine.CheckIdle(), Snapshot: s.snapshot(), work: s.work}
 		v.handoff, v.owed = s.machine.NextHandoff(m.agent)
 		m.result <- v
 	case runEvent:

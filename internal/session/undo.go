@@ -74,7 +74,7 @@ func (s *Session) planUndo(ctx context.Context, message int64) (*undoPlan, error
 	plan.message, err = s.folder.RecordAt(message)
 	if err != nil {
 		return nil, err
-	} else if !plan.message.StartsPage() || state.Hidden(message) {
+	} else if !plan.message.OpensExchange() || state.Hidden(message) {
 		return nil, i18n.SessionPlanStale.Err()
 	}
 	err = s.withHistory(ctx, state, message, func(h workspace.Histories) error {

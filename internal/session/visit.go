@@ -104,7 +104,7 @@ func (c *conn) endVisit() (turns int, err error) {
 	v, err := s.savedView(s.ctx)
 	if err == nil {
 		var report history.ImportReport
-		ended.Records, report, err = history.Missing(s.ctx, s.folder, v.State, left.agent, left.session)
+		ended.Records, report, err = history.MissingTurns(s.ctx, s.folder, v.State, left.agent, left.session)
 		turns = report.Added
 	}
 	if errors.Is(err, agents.ErrSessionLost) { // the CLI does not store a session in which nothing was said

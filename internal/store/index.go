@@ -98,7 +98,7 @@ func (x *index) catchUp(ctx context.Context, outline *Outline, title string) err
 		if err != nil {
 			return err
 		}
-		if b.Kind == chat.BlockUser && !b.Steer {
+		if b.OpensExchange() {
 			x.Exchange, x.Settled = b.ID, len(list.text)
 			if ctx.Err() != nil {
 				break

@@ -32,7 +32,7 @@ func TestPagesJoinUpToTheWholeJournal(t *testing.T) {
 	same(t, "streamed", collect(f.Records()), sc.records)
 	same(t, "blocks", collect(f.Blocks()), chat.Fold(sc.records))
 	same(t, "state", tail.State, foldState(sc.records))
-	if !tail.Records[0].StartsPage() || tail.End-tail.Older.Offset < pageBytes || tail.Damaged > 0 {
+	if !tail.Records[0].OpensExchange() || tail.End-tail.Older.Offset < pageBytes || tail.Damaged > 0 {
 		t.Fatalf("the tail is %d bytes from a %s, with %d damaged", tail.End-tail.Older.Offset, tail.Records[0].Type, tail.Damaged)
 	}
 	want := must(f.Older(tail.Older))

@@ -39,7 +39,7 @@ func (o *Outline) Size() int64 { return o.end }
 // FirstMessage returns the first message that has not been undone, or nil.
 func (o *Outline) FirstMessage() ([]chat.Segment, error) {
 	for e, err := range o.source.scan(0) {
-		if err != nil || e.StartsPage() && !o.State.Hidden(e.Seq) {
+		if err != nil || e.OpensExchange() && !o.State.Hidden(e.Seq) {
 			return e.Segments, err
 		}
 	}
@@ -111,7 +111,7 @@ func (w *backwardWalk) item(first entry, lines []line) chat.Item {
 		turnEnd, w.end = w.end, nil
 	}
 	delete(w.amendments, first.Seq)
-	if first.StartsPage() {
+	if first.OpensExchange() {
 		w.ended, w.retracted = false, nil
 	}
 	for _, l := range lines {
@@ -159,13 +159,13 @@ func (f *Folder) Messages() (messages []chat.Record, err error) {
 	}
 	defer o.Close()
 	for e, err := range o.source.heads(o.end) {
-		if err == nil && e.StartsPage() && !o.State.Hidden(e.Seq) {
+		if err == nil && e.OpensExchange() && !o.State.Hidden(e.Seq) {
 			e, err = o.source.read(line{start: e.start, end: e.end})
 		}
 		if err != nil {
 			return nil, err
 		}
-		if e.StartsPage() && e.Segments != nil {
+		if e.OpensExchange() && e.Segments != nil {
 			messages = append(messages, e.Record)
 		}
 	}

@@ -51,7 +51,7 @@ func TestAnOutlineHasTheBlocksOfTheFold(t *testing.T) {
 				{Type: chat.RecordText, Text: text},
 				{Type: chat.RecordRetract},
 			}).Draw(t, "record")
-			if r.StartsPage() || r.Type == chat.RecordTurnEnd {
+			if r.OpensExchange() || r.Type == chat.RecordTurnEnd {
 				open = nil
 			}
 			if r.Type == chat.RecordText || r.Type == chat.RecordRetract {
@@ -61,7 +61,7 @@ func TestAnOutlineHasTheBlocksOfTheFold(t *testing.T) {
 				r.Ref = rapid.SampledFrom(open).Draw(t, "block").Seq
 			}
 			r.Seq = sc.put(r)
-			if r.BeginsBlock() && !r.StartsPage() {
+			if r.BeginsBlock() && !r.OpensExchange() {
 				open = append(open, r)
 			}
 		}
@@ -73,7 +73,7 @@ func TestTheStateBeforeARecord(t *testing.T) {
 	sc := begin(t, newStore(t), project).fill(30_000)
 	f := sc.done()
 	for i, r := range sc.records {
-		if r.StartsPage() {
+		if r.OpensExchange() {
 			same(t, "the state", must(f.StateBefore(r.Seq)), foldState(sc.records[:i]))
 		}
 	}

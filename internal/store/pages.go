@@ -64,7 +64,7 @@ func (s *source) addAmendments(page *chat.Page, offset int64) error {
 		t.Apply(r)
 	}
 	for e, err := range s.headsFrom(offset) {
-		if err != nil || e.StartsPage() || len(t.Blocks) == 0 || e.start-offset > streamedWithin && !slices.ContainsFunc(t.Blocks, open) {
+		if err != nil || e.OpensExchange() || len(t.Blocks) == 0 || e.start-offset > streamedWithin && !slices.ContainsFunc(t.Blocks, open) {
 			return err
 		}
 		if e.Ref >= t.Blocks[0].ID && e.Ref <= t.Blocks[len(t.Blocks)-1].ID {

@@ -70,7 +70,7 @@ func (f *Folder) StateBefore(seq int64) (chat.State, error) {
 // LastExchange is Tail back to the newest message, however far that is.
 func (f *Folder) LastExchange() (Page, error) {
 	return f.page(func(src *source) (Page, error) {
-		return src.readBack(span{end: src.info.Size(), mayBeginAt: entry.StartsPage, needState: true})
+		return src.readBack(span{end: src.info.Size(), mayBeginAt: entry.OpensExchange, needState: true})
 	})
 }
 
@@ -102,7 +102,7 @@ func (s *source) cursorHolds(c chat.Cursor) bool {
 // A turn's last reply or call is thus always on the page of its end.
 func beginsPage(e entry, size int64) bool {
 	inExchange := e.BeginsBlock() && (e.Type == chat.RecordReply || e.Type == chat.RecordTool)
-	return e.StartsPage() && size >= pageBytes || inExchange && size >= maxPageBytes
+	return e.OpensExchange() && size >= pageBytes || inExchange && size >= maxPageBytes
 }
 
 func opensPage(end int64) func(entry) bool {

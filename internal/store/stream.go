@@ -92,7 +92,7 @@ func (f *Folder) BlocksCounting(skipped *int) iter.Seq2[*chat.Block, error] {
 			return !slices.ContainsFunc(blocks, func(b *chat.Block) bool { return !page.State.Hidden(b.ID) && !yield(b, nil) })
 		}
 		for e, err := range src.scan(0) {
-			if err != nil || e.StartsPage() && !flush() {
+			if err != nil || e.OpensExchange() && !flush() {
 				return err
 			}
 			t.Apply(e.Record)

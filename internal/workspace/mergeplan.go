@@ -59,7 +59,7 @@ func (c openWorktree) listCommits(ctx context.Context, plan *mergePlan) (err err
 			plan.Copies = append(plan.Copies, name)
 		}
 		if name != "" {
-			plan.Passing = append(plan.Passing, name)
+			plan.OnlyInCommits = append(plan.OnlyInCommits, name)
 		}
 	}
 	return err
@@ -88,7 +88,7 @@ func (c openWorktree) listChanges(ctx context.Context, plan *mergePlan) error {
 			plan.Marked = append(plan.Marked, change.Path)
 		}
 	}
-	plan.Passing = slices.DeleteFunc(plan.Passing, func(name string) bool { return changed[name] })
+	plan.OnlyInCommits = slices.DeleteFunc(plan.OnlyInCommits, func(name string) bool { return changed[name] })
 	uncommitted, err := c.uncommitted(ctx)
 	plan.Uncommitted = slices.DeleteFunc(uncommitted, func(name string) bool { return slices.Contains(plan.copied, name) })
 	return err

@@ -253,7 +253,7 @@ func TestAMergePlanListsAllThatEntersTheHistory(t *testing.T) {
 	w := worktree(t, repo, "w", ".env")
 	commits := sh(t, w.Dir, "git add -f .env; touch key; commit Add; git rm -q key .env; echo 2 >a; commit Drop; echo 2 >b; git log -2 --format='%h %s'")
 	plan := plannedMerge(t, w)
-	equal(t, "plan", [][]string{plan.Commits, summary(plan.Changes), plan.Passing, plan.Uncommitted, plan.Copies},
+	equal(t, "plan", [][]string{plan.Commits, summary(plan.Changes), plan.OnlyInCommits, plan.Uncommitted, plan.Copies},
 		[][]string{strings.Split(commits, "\n"), {"a +1 -1", "b +1 -1"}, {".env", "key"}, {"b"}, {".env"}})
 	sh(t, w.Dir, "echo unseen >c")
 	_, err := w.Merge(ctx, plan, nil, "Work")

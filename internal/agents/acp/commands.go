@@ -30,6 +30,6 @@ func (s *Session) offerCommands(u *Update) {
 	}
 	if !slices.Equal(offered, s.commands) {
 		s.commands = offered
-		s.Emit(files.Offer(s.pieces, offered))
+		s.Emit(files.WithoutKitCommands(s.pieces, offered))
 	}
 }

@@ -35,7 +35,7 @@ func (d *decoder) setCommands(commands []command) {
 		}
 		offered = append(offered, agents.Command{Name: strings.TrimSuffix(c.Name, promptSuffix), Description: cmp.Or(c.Short, c.Description)})
 	}
-	d.Emit(files.Offer(d.opts.Kit, offered))
+	d.Emit(files.WithoutKitCommands(d.opts.Kit, offered))
 }
 
 // withPromptSuffix puts promptSuffix back into a command that names an MCP server's prompt.

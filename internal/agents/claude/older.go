@@ -12,7 +12,7 @@ import (
 const literalSince = "2.1.333"
 
 func (h handshake) takesLiterals() bool {
-	return h.Version != "" && !agents.Before(h.Version, literalSince)
+	return h.Version != "" && !agents.VersionBefore(h.Version, literalSince)
 }
 
 // invisible is a zero-width space.

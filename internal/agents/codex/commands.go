@@ -40,7 +40,7 @@ func (c *conversation) offerCommands(lists page[skillList]) {
 			}
 		}
 	}
-	c.Emit(files.Offer(c.opts.Kit, offered))
+	c.Emit(files.WithoutKitCommands(c.opts.Kit, offered))
 }
 
 func (r *run) readSkills(ctx context.Context) (lists page[skillList], err error) {

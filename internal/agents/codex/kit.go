@@ -48,7 +48,7 @@ func (a *agent) Kit(place kit.Place) []kit.Piece {
 			skills(r, filepath.Join(folder, ".codex"))
 			skills(r, filepath.Join(folder, ".agents"))
 		}
-		for _, folder := range r.Runnable(dir) {
+		for _, folder := range r.TrustedFolders(dir) {
 			a.readKitConfig(r, filepath.Join(folder, ".codex"))
 		}
 	})

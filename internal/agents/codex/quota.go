@@ -67,17 +67,17 @@ func (l rateLimits) buckets() (buckets []agents.Bucket) {
 	return buckets
 }
 
-// binding returns the fullest of the buckets that limit a model. It has a name if it limits that model alone.
-func (q quota) binding(model string) (binding agents.Bucket, found bool) {
+// fullest returns the fullest of the buckets that limit a model. It has a name if it limits that model alone.
+func (q quota) fullest(model string) (fullest agents.Bucket, found bool) {
 	all := q.buckets()
-	binding, found = agents.Binding(all)
+	fullest, found = agents.FullestBucket(all)
 	for _, b := range all {
 		forModel := b.Name != "" && strings.EqualFold(b.Name, model)
-		if forModel && (!found || b.Percent > binding.Percent) {
-			binding, found = b, true
+		if forModel && (!found || b.Percent > fullest.Percent) {
+			fullest, found = b, true
 		}
 	}
-	return binding, found
+	return fullest, found
 }
 
 // readQuota is refused, and so reports nothing, unless the login is a subscription.
@@ -100,23 +100,23 @@ func (c *conversation) quotaChanged(update rateLimits) error {
 }
 
 func (c *conversation) reportQuota() {
-	if binding, found := c.quota.binding(c.modelInUse); found {
-		c.Emit(agents.QuotaChanged{Quota: binding.Quota})
+	if fullest, found := c.quota.fullest(c.modelInUse); found {
+		c.Emit(agents.QuotaChanged{Quota: fullest.Quota})
 	}
 }
 
 // describeLimit adds when a limit ends and, if it is on one model, which other could go on.
 func (c *conversation) describeLimit(why *chat.Notice) {
-	binding, _ := c.quota.binding(c.modelInUse)
-	if binding.Resets.After(time.Now()) {
-		why.Resets = binding.Resets
+	fullest, _ := c.quota.fullest(c.modelInUse)
+	if fullest.Resets.After(time.Now()) {
+		why.Resets = fullest.Resets
 	}
-	if binding.Name == "" || binding.Percent < 100 {
+	if fullest.Name == "" || fullest.Percent < 100 {
 		return
 	}
-	why.Model = binding.Name
+	why.Model = fullest.Name
 	for _, model := range c.offered {
-		if other, _ := c.quota.binding(model.ID); other.Percent < 100 {
+		if other, _ := c.quota.fullest(model.ID); other.Percent < 100 {
 			why.Instead = model.ID
 			return
 		}

@@ -59,7 +59,7 @@ func (a *agent) start(ctx context.Context, opts agents.Options, emit func(agents
 		if err := a.info.CheckVersion(ctx, a.spec, version, err); err != nil {
 			return err
 		}
-		r.sandbox.builtInOnly = agents.Before(version, namesProfilesSince)
+		r.sandbox.builtInOnly = agents.VersionBefore(version, namesProfilesSince)
 		if r.sandbox.builtInOnly && r.forkBefore != "" { // It would copy the whole thread, and say nothing.
 			return agents.ErrSessionLost
 		}

@@ -30,7 +30,7 @@ func otherAgents() []release {
 	}
 }
 
-func TestVisitors(t *testing.T) {
+func TestOtherAgents(t *testing.T) {
 	if !*otherVersions {
 		t.Skip("make test-versions runs it")
 	}

@@ -13,7 +13,7 @@ import (
 	"tasuki/internal/e2e/rig"
 )
 
-var otherVersions = flag.Bool("versions", false, "install other versions and other ACP agents, for TestVersions and TestVisitors")
+var otherVersions = flag.Bool("versions", false, "install other versions and other ACP agents, for TestVersions and TestOtherAgents")
 
 // A release is a version of a CLI other than the one that every test runs.
 type release struct {

@@ -52,8 +52,8 @@ type (
 		Answer  chat.Answer
 		Scope   Scope
 	}
-	// HandPlan approves a plan for another agent to carry out.
-	HandPlan struct{ Request, Agent string }
+	// DelegatePlan approves a plan for another agent to carry out.
+	DelegatePlan struct{ Request, Agent string }
 	// GetOpinions gets a second opinion from each of the agents, or with none from every
 	// other ready one. Without a question they review the current changes.
 	GetOpinions struct {
@@ -154,7 +154,7 @@ func (TakeBack) command()        {}
 func (Switch) command()          {}
 func (AnswerOffer) command()     {}
 func (Answer) command()          {}
-func (HandPlan) command()        {}
+func (DelegatePlan) command()    {}
 func (GetOpinions) command()     {}
 func (Compact) command()         {}
 func (RunCommand) command()      {}

@@ -10,12 +10,12 @@ import (
 // remote lists the commands that can go to a host.
 var remote = []Command{
 	Configure{}, Send{}, Warm{}, Resume{}, Interrupt{}, Stop{}, LeaveRunning{}, TakeBack{},
-	Switch{}, AnswerOffer{}, Answer{}, HandPlan{}, GetOpinions{}, Compact{}, RunCommand{}, PreviewHandoff{},
+	Switch{}, AnswerOffer{}, Answer{}, DelegatePlan{}, GetOpinions{}, Compact{}, RunCommand{}, PreviewHandoff{},
 	SetMode{}, SetModel{}, SetTrust{}, ListPermissions{}, Revoke{}, Rename{}, LoggedIn{}, StopTask{},
 	FindDetached{}, StopDetached{}, Move{}, Sync{}, SaveElsewhere{}, Abandon{}, ShowDiff{}, PlanUndo{},
 	PlanRedo{}, Undo{}, PlanMerge{}, Merge{}, Resolve{}, Revert{}, PlanCommit{}, Commit{}, DraftText{},
 	PlanPull{}, NameBranch{}, OpenPull{}, FindPull{}, ReadFeedback{},
-	ShareKit{}, ShareServer{}, ProbeServers{}, AddFolder{}, RemoveFolder{}, HandOver{}, BeginNative{}, EndNative{},
+	ShareKit{}, ShareServer{}, ProbeServers{}, AddFolder{}, RemoveFolder{}, SendHandoff{}, BeginNative{}, EndNative{},
 }
 
 // An Encoded command is one on its way to a host.

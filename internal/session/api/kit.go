@@ -28,8 +28,8 @@ type (
 	AddFolder struct{ Path string }
 	// RemoveFolder takes one away again.
 	RemoveFolder struct{ Path string }
-	// HandOver has the agent take one turn to read its handoff, if it is owed one.
-	HandOver struct{}
+	// SendHandoff has the agent take one turn to read its handoff, if it is owed one.
+	SendHandoff struct{}
 	// BeginNative ends the CLI, and replies with the Native client to run. No turn starts before EndNative, or until this client goes.
 	BeginNative struct{}
 	// EndNative brings in the turns that were taken there, and replies with their Count.
@@ -44,7 +44,7 @@ func (ShareServer) command()  {}
 func (ProbeServers) command() {}
 func (AddFolder) command()    {}
 func (RemoveFolder) command() {}
-func (HandOver) command()     {}
+func (SendHandoff) command()  {}
 func (BeginNative) command()  {}
 func (EndNative) command()    {}
 

@@ -58,7 +58,7 @@ func (m *Machine) execute(command api.Command) {
 		m.answerOffer(c)
 	case api.Answer:
 		m.answer(c.Request, c.Answer, c.Scope)
-	case api.HandPlan:
+	case api.DelegatePlan:
 		m.delegatePlan(c.Request, c.Agent)
 	case api.GetOpinions:
 		m.getOpinions(c)
@@ -80,7 +80,7 @@ func (m *Machine) execute(command api.Command) {
 		m.addFolder(c.Path)
 	case api.RemoveFolder:
 		m.nextFolders = new(without(m.folders(), c.Path))
-	case api.HandOver:
+	case api.SendHandoff:
 		m.sendHandoffAlone()
 	case api.SetTrust:
 		m.setTrust(c.Trusted)

@@ -126,11 +126,11 @@ type (
 
 // Effects on other agents, and on what all sessions share.
 type (
-	// FindAgents probes the candidates. With ByRoom, their quota counts too.
+	// FindAgents probes the candidates. With ByQuotaLeft, their quota counts too.
 	FindAgents struct {
-		ID         string
-		Candidates []string
-		ByRoom     bool
+		ID          string
+		Candidates  []string
+		ByQuotaLeft bool
 	}
 	// StartOpinion runs an agent once, read-only and in a native session of its own.
 	StartOpinion struct {

@@ -33,7 +33,7 @@ type card struct {
 
 func (m *Machine) report(in RunInput) {
 	switch in := in.(type) {
-	case Said:
+	case AgentEvent:
 		m.event(in.Event)
 	case KitRead:
 		m.kitRead(in.Kit)

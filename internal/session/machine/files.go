@@ -24,7 +24,7 @@ func (m *Machine) reduceFiles(in Input) {
 		m.merged(in.Conflicts)
 	case ConflictsBrought:
 		m.own, m.afterFiles = &ownPrompt{text: PromptResolve}, api.NothingToSend
-	case Done:
+	case GitWorkDone:
 		for _, r := range in.Records {
 			m.recordAgent(r)
 		}
@@ -37,8 +37,8 @@ func (m *Machine) reduceFiles(in Input) {
 	}
 }
 
-// Idle returns nil if the files can be taken now, and otherwise the reason why not.
-func (m *Machine) Idle() error {
+// CheckIdle returns nil if the files can be taken now, and otherwise the reason why not.
+func (m *Machine) CheckIdle() error {
 	switch hold := m.hold(); {
 	case m.access == api.ReadOnly:
 		return i18n.StoreNewer.Err()
@@ -52,7 +52,7 @@ func (m *Machine) Idle() error {
 }
 
 func (m *Machine) takeFiles(last int64) {
-	if err := m.Idle(); err != nil {
+	if err := m.CheckIdle(); err != nil {
 		m.refuse(err)
 		return
 	}

@@ -67,8 +67,8 @@ type (
 		Held        *agents.Held // What the resumed session holds, if StartRun had Check.
 		Unreadable  bool         // StartRun had Check, but the session could not be read.
 	}
-	// Said is any event but a call or a request.
-	Said struct{ Event agents.Event }
+	// AgentEvent is any event but a call or a request.
+	AgentEvent struct{ Event agents.Event }
 	// Examined is a call that waits at the gate, or a request, with what had to be looked up to judge it.
 	Examined struct {
 		Case   policy.Case
@@ -117,8 +117,8 @@ type (
 	}
 	// Merged gives the result of a merge.
 	Merged struct{ Conflicts []string }
-	// Done brings the records of a commit, a push or a new name for the branch.
-	Done struct{ Records []chat.Record }
+	// GitWorkDone brings the records of a commit, a push or a new name for the branch.
+	GitWorkDone struct{ Records []chat.Record }
 	// PullFound answers a FindPull, or tells of a pull request that the user has opened or looked up. It has no Number if none was found.
 	PullFound struct{ Pull chat.PullRequest }
 	// SetupPrinted is the next piece of the set-up's output.
@@ -162,7 +162,7 @@ func (FilesReleased) input()    {}
 func (Undone) input()           {}
 func (Merged) input()           {}
 func (ConflictsBrought) input() {}
-func (Done) input()             {}
+func (GitWorkDone) input()      {}
 func (PullFound) input()        {}
 func (SetupPrinted) input()     {}
 func (SetupEnded) input()       {}
@@ -170,8 +170,8 @@ func (VisitBegun) input()       {}
 func (VisitEnded) input()       {}
 func (Moved) input()            {}
 
-func (KitRead) runInput()  {}
-func (Started) runInput()  {}
-func (Said) runInput()     {}
-func (Examined) runInput() {}
-func (Prepared) runInput() {}
+func (KitRead) runInput()    {}
+func (Started) runInput()    {}
+func (AgentEvent) runInput() {}
+func (Examined) runInput()   {}
+func (Prepared) runInput()   {}

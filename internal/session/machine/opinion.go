@@ -71,7 +71,7 @@ func (m *Machine) getOpinions(c api.GetOpinions) {
 // startOpinions starts an opinion with each agent that can give one, and returns why the others cannot.
 func (m *Machine) startOpinions(client ClientID, names []string, question []chat.Segment) (refusals error) {
 	if len(names) == 0 {
-		return i18n.SessionNobodyToAsk.Err()
+		return i18n.SessionNoAgentForOpinion.Err()
 	}
 	for _, name := range names {
 		info, _ := m.Info(name)
@@ -80,7 +80,7 @@ func (m *Machine) startOpinions(client ClientID, names []string, question []chat
 		case !info.Can.ReadOnly:
 			err = i18n.SessionNotReadOnly.Err(chat.AgentTitle(name))
 		case slices.ContainsFunc(m.opinions, func(o opinion) bool { return o.agent == name }):
-			err = i18n.SessionStillAsking.Err(chat.AgentTitle(name))
+			err = i18n.SessionOpinionPending.Err(chat.AgentTitle(name))
 		case err == nil:
 			a, spec := m.state.Agents[name], m.handoffSpec(name)
 			spec.Since, spec.Repeats, spec.Compacted = 0, false, false

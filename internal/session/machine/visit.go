@@ -22,7 +22,7 @@ func (m *Machine) sendHandoffAlone() {
 }
 
 func (m *Machine) beginVisit() {
-	switch err := m.Idle(); {
+	switch err := m.CheckIdle(); {
 	case err != nil:
 		m.refuse(err)
 	case m.blocked == api.FolderGone:

@@ -9,9 +9,6 @@ import (
 	"tasuki/internal/tui/theme"
 )
 
-// NearlyFull is the percentage from which a quota or a context is worth a warning.
-const NearlyFull = 90
-
 // MeterWidth is the width in cells of a Meter.
 const MeterWidth = 10
 
@@ -33,7 +30,7 @@ func Meter(percent int) string {
 	if cells.AmbiguousWide() { // Bubbles counts one cell for each.
 		full, empty = '#', '-'
 	}
-	if percent >= NearlyFull {
+	if percent >= chat.NearlyFull {
 		style = theme.Warning
 	}
 	bar := progress.New(progress.WithWidth(MeterWidth), progress.WithoutPercentage(), progress.WithFillCharacters(full, empty))

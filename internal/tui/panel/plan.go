@@ -14,7 +14,7 @@ import (
 func (p *Panel) planDialog(r api.Request) *dialog.Dialog {
 	subject := p.subject
 	handTo := func(agent string) {
-		p.opts.Session.Do(api.HandPlan{Request: r.Key, Agent: agent})
+		p.opts.Session.Do(api.DelegatePlan{Request: r.Key, Agent: agent})
 		p.close(subject)
 	}
 	return &dialog.Dialog{

@@ -151,8 +151,8 @@ func (l *agentList) fill() {
 		if name == c.state().Agent {
 			details = append(details, i18n.AgentInUse.String())
 		}
-		if binding, found := agents.Binding(l.quotas[name]); found {
-			details = append(details, format.Quota(binding.Quota))
+		if fullest, found := agents.FullestBucket(l.quotas[name]); found {
+			details = append(details, format.Quota(fullest.Quota))
 		}
 		details = slices.DeleteFunc(append(details, advice, l.handoffs[name]), func(text string) bool { return text == "" })
 		d.Items[i].Text = cells.Pad(c.inColour(name), nameWidth) + "  " + cells.Pad(state, stateWidth) + " "

@@ -39,7 +39,7 @@ func mergeBody(plan *api.MergePlan) dialog.Body {
 		section(theme.Bad, i18n.MergeCopies, plan.Copies),
 		section(theme.Bold, i18n.MergeCommits, plan.Commits),
 		section(theme.Bold, i18n.MergeUncommitted, plan.Uncommitted),
-		section(theme.Warning, i18n.MergePassing, plan.Passing),
+		section(theme.Warning, i18n.MergeOnlyInCommits, plan.OnlyInCommits),
 	)
 	if len(plan.Changes) == 0 {
 		return dialog.Text(strings.Join(lines, "\n"))

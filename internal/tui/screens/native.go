@@ -46,7 +46,7 @@ func openNative(c *Chat) error {
 // sendHandoffFirst has the agent read its handoff in one turn, and then opens its client. If that
 // turn asks the user something or fails, the client stays closed, and /native has to be run again.
 func sendHandoffFirst(c *Chat) {
-	c.Session.Query(api.HandOver{}, func(api.Reply) {
+	c.Session.Query(api.SendHandoff{}, func(api.Reply) {
 		d := &dialog.Dialog{Title: i18n.NativeTitle.F(c.agentTitle()), Body: dialog.Text(i18n.NativeWaiting.F(c.agentTitle()))}
 		d.OnUpdate = func() {
 			s := c.Session.Snapshot()

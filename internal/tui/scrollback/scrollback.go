@@ -106,9 +106,6 @@ func (m *Model) trim() {
 	m.show()
 }
 
-// OpensExchange reports whether a block is a message that was not sent into a running turn.
-func OpensExchange(b *chat.Block) bool { return b.Kind == chat.BlockUser && !b.Steer }
-
 // Blocks returns the newest, wherever the reader is, without what was undone.
 func (m *Model) Blocks() []*chat.Block { return m.visible }
 

@@ -36,13 +36,13 @@ func (a *Activity) Layout(s *api.Snapshot, shellRuns bool, width, most int) (row
 func troubleRows(s *api.Snapshot, width int) []string {
 	switch {
 	case s.Access == api.Unreadable:
-		return styledRows(theme.Warning, i18n.StripUnreadable.F(s.Trouble), width)
+		return styledRows(theme.Warning, i18n.ActivityUnreadable.F(s.Trouble), width)
 	case s.Access == api.Watching:
 		return styledRows(theme.Warning, s.Trouble.Error(), width)
 	case s.Access == api.ReadOnly:
 		return styledRows(theme.Warning, i18n.StoreNewer.String(), width)
 	case s.Trouble != nil:
-		return styledRows(theme.Bad, i18n.StripNotSaved.F(s.Trouble), width)
+		return styledRows(theme.Bad, i18n.ActivityNotSaved.F(s.Trouble), width)
 	default:
 		return nil
 	}
@@ -52,19 +52,19 @@ func troubleRows(s *api.Snapshot, width int) []string {
 func waitRows(s *api.Snapshot, shellRuns bool, width int) (rows []string) {
 	add := func(style theme.Style, text string) { rows = append(rows, styledRows(style, text, width)...) }
 	if r := s.Retrying; r != nil {
-		add(theme.Warning, i18n.StripRetrying.F(format.Agent(s.State.Agent), r.Attempt, chat.Head(r.Detail, 200)))
+		add(theme.Warning, i18n.ActivityRetrying.F(format.Agent(s.State.Agent), r.Attempt, chat.Head(r.Detail, 200)))
 	}
 	if s.Hold == api.WaitingForLimit {
-		add(theme.Dim, i18n.StripWaiting.F(format.Agent(s.State.Agent), i18n.Clock(s.Offer.Resets)))
+		add(theme.Dim, i18n.ActivityWaiting.F(format.Agent(s.State.Agent), i18n.Clock(s.Offer.Resets)))
 	}
 	if s.Hold == api.FilesInUse && s.State.SetUp && s.State.Last == 0 {
-		add(theme.Dim, i18n.StripSetup.String())
+		add(theme.Dim, i18n.ActivitySetup.String())
 	}
 	for _, agent := range s.Advisers {
-		add(theme.Dim, i18n.StripOpinion.F(format.Agent(agent)))
+		add(theme.Dim, i18n.ActivityOpinion.F(format.Agent(agent)))
 	}
 	if shellRuns {
-		add(theme.Dim, i18n.StripShell.String())
+		add(theme.Dim, i18n.ActivityShell.String())
 	}
 	return rows
 }
@@ -79,9 +79,9 @@ func (a *Activity) followQueue(queue []api.Queued) {
 	}
 	a.queue, a.queueRows = queue, make([]string, len(queue))
 	for i, q := range queue {
-		state := i18n.StripQueued
+		state := i18n.ActivityQueued
 		if q.Held {
-			state = i18n.StripHeld
+			state = i18n.ActivityHeld
 		}
 		a.queueRows[i] = " " + theme.Dim.Paint(state.String()+" ❯") + " " + format.Message(q.Segments)
 	}

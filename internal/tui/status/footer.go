@@ -147,7 +147,7 @@ func (f *Footer) warnings(s *api.Snapshot, othersWaiting int, now time.Time) (pa
 			}
 		case !until.IsZero() && now.Sub(until) < time.Hour:
 			parts = append(parts, goodStyle.Render(i18n.AgentBack.F(format.Agent(name))))
-		case inUse && a.Quota.Percent >= format.NearlyFull && quotaHolds:
+		case inUse && a.Quota.Percent >= chat.NearlyFull && quotaHolds:
 			warn(format.Quota(a.Quota))
 		}
 	}

@@ -101,7 +101,7 @@ func (f headerFacts) figures() (parts []string) {
 		if f.width >= narrow {
 			text = i18n.HeaderContext.F(text)
 		}
-		if percent >= format.NearlyFull {
+		if percent >= chat.NearlyFull {
 			style = warningStyle
 		}
 		parts = append(parts, style.Render(text))

@@ -22,7 +22,7 @@ func (m *Model) deniedCard(slot int) *chat.Block {
 	for _, direction := range []int{up, down} {
 		for i := 1; i <= maxToCard; i++ {
 			b := m.order.at(slot + i*direction)
-			if b == nil || b.Kind == chat.BlockUser && !b.Steer {
+			if b == nil || b.OpensExchange() {
 				break
 			}
 			if mayBeDenied(b) && isFor(d.Request, b.Tool) {

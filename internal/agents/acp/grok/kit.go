@@ -89,7 +89,7 @@ func (k kitReader) readProject(r files.Reader, dir string) {
 		}
 		k.readFolders(r, filepath.Join(folder, ".grok"), folder)
 	}
-	for _, folder := range r.Runnable(dir) {
+	for _, folder := range r.TrustedFolders(dir) {
 		k.readConfig(r, filepath.Join(folder, ".grok"))
 	}
 }

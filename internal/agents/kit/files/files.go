@@ -80,8 +80,8 @@ func (r Reader) InProject(read func(r Reader, dir string)) {
 	}
 }
 
-// Runnable returns those of a project's folders whose servers the user's trust covers.
-func (r Reader) Runnable(dir string) []string {
+// TrustedFolders returns those of a project's folders whose servers the user's trust covers.
+func (r Reader) TrustedFolders(dir string) []string {
 	folders := agents.ProjectFolders(dir)
 	if r.place.RootTrusted {
 		return folders

@@ -103,7 +103,7 @@ func (r Reader) ClaudeServers(state ClaudeState, getenv func(string) string) {
 	}
 	r.InProject(func(r Reader, dir string) {
 		add(r, state.path, project.Get("mcpServers"))
-		for _, folder := range r.Runnable(dir) {
+		for _, folder := range r.TrustedFolders(dir) {
 			path := filepath.Join(folder, ".mcp.json")
 			add(r, path, gjson.Get(r.Settings.Text(path), "mcpServers"))
 		}

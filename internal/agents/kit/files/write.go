@@ -73,8 +73,8 @@ func writeSkill(folder string, p kit.Piece) error {
 	return errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(path, []byte(text), 0o600))
 }
 
-// Offer returns a CLI's commands without those that the kit stands for, which the caller runs itself.
-func Offer(given []kit.Piece, commands []agents.Command) agents.Commands {
+// WithoutKitCommands returns a CLI's commands without those that the kit stands for, which the caller runs itself.
+func WithoutKitCommands(given []kit.Piece, commands []agents.Command) agents.Commands {
 	return agents.Commands{Offered: slices.DeleteFunc(slices.Clone(commands), func(c agents.Command) bool {
 		return slices.ContainsFunc(given, func(p kit.Piece) bool {
 			written := p.Kind == kit.KindSkill && strings.EqualFold(strings.TrimPrefix(c.Name, PluginName+":"), SafeName(p.Name))
