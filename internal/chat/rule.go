@@ -41,9 +41,11 @@ const (
 	RuleTool    RuleKind = "tool"    // an MCP tool as server__tool. * is any text
 )
 
+var wildcardEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
+
 // LiteralPattern returns the pattern that matches only the text.
 func LiteralPattern(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(text)
+	return wildcardEscaper.Replace(text)
 }
 
 // PathPattern returns a relative pattern as one below a folder.

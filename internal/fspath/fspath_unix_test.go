@@ -34,6 +34,9 @@ func TestReal(t *testing.T) {
 		if got := Real(path); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
+		if got := RealAll([]string{dir + "/in/new", dir + "/in/away/other", path})[2]; got != want {
+			t.Errorf("%s among others: got %s, want %s", path, got, want)
+		}
 	}
 }
 

@@ -43,6 +43,31 @@ func Real(path string) string {
 	return at
 }
 
+// RealAll is Real for many paths. It finds out only once that a folder which they share has no link in its path.
+func RealAll(paths []string) []string {
+	known := map[string]string{}
+	var resolve func(path string) string
+	resolve = func(path string) string {
+		if resolved, found := known[path]; found {
+			return resolved
+		}
+		folder := filepath.Dir(path)
+		if folder == path || !filepath.IsAbs(path) || path != filepath.Clean(path) {
+			return Real(path)
+		}
+		known[path] = path
+		if _, err := os.Readlink(path); err == nil || resolve(folder) != folder {
+			known[path] = Real(path)
+		}
+		return known[path]
+	}
+	all := make([]string, len(paths))
+	for i, path := range paths {
+		all[i] = resolve(path)
+	}
+	return all
+}
+
 func splitRoot(path string) (root, rest string) {
 	volume := filepath.VolumeName(path)
 	return volume + string(filepath.Separator), filepath.ToSlash(path[len(volume):])

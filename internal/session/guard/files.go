@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -135,9 +136,7 @@ func walk(dir string, visit func(path string, entry os.DirEntry) (enter bool)) {
 // runLater returns the guarded paths that are known by what points at them: the CLIs'
 // settings, git's hooks, and the targets of links such as a hook or ~/.bashrc.
 func (g *Guard) runLater(c policy.Case, s *settings) (paths []string) {
-	for file := range s.files {
-		paths = append(paths, fspath.Real(file))
-	}
+	paths = fspath.RealAll(slices.Collect(maps.Keys(s.files)))
 	folders := append([]string{c.Dir}, c.Folders...)
 	var hooks []string
 	for _, folder := range folders {

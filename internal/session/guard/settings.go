@@ -108,8 +108,8 @@ func (s *settings) findCredentials() {
 		}
 	}
 	s.credentials = slices.Compact(slices.Sorted(slices.Values(s.credentials)))
-	for _, place := range s.credentials {
-		if resolved := fspath.Real(place); resolved != place {
+	for i, resolved := range fspath.RealAll(s.credentials) {
+		if resolved != s.credentials[i] {
 			s.credentials = append(s.credentials, resolved)
 		}
 	}

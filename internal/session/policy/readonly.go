@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // These programs only read, whatever their arguments.
@@ -83,18 +84,23 @@ func (c command) readsOnly() bool {
 	}
 }
 
+// printingScript matches a script of sed that can only print.
+var printingScript = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		text    = `(?:[^/\\\[\n]|\\[^\n]|\[[^/\\\[\]\n]+\])*` // Versions of sed differ on a slash between brackets.
+		address = `(?:\d+|\$|/` + text + `/)`
+		step    = `\s*(?:` + address + `(?:,\+?` + address + `)?)?\s*(?:[pdq=]|s/` + text + `/` + text + `/[gpI\d]*)\s*`
+	)
+	return regexp.MustCompile(`^` + step + `(?:;` + step + `)*;?$`)
+})
+
 // sedReadsOnly knows the scripts that print lines or replace text in them.
 func sedReadsOnly(c command) bool {
 	found, unknown := operands(c.texts()[1:], "n E r quiet silent regexp-extended")
 	if unknown != "" || len(found) == 0 || slices.ContainsFunc(c.words, func(w word) bool { return w.text == found[0] && w.pattern != "" }) {
 		return false
 	}
-	const (
-		text    = `(?:[^/\\\[\n]|\\[^\n]|\[[^/\\\[\]\n]+\])*` // Versions of sed differ on a slash between brackets.
-		address = `(?:\d+|\$|/` + text + `/)`
-		step    = `\s*(?:` + address + `(?:,\+?` + address + `)?)?\s*(?:[pdq=]|s/` + text + `/` + text + `/[gpI\d]*)\s*`
-	)
-	return regexp.MustCompile(`^` + step + `(?:;` + step + `)*;?$`).MatchString(found[0])
+	return printingScript().MatchString(found[0])
 }
 
 func gitReadsOnly(args []string) bool {

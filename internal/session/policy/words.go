@@ -119,6 +119,11 @@ func (r *wordReader) unknown(part syntax.WordPart) {
 	r.literal("$")
 }
 
+// escapeHider leaves only the dollar signs that a shell would expand.
+var escapeHider = strings.NewReplacer(`\\`, "_", `\$`, "_")
+
+var doubleQuoteUnescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`")
+
 // doubleQuoted lets a bare "$" through only at the end, as in a regular expression:
 // shells differ on what else it may begin.
 func (r *wordReader) doubleQuoted(quoted *syntax.DblQuoted) {
@@ -129,12 +134,12 @@ func (r *wordReader) doubleQuoted(quoted *syntax.DblQuoted) {
 			r.part(part, true)
 			continue
 		}
-		bare := strings.NewReplacer(`\\`, "_", `\$`, "_").Replace(lit.Value)
+		bare := escapeHider.Replace(lit.Value)
 		if i == len(quoted.Parts)-1 {
 			bare = strings.TrimSuffix(bare, "$")
 		}
 		r.plain = r.plain && !strings.Contains(bare, "$")
-		r.literal(strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`").Replace(lit.Value))
+		r.literal(doubleQuoteUnescaper.Replace(lit.Value))
 	}
 }
 

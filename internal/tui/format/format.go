@@ -38,12 +38,14 @@ func Path(path string) string {
 	return cells.Line(path)
 }
 
+var onOneLine = strings.NewReplacer("\n", " ", "\t", " ")
+
 // Message is the start of a message, with each chip as its label.
 func Message(segments []chat.Segment) string {
 	var line strings.Builder
 	for _, s := range segments {
 		if s.Kind == chat.SegmentText {
-			line.WriteString(strings.NewReplacer("\n", " ", "\t", " ").Replace(cells.Clean(chat.Head(s.Text, 1024))))
+			line.WriteString(onOneLine.Replace(cells.Clean(chat.Head(s.Text, 1024))))
 		} else {
 			line.WriteString(theme.Chip.Paint(cells.Line(s.Label())))
 		}
