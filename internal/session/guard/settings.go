@@ -40,8 +40,14 @@ func stampOf(path string) stamp {
 	return stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
 }
 
-// clockGrain is the coarsest that a file system keeps times.
-const clockGrain = 2 * time.Second
+// settled reports whether the file is old enough that any further change would give it another stamp.
+func (s stamp) settled(now time.Time) bool {
+	grain := 50 * time.Millisecond          // A kernel's clock ticks several times in this.
+	if s.modified%int64(time.Second) == 0 { // The file system may keep only every other second, as FAT does.
+		grain = 2 * time.Second
+	}
+	return now.Sub(time.Unix(0, s.modified)) > grain
+}
 
 func (g *Guard) settings(place chat.Place, trusted bool) *settings {
 	g.mu.Lock()
@@ -63,7 +69,7 @@ func (s *settings) current() bool {
 
 func (g *Guard) read(place chat.Place, trusted bool) *settings {
 	s := &settings{place: place, trusted: trusted, homes: map[string]string{}, files: map[string]stamp{}, settled: true}
-	recent := time.Now().Add(-clockGrain).UnixNano()
+	now := time.Now()
 	dir, project := fspath.Real(place.Dir), fspath.Real(cmp.Or(place.Project, place.Dir))
 	for _, agent := range g.Agents {
 		info := agent.Info()
@@ -83,7 +89,7 @@ func (g *Guard) read(place chat.Place, trusted bool) *settings {
 		}
 		for _, path := range own.Files {
 			s.files[path] = stampOf(path)
-			s.settled = s.settled && s.files[path].modified < recent
+			s.settled = s.settled && s.files[path].settled(now)
 		}
 		s.unreadable = append(s.unreadable, own.Unreadable...)
 		s.credentials = append(s.credentials, own.Credentials...)
