@@ -27,7 +27,7 @@ type undoPlan struct {
 // withHistory runs work on what has happened to the files since a record.
 func (s *Session) withHistory(ctx context.Context, state chat.State, since int64, work func(workspace.Histories) error) error {
 	return s.files.with(state, func(checkpoints workspace.Folders) error {
-		h, err := checkpoints.History(ctx, since, s.folder.RecordsFrom(since))
+		h, err := checkpoints.History(ctx, since, s.folder.RecordsFrom(since, workspace.ReadsRecord))
 		if err != nil {
 			return err
 		}

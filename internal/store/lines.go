@@ -87,11 +87,6 @@ func (s *source) linesFrom(start, end int64, buffer int) iter.Seq2[line, error] 
 	}
 }
 
-// forward yields the records between two offsets.
-func (s *source) forward(start, end int64, buffer int) iter.Seq2[entry, error] {
-	return entries(s.linesFrom(start, end, buffer), s.read)
-}
-
 // headsFrom is heads from an offset on.
 func (s *source) headsFrom(start int64) iter.Seq2[entry, error] {
 	return entries(s.linesFrom(start, s.info.Size(), pageBytes), s.readHead)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -60,6 +61,14 @@ func TestALineIsReadAsTheStandardLibraryReadsIt(t *testing.T) {
 		same(t, "damaged", got.damaged, false)
 		same(t, "the record", got.Record, want)
 	}
+}
+
+func TestRecordsFromYieldsOnlyTheWantedTypes(t *testing.T) {
+	s := begin(t, newStore(t), project).fill(3 * pageBytes)
+	from := s.records[9].Seq
+	isStart := func(of chat.RecordType) bool { return of == chat.RecordTurnStart }
+	want := slices.DeleteFunc(slices.Clone(s.records), func(r chat.Record) bool { return r.Seq < from || !isStart(r.Type) })
+	same(t, "the records", collect(s.done().RecordsFrom(from, isStart)), want)
 }
 
 func TestOnlyAWholeLineTakesUpItsSeq(t *testing.T) {

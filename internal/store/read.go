@@ -115,7 +115,7 @@ func (s *source) tail(locked bool) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	for header, err := range s.forward(0, page.End, firstRead) {
+	for header, err := range entries(s.linesFrom(0, page.End, firstRead), s.read) {
 		page.Newer = page.Newer || header.V > Version
 		return page, err
 	}

@@ -9,7 +9,10 @@ import (
 )
 
 // scan yields the records from an offset on, without state records, and counts the lines that it skips.
-func (s *source) scan(start int64) iter.Seq2[entry, error] {
+func (s *source) scan(start int64) iter.Seq2[entry, error] { return s.scanWith(start, s.read) }
+
+// scanWith is scan with its own way to read a line.
+func (s *source) scanWith(start int64, read func(line) (entry, error)) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
 		var order ordering
 		take := func(after entry) bool {
@@ -20,7 +23,7 @@ func (s *source) scan(start int64) iter.Seq2[entry, error] {
 			return !e.visible() || yield(e, nil)
 		}
 		end := s.info.Size()
-		for after, err := range s.forward(start, end, int(min(end-start, streamRead))) {
+		for after, err := range entries(s.linesFrom(start, end, int(min(end-start, streamRead))), read) {
 			if err != nil {
 				yield(entry{}, err)
 				return
@@ -53,10 +56,13 @@ func stream[T any](f *Folder, walk func(src *source, yield func(T, error) bool) 
 }
 
 // Records yields the journal from its start, in bounded memory, without state records.
-func (f *Folder) Records() iter.Seq2[chat.Record, error] { return f.RecordsFrom(0) }
+func (f *Folder) Records() iter.Seq2[chat.Record, error] {
+	return f.RecordsFrom(0, func(chat.RecordType) bool { return true })
+}
 
 // RecordsFrom is Records from one of them on, at a cost that does not grow with what came before it.
-func (f *Folder) RecordsFrom(seq int64) iter.Seq2[chat.Record, error] {
+// It yields only those of the wanted types, and does not decode the others.
+func (f *Folder) RecordsFrom(seq int64, wanted func(chat.RecordType) bool) iter.Seq2[chat.Record, error] {
 	return stream(f, func(src *source, yield func(chat.Record, error) bool) (err error) {
 		var start int64
 		if seq > 0 {
@@ -65,8 +71,14 @@ func (f *Folder) RecordsFrom(seq int64) iter.Seq2[chat.Record, error] {
 				return err
 			}
 		}
-		for e, err := range src.scan(start) {
-			if err != nil || !yield(e.Record, nil) {
+		read := func(l line) (entry, error) {
+			if head, ok := parseHead(l.data); ok && !wanted(head.Type) {
+				return src.readHead(l)
+			}
+			return src.read(l)
+		}
+		for e, err := range src.scanWith(start, read) {
+			if err != nil || wanted(e.Type) && !yield(e.Record, nil) {
 				return err
 			}
 		}

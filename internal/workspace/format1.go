@@ -28,6 +28,11 @@ type oldTurn struct {
 	usedTools     bool
 }
 
+// ReadsRecord reports whether History has any use for a type of the journal's records.
+func ReadsRecord(of chat.RecordType) bool {
+	return slices.Contains([]chat.RecordType{chat.RecordTurnStart, chat.RecordUndo, chat.RecordRedo, chat.RecordTool, chat.RecordCheckpoint}, of)
+}
+
 // readOldTurns reads the turns between two records from the journal. Without a store of the session's own, it
 // stops at the first tool call: all that is to be learnt then is that some turn has no checkpoint.
 func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64, hasStore bool) (turns []*oldTurn, err error) {
