@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,7 @@ func (p *program) chat(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	options.HostDelay = 20 * time.Millisecond
 	return tui.Run(c.Context(), p.manager, p.manager.Open(launch, options), p.flags.choose)
 }
 

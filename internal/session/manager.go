@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
@@ -50,6 +51,8 @@ type Options struct {
 	Folders []string // more folders to work in, as FindFolder gives them
 	Branch  string   // the name for a new worktree's branch
 	Prompt  []chat.Segment
+	// HostDelay is how long a window that has shown a stored session waits to start its host, which would take the CPU from the first frame.
+	HostDelay time.Duration
 }
 
 // Apply gives a session the flags that it was opened with, apart from Here and the prompt.

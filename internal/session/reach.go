@@ -11,9 +11,6 @@ import (
 	"tasuki/internal/store"
 )
 
-// firstFrameWait is how long a window that has shown a stored session waits to start its host, which would take the CPU from that frame.
-const firstFrameWait = 20 * time.Millisecond
-
 // run shows the stored history, and then keeps the window attached to its session until it closes.
 func (w *Window) run(options Options) {
 	defer close(w.done)
@@ -29,7 +26,7 @@ func (w *Window) run(options Options) {
 		return
 	}
 	if attachment.End > 0 && options.Prompt == nil && !w.folder.InUse() {
-		time.Sleep(firstFrameWait)
+		time.Sleep(options.HostDelay)
 	}
 	for w.ctx.Err() == nil {
 		client, noHost, err := w.manager.attach(w.ctx, w.launch, attachment)
