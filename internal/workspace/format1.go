@@ -33,6 +33,9 @@ func ReadsRecord(of chat.RecordType) bool {
 	return slices.Contains([]chat.RecordType{chat.RecordTurnStart, chat.RecordUndo, chat.RecordRedo, chat.RecordTool, chat.RecordCheckpoint}, of)
 }
 
+// maxUncheckedTurns is how many turns with no checkpoint are searched for a tool call, so that the cost does not grow with them.
+const maxUncheckedTurns = 200
+
 // readOldTurns reads the turns between two records from the journal. Without a store of the session's own, it
 // stops at the first tool call: all that is to be learnt then is that some turn has no checkpoint.
 func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64, hasStore bool) (turns []*oldTurn, err error) {
@@ -49,6 +52,9 @@ func readOldTurns(journal iter.Seq2[chat.Record, error], since, until int64, has
 		}
 		switch t := byRef[r.Ref]; {
 		case r.Seq >= until:
+			return turnsSince(turns, since), nil
+		case r.Type == chat.RecordTurnStart && !hasStore && len(turns) >= maxUncheckedTurns:
+			begin(r, turnOpened).usedTools = true // One of the turns that are not read may have.
 			return turnsSince(turns, since), nil
 		case r.Type == chat.RecordTurnStart:
 			begin(r, turnOpened)

@@ -23,7 +23,8 @@ func TestCheckpointsOfFormat1StillUndo(t *testing.T) {
 		check(t, err)
 		for line := range bytes.Lines(data) {
 			var r chat.Record
-			if err := json.Unmarshal(line, &r); !yield(r, err) {
+			check(t, json.Unmarshal(line, &r))
+			if ReadsRecord(r.Type) && !yield(r, nil) {
 				return
 			}
 		}
@@ -45,4 +46,24 @@ func TestCheckpointsOfFormat1StillUndo(t *testing.T) {
 	equal(t, "plan", describe(plan), []string{"restore a", "delete b", "delete c", "delete env.bak (only copy)", "recreate gone", "ignored: .env"})
 	s.apply(plan)
 	equal(t, "files", sh(t, s.dir, "echo * $(cat a gone)"), "a env.bak gone old kept")
+}
+
+func TestTurnsWithNoCheckpointAreNotAllRead(t *testing.T) {
+	s := newSession(t, repository(t, oneCommit))
+	for turns, wantUnchecked := range map[int64]bool{maxUncheckedTurns: false, 1_000_000: true} {
+		var read int64
+		journal := func(yield func(chat.Record, error) bool) {
+			for read < turns {
+				read++
+				if !yield(chat.Record{Seq: read, Type: chat.RecordTurnStart}, nil) {
+					return
+				}
+			}
+		}
+		h, err := s.History(ctx, 0, journal)
+		check(t, err)
+		diff, err := h.Diff(ctx, 0)
+		check(t, err)
+		equal(t, "unchecked, read no further", []bool{diff.Unchecked, read <= maxUncheckedTurns+1}, []bool{wantUnchecked, true})
+	}
 }

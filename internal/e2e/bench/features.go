@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"tasuki/internal/e2e/standin"
@@ -58,6 +59,28 @@ func diffAndUndo(b *bench) {
 		if must(os.Stat(path)).Size() > 0 {
 			panic("the file was not put back:\n" + w.Text())
 		}
+		w.quit()
+	})
+}
+
+// wideDiff reviews 100,000 uncommitted lines, in a few files and spread over many.
+func wideDiff(b *bench) {
+	const lines = 100_000
+	stages := b.sizes("%s files", 10, 20_000)
+	for _, s := range stages {
+		s.repository(s.size, "")
+		for i := range s.size {
+			text := strings.Repeat("const total = price * count\n", lines/s.size)
+			check(os.WriteFile(filepath.Join(s.Dir, sourceFile(i)), []byte(text), 0o600))
+		}
+	}
+	interleave(b, stages, func(s sized) {
+		w := s.open()
+		s.record(figure{featureTable, "`/diff uncommitted` of 100,000 lines until it shows", "ms", goal{}}, w.enter("/diff uncommitted", shows("const total")))
+		s.settleWithin(patience)
+		w.send(escape, lacks("const total"))
+		s.record(figure{featureTable, "`/commit` of them until its dialog shows", "ms", goal{}}, w.enter("/commit", shows("enter commit")))
+		s.record(figure{featureTable, "Peak memory of both", "MB", goal{}}, s.sum(peakMB).own)
 		w.quit()
 	})
 }

@@ -86,7 +86,7 @@ func (h history) switchAgent(w *window, t *task) {
 }
 
 func (h history) review(w *window) {
-	for _, command := range slices.Repeat([][2]string{{"/diff", diffTitle}, {"/undo", undoChoice}}, 2) {
+	for _, command := range slices.Repeat([][2]string{{"/diff", diffTitle}, {"/diff session", diffTitle}, {"/undo", undoChoice}}, 2) {
 		w.record(h.figure("`"+command[0]+"`", "ms", under(2)), w.enter(command[0], shows(command[1])))
 		w.send(escape, lacks(command[1]))
 	}

@@ -49,6 +49,7 @@ var measures = []measure{
 	{"run", 3, oneShot, false},
 	{"export", 1, exportAndImport, false},
 	{"diff", 2, diffAndUndo, false},
+	{"wide", 1, wideDiff, false},
 	{"chip", 1, editChip, false},
 	{"soak", 1, soak, true},
 }
