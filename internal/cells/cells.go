@@ -67,7 +67,7 @@ func Cut(styled string, width int) string {
 			return ""
 		}
 		head := styled[:Fit(styled, room)]
-		styled = head + ellipsis + pen{}.after(head).lift()
+		styled = head + ellipsis + activeStyle{}.after(head).closing()
 	}
 	return strings.ReplaceAll(styled, "\t", tab)
 }

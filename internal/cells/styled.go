@@ -11,9 +11,9 @@ func Mark(styled string, from, to int, parameters string) string {
 	if start >= end {
 		return styled
 	}
-	return styled[:start] + pen{}.after(styled[:start]).lift() +
+	return styled[:start] + activeStyle{}.after(styled[:start]).closing() +
 		"\x1b[" + parameters + "m" + Plain(styled[start:end]) + reset +
-		pen{}.after(styled[:end]).lower() + styled[end:]
+		activeStyle{}.after(styled[:end]).opening() + styled[end:]
 }
 
 // Under puts a style under the whole of one line of styled text, which keeps its own styles on top.
@@ -73,37 +73,37 @@ func styledOffset(styled string, plain int) int {
 	return at
 }
 
-// A pen is the sequences that are in force at some point of styled text.
-type pen struct{ style, link string }
+// An activeStyle is the sequences that are in force at some point of styled text.
+type activeStyle struct{ style, link string }
 
-func (p pen) after(styled string) pen {
+func (a activeStyle) after(styled string) activeStyle {
 	for {
 		at := strings.IndexByte(styled, esc)
 		if at < 0 {
-			return p
+			return a
 		}
 		end := at + sequenceLen(styled[at:])
 		switch sequence := styled[at:end]; {
 		case isReset(sequence):
-			p.style = ""
+			a.style = ""
 		case sequence == linkEnd:
-			p.link = ""
+			a.link = ""
 		case strings.HasPrefix(sequence, linkPrefix):
-			p.link = sequence
+			a.link = sequence
 		default:
-			p.style += sequence
+			a.style += sequence
 		}
 		styled = styled[end:]
 	}
 }
 
-func (p pen) lower() string { return p.link + p.style }
+func (a activeStyle) opening() string { return a.link + a.style }
 
-func (p pen) lift() (sequences string) {
-	if p.style != "" {
+func (a activeStyle) closing() (sequences string) {
+	if a.style != "" {
 		sequences = reset
 	}
-	if p.link != "" {
+	if a.link != "" {
 		sequences += linkEnd
 	}
 	return sequences

@@ -59,17 +59,17 @@ type measure func(styled string) (size, width int)
 
 func breakRows(styled string, width int, measure measure) []Row {
 	var (
-		rows []Row
-		ink  pen
-		at   int
+		rows   []Row
+		active activeStyle
+		at     int
 	)
 	for line := range strings.SplitSeq(styled, "\n") {
 		for gap := "\n"; gap == "\n" || line != ""; {
 			end := rowEnd(line, width, measure)
 			text, skipped := line[:end], line[end:end+blankLen(line[end:])]
-			rows = append(rows, Row{Text: ink.lower() + text + ink.after(text).lift(), Gap: gap, At: at})
+			rows = append(rows, Row{Text: active.opening() + text + active.after(text).closing(), Gap: gap, At: at})
 			end += len(skipped)
-			ink, gap, at, line = ink.after(line[:end]), Plain(skipped), at+end, line[end:]
+			active, gap, at, line = active.after(line[:end]), Plain(skipped), at+end, line[end:]
 		}
 		at++
 	}

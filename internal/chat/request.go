@@ -30,15 +30,15 @@ type Request struct {
 	Detail    string       `json:"detail,omitempty"` // for a command or an edit, the agent's reason
 	Questions []Question   `json:"questions,omitempty"`
 
-	Paths []string `json:"paths,omitempty"` // that a tool names, absolute; one may be a pattern
-	Host  string   `json:"host,omitempty"`  // that a tool would reach
+	Paths []string `json:"paths,omitempty"` // the absolute paths that a tool names; one may be a pattern
+	Host  string   `json:"host,omitempty"`  // the host that a tool would reach
 
-	Why           Reason `json:"why,omitzero"`             // it asks, if there is more to that than the mode
+	Why           Reason `json:"why,omitzero"`             // why the user is asked, if there is more to that than the mode
 	LeavesSandbox bool   `json:"leaves_sandbox,omitempty"` // once allowed, it can run outside the CLI's sandbox
 
 	// The rest is for the policy alone.
 	Agent     string    `json:"-"` // the name of the agent that makes the call
-	ToolKind  ToolKind  `json:"-"` // of a RequestTool. ToolRun and ToolEdit mean that the CLI has not said of what
+	ToolKind  ToolKind  `json:"-"` // It is set for a RequestTool. ToolRun and ToolEdit mean that the CLI has not said which command or file.
 	MCPTool   string    `json:"-"` // as server__tool
 	Oversight Oversight `json:"-"`
 	Shell     Shell     `json:"-"`
@@ -132,7 +132,7 @@ type Option struct {
 
 // An Answer settles a Request. The zero value denies or declines it.
 type Answer struct {
-	Allow   bool    `json:"allow,omitempty"`   // once; for a question, that Replies are given
+	Allow   bool    `json:"allow,omitempty"`   // It allows the call once. For a question, it says that Replies are given.
 	Message string  `json:"message,omitempty"` // with a denial, what to tell the agent
 	Replies []Reply `json:"replies,omitempty"` // one for each question
 	Mode    Mode    `json:"mode,omitempty"`    // the mode to carry an approved plan out in

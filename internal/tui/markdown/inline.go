@@ -76,7 +76,9 @@ func with(style, added theme.Style) theme.Style {
 // link shows the target beside the label, so that a label cannot pass for another address.
 func (t tree) link(n ast.Node, target string, style theme.Style, inLink bool) string {
 	var label strings.Builder
-	if at := max(n.Pos(), 0); at > 0 && (isWordByte(t.source[at-1]) || strings.ContainsRune("])", rune(t.source[at-1]))) {
+	at := max(n.Pos(), 0)
+	followsName := at > 0 && (isWordByte(t.source[at-1]) || strings.ContainsRune("])", rune(t.source[at-1])))
+	if followsName {
 		// It is an index and a call, as in handlers[kind](event).
 		opener, _, _ := strings.Cut(t.source[at:], "[")
 		t.spans(&label, n, style, inLink)

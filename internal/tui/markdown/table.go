@@ -59,8 +59,8 @@ func (r *renderer) surplus(last *gfm.TableCell) string {
 	return cells.Clean(strings.TrimRight(rest, "| \t"))
 }
 
-// squeeze narrows the widest columns until all fit in room, and reports whether they do.
-func squeeze(columns []int, room int) bool {
+// narrowColumns narrows the widest columns until all fit in room, and reports whether they do.
+func narrowColumns(columns []int, room int) bool {
 	for i, want := range slices.Sorted(slices.Values(columns)) {
 		if share := room / (len(columns) - i); want > share {
 			for j := range columns {
@@ -76,7 +76,7 @@ func squeeze(columns []int, room int) bool {
 func (r *renderer) table(table *gfm.Table, width int) (rows []cells.Row) {
 	texts, columns := r.measure(table)
 	bar := theme.Dim.Paint(" │ ")
-	fits := squeeze(columns, width-(len(columns)-1)*cells.Width(bar))
+	fits := narrowColumns(columns, width-(len(columns)-1)*cells.Width(bar))
 	header := tableRows(table)[0]
 	for i, line := range texts {
 		var drawn []cells.Row

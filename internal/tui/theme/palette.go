@@ -50,7 +50,7 @@ func (p *Palette) Write(out *strings.Builder, styled string) {
 	}
 }
 
-// sequence asks Lip Gloss once for each combination of roles, since that takes microseconds.
+// sequence calls Lip Gloss once for each combination of roles, since that takes microseconds.
 func (p *Palette) sequence(s Style) string {
 	if sequence, ok := p.sequences[s]; ok {
 		return sequence

@@ -13,7 +13,7 @@ import (
 // maxToCard is how many blocks may lie between a denial and the card of the call that it denied.
 const maxToCard = 16
 
-// deniedCard returns the card that says the denial in a slot, so that it is said once. It is nil for any other block.
+// deniedCard returns the card of the call that the denial in a slot is for. The card then shows the denial, and the block does not. It is nil for any other block.
 func (m *Model) deniedCard(slot int) *chat.Block {
 	d := m.order.at(slot).Decision
 	if d == nil || d.Answer.Allow || d.Request.Kind == chat.RequestQuestion || d.Request.Kind == chat.RequestPlan {
@@ -58,7 +58,7 @@ func (m *Model) denialOf(slot int) *chat.Decision {
 	return nil
 }
 
-// decision lays out a question and its reply, a plan and its verdict, or a denial that no card says.
+// decision lays out a question and its reply, a plan and its verdict, or a denial that no card shows.
 func decision(d *chat.Decision, dir string) (sections []section) {
 	request, answer := d.Request, d.Answer
 	verdict := func(yes, no string) section {

@@ -14,7 +14,7 @@ const (
 	roomForTime = 56       // in fewer cells, a message shows its time only where that is free
 
 	// A chip's spaces are swapped for this while wrapping, to keep the chip on one row.
-	glue = "\x7f"
+	chipSpace = "\x7f"
 )
 
 // A chipID names a segment of a message.
@@ -30,7 +30,7 @@ func messageText(segments []chat.Segment, label func(segment int) string, stamp 
 		if s.Kind == chat.SegmentText {
 			text.WriteString(cells.Clean(s.Text))
 		} else {
-			text.WriteString(theme.Chip.Paint(strings.ReplaceAll(cells.Line(label(i)), " ", glue)))
+			text.WriteString(theme.Chip.Paint(strings.ReplaceAll(cells.Line(label(i)), " ", chipSpace)))
 		}
 	}
 	return &plain{text: text.String(), draw: func(s plainPiece, text string, width int) []cells.Row {
@@ -40,7 +40,7 @@ func messageText(segments []chat.Segment, label func(segment int) string, stamp 
 		}
 		rows := cells.Rows(text, inner)
 		for i := range rows {
-			rows[i].Text = strings.ReplaceAll(rows[i].Text, glue, " ")
+			rows[i].Text = strings.ReplaceAll(rows[i].Text, chipSpace, " ")
 		}
 		if gap := width - cells.Width(rows[0].Text+stamp); stamped && gap >= 2 {
 			rows[0].Tail = strings.Repeat(" ", gap) + theme.Dim.Paint(stamp)
