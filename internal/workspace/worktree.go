@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tasuki/internal/fspath"
@@ -79,7 +80,7 @@ func (w Worktree) copyIn(ctx context.Context, patterns []string) error {
 		return err
 	}
 	defer to.Close()
-	ignored, err := ignoredMatches(ctx, from.FS(), patterns, w.Dir)
+	ignored, err := w.ignoredMatches(ctx, from.FS(), patterns, w.Dir)
 	if err != nil {
 		return err
 	}
@@ -95,8 +96,8 @@ func (w Worktree) copyIn(ctx context.Context, patterns []string) error {
 }
 
 // ignoredMatches returns the project's files that match a pattern, and that git ignores in dir.
-func ignoredMatches(ctx context.Context, project fs.FS, patterns []string, dir string) ([]string, error) {
-	matches, err := matchFiles(project, patterns)
+func (w Worktree) ignoredMatches(ctx context.Context, project fs.FS, patterns []string, dir string) ([]string, error) {
+	matches, err := w.matchFiles(ctx, project, patterns)
 	if err != nil || len(matches) == 0 {
 		return nil, err
 	}
@@ -129,18 +130,18 @@ func (w Worktree) copies(ctx context.Context, patterns []string) ([]string, erro
 	}
 	recorded, err := os.ReadFile(record)
 	if errors.Is(err, fs.ErrNotExist) {
-		return ignoredMatches(ctx, os.DirFS(w.Project), patterns, w.Project)
+		return w.ignoredMatches(ctx, os.DirFS(w.Project), patterns, w.Project)
 	}
 	return splitNUL(string(recorded)), err
 }
 
 // matchFiles returns the files that match a pattern or lie in a folder that
 // does. A link counts if it leads to a file of the project.
-func matchFiles(project fs.FS, patterns []string) (files []string, err error) {
+func (w Worktree) matchFiles(ctx context.Context, project fs.FS, patterns []string) (files []string, err error) {
 	for _, pattern := range patterns {
-		matches, err := fs.Glob(project, path.Clean(pattern))
-		if err != nil || !filepath.IsLocal(pattern) {
-			return nil, i18n.WorktreeBadPattern.Err(pattern)
+		matches, err := w.glob(ctx, project, pattern)
+		if err != nil {
+			return nil, err
 		}
 		for _, match := range matches {
 			_ = fs.WalkDir(project, match, func(name string, _ fs.DirEntry, _ error) error {
@@ -157,6 +158,29 @@ func matchFiles(project fs.FS, patterns []string) (files []string, err error) {
 		}
 	}
 	return files, nil
+}
+
+// CheckCopyPattern says why a pattern cannot name files to copy into a worktree.
+func CheckCopyPattern(pattern string) error {
+	if _, err := path.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) {
+		return i18n.WorktreeBadPattern.Err(pattern)
+	}
+	return nil
+}
+
+// glob returns the project's paths that match a pattern. One with ** is left to git, which walks the
+// whole project but stays out of other repositories. Any other reads only the folders that it names.
+func (w Worktree) glob(ctx context.Context, project fs.FS, pattern string) ([]string, error) {
+	if err := CheckCopyPattern(pattern); err != nil {
+		return nil, err
+	}
+	pattern = path.Clean(pattern)
+	if !strings.Contains(pattern, "**") {
+		return fs.Glob(project, pattern)
+	}
+	untracked, err := reader(w.Project).records(ctx, "ls-files", "-z", "--others", "--", ":(glob)"+pattern, ":(glob)"+pattern+"/**")
+	isRepository := func(name string) bool { return strings.HasSuffix(name, "/") }
+	return slices.DeleteFunc(untracked, isRepository), err
 }
 
 func copyFile(from, to *os.Root, name string) error {

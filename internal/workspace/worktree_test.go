@@ -190,6 +190,24 @@ func TestAddWorktreeCopiesOnlyIgnoredFilesOfTheProject(t *testing.T) {
 	})
 }
 
+func TestTwoStarsInACopyPatternMatchAtAnyDepth(t *testing.T) {
+	t.Parallel()
+	repo := repository(t, `printf '.env\nconf/\nother/\n' >.gitignore; mkdir app; touch app/main; commit
+		mkdir -p app/a/b/conf/deep; git init -q app/other
+		touch .env app/.env app/a/b/.env app/a/b/conf/deep/x app/a/loose app/other/.env .git/.env`)
+	for _, c := range []struct{ folder, pattern, want string }{
+		{"", "**/.env", "./.env ./app/.env ./app/a/b/.env"},
+		{"", "app/**/.env", "./app/.env ./app/a/b/.env"},
+		{"", "**/conf/", "./app/a/b/conf/deep/x"},
+		{"", "app/other/.env", "./app/other/.env"},
+		{"/app", "./**", "./.env ./a/b/.env ./a/b/conf/deep/x"},
+	} {
+		w := worktree(t, repo+c.folder, "w", c.pattern)
+		equal(t, c.pattern, sh(t, w.Dir, "echo $(find . -type f ! -name '.git*' ! -name main | LC_ALL=C sort)"), c.want)
+		check(t, w.Remove(ctx))
+	}
+}
+
 func TestAddWorktreeRefusalsLeaveNothing(t *testing.T) {
 	for _, c := range []struct{ setup, name, pattern, cause string }{
 		{"", "w", "x", "main has none yet"},
