@@ -288,7 +288,7 @@ func TestARefusedCommandStaysInTheDraft(t *testing.T) {
 	w.see("Streaming.")
 	for _, command := range []string{"/compact keep the plan", "/export /no/such/folder.md"} {
 		w.enter(command)
-		w.see("│ "+command, map[bool]string{true: "the agent is working", false: "no such file"}[strings.Contains(command, "compact")])
+		w.see("│ "+command, map[bool]string{true: "the agent is working", false: "no folder /no/such"}[strings.Contains(command, "compact")])
 		w.Press("ctrl+u")
 	}
 }

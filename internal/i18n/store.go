@@ -20,6 +20,10 @@ var (
 	StoreNoSuchBlock  = Text{"session %s has no message %d to fork from", "セッション %s に分岐元のメッセージ %d がありません"}
 	StoreNoSuchRecord = Text{"session %s has no message %d", "セッション %s にメッセージ %d がありません"}
 	StoreBadFormat    = Text{"%q is not an export format; use md or json", "%q という出力形式はありません。md か json を指定してください"}
+	StoreExportExists = Text{"%s already exists, and is left as it is; give another name", "%s はすでに存在するため、上書きしません。別の名前を指定してください"}
+	StoreExportIsDir  = Text{"%s is a folder; give a file's name", "%s はフォルダです。ファイル名を指定してください"}
+	StoreExportNoDir  = Text{"there is no folder %s to write into", "書き出し先のフォルダ %s がありません"}
+	StoreExportDenied = Text{"you have no permission to write %s", "%s に書き込む権限がありません"}
 	StoreBlankTitle   = Text{"a title cannot be blank", "タイトルを空にはできません"}
 	StoreImportFailed = Text{"could not read %s's sessions: %w", "%s のセッションを読み込めませんでした: %w"}
 	StoreImportUnsure = Text{"session %s cannot be read just now, so an import might double it", "セッション %s を読み込めないため、重複を避けて取り込みを中止しました"}

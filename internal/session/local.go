@@ -3,9 +3,11 @@ package session
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"tasuki/internal/chat"
@@ -98,13 +100,33 @@ func (w *Window) export(path string) (written string, skipped int, err error) {
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return "", 0, err
+		return "", 0, exportFailure(path, err)
 	}
 	skipped, err = history.Export(file, w.folder, format)
 	if err := errors.Join(err, file.Close()); err != nil {
-		return "", 0, errors.Join(err, os.Remove(path))
+		return "", 0, errors.Join(exportFailure(path, err), os.Remove(path))
 	}
 	return path, skipped, nil
+}
+
+// exportFailure words the system's error for the file of an export. Any other error has words of its own.
+func exportFailure(path string, err error) error {
+	failure, isPathError := errors.AsType[*fs.PathError](err)
+	info, statErr := os.Stat(path)
+	switch {
+	case !isPathError || failure.Path != path:
+		return err
+	case statErr == nil && info.IsDir():
+		return i18n.StoreExportIsDir.Err(path)
+	case errors.Is(err, fs.ErrExist):
+		return i18n.StoreExportExists.Err(path)
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return i18n.StoreExportNoDir.Err(filepath.Dir(path))
+	case errors.Is(err, fs.ErrPermission):
+		return i18n.StoreExportDenied.Err(path)
+	default:
+		return i18n.StoreNotSaved.Err(path, failure.Err)
+	}
 }
 
 // MoveTarget returns the project that a session whose folder has gone would work in:
