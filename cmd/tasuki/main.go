@@ -19,13 +19,10 @@ var version string
 func main() {
 	codex.RunIfHook()
 	footprint.Manage()
-	adapters := []cli.Adapter{claude.New, codex.New, grok.New}
-	for _, adapter := range acp.Installed() {
-		adapters = append(adapters, adapter)
-	}
 	os.Exit(cli.Main(os.Args[1:], cli.Wiring{
-		Version: version,
-		BuiltIn: adapters,
-		Generic: acp.New,
+		Version:  version,
+		BuiltIn:  []cli.Adapter{claude.New, codex.New, grok.New},
+		Optional: acp.Known(),
+		Generic:  acp.New,
 	}))
 }

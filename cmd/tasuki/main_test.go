@@ -48,6 +48,7 @@ func playAgent() {
 type system struct {
 	*testing.T
 	self, root string
+	dir        string // where tasuki runs
 }
 
 func newSystem(t *testing.T) *system {
@@ -58,6 +59,7 @@ func newSystem(t *testing.T) *system {
 	s.must(err)
 	t.Cleanup(func() { os.RemoveAll(s.root) })
 	s.write("project/a.txt", "")
+	s.dir = filepath.Join(s.root, "project")
 	if runtime.GOOS != "windows" {
 		s.write("bin/qwen", "#!/bin/sh\nexec '"+self+"' \"$@\"\n")
 		return s
@@ -84,8 +86,25 @@ func (s *system) write(name, content string) {
 
 func (s *system) tasuki(args ...string) string {
 	s.Helper()
+	output, said, exit := s.try(args...)
+	if exit != 0 {
+		s.Fatalf("tasuki %q: exit %d\n%s%s", args, exit, output, said)
+	}
+	return output
+}
+
+// says checks the exit code, and that the output or the errors hold a text.
+func (s *system) says(want string, wantExit int, args ...string) {
+	s.Helper()
+	if output, said, exit := s.try(args...); exit != wantExit || !strings.Contains(output+said, want) {
+		s.Errorf("tasuki %q: exit %d\n%s%s\nwant exit %d and %q", args, exit, output, said, wantExit, want)
+	}
+}
+
+func (s *system) try(args ...string) (stdout, stderr string, exit int) {
+	s.Helper()
 	cmd := exec.Command(s.self, args...)
-	cmd.Dir = filepath.Join(s.root, "project")
+	cmd.Dir = s.dir
 	cmd.Env = []string{"BE_TASUKI=1", "GORACE=atexit_sleep_ms=0", "PATH=" + filepath.Join(s.root, "bin"), "TASUKI_HOME=" + filepath.Join(s.root, "data")}
 	for _, name := range []string{"HOME", "USERPROFILE", "TMPDIR", "TMP"} {
 		cmd.Env = append(cmd.Env, name+"="+s.root)
@@ -93,10 +112,10 @@ func (s *system) tasuki(args ...string) string {
 	var said strings.Builder
 	cmd.Stderr = &said
 	output, err := cmd.Output()
-	if err != nil {
-		s.Fatalf("tasuki %q: %v\n%s%s", args, err, output, &said)
+	if cmd.ProcessState == nil {
+		s.Fatal(err)
 	}
-	return strings.TrimSpace(string(output))
+	return strings.TrimSpace(string(output)), said.String(), cmd.ProcessState.ExitCode()
 }
 
 func (s *system) want(got, want string) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/history"
@@ -26,6 +27,7 @@ func (p *program) commands() *cobra.Command {
 		SilenceErrors: true, SilenceUsage: true, PersistentPreRunE: p.prepare,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.SetVersionTemplate("tasuki {{.Version}}\n")
 	root.SetHelpFunc(func(c *cobra.Command, _ []string) { printHelp(c) })
 	root.SetHelpCommand(&cobra.Command{Use: "help [COMMAND]", Hidden: true, RunE: help})
@@ -133,11 +135,11 @@ func (p *program) sessionFlags(c *cobra.Command) {
 }
 
 func (p *program) prepare(c *cobra.Command, _ []string) error {
-	if p.badSettings != nil && c.Name() != "doctor" && c.Name() != "help" && !strings.Contains(c.Name(), "complet") {
-		return usageError(p.badSettings)
+	if err := p.reportSettings(c); err != nil {
+		return err
 	}
-	if c.Flags().Changed("resume") && p.flags.resume == "" { // as from an unset variable in a script
-		return usageError(i18n.CLIFlagNeedsValue.Err("resume", c.CommandPath()))
+	if name := flagWithoutValue(c); name != "" {
+		return usageError(i18n.CLIFlagNeedsValue.Err(name, c.CommandPath()))
 	}
 	p.manager.Store.TakeBackUnsaved()
 	if !p.flags.debug {
@@ -145,4 +147,39 @@ func (p *program) prepare(c *cobra.Command, _ []string) error {
 	}
 	p.hosts.Command = append(p.hosts.Command, "--debug")
 	return p.startDebugLog()
+}
+
+// reportSettings stops only the commands that a mistake in the settings could lead astray.
+func (p *program) reportSettings(c *cobra.Command) error {
+	if p.badSettings == nil {
+		return nil
+	}
+	switch c.Name() {
+	case "doctor", "help", "completion", cobra.ShellCompRequestCmd:
+		return nil
+	case "stop", "wait", "sessions", "export":
+		warn(p.badSettings.Error())
+		return nil
+	default:
+		return usageError(p.badSettings)
+	}
+}
+
+// flagWithoutValue names a flag whose value was an unset variable in a script, or returns "".
+// In quotes that leaves a blank value, and without them the next flag is taken for the value.
+func flagWithoutValue(c *cobra.Command) (name string) {
+	c.Flags().Visit(func(f *pflag.Flag) {
+		takesNextWord := f.NoOptDefVal == ""
+		isMissing := func(value string) bool {
+			return strings.TrimSpace(value) == "" || takesNextWord && strings.HasPrefix(value, "--")
+		}
+		values := []string{f.Value.String()}
+		if repeated, is := f.Value.(pflag.SliceValue); is {
+			values = repeated.GetSlice()
+		}
+		if slices.ContainsFunc(values, isMissing) {
+			name = f.Name
+		}
+	})
+	return name
 }

@@ -14,9 +14,9 @@ import (
 
 const maxCompletions = 30
 
-func (p *program) completeSessions(_ *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
+func (p *program) completeSessions(c *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
 	var ids []string
-	if sessions, err := p.manager.Store.List(p.manager.Project); err == nil {
+	if sessions, err := p.sessionsHere(c.Context(), ""); err == nil {
 		for s := range sessions {
 			if strings.HasPrefix(s.ID, prefix) {
 				ids = append(ids, cobra.CompletionWithDesc(s.ID, cells.Line(s.Title)))
@@ -30,21 +30,45 @@ func (p *program) completeSessions(_ *cobra.Command, _ []string, prefix string) 
 }
 
 // plainBash lets cobra's script work where the bash-completion package is not installed, as on macOS.
+// Bash splits a word at each = and :, so the first function joins the parts again.
 const plainBash = `
 declare -F _get_comp_words_by_ref >/dev/null || __tasuki_init_completion() {
-    COMPREPLY=() words=("${COMP_WORDS[@]}") cword=$COMP_CWORD
+    local word last=
+    COMPREPLY=() words=() cword=-1
+    for word in "${COMP_WORDS[@]:0:COMP_CWORD+1}"; do
+        if [[ $word == [=:] || ( $last == [=:] && -n $word ) ]]; then
+            words[cword]+=$word
+        else
+            cword=$((cword + 1))
+            words[cword]=$word
+        fi
+        last=$word
+    done
     cur=${words[cword]} prev=${words[cword-1]}
 }
+
+__tasuki_folders() {
+    local folder
+    compopt -o filenames +o default 2>/dev/null
+    while IFS= read -r folder; do
+        COMPREPLY+=("$folder")
+    done < <(compgen -d -- "$cur")
+}
 `
+
+func writeBashCompletion(root *cobra.Command) error {
+	var script strings.Builder
+	if err := root.GenBashCompletionV2(&script, true); err != nil {
+		return err
+	}
+	_, err := os.Stdout.WriteString(strings.ReplaceAll(script.String(), "_filedir -d", "__tasuki_folders") + plainBash)
+	return err
+}
 
 func completion(c *cobra.Command, args []string) error {
 	switch strings.ToLower(args[0]) {
 	case "bash":
-		if err := c.Root().GenBashCompletionV2(os.Stdout, true); err != nil {
-			return err
-		}
-		_, err := os.Stdout.WriteString(plainBash)
-		return err
+		return writeBashCompletion(c.Root())
 	case "zsh":
 		return c.Root().GenZshCompletion(os.Stdout)
 	case "fish":

@@ -47,7 +47,11 @@ type finding struct {
 // doctor fails if tasuki could not work: with wrong settings, a store that cannot be written, or no agent ready.
 func (p *program) doctor(c *cobra.Command, _ []string) error {
 	ctx := c.Context()
-	findings := append(p.checkAgents(ctx), p.checkSettings(), checkGit(ctx))
+	findings := append(p.checkAgents(ctx), p.checkSettings())
+	if words := p.manager.Settings.NotifyCommand; len(words) > 0 {
+		findings = append(findings, checkNotifyCommand(words[0]))
+	}
+	findings = append(findings, checkGit(ctx))
 	findings = append(findings, p.checkStore()...)
 	findings = append(findings, checkTerminal(ctx)...)
 	findings = append(findings, checkClipboard())
@@ -137,6 +141,14 @@ func (p *program) checkSettings() finding {
 		f.fact += " " + i18n.DoctorNoSettings.String()
 	}
 	return f
+}
+
+func checkNotifyCommand(program string) finding {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return finding{gradeWarning, i18n.DoctorNotify.String(), i18n.DoctorCannotRun.F(program), i18n.DoctorNotifyCommand.String()}
+	}
+	return finding{grade: gradeOK, subject: i18n.DoctorNotify.String(), fact: path}
 }
 
 func output(ctx context.Context, program string, args ...string) ([]byte, error) {

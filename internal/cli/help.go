@@ -67,10 +67,11 @@ func flagError(c *cobra.Command, err error) error {
 				alike = append(alike, f.Name)
 			}
 		})
-		if len(alike) == 0 {
+		nearest := config.Nearest(name, alike)
+		if nearest == "" {
 			return i18n.CLIUnknownFlag.Err("--"+name, c.CommandPath())
 		}
-		return i18n.CLINearFlag.Err("--"+name, config.Nearest(name, alike), c.CommandPath())
+		return i18n.CLINearFlag.Err("--"+name, nearest, c.CommandPath())
 	}
 	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		return i18n.CLIFlagTakesNoValue.Err(bad.GetFlag().Name, c.CommandPath()) // only a switch can refuse one
@@ -102,5 +103,6 @@ func printHelp(c *cobra.Command) {
 	section(i18n.CLIHelpExamples, c.Example)
 	section(i18n.CLIHelpCommands, commands.String())
 	c.InheritedFlags() // merges them into Flags
-	section(i18n.CLIHelpFlags, c.Flags().FlagUsages())
+	// pflag would show the value that stands for a bare --worktree. The replacement is as wide, to keep the columns.
+	section(i18n.CLIHelpFlags, strings.Replace(c.Flags().FlagUsages(), `--worktree string[="true"]`, `--worktree[=NAME]         `, 1))
 }

@@ -57,9 +57,9 @@ func (p *program) options() (session.Options, error) {
 		return options, usageError(i18n.CLIOneSession.Err())
 	}
 	if f.agent != "" {
-		agent, err := p.manager.Find(f.agent)
+		agent, err := p.findAgent(f.agent)
 		if err != nil {
-			return options, usageError(err)
+			return options, err
 		}
 		options.Agent = agent.Info().Name
 	}
@@ -84,7 +84,7 @@ func (p *program) storedID() (string, error) {
 	case p.flags.resume != "":
 		return p.resolve(p.flags.resume)
 	case p.flags.continueLast:
-		id, err := p.manager.Store.Latest(p.manager.Project)
+		id, err := p.latestHere()
 		if errors.Is(err, store.ErrNoSession) {
 			err = usageError(i18n.CLINothingToContinue.Err())
 		}

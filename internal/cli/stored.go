@@ -20,11 +20,11 @@ import (
 )
 
 func (p *program) sessions(c *cobra.Command, args []string) error {
-	project := p.manager.Project
+	search := p.sessionsHere
 	if p.flags.all {
-		project = ""
+		search = p.allSessions
 	}
-	found, err := p.manager.Store.Search(c.Context(), project, strings.Join(args, " "))
+	found, err := search(c.Context(), strings.Join(args, " "))
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,11 +76,18 @@ type AgentSettings struct {
 	Effort  string
 }
 
-// Known holds the names that settings may use, which only the caller knows.
+// Known holds the names and the checks that belong to other packages.
 type Known struct {
-	Adapters []string              // the built-in agents
-	Actions  []string              // what [keys] can bind; nil takes any
-	Key      func(key string) bool // whether there is such a key; nil takes any
+	Adapters     []string                                             // the agents that need no table, installed or not
+	Actions      []string                                             // what [keys] can bind
+	CheckKeys    func(bound map[string][]string, action string) error // for each action in [keys]
+	CheckPattern func(pattern string) error                           // for each pattern of worktree_copy
+}
+
+// Mentions reports whether the settings choose an agent or have a table for it.
+func (s Settings) Mentions(agent string) bool {
+	hasTable := slices.ContainsFunc(s.Agents, func(a AgentSettings) bool { return a.Name == agent })
+	return hasTable || s.Agent == agent || slices.Contains(s.Fallback, agent)
 }
 
 // Defaults returns the settings of a user with no config.toml.
@@ -128,12 +136,14 @@ func Load(path string, known Known) (Settings, error) {
 			s.Fallback = append(s.Fallback, name)
 		}
 	}
-	s.WorktreeCopy = root.list("worktree_copy")
+	s.WorktreeCopy = readPatterns(root, "worktree_copy", known.CheckPattern)
 	s.WorktreeSetup = readSetup(root.table("worktree_setup"))
 	s.AutoPull = get(root, "auto_pr", false, i18n.SettingsBool.String)
 	s.Vim = get(root, "vim", false, i18n.SettingsBool.String)
 	s.ShareKit = readChoice(root, "share_kit")
 	s.Keys = readKeys(root.table("keys"), known)
+	root.rejectKeysOf("[keys]", known.Actions...)
+	root.rejectKeysOf("[agents.NAME]", "model", "effort")
 	root.rejectOthers()
 	return s, root.doc.err()
 }
@@ -166,46 +176,68 @@ func readCommand(t *table, key string) (words []string) {
 	for i, word := range words {
 		words[i] = fspath.ExpandOwnHome(word)
 	}
+	if len(words) == 1 && isCommandLine(words[0]) {
+		t.fail(key, i18n.SettingsCommandLine, t.dotted(key), words[0])
+		return nil
+	}
 	return words
+}
+
+// isCommandLine tells a program with its arguments from a program whose path has a space in it.
+func isCommandLine(text string) bool {
+	if !strings.ContainsFunc(text, unicode.IsSpace) {
+		return false
+	}
+	_, err := exec.LookPath(text)
+	return err != nil
+}
+
+func readPatterns(t *table, key string, check func(pattern string) error) (patterns []string) {
+	for _, pattern := range t.list(key) {
+		if err := check(pattern); err != nil {
+			t.note(key, err.Error)
+		} else {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
 }
 
 func readSetup(t *table) (lines map[string]string) {
 	for _, key := range t.keys() {
-		folder, line := fspath.ExpandOwnHome(key), t.text(key)
+		folder := fspath.ExpandOwnHome(key)
 		if !filepath.IsAbs(folder) {
-			t.fail(key, i18n.SettingsProject, key)
+			t.reject(key, func() string { return i18n.SettingsProject.F(key) })
 			continue
 		}
 		if lines == nil {
 			lines = map[string]string{}
 		}
-		lines[folder] = line
+		lines[folder] = t.text(key)
 	}
 	return lines
 }
 
 func readKeys(t *table, known Known) map[string][]string {
-	var bound map[string][]string
-	actions := known.Actions
-	if actions == nil {
-		actions = t.keys()
-	}
-	for _, action := range actions {
-		keys := t.list(action)
-		if keys == nil {
-			continue
+	bound := map[string][]string{}
+	for _, action := range known.Actions {
+		if keys := t.list(action); keys != nil {
+			bound[action] = keys
 		}
-		if i := slices.IndexFunc(keys, func(key string) bool { return known.Key != nil && !known.Key(key) }); i >= 0 {
-			t.fail(action, i18n.SettingsKeyName, keys[i])
-			continue
-		}
-		if bound == nil {
-			bound = map[string][]string{}
-		}
-		bound[action] = keys
 	}
 	t.rejectOthers()
-	return bound
+	var valid map[string][]string
+	for _, action := range slices.Sorted(maps.Keys(bound)) {
+		if err := known.CheckKeys(bound, action); err != nil {
+			t.note(action, err.Error)
+			continue
+		}
+		if valid == nil {
+			valid = map[string][]string{}
+		}
+		valid[action] = bound[action]
+	}
+	return valid
 }
 
 func readAgents(all *table, builtIn []string) []AgentSettings {

@@ -4,12 +4,16 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/i18n"
 	"tasuki/internal/store"
+	"tasuki/internal/workspace"
 )
 
 func must[T any](value T, err error) T {
@@ -34,8 +38,14 @@ func loadSettings(t *testing.T, text string) (Settings, error) {
 	defer func() { same(t, "the file", string(must(os.ReadFile(path))), text) }()
 	return Load(path, Known{
 		Adapters: []string{"claude", "codex", "grok"},
-		Actions:  []string{"send", "newline"},
-		Key:      func(key string) bool { return key != "hyper+q" },
+		Actions:  []string{"send", "newline", "up", "remove", "mode"},
+		CheckKeys: func(bound map[string][]string, action string) error {
+			if slices.Contains(bound[action], "hyper+q") {
+				return i18n.SettingsKeyName.Err("hyper+q")
+			}
+			return nil
+		},
+		CheckPattern: workspace.CheckCopyPattern,
 	})
 }
 
@@ -78,6 +88,9 @@ command = "/opt/codex"
 	}
 	same(t, "clean", must(loadSettings(t, text)), want)
 	same(t, "BOM and CRLF", must(loadSettings(t, "\uFEFF"+strings.ReplaceAll(text, "\n", "\r\n"))), want)
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		same(t, "UTF-16", must(loadSettings(t, must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)))), want)
+	}
 	same(t, "empty", must(loadSettings(t, "")), Defaults())
 	same(t, "missing", must(Load(filepath.Join(t.TempDir(), File), Known{})), Defaults())
 	_, err := Load(t.TempDir(), Known{})
@@ -110,7 +123,19 @@ func TestAMistakeInSettingsIsNamedWithItsLine(t *testing.T) {
 		"\n[[agents]]\nname = 'x'":                    `:2: agents must be a table`,
 		"mouse = true\nagent = codex":                 `:2: this is not valid TOML`,
 		"mouse = true\nmouse = false":                 `:2: this is not valid TOML`,
-		"[agents.grok]\ncommand = 'x'\nmode = 'plan'": `:3: unknown key "agents.grok.mode"`,
+		"[agents.grok]\ncommand = 'x'\nmode = 'plan'": `:3: "mode" does not belong below [agents.grok]; move it above the first table`,
+		"[keys]\nvim = true":                          `:2: "vim" does not belong below [keys]; move it above`,
+		"[agents.grok]\nfallback = ['codex']":         `:2: "fallback" does not belong below [agents.grok]; move it above`,
+		"[worktree_setup]\nvim = true":                `:2: "vim" does not belong below [worktree_setup]; move it above`,
+		"[keys]\nmode = 'edits'":                      `if you mean the setting "mode", move it above`,
+		"send = ['ctrl+s']":                           `:1: "send" belongs below [keys]`,
+		"model = 'opus'":                              `:1: "model" belongs below [agents.NAME]`,
+		"agent = 'someone'":                           `:1: agent cannot be "someone"; it takes: claude, codex, grok`,
+		"\nworktree_copy = ['.env', '[']":             `:2: "[" is not a pattern`,
+		"worktree_copy = ['**/a[b']":                  `:1: "**/a[b" is not a pattern`,
+		"worktree_copy = ['../.env']":                 `:1: "../.env" is not a pattern`,
+		"notify_command = 'touch /tmp/x'":             `:1: notify_command: there is no program "touch /tmp/x"; to pass arguments, write a list`,
+		"notify_command = ['touch /tmp/x']":           `:1: notify_command: there is no program`,
 	} {
 		settings, err := loadSettings(t, text)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || settings.Mode != chat.ModeAsk {
@@ -148,4 +173,25 @@ func TestANameInFullWidthIsTheSameName(t *testing.T) {
 	if got := Nearest("ｃｏｄｅｋｓ", names); got != "codex" {
 		t.Errorf("the suggestion is %q", got)
 	}
+}
+
+func TestOnlyANearNameIsSuggested(t *testing.T) {
+	names := []string{"up", "remove", "send", "idle_minutes", "grok", "fallback"}
+	for word, want := range map[string]string{
+		"sned": "send", "idle": "idle_minutes", "fall_backs": "fallback", "remove_row": "remove",
+		"take_over": "", "vim": "", "gemini": "", "update": "", "s": "", "": "",
+	} {
+		same(t, word, Nearest(word, names), want)
+	}
+	if _, err := loadSettings(t, "[keys]\ntake_over = ['ctrl+t']"); err == nil || !strings.HasSuffix(err.Error(), `unknown key "keys.take_over"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestANotifyCommandMayHaveASpaceInItsPath(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "tell me.exe")
+	if err := os.WriteFile(program, nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	same(t, "the command", must(loadSettings(t, "notify_command = '"+program+"'")).NotifyCommand, []string{program})
 }

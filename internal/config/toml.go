@@ -12,6 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"tasuki/internal/cells"
 	"tasuki/internal/i18n"
@@ -22,6 +24,7 @@ import (
 type document struct {
 	path     string
 	data     []byte
+	root     *table
 	mistakes []mistake
 }
 
@@ -83,11 +86,13 @@ type table struct {
 }
 
 func parseTOML(path string, data []byte) *table {
-	root := &table{doc: &document{path: path, data: bytes.TrimPrefix(data, []byte("\uFEFF"))}}
-	if err := toml.Unmarshal(root.doc.data, &root.values); err != nil {
-		root.values, root.doc.mistakes = nil, []mistake{root.doc.syntaxMistake(err)}
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bytes that are not text are replaced, and never an error.
+	doc := &document{path: path, data: data}
+	doc.root = &table{doc: doc}
+	if err := toml.Unmarshal(data, &doc.root.values); err != nil {
+		doc.root.values, doc.mistakes = nil, []mistake{doc.syntaxMistake(err)}
 	}
-	return root
+	return doc.root
 }
 
 // syntaxMistake names a character outside ASCII itself, since the parser names only its first byte.
@@ -119,7 +124,29 @@ func (t *table) fail(key string, text i18n.Text, args ...any) {
 }
 
 func (t *table) mustBe(key string, kind func() string) {
-	t.note(key, func() string { return i18n.SettingsWrongType.F(t.dotted(key), kind()) })
+	t.note(key, func() string {
+		message := i18n.SettingsWrongType.F(t.dotted(key), kind())
+		if t.belongsAtTop(key) {
+			return i18n.SettingsOrMisplaced.F(message, key)
+		}
+		return message
+	})
+}
+
+// belongsAtTop reports whether a key of this table names a setting of the top level, as one that was
+// appended to the file does. It is for use in a message, by when all of the top level has been looked up.
+func (t *table) belongsAtTop(key string) bool {
+	return t != t.doc.root && slices.Contains(t.doc.root.known, key)
+}
+
+// reject notes a key that has no place in this table. The message is for one that has none at the top either.
+func (t *table) reject(key string, message func() string) {
+	t.note(key, func() string {
+		if t.belongsAtTop(key) {
+			return i18n.SettingsMoveUp.F(key, strings.Join(t.path, "."))
+		}
+		return message()
+	})
 }
 
 // get returns the key's value, or the fallback if it has none or one of another kind.
@@ -181,50 +208,35 @@ func (t *table) match(key, value string, names []string) string {
 	if name := cells.Fold(value); slices.Contains(names, name) {
 		return name
 	}
-	t.fail(key, i18n.SettingsWrongName, t.dotted(key), value, Nearest(value, names), strings.Join(names, ", "))
+	if nearest := Nearest(value, names); nearest != "" {
+		t.fail(key, i18n.SettingsNearName, t.dotted(key), value, nearest, strings.Join(names, ", "))
+	} else {
+		t.fail(key, i18n.SettingsWrongName, t.dotted(key), value, strings.Join(names, ", "))
+	}
 	return ""
 }
 
 // rejectOthers notes each key that has not been looked up.
 func (t *table) rejectOthers() {
 	for _, key := range t.keys() {
-		if !slices.Contains(t.known, key) {
-			t.fail(key, i18n.SettingsUnknownKey, t.dotted(key), Nearest(key, t.known))
+		if slices.Contains(t.known, key) {
+			continue
 		}
-	}
-}
-
-// Nearest returns the name that a mistyped word is the fewest edits from. A name
-// that begins with the word, or that the word begins with, comes first.
-func Nearest(word string, names []string) (nearest string) {
-	const notAPrefix = 1000 // It is more than any edit distance between names.
-	word, best := cells.Fold(word), 0
-	for i, name := range names {
-		distance := editDistance(word, name)
-		if !strings.HasPrefix(name, word) && !strings.HasPrefix(word, name) {
-			distance += notAPrefix
-		}
-		if i == 0 || distance < best {
-			nearest, best = name, distance
-		}
-	}
-	return nearest
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
+		t.reject(key, func() string {
+			if nearest := Nearest(key, t.known); nearest != "" {
+				return i18n.SettingsNearKey.F(t.dotted(key), nearest)
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			return i18n.SettingsUnknownKey.F(t.dotted(key))
+		})
+	}
+}
+
+// rejectKeysOf notes and drops the keys that belong below another table's header, unless this table has them too.
+func (t *table) rejectKeysOf(header string, keys ...string) {
+	for _, key := range t.keys() {
+		if slices.Contains(keys, key) && !slices.Contains(t.known, key) {
+			t.fail(key, i18n.SettingsMoveDown, key, header)
+			delete(t.values, key)
 		}
 	}
-	return row[len(b)]
 }

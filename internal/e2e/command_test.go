@@ -33,7 +33,7 @@ func TestWrongUsageGetsOneLineInEitherLanguage(t *testing.T) {
 		{"", "run|--json=3|hi", "--json takes no value"},
 		{"", "run|hi|--agent", "--agent needs a value"},
 		{"", "run|--resume||hi", "--resume needs a value"},
-		{"", "run|-a|gemini|hi", "choose one of: claude, codex, grok"},
+		{"", "run|-a|nobody|hi", "choose one of: claude, codex, grok"},
 		{"", "run|--mode|yolo|hi", `there is no mode "yolo"`},
 		{"", "run|-c|hi", "no session to continue"},
 		{"", "run|-c|--worktree|hi", "only one of"},
@@ -77,7 +77,7 @@ func TestHelpAndVersionWorkInSpiteOfWrongSettings(t *testing.T) {
 	s.contains("the help of run", s.tasuki("help", "run"), "| tasuki run", "--json")
 
 	s.settings("language = \"ja\"\nmouze = true")
-	s.refused(s.pipe("", "sessions"), 2, `"mouze" というキーはありません。"mouse"`)
+	s.refused(s.pipe("", "import"), 2, `"mouze" というキーはありません。"mouse"`)
 	s.contains("the Japanese help", s.tasuki("export", "-h"), "使い方:", "md (既定) か json\n")
 }
 
@@ -118,7 +118,15 @@ func TestCompletionInBash(t *testing.T) {
 	s.pipe("", "run", "-a", "gone", "a title")
 	id := s.sessions()[0].ID
 
-	for line, want := range map[string]string{"tasuki ses": "sessions", "tasuki run --agent go": "gone", "tasuki export " + id[:2]: id, "tasuki -r " + id[:2]: id} {
+	s.write("some more/file", "")
+	s.write("something", "")
+
+	// The lines are split as bash splits them, at = too.
+	for line, want := range map[string]string{
+		"tasuki ses": "sessions", "tasuki run --agent go": "gone", "tasuki export " + id[:2]: id, "tasuki -r " + id[:2]: id,
+		"tasuki --agent = go": "gone", "tasuki run --mode =": "ask edits plan full", "tasuki --model = a : b --mode p": "plan",
+		"tasuki --add-dir so": "some more", "tasuki --add-dir = so": "some more",
+	} {
 		cmd := s.command()
 		cmd.Path, cmd.Args = "/bin/bash", []string{"bash", "-c", `
 			PATH=$1:$PATH COMP_WORDS=($2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))

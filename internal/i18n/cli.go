@@ -98,6 +98,9 @@ var (
 	DoctorLogin         = Text{"open tasuki and type /login %s", "tasuki を開いて /login %s を実行してください"}
 	DoctorCheckCommand  = Text{"check that %q runs by itself, and its command in the settings", "%q が単体で動くか、設定の command が正しいかを確認してください"}
 	DoctorNoSettings    = Text{"(none, so the defaults hold)", "(ファイルがないため既定値を使用)"}
+	DoctorNotifyCommand = Text{"install it, or correct notify_command in the settings", "インストールするか、設定の notify_command を修正してください"}
+	DoctorNotify        = Text{"Notify", "通知"}
+	DoctorCannotRun     = Text{"%q is not a program that can be run", "%q は実行できるプログラムではありません"}
 	DoctorGit           = Text{"install git 2.38 or later for /diff, /undo and worktrees", "/diff、/undo、ワークツリーには git 2.38 以降をインストールしてください"}
 	DoctorSessions      = Plural{"%d session in %s", "%d sessions in %s", "セッション %d 件 (%s)"}
 	DoctorStoreFix      = Text{"free some space, make %s writable, or set TASUKI_HOME", "空き容量を確保するか、%s を書き込み可能にするか、TASUKI_HOME を設定してください"}

@@ -26,8 +26,9 @@ type Manager struct {
 	Store    *store.Store
 	Roster   []agents.Agent
 	Settings config.Settings
-	Project  string   // the folder that tasuki was started in
-	Reaper   []string // see process.Detached
+	Known    config.Known // what the settings were checked against
+	Project  string       // the folder that tasuki was started in
+	Reaper   []string     // see process.Detached
 	// Dial reaches a session in a host, which it starts if need be. Without it, or
 	// when it fails with ErrNoHost, the session is held in this process.
 	Dial func(context.Context, Launch, Attachment) (api.Client, error)

@@ -33,12 +33,6 @@ import (
 // BadgeWidth is the width in cells of the status column, wherever it is drawn.
 const BadgeWidth = format.BadgeWidth
 
-// Actions lists the names that the settings may give keys to.
-func Actions() []string { return keymap.Names() }
-
-// IsKey reports whether a name in the settings is one that a key press can have.
-func IsKey(name string) bool { return keymap.IsKey(name) }
-
 // Run shows the session until the user leaves, or the terminal does. With choose, it begins at the list of sessions.
 func Run(ctx context.Context, manager *session.Manager, first *session.Window, choose bool) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)

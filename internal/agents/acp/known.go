@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"os/exec"
 	"slices"
 
 	"tasuki/internal/agents"
@@ -27,12 +26,10 @@ var knownAgents = []known{
 	{name: "opencode", npmPackage: "opencode-ai", tested: "1.19.5", arg: "acp", instructions: []string{"AGENTS.md"}, envFor: opencodeAsks},
 }
 
-// Installed returns an adapter for each known agent that is on PATH. It only looks for their files.
-func Installed() (adapters []func(agents.Profile) agents.Agent) {
+// Known returns an adapter for each agent that needs no settings, whether or not it is installed.
+func Known() (adapters []func(agents.Profile) agents.Agent) {
 	for _, k := range knownAgents {
-		if _, err := exec.LookPath(k.name); err == nil {
-			adapters = append(adapters, k.adapt)
-		}
+		adapters = append(adapters, k.adapt)
 	}
 	return adapters
 }

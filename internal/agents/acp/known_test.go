@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -22,13 +21,5 @@ func TestHowAKnownAgentIsLaunched(t *testing.T) {
 		if got := strings.Join(slices.Insert(a.profile.Args, 0, a.info.Command), " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-	}
-}
-
-// BenchmarkInstalled is what the known agents add to every start, with a PATH of twenty folders.
-func BenchmarkInstalled(b *testing.B) {
-	b.Setenv("PATH", strings.Repeat(b.TempDir()+string(os.PathListSeparator), 19)+b.TempDir())
-	for b.Loop() {
-		Installed()
 	}
 }

@@ -5,9 +5,6 @@ package keymap
 import (
 	"iter"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -49,24 +46,9 @@ type Map struct {
 	taken    []string // The keys that never reach tasuki, because a multiplexer takes them.
 }
 
-// New returns the table with the user's keys, which go ahead of any default that they clash with.
+// New returns the table with the user's keys. They are taken from any default that they clash with, and go ahead of the others.
 func New(custom map[string][]string, getenv func(string) string) *Map {
-	var own, others []Binding
-	for _, b := range Defaults() {
-		keys, changed := custom[string(b.Action)]
-		if !changed {
-			others = append(others, b)
-			continue
-		}
-		b.Unbind()
-		for _, name := range keys {
-			if utf8.RuneCountInString(name) > 1 { // A letter by itself keeps its case, as n and N differ.
-				name = strings.ToLower(name)
-			}
-			b.SetKeys(append(b.Keys(), name)...)
-		}
-		own = append(own, b)
-	}
+	own, others := withCustom(custom)
 	return &Map{bindings: append(own, others...), taken: takenKeys(getenv)}
 }
 
@@ -112,18 +94,4 @@ func Names() (names []string) {
 		names = append(names, string(b.Action))
 	}
 	return names
-}
-
-// IsKey reports whether a name in the settings is one that a key press can have.
-func IsKey(name string) bool {
-	name = strings.ToLower(name)
-	for _, modifier := range []string{"ctrl+", "alt+", "shift+", "super+"} { // This is Bubble Tea's order.
-		name = strings.TrimPrefix(name, modifier)
-	}
-	if digits, found := strings.CutPrefix(name, "f"); found && digits != "" {
-		number, err := strconv.Atoi(digits)
-		return err == nil && number >= 1 && number <= 24
-	}
-	named := strings.Fields("enter tab esc space backspace delete insert up down left right home end pgup pgdown")
-	return utf8.RuneCountInString(name) == 1 || slices.Contains(named, name)
 }

@@ -31,7 +31,7 @@ func EditText(c *Chat, text string, then func(edited string)) {
 	})
 }
 
-func editFile(c *Chat, path string, done i18n.Text) {
+func editFile(c *Chat, path string, then func()) {
 	c.Window.WithTerminal(func() error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
@@ -41,13 +41,16 @@ func editFile(c *Chat, path string, done i18n.Text) {
 		if err != nil {
 			c.Flash.Fail(i18n.EditorFailed.Err(err))
 		} else {
-			c.Flash.Say(done.String())
+			then()
 		}
 	})
 }
 
+// editSettings checks what was saved, since a mistake would otherwise show only at the next start.
 func editSettings(c *Chat) error {
-	editFile(c, session.SettingsPath(), i18n.SettingsEdited)
+	confirm := func() { c.Flash.Say(i18n.SettingsEdited.String()) }
+	check := func(context.Context) (func(), error) { return confirm, c.Manager.CheckSettings() }
+	editFile(c, session.SettingsPath(), func() { c.Session.Await(check) })
 	return nil
 }
 
@@ -63,7 +66,9 @@ func editInstructions(c *Chat) error {
 			return err != nil
 		}), nil
 	}
-	edit := func(name string) { editFile(c, filepath.Join(dir, name), i18n.InstructionsNote) }
+	edit := func(name string) {
+		editFile(c, filepath.Join(dir, name), func() { c.Flash.Say(i18n.InstructionsNote.String()) })
+	}
 	fetch(c, existing, func(names []string) {
 		switch len(names) {
 		case 0:
