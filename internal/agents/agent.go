@@ -174,6 +174,6 @@ type Prompt struct {
 	Text   string
 	Images []string // absolute paths
 	Mode   chat.Mode
-	Model  string // "" leaves the CLI's choice, as does an empty Effort
-	Effort string
+	Model  string // "" leaves the session's model as it is; see also DefaultModel
+	Effort string // "" is the CLI's default, whatever an earlier prompt had
 }

@@ -12,12 +12,13 @@ type Event interface{ event() }
 // Opened gives the native session's id: before Start returns, and again if it changes.
 type Opened struct{ NativeID string }
 
-// Models lists what the CLI offers.
+// Models lists what the CLI offers. The first list comes before Start returns.
 type Models struct{ Offered []Model }
 
 // A Model is one entry of Models.
 type Model struct {
 	ID, Name string
+	Resolved string // If the ID is an alias, this is the model that it stands for, as ModelInUse names it.
 	Efforts  []string
 }
 

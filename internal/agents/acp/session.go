@@ -53,6 +53,9 @@ type Session struct {
 	Conn    *jsonrpc.Conn // Its writes never block.
 	ID      string
 	Efforts map[string][]string // It maps a model to its efforts, as far as they are known.
+	// A new session would have this model, and each model this effort. Unless a dialect knows better, they are the first that are seen.
+	DefaultModel   string
+	DefaultEfforts map[string]string
 
 	dialect    Dialect
 	peer       initializeResult
@@ -68,7 +71,7 @@ type Session struct {
 
 // NewSession makes a session that is not yet connected.
 func NewSession(dir string, dialect Dialect, emit func(agents.Event)) *Session {
-	s := &Session{dialect: dialect, Efforts: map[string][]string{}, requests: map[string]*request{}}
+	s := &Session{dialect: dialect, Efforts: map[string][]string{}, DefaultEfforts: map[string]string{}, requests: map[string]*request{}}
 	s.Core = agents.NewCore(agents.Driver[turn]{
 		HoldLimit: dialect.HoldLimit, CancelAtClose: true, Cancel: s.cancel, Settle: s.settle,
 		Receive: func(line []byte) { s.Conn.Receive(line) },

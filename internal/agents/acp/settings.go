@@ -62,6 +62,12 @@ func (s *Session) adoptSettings(session openResult, resumed bool) {
 	}
 	s.configure(session.ConfigOptions)
 	s.settings.workMode = askingMode(*mode)
+	if !resumed || s.DefaultModel == "" {
+		s.DefaultModel = model.current
+	}
+	if !resumed {
+		s.DefaultEfforts[model.current] = s.settings.effort.current
+	}
 }
 
 // configure takes the whole list of config options. Of two in one category, the first counts.
@@ -77,6 +83,7 @@ func (s *Session) configure(options []configOption) {
 		}
 	}
 	s.Efforts[set.model.current] = set.effort.values()
+	s.DefaultEfforts[set.model.current] = cmp.Or(s.DefaultEfforts[set.model.current], set.effort.current)
 
 	var offered []agents.Model
 	for _, choice := range set.model.choices {
@@ -119,6 +126,9 @@ func (s *Session) Apply(p agents.Prompt) error {
 		mode = cmp.Or(set.mode.named(planMode), mode)
 	}
 	off := cmp.Or(set.allowAll.named("off"), set.allowAll.named("false"))
+	if p.Model == agents.DefaultModel && !slices.Contains(set.model.values(), p.Model) {
+		p.Model = s.DefaultModel
+	}
 	otherModel := p.Model != "" && p.Model != set.model.current
 	s.Unlock()
 	if err := s.change(&set.model, p.Model); err != nil {
@@ -127,7 +137,7 @@ func (s *Session) Apply(p agents.Prompt) error {
 	if otherModel && s.dialect.ModelChanged != nil {
 		s.dialect.ModelChanged()
 	}
-	if err := s.change(&set.effort, p.Effort); err != nil {
+	if err := s.change(&set.effort, cmp.Or(p.Effort, s.defaultEffort())); err != nil {
 		return err
 	}
 	if err := s.change(&set.allowAll, off); err != nil {
@@ -140,6 +150,16 @@ func (s *Session) Apply(p agents.Prompt) error {
 		return nil
 	}
 	return s.checkAsks()
+}
+
+// defaultEffort returns that of the model in use, or "" if it cannot be chosen. It takes the lock itself.
+func (s *Session) defaultEffort() string {
+	s.Lock()
+	defer s.Unlock()
+	if effort := s.DefaultEfforts[s.Model()]; slices.Contains(s.settings.effort.values(), effort) {
+		return effort
+	}
+	return ""
 }
 
 // checkAsks fails if the agent would still act without asking. One of its flags

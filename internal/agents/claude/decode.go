@@ -86,7 +86,8 @@ func (d *decoder) greeted(id string, hello handshake) {
 	d.takesLiterals = hello.takesLiterals()
 	var models []agents.Model
 	for _, model := range hello.Models {
-		models = append(models, agents.Model{ID: model.Value, Name: model.Name, Efforts: model.Efforts})
+		resolved, _, _ := strings.Cut(model.Resolved, "[") // A reply names its model without a suffix such as "[1m]".
+		models = append(models, agents.Model{ID: model.Value, Name: model.Name, Resolved: resolved, Efforts: model.Efforts})
 	}
 	d.limits.offered = models
 	d.Emit(agents.Models{Offered: models})

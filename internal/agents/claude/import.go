@@ -8,7 +8,6 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/native"
-	"tasuki/internal/i18n"
 )
 
 func (a agent) Turns(ctx context.Context, session agents.NativeSession) iter.Seq2[agents.NativeTurn, error] {
@@ -16,7 +15,7 @@ func (a agent) Turns(ctx context.Context, session agents.NativeSession) iter.Seq
 		projects := a.store("projects")
 		path := findTranscript(projects, session.Dir, session.ID)
 		if path == "" {
-			yield(agents.NativeTurn{}, i18n.ClaudeNoTranscript.Err(session.ID))
+			yield(agents.NativeTurn{}, agents.ErrSessionLost)
 			return
 		}
 		err := readTurns(ctx, projects, path, func(turn agents.NativeTurn) bool { return yield(turn, nil) })

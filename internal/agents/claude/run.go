@@ -18,8 +18,9 @@ import (
 // A run is a decoder with a live process behind it.
 type run struct {
 	*decoder
-	effort string // The effort that tasuki last set.
-	script string // The file that withOwnVariables has written.
+	effort    string // The effort of the last prompt.
+	ownEffort string // The effort in the user's environment, which holds when a prompt has none.
+	script    string // The file that withOwnVariables has written.
 }
 
 func (a agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -40,7 +41,7 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 		return nil, err
 	}
 	r := &run{decoder: newDecoder(opts, emit, readFile)}
-	r.name, r.places = a.Info().Name, l.places
+	r.name, r.places, r.ownEffort = a.Info().Name, l.places, a.spec().Getenv(effortVariable)
 	r.todos = savedTodos(a.store("tasks", id))
 	return r, agents.Open(ctx, opts, r, func(ctx context.Context) error {
 		spec, script, err := withOwnVariables(a.sessionSpec(opts, l), l.variables())
@@ -57,7 +58,7 @@ func (a agent) start(ctx context.Context, opts agents.Options, emit func(agents.
 		if err := a.Info().CheckVersion(ctx, a.spec(), hello.Version, err); err != nil {
 			return err
 		}
-		return r.open(ctx, id, a.spec().Getenv(effortVariable), hello, l)
+		return r.open(ctx, id, hello, l)
 	})
 }
 
@@ -86,7 +87,7 @@ func (a agent) chooseSession(ctx context.Context, opts agents.Options) (id strin
 }
 
 // open gives a CLI that has answered the greeting its first settings and its servers, and reports the session.
-func (r *run) open(ctx context.Context, id, effort string, hello handshake, l launch) error {
+func (r *run) open(ctx context.Context, id string, hello handshake, l launch) error {
 	if account := hello.Account; account.Provider == "firstParty" && account.TokenSource == "none" && account.KeySource == "" {
 		return &chat.Notice{Kind: chat.NoticeLoggedOut}
 	}
@@ -95,9 +96,9 @@ func (r *run) open(ctx context.Context, id, effort string, hello handshake, l la
 	if _, err := r.call(ctx, control{Subtype: "apply_flag_settings", Settings: first}); err != nil {
 		return err
 	}
-	if effort != "" {
+	if r.ownEffort != "" {
 		// The CLI ignores a value of the variable that it does not know, and so does this.
-		_, _ = r.call(ctx, control{Subtype: "apply_flag_settings", Settings: settings{Effort: effort}})
+		_, _ = r.call(ctx, setEffort(r.ownEffort))
 	}
 	refused := r.shareServers(ctx)
 
@@ -158,13 +159,22 @@ func (r *run) configure(p agents.Prompt) error {
 		// Forgetting the model in use has the next reply report it, so the user sees what an alias stands for.
 		r.Locked(func() { r.chosenModel, r.model = p.Model, "" })
 	}
-	if p.Effort != "" && p.Effort != r.effort {
-		if err := r.apply(control{Subtype: "apply_flag_settings", Settings: settings{Effort: p.Effort}}); err != nil {
+	if p.Effort != r.effort {
+		if err := r.apply(setEffort(cmp.Or(p.Effort, r.ownEffort))); err != nil {
 			return err
 		}
 		r.effort = p.Effort
 	}
 	return nil
+}
+
+// setEffort returns the request that sets an effort. For the empty one it sends null, which takes the setting away.
+func setEffort(level string) control {
+	value := json.RawMessage("null")
+	if level != "" {
+		value = encode(level)
+	}
+	return control{Subtype: "apply_flag_settings", Settings: settings{Effort: value}}
 }
 
 func (r *run) Send(p agents.Prompt) error {

@@ -73,9 +73,10 @@ type handshake struct {
 	Version  string    `json:"claude_code_version"`
 	Commands []command `json:"commands"`
 	Models   []struct {
-		Value   string   `json:"value"`
-		Name    string   `json:"displayName"`
-		Efforts []string `json:"supportedEffortLevels"`
+		Value    string   `json:"value"`
+		Resolved string   `json:"resolvedModel"`
+		Name     string   `json:"displayName"`
+		Efforts  []string `json:"supportedEffortLevels"`
 	} `json:"models"`
 	Work struct {
 		Jobs []job `json:"session_cron_list"`
@@ -134,11 +135,11 @@ type hookMatcher struct {
 
 // settings last as long as the process, and are written nowhere.
 type settings struct {
-	Effort         string      `json:"effortLevel,omitempty"`
-	AutoDuringPlan *bool       `json:"useAutoModeDuringPlan,omitempty"`
-	NoHooks        bool        `json:"disableAllHooks,omitempty"`
-	OffServers     []string    `json:"disabledMcpjsonServers,omitempty"`
-	Permissions    permissions `json:"permissions,omitzero"`
+	Effort         json.RawMessage `json:"effortLevel,omitempty"`
+	AutoDuringPlan *bool           `json:"useAutoModeDuringPlan,omitempty"`
+	NoHooks        bool            `json:"disableAllHooks,omitempty"`
+	OffServers     []string        `json:"disabledMcpjsonServers,omitempty"`
+	Permissions    permissions     `json:"permissions,omitzero"`
 }
 
 type permissions struct {

@@ -1,31 +1,40 @@
 package codex
 
 import (
+	"context"
+
 	"tasuki/internal/agents"
 	"tasuki/internal/chat"
 )
 
-// listModels reads the pages from cursor on, and then offers them all.
-func (c *conversation) listModels(cursor string, offered []agents.Model) error {
+// readModels reads all the pages of the list of models, and says which is Codex's own default.
+func (r *run) readModels(ctx context.Context) (offered []agents.Model, byDefault string, err error) {
 	type model struct {
 		Model, DisplayName        string
+		IsDefault                 bool
 		SupportedReasoningEfforts []struct{ ReasoningEffort string }
 	}
-	return callMethod(c, "model/list", listParams{Cursor: cursor}, func(models page[model], _ error) {
+	for cursor := ""; ; {
+		var models page[model]
+		err := r.conn.Call(ctx, "model/list", listParams{Cursor: cursor}, &models)
+		if err != nil && !refused(err) { // Codex can work without its list.
+			return nil, "", err
+		}
 		for _, m := range models.Data {
 			entry := agents.Model{ID: m.Model, Name: m.DisplayName}
 			for _, option := range m.SupportedReasoningEfforts {
 				entry.Efforts = append(entry.Efforts, option.ReasoningEffort)
 			}
 			offered = append(offered, entry)
+			if m.IsDefault {
+				byDefault = m.Model
+			}
 		}
-		if models.NextCursor != "" {
-			_ = c.listModels(models.NextCursor, offered) // A dead CLI reports itself.
-			return
+		cursor = models.NextCursor
+		if cursor == "" {
+			return offered, byDefault, nil
 		}
-		c.offered = offered
-		c.Emit(agents.Models{Offered: offered})
-	})
+	}
 }
 
 func (c *conversation) setModelInUse(model string) {

@@ -53,6 +53,9 @@ func (a *agent) Probe(ctx context.Context) agents.Readiness {
 }
 
 func (a *agent) Login(ctx context.Context, remote bool, show func(line string), input <-chan string) error {
+	if err := makeHome(a.spec); err != nil {
+		return err
+	}
 	spec := a.spec.With("login")
 	if remote {
 		spec = spec.With("--device-auth")

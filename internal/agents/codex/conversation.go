@@ -8,6 +8,7 @@ import (
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/jsonrpc"
+	"tasuki/internal/chat"
 )
 
 // A conversation turns one connection's messages into events, and a run's
@@ -21,24 +22,25 @@ type conversation struct {
 	oldProtocol  bool // This Codex is older than namesProfilesSince.
 	gated        bool // The thread has been given our hook.
 
-	main          *thread
-	others        map[string]*thread           // These are the sub-agents, by thread id.
-	texts         map[string]*streamedText     // These blocks are being streamed, by item id.
-	calls         map[string]*call             // These tool calls have not ended, by item id.
-	requests      map[string]request           // These wait for the user, by the id that Asked gave.
-	profiles      struct{ read, write string } // These name the sandboxes of modes ask and edits.
-	policy        policy
-	hooks         map[string]*hookRun // These runs of our hook have not ended, by tool id.
-	stored        bool                // The thread has a message, and so can be resumed.
-	tasks         []agents.Task
-	servers       agents.ServerList
-	skills        map[string]string // It maps a skill's name to its path.
-	model, effort string            // Codex chose these, and they hold unless a prompt names others.
-	modelInUse    string
-	offered       []agents.Model
-	quota         quota
-	quotaReread   time.Time
-	serial        int
+	main        *thread
+	others      map[string]*thread           // These are the sub-agents, by thread id.
+	texts       map[string]*streamedText     // These blocks are being streamed, by item id.
+	calls       map[string]*call             // These tool calls have not ended, by item id.
+	requests    map[string]request           // These wait for the user, by the id that Asked gave.
+	profiles    struct{ read, write string } // These name the sandboxes of modes ask and edits.
+	policy      policy
+	hooks       map[string]*hookRun // These runs of our hook have not ended, by tool id.
+	stored      bool                // The thread has a message, and so can be resumed.
+	tasks       []agents.Task
+	servers     agents.ServerList
+	skills      map[string]string // It maps a skill's name to its path.
+	model       string            // The thread was opened with it, and it holds unless a prompt names another.
+	defaults    chat.ModelChoice  // A new thread would have these.
+	modelInUse  string
+	offered     []agents.Model
+	quota       quota
+	quotaReread time.Time
+	serial      int
 }
 
 // A thread is the main agent or a sub-agent.

@@ -106,8 +106,11 @@ func (c *conversation) chooseSettings(p agents.Prompt) settings {
 	c.Turn.profiles = append(c.Turn.profiles, s.Profile)
 	choice := &s.Collaboration.Settings
 	choice.Model, choice.Effort = cmp.Or(p.Model, c.model), p.Effort
-	if choice.Model == c.model {
-		choice.Effort = cmp.Or(p.Effort, c.effort)
+	if p.Model == agents.DefaultModel {
+		choice.Model = c.defaults.Model
+	}
+	if p.Model == "" || choice.Model == c.defaults.Model {
+		choice.Effort = cmp.Or(p.Effort, c.defaults.Effort)
 	}
 	return s
 }

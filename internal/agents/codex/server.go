@@ -3,6 +3,8 @@ package codex
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"time"
 
 	"tasuki/internal/agents"
@@ -17,6 +19,9 @@ const loginWait = 5 * time.Second
 // launch starts the process, greets it, and returns its version.
 func (c *conversation) launch(ctx context.Context, spec process.Spec) (version string, err error) {
 	spec.Grace = time.Second // At the end of its input, Codex saves and ends its own commands.
+	if err := makeHome(spec); err != nil {
+		return "", err
+	}
 	if err := c.Launch(spec.With("app-server")); err != nil {
 		return "", err
 	}
@@ -28,6 +33,18 @@ func (c *conversation) launch(ctx context.Context, spec process.Spec) (version s
 		return "", err
 	}
 	return process.VersionIn(hello.UserAgent), c.conn.Notify("initialized", struct{}{})
+}
+
+// makeHome makes the folder that CODEX_HOME names, without which Codex does not start. It makes only its default one itself.
+func makeHome(spec process.Spec) error {
+	home := spec.Getenv("CODEX_HOME")
+	if _, problem := spec.Path(); problem != nil || !filepath.IsAbs(home) {
+		return nil // The launch says what is wrong.
+	}
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return &chat.Notice{Kind: chat.NoticeLaunchFailed, Detail: "CODEX_HOME: " + err.Error()}
+	}
+	return nil
 }
 
 // checkLogin fails if Codex is logged out. A refusal or a slow answer counts as

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -21,8 +22,9 @@ type run struct {
 	sandbox    sandbox
 	plugin     string // This folder has the kit's skills.
 	shared     map[string]mcpServer
-	forkBefore string // This is the first turn that a fork leaves out.
-	stale      bool   // The thread has to be opened again before the next turn.
+	configured chat.ModelChoice // The user's settings name these.
+	forkBefore string           // This is the first turn that a fork leaves out.
+	stale      bool             // The thread has to be opened again before the next turn.
 }
 
 func (a *agent) Start(ctx context.Context, opts agents.Options, emit func(agents.Event)) (agents.Run, error) {
@@ -106,22 +108,28 @@ func (r *run) open(ctx context.Context) error {
 		}
 		return err
 	}
-	// The first prompt may name a skill, so this one list is waited for.
+	// The first prompt may name a skill, and its effort is checked against the models, so these two lists are waited for.
 	skills, err := r.readSkills(ctx)
+	if err != nil {
+		return err
+	}
+	models, listedDefault, err := r.readModels(ctx)
 	if err != nil {
 		return err
 	}
 
 	r.Lock()
 	defer r.Unlock()
-	r.main.id, r.model, r.effort = opened.Thread.ID, opened.Model, opened.ReasoningEffort
+	r.main.id, r.model, r.offered = opened.Thread.ID, opened.Model, models
+	r.defaults = chat.ModelChoice{Model: opened.Model, Effort: opened.ReasoningEffort}
+	if r.opts.Resume != "" { // The thread has the settings of its last turn.
+		r.defaults = chat.ModelChoice{Model: cmp.Or(r.configured.Model, listedDefault, opened.Model), Effort: r.configured.Effort}
+	}
 	r.main.rollout = opened.Thread.Path
 	r.Opened(r.main.id)
 	r.setModelInUse(r.model)
 	r.offerCommands(skills)
-	if err := r.listModels("", nil); err != nil {
-		return err
-	}
+	r.Emit(agents.Models{Offered: models})
 	return r.readQuota()
 }
 

@@ -50,6 +50,7 @@ func (r *run) threadParams(ctx context.Context) (threadParams, error) {
 		return params, err
 	}
 	user, config := read.Config, &params.Config
+	r.configured = chat.ModelChoice{Model: user.Model, Effort: user.Effort}
 	r.sandbox.configure(config, user)
 	r.Locked(func() { r.profiles.read, r.profiles.write = r.sandbox.profileNames(r.policy) })
 	if r.opts.ReadOnly {

@@ -44,6 +44,8 @@ type hookState struct {
 
 // userConfig is what config/read says of the user's own settings.
 type userConfig struct {
+	Model     string              `json:"model"`
+	Effort    string              `json:"model_reasoning_effort"`
 	Servers   map[string]struct{} `json:"mcp_servers"`
 	Skills    struct{ Config []skillSwitch }
 	Features  struct{ Hooks *bool }

@@ -196,6 +196,9 @@ func OfKind(pieces []Piece, kind Kind) []Piece {
 // Find returns the command or the skill that a name stands for.
 func Find(pieces []Piece, name string) (Piece, bool) {
 	at := slices.IndexFunc(pieces, func(p Piece) bool { return p.Runs() && strings.EqualFold(p.Name, name) })
+	if at < 0 { // The name may have its agent's in front.
+		at = slices.IndexFunc(pieces, func(p Piece) bool { return p.Runs() && strings.EqualFold(p.Agent+":"+p.Name, name) })
+	}
 	if at < 0 {
 		return Piece{}, false
 	}

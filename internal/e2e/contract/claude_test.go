@@ -38,7 +38,7 @@ var claudeCLI = cli{
 		s.write(s.path(".claude/settings.json"), claudeHook("SessionStart", "touch "+marker))
 	},
 	welcome: func(s *scene) {
-		s.write(s.home(".claude.json"), fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, s.world.Dir))
+		s.must(s.world.SkipOnboarding())
 	},
 	clientShows:   map[chat.Mode]string{chat.ModeAsk: "? for shortcuts", chat.ModeEdits: "accept edits on", chat.ModePlan: "plan mode on"},
 	skills:        ".claude/skills",
@@ -233,8 +233,11 @@ func claudeInheritedSettings(s *scene) {
 	r := s.start()
 	r.say("write it").completes().request(chat.RequestEdit)
 	equal(s, "the user's effort", s.lastRequest().Effort, "high")
-	s.resume(r).send(agents.Prompt{Text: "again", Effort: "low"}).completes()
+	r = s.resume(r)
+	r.send(agents.Prompt{Text: "again", Effort: "low"}).completes()
 	equal(s, "the chosen effort", s.lastRequest().Effort, "low")
+	r.say("once more").completes()
+	equal(s, "the user's effort again", s.lastRequest().Effort, "high")
 }
 
 func claudeReadOnlyHooks(s *scene) {

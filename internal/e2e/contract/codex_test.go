@@ -275,6 +275,13 @@ func codexRefusals(s *scene) {
 		wantNotice(s, err, chat.NoticeLaunchFailed)
 		contains(s, "error", fmt.Sprint(err), "config.toml:")
 	}
+
+	s.env = []string{"CODEX_HOME=" + s.home("accounts/work")}
+	wantNotice(s, s.agent().Probe(s.Context()).Problem, chat.NoticeLoggedOut)
+	s.env = nil
+	made, err := os.Stat(s.home("accounts/work"))
+	s.must(err)
+	equal(s, "the mode of a new home", made.Mode().Perm(), 0o700)
 }
 
 func codexDeviceLogin(s *scene) {

@@ -61,6 +61,10 @@ func opencodeSettingsAndFailure(s *scene) {
 	equal(s, "model and effort", s.lastRequest().Model+" "+s.lastRequest().Effort, "thoughtful high")
 	equal(s, "model in use", last[agents.ModelInUse](t).Model, "standin/thoughtful")
 	equal(s, "usage", last[agents.Used](t).Usage, chat.Usage{Context: 5000, Window: 1_000_000})
+	t.say("count").completes()
+	equal(s, "the chosen effort has stayed", s.lastRequest().Effort == "high", false)
+	t.send(agents.Prompt{Text: "count", Model: agents.DefaultModel}).completes()
+	equal(s, "the chosen model has stayed", s.lastRequest().Model == "thoughtful", false)
 
 	s.on("doomed", standin.Reply{Fail: standin.Unauthorized})
 	contains(s, "detail", t.say("doomed").endsAs(chat.NoticeTurnFailed).Detail, "Incorrect API key")

@@ -21,11 +21,12 @@ type run struct {
 	agents.Run
 	s *scene
 
-	mu       sync.Mutex
-	log      []agents.Event
-	open     map[string]bool // prompts without a TurnEnded; "" is a turn that the CLI began
-	answered map[string]bool
-	over     bool
+	mu         sync.Mutex
+	log        []agents.Event
+	open       map[string]bool // prompts without a TurnEnded; "" is a turn that the CLI began
+	answered   map[string]bool
+	over       bool
+	summarised bool // A later run may compact away all of its prompts.
 
 	// rule settles each call as it comes, where the session would. Nil passes them all.
 	rule  func(chat.Request) (ruling chat.Ruling, given bool)
@@ -66,7 +67,7 @@ func (s *scene) tryStart(opts agents.Options) (*run, error) {
 	s.Cleanup(func() {
 		ruling.Wait()
 		r.Close()
-		if !opts.ReadOnly && !s.damaged {
+		if !opts.ReadOnly && !s.damaged && !r.summarised {
 			equal(s, "what the native session lacks", r.lacks(), "")
 		}
 		if s.Failed() {

@@ -133,8 +133,23 @@ func models(s *scene) {
 		equal(s, "effort", s.lastRequest().Effort, s.cli.effort)
 		contains(s, "model in use", last[agents.ModelInUse](r.whole()).Model, wire)
 	}
+	first := s.lastRequest()
+	goBack := func(r *run) {
+		s.Helper()
+		r.send(agents.Prompt{Text: "with the defaults", Model: agents.DefaultModel}).completes()
+		equal(s, "the defaults", s.lastRequest().Model+" "+s.lastRequest().Effort, first.Model+" "+first.Effort)
+	}
+	r.send(agents.Prompt{Text: "with another effort", Effort: s.cli.effort}).completes()
+	goBack(r)
+	if s.cli.effort != "" && s.cli.version == "" {
+		inUse := chat.AgentState{InUse: last[agents.ModelInUse](r.whole()).Model}
+		equal(s, "the model in use has its efforts listed", len(agents.Efforts(offered, "", inUse)) > 0, true)
+	}
 	choose(r)
-	choose(s.resume(r))
+	r.summarised = true // Codex compacts at a change of model.
+	r = s.resume(r)
+	choose(r)
+	goBack(r)
 }
 
 func usage(s *scene) {

@@ -39,6 +39,9 @@ func run(binary string, args []string) error {
 		return err
 	}
 	defer demo.Close()
+	if err := demo.SkipOnboarding(); err != nil {
+		return err
+	}
 	for _, name := range []string{"TERM", "COLORTERM", "TERM_PROGRAM", "NO_COLOR", "LANG", "LC_ALL", "LC_MESSAGES", "LC_CTYPE", "TASUKI_LANG"} {
 		if value, set := os.LookupEnv(name); set {
 			demo.Setenv(name + "=" + value)

@@ -1,5 +1,12 @@
 package rig
 
+import "fmt"
+
+// SkipOnboarding answers what Claude Code's own client asks of a new user about Dir. Its first check needs the vendor's server.
+func (w *World) SkipOnboarding() error {
+	return w.WriteHome(".claude.json", fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, w.Dir))
+}
+
 var claude = cli{
 	name:   "claude",
 	pin:    "@anthropic-ai/claude-code@2.1.358",

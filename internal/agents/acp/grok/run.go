@@ -85,7 +85,11 @@ func (r *run) initialized(ctx context.Context, meta json.RawMessage, err error) 
 	}
 	r.Lock()
 	defer r.Unlock()
+	// The session's own list comes after it has opened, which is too late for a first prompt that names a command.
+	r.updateSession(&update{Update: acp.Update{Variant: acp.UpdateCommands, AvailableCommands: about.AvailableCommands}})
+	r.DefaultModel = about.ModelState.CurrentModelID
 	for _, model := range about.ModelState.AvailableModels {
+		r.DefaultEfforts[model.ModelID] = model.Meta.ReasoningEffort
 		r.windows[model.ModelID] = model.Meta.TotalContextTokens
 		for _, effort := range model.Meta.ReasoningEfforts {
 			r.Efforts[model.ModelID] = append(r.Efforts[model.ModelID], effort.ID)

@@ -62,11 +62,14 @@ const (
 
 type agentMeta struct {
 	AgentVersion, DefaultAuthMethodID string
+	AvailableCommands                 []struct{ Name, Description string }
 	ModelState                        struct {
+		CurrentModelID  string
 		AvailableModels []struct {
 			ModelID string
 			Meta    struct {
 				TotalContextTokens int64
+				ReasoningEffort    string
 				ReasoningEfforts   []struct{ ID string }
 			} `json:"_meta"`
 		}
