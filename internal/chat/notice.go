@@ -7,18 +7,19 @@ type NoticeKind string
 
 // Why a start or a turn failed.
 const (
-	NoticeNotInstalled NoticeKind = "not_installed" // Detail is the install command
-	NoticeLaunchFailed NoticeKind = "launch_failed"
-	NoticeFolderGone   NoticeKind = "folder_gone" // Detail is the folder
-	NoticeLoggedOut    NoticeKind = "logged_out"
-	NoticeUsageLimit   NoticeKind = "usage_limit" // Resets, where the CLI gives it; Model, if no other is limited
-	NoticeServerError  NoticeKind = "server_error"
-	NoticeOffline      NoticeKind = "offline"
-	NoticeOverflow     NoticeKind = "overflow"
-	NoticeCrashed      NoticeKind = "crashed"
-	NoticeLineTooLong  NoticeKind = "line_too_long"
-	NoticeBlocked      NoticeKind = "blocked"     // a hook refused the prompt, which the model never saw
-	NoticeTurnFailed   NoticeKind = "turn_failed" // any other cause
+	NoticeNotInstalled  NoticeKind = "not_installed" // Detail is the install command
+	NoticeLaunchFailed  NoticeKind = "launch_failed"
+	NoticeFolderGone    NoticeKind = "folder_gone" // Detail is the folder
+	NoticeLoggedOut     NoticeKind = "logged_out"
+	NoticeUsageLimit    NoticeKind = "usage_limit" // Resets, where the CLI gives it; Model, if no other is limited
+	NoticeServerError   NoticeKind = "server_error"
+	NoticeOffline       NoticeKind = "offline"
+	NoticeOverflow      NoticeKind = "overflow"
+	NoticeCrashed       NoticeKind = "crashed"
+	NoticeLineTooLong   NoticeKind = "line_too_long"
+	NoticeBlocked       NoticeKind = "blocked"        // a hook refused the prompt, which the model never saw
+	NoticeUnknownEffort NoticeKind = "unknown_effort" // Effort is the one that was chosen, and Detail lists the model's
+	NoticeTurnFailed    NoticeKind = "turn_failed"    // any other cause
 )
 
 // What else a transcript reports.
@@ -56,6 +57,8 @@ type Notice struct {
 
 	Model   string `json:"model,omitempty"`   // the name of the one model that a limit is on
 	Instead string `json:"instead,omitempty"` // the id of a model of the same agent that could go on
+	Effort  string `json:"effort,omitempty"`
+	Hunk    bool   `json:"hunk,omitempty"` // an undo has taken back only one hunk of its file
 }
 
 func (n *Notice) Error() string { return string(n.Kind) + ": " + n.Detail }
@@ -64,7 +67,7 @@ func (n *Notice) Error() string { return string(n.Kind) + ": " + n.Detail }
 func (n *Notice) Failure() bool {
 	switch n.Kind {
 	case NoticeNotInstalled, NoticeLaunchFailed, NoticeFolderGone, NoticeLoggedOut, NoticeUsageLimit, NoticeServerError,
-		NoticeOffline, NoticeOverflow, NoticeCrashed, NoticeLineTooLong, NoticeBlocked, NoticeTurnFailed:
+		NoticeOffline, NoticeOverflow, NoticeCrashed, NoticeLineTooLong, NoticeBlocked, NoticeUnknownEffort, NoticeTurnFailed:
 		return true
 	default:
 		return false

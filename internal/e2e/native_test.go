@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -19,7 +18,7 @@ func TestARoundTripThroughTheVendorsOwnClient(t *testing.T) {
 		t.Run(agent, func(t *testing.T) {
 			s, other := newScene(t), agentNames[(i+1)%len(agentNames)]
 			s.repository()
-			s.must(s.WriteHome(".claude.json", fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, s.Dir)))
+			s.must(s.SkipOnboarding())
 			s.on("make it", standin.Reply{Call: standin.Write{Path: s.path("made.txt"), Content: "there\n"}}, standin.Reply{Text: "Made it over there."})
 
 			w := s.launch(110, 50, []string{"--trust", "--agent", other, "--mode", "edits"})
@@ -71,12 +70,21 @@ func TestARoundTripThroughTheVendorsOwnClient(t *testing.T) {
 	}
 }
 
-func TestTheVendorsOwnClientNeedsTrust(t *testing.T) {
+func TestTheVendorsOwnClientNeedsTrustAndIsNamedIfItFails(t *testing.T) {
 	s := newScene(t)
 	w := s.launch(100, 30, []string{"--agent", "claude"})
 	w.answer("Go on with its settings off")
 	w.enter("/native")
 	w.see("opens only in a trusted folder")
+	w.Press("ctrl+u")
+	w.exit()
+
+	w = s.launch(100, 30, []string{"--trust", "--agent", "claude"})
+	w.ready()
+	w.enter("/native")
+	w.choose("Open it") // Its onboarding cannot reach the vendor's server.
+	w.see("Claude's own client failed (exit status 1)")
+	s.lacks("the screen", w.Text(), "could not read")
 }
 
 func TestTheTurnsOfAVisitOutliveItsHost(t *testing.T) {

@@ -87,7 +87,8 @@ var (
 	ModelUnlisted = Text{"%s does not list %q. /model shows what it offers.", "%s の一覧に %q はありません。/model で選べるモデルを確認できます。"}
 	ModelNone     = Text{"%s has listed no models yet.", "%s からモデルの一覧をまだ受け取っていません。"}
 	EffortTitle   = Text{"Reasoning effort", "推論の深さ"}
-	EffortDefault = Text{"As it is", "変更しない"}
+	EffortDefault = Text{"Default", "既定"}
+	EffortNone    = Text{"%s has listed no efforts for this model.", "%s からこのモデルの思考の深さの一覧を受け取っていません。"}
 
 	ModeTitle   = Text{"Mode", "モード"}
 	ModeUnknown = Text{"there is no mode %q; choose ask, edits, plan or full", "モード %q はありません。ask、edits、plan、full から選んでください"}

@@ -13,3 +13,9 @@ func TestAnImportsNoticesAreWorded(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUndoneHunkIsWordedApartFromItsFile(t *testing.T) {
+	if got, want := Notice("", &chat.Notice{Kind: chat.NoticeUndone, Detail: "a.go", Hunk: true}), hunkUndone.String()+" a.go"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

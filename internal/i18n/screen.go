@@ -28,6 +28,7 @@ var (
 	ActivityUnreadable = Text{"The history is safe, but cannot be read just now. Messages are held until it is back. %v", "履歴は失われていませんが、今は読み込めません。読み込めるまでメッセージは保留します。%v"}
 	ActivityNotSaved   = Text{"Not saved yet; trying again. %v", "未保存です。保存を再試行しています。%v"}
 	ActivityRetrying   = Text{"%s is retrying (%d) %s", "%s が再試行しています (%d 回目) %s"}
+	ActivityFinding    = Text{"Looking for an agent to carry on…", "引き継ぐエージェントを探しています…"}
 	ActivityWaiting    = Text{"%s goes on at %s.", "%s は %s に再開します。"}
 	ActivityOpinion    = Text{"Asking %s for a second opinion…", "%s に意見を聞いています…"}
 	ActivityShell      = Text{"Running your command…", "コマンドを実行しています…"}

@@ -15,14 +15,15 @@ var (
 		"These were written for another agent. Sharing shows them to this one's vendor too. The answer holds for every agent and folder, and /status changes it.",
 		"以下は他のエージェント向けに書かれたものです。共有すると、このエージェントの提供元にも送られます。回答はすべてのエージェントとフォルダに適用され、/status で変更できます。",
 	}
-	ShareYes       = Text{"Share instructions, skills and commands", "指示・スキル・コマンドを共有する"}
-	ShareNo        = Text{"Keep each agent to its own", "エージェントごとに分けたままにする"}
-	HintShareNo    = Text{"do not share", "共有しない"}
-	ShareOn        = Text{"Instructions, skills and commands are shared.", "指示・スキル・コマンドは共有されています。"}
-	ShareOff       = Text{"Instructions, skills and commands are not shared.", "指示・スキル・コマンドは共有されていません。"}
-	ShareBySetting = Text{"share_kit in config.toml decides this.", "config.toml の share_kit で決まっています。"}
-	ShareNeeded    = Text{"/%s was written for %s, and your set-up is not shared. /status or share_kit changes that.", "/%s は %s 向けのもので、設定は共有されていません。/status か share_kit で変更できます。"}
-	SetupPostponed = Text{"%s gets the change once its background tasks have ended.", "変更は %s のバックグラウンドタスクの終了後に反映されます。"}
+	ShareYes          = Text{"Share instructions, skills and commands", "指示・スキル・コマンドを共有する"}
+	ShareNo           = Text{"Keep each agent to its own", "エージェントごとに分けたままにする"}
+	HintShareNo       = Text{"do not share", "共有しない"}
+	ShareOn           = Text{"Instructions, skills and commands are shared.", "指示・スキル・コマンドは共有されています。"}
+	ShareOff          = Text{"Instructions, skills and commands are not shared.", "指示・スキル・コマンドは共有されていません。"}
+	ShareBySetting    = Text{"share_kit in config.toml decides this.", "config.toml の share_kit で決まっています。"}
+	CommandNotOffered = Text{"%s has listed no command /%s.", "%s のコマンドの一覧に /%s はありません。"}
+	ShareNeeded       = Text{"/%s was written for %s, and your set-up is not shared. /status or share_kit changes that.", "/%s は %s 向けのもので、設定は共有されていません。/status か share_kit で変更できます。"}
+	SetupPostponed    = Text{"%s gets the change once its background tasks have ended.", "変更は %s のバックグラウンドタスクの終了後に反映されます。"}
 
 	leftBehind = Text{"Stays behind: %s", "引き継がれないもの: %s"}
 	KitOwn     = Text{"own", "固有"}
@@ -67,7 +68,6 @@ var (
 	CommandEffort = Text{"Choose how hard the model thinks", "モデルの思考の深さを選択"}
 	CommandPlan   = Text{"Go into plan mode, and send the message if there is one", "plan モードにして、メッセージがあれば送信"}
 	FlagEffort    = Text{"how hard the model thinks, as a `LEVEL` that the agent knows", "モデルの思考の深さ (エージェントが受け付ける `LEVEL`)"}
-	EffortUnknown = Text{"%s has no effort named %s. It has: %s", "%s に %s という思考の深さはありません。選べるのは: %s"}
 	QuotaNone     = Text{"no quota reported", "利用枠の情報なし"}
 
 	CommandNative = Text{"Open the agent's own client on this session", "このセッションをエージェント自身のクライアントで開く"}
@@ -83,7 +83,7 @@ var (
 	NativeNone     = Text{"%s has no client that tasuki can open.", "%s には tasuki から開けるクライアントがありません。"}
 	NativeBehind   = Text{"%s lacks part of the conversation. Run /native again to hand it over.", "%s は会話の一部を持っていません。もう一度 /native を実行すると引き継ぎます。"}
 	NativeImported = Text{"Turns taken in %s's own client: %d", "%s 自身のクライアントでのターン数: %d"}
-	NativeFailed   = Text{"%s's own client failed: %v", "%s 自身のクライアントが失敗しました: %v"}
+	NativeFailed   = Text{"%s's own client failed (%v). Run %s by itself to see why.", "%s 自身のクライアントが失敗しました (%v)。%s を単独で実行すると原因を確認できます。"}
 )
 
 var kitKinds = map[chat.KitKind]Text{

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"tasuki/internal/agents"
 	"tasuki/internal/agents/kit"
@@ -15,7 +16,7 @@ import (
 
 // A scripted agent does nothing until a test tells it to, so that any order of events can be forced.
 type scripted struct {
-	agents.Agent // the session neither signs in nor imports
+	agents.Agent // the session does not import
 	info         agents.Info
 	settle       func()
 
@@ -26,6 +27,10 @@ type scripted struct {
 	sent       func()        // called by Send
 	kit        []kit.Piece
 	quota      int // in percent
+	models     []agents.Model
+	hangs      bool // A probe lasts until it is cancelled.
+
+	probes, openProbes, quotaReads atomic.Int32
 
 	mu      sync.Mutex
 	natives map[string]*native
@@ -78,15 +83,25 @@ func (a *scripted) Info() agents.Info { return a.info }
 func (a *scripted) Kit(kit.Place) []kit.Piece { return a.kit }
 
 func (a *scripted) Quota(context.Context) ([]agents.Bucket, error) {
+	a.quotaReads.Add(1)
 	if a.quota == 0 {
 		return nil, nil
 	}
 	return []agents.Bucket{{Quota: chat.Quota{Percent: a.quota}}}, nil
 }
 
-func (a *scripted) Probe(context.Context) agents.Readiness {
+func (a *scripted) Probe(ctx context.Context) agents.Readiness {
+	a.probes.Add(1)
+	a.openProbes.Add(1)
+	defer a.openProbes.Add(-1)
+	if a.hangs {
+		<-ctx.Done()
+		return agents.Readiness{Problem: &chat.Notice{Kind: chat.NoticeLaunchFailed}}
+	}
 	return agents.Readiness{Problem: a.problem}
 }
+
+func (a *scripted) Login(context.Context, bool, func(string), <-chan string) error { return nil }
 
 func (a *scripted) Start(ctx context.Context, options agents.Options, emit func(agents.Event)) (agents.Run, error) {
 	a.mu.Lock()
@@ -155,6 +170,9 @@ func (p *process) open(ctx context.Context) error {
 		return agents.ErrSessionLost
 	}
 	p.emit(agents.Opened{NativeID: p.native.id})
+	if a.models != nil {
+		p.emit(agents.Models{Offered: a.models})
+	}
 	return nil
 }
 

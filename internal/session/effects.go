@@ -28,14 +28,9 @@ func (s *Session) run(effect machine.Effect) {
 	case machine.FindDetached:
 		s.findDetached()
 	case machine.FindAgents:
-		s.background(func() error {
-			ready := s.manager.ready(s.ctx, e.Candidates)
-			if e.ByQuotaLeft {
-				ready = s.manager.byQuotaLeft(s.ctx, ready)
-			}
-			s.inbox.Put(machine.AgentsFound{ID: e.ID, Ready: ready})
-			return nil
-		})
+		s.findAgents(e)
+	case machine.CancelSearch:
+		s.manager.cancelSearch(e.ID)
 	case machine.StartOpinion:
 		s.startOpinion(e)
 	case machine.CancelWork:
@@ -47,7 +42,8 @@ func (s *Session) run(effect machine.Effect) {
 		s.findPull(e.Known)
 	case machine.AutoPull:
 		s.background(s.autoPull)
-	case machine.RememberAgent, machine.RememberModel, machine.SetLimit, machine.SaveQuota, machine.SaveSharing, machine.SaveTrust, machine.SaveGrants:
+	case machine.RememberAgent, machine.RememberModel, machine.CorrectModel,
+		machine.SetLimit, machine.SaveQuota, machine.SaveSharing, machine.SaveTrust, machine.SaveGrants:
 		s.alert(allClients, s.saveShared(effect))
 	default:
 		s.drive(effect)
@@ -62,6 +58,10 @@ func (s *Session) saveShared(effect machine.Effect) (err error) {
 		err = shared.SetLastAgent(e.Agent)
 	case machine.RememberModel:
 		err = shared.SetModel(e.Agent, e.Choice)
+	case machine.CorrectModel:
+		if shared.Models()[e.Agent] == e.Wrong {
+			err = shared.SetModel(e.Agent, e.Right)
+		}
 	case machine.SetLimit:
 		err = shared.SetLimit(e.Agent, e.Until)
 	case machine.SaveQuota:

@@ -85,12 +85,26 @@ func TestACLIRunsItsOwnCommandUnlessAHandoffIsOwed(t *testing.T) {
 		}
 		equal(r, "the user's command", sent("/FIX 7"), []any{agents.PromptCommand, "/fix 7"})
 		equal(r, "a built-in one in a message", sent("/context is broken"), []any{agents.PromptMessage, "/context is broken"})
+		equal(r, "the user's, after its agent", sent("/ann:fix 7"), []any{agents.PromptCommand, "/fix 7"})
+		equal(r, "a built-in one, after its agent", sent("/ann:context"), []any{agents.PromptCommand, "/context"})
 		equal(r, "a path", sent("/fix/it fails"), []any{agents.PromptMessage, "/fix/it fails"})
 
 		w.turn(r.bob, "two", "second")
 		w.switchTo(r.ann)
 		r.ann.run().say(offer)
 		r.holds(sent("/fix 8")[1], "second", "Mend 8.")
+	})
+}
+
+func TestAScriptNamesACommandAfterItsAgent(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.giveAnnAKit()
+		r.unattended, r.settings.ShareKit = true, new(true)
+		w := r.startWith(options{Agent: "bob", Trust: true})
+		r.holds(w.turn(r.bob, "/ann:fix 7", "ok"), "Mend 7.")
+		w.send("/ann:context")
+		w.queues("[/ann:context]")
+		r.holds(w.alerts, "no command /ann:context")
 	})
 }
 

@@ -130,6 +130,11 @@ func TestFallbackFollowsItsListAndThenStops(t *testing.T) {
 			r.ann.run().runOut()
 			r.got(r.cat, "one")
 			r.cat.run().runOut()
+			if unattended { // Only a window is offered an agent that is off the list.
+				equal(r, "busy, probes off the list", []any{w.Work == api.Working, r.bob.probes.Load()}, []any{false, int32(0)})
+				r.unattended = false
+				w = r.open(w.Folder.ID, options{})
+			}
 			equal(r, "agent, busy, offered", []any{w.State.Agent, w.Work == api.Working, w.Offer.Next}, []any{"cat", false, "bob"})
 			equal(r, "processes off the list", len(r.bob.runs), 0)
 		})
@@ -182,4 +187,50 @@ func TestPaidUsageHoldsTheFollowUpsOnce(t *testing.T) {
 			equal(r, "a second offer", w.Offer, nil)
 		})
 	}
+}
+
+func TestTheFallbackWaitsForNoOtherAgent(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.settings.Fallback, r.bob.hangs = []string{"cat"}, true
+		r.start().send("one")
+		r.ann.run().runOut()
+		r.got(r.cat, "one")
+		equal(r, "bob's probes", r.bob.probes.Load(), 0)
+	})
+	withWindow(t, func(r *rig, w *window) {
+		r.bob.hangs = true
+		w.send("one")
+		r.ann.run().runOut()
+		r.pass(20 * time.Second)
+		equal(r, "the agent offered after one that hangs", w.Offer.Next, "cat")
+	})
+}
+
+func TestNothingGoesToTheLimitedAgentDuringTheSearch(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.settings.Fallback, r.bob.hangs = []string{"bob", "cat"}, true
+		w := r.start()
+		w.send("one")
+		r.ann.run().runOut()
+		w.do(w.Resume)
+		w.send("two")
+		equal(r, "hold", w.Hold, api.FindingAgent)
+		r.pass(20 * time.Second)
+		r.cat.run().finish("first")
+		r.got(r.ann, "one")
+		r.got(r.cat, "one", "two")
+	})
+}
+
+func TestASwitchEndsTheSearch(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.bob.hangs, r.cat.hangs = true, true
+		w.send("one")
+		r.ann.run().runOut()
+		r.pass(3 * time.Second)
+		equal(r, "open probes", r.bob.openProbes.Load()+r.cat.openProbes.Load(), 2)
+		w.switchTo(r.bob)
+		r.got(r.bob, "one")
+		equal(r, "open probes after the switch", r.bob.openProbes.Load()+r.cat.openProbes.Load(), 0)
+	})
 }

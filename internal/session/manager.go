@@ -33,6 +33,8 @@ type Manager struct {
 	Dial func(context.Context, Launch, Attachment) (api.Client, error)
 
 	launching sync.Map // by agent, a channel that holds a token while that CLI is being launched
+	searches  sync.Map // by its id, the context.CancelFunc of each search for agents
+	recent    recent
 
 	mu         sync.Mutex
 	held       map[string]*Session
@@ -92,7 +94,7 @@ func (g *Manager) WorktreeLaunch(ctx context.Context, options Options) (Launch, 
 	return launch, err
 }
 
-// defaultAgent is the one in the settings, else the last one used, else the first on PATH.
+// defaultAgent is the one in the settings, else the last one chosen in a chat, else the first on PATH.
 func (g *Manager) defaultAgent() string {
 	if g.Settings.Agent != "" {
 		return g.Settings.Agent

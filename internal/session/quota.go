@@ -2,13 +2,9 @@ package session
 
 import (
 	"context"
-	"slices"
-	"sync"
 	"time"
 
 	"tasuki/internal/agents"
-	"tasuki/internal/chat"
-	"tasuki/internal/crash"
 )
 
 const quotaTimeout = 8 * time.Second
@@ -20,6 +16,9 @@ func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
 	if !tells {
 		return nil
 	}
+	if last := g.recent.get(name); isRecent(last.quotaAt) && last.usage == g.storedUsage(name) {
+		return last.buckets
+	}
 	done, err := g.launchSlot(ctx, name, true)
 	if err != nil {
 		return nil
@@ -27,33 +26,13 @@ func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
 	defer done()
 	ctx, cancel := context.WithTimeout(ctx, quotaTimeout)
 	defer cancel()
-	buckets, _ := reader.Quota(ctx) // a probe says what is wrong with an agent
+	buckets, err := reader.Quota(ctx)
 	if fullest, found := agents.FullestBucket(buckets); found {
 		_ = g.Store.SetQuota(name, fullest.Quota) // it is only for the first screen
 	}
+	if err == nil { // A probe says what is wrong with an agent.
+		usage := g.storedUsage(name)
+		g.recent.update(name, func(a *answers) { a.quotaAt, a.buckets, a.usage = time.Now(), buckets, usage })
+	}
 	return buckets
-}
-
-// byQuotaLeft drops the agents whose quota is used up, and puts those with little left last. The fallback list keeps its order.
-func (g *Manager) byQuotaLeft(ctx context.Context, names []string) (ordered []string) {
-	used := make([]int, len(names))
-	var reading sync.WaitGroup
-	for i, name := range names {
-		reading.Go(crash.Guard(func() {
-			fullest, _ := agents.FullestBucket(g.Quota(ctx, name))
-			used[i] = fullest.Percent
-		}))
-	}
-	reading.Wait()
-	var tight []string
-	for i, name := range names {
-		switch {
-		case used[i] >= 100:
-		case used[i] >= chat.NearlyFull && !slices.Contains(g.Settings.Fallback, name):
-			tight = append(tight, name)
-		default:
-			ordered = append(ordered, name)
-		}
-	}
-	return append(ordered, tight...)
 }

@@ -69,10 +69,12 @@ func (g *Manager) Login(ctx context.Context, name string, remote bool, show func
 	if err != nil {
 		return err
 	}
+	defer g.recent.forget(name)
 	return a.Login(ctx, remote, show, input)
 }
 
 // Probe finds out what keeps an agent from working now; nil means that it is ready.
+// Only that answer is reused, since the user may mend a problem at any moment.
 func (g *Manager) Probe(ctx context.Context, name string) *chat.Notice {
 	if until := g.Store.Limits()[name]; until.After(time.Now()) {
 		return &chat.Notice{Kind: chat.NoticeUsageLimit, Resets: until}
@@ -81,6 +83,9 @@ func (g *Manager) Probe(ctx context.Context, name string) *chat.Notice {
 	if err != nil {
 		return &chat.Notice{Kind: chat.NoticeNotInstalled}
 	}
+	if isRecent(g.recent.get(name).readyAt) {
+		return nil
+	}
 	done, err := g.launchSlot(ctx, name, true)
 	if err != nil {
 		return asNotice(err, chat.NoticeLaunchFailed)
@@ -88,7 +93,11 @@ func (g *Manager) Probe(ctx context.Context, name string) *chat.Notice {
 	defer done()
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	return a.Probe(ctx).Problem
+	problem := a.Probe(ctx).Problem
+	if problem == nil && ctx.Err() == nil {
+		g.recent.update(name, func(a *answers) { a.readyAt = time.Now() })
+	}
+	return problem
 }
 
 // ready returns those of the named agents that can work now, in the same order.
@@ -131,8 +140,13 @@ func (g *Manager) launchSlot(ctx context.Context, name string, probe bool) (done
 		return nil, ctx.Err()
 	}
 	release := g.Store.Launching(ctx, name, probe)
-	return func() {
+	done = func() {
 		release()
 		<-slot
-	}, nil
+	}
+	if ctx.Err() != nil {
+		done()
+		return nil, ctx.Err()
+	}
+	return done, nil
 }

@@ -68,6 +68,9 @@ func (s *Session) openClient(ctx context.Context, v view) (agents.Agent, agents.
 		options.ForkAfter = a.LastPrompt
 	}
 	settings := agents.Prompt{Mode: cmp.Or(v.State.Mode, chat.ModeAsk), Model: a.Model, Effort: a.Effort}
+	if a.Model == agents.DefaultModel { // It is no name that every client takes.
+		settings.Model = ""
+	}
 	client, err := opener.Client(ctx, s.runOptions(options, siteOf(v.Snapshot)), settings)
 	return agent, client, err
 }

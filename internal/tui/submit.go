@@ -105,7 +105,7 @@ func checkSendable(s *api.Snapshot, agent agents.Info, segments []chat.Segment) 
 // submitEmpty is Enter on an empty draft.
 func (c *chatView) submitEmpty() {
 	switch s := c.session.Snapshot(); {
-	case c.panel.Dialog() != nil:
+	case c.panel.Dialog() != nil, s.Hold == api.FindingAgent:
 	case s.Hold == api.FolderGone:
 		c.panel.Reopen()
 	case s.Status == chat.StatusConflict:

@@ -53,7 +53,7 @@ func (m *Machine) execute(command api.Command) {
 	case api.Resume:
 		m.resume()
 	case api.Switch:
-		m.switchTo(c.Agent)
+		m.chooseAgent(c.Agent)
 	case api.AnswerOffer:
 		m.answerOffer(c)
 	case api.Answer:
@@ -69,8 +69,10 @@ func (m *Machine) execute(command api.Command) {
 	case api.SetMode:
 		m.setMode(c.Mode, false)
 	case api.SetModel:
-		m.setModel(c.Model, c.Effort)
-		m.do(RememberModel{m.state.Agent, chat.ModelChoice(c)})
+		taken := m.chooseModel(chat.ModelChoice(c))
+		if taken {
+			m.rememberModel()
+		}
 	case api.ShareKit:
 		m.shareKit(c)
 	case api.ShareServer:
@@ -107,8 +109,11 @@ func (m *Machine) configure(c api.Configure) {
 		m.unblock() // the prompt says what to do next, not the limit
 		m.switchTo(c.Agent)
 	}
+	if c.Agent == m.state.Agent && !c.ByScript {
+		m.do(RememberAgent{c.Agent})
+	}
 	if c.Model != "" || c.Effort != "" {
-		m.setModel(cmp.Or(c.Model, m.agent().Model), c.Effort)
+		m.chooseModel(chat.ModelChoice{Model: cmp.Or(c.Model, m.agent().Model), Effort: c.Effort})
 	}
 	if c.Mode != "" {
 		m.setMode(c.Mode, c.ByScript)
@@ -122,12 +127,6 @@ func (m *Machine) setMode(mode chat.Mode, byScript bool) {
 	if mode != m.state.Mode || replacesScriptMode {
 		m.record(chat.Record{Type: chat.RecordMode, Mode: mode, Script: byScript})
 		m.settleByPolicy()
-	}
-}
-
-func (m *Machine) setModel(model, effort string) {
-	if a := m.agent(); model != a.Model || effort != a.Effort {
-		m.recordAgent(chat.Record{Type: chat.RecordModel, Model: model, Effort: effort})
 	}
 }
 

@@ -126,12 +126,14 @@ type (
 
 // Effects on other agents, and on what all sessions share.
 type (
-	// FindAgents probes the candidates. With ByQuotaLeft, their quota counts too.
+	// FindAgents probes the candidates. With BestOnly, it finds just the one to carry on, and their quota counts too.
 	FindAgents struct {
-		ID          string
-		Candidates  []string
-		ByQuotaLeft bool
+		ID         string
+		Candidates []string
+		BestOnly   bool
 	}
+	// CancelSearch ends the probes of a FindAgents.
+	CancelSearch struct{ ID string }
 	// StartOpinion runs an agent once, read-only and in a native session of its own.
 	StartOpinion struct {
 		Prompt   agents.Prompt // its ID names the opinion
@@ -151,6 +153,11 @@ type (
 	RememberModel struct {
 		Agent  string
 		Choice chat.ModelChoice
+	}
+	// CorrectModel replaces the agent's remembered choice, if that is the wrong one.
+	CorrectModel struct {
+		Agent        string
+		Wrong, Right chat.ModelChoice
 	}
 	// SaveQuota keeps what an agent has reported, for the first screen.
 	SaveQuota struct {
@@ -210,11 +217,13 @@ func (Alert) effect()         {}
 func (GiveBack) effect()      {}
 func (Notify) effect()        {}
 func (FindAgents) effect()    {}
+func (CancelSearch) effect()  {}
 func (StartOpinion) effect()  {}
 func (CancelWork) effect()    {}
 func (SetLimit) effect()      {}
 func (RememberAgent) effect() {}
 func (RememberModel) effect() {}
+func (CorrectModel) effect()  {}
 func (SaveQuota) effect()     {}
 func (SaveSharing) effect()   {}
 func (SaveTrust) effect()     {}

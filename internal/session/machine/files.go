@@ -77,10 +77,8 @@ func (m *Machine) undone(in Undone) {
 	if len(in.Message) > 0 {
 		m.do(GiveBack{in.Client, in.Message})
 	}
-	if in.Part {
-		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: shortList(in.Paths) + " (1 hunk)"})
-	} else if !conversation && len(in.Paths) > 0 {
-		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: shortList(in.Paths)})
+	if in.Part || !conversation && len(in.Paths) > 0 {
+		m.notice(chat.Notice{Kind: chat.NoticeUndone, Detail: shortList(in.Paths), Hunk: in.Part})
 	}
 	if in.Recovered {
 		m.notice(chat.Notice{Kind: chat.NoticeUndoFinished})

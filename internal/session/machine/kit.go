@@ -98,20 +98,47 @@ func (m *Machine) restartIfNeeded() {
 // A CLI takes no handoff in front of a command. So while one is owed, a command that tasuki can expand is sent as text.
 func (m *Machine) ownCommand(segments []chat.Segment) (line string, found bool) {
 	name, arguments, found := chat.SlashCommand(segments)
-	at := slices.IndexFunc(m.run.offered.Commands, func(c agents.Command) bool { return strings.EqualFold(c.Name, name) })
+	name, namesCLIs := m.withoutAgent(name)
+	at := m.offeredCommand(name)
 	if !found || at < 0 || slices.ContainsFunc(segments, func(s chat.Segment) bool { return s.Kind == chat.SegmentImage }) {
 		return "", false
 	}
 	_, isPiece := kit.Find(m.run.kit.Loaded, name)
 	_, isGiven := kit.Find(m.run.kit.Given, name)
 	isLocalPrompt := slices.ContainsFunc(m.run.kit.Has(), func(p kit.Piece) bool {
-		return p.Server != nil && p.Server.Transport == kit.Stdio && strings.HasPrefix(name, p.Name+":")
+		return namesPromptOf(p, name) && p.Server.Transport == kit.Stdio
 	})
 	isBuiltIn := !isPiece && !strings.Contains(name, ":") // a plugin's and a server's have a prefix
-	if isGiven || isBuiltIn || (isPiece || isLocalPrompt) && m.state.Owed(m.state.Agent) {
+	isText := isGiven || isBuiltIn || (isPiece || isLocalPrompt) && m.state.Owed(m.state.Agent)
+	if isText && !namesCLIs {
 		return "", false
 	}
 	return strings.TrimSpace("/" + m.run.offered.Commands[at].Name + " " + arguments), true
+}
+
+// namesPromptOf reports whether a piece is an MCP server, and a name has the form of one of its prompts.
+func namesPromptOf(p kit.Piece, name string) bool {
+	return p.Server != nil && strings.HasPrefix(name, p.Name+":")
+}
+
+// offeredCommand returns the index of a command among those that the CLI lists, or -1.
+func (m *Machine) offeredCommand(name string) int {
+	return slices.IndexFunc(m.run.offered.Commands, func(c agents.Command) bool { return strings.EqualFold(c.Name, name) })
+}
+
+// withoutAgent takes the agent off a name such as "claude:status", and reports whether that leaves one of the CLI's own commands.
+func (m *Machine) withoutAgent(name string) (bare string, isCLIs bool) {
+	agent, bare, hasPrefix := strings.Cut(name, ":")
+	if !hasPrefix || m.offeredCommand(name) >= 0 { // A plugin may have an agent's name.
+		return name, false
+	}
+	if piece, isPiece := kit.Find(m.run.kit.Has(), name); isPiece {
+		return piece.Name, false
+	}
+	if strings.EqualFold(agent, m.state.Agent) && m.offeredCommand(bare) >= 0 {
+		return bare, true
+	}
+	return name, false
 }
 
 // namesCommand reports whether a message may stand for one of the user's commands, which runs as a turn of its own.
@@ -121,11 +148,22 @@ func (m *Machine) namesCommand(segments []chat.Segment) bool {
 	return found && (isPiece || strings.Contains(name, ":"))
 }
 
-// notShared refuses a message that names another agent's command, of which this one would get only the name.
-func (m *Machine) notShared(segments []chat.Segment) error {
-	name, _, isCommand := chat.SlashCommand(segments)
-	if piece, isLeft := kit.Find(m.run.kit.Left, name); isCommand && isLeft {
+// checkCommand refuses a message that names a command of which the agent would get only the name.
+func (m *Machine) checkCommand(message queued) error {
+	name, _, isCommand := chat.SlashCommand(message.Segments)
+	_, runs := m.ownCommand(message.Segments)
+	_, isPiece := kit.Find(m.run.kit.Has(), name)
+	isPrompt := slices.ContainsFunc(m.run.kit.Has(), func(p kit.Piece) bool { return namesPromptOf(p, name) })
+	if !isCommand || runs || isPiece || isPrompt {
+		return nil
+	}
+	if piece, isLeft := kit.Find(m.run.kit.Left, name); isLeft {
 		return i18n.ShareNeeded.Err(name, chat.AgentTitle(piece.Agent))
+	}
+	// A chat has warned of an unknown name already, and its user has chosen to send it as text.
+	agent, _, hasPrefix := strings.Cut(name, ":")
+	if _, isAgent := m.Info(strings.ToLower(agent)); hasPrefix && isAgent && message.unattended {
+		return i18n.CommandNotOffered.Err(m.title(), name)
 	}
 	return nil
 }

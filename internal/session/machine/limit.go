@@ -75,14 +75,19 @@ func (m *Machine) limitResets() time.Time {
 func (m *Machine) findNextAgent(automatic bool) {
 	all := m.agentNames()
 	at := slices.Index(all, m.state.Agent)
+	s := search{forLimit: true, automatic: automatic, listOnly: automatic && m.audience.windows == 0}
+	ranked := m.rules.Fallback
+	if !s.listOnly {
+		ranked = slices.Concat(ranked, all[at+1:], all[:max(at, 0)])
+	}
 	var candidates []string
-	for _, name := range slices.Concat(m.rules.Fallback, all[at+1:], all[:max(at, 0)]) {
+	for _, name := range ranked {
 		if name != m.state.Agent && !slices.Contains(candidates, name) && !m.state.Agents[name].LimitedUntil.After(m.step.now) {
 			candidates = append(candidates, name)
 		}
 	}
 	m.blocked = api.FindingAgent
-	m.startSearch(search{forLimit: true, automatic: automatic}, candidates)
+	m.startSearch(s, candidates)
 }
 
 func (m *Machine) nextAgentFound(s search, ready []string) {
@@ -92,6 +97,11 @@ func (m *Machine) nextAgentFound(s search, ready []string) {
 	}
 	if s.automatic && slices.Contains(m.rules.Fallback, next) {
 		m.switchTo(next)
+		return
+	}
+	if s.listOnly {
+		m.dropOffer()
+		m.offerAgain() // A window may have come meanwhile.
 		return
 	}
 	offer := api.Offer{ID: s.id, Next: next, Resets: m.limitResets(), Paid: m.state.Status == chat.StatusCompleted}
@@ -104,6 +114,11 @@ func (m *Machine) nextAgentFound(s search, ready []string) {
 	}
 }
 
+// awaitsWayOn reports whether the turn is to go on by itself, or is about to be offered another agent. A message then only joins the queue.
+func (m *Machine) awaitsWayOn() bool {
+	return m.blocked == api.WaitingForLimit || slices.ContainsFunc(m.searches, func(s search) bool { return s.automatic })
+}
+
 func (m *Machine) atLimit() bool {
 	return m.blocked == api.FindingAgent || m.blocked == api.ChoosingAgent || m.blocked == api.WaitingForLimit
 }
@@ -112,7 +127,7 @@ func (m *Machine) atLimit() bool {
 func (m *Machine) dropOffer() {
 	if m.atLimit() {
 		m.blocked, m.offer = api.AfterFailure, nil
-		m.searches = slices.DeleteFunc(m.searches, func(s search) bool { return s.forLimit })
+		m.cancelSearches(func(s search) bool { return s.forLimit })
 	}
 }
 
@@ -120,7 +135,7 @@ func (m *Machine) answerOffer(c api.AnswerOffer) {
 	switch {
 	case m.offer == nil || m.offer.ID != c.Offer || m.blocked != api.ChoosingAgent:
 	case c.Agent != "":
-		m.switchTo(c.Agent)
+		m.chooseAgent(c.Agent)
 	case c.Stay:
 		if model := m.offer.Instead; model != "" {
 			m.setModel(model, "")

@@ -47,8 +47,9 @@ type Machine struct {
 	run           run
 	turn          *turn
 	lastSwitch    lastSwitch
-	failedServers []string  // The MCP servers whose failure has been reported, as agent:name.
-	nextFolders   *[]string // The session's other folders, if they are about to change.
+	earlierChoice chat.ModelChoice // It is what the newest choice of a model replaced.
+	failedServers []string         // The MCP servers whose failure has been reported, as agent:name.
+	nextFolders   *[]string        // The session's other folders, if they are about to change.
 	// unclosed is a turn that waits for its last checkpoint. The next turn waits
 	// too, so that the record of what changed is written in the right exchange.
 	unclosed unclosedTurn
@@ -94,6 +95,7 @@ func (m *Machine) Step(now time.Time, in Input) (records []chat.Record, effects 
 	m.reduce(in)
 	m.changeFolders()
 	m.restartIfNeeded()
+	m.checkEffort()
 	m.startNextTurn()
 	m.followAudience()
 	records, effects, m.step = m.step.records, m.step.effects, step{}

@@ -20,7 +20,8 @@ type opinion struct {
 type search struct {
 	id        string
 	forLimit  bool // It looks for an agent to carry on. Otherwise it looks for agents to give opinions.
-	automatic bool // An agent on the fallback list may take over without the user being given.
+	automatic bool // An agent on the fallback list may take over without the user being asked.
+	listOnly  bool // No window is there for an offer, so only the fallback list counts.
 	client    ClientID
 	question  []chat.Segment
 }
@@ -29,6 +30,15 @@ func (m *Machine) startSearch(s search, candidates []string) {
 	s.id = m.newID()
 	m.searches = append(m.searches, s)
 	m.do(FindAgents{s.id, candidates, s.forLimit})
+}
+
+func (m *Machine) cancelSearches(unwanted func(search) bool) {
+	for _, s := range m.searches {
+		if unwanted(s) {
+			m.do(CancelSearch{s.id})
+		}
+	}
+	m.searches = slices.DeleteFunc(m.searches, unwanted)
 }
 
 func (m *Machine) agentsFound(in AgentsFound) {
@@ -108,7 +118,7 @@ func (m *Machine) opinionGiven(in OpinionGiven) {
 }
 
 func (m *Machine) cancelWork() {
-	m.searches = slices.DeleteFunc(m.searches, func(s search) bool { return !s.forLimit })
+	m.cancelSearches(func(s search) bool { return !s.forLimit })
 	m.opinions = nil
 	m.do(CancelWork{})
 }

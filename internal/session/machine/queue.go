@@ -65,7 +65,7 @@ func (m *Machine) send(c api.Send) {
 		m.audience.unattended, c.Instead = c.Unattended, m.state.Open
 	}
 	m.queue = append(m.queue, queued{api.Queued{Message: c.Message}, m.step.client, c.Unattended})
-	if m.blocked != api.WaitingForLimit {
+	if !m.awaitsWayOn() {
 		m.unblock()
 	}
 }
@@ -115,6 +115,9 @@ func (m *Machine) holdQueue() {
 
 // resume is Enter on an empty draft: it goes on with the unfinished turn, and sends what is held.
 func (m *Machine) resume() {
+	if m.blocked == api.FindingAgent { // The turn would go back to the agent that is at its limit.
+		return
+	}
 	if m.turn == nil && (len(m.queue) == 0 || !m.queue[0].Instead) {
 		m.goOn()
 	}
@@ -197,7 +200,7 @@ func (m *Machine) startNextTurn() {
 		}
 		i := m.nextQueued()
 		next := m.queue[i]
-		if err := cmp.Or(api.Fits(m.info(), next.Segments), m.notShared(next.Segments)); err != nil {
+		if err := cmp.Or(api.Fits(m.info(), next.Segments), m.checkCommand(next)); err != nil {
 			m.queue[i].Held = true
 			m.do(Alert{next.from, err})
 			continue

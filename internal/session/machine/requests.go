@@ -150,7 +150,7 @@ func (m *Machine) delegatePlan(key, agent string) {
 	default:
 		plan, _ := m.takeRequest(key)
 		m.recordDecision(plan.Request.Request, chat.Answer{Allow: true})
-		m.switchTo(agent)
+		m.chooseAgent(agent)
 		m.own = &ownPrompt{text: PromptPlan + plan.Detail}
 	}
 }

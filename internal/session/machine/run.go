@@ -159,6 +159,14 @@ func (m *Machine) checkAgent(agent string) error {
 	return nil
 }
 
+// chooseAgent is a switch that the user has asked for in a chat, so new chats start on that agent too.
+func (m *Machine) chooseAgent(agent string) {
+	m.switchTo(agent)
+	if m.state.Agent == agent {
+		m.do(RememberAgent{agent})
+	}
+}
+
 // switchTo passes the conversation to another agent, at once.
 func (m *Machine) switchTo(agent string) {
 	if err := m.checkAgent(agent); err != nil {
@@ -173,7 +181,7 @@ func (m *Machine) switchTo(agent string) {
 	m.run = run{byFallback: limited && slices.Contains(m.rules.Fallback, agent)}
 	m.dropCommand()
 	m.lastSwitch = lastSwitch{seq: m.record(chat.Record{Type: chat.RecordSwitch, Agent: agent})}
-	m.do(RememberAgent{agent})
+	m.earlierChoice = chat.ModelChoice{}
 	m.unblock()
 	if limited {
 		m.goOn()

@@ -93,7 +93,6 @@ func (m *Machine) beginTurn(own ownPrompt, message *queued) {
 	t.compaction = own.kind == agents.PromptCompact
 	t.message, t.withdrawal = message, withdrawal
 	m.do(send)
-	m.do(RememberAgent{m.state.Agent})
 }
 
 func (m *Machine) openExchange(message chat.Message) int64 {

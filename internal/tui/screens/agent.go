@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -73,14 +74,19 @@ type agentList struct {
 
 // PickAgent lists the agents, each with its state and what it would be handed.
 func PickAgent(c *Chat, title i18n.Text, pick func(agent string)) {
-	d := &dialog.Dialog{Title: title.String(), Note: i18n.AgentsNote.String()}
+	// The probes end with the list, since a start of their agent would wait behind them.
+	ctx, stop := context.WithCancel(c.Loop.Context())
+	d := &dialog.Dialog{Title: title.String(), Note: i18n.AgentsNote.String(), OnClose: stop}
 	l := &agentList{
 		chat: c, dialog: d,
 		probed: map[string]*chat.Notice{}, handoffs: map[string]string{}, quotas: map[string][]agents.Bucket{},
 	}
 	for _, name := range c.Manager.AgentNames() {
-		d.Items = append(d.Items, c.Dialogs.Choice(name, "", func() { pick(name) }))
-		l.probe(name)
+		d.Items = append(d.Items, c.Dialogs.Choice(name, "", func() {
+			stop()
+			pick(name)
+		}))
+		l.probe(ctx, name)
 	}
 	c.Session.Query(api.ListKit{}, func(reply api.Reply) {
 		l.kit = reply.Kit
@@ -97,15 +103,15 @@ func PickAgent(c *Chat, title i18n.Text, pick func(agent string)) {
 }
 
 // probe finds out whether an agent is ready and, if it is, reads its quota.
-func (l *agentList) probe(name string) {
+func (l *agentList) probe(ctx context.Context, name string) {
 	c := l.chat
 	c.Loop.Async(func() func() {
-		problem := c.Manager.Probe(c.Loop.Context(), name)
+		problem := c.Manager.Probe(ctx, name)
 		return func() {
 			l.probed[name] = problem
 			l.fill()
 			if problem == nil && c.Dialogs.Holds(l.dialog) {
-				readQuota(c, name, func(buckets []agents.Bucket) {
+				readQuota(ctx, c, name, func(buckets []agents.Bucket) {
 					l.quotas[name] = buckets
 					l.fill()
 				})
@@ -120,7 +126,7 @@ func (l *agentList) signIn() {
 		l.chat.Flash.Fail(err)
 		return
 	}
-	l.chat.Dialogs.Close(l.dialog)
+	l.chat.Dialogs.Dismiss(l.dialog)
 }
 
 // measureHandoff finds the size of an agent's handoff, and then the next agent's, for as long

@@ -18,38 +18,18 @@ func chooseModel(c *Chat, typed string) error {
 		return nil
 	}
 	words := strings.Fields(typed)
-	id, typedEffort := words[0], strings.Join(words[1:], " ")
-	model, listed := listedModel(c, id)
-	c.Session.Do(api.SetModel{Model: id, Effort: effortLevel(model, typedEffort)})
+	id, effort := words[0], cells.Fold(strings.Join(words[1:], " "))
+	if cells.Fold(id) == agents.DefaultModel {
+		id = agents.DefaultModel
+	}
+	c.Session.Do(api.SetModel{Model: id, Effort: effort})
 	// A CLI may take more names than it lists, so an unlisted one is only pointed out.
-	if !listed && len(c.Session.Snapshot().Models) > 0 {
+	offered := c.Session.Snapshot().Models
+	listed := slices.ContainsFunc(offered, func(model agents.Model) bool { return model.ID == id || model.Resolved == id })
+	if !listed && len(offered) > 0 && id != agents.DefaultModel {
 		c.Flash.Say(i18n.ModelUnlisted.F(c.agentTitle(), id))
 	}
 	return nil
-}
-
-// listedModel finds a model among those that the CLI has listed.
-func listedModel(c *Chat, id string) (model agents.Model, listed bool) {
-	for _, model := range c.Session.Snapshot().Models {
-		if model.ID == id {
-			return model, true
-		}
-	}
-	return agents.Model{}, false
-}
-
-// effortLevel reads a typed level in any case or width, and spells it as the model does. The CLI's default is the empty level.
-func effortLevel(model agents.Model, typed string) string {
-	level := cells.Fold(typed)
-	if level == "default" || level == "auto" {
-		return ""
-	}
-	for _, listed := range model.Efforts {
-		if cells.Fold(listed) == level {
-			return listed
-		}
-	}
-	return level
 }
 
 func listModels(c *Chat) {
@@ -58,7 +38,7 @@ func listModels(c *Chat) {
 	d.OnUpdate = func() {
 		var items []dialog.Item
 		for _, model := range c.Session.Snapshot().Models {
-			item := c.Dialogs.Choice(model.ID, cells.Line(cmp.Or(model.Name, model.ID)), func() { chooseEffort(c, model) })
+			item := c.Dialogs.Choice(model.ID, cells.Line(cmp.Or(model.Name, model.ID)), func() { pickModel(c, model) })
 			item.RightText = cells.Line(model.ID)
 			items = append(items, item)
 		}
@@ -72,36 +52,43 @@ func listModels(c *Chat) {
 	c.Dialogs.Open(d)
 }
 
-func chooseEffort(c *Chat, model agents.Model) {
-	set := func(effort string) { c.Session.Do(api.SetModel{Model: model.ID, Effort: effort}) }
+func pickModel(c *Chat, model agents.Model) {
 	if len(model.Efforts) == 0 {
-		set("")
+		c.Session.Do(api.SetModel{Model: model.ID})
 		return
 	}
-	d := &dialog.Dialog{Title: i18n.EffortTitle.String()}
-	d.Items = append(d.Items, c.Dialogs.Choice("", i18n.EffortDefault.String(), func() { set("") }))
-	for _, effort := range model.Efforts {
-		d.Items = append(d.Items, c.Dialogs.Choice(effort, cells.Line(effort), func() { set(effort) }))
+	listEfforts(c, model.ID)
+}
+
+// listEfforts offers a model's efforts as soon as the CLI has listed them. An empty model is the one in use.
+func listEfforts(c *Chat, model string) {
+	d := &dialog.Dialog{Title: i18n.EffortTitle.String(), Empty: i18n.EffortNone.F(c.agentTitle())}
+	choice := func(effort, text string) dialog.Item {
+		return c.Dialogs.Choice(effort, text, func() { c.Session.Do(api.SetModel{Model: model, Effort: effort}) })
 	}
-	d.Select(c.agentState().Effort)
+	d.OnUpdate = func() {
+		levels := agents.Efforts(c.Session.Snapshot().Models, model, c.agentState())
+		if len(levels) == 0 || len(d.Items) > 0 {
+			return
+		}
+		items := []dialog.Item{choice("", i18n.EffortDefault.String())}
+		for _, level := range levels {
+			items = append(items, choice(level, cells.Line(level)))
+		}
+		d.SetItems(items)
+		d.Select(c.agentState().Effort)
+	}
 	c.Dialogs.Open(d)
 }
 
-// setEffort keeps the model. Without a level it lists those of the model in use, which only a running CLI tells.
+// setEffort keeps the model. The session refuses a level that the model lacks.
 func setEffort(c *Chat, typed string) error {
-	a := c.agentState()
-	model, _ := listedModel(c, cmp.Or(a.Model, a.InUse))
-	level, knowsLevels := effortLevel(model, typed), len(model.Efforts) > 0
-	switch {
-	case typed == "" && !knowsLevels:
-		listModels(c)
-	case typed == "":
-		model.ID = a.Model // It is empty if the user has left the model to the CLI, and has to stay so.
-		chooseEffort(c, model)
-	case level != "" && knowsLevels && !slices.Contains(model.Efforts, level):
-		return i18n.EffortUnknown.Err(cmp.Or(model.Name, model.ID), typed, strings.Join(model.Efforts, ", "))
-	default:
-		c.Session.Do(api.SetModel{Model: a.Model, Effort: level})
+	model := c.agentState().Model
+	if typed == "" {
+		c.Session.Do(api.Warm{}) // Only a running CLI tells the levels.
+		listEfforts(c, model)
+	} else {
+		c.Session.Do(api.SetModel{Model: model, Effort: cells.Fold(typed)})
 	}
 	return nil
 }

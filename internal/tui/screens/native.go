@@ -77,7 +77,7 @@ func runNative(c *Chat) {
 				_, exited := errors.AsType[*exec.ExitError](failure)
 				wasUsed := exited && reply.Count > 0 // Its exit status then matters less than the turns.
 				if failure != nil && !wasUsed {
-					c.Flash.Fail(i18n.NativeFailed.Err(title, failure))
+					c.Flash.Fail(i18n.NativeFailed.Err(title, failure, c.Agent().Command))
 				} else {
 					c.Flash.Say(i18n.NativeImported.F(title, reply.Count))
 				}

@@ -1,7 +1,6 @@
 package screens
 
 import (
-	"errors"
 	"slices"
 	"testing"
 
@@ -50,7 +49,7 @@ func TestModelAndEffortAreReadAsTheyAreTyped(t *testing.T) {
 		"opus  High": {Model: "opus", Effort: "high"},
 		"opus　ｈｉｇｈ":  {Model: "opus", Effort: "high"},
 		"opus\thigh": {Model: "opus", Effort: "high"},
-		"opus auto":  {Model: "opus"},
+		"Default":    {Model: agents.DefaultModel},
 	} {
 		session := &recordingSession{}
 		err := chooseModel(&Chat{Session: session}, typed)
@@ -60,21 +59,23 @@ func TestModelAndEffortAreReadAsTheyAreTyped(t *testing.T) {
 	}
 }
 
-func TestAnEffortIsSpelledAsItsModelListsIt(t *testing.T) {
+func TestTheEffortsShowOnceTheCLIHasListedThem(t *testing.T) {
 	session := &recordingSession{}
-	session.snapshot.Models = []agents.Model{{ID: "big", Efforts: []string{"Low", "High"}}}
 	session.snapshot.State.Agent = "other"
-	session.snapshot.State.Agents = map[string]chat.AgentState{"other": {InUse: "big"}}
-	c := &Chat{Session: session}
-	if err := errors.Join(chooseModel(c, "big high"), setEffort(c, "Low"), setEffort(c, "default")); err != nil {
-		t.Error(err)
+	session.snapshot.State.Agents = map[string]chat.AgentState{"other": {InUse: "big-2"}}
+	c := &Chat{Session: session, Dialogs: &dialog.Stack{}}
+	if err := setEffort(c, ""); err != nil {
+		t.Fatal(err)
 	}
-	if err := setEffort(c, "huge"); !errors.Is(err, i18n.EffortUnknown.Err()) {
-		t.Errorf("a level that is not listed gave the error %v", err)
+	session.snapshot.Models = []agents.Model{{ID: "small", Efforts: []string{"none"}}, {ID: "big", Resolved: "big-2", Efforts: []string{"low", "high"}}}
+	c.Dialogs.Update()
+	items := c.Dialogs.Top().Items
+	if len(items) != 3 {
+		t.Fatalf("got %+v, want the default, low and high", items)
 	}
-	want := []api.Command{api.SetModel{Model: "big", Effort: "High"}, api.SetModel{Effort: "Low"}, api.SetModel{}}
-	if !slices.Equal(session.commands, want) {
-		t.Errorf("sent %+v", session.commands)
+	items[2].Run()
+	if want := []api.Command{api.Warm{}, api.SetModel{Effort: "high"}}; !slices.Equal(session.commands, want) {
+		t.Errorf("got %+v, want %+v", session.commands, want)
 	}
 }
 

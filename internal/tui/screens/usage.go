@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -14,21 +15,22 @@ import (
 
 // showUsage shows what the session knows at once, and each agent's quota as its CLI gives it.
 func showUsage(c *Chat) error {
+	ctx, stop := context.WithCancel(c.Loop.Context())
 	quotas := map[string][]agents.Bucket{}
 	body := dialog.NewLines(func(width int) []string { return cells.Wrap(strings.Join(usageLines(c, quotas), "\n"), width) })
 	for _, name := range c.Accents {
-		readQuota(c, name, func(buckets []agents.Bucket) {
+		readQuota(ctx, c, name, func(buckets []agents.Bucket) {
 			quotas[name] = buckets
 			body.Refresh()
 		})
 	}
-	c.Dialogs.Open(&dialog.Dialog{Title: i18n.UsageTitle.String(), Body: body})
+	c.Dialogs.Open(&dialog.Dialog{Title: i18n.UsageTitle.String(), Body: body, OnClose: stop})
 	return nil
 }
 
-func readQuota(c *Chat, agent string, then func([]agents.Bucket)) {
+func readQuota(ctx context.Context, c *Chat, agent string, then func([]agents.Bucket)) {
 	c.Loop.Async(func() func() {
-		buckets := c.Manager.Quota(c.Loop.Context(), agent)
+		buckets := c.Manager.Quota(ctx, agent)
 		return func() { then(buckets) }
 	})
 }

@@ -54,6 +54,9 @@ func waitRows(s *api.Snapshot, shellRuns bool, width int) (rows []string) {
 	if r := s.Retrying; r != nil {
 		add(theme.Warning, i18n.ActivityRetrying.F(format.Agent(s.State.Agent), r.Attempt, chat.Head(r.Detail, 200)))
 	}
+	if s.Hold == api.FindingAgent {
+		add(theme.Dim, i18n.ActivityFinding.String())
+	}
 	if s.Hold == api.WaitingForLimit {
 		add(theme.Dim, i18n.ActivityWaiting.F(format.Agent(s.State.Agent), i18n.Clock(s.Offer.Resets)))
 	}

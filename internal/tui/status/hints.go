@@ -136,7 +136,7 @@ func (l *hintList) forEnter(s *api.Snapshot, in Situation) {
 	case in.Writing:
 		l.key(keymap.Send, i18n.HintSend)
 		l.key(keymap.Newline, i18n.HintNewline)
-	case s.Status.Working(), s.Access != api.Writing, in.PanelWaits:
+	case s.Status.Working(), s.Access != api.Writing, in.PanelWaits, s.Hold == api.FindingAgent:
 	case s.Status == chat.StatusConflict:
 		l.key(keymap.Send, i18n.HintResolve)
 	case slices.ContainsFunc(s.Queue, func(q api.Queued) bool { return q.Held }):

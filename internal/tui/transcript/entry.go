@@ -101,13 +101,25 @@ func (m *Model) layout(slot int, r run) layout {
 	l.named = inTurn(b) && !goesOn && b.Agent != ""
 	afterDecision := above != nil && above.Decision != nil && m.deniedCard(slot-1) == nil
 	l.spaced = above != nil && (!goesOn || afterDecision || !folds(b) && !l.hidden)
-	// A stopped card and the notice of an interrupt say it themselves.
-	l.cutOff = b.CutOff && (b.Tool == nil || b.Tool.State != chat.ToolStopped) &&
-		(below == nil || below.Notice == nil || below.Notice.Kind != chat.NoticeInterrupted)
+	// A stopped card, and the notice of an interrupt or a failure, say it themselves.
+	l.cutOff = b.CutOff && (b.Tool == nil || b.Tool.State != chat.ToolStopped) && !m.causeFollows(slot)
 	if b.Kind == chat.BlockSwitch {
 		l.handoffSize = cmp.Or(b.HandoffSize, m.handoffAfter(slot))
 	}
 	return l
+}
+
+// causeFollows reports whether one of the notices straight after a block says why its turn stopped.
+func (m *Model) causeFollows(slot int) bool {
+	for slot++; ; slot++ {
+		b := m.order.at(slot)
+		if b == nil || b.Notice == nil {
+			return false
+		}
+		if b.Notice.Failure() || b.Notice.Kind == chat.NoticeInterrupted {
+			return true
+		}
+	}
 }
 
 // inTurn reports whether a block is a part of what an agent says and does.

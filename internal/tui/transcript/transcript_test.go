@@ -41,7 +41,6 @@ func TestEveryKindOfBlock(t *testing.T) {
  ▎ ✓ You approved the plan · edits
  ▎
  ▎ First I
- ▎ ■ interrupted
 
  ! Claude is not signed in. Sign in with /login.
 
