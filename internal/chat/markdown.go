@@ -167,5 +167,5 @@ func (m *markdown) notice(agent string, n *Notice) {
 	if agent != "" {
 		what += ", " + agent
 	}
-	m.subject("*Notice: "+what+"*", n.Detail)
+	m.subject("*Notice: "+what+"*", n.EnglishDetail())
 }

@@ -61,6 +61,14 @@ type Notice struct {
 	Hunk    bool   `json:"hunk,omitempty"` // an undo has taken back only one hunk of its file
 }
 
+// EnglishDetail is the Detail with what the other fields add to it, for an agent or an export.
+func (n *Notice) EnglishDetail() string {
+	if n.Hunk {
+		return n.Detail + " (1 hunk)"
+	}
+	return n.Detail
+}
+
 func (n *Notice) Error() string { return string(n.Kind) + ": " + n.Detail }
 
 // Failure reports whether the notice says why a start or a turn failed.

@@ -170,8 +170,10 @@ func (p *program) reportSettings(c *cobra.Command) error {
 func flagWithoutValue(c *cobra.Command) (name string) {
 	c.Flags().Visit(func(f *pflag.Flag) {
 		takesNextWord := f.NoOptDefVal == ""
+		// A blank model or mode stands for the default. A blank session, worktree or folder would put the work in the wrong place.
+		namesAPlace := f.Name == "resume" || f.Name == "worktree" || f.Name == "add-dir"
 		isMissing := func(value string) bool {
-			return strings.TrimSpace(value) == "" || takesNextWord && strings.HasPrefix(value, "--")
+			return namesAPlace && strings.TrimSpace(value) == "" || takesNextWord && strings.HasPrefix(value, "--")
 		}
 		values := []string{f.Value.String()}
 		if repeated, is := f.Value.(pflag.SliceValue); is {

@@ -64,7 +64,7 @@ func (w *recordWriter) format(b *chat.Block) string {
 		}
 		return lines
 	case b.Notice != nil && b.Notice.Kind == chat.NoticeUndone:
-		return fmt.Sprintf("- The user put these files back to an earlier state: %q\n", b.Notice.Detail)
+		return fmt.Sprintf("- The user put these files back to an earlier state: %q\n", b.Notice.EnglishDetail())
 	case b.Ended != nil:
 		w.changed = append(w.changed, b.Ended.Paths...)
 		return fmt.Sprintf("- The turn changed %d files: %q\n", b.Ended.Files, b.Ended.Paths)

@@ -19,7 +19,7 @@ import (
 const (
 	trustFile  = "trust.json"  // folder → answer
 	grantsFile = "grants.json" // project → grants
-	agentFile  = "agent.json"  // the name of the agent last used
+	agentFile  = "agent.json"  // the name of the agent last chosen in a chat
 
 	limitsFile  = "limits.json"  // agent → when its usage limit ends
 	movedFile   = "moved.json"   // session → the end that a new id has in the project that it has moved to
@@ -115,13 +115,13 @@ func (s *Store) RemoveGrant(project, grant string) error {
 	})
 }
 
-// LastAgent returns the agent last used, or "".
+// LastAgent returns the agent last chosen in a chat, or "".
 func (s *Store) LastAgent() string {
 	name, _ := loadShared[string](s, agentFile)
 	return name
 }
 
-// SetLastAgent records the agent last used. It writes only when that changes.
+// SetLastAgent records the agent last chosen in a chat. It writes only when that changes.
 func (s *Store) SetLastAgent(name string) error {
 	if s.LastAgent() == name {
 		return nil

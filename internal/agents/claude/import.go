@@ -55,7 +55,7 @@ func readTurns(ctx context.Context, projects, path string, yield func(agents.Nat
 
 func splitBefore(turns []agents.NativeTurn, at time.Time) (before, rest []agents.NativeTurn) {
 	for _, turn := range turns {
-		if turn.Time.Before(at) {
+		if !turn.Time.IsZero() && turn.Time.Before(at) { // One with no time goes last, and not in front of the first message.
 			before = append(before, turn)
 		} else {
 			rest = append(rest, turn)

@@ -47,7 +47,7 @@ type contestant struct {
 func (b *bench) client(v vendor) contestant {
 	s := b.stage(v.name)
 	s.program = pinned(v.name)
-	check(s.WriteHome(".claude.json", fmt.Sprintf(`{"hasCompletedOnboarding":true,"projects":{%q:{"hasTrustDialogAccepted":true}}}`, s.Dir)))
+	check(s.SkipOnboarding())
 	const config = ".codex/config.toml"
 	check(s.WriteHome(config, read(filepath.Join(s.Home, config))+fmt.Sprintf(codexSettings, s.Dir)))
 	return contestant{s, v.arguments}

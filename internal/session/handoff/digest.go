@@ -51,7 +51,7 @@ func (d *digest) add(block *chat.Block) {
 			prependOnce(&d.decisions, line)
 		}
 	case block.Notice != nil && block.Notice.Kind == chat.NoticeUndone:
-		prependOnce(&d.restored, quote(block.Notice.Detail, resultCut))
+		prependOnce(&d.restored, quote(block.Notice.EnglishDetail(), resultCut))
 	}
 }
 

@@ -342,6 +342,11 @@ func TestAVeryLongConversationIsNotFollowedToItsStart(t *testing.T) {
 	}
 }
 
+func TestARevertedHunkDoesNotPassForTheWholeFile(t *testing.T) {
+	reverted := &chat.Block{Kind: chat.BlockNotice, Notice: &chat.Notice{Kind: chat.NoticeUndone, Detail: "a.go", Hunk: true}}
+	holds(t, build(t, spec(Budget), said("one"), reply("done"), reverted).Text, `"a.go (1 hunk)"`)
+}
+
 func TestTheDigestIsBounded(t *testing.T) {
 	long := strings.Repeat("長い\n", 10_000)
 	blocks := []*chat.Block{decided(chat.Request{Kind: chat.RequestPlan, Detail: "plan" + long}, chat.Answer{Allow: true})}
