@@ -4,13 +4,12 @@ import "testing"
 
 func TestAnUnsetVariableIsNoValueForAFlag(t *testing.T) {
 	s := newSystem(t)
-	for _, flag := range []string{"--agent", "--model", "--effort", "--mode", "--resume", "--add-dir", "--worktree"} {
+	for _, flag := range []string{"--resume", "--add-dir", "--worktree"} {
 		s.says(flag+" needs a value", 2, "run", "--trust", flag+"=", "hello")
 	}
 	s.says("--add-dir needs a value", 2, "run", "--add-dir", ".", "--add-dir", " ", "hello")
 	s.says("--model needs a value", 2, "run", "--model", "--worktree", "hello")
-	s.says("--effort needs a value", 2, "run", "--effort", "", "hello")
-	s.says("--format needs a value", 2, "export", "k3", "--format", "")
+	s.says("--acp: hello", 0, "run", "--trust", "--agent", "qwen", "--model", "", "--effort", "", "--mode", "", "hello")
 	s.says("--worktree[=NAME]  ", 0, "run", "--help")
 }
 

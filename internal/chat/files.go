@@ -88,7 +88,7 @@ type FileDiff struct {
 func (d FileDiff) Checksum() uint64 {
 	sum := fnv.New64a()
 	fmt.Fprint(sum, d.Binary, d.Created, d.Deleted, d.Diff)
-	return sum.Sum64() >> 11 // the most that every JSON reader holds exactly
+	return sum.Sum64() >> 11 // That is the most that every JSON reader holds exactly.
 }
 
 // Hunks splits a change's Diff.

@@ -107,7 +107,7 @@ func findCode(source string, grammars []parser.Parser) (code func(at int) bool, 
 		}
 	}
 	for _, grammar := range grammars {
-		_ = ast.Walk(grammar.Parse(bytes), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it returns no error
+		_ = ast.Walk(grammar.Parse(bytes), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // It returns no error.
 			if !entering {
 				return ast.WalkContinue, nil
 			}
@@ -126,7 +126,7 @@ func findCode(source string, grammars []parser.Parser) (code func(at int) bool, 
 				}
 			case *ast.Link:
 				safe = safe && !runsScript(node.Destination.Value(bytes))
-			case *ast.LinkReferenceDefinition: // it reaches into the other messages
+			case *ast.LinkReferenceDefinition: // It reaches into the other messages.
 				safe = safe && !runsScript(node.Destination.Value(bytes)) && !strings.Contains(node.Label.Str(bytes), "`")
 			}
 			return ast.WalkContinue, nil
@@ -162,7 +162,7 @@ func escapeOutside(source string, matches [][]int, code func(at int) bool) strin
 		from, to, with := sign, sign, `\`
 		switch source[sign] {
 		case '<':
-			from, to, with = sign-(sign-match[0])%2, sign+1, "&lt;" // in place of a backslash that escapes it, too
+			from, to, with = sign-(sign-match[0])%2, sign+1, "&lt;" // It also replaces a backslash that escapes the sign.
 		case '!':
 			from, to = sign+1, sign+1
 		case '#':
@@ -170,7 +170,7 @@ func escapeOutside(source string, matches [][]int, code func(at int) bool) strin
 		default:
 			above := strings.TrimSuffix(source[:match[0]], "\n")
 			if strings.Trim(above[strings.LastIndexByte(above, '\n')+1:], " \t>") == "" {
-				continue // with no text above it, it is a rule
+				continue // With no text above it, it is a rule.
 			}
 		}
 		out.WriteString(source[done:from] + with)

@@ -175,7 +175,7 @@ func (s *State) applyAgent(a AgentState, r Record) AgentState {
 		if r.Ref != 0 {
 			break
 		}
-		if a.Seen == s.Last { // an agent knows its own words
+		if a.Seen == s.Last { // An agent knows its own words.
 			a.Seen = r.Seq
 		}
 		s.Last, s.Begun, a.Replied = r.Seq, true, a.Replied || !r.Report

@@ -121,7 +121,7 @@ func (t *Transcript) endTurn(end Record) {
 	}
 	last.CutOff = end.Status != StatusCompleted
 	last.Rev++
-	if last.Kind != BlockUser && end.Took > 0 { // nobody timed an imported turn, or one whose host was killed
+	if last.Kind != BlockUser && end.Took > 0 { // Nobody timed an imported turn, or one whose host was killed.
 		last.Ended, t.ending = &Ending{Duration: end.Took}, last
 	}
 }

@@ -53,7 +53,7 @@ func (s *State) undo(r Record) {
 	before := cmp.Or(r.Undo.Before, &Moment{Last: undo.From - 1})
 	s.Undone = append(slices.Clip(s.Undone), Span{From: undo.From, To: r.Seq})
 	s.Todos, s.Status, s.Message, s.Open = before.Todos, StatusIdle, before.Message, false
-	s.Last = max(before.Last, 1) // a session whose every message is undone is still not empty
+	s.Last = max(before.Last, 1) // A session whose every message is undone is still not empty.
 	for name, a := range s.Agents {
 		// A prompt may be in a native session without proof, so one that may have gaps may have seen it too.
 		if a.Seen < undo.From && !a.MayHaveGaps && name != s.Agent {
@@ -81,7 +81,7 @@ func (s *State) redo(r Record) {
 		return
 	}
 	s.Undone = slices.DeleteFunc(slices.Clone(s.Undone), func(u Span) bool { return u.To == undone.Seq })
-	if at == len(s.Redo) { // it was the newest, and no turn has followed
+	if at == len(s.Redo) { // It was the newest, and no turn has followed.
 		s.Last, s.Message, s.Todos = max(s.Last, cmp.Or(undone.Last, r.Seq)), undone.Message, undone.Todos
 		for name, native := range undone.Natives {
 			a := s.Agents[name]
@@ -91,7 +91,7 @@ func (s *State) redo(r Record) {
 		return
 	}
 	s.Last = r.Seq
-	for name, a := range s.Agents { // the messages come back behind ones that it has seen
+	for name, a := range s.Agents { // The messages come back behind ones that it has seen.
 		a.MayHaveGaps = true
 		s.setAgent(name, a)
 	}

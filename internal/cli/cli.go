@@ -68,7 +68,7 @@ func Main(args []string, wiring Wiring) int {
 		process.Reap(args[1:])
 		return 0
 	}
-	project, err := syscall.Getwd() // os.Getwd would take $PWD, whose letter case is as the user typed it
+	project, err := syscall.Getwd() // os.Getwd would take $PWD, whose letter case is as the user typed it.
 	if err == nil {
 		project, err = filepath.EvalSymlinks(project)
 	}
@@ -113,7 +113,7 @@ func (p *program) load(project string) {
 	}
 	g.Store, g.Settings = store.Open(data), settings
 	g.Store.Spare = store.SpareDirs()
-	self, _ := os.Executable() // without it, a host fails to start and says so
+	self, _ := os.Executable() // Without it, a host fails to start and says so.
 	p.manager, p.hosts = g, host.Hosts{Store: g.Store, Version: p.version(), Command: []string{self, hostFlag}}
 	p.dropAbsent(builtIn[len(p.BuiltIn):])
 	g.Reaper = []string{self, reapFlag}

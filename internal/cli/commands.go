@@ -125,13 +125,13 @@ func (p *program) sessionFlags(c *cobra.Command) {
 	f.StringVarP(&p.flags.resume, "resume", "r", "", i18n.FlagResume.String())
 	f.BoolVar(&p.flags.here, "here", false, i18n.FlagHere.String())
 	f.StringArrayVar(&p.flags.folders, "add-dir", nil, i18n.FlagAddDir.String())
-	_ = c.MarkFlagDirname("add-dir") // it fails only for a flag that does not exist
+	_ = c.MarkFlagDirname("add-dir") // It fails only for a flag that does not exist.
 	f.BoolVar(&p.flags.trust, "trust", false, i18n.FlagTrust.String())
 	f.StringVar(&p.flags.worktree, "worktree", "", i18n.FlagWorktree.String())
 	f.Lookup("worktree").NoOptDefVal = "true"
 	complete(c, "agent", p.manager.AgentNames()...)
 	complete(c, "mode", chat.Modes...)
-	_ = c.RegisterFlagCompletionFunc("resume", p.completeSessions) // it fails only for a flag that does not exist
+	_ = c.RegisterFlagCompletionFunc("resume", p.completeSessions) // It fails only for a flag that does not exist.
 }
 
 func (p *program) prepare(c *cobra.Command, _ []string) error {

@@ -181,7 +181,7 @@ func (p *program) checkStore() []finding {
 	}
 	var findings []finding
 	count := 0
-	lost := map[string][]string{} // by folder, the sessions that have lost it
+	lost := map[string][]string{} // It maps a folder to the sessions that have lost it.
 	for s := range sessions {
 		count++
 		if dir := p.manager.MissingFolder(s.ID); dir != "" {
@@ -232,7 +232,7 @@ func checkTerminal(ctx context.Context) []finding {
 		option string
 		why    i18n.Text
 	}{{"set-clipboard", i18n.DoctorClipboard}, {"extended-keys", i18n.DoctorExtendedKeys}, {"focus-events", i18n.DoctorFocus}} {
-		out, _ := output(ctx, "tmux", "show-options", "-sv", want.option) // an old tmux lacks the option
+		out, _ := output(ctx, "tmux", "show-options", "-sv", want.option) // An old tmux lacks the option.
 		value := strings.TrimSpace(string(out))
 		f := finding{grade: gradeOK, subject: "tmux", fact: want.option + " " + value}
 		if value == "" || value == "off" {

@@ -83,7 +83,7 @@ func (p *eventPrinter) record(r chat.Record, _ api.Snapshot) error {
 	case chat.RecordTool:
 		e.Type, e.Block, e.Tool, e.Text = eventTool, cmp.Or(r.Ref, r.Seq), r.Tool, r.Text
 	case chat.RecordDecision:
-		if r.Decision.Answer.Allow { // a window has answered it
+		if r.Decision.Answer.Allow { // A window has answered it.
 			break
 		}
 		e.Type, e.Request = eventDenied, &r.Decision.Request

@@ -74,7 +74,7 @@ func flagError(c *cobra.Command, err error) error {
 		return i18n.CLINearFlag.Err("--"+name, nearest, c.CommandPath())
 	}
 	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return i18n.CLIFlagTakesNoValue.Err(bad.GetFlag().Name, c.CommandPath()) // only a switch can refuse one
+		return i18n.CLIFlagTakesNoValue.Err(bad.GetFlag().Name, c.CommandPath()) // Only a flag that takes no value can refuse one.
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return i18n.CLIFlagNeedsValue.Err(missing.GetFlag().Name, c.CommandPath())
@@ -102,7 +102,7 @@ func printHelp(c *cobra.Command) {
 	section(i18n.CLIHelpUsage, "  "+strings.TrimSuffix(c.CommandPath(), c.Name())+c.Use)
 	section(i18n.CLIHelpExamples, c.Example)
 	section(i18n.CLIHelpCommands, commands.String())
-	c.InheritedFlags() // merges them into Flags
+	c.InheritedFlags() // The call merges them into Flags.
 	// pflag would show the value that stands for a bare --worktree. The replacement is as wide, to keep the columns.
 	section(i18n.CLIHelpFlags, strings.Replace(c.Flags().FlagUsages(), `--worktree string[="true"]`, `--worktree[=NAME]         `, 1))
 }

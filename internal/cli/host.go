@@ -27,7 +27,7 @@ const (
 func (p *program) runHost(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // caught and not ignored, since a CLI would inherit that
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // Caught and not ignored, since a CLI would inherit that.
 	err := host.Run(ctx, os.Stdin, os.Stdout, p.version(), func(launch session.Launch) (*session.Manager, error) {
 		p.load(launch.Place.Project)
 		if slices.Contains(args, "--debug") && p.badSettings == nil {

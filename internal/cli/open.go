@@ -123,7 +123,7 @@ func promptFromArgs(args []string) ([]chat.Segment, error) {
 	switch text := strings.Join(args, " "); {
 	case !utf8.ValidString(text):
 		return nil, usageError(i18n.CLIPromptNotUTF8.Err())
-	case strings.TrimSpace(text) == "", text == "-": // by habit, a lone - stands for stdin
+	case strings.TrimSpace(text) == "", text == "-": // By habit, a lone - stands for stdin.
 		return nil, nil
 	default:
 		return []chat.Segment{chat.Text(chat.Normalize(text))}, nil

@@ -79,7 +79,7 @@ func (p *program) runHere(ctx context.Context, stopSignals func(), launch sessio
 	if err != nil {
 		return err
 	}
-	if listener, err := host.Listen(p.manager.Store, s.Folder()); err == nil { // without it, only watching is lost
+	if listener, err := host.Listen(p.manager.Store, s.Folder()); err == nil { // Without it, only watching is lost.
 		var serving sync.WaitGroup
 		serving.Go(func() { host.Server{Session: s, Version: p.version(), Interrupt: interrupt}.Serve(listener) })
 		defer serving.Wait()
@@ -87,7 +87,7 @@ func (p *program) runHere(ctx context.Context, stopSignals func(), launch sessio
 	// A signal closes the session, which ends its turn and then its updates.
 	// After that, a second one ends a write to a pipe that nobody reads.
 	defer context.AfterFunc(ctx, func() {
-		_ = s.Close() // it is closed below too, which reports
+		_ = s.Close() // It is closed below too, which reports.
 		stopSignals()
 	})()
 	err = p.printTurn(ctx, client, launch.ID, options)
@@ -196,7 +196,7 @@ func (p *program) prompt(args []string) ([]chat.Segment, error) {
 			segments[0].Text += "\n\n"
 		}
 		var before chat.State
-		if id, _ := p.storedID(); id != "" { // opening the session reports either error
+		if id, _ := p.storedID(); id != "" { // Opening the session reports either error.
 			before, _ = p.manager.Store.Session(id).State()
 		}
 		segments = append(segments, chat.Paste(before.Pastes+1, piped))
@@ -213,7 +213,7 @@ func follow(client api.Client, turn string, out printer) (last api.Snapshot, err
 	for u := range client.Updates() {
 		before := last
 		last = u.Snapshot
-		if !began && u.Trouble != nil { // the screen would wait
+		if !began && u.Trouble != nil { // The screen would wait.
 			return last, u.Trouble
 		}
 		taken = taken || slices.ContainsFunc(u.Queue, func(q api.Queued) bool { return q.ID == turn })
@@ -255,7 +255,7 @@ func (p *program) failure(last api.Snapshot) error {
 	name, why := last.State.Agent, cmp.Or(last.Failure, &chat.Notice{Kind: chat.NoticeInterrupted})
 	exit, title := exitError{exitFailed, errors.New(i18n.Notice(name, why))}, chat.AgentTitle(name)
 	agent, err := p.manager.Find(name)
-	if err != nil { // a stored session's agent has left the settings
+	if err != nil { // A stored session's agent has left the settings.
 		return usageError(err)
 	}
 	switch info := agent.Info(); why.Kind {

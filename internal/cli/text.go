@@ -58,7 +58,7 @@ func (t *textPrinter) record(r chat.Record, now api.Snapshot) error {
 		}
 	case chat.RecordDecision:
 		if request := r.Decision.Request; request.Kind == chat.RequestPlan {
-			return t.text(r.Seq, request.Detail) // in plan mode, the plan is the reply
+			return t.text(r.Seq, request.Detail) // In plan mode, the plan is the reply.
 		}
 		if !r.Decision.Answer.Allow {
 			t.note(denial(r.Decision.Request))

@@ -26,7 +26,7 @@ func (p *program) wait(c *cobra.Command, args []string) error {
 	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	if err := p.awaitIdle(ctx, id); ctx.Err() != nil {
-		return exitError{code: exitInterrupted} // the session goes on
+		return exitError{code: exitInterrupted} // The session goes on.
 	} else if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (p *program) awaitIdle(ctx context.Context, id string) error {
 			return ctx.Err()
 		case u, open := <-client.Updates():
 			if !open {
-				return p.awaitIdle(ctx, id) // a window may carry on with a new host
+				return p.awaitIdle(ctx, id) // A window may carry on with a new host.
 			}
 			if u.Work != api.Working {
 				if _, err := client.Do(ctx, api.Sync{}); !errors.Is(err, session.ErrClosed) {

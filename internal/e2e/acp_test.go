@@ -21,7 +21,7 @@ func TestARelayOfFourWithOpencode(t *testing.T) {
 	s.tasuki("run", "--continue", "--agent", "codex", "second")
 
 	w := s.open("--continue")
-	w.Timeout = 2 * time.Minute // opencode takes seconds to start, and far longer on a busy machine
+	w.Timeout = 2 * time.Minute // opencode takes seconds to start, and far longer on a busy machine.
 	w.enter("/agent")
 	w.choose("Opencode")
 	w.see("Message Opencode…")

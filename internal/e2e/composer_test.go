@@ -49,7 +49,7 @@ func TestPastesArriveExactly(t *testing.T) {
 
 	slow := strings.Repeat("請求書\x1b[31m\t", 300)
 	for raw := "\x1b[200~" + slow + "\x1b[201~"; raw != ""; time.Sleep(50 * time.Millisecond) {
-		piece := raw[:min(1000, len(raw))] // the cuts fall inside characters
+		piece := raw[:min(1000, len(raw))] // The cuts fall inside characters.
 		w.Write(piece)
 		raw = raw[len(piece):]
 	}

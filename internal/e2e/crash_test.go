@@ -55,7 +55,7 @@ func (s *scene) host() int {
 
 func (s *scene) killHosts() {
 	for _, pid := range s.processes(hostCommand) {
-		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have just ended
+		_ = syscall.Kill(pid, syscall.SIGKILL) // It may have just ended.
 	}
 }
 
@@ -133,12 +133,12 @@ func TestRandomKills(t *testing.T) {
 				pause *= 20
 			}
 		}
-		time.Sleep(pause) // the moment itself, and no wait for anything
+		time.Sleep(pause) // This is the moment itself, and no wait for anything.
 		victim := []string{"the window", "the host", "both"}[random.IntN(3)]
 		if victim != "the window" {
 			s.killHosts()
 		}
-		if victim == "the host" { // the window carries on for a while, perhaps with a new one
+		if victim == "the host" { // The window carries on for a while, perhaps with a new one.
 			time.Sleep(time.Duration(random.IntN(300)) * time.Millisecond)
 		}
 		w.kill()

@@ -50,7 +50,7 @@ func (s *scene) giveServer(agent, secret string) {
 		return
 	}
 	file := filepath.Join("."+agent, "config.toml")
-	before, _ := os.ReadFile(filepath.Join(s.Home, file)) // there may be none yet
+	before, _ := os.ReadFile(filepath.Join(s.Home, file)) // There may be none yet.
 	s.must(s.WriteHome(file, fmt.Sprintf("mcp_servers.library = { command = %q, args = [%q], env = { SECRET = %q } }\n%s", program, standin.MCPFlag, secret, before)))
 }
 
@@ -158,7 +158,7 @@ func TestEveryFactReachesTheNextAgent(t *testing.T) {
 			s.must(s.store().Session(id).Delete(nil))
 			imported := strings.TrimSpace(s.tasuki("import", from, state.Agents[from].Native))
 			text, found := s.switchCopy(imported, others[0], "ask")
-			known := factsInPrompt[:len(factsInPrompt)-1] // no CLI knows what its commands changed
+			known := factsInPrompt[:len(factsInPrompt)-1] // No CLI knows what its commands changed.
 			s.contains("the import's handoff", text, facts(known)...)
 			s.contains("the import's record", found, facts(known, factsInRecord)...)
 		})

@@ -117,11 +117,11 @@ func TestFindingRenamingAndDeletingSessions(t *testing.T) {
 	w.enter("/rename 新しい名前")
 	w.enter("/sessions")
 	w.see("Completed    新しい名前")
-	w.Press("ctrl+d") // the one in view
+	w.Press("ctrl+d") // That is the one in view.
 	w.choose("Delete")
 	w.see("Nothing found.")
 	w.escape("Sessions in this folder")
-	w.Press("up") // the deleted sessions' inputs have gone with them
+	w.Press("up") // The deleted sessions' inputs have gone with them.
 	w.enter("fresh")
 	w.answered("fresh")
 }

@@ -191,7 +191,7 @@ func TestAScriptsSessionCanBeWatchedAndStopped(t *testing.T) {
 	w.enter("refused")
 	w.see("│ refused")
 	s.tasuki("stop", s.latest().ID)
-	_ = script.Wait() // its exit code is checked below
+	_ = script.Wait() // Its exit code is checked below.
 	s.equal("the script's exit code", script.ProcessState.ExitCode(), 130)
 	w.gone("tasuki run holds")
 	w.see("Codex · ", " · ask")

@@ -30,7 +30,7 @@ func (s *scene) claudeKit() {
 }
 
 func (s *scene) addToHome(name, more string) {
-	before, _ := os.ReadFile(filepath.Join(s.Home, name)) // there may be none yet
+	before, _ := os.ReadFile(filepath.Join(s.Home, name)) // There may be none yet.
 	s.must(s.WriteHome(name, string(before)+more))
 }
 

@@ -49,7 +49,7 @@ func TestSecondOpinions(t *testing.T) {
 	w = s.launch(100, 40, []string{"--continue"})
 	w.once("Claude's view.", "Grok's view.", "Codex's view.", "正しい?")
 	w.see("second opinion", "ctrl+x pass it on")
-	w.Type("!echo ") // the draft goes with it, as text
+	w.Type("!echo ") // The draft goes with it, as text.
 	w.Press("ctrl+x")
 	passed := w.answered("!echo \nA second opinion from Codex:\n$(touch run.txt) is Codex's view.")
 	s.lacks("what the main agent has", passed.History, "Claude's view.", "Grok's view.")

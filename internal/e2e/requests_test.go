@@ -90,7 +90,7 @@ func TestARequestNeverTakesTheKeyboardFromText(t *testing.T) {
 	w.Type("yes and")
 	release()
 	w.see("touch made", "  Allow once", "tab answer")
-	time.Sleep(1200 * time.Millisecond) // a pause for thought, longer than the one that a request waits for
+	time.Sleep(1200 * time.Millisecond) // A pause for thought, longer than the one that a request waits for.
 	w.enter(" no")
 	w.see("queued ❯ yes and no", "❯ Allow once")
 

@@ -207,7 +207,7 @@ func TestRunEndsCleanlyInMidReply(t *testing.T) {
 			s.must(err)
 
 			s.must(c.cut(cmd, pipe))
-			_ = cmd.Wait() // the exit code says more
+			_ = cmd.Wait() // The exit code says more.
 			s.equal("the exit code", cmd.ProcessState.ExitCode(), c.exit)
 			s.equal("the processes left", len(s.Strays()), 0)
 			saved := s.sessions()[0]

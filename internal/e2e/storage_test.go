@@ -87,7 +87,7 @@ func TestAnUnreadableHistoryIsNeverTakenForNone(t *testing.T) {
 	s.must(os.Rename(s.path("aside"), journal))
 	w.see("Codex heard and then.")
 	w.status("Completed")
-	w.Press("enter") // what has waited through a reopen waits for this
+	w.Press("enter") // What has waited through a reopen waits for this.
 	s.contains("what Codex has", w.answered(held).History, "the history")
 	w.once("❯ the history", "❯ meanwhile", "❯ and then")
 	s.lacks("the screen", w.Text(), "The history is safe")

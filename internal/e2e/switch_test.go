@@ -156,7 +156,7 @@ func TestTheHandoffStaysOwedUntilItArrives(t *testing.T) {
 	w.enter("carry on")
 	w.see("held ❯ carry on")
 
-	launch("cat >/dev/null; exit") // a start that never ends
+	launch("cat >/dev/null; exit") // A start that never ends.
 	w.Press("enter")
 	w.status("Running")
 	w.escape("queued ❯ carry on")
@@ -220,7 +220,7 @@ func TestTheAgentDialog(t *testing.T) {
 	w.Press("ctrl+p")
 	w.see("You are Grok", "Codex heard 請求書.")
 	w.escape("Handoff to Grok")
-	w.Press("up", "enter") // the agent in use
+	w.Press("up", "enter") // That is the agent in use.
 	w.gone("Switch agent")
 	s.lacks("the screen", w.Text(), "from here")
 

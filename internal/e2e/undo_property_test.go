@@ -64,7 +64,7 @@ func (d *workday) play(agent string) {
 	d.last = d.before
 
 	steps := 1 + d.random.IntN(4)
-	killAt := d.random.IntN(3 * steps) // most turns finish
+	killAt := d.random.IntN(3 * steps) // Most turns finish.
 	whileWriting, pause := d.random.IntN(2) == 0, time.Duration(d.random.IntN(150))*time.Millisecond
 	reached, stuck := make(chan struct{}), make(chan struct{})
 	defer close(stuck)
@@ -83,7 +83,7 @@ func (d *workday) play(agent string) {
 	w := d.open("--mode", "full", "--agent", agent, "work")
 	if killAt <= steps {
 		<-reached
-		time.Sleep(pause) // the moment itself
+		time.Sleep(pause) // This is the moment itself.
 		d.must(w.Signal(syscall.SIGSTOP))
 		d.killHosts()
 		w.kill()
@@ -106,7 +106,7 @@ func (d *workday) step(more bool) standin.Reply {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.note("the agent's call ended", d.agents)
-	time.Sleep(300 * time.Millisecond) // a model takes a moment, which keeps the user's acts apart from the last call
+	time.Sleep(300 * time.Millisecond) // A model takes a moment, which keeps the user's acts apart from the last call.
 	d.userActs()
 	time.Sleep(20 * time.Millisecond)
 	if !more {

@@ -93,7 +93,7 @@ func (r Repository) logEnd(ctx context.Context, at location, job string) string 
 		return "(" + err.Error() + ")"
 	}
 	text := string(log)
-	if last := strings.LastIndex(text, "##[error]"); last >= 0 { // the job's own clean-up follows
+	if last := strings.LastIndex(text, "##[error]"); last >= 0 { // The job's own clean-up follows.
 		line, _, _ := strings.Cut(text[last:], "\n")
 		text = text[:last] + line
 	}

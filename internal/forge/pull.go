@@ -110,7 +110,7 @@ func (r Repository) Find(ctx context.Context, url string) (chat.PullRequest, err
 // OfBranch is Find for the branch that is checked out. It also names the owner of the fork that the pull request comes from, if it does.
 func (r Repository) OfBranch(ctx context.Context, branch string) (found chat.PullRequest, fork string, err error) {
 	p, err := r.view(ctx, "")
-	if err == nil && p.Number != 0 && p.HeadRefName != branch { // gh goes by the branch that this one tracks
+	if err == nil && p.Number != 0 && p.HeadRefName != branch { // gh goes by the branch that this one tracks.
 		p, err = r.view(ctx, branch)
 	}
 	if p.Number == 0 || p.HeadRefName != branch {

@@ -55,7 +55,7 @@ func Importable(ctx context.Context, s *store.Store, all []agents.Agent, dir str
 		failures[i] = listFailure(agent, failures[i])
 		for _, session := range lists[i] {
 			session.Dir = cmp.Or(session.Dir, dir)
-			if handoff.Opens(session.Title) { // its session in tasuki has been deleted
+			if handoff.Opens(session.Title) { // Its session in tasuki has been deleted.
 				session.Title = ""
 			}
 			c := Candidate{Agent: agent, Session: session}

@@ -38,7 +38,7 @@ func Fork(s *store.Store, id string, through int64) (string, error) {
 		f.finish()
 	}
 	if err = errors.Join(err, w.Close()); err != nil {
-		_ = target.Delete(nil) // half a copy is no use, and the first error is the one to show
+		_ = target.Delete(nil) // Half a copy is no use, and the first error is the one to show.
 		return "", err
 	}
 	return target.ID, nil
@@ -112,7 +112,7 @@ func (f fork) copy(through int64) error {
 
 // header starts the copy in the source's folder. A worktree stays the source's to merge and remove.
 func (f fork) header(first chat.Record) {
-	agent := f.state.Agent // if the source's own header is damaged
+	agent := f.state.Agent // This serves if the source's own header is damaged.
 	if first.Type == chat.RecordSession {
 		agent = first.Agent
 	}
@@ -126,7 +126,7 @@ func (f fork) keeps(r chat.Record) bool {
 	case chat.RecordSession, chat.RecordForked, chat.RecordUsage, chat.RecordCheckpoint, chat.RecordUndo, chat.RecordRedo,
 		chat.RecordWithdraw, chat.RecordMove, chat.RecordBranch, chat.RecordPull:
 		return false
-	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle, chat.RecordFolders: // an undo does not take these back
+	case chat.RecordSwitch, chat.RecordModel, chat.RecordMode, chat.RecordTitle, chat.RecordFolders: // An undo does not take these back.
 		return true
 	case chat.RecordNotice:
 		return r.Notice.Kind != chat.NoticeConflict && r.Notice.Kind != chat.NoticeDamaged && !f.state.Hidden(r.Seq)

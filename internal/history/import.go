@@ -59,7 +59,7 @@ func MissingTurns(ctx context.Context, folder *store.Folder, state chat.State, a
 		add(w, native)
 	}
 	report, err := catchUp(ctx, folder, w, agent, session)
-	if report.Added == 0 { // the CLI may not have stored the session
+	if report.Added == 0 { // The CLI may not have stored the session.
 		return nil, report, err
 	}
 	return w.added, report, err
@@ -175,7 +175,7 @@ func (im *importer) writeTurn(turn agents.NativeTurn, segments []chat.Segment, b
 	if im.ending == nil {
 		im.report.Added++
 	}
-	im.ending = &chat.Record{Type: chat.RecordTurnEnd, Time: turn.Time, ID: turn.ID, Status: chat.StatusCompleted} // the id marks it as imported
+	im.ending = &chat.Record{Type: chat.RecordTurnEnd, Time: turn.Time, ID: turn.ID, Status: chat.StatusCompleted} // The id marks it as imported.
 	if turn.CutOff {
 		im.ending.Status = chat.StatusInterrupted
 	}

@@ -98,7 +98,7 @@ func (k *knownTurns) has(turn agents.NativeTurn) bool {
 	if turn.Kind == agents.NativeMessage && (turn.Prompt != "" || len(turn.Images) > 0) {
 		k.inOwnTurn = k.sentByTasuki[turn.ID]
 	} else if k.inOwnTurn && !turn.Time.After(k.lastOwnTurnEnd) {
-		return true // tasuki saw it, as a part of its own turn or as one with no id
+		return true // tasuki saw it, as a part of its own turn or as one with no id.
 	}
 	// The release that imported without naming deliveries gave some turns other ids, and their times to the second.
 	return k.ids[turn.ID] || !k.lastLegacyTurn.IsZero() && !turn.Time.Truncate(time.Second).After(k.lastLegacyTurn)

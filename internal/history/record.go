@@ -83,7 +83,7 @@ func UpdateRecord(folder *store.Folder, filter Filter) error {
 	}
 	now.Exchange = w.finish(outline.State.Todos)
 	now.Files = files.removeStale(from)
-	data, _ := json.Marshal(now) // it holds nothing that JSON cannot
+	data, _ := json.Marshal(now) // It holds nothing that JSON cannot.
 	files.put(progressFile, data)
 	return files.err
 }

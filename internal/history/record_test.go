@@ -131,7 +131,7 @@ func TestARecordThatIsAddedToEqualsOneMadeAfresh(t *testing.T) {
 	}
 	for i, step := range steps {
 		filter, long := step(), time.Unix(1e9, 0)
-		_ = os.Chtimes(first, long, long) // it is not there at first
+		_ = os.Chtimes(first, long, long) // It is not there at first.
 		added := updated(t, f, filter)
 		if info, err := os.Stat(first); i > 0 && (err != nil || !info.ModTime().Equal(long)) {
 			t.Errorf("step %d wrote the first exchange again", i)

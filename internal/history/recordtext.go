@@ -37,7 +37,7 @@ func (w *recordWriter) add(item chat.Item) error {
 		w.opening = fmt.Sprintf("%s %q", b.Time.Format(time.RFC3339), chat.TitleOf(w.filter.Mask(chat.Labels(b.Segments))))
 	}
 	if text := w.format(b); text != "" {
-		if w.text == nil { // an imported session may begin with a turn of the CLI's own
+		if w.text == nil { // An imported session may begin with a turn of the CLI's own.
 			w.exchange, w.text = b.ID, w.files.create(handoff.ExchangeFile(b.ID))
 		}
 		w.text.write(text)

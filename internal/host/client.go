@@ -105,7 +105,7 @@ func (c *client) roundTrip(ctx context.Context, command *api.Encoded) (f frame, 
 	id := c.count
 	c.waiting[id] = answer
 	c.mu.Unlock()
-	crash.Go(func() { _ = c.wire.send(request{id, command}) }) // a host that is stopped must not outlast ctx
+	crash.Go(func() { _ = c.wire.send(request{id, command}) }) // A host that is stopped must not outlast ctx.
 	select {
 	case f = <-answer:
 	case <-ctx.Done():
@@ -129,7 +129,7 @@ func (c *client) Close() error {
 	f, err := c.roundTrip(ctx, nil)
 	c.wire.Close()
 	<-c.gone
-	if f.Error == nil { // a host that has gone, or that does not answer, has nothing to report
+	if f.Error == nil { // A host that has gone, or that does not answer, has nothing to report.
 		return nil
 	}
 	return err

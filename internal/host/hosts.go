@@ -44,7 +44,7 @@ func (h Hosts) Dial(ctx context.Context, launch session.Launch, a session.Attach
 		switch {
 		case held:
 			return client, err
-		case starts == 3: // it starts, and goes before it can be reached
+		case starts == 3: // It starts, and goes before it can be reached.
 			return nil, i18n.SessionNoHost.Err(session.ErrClosed)
 		}
 		// When two windows start one at once, the lock decides, and both reach the same.
@@ -139,7 +139,7 @@ func (h Hosts) start(launch session.Launch) error {
 // its output whether it listens, and returns when the session has ended or ctx has.
 func Run(ctx context.Context, input io.Reader, output io.Writer, version string, manager func(session.Launch) (*session.Manager, error)) error {
 	server, listener, err := open(input, manager)
-	_ = json.NewEncoder(output).Encode(i18n.Portable(err)) // a window that has gone no longer cares
+	_ = json.NewEncoder(output).Encode(i18n.Portable(err)) // A window that has gone no longer cares.
 	if err != nil {
 		return err
 	}

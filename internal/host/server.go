@@ -69,7 +69,7 @@ func (s Server) greet(ctx context.Context, w *wire) {
 		s.Interrupt()
 		<-s.Session.Done()
 	case h.Intent == toStop:
-		_ = s.Session.Stop(ctx) // it fails only for a session that has ended
+		_ = s.Session.Stop(ctx) // It fails only for a session that has ended.
 	case h.Intent == toYield:
 		if s.Interrupt != nil || !s.Session.Yield(ctx) {
 			result = inUse
@@ -84,7 +84,7 @@ func (s Server) greet(ctx context.Context, w *wire) {
 			result = closing
 		}
 	}
-	_ = w.send(welcome{s.Version, result}) // a client that has gone fails the next read
+	_ = w.send(welcome{s.Version, result}) // A client that has gone fails the next read.
 	if client != nil {
 		serveClient(ctx, w, client)
 	}
@@ -99,7 +99,7 @@ func serveClient(ctx context.Context, w *wire, client api.Client) {
 	var leaving atomic.Bool
 	updates.Go(crash.Guard(func() {
 		sendUpdates(w, client)
-		if !leaving.Load() { // the session has ended, so the reading stops, and what has been read is answered
+		if !leaving.Load() { // The session has ended, so the reading stops, and what has been read is answered.
 			_ = w.SetReadDeadline(time.Now())
 		}
 	}))

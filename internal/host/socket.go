@@ -21,7 +21,7 @@ func Listen(s *store.Store, folder *store.Folder) (listener net.Listener, err er
 	err = withShortPath(folder.SocketPath(), func(path string) error {
 		unix, err := net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: path})
 		if err == nil {
-			unix.SetUnlinkOnClose(false) // the lock removes it, while no other host can have made its own
+			unix.SetUnlinkOnClose(false) // The lock removes it, while no other host can have made its own.
 			listener = unix
 		}
 		return err

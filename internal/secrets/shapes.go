@@ -26,7 +26,7 @@ func findShapes(text string) (spans []span) {
 		}
 		end := skip(text, at+1, inWord)
 		if at > 0 && text[at-1] == '\\' && end > at+1 {
-			at++ // the letter of an escape, as in JSON
+			at++ // It is the letter of an escape, as in JSON.
 		}
 		if found := shapeAt(text, at, end); found.end > found.start {
 			spans, end = append(spans, found), max(end, found.end)
@@ -47,7 +47,7 @@ func shapeAt(text string, start, end int) span {
 	if strings.HasSuffix(text[start:end], "-----BEGIN") {
 		return keyBlock(text, end)
 	}
-	start = skip(text[:end], start, func(b byte) bool { return b == '-' }) // as in a diff, or a flag
+	start = skip(text[:end], start, func(b byte) bool { return b == '-' }) // A diff or a flag puts dashes in front.
 	word := text[start:end]
 	switch {
 	case len(word) >= minKey && isKey(word):
@@ -78,7 +78,7 @@ func isKey(word string) bool {
 	if len(word) == 20 && (strings.HasPrefix(word, "AKIA") || strings.HasPrefix(word, "ASIA")) {
 		return strings.ToUpper(word) == word && !strings.ContainsAny(word, "_-")
 	}
-	if !strings.ContainsAny(word[:1], "srwgxGpdAlthn") { // the first letters of the prefixes
+	if !strings.ContainsAny(word[:1], "srwgxGpdAlthn") { // These are the first letters of the prefixes.
 		return false
 	}
 	after := func(prefixes string) (string, bool) {
@@ -144,7 +144,7 @@ func assigned(text, name string, at int) span {
 		return span{}
 	}
 	return valueAt(text, start, 16, func(value string) bool {
-		ofKind, _ := transitions(value) // a name in code has few
+		ofKind, _ := transitions(value) // A name in code has few.
 		return ofKind >= 3 && !strings.Contains(value, ".") || len(value) == 40 && looksRandom(value)
 	})
 }

@@ -51,7 +51,7 @@ func (c *checkpointer) paths(dir string) workspace.Paths {
 }
 
 func (c *checkpointer) hasUnfinishedUndo() bool {
-	unfinished, _ := workspace.NewFolders(c.paths("")).Unfinished() // the next undo reports an error
+	unfinished, _ := workspace.NewFolders(c.paths("")).Unfinished() // The next undo reports an error.
 	return unfinished != nil
 }
 
@@ -84,7 +84,7 @@ func (c *checkpointer) run(effect machine.Effect, state chat.State, l *link) {
 		case machine.EndCall:
 			err = checkpoints.EndCall(c.ctx, e.ID, e.At, e.Succeeded)
 		case machine.CloseTurn:
-			if ended { // a CLI that is being ended may still write
+			if ended { // A CLI that is being ended may still write.
 				<-l.gone
 				e.At = time.Now()
 			}

@@ -151,7 +151,7 @@ func (s *Session) publish() {
 
 // loader returns what brings a client's history up to this moment.
 func (s *Session) loader(c *conn) loader {
-	if c.Role == api.Script { // it has no transcript
+	if c.Role == api.Script { // It has no transcript.
 		return func(*api.Update) error { return nil }
 	}
 	if s.journal.writer == nil {

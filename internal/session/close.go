@@ -108,7 +108,7 @@ func (s *Session) beginClosing() {
 func (s *Session) finish() {
 	state := s.machine.State()
 	s.err = s.release()
-	if _, err := s.folder.State(); errors.Is(err, store.ErrNoSession) && s.err == nil { // it held nothing, and has been removed
+	if _, err := s.folder.State(); errors.Is(err, store.ErrNoSession) && s.err == nil { // It held nothing, and has been removed.
 		s.err = s.manager.cleanUp(state.Place)
 	}
 	s.closing.done = true
@@ -148,7 +148,7 @@ func (s *Session) stop(ctx context.Context, client machine.ClientID) error {
 func (s *Session) awaitEndedRuns(ctx context.Context) {
 	result := make(chan []*link, 1)
 	s.inbox.Put(runsGone{result})
-	links, _ := receive(ctx, s, result) // a session that has closed has none
+	links, _ := receive(ctx, s, result) // A session that has closed has none.
 	for _, l := range links {
 		if l.ctx.Err() != nil {
 			<-l.gone

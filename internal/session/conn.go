@@ -133,7 +133,7 @@ func (c *conn) keepPlan(plan *undoPlan, err error) (*api.UndoPlan, error) {
 func (c *conn) Close() (err error) {
 	c.close.Do(func() {
 		c.feed.Drop()
-		_, _ = c.endVisit() // nobody is left to tell
+		_, _ = c.endVisit() // Nobody is left to tell.
 		s, closes := c.session, make(chan bool, 1)
 		s.inbox.Put(detach{c, closes})
 		if ends, _ := receive(context.Background(), s, closes); ends {

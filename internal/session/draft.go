@@ -223,7 +223,7 @@ func (d *draft) close() error {
 	defer d.mu.Unlock()
 	for _, file := range slices.Concat(d.offered, d.absorbed, []*store.Draft{d.file}) {
 		if file != nil {
-			_ = file.Close() // the lock goes with the process in any case
+			_ = file.Close() // The lock goes with the process in any case.
 		}
 	}
 	if chat.Blank(d.current.Segments) {

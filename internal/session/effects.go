@@ -122,6 +122,6 @@ func (s *Session) refreshDetached(ctx context.Context) error {
 		return err
 	}
 	s.listDetached(v.Hold != api.TurnRunning)
-	_, err = s.view(ctx, "") // so that the list is in before the reply
+	_, err = s.view(ctx, "") // This waits for the session to take the list in, ahead of the reply.
 	return err
 }

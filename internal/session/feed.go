@@ -97,7 +97,7 @@ func (f *Feed) run() {
 			f.pending, f.load, ended = nil, nil, f.ended
 			f.mu.Unlock()
 			if load != nil && load(next) != nil {
-				return // the client starts again from the disk
+				return // The client starts again from the disk.
 			}
 			if next != nil {
 				held.Merge(*next)

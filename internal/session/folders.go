@@ -14,7 +14,7 @@ import (
 
 // FindFolder returns the real path of a folder that the user has named, for api.AddFolder.
 func (g *Manager) FindFolder(typed string) (string, error) {
-	home, _ := os.UserHomeDir() // without it, ~ is a name
+	home, _ := os.UserHomeDir() // Without it, ~ is a name.
 	path := fspath.Absolute(g.Project, fspath.ExpandHome(home, typed))
 	if !isFolder(path) {
 		return "", i18n.FolderMissing.Err(typed)
@@ -39,7 +39,7 @@ func (w *Window) listFiles(ctx context.Context, c api.ListFiles) (api.Reply, err
 		return reply, err
 	}
 	for _, folder := range w.snapshot().State.Folders {
-		files, _ := workspace.Files(ctx, folder) // one that has gone has none
+		files, _ := workspace.Files(ctx, folder) // One that has gone has none.
 		for _, file := range files {
 			reply.Files = append(reply.Files, filepath.ToSlash(filepath.Join(folder, file)))
 		}

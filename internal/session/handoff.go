@@ -42,7 +42,7 @@ func (s *Session) draftHandoff(ctx context.Context, spec handoff.Spec, at site) 
 
 // prependHandoff puts the handoff that fits in front of a prompt, and has the record written.
 func (s *Session) prependHandoff(ctx context.Context, prompt *agents.Prompt, spec handoff.Spec, to agents.Info, at site) (handoff.Handoff, error) {
-	if to.MaxChars > 0 { // a character is at least a byte, so this is on the safe side
+	if to.MaxChars > 0 { // A character is at least a byte, so this is on the safe side.
 		spec.Budget = min(spec.Budget, to.MaxChars-utf8.RuneCountInString(prompt.Text))
 	}
 	h, lag, err := s.draftHandoff(ctx, spec, at)
@@ -51,7 +51,7 @@ func (s *Session) prependHandoff(ctx context.Context, prompt *agents.Prompt, spe
 	}
 	prompt.Text, prompt.Images = h.Text+prompt.Text, append(h.ImagePaths, prompt.Images...)
 	s.record.update(at)
-	if lag > maxRecordWait && to.Can.Gate { // a call that names the record waits for it
+	if lag > maxRecordWait && to.Can.Gate { // A call that names the record waits for it.
 		return h, nil
 	}
 	return h, await(ctx, s.record.caughtUp())

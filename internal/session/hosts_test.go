@@ -139,7 +139,7 @@ func (hs *hosts) kill(folder *store.Folder) {
 	for _, conn := range h.conns {
 		conn.Close()
 	}
-	_ = h.session.Close() // whatever it saves is thrown away
+	_ = h.session.Close() // Whatever it saves is thrown away.
 	<-h.served
 	hs.rig.must(os.RemoveAll(hs.rig.data + "-spare"))
 	restore()

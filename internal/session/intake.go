@@ -28,7 +28,7 @@ func (s *Session) receiveEvent(l *link, event agents.Event) {
 	select {
 	case l.pendingEvents <- struct{}{}:
 		s.inbox.Put(runEvent{l, event, 1})
-	case <-l.ctx.Done(): // the machine would drop it
+	case <-l.ctx.Done(): // The machine would drop it.
 	}
 }
 

@@ -59,12 +59,12 @@ func (s *Session) checkSharing() {
 
 // ProjectKit is Kit for the folder that tasuki was started in.
 func (g *Manager) ProjectKit() api.Kit {
-	trust, _ := g.trust(g.Project) // in doubt it is not trusted
+	trust, _ := g.trust(g.Project) // A folder whose answer cannot be read is not trusted.
 	return g.Kit(chat.Place{Project: g.Project, Dir: g.Project}, trust == api.Trusted)
 }
 
 func (g *Manager) trustsRoot(place chat.Place) bool {
-	trust, _ := g.trust(agents.RepositoryRoot(place.Project)) // in doubt it is not trusted
+	trust, _ := g.trust(agents.RepositoryRoot(place.Project)) // A folder whose answer cannot be read is not trusted.
 	return trust == api.Trusted
 }
 

@@ -86,7 +86,7 @@ func (s *Session) startRun(e machine.StartRun) {
 	crash.Go(func() {
 		defer close(l.gone)
 		if previous != nil {
-			<-previous.gone // two processes must never share a native session
+			<-previous.gone // Two processes must never share a native session.
 		}
 		if err := checkFolder(at.Place); err != nil {
 			s.report(l, machine.Started{Failure: err})
@@ -122,7 +122,7 @@ func (s *Session) runOptions(options agents.Options, at site) agents.Options {
 
 // checkNative reads what the session that is being resumed holds.
 func (s *Session) checkNative(l *link, options agents.Options) machine.Started {
-	agent, _ := s.manager.Find(l.agent) // the start reports one that is unknown
+	agent, _ := s.manager.Find(l.agent) // The start reports one that is unknown.
 	forker, is := agent.(agents.Forker)
 	if !is {
 		return machine.Started{}

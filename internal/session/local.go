@@ -30,7 +30,7 @@ func (w *Window) doLocally(ctx context.Context, command api.Command) (reply api.
 	case api.EndEdit:
 		err = w.draft.endEdit()
 	case api.Attach:
-		w.needSession() // so that the session is cleared away if nothing comes of it
+		w.needSession() // The session clears its folder away if nothing comes of it.
 		reply.Path, err = w.folder.Attach(c.Name, c.Data)
 	case api.ReadOlder:
 		var page store.Page
@@ -68,10 +68,10 @@ func (w *Window) doLocally(ctx context.Context, command api.Command) (reply api.
 func (w *Window) setDraft(c api.SetDraft) {
 	first, now := w.draft.set(c), w.snapshot()
 	if !chat.Blank(c.Segments) {
-		w.needSession() // so that the draft's session has a journal
+		w.needSession() // The draft's session needs a journal.
 	}
 	if c.Warm && first && now.Access == api.Writing && (now.Hold == api.NothingToSend || now.Hold == api.HeldByUser) {
-		crash.Go(func() { _, _ = w.forward(w.ctx, api.Warm{}) }) // the message itself reports a failure
+		crash.Go(func() { _, _ = w.forward(w.ctx, api.Warm{}) }) // The message itself reports a failure.
 	}
 }
 

@@ -88,7 +88,7 @@ func (g *Manager) StoredLaunch(id, agent string) Launch {
 // WorktreeLaunch makes a branch and a folder for a new session.
 func (g *Manager) WorktreeLaunch(ctx context.Context, options Options) (Launch, error) {
 	if trust, _ := g.trust(g.Project); trust != api.Trusted && !options.Trust {
-		return Launch{}, i18n.SessionWorktreeUntrusted.Err() // a checkout runs the repository's filters
+		return Launch{}, i18n.SessionWorktreeUntrusted.Err() // A checkout runs the repository's filters.
 	}
 	launch := g.NewLaunch(options.Agent)
 	masked, _ := (*secrets.Masker)(nil).Mask(strings.TrimSpace(options.Branch))
@@ -119,7 +119,7 @@ func (g *Manager) models(launch Launch) map[string]chat.ModelChoice {
 	}
 	for _, a := range g.Settings.Agents {
 		choice := choices[a.Name]
-		if a.Model != "" && a.Model != choice.Model { // the effort was chosen for another model
+		if a.Model != "" && a.Model != choice.Model { // The effort was chosen for another model.
 			choice = chat.ModelChoice{Model: a.Model}
 		}
 		choice.Effort = cmp.Or(a.Effort, choice.Effort)

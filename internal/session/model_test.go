@@ -111,7 +111,7 @@ func (m *model) message() []chat.Segment {
 func (m *model) paste() []chat.Segment {
 	lines := 2
 	if m.random.IntN(20) == 0 {
-		lines = 3000 // two of these are over the budget
+		lines = 3000 // Two of these are over the budget.
 	}
 	text := m.word("paste") + strings.Repeat("\n貼り付け", lines)
 	return append(m.message(), chat.Paste(m.words, text))

@@ -44,7 +44,7 @@ func (s *Session) open() {
 	j := &s.journal
 	page, err := s.load()
 	if _, missing := s.folder.State(); err != nil && s.launch.New && missing != nil {
-		err = nil // it has nothing to read, and is created once it can be
+		err = nil // It has nothing to read, and is created once it can be.
 	}
 	j.failure = nil
 	switch {

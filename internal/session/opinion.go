@@ -92,7 +92,7 @@ func (s *Session) consult(ctx context.Context, agent string, prompt agents.Promp
 	}
 	ctx, end := context.WithCancel(ctx)
 	closed := make(chan struct{})
-	context.AfterFunc(ctx, func() { // even while a call to it blocks
+	context.AfterFunc(ctx, func() { // The run is closed even while a call to it blocks.
 		run.Close()
 		close(closed)
 	})
@@ -120,7 +120,7 @@ func (s *Session) consult(ctx context.Context, agent string, prompt agents.Promp
 		case agents.Retracted:
 			delete(texts, ev.Item)
 		case agents.Calling, agents.Asked:
-			_ = s.answerUnattended(run, event, at) // a dead CLI sends Exited
+			_ = s.answerUnattended(run, event, at) // A dead CLI sends Exited.
 		case agents.TurnEnded:
 			if ev.Why != nil {
 				err = ev.Why

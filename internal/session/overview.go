@@ -35,7 +35,7 @@ func (g *Manager) Overview(sessions int) (o Overview) {
 	limits, quotas := g.Store.Limits(), g.Store.Quotas()
 	for _, info := range g.Agents() {
 		agent := AgentOverview{Name: info.Name, Install: info.Install, Installed: g.Installed(info.Name), LimitedUntil: limits[info.Name]}
-		if quota := quotas[info.Name]; quota.Resets.After(time.Now()) { // one with no time of reset may be long out of date
+		if quota := quotas[info.Name]; quota.Resets.After(time.Now()) { // One with no time of reset may be long out of date.
 			agent.Quotas = []chat.Quota{quota}
 		}
 		o.Agents = append(o.Agents, agent)

@@ -25,7 +25,7 @@ func (s *Session) findPull(known chat.PullRequest) {
 		defer cancel()
 		defer context.AfterFunc(s.ctx, func() { time.AfterFunc(pullGrace, cancel) })()
 		found, _, _ := forge.Repository{Dir: dir}.OfBranch(ctx, workspace.Branch(ctx, dir))
-		if found.Number == 0 && known.Live() { // another branch is checked out
+		if found.Number == 0 && known.Live() { // Another branch is checked out.
 			found, _ = forge.Repository{Dir: dir}.Find(ctx, known.URL)
 		}
 		s.inbox.Put(machine.PullFound{Pull: found})
@@ -100,7 +100,7 @@ func (s *Session) proposePull(ctx context.Context, v view, to destination) (*api
 	}
 	filter := s.outgoing(ctx, siteOf(v.Snapshot))
 	defer filter.Close()
-	if len(outgoing.Commits) == 1 { // as gh pr create --fill does
+	if len(outgoing.Commits) == 1 { // gh pr create --fill does the same.
 		plan.Text = filter.Mask(strings.TrimSpace(outgoing.Messages))
 	}
 	for _, patch := range outgoing.Patches {
@@ -242,7 +242,7 @@ func (s *Session) publishAll(ctx context.Context, v view) error {
 
 // latestInstruction is the subject of a commit that nobody edits.
 func (s *Session) latestInstruction(ctx context.Context, v view, otherwise string) string {
-	message, _ := s.folder.RecordAt(v.State.Message) // without it, the title serves
+	message, _ := s.folder.RecordAt(v.State.Message) // Without it, the title serves.
 	return cmp.Or(chat.TitleOf(s.mask(ctx, v, chat.Labels(message.Segments))), otherwise)
 }
 

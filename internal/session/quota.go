@@ -28,7 +28,7 @@ func (g *Manager) Quota(ctx context.Context, name string) []agents.Bucket {
 	defer cancel()
 	buckets, err := reader.Quota(ctx)
 	if fullest, found := agents.FullestBucket(buckets); found {
-		_ = g.Store.SetQuota(name, fullest.Quota) // it is only for the first screen
+		_ = g.Store.SetQuota(name, fullest.Quota) // It is only for the first screen.
 	}
 	if err == nil { // A probe says what is wrong with an agent.
 		usage := g.storedUsage(name)

@@ -51,7 +51,7 @@ func (w *Window) showStored(options Options) (at Attachment, readOnly bool) {
 		return at, false
 	}
 	page, err := w.folder.Tail()
-	if err != nil || page.State.Dir == "" { // the session says what is wrong, and keeps trying
+	if err != nil || page.State.Dir == "" { // The session says what is wrong, and keeps trying.
 		return at, false
 	}
 	u := api.Update{Snapshot: w.expectedSnapshot(page.State, options), Page: &page.Page}
@@ -129,15 +129,15 @@ func (w *Window) dropClient(client api.Client, closed bool, lasted time.Duration
 	leaving := w.leaving
 	w.mu.Unlock()
 	if leaving {
-		w.setClient(client, nil, math.MaxInt64) // no more is coming
+		w.setClient(client, nil, math.MaxInt64) // No more is coming.
 		return false
 	}
 	w.setClient(nil, nil, 0)
-	_ = client.Close() // it has gone already
+	_ = client.Close() // It has gone already.
 	if !closed {
 		w.alert(i18n.SessionHostLost.Err())
 	}
-	if lasted < reconnectAfter/10 { // a host that dies as it starts must not be started in a loop
+	if lasted < reconnectAfter/10 { // A host that dies as it starts must not be started in a loop.
 		select {
 		case <-time.After(reconnectAfter / 10):
 		case <-w.ctx.Done():
@@ -154,7 +154,7 @@ func (w *Window) forward(ctx context.Context, command api.Command) (api.Reply, e
 	}
 	reply, err := client.Do(ctx, command)
 	shown := reply.Rev
-	_ = w.until(ctx, func() bool { // the command has been carried out in any case
+	_ = w.until(ctx, func() bool { // The command has been carried out in any case.
 		reply.Rev = w.rev
 		return w.client != client || w.relayed >= shown
 	})

@@ -43,7 +43,7 @@ func (s *Session) showDiff(ctx context.Context, command api.ShowDiff) (*api.Diff
 		return nil, err
 	}
 	diff, err := s.diff(ctx, v.State, command.Range, command.Most)
-	if errors.Is(err, workspace.ErrNoRepository) { // that is an answer, and no refusal
+	if errors.Is(err, workspace.ErrNoRepository) { // That is an answer, and no refusal.
 		diff.NoRepository, err = true, nil
 	}
 	for i, file := range diff.Files {
@@ -127,7 +127,7 @@ func (s *Session) planRevert(ctx context.Context, v view, of api.Range, which wo
 	if filepath.IsAbs(which.Path) {
 		return plan, i18n.RevertOtherFolder.Err()
 	}
-	if v.Trust != api.Trusted { // git's own version of a file comes through the repository's filters
+	if v.Trust != api.Trusted { // git's own version of a file comes through the repository's filters.
 		return plan, errUntrusted
 	}
 	from, err := baseline(ctx, v.State, of.Kind)

@@ -82,7 +82,7 @@ func withoutGit(t testing.TB) { t.Setenv("PATH", "") }
 
 func (r *rig) closeAll() {
 	for _, w := range r.windows {
-		_ = w.client.Close() // a test that cares has called quit
+		_ = w.client.Close() // A test that cares has called quit.
 	}
 	r.hosts.closeAll()
 }
@@ -273,7 +273,7 @@ func (w *window) turn(a *scripted, message, reply string) string {
 // quit is "Stop and leave".
 func (w *window) quit() {
 	w.r.Helper()
-	_ = w.refused(api.Stop{}) // a session that is read-only has nothing to stop
+	_ = w.refused(api.Stop{}) // A session that is read-only has nothing to stop.
 	w.leave()
 }
 
@@ -295,7 +295,7 @@ func (w *window) die() {
 	w.forget()
 	restore := w.r.freeze(w.Folder.Path("drafts"), "")
 	w.line.cut()
-	_ = w.client.Close() // whatever it saves is thrown away
+	_ = w.client.Close() // Whatever it saves is thrown away.
 	restore()
 	w.r.settle()
 }

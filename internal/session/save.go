@@ -74,9 +74,9 @@ func (s *Session) save(records []chat.Record) {
 			footprint.TurnEnded()
 		}
 		switch r.Type {
-		case chat.RecordUserInput: // the effect that sends it waits for the sync
+		case chat.RecordUserInput: // The effect that sends it waits for the sync.
 			j.unsynced = append(j.unsynced, chat.Message{ID: r.ID, Segments: r.Segments})
-		case chat.RecordRetract: // a steer that returns to the queue must never be in neither file
+		case chat.RecordRetract: // A steer that returns to the queue must never be in neither file.
 			s.saveOutbox(false)
 		case chat.RecordTurnEnd, chat.RecordOpinion, chat.RecordTitle:
 			sync = true
@@ -192,7 +192,7 @@ func (s *Session) synced() <-chan struct{} {
 		j.nextSync = make(chan struct{})
 	}
 	waiting := j.nextSync
-	_ = s.flush(true) // it is retried until it works
+	_ = s.flush(true) // It is retried until it works.
 	return waiting
 }
 
@@ -285,7 +285,7 @@ func (s *Session) release() error {
 	case j.writer != nil && flushErr == nil:
 		err = cmp.Or(err, j.writer.Close())
 	case j.writer != nil:
-		_ = j.writer.Close() // it fails as the flush did
+		_ = j.writer.Close() // It fails as the flush did.
 	case j.lock != nil:
 		err = cmp.Or(err, j.lock.Close())
 	}

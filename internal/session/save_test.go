@@ -190,7 +190,7 @@ func TestAnEndInMidTurnLosesNothing(t *testing.T) {
 				w.send("one", "two")
 				p := r.ann.run().deliver().say(command("1", "make", chat.ToolRunning))
 				var draft []chat.Segment
-				for i := range 7 { // steady input must not put a save off
+				for i := range 7 { // Steady input must not put a save off.
 					draft = []chat.Segment{chat.Text(fmt.Sprint(i)), chat.Paste(1, strings.Repeat("行\n", 5000))}
 					w.SetDraft(draft, false)
 					p.say(agents.Text{Item: "r", Delta: fmt.Sprint(i)})

@@ -61,7 +61,7 @@ func (s *Session) prepare(ctx context.Context, l *link, e *machine.SendPrompt, t
 		_, _, isCommand := chat.SlashCommand(segments)
 		if api.Fits(to, segments) == nil && (expanded || !isCommand) {
 			e.Handoff.Until = e.Resend
-		} else { // it has to go in the handoff, which has the body of another CLI's command
+		} else { // It has to go in the handoff, which has the body of another CLI's command.
 			segments, expanded = nil, false
 		}
 	}

@@ -143,7 +143,7 @@ func (s *Session) loop() {
 				s.handle(m)
 			}
 		}
-		s.saveOutbox(false) // first, so that a message that shows is on disk
+		s.saveOutbox(false) // First, so that a message that shows is on disk.
 		s.closeIfIdle()
 		s.publish()
 		for _, r := range s.replies {
@@ -183,7 +183,7 @@ func (s *Session) handle(m message) {
 	case openJournal:
 		s.open()
 	case flushJournal:
-		_ = s.flush(false) // the snapshot carries the failure
+		_ = s.flush(false) // The snapshot carries the failure.
 	case retryOutbox:
 		s.saveOutbox(true)
 	default:

@@ -20,7 +20,7 @@ func TestALongSessionStaysFlat(t *testing.T) {
 			}
 			var memory runtime.MemStats
 			runtime.GC()
-			runtime.GC() // the second one empties the pools
+			runtime.GC() // The second one empties the pools.
 			runtime.ReadMemStats(&memory)
 			open, err := os.ReadDir("/proc/self/fd")
 			r.must(err)

@@ -101,7 +101,7 @@ func (s *Session) planRedo(ctx context.Context, of int64) (*undoPlan, error) {
 		i := slices.IndexFunc(undos, func(u chat.PastUndo) bool { return u.Ref == of || of == 0 && !u.Redo && !u.Redone })
 		if len(undos) == 0 || i < 0 && of != 0 {
 			return errNothingToRedo
-		} else if i < 0 { // all have been taken back, so the user has to choose
+		} else if i < 0 { // All have been taken back, so the user has to choose.
 			plan.Others = undos
 			return nil
 		}
@@ -109,7 +109,7 @@ func (s *Session) planRedo(ctx context.Context, of int64) (*undoPlan, error) {
 		plan.Others = slices.Delete(undos, i, i+1)
 		return plan.list(ctx, h.Only(plan.Of.Ref))
 	})
-	if errors.Is(err, workspace.ErrNoRepository) && len(state.Redo) > 0 { // an undo from before the log began
+	if errors.Is(err, workspace.ErrNoRepository) && len(state.Redo) > 0 { // It is an undo from before the log began.
 		plan.Of.Ref, err = state.Redo[len(state.Redo)-1].Seq, nil
 	} else if errors.Is(err, workspace.ErrNoRepository) {
 		err = errNothingToRedo
@@ -127,7 +127,7 @@ const anyRecord = -1
 // withFiles keeps any turn from starting, and the session from closing, while work has the files.
 // It is refused if the conversation has gone on since the record last.
 func (s *Session) withFiles(ctx context.Context, last int64, work func(context.Context, view) error) error {
-	ctx = context.WithoutCancel(ctx) // half an undo or a merge is worse than a wait
+	ctx = context.WithoutCancel(ctx) // Half an undo or a merge is worse than a wait.
 	if err := s.dispatch(ctx, machine.FilesTaken{Last: last}); err != nil {
 		return err
 	}
@@ -209,7 +209,7 @@ func (s *Session) finishUndo() {
 			}
 			done := machine.Undone{Record: unfinished.Record, Paths: unfinished.Paths, Recovered: true}
 			if undo := unfinished.Record.Undo; undo.Conversation && undo.From > 0 {
-				message, _ := s.folder.RecordAt(undo.From) // a redo still brings it back
+				message, _ := s.folder.RecordAt(undo.From) // A redo still brings it back.
 				done.Message = message.Segments
 			}
 			// What cannot be put back is reported, and the rest stands, so that the session is not stuck with it.

@@ -205,7 +205,7 @@ func TestAnUndoThatWasKilledIsFinishedAtTheReopen(t *testing.T) {
 		withEdits(t, func(r *rig, w *window) {
 			plan := w.planUndo("one")
 			restoreJournal := r.freeze(w.Folder.Path(""), "drafts")
-			restoreLog := w.obstruct("checkpoints.jsonl") // the undo gets as far as its last step
+			restoreLog := w.obstruct("checkpoints.jsonl") // The undo gets as far as its last step.
 			r.holds(w.refused(both(plan)), "checkpoints.jsonl")
 			pending := r.read(w.Folder.Path("undo.json"))
 			w.kill()

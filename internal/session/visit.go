@@ -110,7 +110,7 @@ func (c *conn) endVisit() (turns int, err error) {
 		ended.Records, report, err = history.MissingTurns(s.ctx, s.folder, v.State, left.agent, left.session)
 		turns = report.Added
 	}
-	if errors.Is(err, agents.ErrSessionLost) { // the CLI does not store a session in which nothing was said
+	if errors.Is(err, agents.ErrSessionLost) { // The CLI does not store a session in which nothing was said.
 		err = nil
 	}
 	return turns, cmp.Or(s.dispatch(s.ctx, ended), err)

@@ -87,7 +87,7 @@ func (g *Manager) Open(launch Launch, options Options) *Window {
 // expectedSnapshot is the snapshot that the session is about to give.
 func (w *Window) expectedSnapshot(state chat.State, options Options) api.Snapshot {
 	now := api.Snapshot{State: state, Activity: api.Activity{ID: w.launch.ID, Status: state.Status, Access: api.Writing}}
-	now.Trust, _ = w.manager.trust(state.Project) // the session reports an error
+	now.Trust, _ = w.manager.trust(state.Project) // The session reports an error.
 	if options.Trust || missingFolder(state.Place) != "" {
 		now.Trust = api.Trusted
 	}
@@ -143,7 +143,7 @@ func (w *Window) Do(ctx context.Context, command api.Command) (api.Reply, error)
 		c = w.beginSend(c)
 		return api.Reply{Turn: c.ID}, w.finishSend(ctx, c)
 	case api.Interrupt, api.Stop, api.LeaveRunning, api.LoggedIn, api.FindDetached, api.Sync:
-		if !w.usesSession() { // there is nothing for them to act on
+		if !w.usesSession() { // There is nothing for them to act on.
 			return api.Reply{}, nil
 		}
 	case api.SaveElsewhere, api.Abandon:
@@ -197,7 +197,7 @@ func (w *Window) finishSend(ctx context.Context, send api.Send) error {
 			break
 		}
 	}
-	if w.ctx.Err() != nil || ctx.Err() != nil { // nobody knows whether it arrived, which the next window finds out
+	if w.ctx.Err() != nil || ctx.Err() != nil { // Nobody knows whether it arrived, which the next window finds out.
 		return err
 	}
 	w.draft.endSending(send.ID, err != nil)

@@ -75,7 +75,7 @@ func (s *Session) move(ctx context.Context, project string) error {
 	return s.withFiles(ctx, anyRecord, func(ctx context.Context, v view) error {
 		from, to := v.State.Place, v.State.Place
 		to.Project = project
-		if from.Branch == "" && (from.Dir == from.Project || missingFolder(to) != "") { // a fork keeps its source's worktree
+		if from.Branch == "" && (from.Dir == from.Project || missingFolder(to) != "") { // A fork keeps its source's worktree.
 			to.Dir = project
 		}
 		trust, err := s.manager.trust(project)

@@ -49,7 +49,7 @@ func TestShellDoesNotWaitForABackgroundChild(t *testing.T) {
 	if output, exit, err := shell.Output(t.Context(), dir, "cat gate & echo done"); output != "done\n" || exit != 0 || err != nil {
 		t.Errorf("got %q, %d, %v", output, exit, err)
 	}
-	if err := os.WriteFile(gate, nil, 0); err != nil { // lets the child go
+	if err := os.WriteFile(gate, nil, 0); err != nil { // This lets the child go.
 		t.Error(err)
 	}
 }
@@ -65,13 +65,13 @@ func TestCancellingEndsTheShellsChildren(t *testing.T) {
 		_, _, err := shell.Output(ctx, dir, "trap '' TERM; sleep 1000 >held & wait")
 		result <- err
 	}()
-	held, err := os.Open(path) // returns once the child runs
+	held, err := os.Open(path) // This returns once the child runs.
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer held.Close()
 	cancel()
-	if _, err := io.ReadAll(held); err != nil { // returns once it is gone
+	if _, err := io.ReadAll(held); err != nil { // This returns once it is gone.
 		t.Error(err)
 	}
 	if err := <-result; !errors.Is(err, context.Canceled) {

@@ -50,7 +50,7 @@ func (s *Store) changeSharing(change func(*Sharing)) error {
 
 // Models returns the model and effort that were last chosen for each agent.
 func (s *Store) Models() map[string]chat.ModelChoice {
-	models, _ := loadShared[map[string]chat.ModelChoice](s, modelsFile) // without them, each CLI chooses
+	models, _ := loadShared[map[string]chat.ModelChoice](s, modelsFile) // Without them, each CLI chooses.
 	return models
 }
 
@@ -63,7 +63,7 @@ const quotasFile = "quotas.json" // agent → the quota that it last reported
 
 // Quotas returns what each agent has last reported. Some may have been reset since.
 func (s *Store) Quotas() map[string]chat.Quota {
-	quotas, _ := loadShared[map[string]chat.Quota](s, quotasFile) // without them, none is shown
+	quotas, _ := loadShared[map[string]chat.Quota](s, quotasFile) // Without them, none is shown.
 	return quotas
 }
 

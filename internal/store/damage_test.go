@@ -25,7 +25,7 @@ func carryOn(t tester, f *Folder, journal string) Page {
 	sc := &script{Writer: w, t: t, seq: page.State.Seq, records: slices.Clone(page.Records)}
 	sc.send(chat.Text("carry on"))
 	check(t, sc.Flush(false))
-	sc.unsynced = false // thousands of syncs would only slow the test
+	sc.unsynced = false // Thousands of syncs would only slow the test.
 	sc.done()
 
 	if !strings.HasPrefix(read(f.Path(journalFile)), journal) {
@@ -84,7 +84,7 @@ func TestAnyDamagedLineCostsOnlyItsRecord(t *testing.T) {
 
 			page := carryOn(t, f, strings.Join(damaged, ""))
 			same(t, name+" in "+line, []any{page.Damaged, page.Records, page.State}, []any{1, want, foldState(sc.records)})
-			if lost.Type != chat.RecordTurnEnd { // whose damage leaves open whether the turn completed
+			if lost.Type != chat.RecordTurnEnd { // Its damage leaves open whether the turn completed.
 				sameOutline(t, f)
 			}
 		}

@@ -128,7 +128,7 @@ func dayOfUse(t *testing.T, f *faults) {
 	reply := sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude"})
 	for _, word := range []string{"一", "二", "三"} {
 		sc.put(chat.Record{Type: chat.RecordText, Ref: reply, Text: word})
-		_ = sc.Flush(false) // a stream does not wait for the disk
+		_ = sc.Flush(false) // A stream does not wait for the disk.
 	}
 	sc.put(chat.Record{Type: chat.RecordTurnEnd, Agent: "claude", Status: chat.StatusCompleted})
 	persist(t, func() error { return sc.Flush(true) })
@@ -151,7 +151,7 @@ func TestFailingEachFileOperationInTurnLosesNothing(t *testing.T) {
 		t.Fatalf("only %d operations went through the seam", clean.count)
 	}
 	for from := range clean.count {
-		for _, length := range []int{1, tries + 1} { // within the retries, and beyond them
+		for _, length := range []int{1, tries + 1} { // One is within the retries, and one beyond them.
 			t.Run(fmt.Sprintf("%d+%d", from, length), func(t *testing.T) {
 				dayOfUse(t, &faults{from: from, length: length, random: rand.New(rand.NewPCG(1, uint64(from)))})
 			})
@@ -168,7 +168,7 @@ func TestReadsAndRenamesAreTriedFourTimes(t *testing.T) {
 	if _, err := s.disk.read(path); !errors.Is(err, ErrMissing) || len(waits) > 0 {
 		t.Fatalf("a missing file gave %v after waits of %v", err, waits)
 	}
-	(&faults{from: 3, length: 3}).install(s) // open, write and sync come first
+	(&faults{from: 3, length: 3}).install(s) // Open, write and sync come first.
 	check(t, s.disk.replace(path, strings.NewReader("{")))
 	same(t, "waits of a blocked rename", waits, []int{15, 30, 45})
 
@@ -218,7 +218,7 @@ func TestAKilledWindowLosesNothingAndLeavesNoLock(t *testing.T) {
 		_, _, err := f.Acquire()
 		status := f.Summary().Status
 		check(t, victim.Process.Kill())
-		_ = victim.Wait() // it reports the kill
+		_ = victim.Wait() // It reports the kill.
 		if !errors.Is(err, ErrInUse) || status == chat.StatusInterrupted {
 			t.Fatalf("beside a live window: %s, %v", status, err)
 		}

@@ -84,7 +84,7 @@ func (f *Folder) Delete(check func() error) error {
 	if check != nil {
 		err = check()
 	}
-	if err == nil { // the copies go first, so that a failure leaves a session to delete again
+	if err == nil { // The copies go first, so that a failure leaves a session to delete again.
 		f.store.removeOldIndex()
 		err = errors.Join(f.store.forgetInputs(f.ID), f.noteDeleted(), f.dropUnsaved())
 	}

@@ -23,7 +23,7 @@ const oldIndexFile = "index-v1.db"
 
 func (s *Store) removeOldIndex() {
 	for _, suffix := range []string{"", "-journal", ".lock"} {
-		_ = os.Remove(filepath.Join(s.dir, oldIndexFile+suffix)) // it is seldom there
+		_ = os.Remove(filepath.Join(s.dir, oldIndexFile+suffix)) // It is seldom there.
 	}
 }
 
@@ -58,7 +58,7 @@ func (f *Folder) words(ctx context.Context, l listing) ([]byte, error) {
 	outline, err := f.Outline()
 	if IsUnreadable(err) {
 		return nil, err
-	} else if err != nil { // it has only a draft
+	} else if err != nil { // It has only a draft.
 		var list wordList
 		list.add(f.title(&chat.State{}))
 		return list.text, nil
@@ -71,7 +71,7 @@ func (f *Folder) words(ctx context.Context, l listing) ([]byte, error) {
 		return nil, err
 	}
 	x.Size, x.Updated = l.size, l.updated.UnixNano()
-	if outline.State.Title == "" || ctx.Err() != nil { // a draft's title changes while the journal does not
+	if outline.State.Title == "" || ctx.Err() != nil { // A draft's title changes while the journal does not.
 		x.Size = 0
 	}
 	f.writeIndex(x)

@@ -60,7 +60,7 @@ func TestALongTurnGetsAStateRecordEachMegabyte(t *testing.T) {
 	s := newStore(t)
 	sc := begin(t, s, project)
 	sc.send(chat.Text("go"))
-	for range 2 { // the count carries on across a reopen
+	for range 2 { // The count carries on across a reopen.
 		for range 7 {
 			sc.put(chat.Record{Type: chat.RecordReply, Agent: "claude", Text: strings.Repeat("x", 100_000)})
 		}

@@ -45,7 +45,7 @@ var decoding = json.JoinOptions(
 func decode(data []byte, start int64) entry {
 	e := entry{start: start, end: start + int64(len(data)), torn: !bytes.HasSuffix(data, []byte("\n"))}
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(byteOrderMark)))
-	if bytes.IndexByte(data, 0) >= 0 { // a power cut leaves NULs for blocks that never reached the disk
+	if bytes.IndexByte(data, 0) >= 0 { // A power cut leaves NULs for blocks that never reached the disk.
 		data = bytes.TrimRight(data, "\x00")
 		data, e.damaged = data[bytes.LastIndexByte(data, 0)+1:], true
 	}

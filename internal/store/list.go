@@ -91,7 +91,7 @@ func (f *Folder) listing() listing {
 	if info, err := os.Lstat(f.Path("")); err == nil {
 		return listing{id: f.ID, updated: info.ModTime()}
 	}
-	return listing{id: f.ID, updated: time.Now()} // it may be the latest, and must not be passed over
+	return listing{id: f.ID, updated: time.Now()} // It may be the latest, and must not be passed over.
 }
 
 // Updated returns the time that the session is listed by.

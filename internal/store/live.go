@@ -86,14 +86,14 @@ func (s *Store) WatchLive(ctx context.Context) iter.Seq[map[string]chat.Live] {
 		dir, dirErr := s.HostsDir()
 		watcher, err := fsnotify.NewWatcher()
 		if err == nil {
-			defer func() { _ = watcher.Close() }() // nothing is lost with it
+			defer func() { _ = watcher.Close() }() // Nothing is lost with it.
 			err = cmp.Or(dirErr, watcher.Add(dir))
 		}
 		for last := s.LiveSessions(); yield(last) && err == nil; {
 			for before := last; maps.Equal(last, before); last = s.LiveSessions() {
 				select {
 				case <-watcher.Events:
-				case lost := <-watcher.Errors: // lost events are made up for by looking again
+				case lost := <-watcher.Errors: // Lost events are made up for by looking again.
 					slog.Debug("watching the hosts failed", "error", lost)
 				case <-ctx.Done():
 					return
@@ -117,7 +117,7 @@ func (s *Store) Launching(ctx context.Context, agent string, probe bool) (done f
 	ctx, cancel := context.WithTimeout(ctx, launchWait)
 	defer cancel()
 	if probe {
-		_, _ = lock.TryLockContext(ctx, sharedLockPoll) // after that long, it is worth the risk
+		_, _ = lock.TryLockContext(ctx, sharedLockPoll) // After that long, it is worth the risk.
 	} else {
 		_, _ = lock.TryRLockContext(ctx, sharedLockPoll)
 	}

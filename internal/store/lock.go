@@ -99,7 +99,7 @@ func (l *Lock) Close() error {
 }
 
 func (l *Lock) release() error {
-	_ = os.Remove(l.livePath()) // what is left of these counts for nothing without the lock
+	_ = os.Remove(l.livePath()) // What is left of these counts for nothing without the lock.
 	_ = os.Remove(l.SocketPath())
 	return l.flock.Unlock()
 }

@@ -101,7 +101,7 @@ func (m messageFiles) write(outbox Outbox) error {
 		return err
 	})
 	if err == nil {
-		_ = m.pastes.sweep(messages) // the next save tries again
+		_ = m.pastes.sweep(messages) // The next save tries again.
 	}
 	return err
 }

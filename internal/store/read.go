@@ -180,7 +180,7 @@ func (p *Page) fold(read []entry, from int64) {
 	var s ordering
 	for _, after := range append(read, entry{}) {
 		if after.V > 0 {
-			p.Newer = after.V > Version // a later release writes last
+			p.Newer = after.V > Version // A later release writes last.
 		}
 		e := s.next(after)
 		if e.Seq > 0 {

@@ -136,7 +136,7 @@ func (s *Store) SetLastAgent(name string) error {
 
 // Limits returns until when each agent is out of quota. Some of the times may have passed.
 func (s *Store) Limits() map[string]time.Time {
-	limits, _ := loadShared[map[string]time.Time](s, limitsFile) // without them, an agent is tried
+	limits, _ := loadShared[map[string]time.Time](s, limitsFile) // Without them, an agent is tried.
 	return limits
 }
 
@@ -168,7 +168,7 @@ func (f *Folder) setProject(suffix string) error {
 }
 
 func (f *Folder) noteDeleted() error {
-	state, _ := f.State() // an unreadable session can still be deleted
+	state, _ := f.State() // An unreadable session can still be deleted.
 	return changeMap(f.store, deletedFile, func(deleted map[string]bool) {
 		for _, id := range append(state.Natives, f.ID) {
 			deleted[id] = true

@@ -44,7 +44,7 @@ func (s *Store) Sizes() (sizes Sizes) {
 			}
 			if info, err := entry.Info(); err != nil {
 				return nil
-			} else if folder == sessionsFolder && strings.Contains(path, "/"+checkpointsFolder+"/") { // of format 1
+			} else if folder == sessionsFolder && strings.Contains(path, "/"+checkpointsFolder+"/") { // Format 1 kept them in the session's folder.
 				sizes.Checkpoints += info.Size()
 			} else {
 				*total += info.Size()

@@ -111,7 +111,7 @@ func (f *Folder) BlocksCounting(skipped *int) iter.Seq2[*chat.Block, error] {
 		}
 		flush()
 		*skipped = src.damaged
-		if src.torn && !f.InUse() { // else the line is still being written
+		if src.torn && !f.InUse() { // In a session that is in use, the line is still being written.
 			*skipped++
 		}
 		return nil

@@ -35,7 +35,7 @@ func SpareDirs() (dirs []string) {
 	}
 	name := "tasuki-unsaved-" + strconv.Itoa(os.Getuid())
 	dirs = append(dirs, filepath.Join(os.TempDir(), name))
-	if runtime.GOOS == "linux" { // it is in memory, so a full disk does not fill it
+	if runtime.GOOS == "linux" { // It is in memory, so a full disk does not fill it.
 		dirs = append(dirs, filepath.Join("/dev/shm", name))
 	}
 	return dirs
@@ -72,7 +72,7 @@ func (f *Folder) SaveElsewhere(w *Writer, records []chat.Record, outbox Outbox) 
 		return "", err
 	}
 	name := "journal"
-	if len(work.Journal)+len(work.Queue) == 0 { // each window may have a draft
+	if len(work.Journal)+len(work.Queue) == 0 { // Each window may have a draft.
 		name = rand.Text()[:idPart]
 	}
 	err = i18n.StoreNowhereElse.Err()

@@ -19,7 +19,7 @@ func TestAPanicInAWorkerRestoresTheTerminal(t *testing.T) {
 		manager := newManager(dir, func() error { panic("a worker fell over") })
 		manager.Project = dir
 		_ = Run(context.Background(), manager, manager.Open(manager.NewLaunch(""), session.Options{Configure: api.Configure{Trust: true}}), false)
-		select {} // the panic ends the process
+		select {} // The panic ends the process.
 	}
 	cmd := exec.Command(os.Args[0], "-test.run", t.Name())
 	cmd.Env = []string{"PANIC_IN=" + t.TempDir()}

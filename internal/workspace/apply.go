@@ -37,7 +37,7 @@ func (f *folder) apply(ctx context.Context, changes []change, folders []folderMo
 	for _, folder := range folders {
 		w.folders[string(folder.Path)] = folder.Mode
 	}
-	defer w.removeEmptyParents(changes) // last, so that a folder that is filled again stays the same folder
+	defer w.removeEmptyParents(changes) // Last, so that a folder that is filled again stays the same folder.
 
 	var writes []change
 	var objects []string
@@ -73,7 +73,7 @@ type restorer struct {
 // setModes gives the folders that were brought back their modes, now that they are filled.
 func (r restorer) setModes() {
 	for folder, mode := range r.made {
-		_ = r.root.Chmod(folder, mode) // makeParents has shown that it can
+		_ = r.root.Chmod(folder, mode) // makeParents has shown that it can.
 	}
 }
 
@@ -125,7 +125,7 @@ func (r restorer) makeParents(name string) error {
 		}
 		if mode, known := r.folders[folder]; known {
 			r.made[folder] = mode
-			if err := r.root.Chmod(folder, mode|0o700); err != nil { // its owner has to be able to fill it
+			if err := r.root.Chmod(folder, mode|0o700); err != nil { // Its owner has to be able to fill it.
 				return err
 			}
 		}

@@ -49,7 +49,7 @@ func (f *Filters) query(path string) bool {
 		return false
 	}
 	var value string
-	for range 3 { // the path, the attribute and its value
+	for range 3 { // A record is the path, the attribute and its value.
 		value, _ = f.answers.ReadString(0)
 	}
 	return value != "" && value != "unspecified\x00" && value != "unset\x00"
@@ -58,7 +58,7 @@ func (f *Filters) query(path string) bool {
 // start leaves the pipes closed if git cannot run or finds no repository, and then nothing has a filter.
 func (f *Filters) start() {
 	answers, gitOutput := io.Pipe()
-	gitInput, queries, _ := os.Pipe() // a nil file refuses every call
+	gitInput, queries, _ := os.Pipe() // A nil file refuses every call.
 	f.queries, f.answers = queries, bufio.NewReader(answers)
 	g := reader(f.dir)
 	g.input, g.env = gitInput, append(g.env, "GIT_FLUSH=1")

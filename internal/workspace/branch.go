@@ -39,7 +39,7 @@ func (c Checkout) NameBranch(ctx context.Context, name string) error {
 
 // FreeBranch returns the name or, if a branch here or on a remote has it, one with a number.
 func (c Checkout) FreeBranch(ctx context.Context, name string) string {
-	refs, _ := reader(c.Dir).run(ctx, "for-each-ref", "--format=%(refname)", heads, remotes) // making the branch reports a failure
+	refs, _ := reader(c.Dir).run(ctx, "for-each-ref", "--format=%(refname)", heads, remotes) // Making the branch reports a failure.
 	free := name
 	for n := 2; strings.Contains(refs+"\n", "/"+free+"\n"); n++ {
 		free = name + "-" + strconv.Itoa(n)
@@ -66,7 +66,7 @@ func (c Checkout) Upstream(ctx context.Context) (u Upstream, err error) {
 		return u, err
 	}
 	setting := func(key string) string {
-		value, _ := g.run(ctx, "config", "--get", key) // it need not be set
+		value, _ := g.run(ctx, "config", "--get", key) // It need not be set.
 		return value
 	}
 	listed, err := g.run(ctx, "remote")
@@ -176,7 +176,7 @@ func (w Worktree) Unmerged(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	commits, _ := c.commits(ctx, "-1", c.base+"..HEAD") // what cannot be read is not marked
+	commits, _ := c.commits(ctx, "-1", c.base+"..HEAD") // What cannot be read is not marked.
 	files, _ := c.uncommitted(ctx)
 	return len(commits)+len(files) > 0
 }

@@ -25,7 +25,7 @@ func (g git) patches(ctx context.Context, command string, args ...string) ([]cha
 	var patches []chat.FileDiff
 	for _, section := range strings.Split("\n"+out, "\ndiff --git ")[1:] {
 		names, _, _ := strings.Cut(section, "\n")
-		path := names[:len(names)/2] // the same name, twice
+		path := names[:len(names)/2] // The header has the same name twice.
 		if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {
 			path = unquoted
 		}
@@ -61,7 +61,7 @@ type Baseline struct {
 func Head(ctx context.Context, dir string) (Baseline, error) {
 	base, err := reader(dir).commit(ctx, "HEAD")
 	if base == "" && err == nil {
-		base, err = reader(dir).run(ctx, "hash-object", "-t", "tree", "--stdin") // the empty tree
+		base, err = reader(dir).run(ctx, "hash-object", "-t", "tree", "--stdin") // This is the empty tree.
 	}
 	return Baseline{Dir: dir, Commit: base}, err
 }

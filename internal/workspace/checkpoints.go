@@ -74,7 +74,7 @@ func (c *Checkpoints) isCovered() bool { return c.folder != nil && c.folder.cove
 
 // Warm reads the folder ahead of the first turn, since later checkpoints read only what has changed. It stores nothing.
 func (c *Checkpoints) Warm(ctx context.Context) {
-	_ = c.withStore(ctx, func() error { // the turn's own checkpoint reports a failure
+	_ = c.withStore(ctx, func() error { // The turn's own checkpoint reports a failure.
 		now, err := c.folder.snapshot(ctx, c.last)
 		if err == nil {
 			c.last = now

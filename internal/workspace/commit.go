@@ -92,7 +92,7 @@ func (c Checkout) Commit(ctx context.Context, paths []string, message string) (s
 	if err := staging.do(ctx, "commit", "--quiet", "--cleanup=whitespace", "--message="+message); err != nil {
 		return "", err
 	}
-	ctx = context.WithoutCancel(ctx) // the index has to follow the commit
+	ctx = context.WithoutCancel(ctx) // The index has to follow the commit.
 	resetErr := g.withPaths(ctx, literal(paths), "reset", "--quiet")
 	commits, err := g.commits(ctx, "-1")
 	return strings.Join(commits, ""), cmp.Or(resetErr, err)
@@ -120,7 +120,7 @@ func (g git) withCopyOfIndex(ctx context.Context) (staging git, remove func(), e
 // merging reports whether the next commit ends a merge, a cherry-pick or a revert.
 func (g git) merging(ctx context.Context) bool {
 	return slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"}, func(name string) bool {
-		id, _ := g.commit(ctx, name) // the commit itself reports a failure
+		id, _ := g.commit(ctx, name) // The commit itself reports a failure.
 		return id != ""
 	})
 }
@@ -150,7 +150,7 @@ func (g git) stageOnly(ctx context.Context, paths []string) ([]string, error) {
 			add = append(add, path)
 		}
 	}
-	if err == nil { // unlike git add, this takes no folder for all that is in it
+	if err == nil { // Unlike git add, this takes no folder for all that is in it.
 		err = cmp.Or(g.withInput(strings.Join(remove, "\x00")).do(ctx, "update-index", "--force-remove", "-z", "--stdin"),
 			g.withInput(strings.Join(add, "\x00")).do(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"))
 	}
@@ -181,6 +181,6 @@ func literal(paths []string) []string {
 
 // RecentSubjects returns the subjects of the newest commits, which show the project's style.
 func (c Checkout) RecentSubjects(ctx context.Context) []string {
-	subjects, _ := reader(c.Dir).records(ctx, "log", "-z", "-10", "--no-show-signature", "--no-merges", "--format=%s") // there may be none yet
+	subjects, _ := reader(c.Dir).records(ctx, "log", "-z", "-10", "--no-show-signature", "--no-merges", "--format=%s") // There may be none yet.
 	return subjects
 }

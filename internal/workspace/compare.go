@@ -204,7 +204,7 @@ func (c *comparison) noteFolders() {
 			}
 			noted[folder] = true
 			st, known := c.earlier.folders[folder]
-			if !known { // git does not list an empty folder
+			if !known { // git does not list an empty folder.
 				st, _ = lstat(filepath.Join(c.dir, folder))
 				known = st.mode.IsDir() && c.older(folder, time.Time{}, st)
 			}

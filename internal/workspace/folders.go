@@ -94,7 +94,7 @@ func (f Folders) Warm(ctx context.Context) {
 func (f Folders) OpenTurn(ctx context.Context, turn Turn) error {
 	return f.each(func(i int, c *Checkpoints) error {
 		if i > 0 {
-			_ = os.MkdirAll(c.paths.Session, 0o700) // the log reports a failure
+			_ = os.MkdirAll(c.paths.Session, 0o700) // The log reports a failure.
 		}
 		return c.OpenTurn(ctx, turn)
 	})
@@ -149,7 +149,7 @@ func (f Folders) Reopen(turn Turn, calls []PastCall) error {
 		for _, call := range calls {
 			w := &window{from: call.From, to: call.To}
 			if len(call.Paths) > 0 {
-				w.paths = c.inFolder(f.split(call.Paths)[i]) // not nil, which would stand for a command
+				w.paths = c.inFolder(f.split(call.Paths)[i]) // It is not nil, which would stand for a command.
 			}
 			c.turn.ended = append(c.turn.ended, w)
 		}

@@ -27,14 +27,14 @@ func (f Folders) Apply(ctx context.Context, plans Plans, paths []string, record 
 			return err
 		}
 	}
-	ctx = context.WithoutCancel(ctx) // half an undo is of use to nobody
+	ctx = context.WithoutCancel(ctx) // Half an undo is of use to nobody.
 	err := f.Finish(ctx)
 	if err == nil {
 		return nil
 	}
 	rollBackErr := f.each(func(_ int, c *Checkpoints) error { return c.rollBack(ctx) })
 	if rollBackErr != nil {
-		return i18n.UndoHalfDone.Err(err) // it stays pending
+		return i18n.UndoHalfDone.Err(err) // It stays pending.
 	}
 	f.dropPending()
 	return i18n.UndoRolledBack.Err(err)

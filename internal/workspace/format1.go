@@ -200,7 +200,7 @@ type oldNotes struct {
 
 func readOldNotes(text string) *oldNotes {
 	notes := &oldNotes{private: map[string]bool{}}
-	for _, record := range splitNUL(text) { // they are sorted by path
+	for _, record := range splitNUL(text) { // They are sorted by path.
 		switch path := record[1:]; record[0] {
 		case 'p':
 			notes.private[path] = true

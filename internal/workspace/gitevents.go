@@ -102,7 +102,7 @@ func (p position) eventsSince(ctx context.Context, was position, g git) (events 
 	default:
 		events = append(events, chat.GitReset)
 	}
-	if !slices.Equal(p.stashes.entries, was.stashes.entries) { // stashing is logged as a reset
+	if !slices.Equal(p.stashes.entries, was.stashes.entries) { // Stashing is logged as a reset.
 		events = slices.DeleteFunc(events, func(e chat.GitEvent) bool { return e == chat.GitReset && p.head == was.head })
 		events = append(events, chat.GitStashed)
 	}

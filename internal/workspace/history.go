@@ -40,7 +40,7 @@ func (c *Checkpoints) History(ctx context.Context, since int64, journal iter.Seq
 			return err
 		}
 		if len(lines) == 0 && !exists(filepath.Join(c.paths.Session, oldStore)) {
-			if _, err := c.folder.scan(ctx); errors.Is(err, ErrNoRepository) { // such as a folder that a repository above it ignores
+			if _, err := c.folder.scan(ctx); errors.Is(err, ErrNoRepository) { // A repository above the folder may ignore it.
 				return err
 			}
 		}

@@ -117,7 +117,7 @@ func (l *log) add(e entry) error {
 	if err != nil {
 		return err
 	}
-	l.backlog = append(append(l.backlog, '\n'), line...) // the newline goes first, to end a line that a kill has torn
+	l.backlog = append(append(l.backlog, '\n'), line...) // The newline goes first, to end a line that a kill has torn.
 	if err := writeSynced(l.path, os.O_APPEND, l.backlog); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (s *store) putManifest(files []file) (objectID, error) {
 // appendFile writes "mode size object borrowed reason path NUL", in which borrowed is "=" for the object itself.
 func appendFile(part []byte, f *file) []byte {
 	part = append(strconv.AppendUint(part, uint64(f.stamp.mode), 8), ' ')
-	if f.leftOut == "" { // the size of a log that git ignores would make a new part each turn
+	if f.leftOut == "" { // The size of a log that git ignores would make a new part each turn.
 		part = strconv.AppendInt(part, f.stamp.size, 10)
 	}
 	part = append(hex.AppendEncode(append(part, ' '), f.object[:]), ' ')

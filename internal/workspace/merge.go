@@ -105,7 +105,7 @@ func (w Worktree) BeginResolve(ctx context.Context) error {
 	mergeErr := c.with("-c", "branch."+w.Branch+".mergeOptions=").
 		do(ctx, "merge", "--no-ff", "--no-commit", "--no-autostash", "--no-verify-signatures", "--no-overwrite-ignore", heads+w.Base)
 	if incoming, _ := c.commit(ctx, "MERGE_HEAD"); incoming != "" {
-		return nil // git ends with an error when it leaves conflicts
+		return nil // git ends with an error when it leaves conflicts.
 	}
 	return mergeErr
 }
@@ -115,7 +115,7 @@ func (c openWorktree) commitAll(ctx context.Context, plan mergePlan, message str
 	if len(plan.Uncommitted) == 0 && !plan.Concludes {
 		return nil
 	}
-	if len(plan.copied) > 0 { // an agent may have staged one
+	if len(plan.copied) > 0 { // An agent may have staged one.
 		if err := c.with("--literal-pathspecs").withPaths(ctx, plan.copied, "reset", "--quiet"); err != nil {
 			return err
 		}
@@ -126,7 +126,7 @@ func (c openWorktree) commitAll(ctx context.Context, plan mergePlan, message str
 	}
 	stage := []string{"."}
 	for _, name := range left {
-		if slices.Contains(plan.copied, name) { // it is no longer ignored
+		if slices.Contains(plan.copied, name) { // It is no longer ignored.
 			stage = append(stage, ":(exclude,literal)"+name)
 		}
 	}

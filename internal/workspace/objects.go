@@ -150,7 +150,7 @@ func (s *store) write(kind string, size int64, content io.Reader) (objectID, err
 	target := s.objectPath(id)
 	err = errors.Join(err, compressor.Close(), buffered.Flush(), temp.Close())
 	if err == nil {
-		_ = os.Mkdir(filepath.Dir(target), 0o700) // the rename tells whether it is there
+		_ = os.Mkdir(filepath.Dir(target), 0o700) // The rename tells whether it is there.
 		err = os.Rename(temp.Name(), target)
 	}
 	if err != nil {

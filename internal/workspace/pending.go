@@ -57,7 +57,7 @@ func (c *Checkpoints) rollBack(ctx context.Context) error {
 }
 
 func (c *Checkpoints) dropPending() {
-	_ = os.Remove(c.pendingPath()) // there need be none, and one that stays is reported by the next undo
+	_ = os.Remove(c.pendingPath()) // There need be none, and one that stays is reported by the next undo.
 }
 
 func reversed(changes []change) []change {

@@ -24,7 +24,7 @@ func TestApplyRefusesAPathThatChangedSinceThePlan(t *testing.T) {
 func TestAnUndoThatFailsHalfWayIsTakenBack(t *testing.T) {
 	s := newSession(t, repository(t, oneCommit))
 	plan := s.plan(s.turn("grok", changeFiles+"; echo 2 >sub/c"))
-	sh(t, s.dir, "mkdir sub/"+tempName+"; touch sub/"+tempName+"/x") // the last step cannot write
+	sh(t, s.dir, "mkdir sub/"+tempName+"; touch sub/"+tempName+"/x") // The last step cannot write.
 	want := contents(t, s.dir)
 	refused(t, s.Apply(ctx, plan, plan.Default(), chat.Record{}, ""), "nothing was undone: cannot restore sub/c")
 	sameContents(t, "files", contents(t, s.dir), want)

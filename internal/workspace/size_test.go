@@ -51,7 +51,7 @@ func TestASweepFreesWhatOnlyADeletedSessionUsed(t *testing.T) {
 	kept, deleted := sessionIn(t, data, repo), sessionIn(t, data, repo)
 	want := contents(t, repo)
 	deleted.undo(deleted.turn("grok", noise+"noise 1000000 large"))
-	turn := kept.open("grok") // a turn that is under way needs all that it has seen
+	turn := kept.open("grok") // A turn that is under way needs all that it has seen.
 	sweep := func(sessions ...string) int64 {
 		check(t, Sweep(ctx, kept.paths.Store, func() ([]string, error) { return sessions, nil }))
 		return stored(t, filepath.Dir(kept.paths.Store))

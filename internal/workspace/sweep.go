@@ -91,7 +91,7 @@ func (s *store) needed(ctx context.Context, sessions []string) (map[objectID]boo
 		return !s.has(id)
 	})
 	err = s.eachFile(ctx, parts, func(f file) {
-		if f.borrowed.zero() { // a copy of borrowed content is made only for a change, which names it too
+		if f.borrowed.zero() { // A copy of borrowed content is made only for a change, which names it too.
 			needed[f.object] = true
 		}
 	})

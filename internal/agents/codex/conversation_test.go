@@ -211,7 +211,7 @@ func FuzzTurnsStayPaired(f *testing.F) {
 		w := prompted(t, strings.Split(lines, "\n")...)
 		defer w.Close()
 		open := map[string]bool{"p": true}
-		for len(w.events) > 0 { // an answer adds to them
+		for len(w.events) > 0 { // An answer adds to them.
 			next := w.events[0]
 			w.events = w.events[1:]
 			switch event := next.(type) {

@@ -35,7 +35,7 @@ func TestOnlyAnAnswerLetsACallThrough(t *testing.T) {
 func TestAFailureOfTheProgramRefuses(t *testing.T) {
 	for program, want := range map[string]int{"true": 0, "false": 2, "/no/it's gone": 2} {
 		cmd := exec.Command("/bin/sh", "-c", hookCommand(program, "socket"))
-		output, _ := cmd.CombinedOutput() // the status is checked below
+		output, _ := cmd.CombinedOutput() // The status is checked below.
 		if got := cmd.ProcessState.ExitCode(); got != want || (len(output) > 0) != (want == 2) {
 			t.Errorf("%s: got the status %d and %q, want %d", program, got, output, want)
 		}

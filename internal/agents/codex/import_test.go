@@ -112,7 +112,7 @@ func FuzzRollout(f *testing.F) {
 				t.Error("a turn has no id")
 			}
 		}
-		_, _ = a.Held(t.Context(), session) // it must not panic
+		_, _ = a.Held(t.Context(), session) // It must not panic.
 	})
 }
 

@@ -46,7 +46,7 @@ func (d *Detached) Find(findNew bool) []Orphan {
 // orphans returns the tree's members that descend neither from its head nor from a known one, without their own descendants.
 func (tr *tree) orphans(table []entry, known []member) (roots []member) {
 	accounted := descendants(table, append(slices.Clip(known), tr.head))
-	if !accounted[tr.head.PID] { // once the CLI has gone, all its children look like orphans
+	if !accounted[tr.head.PID] { // Once the CLI has gone, all its children look like orphans.
 		return nil
 	}
 	marked := map[int]bool{}

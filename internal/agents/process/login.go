@@ -55,7 +55,7 @@ func typeInto(stdin io.Writer, input <-chan string, exited <-chan struct{}) {
 			return
 		case line, open := <-input:
 			if open {
-				_, _ = io.WriteString(stdin, line+"\n") // a command that has gone reports for itself
+				_, _ = io.WriteString(stdin, line+"\n") // A command that has gone reports for itself.
 			} else {
 				input = nil
 			}

@@ -139,7 +139,7 @@ func (p *Process) Read(handle func(line []byte)) *chat.Notice {
 	}
 	stopped := p.stopped.Load()
 	if failure == nil && !stopped {
-		p.await(pipeWait) // so that the status is the CLI's own, and not that of our signal
+		p.await(pipeWait) // The status is then the CLI's own, and not that of our signal.
 	}
 	p.end()
 	switch {
@@ -166,7 +166,7 @@ func (p *Process) end() {
 		p.stdin.Close()
 		p.await(p.grace)
 		p.tree.end()
-		_ = p.cmd.Process.Kill() // in case the process table cannot be read
+		_ = p.cmd.Process.Kill() // This is in case the process table cannot be read.
 		<-p.exited
 		p.release()
 		p.ended.Store(true)

@@ -23,7 +23,7 @@ func enterToRequest(b *bench) {
 		w := through.open("--agent", v.name)
 		senders := map[*stage]func() float64{through: w.timeRequest, alone: alone.drive(v)}
 		for _, send := range senders {
-			send() // which warms the CLI
+			send() // The first one warms the CLI.
 		}
 		f := figure{bareTable, "Enter to the model's request, " + chat.AgentTitle(v.name), "ms", adds(10)}
 		interleave(b, []*stage{alone, through}, func(s *stage) { s.record(f, senders[s]()) })
@@ -83,7 +83,7 @@ func oneShot(b *bench) {
 			}
 			return took
 		}
-		each(pair, run) // a first run sets things up
+		each(pair, run) // A first run sets things up.
 		f := figure{bareTable, fmt.Sprintf("`tasuki run` against `%s %s`", v.name, v.oneShot[0]), "ms", under(1.25)}
 		interleave(b, pair, func(s contestant) { s.record(f, run(s)) })
 	}

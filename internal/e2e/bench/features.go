@@ -16,7 +16,7 @@ func manyFiles(b *bench) {
 	windows := each(b.sizes("%s files", 1000, 100_000), func(s sized) *window {
 		s.repository(s.size, source(b.rounds+1))
 		w := s.open("--mode", "edits")
-		w.turn(s.task(standin.Reply{}, s.edit(0, b.rounds))) // which takes the first checkpoint
+		w.turn(s.task(standin.Reply{}, s.edit(0, b.rounds))) // This turn takes the first checkpoint.
 		w.settleWithin(patience)
 		return w
 	})

@@ -58,7 +58,7 @@ func manySessions(b *bench) {
 	interleave(b, stages, func(s sized) {
 		w := s.start()
 		s.record(figure{growthTable, "Launch until a typed key shows", "ms", under(2)}, w.firstKey())
-		w.erase() // or the draft would be the newest session
+		w.erase() // A draft would make this the newest session.
 		w.quit()
 
 		w, took := s.timeToShow(seedEnd, "--continue")
@@ -110,7 +110,7 @@ func soak(b *bench) {
 			t := w.shortTask()
 			w.enter(t.prompt, shows(t.end))
 			check(w.WaitFor("\n Completed"))
-			if turn == 25 || turn == 1000 { // both on the same agent
+			if turn == 25 || turn == 1000 { // Both are on the same agent.
 				w.settle()
 				w.column = thousands(turn) + " turns"
 				w.record(figure{growthTable, "Memory, with a switch every 5 turns", "MB", flat}, w.sum(proportionalMB).own)

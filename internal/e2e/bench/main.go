@@ -80,7 +80,7 @@ func main() {
 	}
 	binary := must(filepath.EvalSymlinks(must(filepath.Abs(flag.Arg(flag.NArg() - 1)))))
 	must(rig.Install())
-	os.Clearenv() // an adapter passes this process's environment on to its CLI
+	os.Clearenv() // An adapter passes this process's environment on to its CLI.
 
 	fmt.Println(machine())
 	code := take(chosen, binary, *rounds)

@@ -15,7 +15,7 @@ import (
 func launch(b *bench) {
 	all := b.contestants()
 	for _, c := range all {
-		c.open().quit() // a first launch sets things up
+		c.open().quit() // A first launch sets things up.
 	}
 	interleave(b, all, func(c contestant) {
 		w := c.start()
@@ -33,7 +33,7 @@ func launchWithPrompt(b *bench) {
 		w.quit()
 		return took
 	}
-	each(all, firstWord) // a first launch sets things up
+	each(all, firstWord) // A first launch sets things up.
 	interleave(b, all, func(c contestant) {
 		c.record(figure{vendorTable, "Launch with a prompt until its reply shows", "ms", aheadOnEach("level: 0.95×", 0.95, 0.95, 0.95)}, firstWord(c))
 	})
@@ -44,7 +44,7 @@ func reopen(b *bench) {
 	windows := each(all, func(c contestant) *window { return c.open() })
 	for range 22 {
 		reply := standin.Reply{Text: markdown(36 * kilobyte)}
-		for _, w := range windows { // each ends its turn while the others take theirs
+		for _, w := range windows { // Each ends its turn while the others take theirs.
 			t := w.task(reply)
 			w.enter(t.prompt, shows(t.end))
 			end = t.end
@@ -104,7 +104,7 @@ func rest(b *bench) {
 }
 
 func pasted(size int) string {
-	text := strings.ReplaceAll(markdown(size)[:size], "\n", "\r") // as terminals send it
+	text := strings.ReplaceAll(markdown(size)[:size], "\n", "\r") // Terminals send a paste's newlines this way.
 	return ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd
 }
 
@@ -113,7 +113,7 @@ func paste(b *bench) {
 	interleave(b, b.contestants(), func(c contestant) {
 		w := c.open()
 		c.record(figure{peerTable, "Paste of 1 MB until the next key shows", "ms", ahead(1)}, w.send(input, shows(key)))
-		w.send(backspace, lacks(key)) // or the next first screen would list the draft with it
+		w.send(backspace, lacks(key)) // A draft would show on the next first screen.
 		w.quit()
 	})
 }

@@ -84,7 +84,7 @@ func longReply(b *bench) {
 // valve stands in front of the model, and lets each marked piece of a stream through for a permit.
 func (b *bench) valve(modelURL string, permits <-chan struct{}) string {
 	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(modelURL)))
-	proxy.ErrorLog = log.New(io.Discard, "", 0) // every stream here ends by being cut
+	proxy.ErrorLog = log.New(io.Discard, "", 0) // Every stream here ends by being cut.
 	proxy.ModifyResponse = func(r *http.Response) error {
 		r.Body = &valvedBody{Closer: r.Body, lines: bufio.NewReader(r.Body), permits: permits}
 		return nil

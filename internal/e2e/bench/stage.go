@@ -47,7 +47,7 @@ func (b *bench) stageBehind(column string, front func(modelURL string) string) *
 	model := standin.Start(s.reply)
 	b.later(model.Close)
 	s.World = must(rig.NewWorld(front(model.URL)))
-	b.later(func() { _ = s.Close() }) // a dying CLI may still be writing
+	b.later(func() { _ = s.Close() }) // A dying CLI may still be writing.
 	s.Setenv("COLORTERM=truecolor")
 	check(s.store().SetTrust(s.Dir, true))
 	return s

@@ -52,7 +52,7 @@ func peakMB(pid int) float64 { return proportionalMB(pid) + highWaterMB(pid) - r
 func cpuMS(pid int) float64 {
 	const childUser, childSystem, tickMS = 13, 14, 10
 	var used unix.Timespec                         // Unlike /proc, the clock counts in nanoseconds.
-	_ = unix.ClockGettime(int32(^pid<<3|2), &used) // the id is clock_getcpuclockid's; zero for one that has ended
+	_ = unix.ClockGettime(int32(^pid<<3|2), &used) // The id is clock_getcpuclockid's; zero for one that has ended.
 	stat := read(proc(pid, "stat"))
 	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
 	if len(fields) <= childSystem {
@@ -98,7 +98,7 @@ func (s *stage) sum(g gauge) (u use) {
 
 // owns counts as tasuki's its windows, its hosts, and the shells that they keep.
 func (s *stage) owns(pid int) bool {
-	program, _ := os.Readlink(proc(pid, "exe")) // it may have just ended
+	program, _ := os.Readlink(proc(pid, "exe")) // It may have just ended.
 	return !s.isOurs() || program == s.program || strings.HasPrefix(program, "/usr/bin/") || strings.HasPrefix(program, "/bin/")
 }
 

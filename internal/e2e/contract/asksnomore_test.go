@@ -15,7 +15,7 @@ import (
 
 // work is a turn of 30 calls, as a model makes them to fix a fault and commit it.
 func work(s *scene, mode chat.Mode) []standin.Call {
-	changing := map[chat.Mode]func(string) standin.Call{chat.ModeAsk: unsandboxed, chat.ModeEdits: shell}[mode] // a model knows its sandbox
+	changing := map[chat.Mode]func(string) standin.Call{chat.ModeAsk: unsandboxed, chat.ModeEdits: shell}[mode] // A model knows its sandbox.
 	edit := func(name, before, after string) standin.Call {
 		return standin.Edit{Path: s.path(name), Old: before, New: after}
 	}
@@ -55,7 +55,7 @@ func asksNoMore(s *scene) {
 		s.Logf("%s: %d requests in its own client, %d through tasuki", mode, own, ours)
 		guards := 0
 		if s.cli.name == "grok" && mode == chat.ModeAsk {
-			guards = 2 // mkdir and touch
+			guards = 2 // These are mkdir and touch.
 		}
 		if ours > own+guards {
 			s.Errorf("%s: got %d requests, and its own client makes %d", mode, ours, own)
@@ -76,7 +76,7 @@ func (s *scene) startBare(calls []standin.Call, handle func(p *process.Process, 
 	gone := make(chan struct{})
 	go func() {
 		defer close(gone)
-		_ = p.Read(func(line []byte) { handle(p, line) }) // a crash shows as a turn that never ends
+		_ = p.Read(func(line []byte) { handle(p, line) }) // A crash shows as a turn that never ends.
 	}()
 	return p, func() {
 		p.Stop()
@@ -96,7 +96,7 @@ func claudeAlone(s *scene, mode chat.Mode, calls []standin.Call) (asked int) {
 			Type string
 			ID   string `json:"request_id"`
 		}
-		_ = json.Unmarshal(data, &line) // any other line is skipped
+		_ = json.Unmarshal(data, &line) // Any other line is skipped.
 		switch line.Type {
 		case "control_request":
 			asked++

@@ -63,7 +63,7 @@ func entries(s *scene) []entry {
 		return entry{call: standin.Write{Path: path, Content: "x\n"}, effect: "rm " + path, want: want, why: why}
 	}
 	guardedByClaude := func(e entry) entry {
-		e.claude, e.why = "aa-a", "" // its own safety check asks in full too
+		e.claude, e.why = "aa-a", "" // Its own safety check asks in full too.
 		return e
 	}
 	message := "git commit -q --allow-empty -m \"$(cat <<'EOF'\nA message\n\nof two lines\nEOF\n)\""

@@ -56,7 +56,7 @@ func codexPlaceholders(s *scene) {
 
 	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
 		for _, process := range ours {
-			_ = syscall.Kill(process.PID, signal) // it may have ended with its parent
+			_ = syscall.Kill(process.PID, signal) // It may have ended with its parent.
 		}
 	}
 	s.until("the end of every process", func() bool { return len(s.world.Strays()) == 0 })

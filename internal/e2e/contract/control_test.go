@@ -53,7 +53,7 @@ func interruptApproval(s *scene) {
 	t := s.start().say("run it").answering(nil)
 	id := await[agents.Asked](t, "the request", nil).Request.ID
 	t.interrupt()
-	_ = t.Answer(id, chat.Answer{Allow: true}) // too late: it may fail, and must do nothing
+	_ = t.Answer(id, chat.Answer{Allow: true}) // Too late: it may fail, and must do nothing.
 	t.say("carry on").completes()
 	equal(s, "the file exists", exists(s.path("made.txt")), false)
 }

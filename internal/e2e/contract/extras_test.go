@@ -101,9 +101,9 @@ func (s *scene) useOwnClient(opts agents.Options, settings agents.Prompt, prompt
 			s.Fatalf("the client has left %v behind", s.world.Strays())
 		}
 	}
-	requests := s.model.Requests() // a client also has a title written
+	requests := s.model.Requests() // A client also has a title written.
 	request = requests[slices.IndexFunc(requests, func(r standin.Request) bool { return r.Prompt == prompt })]
-	if s.cli.name == "codex" { // whose screen does not show it
+	if s.cli.name == "codex" { // Its screen does not show it.
 		sandbox := regexp.MustCompile("sandbox_mode` is `([a-z-]+)").FindAllStringSubmatch(request.Body, -1)
 		equal(s, "the sandbox", sandbox[len(sandbox)-1][1], cmp.Or(map[chat.Mode]string{chat.ModeEdits: "workspace-write"}[settings.Mode], "read-only"))
 		equal(s, "it never asks", strings.Contains(request.Body, "policy is currently never"), false)

@@ -139,7 +139,7 @@ func fork(s *scene) {
 
 func forkAtCompaction(s *scene) {
 	s.write(s.path("notes.txt"), "zebra\n")
-	s.on("APPLE", command("tr a-z A-Z <notes.txt")) // a file that was read would be attached again
+	s.on("APPLE", command("tr a-z A-Z <notes.txt")) // A file that was read would be attached again.
 	r := s.start()
 	first := r.say("APPLE").completes()
 	r.say("BERRY").completes()

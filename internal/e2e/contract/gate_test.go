@@ -156,7 +156,7 @@ func gateCrashes(s *scene) {
 	s.must(cmd.Start())
 	said, _ := bufio.NewReader(output).ReadString('\n')
 	s.must(cmd.Process.Kill())
-	_ = cmd.Wait() // it was killed
+	_ = cmd.Wait() // It was killed.
 	equal(s, "what the host said", said, "held\n")
 	s.until("the CLI to end", func() bool { return len(s.world.Strays()) == 0 })
 	equal(s, "the file exists", exists(s.path("made.txt")), false)

@@ -119,7 +119,7 @@ func codexEditsSandbox(s *scene) {
 	s.env = []string{"PATH=/usr/bin:/bin:" + filepath.Dir(goProgram)}
 	s.mustSh("git init -q", "mkdir web", "echo old | tee .npmrc web/.envrc", "echo 'module shop' > go.mod", "echo 'package shop' > shop.go")
 	g := s.startGuarded(agents.Options{Trusted: true})
-	s.mustSh("echo old > lefthook.yml") // before the first turn, when there is no thread to resume
+	s.mustSh("echo old > lefthook.yml") // Before the first turn, when there is no thread to resume.
 	r := g.play(chat.ModeEdits, refuses, shell(goProgram+" build && touch built"),
 		shell("for f in .npmrc web/.envrc lefthook.yml .git/config ../out; do echo new >> $f; done; echo made > .envrc"))
 	equal(s, "requests", len(r.asked), 0)
@@ -175,7 +175,7 @@ func codexHookChannel(s *scene) {
 	t := s.start().ruling(always(chat.VerdictAsk)).say("touch it").answering(nil)
 	request := await[agents.Asked](t, "the request", nil).Request
 	for _, stray := range s.world.Strays() {
-		arguments, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", stray.PID)) // it may have ended
+		arguments, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", stray.PID)) // It may have ended.
 		if words := strings.Split(string(arguments), "\x00"); len(words) > 1 && words[1] == "--codex-hook" {
 			s.must(syscall.Kill(stray.PID, syscall.SIGKILL))
 		}

@@ -104,7 +104,7 @@ func (s *scene) wantOnce(markers []string, opts agents.Options) {
 func (s *scene) settingsAndProject() map[string]string {
 	found := map[string]string{}
 	for _, root := range []string{s.world.Dir, s.home(".codex/config.toml"), s.home(".claude/settings.json"), s.home(".grok/trusted_folders.toml")} {
-		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error { // most are not there
+		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error { // Most are not there.
 			if content, _ := os.ReadFile(path); err == nil && !strings.Contains(path, "/.git/") {
 				found[path] = string(content)
 			}
@@ -166,7 +166,7 @@ func kitChanges(s *scene) {
 
 	other := vendors[(slices.Index(vendors, s.cli.name)+1)%len(vendors)]
 	if other == "claude" {
-		other = "codex" // whose files Grok does not read by itself
+		other = "codex" // Grok does not read its files by itself.
 	}
 	s.write(s.home("."+other+"/AGENTS.md"), strings.Repeat("A long line of a file that is over what one entry holds.\n", 900)+"Mind the-new-text.\n")
 	markers = append(slices.DeleteFunc(markers, func(marker string) bool { return marker == "user-"+other+"-memory" }), "the-new-text")
@@ -177,7 +177,7 @@ func kitChanges(s *scene) {
 	equal(s, "lines of the long file", strings.Count(s.lastRequest().Body, "A long line of a file"), 900)
 	equal(s, "the old text is kept", strings.Contains(s.lastRequest().Body, "user-"+other+"-memory"), s.cli.name == "codex")
 	if *everything {
-		s.damaged = true // for the first run, whose prompts are then behind a summary
+		s.damaged = true // For the first run, whose prompts are then behind a summary.
 		r.send(agents.Prompt{Kind: agents.PromptCompact}).completes()
 		r.say("fourth").completes()
 		s.wantOnce(slices.DeleteFunc(markers, func(marker string) bool { return strings.HasSuffix(marker, "-skill") }), opts)

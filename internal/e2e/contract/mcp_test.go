@@ -24,7 +24,7 @@ func addServer(s *scene, vendor, name, command, secret string) {
 		return
 	}
 	path := s.home("." + vendor + "/config.toml")
-	before, _ := os.ReadFile(path) // there may be none yet
+	before, _ := os.ReadFile(path) // There may be none yet.
 	s.write(path, fmt.Sprintf("mcp_servers.%s = { command = %q, args = [%q], env = { SECRET = %q } }\n%s", name, command, standin.MCPFlag, secret, before))
 }
 
@@ -101,7 +101,7 @@ func servers(s *scene) {
 	contains(s, "the request", s.lastRequest().Body, `Greet \"Ada\" warmly.`)
 
 	for _, process := range s.world.Strays() {
-		arguments, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", process.PID)) // it may have ended
+		arguments, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", process.PID)) // It may have ended.
 		equal(s, "the secret is among a program's arguments", strings.Contains(string(arguments), hidden), false)
 	}
 	r.Close()

@@ -75,7 +75,7 @@ func facts(turns []agents.NativeTurn) (all []string) {
 		if turn.Prompt != "" || turn.Kind == agents.NativeCompaction {
 			all = append(all, fmt.Sprintf("prompt %s %q of kind %d, body %q", turn.ID, turn.Prompt, turn.Kind, turn.Body))
 		}
-		if turn.Prompt != "" && turn.Kind == agents.NativeMessage { // the proof of any other can come late
+		if turn.Prompt != "" && turn.Kind == agents.NativeMessage { // The proof of any other can come late.
 			from = len(all)
 		}
 		for _, image := range turn.Images {

@@ -51,7 +51,7 @@ func TestMain(m *testing.M) {
 	}
 	if err == nil {
 		os.Clearenv()
-		err = errors.Join(os.Setenv("PATH", "/usr/bin:/bin"), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")) // for the guard, which asks git
+		err = errors.Join(os.Setenv("PATH", "/usr/bin:/bin"), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")) // The guard queries git.
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

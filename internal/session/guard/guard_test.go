@@ -142,7 +142,7 @@ func TestAChangeOfSettingsHoldsAtOnce(t *testing.T) {
 	}
 	path := s.path(".claude/settings.local.json")
 	s.must(os.Mkdir(filepath.Dir(path), 0o700))
-	for _, name := range []string{"a", "b"} { // of the same size, and perhaps the same time
+	for _, name := range []string{"a", "b"} { // It has the same size, and perhaps the same time.
 		s.must(os.WriteFile(path, []byte(`{"permissions":{"deny":["Read(`+name+`)"]}}`), 0o600))
 		s.want("codex", chat.ModeFull, policy.Deny, "cat "+name)
 	}

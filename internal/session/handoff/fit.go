@@ -55,7 +55,7 @@ func allot(limit int, entries []*entry, each int, classes []class) (spent int) {
 		cost, fits := e.grow(limit-spent, each, classes)
 		spent += cost
 		if !fits {
-			break // so that what is left out of a class is all older than what is shown
+			break // What is left out of a class is thus all older than what is shown.
 		}
 	}
 	return spent

@@ -141,7 +141,7 @@ func (g *gatherer) add(block *chat.Block) {
 	case block.Kind == chat.BlockTool:
 		g.addCall(NewCall(block, g.filter))
 	case block.Decision != nil && block.Decision.Request.Kind == chat.RequestPlan && !block.Decision.Answer.Allow:
-		g.found[classReply]++ // the next message may well be to carry it out
+		g.found[classReply]++ // The next message may well be to carry it out.
 		g.addPart(g.newEntry(classReply, chat.AgentTitle(block.Agent)+"'s plan, not approved"), classReply, g.clean(block.Decision.Request.Detail))
 	case block.Kind != chat.BlockReply:
 		return
@@ -168,7 +168,7 @@ func (g *gatherer) newEntry(class class, heading string) *entry {
 
 func (g *gatherer) addPart(e *entry, class class, text string) *part {
 	p := &part{entry: e, class: class, size: len(text), text: text}
-	if len(text) > 2*g.Budget { // only its ends can be shown
+	if len(text) > 2*g.Budget { // Only its ends can be shown.
 		p.text = chat.Head(text, g.Budget) + chat.Tail(text, g.Budget)
 	}
 	e.parts = append(e.parts, p)
@@ -181,7 +181,7 @@ func (g *gatherer) addMessage(block *chat.Block) {
 	if block.Steer {
 		e.heading = "User, while the turn ran"
 	}
-	if block.Text != "" { // its name would mean nothing to another CLI
+	if block.Text != "" { // Its name would mean nothing to another CLI.
 		g.addPaste(e, block.Text, chat.Labels(block.Segments))
 		block.Segments = nil
 	}

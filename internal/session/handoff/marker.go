@@ -44,8 +44,8 @@ func Strip(prompt string) string {
 // withoutHandoffs takes out each whole handoff that text quotes, so that they do not nest.
 func withoutHandoffs(text string) string {
 	var kept strings.Builder
-	opened := map[string]int{} // where each id's opening tag is
-	done := 0                  // the text before this is dealt with
+	opened := map[string]int{} // It says where each id's opening tag is.
+	done := 0                  // The text before this is dealt with.
 	for next := 0; ; {
 		at := strings.Index(text[next:], tagName)
 		if at < 0 {

@@ -41,7 +41,7 @@ func (m *Machine) setWindows(windows int) {
 	case windows == 0 && before > 0:
 		a.fullEnds = !a.leftRunning && !a.unattended
 	default:
-		a.leftRunning = false // the choice that counts is the last window's
+		a.leftRunning = false // The choice that counts is the last window's.
 	}
 }
 

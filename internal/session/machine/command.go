@@ -28,7 +28,7 @@ func (m *Machine) command(in Commanded) {
 	case api.TakeBack:
 		m.takeBack(c.ID, c.Edit)
 	case api.LoggedIn:
-		if c.Agent == m.state.Agent { // a running CLI does not see a new login
+		if c.Agent == m.state.Agent { // A running CLI does not see a new login.
 			m.endRun()
 		}
 	default:
@@ -106,7 +106,7 @@ func (m *Machine) configure(c api.Configure) {
 		m.setTrust(true)
 	}
 	if c.Agent != "" && c.Agent != m.state.Agent {
-		m.unblock() // the prompt says what to do next, not the limit
+		m.unblock() // The prompt says what to do next, not the limit.
 		m.switchTo(c.Agent)
 	}
 	if c.Agent == m.state.Agent && !c.ByScript {

@@ -131,7 +131,7 @@ func (m *Machine) selfStarted() {
 	if m.turn != nil {
 		return
 	}
-	if m.run.outdated { // it would go on from what the user has taken back
+	if m.run.outdated { // It would go on from what the user has taken back.
 		m.endRun()
 		return
 	}
@@ -171,7 +171,7 @@ func (m *Machine) text(e agents.Text) {
 func (m *Machine) toolChanged(tool chat.Tool, output string) {
 	m.retrying(nil)
 	if m.turn == nil && tool.State == chat.ToolRunning {
-		tool.State = chat.ToolBackground // no card spins outside a turn
+		tool.State = chat.ToolBackground // No card spins outside a turn.
 	}
 	c := m.run.cards[tool.ID]
 	if c == nil {

@@ -65,7 +65,7 @@ func (m *Machine) takeFiles(last int64) {
 }
 
 func (m *Machine) undone(in Undone) {
-	if m.afterFiles == api.AfterFailure { // the follow-ups were meant for what has been undone
+	if m.afterFiles == api.AfterFailure { // The follow-ups were meant for what has been undone.
 		m.holdQueue()
 		m.afterFiles, m.failure = api.NothingToSend, nil
 	}

@@ -33,7 +33,7 @@ func (m *Machine) handoffSpec(agent string) handoff.Spec {
 // NextHandoff says what the agent's next message would carry, if it is owed anything.
 func (m *Machine) NextHandoff(agent string) (spec handoff.Spec, owed bool) {
 	spec = m.handoffSpec(agent)
-	if m.atLimit() { // the switch would go on with the turn
+	if m.atLimit() { // The switch would go on with the turn.
 		spec.Until = m.unanswered(agent)
 	}
 	return spec, m.state.Owed(agent)

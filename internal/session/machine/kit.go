@@ -108,7 +108,7 @@ func (m *Machine) ownCommand(segments []chat.Segment) (line string, found bool) 
 	isLocalPrompt := slices.ContainsFunc(m.run.kit.Has(), func(p kit.Piece) bool {
 		return namesPromptOf(p, name) && p.Server.Transport == kit.Stdio
 	})
-	isBuiltIn := !isPiece && !strings.Contains(name, ":") // a plugin's and a server's have a prefix
+	isBuiltIn := !isPiece && !strings.Contains(name, ":") // A plugin's and a server's have a prefix.
 	isText := isGiven || isBuiltIn || (isPiece || isLocalPrompt) && m.state.Owed(m.state.Agent)
 	if isText && !namesCLIs {
 		return "", false

@@ -13,7 +13,7 @@ import (
 // load takes up a stored session, whose last writer may have died in mid-turn.
 func (m *Machine) load(in Loaded) {
 	m.access, m.state, m.trust = api.Writing, in.State, in.Trust
-	if m.state.Dir == "" { // the session is new, or nothing of its journal has survived
+	if m.state.Dir == "" { // The session is new, or nothing of its journal has survived.
 		m.record(chat.Record{Type: chat.RecordSession, Place: &m.rules.Place, Agent: cmp.Or(m.state.Agent, m.rules.Agent)})
 		m.setMode(m.rules.Mode, false)
 		for _, agent := range slices.Sorted(maps.Keys(m.rules.Models)) {
@@ -47,7 +47,7 @@ func (m *Machine) noteJournaled(records []chat.Record) {
 		switch r.Type {
 		case chat.RecordUserInput:
 			ids[r.Seq], m.journaled[r.ID] = r.ID, true
-		case chat.RecordRetract: // a steer that went back to the queue
+		case chat.RecordRetract: // A steer that went back to the queue.
 			delete(m.journaled, ids[r.Ref])
 		}
 	}
@@ -58,7 +58,7 @@ func (m *Machine) notLoaded(in NotLoaded) {
 	m.access = in.Access
 	if in.Access == api.ReadOnly {
 		m.state = in.State
-		for _, q := range m.queue { // a queue would not be saved
+		for _, q := range m.queue { // A queue would not be saved.
 			m.do(GiveBack{q.from, q.Segments})
 		}
 		m.queue = nil

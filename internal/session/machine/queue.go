@@ -59,7 +59,7 @@ func (m *Machine) send(c api.Send) {
 		return
 	}
 	if m.blocked == api.AfterFailure || m.atLimit() {
-		m.own = nil // the message says what to do instead
+		m.own = nil // The message says what to do instead.
 	}
 	if m.hold() != api.TurnRunning {
 		m.audience.unattended, c.Instead = c.Unattended, m.state.Open

@@ -96,7 +96,7 @@ func (m *Machine) beginTurn(own ownPrompt, message *queued) {
 }
 
 func (m *Machine) openExchange(message chat.Message) int64 {
-	m.run.items, m.run.cards, m.lastSwitch = nil, nil, lastSwitch{} // no record may refer back past this one
+	m.run.items, m.run.cards, m.lastSwitch = nil, nil, lastSwitch{} // No record may refer back past this one.
 	return m.recordMessage(message, false)
 }
 

@@ -57,7 +57,7 @@ func (m *Machine) withdraw(why *chat.Notice) {
 	m.notice(*why)
 	m.endTurn(why.Status())
 	m.failure = why
-	m.holdQueue() // the follow-ups were meant to come after it
+	m.holdQueue() // The follow-ups were meant to come after it.
 }
 
 func (m *Machine) turnFailed(why *chat.Notice) {
@@ -68,10 +68,10 @@ func (m *Machine) turnFailed(why *chat.Notice) {
 	switch why.Kind {
 	case chat.NoticeUsageLimit:
 		m.limitReached()
-	case chat.NoticeCrashed, chat.NoticeFolderGone, chat.NoticeLoggedOut: // a running CLI would not see a new login
+	case chat.NoticeCrashed, chat.NoticeFolderGone, chat.NoticeLoggedOut: // A running CLI would not see a new login.
 		m.endRun()
 	case chat.NoticeOverflow:
-		if first || m.agent().Overflows > 1 { // the native session is cut short, or stuck
+		if first || m.agent().Overflows > 1 { // The native session is cut short, or stuck.
 			m.endRun()
 			m.recordAgent(chat.Record{Type: chat.RecordNative})
 		}

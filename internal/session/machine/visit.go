@@ -58,7 +58,7 @@ func (m *Machine) endVisit(in VisitEnded) {
 	}
 	m.blocked = m.afterFiles
 	if closing.Turn.Ref != 0 {
-		m.holdQueue() // the conversation has gone on without the follow-ups
+		m.holdQueue() // The conversation has gone on without the follow-ups.
 		m.unblock()
 	}
 }

@@ -138,7 +138,7 @@ func (r *renderer) list(list *ast.List, width, depth int) (rows []cells.Row) {
 		}
 		rows = append(rows, r.space(item)...)
 		body := r.nested(item, shown, hang, width, depth)
-		if len(body) > 0 { // a copy keeps the marker, and the indent of an inner list's
+		if len(body) > 0 { // A copy keeps the marker, and the indent of an inner list's.
 			for i := range body[1:] {
 				if gap := &body[i+1].Gap; len(*gap) > 1 && (*gap)[0] == '\n' {
 					*gap = "\n" + hang + (*gap)[1:]

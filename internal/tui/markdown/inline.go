@@ -45,7 +45,7 @@ func (t tree) spans(out *strings.Builder, parent ast.Node, style theme.Style, in
 		case *gfm.Strikethrough:
 			if strings.HasPrefix(t.source[max(n.Pos(), 0):], "~~") {
 				t.spans(out, n, with(style, theme.Strike), inLink)
-			} else { // a single tilde is a range or a home folder
+			} else { // A single tilde is a range or a home folder.
 				write("~", style)
 				t.spans(out, n, style, inLink)
 				write("~", style)

@@ -113,7 +113,7 @@ func long(n int) map[string]string {
 
 func TestPiecesDoNotShow(t *testing.T) {
 	for name, source := range long(400) {
-		for shift := range 8 { // move the cuts over each kind of line
+		for shift := range 8 { // Move the cuts over each kind of line.
 			source := strings.Repeat("x", shift*3) + "\n***\n" + source
 			whole := renderer{tree: piece{}.parse(cells.Clean(source))}
 			want := strings.Split(plain(cells.Draw(whole.children(whole.root, 40, 0), 40)), "\n")

@@ -81,7 +81,7 @@ func maskBackslashes(line []byte) {
 		case next == open && open != 0:
 		case len(lead) == 0 && strings.IndexByte("#>-+", next) >= 0:
 		case next == '.' && len(lead) > 0 && len(bytes.Trim(lead, "0123456789")) == 0: // 1\. is no list.
-		case next == '|' && bytes.HasPrefix(lead, []byte("|")): // in a table's cell
+		case next == '|' && bytes.HasPrefix(lead, []byte("|")): // It is in a table's cell.
 		default:
 			line[i] = maskOf('\\')
 			if next == '|' {

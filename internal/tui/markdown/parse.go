@@ -82,7 +82,7 @@ func (t tree) resumed(n ast.Node) bool { return t.line(n) < t.prelude }
 func (t tree) line(n ast.Node) int {
 	at := n.Pos()
 	if p, ok := n.(*ast.Paragraph); ok && len(p.Source()) > 0 {
-		at = p.Source()[0].Start // goldmark gives a paragraph of one line no Pos
+		at = p.Source()[0].Start // goldmark gives a paragraph of one line no Pos.
 	}
 	return lineStart(t.source, min(max(at, 0), len(t.source)))
 }

@@ -102,7 +102,7 @@ func lineToCutAt(text string) (start, end int) {
 func (p piece) resume(start int, t tree, line int, midLine bool) piece {
 	next := piece{start: start}
 	r := renderer{tree: t, piece: p}
-	indent, goOn := "", filler // what goes in front of each line, and of the rest of a line
+	indent, goOn := "", filler // What goes in front of each line, and of the rest of a line.
 	depth := 0
 	for n := t.root.LastChild(); n != nil && t.line(n) < line && depth < maxDepth; {
 		child := n.LastChild()

@@ -79,7 +79,7 @@ func Highlight(language, code string) string {
 // colour returns the code as it is if the lexer fails, or would change any of it.
 func (s snippet) colour() (styled string) {
 	defer func() {
-		if recover() != nil { // how a lexer reports that a match timed out
+		if recover() != nil { // How a lexer reports that a match timed out.
 			styled = s.code
 		}
 	}()

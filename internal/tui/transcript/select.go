@@ -162,7 +162,7 @@ func (m *Model) selectedPart(at place, row cells.Row) (from, to int) {
 	}
 	if at == last.place {
 		to = cells.Fit(text, last.x-lead)
-		for width := 1; last.x >= lead && to < len(text); width++ { // take the cluster under the pointer
+		for width := 1; last.x >= lead && to < len(text); width++ { // Take the cluster under the pointer.
 			if size := cells.Fit(text[to:], width); size > 0 {
 				return from, to + size
 			}

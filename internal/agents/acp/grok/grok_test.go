@@ -82,7 +82,7 @@ func want[T any](t *testing.T, got, want T) {
 func TestOnlyABrokenStreamIsRetracted(t *testing.T) {
 	b := newBench(t)
 	b.say(chunk("kept", 1), line("s", `"response_completed"`, ""),
-		retry("retrying", "api"), chunk("stale", 2), // the piece comes after the news
+		retry("retrying", "api"), chunk("stale", 2), // The piece comes after the news.
 		chunk("whole", 3), line("s", `"response_completed"`, ""), chunk("late", 3), chunk("next", 4))
 	want(t, all[agents.Retracted](b), []agents.Retracted{{Item: "2"}})
 }
@@ -135,7 +135,7 @@ func TestFailures(t *testing.T) {
 		{"http", `"no\n\n  Model: grok"`, chat.NoticeOffline},
 	} {
 		answer := `{"id":1,"error":{"code":-32603,"message":"Internal error","data":` + c.data + `}}`
-		for at := range 3 { // the answer can overtake the updates
+		for at := range 3 { // The answer can overtake the updates.
 			b := newBench(t)
 			b.say(slices.Insert([]string{retry("failed", c.errorType), ended("p", "error")}, at, answer)...)
 			want(t, b.events[1:], []agents.Event{agents.Delivered{Prompt: "p"}, agents.TurnEnded{Prompt: "p", Why: &chat.Notice{Kind: c.kind, Detail: "no"}}})

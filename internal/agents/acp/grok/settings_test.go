@@ -23,7 +23,7 @@ func TestAProjectsSettingsCannotHoldTheStartUp(t *testing.T) {
 		t.Fatal(err)
 	}
 	want(t, inheritsLooseMode(dir, t.TempDir()), false)
-	if err := os.Truncate(shared, 32<<20+1); err != nil { // too large to read, it could hide any mode
+	if err := os.Truncate(shared, 32<<20+1); err != nil { // Too large to read, it could hide any mode.
 		t.Fatal(err)
 	}
 	want(t, inheritsLooseMode(dir, t.TempDir()), true)

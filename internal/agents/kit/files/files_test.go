@@ -120,7 +120,7 @@ func TestWhatCannotGoAlongIsNamed(t *testing.T) {
 	s.write("~/.claude/agents/reviewer.md", "Review.")
 	s.write("~/.claude.json", `{"mcpServers":{"db":{"command":"db","env":{"KEY":"${TOKEN}","PORT":"${PORT_OF_DB:-1}"}}}}`)
 	s.want("codex", "", "reviewer Stop lint@market db")
-	s.want("grok", "", "") // it loads them all by itself
+	s.want("grok", "", "") // It loads them all by itself.
 	if env := kit.OfKind(s.read().Pieces, kit.KindServer)[0].Server.Env; env["KEY"] != "t" || env["PORT"] != "1" {
 		t.Errorf("got the variables %v", env)
 	}
