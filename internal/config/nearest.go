@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	maxEdits  = 3 // A slip changes no more letters than this, and no more than half of the word.
+	maxEdits  = 3 // A typo changes no more letters than this, and no more than half of the word.
 	minPrefix = 3 // A shorter start is shared by chance.
 )
 
-// Nearest returns the name that a word is most likely a slip for, or "" if none is near.
+// Nearest returns the name that a word is most likely a typo of, or "" if none is near.
 // A name that begins with the word, or that the word begins with, comes first.
 func Nearest(word string, names []string) (nearest string) {
 	const notAPrefix = 1000 // It is more than any edit distance between names.

@@ -137,7 +137,7 @@ func codexCall(call Call, body responsesBody, turn codexTurn) (name string, inpu
 		return "request_user_input", object{"questions": questions}
 	case SubAgent:
 		if newer {
-			return "collaboration.spawn_agent", object{"task_name": "errand", "message": c.Prompt}
+			return "collaboration.spawn_agent", object{"task_name": "helper", "message": c.Prompt}
 		}
 		return "multi_agent_v1.spawn_agent", object{"message": c.Prompt}
 	default:
