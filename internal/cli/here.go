@@ -29,15 +29,24 @@ func (p *program) sessionsHere(ctx context.Context, query string) (iter.Seq[chat
 	if err != nil {
 		return nil, err
 	}
-	found := slices.Collect(begunHere)
-	for s := range ofProject {
-		state, _ := stored.Session(s.ID).State() // One that cannot be read is listed in its project.
-		if fspath.Within(top, state.Dir) && state.Project != p.manager.Project {
-			found = append(found, s)
+	own := slices.Collect(begunHere) // Few sessions begin inside a worktree, while its project may have thousands.
+	return func(yield func(chat.Summary) bool) {
+		for s := range ofProject {
+			state, _ := stored.Session(s.ID).State() // One that cannot be read is listed in its project.
+			if !fspath.Within(top, state.Dir) || state.Project == p.manager.Project {
+				continue
+			}
+			for ; len(own) > 0 && own[0].Updated.After(s.Updated); own = own[1:] {
+				if !yield(own[0]) {
+					return
+				}
+			}
+			if !yield(s) {
+				return
+			}
 		}
-	}
-	slices.SortStableFunc(found, func(a, b chat.Summary) int { return b.Updated.Compare(a.Updated) })
-	return slices.Values(found), nil
+		slices.Values(own)(yield)
+	}, nil
 }
 
 // latestHere returns the first of sessionsHere. Outside a worktree, the store finds it without a list.

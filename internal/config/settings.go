@@ -183,13 +183,14 @@ func readCommand(t *table, key string) (words []string) {
 	return words
 }
 
-// isCommandLine tells a program with its arguments from a program whose path has a space in it.
+// isCommandLine tells a program with its arguments from a path that has a space in it. Such a path may be missing for now, which doctor reports.
 func isCommandLine(text string) bool {
-	if !strings.ContainsFunc(text, unicode.IsSpace) {
-		return false
+	isProgram := func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err == nil
 	}
-	_, err := exec.LookPath(text)
-	return err != nil
+	words := strings.Fields(text)
+	return len(words) > 1 && !isProgram(text) && isProgram(words[0])
 }
 
 func readPatterns(t *table, key string, check func(pattern string) error) (patterns []string) {

@@ -194,4 +194,6 @@ func TestANotifyCommandMayHaveASpaceInItsPath(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, "the command", must(loadSettings(t, "notify_command = '"+program+"'")).NotifyCommand, []string{program})
+	const unmounted = "/Volumes/My Disk/notify"
+	same(t, "one that is missing", must(loadSettings(t, "notify_command = '"+unmounted+"'")).NotifyCommand, []string{unmounted})
 }

@@ -60,7 +60,7 @@ func TestFindingRenamingAndDeletingSessions(t *testing.T) {
 	s.must(os.Mkdir(s.Dir, 0o700))
 	s.tasuki("run", "--trust", "--agent", "codex", "別のフォルダの請求")
 	s.Dir = project
-	w := s.open()
+	w := s.open("--agent", "codex")
 	w.say("請求書のテスト")
 	w.enter("/new")
 	w.gone("❯ 請求書のテスト")

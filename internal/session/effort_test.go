@@ -60,3 +60,16 @@ func TestNoTurnStartsWithAnUnknownEffort(t *testing.T) {
 		})
 	}
 }
+
+func TestATurnOnAnotherModelDoesNotEraseTheEffort(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		r.giveAnnModels()
+		w.do(w.Warm)
+		r.ann.run().say(agents.ModelInUse{Model: "big-2"})
+		w.ask(api.SetModel{Effort: "high"})
+		w.send("one")
+		r.ann.run().say(agents.ModelInUse{Model: "small"})
+		r.ann.run().finish("ok")
+		equal(r, "the session's, the remembered", []string{w.State.Agents["ann"].Effort, w.manager.Store.Models()["ann"].Effort}, []string{"High", "High"})
+	})
+}

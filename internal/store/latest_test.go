@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -26,6 +27,7 @@ func crowdedStore(t *testing.T) (s *Store, newestFirst []*Folder) {
 
 func TestTheLatestOfManySessionsIsTheFirstOfTheList(t *testing.T) {
 	s, folders := crowdedStore(t)
+	s.Spare = []string{filepath.Join(t.TempDir(), "spare")}
 	random := rand.New(rand.NewPCG(1, 2))
 	someSession := func() *Folder { return folders[random.IntN(len(folders))] }
 	someProject := func() string { return []string{project, otherProject}[random.IntN(2)] }
@@ -35,7 +37,13 @@ func TestTheLatestOfManySessionsIsTheFirstOfTheList(t *testing.T) {
 		"a turn":          func() { resume(t, someSession()).turn("more", "yes").done() },
 		"a look":          func() { resume(t, someSession()).done() },
 		"a draft":         func() { check(t, s.Session(NewID(someProject())).LeaveDraft(typed("unsent"))) },
-		"a move":          func() { check(t, someSession().MoveTo(someProject())) },
+		"work that was saved elsewhere": func() {
+			f := someSession()
+			title := chat.Record{Seq: must(f.State()).Seq + 1, Type: chat.RecordTitle, Text: "late"}
+			must(f.SaveElsewhere(nil, []chat.Record{title}, Outbox{}))
+			s.TakeBackUnsaved()
+		},
+		"a move": func() { check(t, someSession().MoveTo(someProject())) },
 		"a deletion": func() {
 			last := len(folders) - 1
 			check(t, folders[last].Delete(nil))

@@ -71,6 +71,13 @@ func TestRecordsFromYieldsOnlyTheWantedTypes(t *testing.T) {
 	same(t, "the records", collect(s.done().RecordsFrom(from, isStart)), want)
 }
 
+func TestRecordsFromDoesNotCountALineThatWasCutShort(t *testing.T) {
+	f := begin(t, newStore(t), project).done()
+	write(t, f.Path(journalFile), `{"v":1,"seq":1,"type":"reply","text":"cut sho`+"\n"+`{"v":1,"seq":1,"type":"turn_start"}`+"\n")
+	found := collect(f.RecordsFrom(0, func(of chat.RecordType) bool { return of == chat.RecordTurnStart }))
+	same(t, "the turns", len(found), 1)
+}
+
 func TestOnlyAWholeLineTakesUpItsSeq(t *testing.T) {
 	for line, want := range map[string]int64{
 		`{"v":1,"seq":7,"type":"title","text":"cut sho`: 0,

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 
@@ -72,7 +73,9 @@ func (f *Folder) RecordsFrom(seq int64, wanted func(chat.RecordType) bool) iter.
 			}
 		}
 		read := func(l line) (entry, error) {
-			if head, ok := parseHead(l.data); ok && !wanted(head.Type) {
+			head, ok := parseHead(l.data)
+			cutShort := int64(len(l.data)) == l.end-l.start && !bytes.HasSuffix(l.data, []byte("}\n")) // The next record has its seq.
+			if ok && !cutShort && !wanted(head.Type) {
 				return src.readHead(l)
 			}
 			return src.read(l)

@@ -119,6 +119,7 @@ func (l *Lock) takeBackUnsaved(journal *source) error {
 		if err := work.appendTo(journal); err != nil {
 			return notSaved(journal.path, err)
 		}
+		l.markRecent()
 		outbox, err := l.outbox.read()
 		if err != nil {
 			return err

@@ -24,6 +24,8 @@ const (
 `
 	ends = `{"type":"result","subtype":"success","user_message_uuids":["U"]}
 `
+	aborts = `{"type":"result","terminal_reason":"aborted_streaming","user_message_uuids":["U"]}
+`
 	asks = `{"type":"control_request","request_id":"R","request":{"subtype":"can_use_tool","tool_name":"Bash","input":{"command":"make"}}}
 `
 	edits = `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"T","name":"Edit","input":{"file_path":"/f"}}]}}
@@ -74,6 +76,7 @@ func same[T any](t *testing.T, got, want T) {
 func TestDecode(t *testing.T) {
 	type events = []agents.Event
 	delivered, ended := agents.Delivered{Prompt: "U"}, agents.TurnEnded{Prompt: "U"}
+	interrupted := agents.TurnEnded{Prompt: "U", Why: agents.Interrupted()}
 	asked := agents.Asked{Request: chat.Request{ID: "R", Kind: chat.RequestCommand, Command: "make", Dir: "/project", Shell: chat.ShellPOSIX}}
 	for name, c := range map[string]struct {
 		lines string
@@ -96,7 +99,9 @@ func TestDecode(t *testing.T) {
 ` + begins + streams + ends,
 			events{agents.Text{Item: "1.0", Delta: "Hel"}, delivered, ended},
 		},
-		"a CLI that names no prompts": {`{"type":"result"}`, events{delivered, ended}},
+		"an interrupt before the echo": {begins + aborts, events{interrupted}},
+		"an interrupt after the echo":  {begins + `{"type":"user","uuid":"U","isReplay":true}` + "\n" + aborts, events{delivered, interrupted}},
+		"a CLI that names no prompts":  {`{"type":"result"}`, events{delivered, ended}},
 		"a request after the turn": {
 			begins + ends + asks + `{"type":"control_cancel_request","request_id":"R"}`,
 			events{delivered, ended, agents.TurnStarted{}, asked, agents.Withdrawn{RequestID: "R"}, agents.TurnEnded{}},

@@ -160,8 +160,13 @@ func (r *run) configure(p agents.Prompt) error {
 		r.Locked(func() { r.chosenModel, r.model = p.Model, "" })
 	}
 	if p.Effort != r.effort {
-		if err := r.apply(setEffort(cmp.Or(p.Effort, r.ownEffort))); err != nil {
+		if err := r.apply(setEffort(p.Effort)); err != nil {
 			return err
+		}
+		if p.Effort == "" && r.ownEffort != "" { // It is set second, since the CLI ignores a value such as auto.
+			if err := r.apply(setEffort(r.ownEffort)); err != nil {
+				return err
+			}
 		}
 		r.effort = p.Effort
 	}

@@ -115,7 +115,11 @@ func (d *decoder) result(l *line) {
 	}
 	prompts := d.finishedPrompts(l)
 	blocked := l.Ending.Kind == "blocked_by_hook" || l.Ending.Kind == "stopped_by_hook" || t.prevented && !t.answered
-	if !blocked {
+	switch {
+	case blocked:
+	case l.aborted(): // A prompt that is interrupted before its echo, as while a hook runs, is named here and never stored.
+		d.delivered(t.echoes...)
+	default:
 		d.delivered(append(t.echoes, prompts...)...)
 	}
 	for _, id := range prompts {
@@ -127,6 +131,8 @@ func (d *decoder) result(l *line) {
 	d.stream.open = false
 	d.Progress()
 }
+
+func (l *line) aborted() bool { return strings.HasPrefix(l.TerminalReason, "aborted") }
 
 // finishedPrompts returns the prompts that a result answers. An older CLI does
 // not name them, so it is taken to answer all, or the turn would stay open for ever.
@@ -146,7 +152,7 @@ func (d *decoder) setOutcome(l *line, blocked bool) {
 	t := d.Turn
 	local := l.LocalCommand != "" || t.printed && !t.answered
 	switch {
-	case strings.HasPrefix(l.TerminalReason, "aborted"):
+	case l.aborted():
 		t.outcome = agents.Interrupted()
 	case l.TerminalReason == "prompt_too_long":
 		t.outcome = &chat.Notice{Kind: chat.NoticeOverflow, Detail: l.Result}

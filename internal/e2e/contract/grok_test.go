@@ -45,6 +45,8 @@ var grokCLI = cli{
 	lacks:         map[string]string{"quota": "Grok reports none over ACP"},
 	ownRows: []row{
 		{"the user's own modes", grokKeepsAsking},
+		{"the user's own effort", grokKeepsOwnEffort},
+		{"a fine stream is merged", grokMergesPieces},
 		{"mentions", grokMentions},
 		{"an edit is shown as it is", grokEditsAsTheyAre},
 		{"sub-agent in the background", grokBackgroundSubAgent},
@@ -237,4 +239,19 @@ func grokLogin(s *scene) {
 	auth := s.home(".grok/auth.json")
 	s.write(auth, regexp.MustCompile(`("oidc_issuer": *)"[^"]*"`).ReplaceAllString(s.read(auth), `$1"https://auth.x.ai"`))
 	equal(s, "the subscription's quota", s.quotaBuckets(), "67% of 168")
+}
+
+func grokKeepsOwnEffort(s *scene) {
+	s.write(s.home(grokConfig), "[models]\ndefault_reasoning_effort = \"low\"\n")
+	s.start().send(agents.Prompt{Text: "on another model", Model: s.cli.model}).completes()
+	equal(s, "the effort", s.lastRequest().Effort, "low")
+}
+
+func grokMergesPieces(s *scene) {
+	const pieces = 500
+	text := strings.Repeat("word ", pieces)
+	s.on("a long story", standin.Reply{Text: text, Chunk: len("word ")})
+	t := s.start().say("a long story").completes()
+	equal(s, "the reply", t.reply(), text)
+	equal(s, "there are far fewer updates than pieces", len(all[agents.Text](t)) < pieces/2, true)
 }

@@ -15,7 +15,7 @@ import (
 
 // chooseModel takes the user's choice, and reports whether it could.
 func (m *Machine) chooseModel(choice chat.ModelChoice) bool {
-	effort, unknown := m.listedEffort(choice)
+	effort, unknown := m.listedEffort(choice, m.agent())
 	if unknown != nil {
 		m.refuse(i18n.AgentFailure(m.state.Agent, unknown))
 		return false
@@ -50,11 +50,11 @@ func (m *Machine) setModel(model, effort string) {
 }
 
 // listedEffort spells an effort as the CLI does, or says why the CLI's list rules it out. The CLI's default is the empty effort.
-func (m *Machine) listedEffort(choice chat.ModelChoice) (effort string, unknown *chat.Notice) {
+func (m *Machine) listedEffort(choice chat.ModelChoice, agent chat.AgentState) (effort string, unknown *chat.Notice) {
 	if choice.Effort == "" || choice.Effort == "default" || choice.Effort == "auto" {
 		return "", nil
 	}
-	levels := agents.Efforts(m.run.offered.Models, choice.Model, m.agent())
+	levels := agents.Efforts(m.run.offered.Models, choice.Model, agent)
 	at := slices.IndexFunc(levels, func(level string) bool { return strings.EqualFold(level, choice.Effort) })
 	switch {
 	case at >= 0:
@@ -71,14 +71,15 @@ func (m *Machine) checkEffort() {
 	if m.run.phase != ready || m.turn != nil || !m.pending() && !m.audience.present() {
 		return
 	}
-	choice := m.modelChoice()
-	effort, unknown := m.listedEffort(choice)
+	choice, agent := m.modelChoice(), m.agent()
+	agent.InUse = "" // A CLI may fall back to another model for one turn, which says nothing of the user's choice.
+	effort, unknown := m.listedEffort(choice, agent)
 	if unknown == nil {
 		m.setModel(choice.Model, effort)
 		return
 	}
 	if m.earlierChoice.Model == choice.Model {
-		effort, _ = m.listedEffort(m.earlierChoice) // It may have been mistyped too, and is then empty.
+		effort, _ = m.listedEffort(m.earlierChoice, agent) // It may have been mistyped too, and is then empty.
 	}
 	m.setModel(choice.Model, effort)
 	if !m.audience.unattended {

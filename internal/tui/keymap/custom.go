@@ -35,11 +35,22 @@ func withCustom(custom map[string][]string) (own, others []Binding) {
 // rival returns the action among the bindings that has a key which b cannot share with it, or "".
 func rival(bindings []Binding, b Binding, key string) Action {
 	for _, other := range bindings {
-		if other.Action != b.Action && b.alwaysAppliesAtDraft() && other.alwaysAppliesAtDraft() && slices.Contains(other.Keys(), key) {
+		if other.Action == b.Action || !slices.Contains(other.Keys(), key) {
+			continue
+		}
+		bothAtDraft := b.alwaysAppliesAtDraft() && other.alwaysAppliesAtDraft()
+		// An action of the chat comes first at the draft in any case, and b keeps the key for dialogs.
+		keptForDialogs := other.Scope == InChat && b.Scope != InChat && slices.Contains(defaultKeys(b.Action), key)
+		if bothAtDraft && !keptForDialogs {
 			return other.Action
 		}
 	}
 	return ""
+}
+
+func defaultKeys(action Action) []string {
+	defaults := Defaults()
+	return defaults[slices.IndexFunc(defaults, func(b Binding) bool { return b.Action == action })].Keys()
 }
 
 // conditional has the actions of the chat that apply only at times, as on an empty draft. Otherwise they pass their key on.

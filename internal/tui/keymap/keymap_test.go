@@ -1,6 +1,7 @@
 package keymap
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -98,6 +99,21 @@ func TestTheUsersKeyIsTakenFromADefaultThatWouldHideIt(t *testing.T) {
 	}
 	if name := m.Name(Steer); name != "/steer …" {
 		t.Errorf("the hint for steering is %q", name)
+	}
+}
+
+func TestAKeyOfTheChatStaysWithItsDefaultInDialogs(t *testing.T) {
+	custom := map[string][]string{"interrupt": {"esc", "ctrl+c"}}
+	var got []Action
+	for _, action := range New(custom, inside()).Match(tea.KeyPressMsg{Code: 'c', Mod: tea.ModCtrl}, InDialog, InText, Anywhere) {
+		got = append(got, action)
+	}
+	if !slices.Equal(got, []Action{Cancel}) {
+		t.Errorf("Ctrl+C stands for %v in a dialog", got)
+	}
+	custom["cancel"] = []string{"ctrl+c"}
+	if err := errors.Join(Check(custom, "interrupt"), Check(custom, "cancel")); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,6 +94,13 @@ func (r *run) initialized(ctx context.Context, meta json.RawMessage, err error) 
 		r.windows[model.ModelID] = model.Meta.TotalContextTokens
 		for _, effort := range model.Meta.ReasoningEfforts {
 			r.Efforts[model.ModelID] = append(r.Efforts[model.ModelID], effort.ID)
+		}
+	}
+	// Only the default model shows the user's default_reasoning_effort, and Grok keeps that through a change of model.
+	own := r.DefaultEfforts[r.DefaultModel]
+	for model, efforts := range r.Efforts {
+		if slices.Contains(efforts, own) {
+			r.DefaultEfforts[model] = own
 		}
 	}
 	return nil
