@@ -84,7 +84,7 @@ func descendants(table []entry, roots []member) map[int]bool {
 func (d *Detached) Stop(pid int) {
 	for _, m := range d.remembered() {
 		if m.PID == pid {
-			(&tree{head: m, known: map[member]bool{m: true}}).end()
+			(&tree{head: m, known: map[member]bool{m: true}}).end(nil)
 		}
 	}
 }
@@ -122,5 +122,5 @@ func Reap(args []string) {
 	since, _ := strconv.ParseInt(args[1], 10, 64)
 	tr := tree{marker: []byte(args[0]), head: member{Since: since}, known: map[member]bool{}, detached: &Detached{File: args[2]}}
 	tr.quick = true
-	tr.end()
+	tr.end(nil)
 }

@@ -165,7 +165,7 @@ func (p *Process) end() {
 		p.tree.scan()
 		p.stdin.Close()
 		p.await(p.grace)
-		p.tree.end()
+		p.tree.end(p.exited)
 		_ = p.cmd.Process.Kill() // This is in case the process table cannot be read.
 		<-p.exited
 		p.release()

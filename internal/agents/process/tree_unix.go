@@ -69,8 +69,9 @@ func (tr *tree) scan() (alive []int) {
 // reapWait is short, since a command that ignores the signal would go on changing files with nobody to record it.
 const reapWait = 300 * time.Millisecond
 
-// end signals every member to end, and kills those that do not.
-func (tr *tree) end() {
+// end signals every member to end, and kills those that do not. It looks again
+// as soon as headExited is closed, which may be nil, since the head is mostly the last to go.
+func (tr *tree) end(headExited <-chan struct{}) {
 	signalled := map[int]bool{}
 	began, patience := time.Now(), termWait
 	if tr.quick {
@@ -90,7 +91,11 @@ func (tr *tree) end() {
 				_ = syscall.Kill(pid, syscall.SIGTERM)
 			}
 		}
-		time.Sleep(pause)
+		select {
+		case <-headExited:
+			headExited = nil
+		case <-time.After(pause):
+		}
 	}
 }
 

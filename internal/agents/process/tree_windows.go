@@ -50,10 +50,10 @@ func (tr *tree) enlist() (err error) {
 	return windows.AssignProcessToJobObject(tr.job, handle)
 }
 
-// note has nothing to do: the job keeps its own list.
+// scan has nothing to do: the job keeps its own list.
 func (tr *tree) scan() {}
 
-func (tr *tree) end() {
+func (tr *tree) end(<-chan struct{}) {
 	_ = windows.CloseHandle(tr.job)
 	terminate(tr.head)
 }
