@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -168,5 +169,20 @@ func TestIdleRelease(t *testing.T) {
 		equal(r, "closed, status", []any{p.closed, w.Status}, []any{true, chat.StatusCompleted})
 		equal(r, "the next prompt", w.turn(r.ann, "two", "ok"), "two")
 		equal(r, "resumed", r.ann.run().options.Resume, "ann-1")
+	})
+}
+
+func TestAFloodAfterAnInterruptEndsTheCLI(t *testing.T) {
+	withWindow(t, func(r *rig, w *window) {
+		flood := strings.Repeat("x", machine.MaxLateText)
+		w.send("one")
+		run := r.ann.run().reply(flood + flood)
+		run.deaf = true
+		w.do(w.Interrupt)
+		run.reply(flood)
+		equal(r, "the process is closed at the limit", run.closed, false)
+		run.reply("!")
+		equal(r, "the process is closed past it", run.closed, true)
+		equal(r, "the turn", w.Status, chat.StatusInterrupted)
 	})
 }

@@ -24,12 +24,12 @@ func unpacedReply(b *bench) {
 	})
 }
 
-// flood interrupts a reply after three seconds, at a model's pace and as fast as the CLI can pass it on.
+// flood interrupts a reply after ten seconds, at a model's pace and as fast as the CLI can pass it on.
 func flood(b *bench) {
-	const span = 3 * time.Second
+	const span = 10 * time.Second
 	replies := map[string]standin.Reply{
 		"a stream": streamed(2*span, 7),
-		"a flood":  {Text: strings.Repeat(markdown(megabyte), 100), Chunk: 200},
+		"a flood":  {Text: strings.Repeat(markdown(megabyte), 200), Chunk: 200},
 	}
 	interleave(b, []string{"a stream", "a flood"}, func(kind string) {
 		s := b.stage(kind)

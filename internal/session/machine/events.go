@@ -70,6 +70,7 @@ func (m *Machine) event(event agents.Event) {
 		m.delivered(e)
 	case agents.Text:
 		m.text(e)
+		m.countLateText(len(e.Delta))
 	case agents.Retracted:
 		if seq := m.run.items[e.Item].seq; seq != 0 {
 			delete(m.run.items, e.Item)

@@ -10,8 +10,12 @@ import (
 	"tasuki/internal/session/policy"
 )
 
-// InterruptGrace is how long a CLI has to obey an interrupt before it is ended.
-const InterruptGrace = 5 * time.Second
+// A CLI that has been interrupted is ended if its turn lasts for InterruptGrace, or brings more than MaxLateText bytes.
+// No model is that far ahead, but a CLI that has queued up a flood would answer the interrupt only after all of it.
+const (
+	InterruptGrace = 5 * time.Second
+	MaxLateText    = 1 << 20
+)
 
 // A turn is the work between a prompt, or a CLI's own start, and its end.
 type turn struct {
@@ -33,6 +37,7 @@ type turn struct {
 
 	steer        *steer
 	interrupting bool
+	lateText     int  // The bytes of text since the interrupt.
 	beganPaying  bool // Paid usage has begun in it.
 	toldNobody   bool // The agent has heard that there is nobody to ask.
 	retrying     *agents.Retrying

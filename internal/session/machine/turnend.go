@@ -25,6 +25,16 @@ func (m *Machine) interrupt() {
 	}
 }
 
+// countLateText ends a CLI that goes on flooding after an interrupt.
+func (m *Machine) countLateText(size int) {
+	if t := m.turn; t != nil && t.interrupting {
+		t.lateText += size
+		if t.lateText > MaxLateText {
+			m.endRun()
+		}
+	}
+}
+
 func (m *Machine) turnEnded(e agents.TurnEnded) {
 	switch {
 	case m.turn == nil || m.turn.prompt != e.Prompt:

@@ -2,9 +2,11 @@ package transcript
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"tasuki/internal/chat"
 	"tasuki/internal/tui/theme"
@@ -298,5 +300,25 @@ func TestCachesAreBounded(t *testing.T) {
 	}
 	if entries, pieces := len(m.entries.young)+len(m.entries.old), len(m.pieces.young)+len(m.pieces.old); entries > 2*cachedEntries || pieces > 2*cachedRows {
 		t.Errorf("%d entries and %d pieces are kept", entries, pieces)
+	}
+}
+
+func TestTheCachesKeepNoBlockThatHasBeenLetGo(t *testing.T) {
+	blocks := numbered(1, said(repeat("Old %d.\n\n", 1, 100)), said(repeat("New %d.\n\n", 1, 100)))
+	m := open(60, 10)
+	m.SetBlocks(blocks[:1])
+	locate(t, m, "Old 100.")
+	old := weak.Make(blocks[0])
+	blocks = slices.Clone(blocks[1:])
+	m.SetBlocks(blocks)
+	locate(t, m, "New 100.")
+	runtime.GC()
+	if old.Value() != nil {
+		t.Error("the block is still in memory")
+	}
+	for id := range m.pieces.young {
+		if id.block != blocks[0].ID {
+			t.Errorf("a piece of block %d is kept", id.block)
+		}
 	}
 }

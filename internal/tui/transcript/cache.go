@@ -1,6 +1,8 @@
 package transcript
 
-// cache is a cache that keeps what was used lately: at least its limit in
+import "maps"
+
+// A cache keeps what was used lately: at least its limit in
 // weight, and at most twice that.
 type cache[K comparable, V any] struct {
 	limit, weight int
@@ -29,6 +31,13 @@ func (c *cache[K, V]) put(key K, value V, weight int) {
 	}
 	c.weight += weight - c.young[key].weight
 	c.young[key] = weighed[V]{value, weight}
+}
+
+// drop removes the values of some keys. Their weight still counts until the cache next ages.
+func (c *cache[K, V]) drop(unwanted func(K) bool) {
+	for _, generation := range []map[K]weighed[V]{c.young, c.old} {
+		maps.DeleteFunc(generation, func(key K, _ weighed[V]) bool { return unwanted(key) })
+	}
 }
 
 func (c *cache[K, V]) clear() { *c = cache[K, V]{limit: c.limit} }

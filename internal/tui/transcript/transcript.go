@@ -100,12 +100,26 @@ func (m *Model) clock() time.Time {
 
 // SetBlocks gives the blocks by rising ID. Call it after every change to them.
 func (m *Model) SetBlocks(blocks []*chat.Block) {
-	m.order.blocks, m.newest, m.moreFollows = blocks, blocks, false
+	m.setOrder(blocks)
+	m.newest, m.moreFollows = blocks, false
 }
 
 // SetEarlierBlocks is SetBlocks for a part that stops short of the newest blocks. The view never follows its end.
 func (m *Model) SetEarlierBlocks(blocks, newest []*chat.Block) {
-	m.order.blocks, m.newest, m.moreFollows = blocks, newest, true
+	m.setOrder(blocks)
+	m.newest, m.moreFollows = newest, true
+}
+
+// setOrder also takes the blocks that have been let go out of the caches, which would keep all of their text.
+func (m *Model) setOrder(blocks []*chat.Block) {
+	before := m.order.blocks
+	m.order.blocks = blocks
+	if len(before) > 0 && len(blocks) > 0 && before[0] == blocks[0] {
+		return
+	}
+	gone := func(id int64) bool { return m.block(id) == nil }
+	m.entries.drop(gone)
+	m.pieces.drop(func(id pieceID) bool { return gone(id.block) })
 }
 
 // Animating reports whether a card in view is running, so that the rows depend on the time.
