@@ -77,7 +77,7 @@ type Record struct {
 	Joins       int64         `json:"joins,omitempty"` // the message whose checkpoint also covers this imported turn
 	Folders     []string      `json:"folders,omitempty"`
 	Took        time.Duration `json:"took_ns,omitempty"`
-	Continues   bool          `json:"continues,omitempty"` // the reply is more of the one before, which had grown too large
+	Continues   bool          `json:"continues,omitempty"` // the reply or reasoning is more of the one before, which had grown too large
 	Pull        *PullRequest  `json:"pull,omitempty"`
 	Holds       *NativeState  `json:"holds,omitempty"`
 	Changed     *Changed      `json:"changed,omitempty"`

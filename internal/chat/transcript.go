@@ -43,7 +43,7 @@ func (t *Transcript) Apply(r Record) {
 	case !r.Usable():
 	case r.BeginsBlock():
 		t.Blocks = append(t.Blocks, &Block{
-			ID: r.Seq, Kind: blockKinds[r.Type], Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report,
+			ID: r.Seq, Kind: blockKinds[r.Type], Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report, Continues: r.Continues,
 			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice, HandoffSize: r.HandoffSize,
 		})
 	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract, r.Type == RecordLeft:

@@ -226,3 +226,12 @@ func TestPagesOfAHugeExchangeAreSmallAndJoinUp(t *testing.T) {
 	same(t, "backward", backward, want)
 	same(t, "forward", forward, want)
 }
+
+func TestEndlessReasoningIsReadAPageAtATime(t *testing.T) {
+	sc := begin(t, newStore(t), project)
+	sc.send(chat.Text("think"))
+	for i := range 3 {
+		sc.put(chat.Record{Type: chat.RecordReasoning, Agent: "claude", Text: strings.Repeat("x", maxPageBytes), Continues: i > 0})
+	}
+	same(t, "the blocks of the last page", len(chat.Fold(must(sc.done().Tail()).Records)), 1)
+}

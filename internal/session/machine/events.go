@@ -182,7 +182,8 @@ func (m *Machine) toolChanged(tool chat.Tool, output string) {
 		c = &card{started: m.step.now}
 		m.run.cards[tool.ID] = c
 	}
-	if tool.State != chat.ToolRunning && tool.State != chat.ToolBackground {
+	live := tool.State == chat.ToolRunning || tool.State == chat.ToolBackground
+	if !live {
 		tool.Duration = cmp.Or(c.tool.Duration, m.step.now.Sub(c.started))
 	}
 	c.tool = tool
@@ -191,6 +192,9 @@ func (m *Machine) toolChanged(tool chat.Tool, output string) {
 	if tool.State != chat.ToolRunning {
 		m.endCall(c)
 		m.notePush(tool)
+	}
+	if !live { // The journal has these, and an overnight run would pile them up here.
+		c.tool.Input, c.tool.Changes = "", nil
 	}
 }
 

@@ -54,7 +54,7 @@ func (p *part) cutPoint() (cut int) {
 
 // mayBeginPage reports whether the store can read the page before a block. A turn's last reply or call stays with its end.
 func mayBeginPage(b *chat.Block) bool {
-	return b.OpensExchange() || b.Kind == chat.BlockReply || b.Kind == chat.BlockTool
+	return b.OpensExchange() || b.Kind == chat.BlockReply || b.Kind == chat.BlockTool || b.Continues
 }
 
 // size is about how many bytes a block holds.
