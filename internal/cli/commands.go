@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,18 +18,17 @@ type flags struct {
 	worktree, effort                      string
 	folders                               []string
 	continueLast, trust, json, all, debug bool
-	here, detach, choose                  bool
+	here, detach, choose, version         bool
 }
 
 func (p *program) commands() *cobra.Command {
 	root := &cobra.Command{
 		Use: "tasuki [flags] [PROMPT]", Short: i18n.CLIRoot.String(), Example: i18n.CLIRootExamples.String(),
-		Version: p.version(), Args: cobra.ArbitraryArgs, RunE: p.chat, ValidArgsFunction: cobra.NoFileCompletions,
+		Args: cobra.ArbitraryArgs, RunE: p.versionOrChat, ValidArgsFunction: cobra.NoFileCompletions,
 		SilenceErrors: true, SilenceUsage: true, PersistentPreRunE: p.prepare,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
-	root.SetVersionTemplate("tasuki {{.Version}}\n")
 	root.SetHelpFunc(func(c *cobra.Command, _ []string) { printHelp(c) })
 	root.SetHelpCommand(&cobra.Command{Use: "help [COMMAND]", Hidden: true, RunE: help})
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usageError(flagError(c, err)) })
@@ -37,10 +37,20 @@ func (p *program) commands() *cobra.Command {
 	p.sessionFlags(root)
 	root.Flags().BoolVar(&p.flags.choose, chooseFlag, false, "")
 	root.Flags().Lookup(chooseFlag).Hidden = true
-	root.Flags().BoolP("version", "v", false, i18n.FlagVersion.String())
+	root.Flags().BoolVarP(&p.flags.version, "version", "v", false, i18n.FlagVersion.String())
 
 	p.addSubcommands(root)
 	return root
+}
+
+// versionOrChat prints the version itself. Cobra would take a template for that, and a program
+// that can run one keeps every method of every type, which makes the binary an eighth larger.
+func (p *program) versionOrChat(c *cobra.Command, args []string) error {
+	if !p.flags.version {
+		return p.chat(c, args)
+	}
+	_, err := fmt.Println("tasuki", p.version())
+	return err
 }
 
 // chooseFlag stands for a --resume with no id, since a flag whose value is optional could not take it as the next word.
@@ -135,6 +145,9 @@ func (p *program) sessionFlags(c *cobra.Command) {
 }
 
 func (p *program) prepare(c *cobra.Command, _ []string) error {
+	if p.flags.version {
+		return nil
+	}
 	if err := p.reportSettings(c); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -61,6 +62,17 @@ func TestWrongUsageGetsOneLineInEitherLanguage(t *testing.T) {
 	w.see("tasuki sessions のことですか")
 	_, err := os.Stat(s.store().Dir())
 	s.equal("the data folder's being missing", os.IsNotExist(err), true)
+}
+
+// Once a program can call a method by its name, as a template does, the linker keeps every method.
+func TestTheLinkerCanDropUnusedMethods(t *testing.T) {
+	program, err := os.ReadFile(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if bytes.Contains(program, []byte("reflect.Value.MethodByName")) {
+		t.Error("the binary calls methods by name; go build -ldflags=-dumpdep shows why")
+	}
 }
 
 func TestHelpAndVersionWorkInSpiteOfWrongSettings(t *testing.T) {
