@@ -5,9 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/alecthomas/chroma/v3"
 	"github.com/alecthomas/chroma/v3/lexers"
+	"github.com/dlclark/regexp2/v2"
 
 	"tasuki/internal/tui/theme"
 )
@@ -17,9 +19,14 @@ const (
 	maxRemembered   = 256 << 10 // bytes of coloured code
 )
 
+// The lexers' regular expressions time out by a clock that ticks for as long as code streams. At its own
+// period of 100 ms, that is a tenth of a stream's CPU. A longer one lets a runaway match last that much longer.
+const timeoutCheckPeriod = 300 * time.Millisecond
+
 // languages finds a lexer by name, alias or file extension. Chroma's own look-up
 // takes milliseconds over a name that it does not know.
 var languages = sync.OnceValue(func() map[string]chroma.Lexer {
+	regexp2.SetTimeoutCheckPeriod(timeoutCheckPeriod)
 	byName := map[string]chroma.Lexer{}
 	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
 		for _, pattern := range lexer.Config().Filenames {
