@@ -162,7 +162,7 @@ func (p *program) send(ctx context.Context, client api.Client, options session.O
 	}
 	if err == nil {
 		options.ByScript = true
-		err = options.Apply(ctx, client)
+		_, err = options.Apply(ctx, client)
 	}
 	if err != nil {
 		return "", before, err

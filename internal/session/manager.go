@@ -59,15 +59,20 @@ type Options struct {
 }
 
 // Apply gives a session the flags that it was opened with, apart from Here and the prompt.
-func (o Options) Apply(ctx context.Context, session api.Client) (err error) {
+// It returns the Rev of the first update that shows them all.
+func (o Options) Apply(ctx context.Context, session api.Client) (rev int64, err error) {
+	var commands []api.Command
 	if o.Configure != (api.Configure{}) {
-		_, err = session.Do(ctx, o.Configure)
+		commands = append(commands, o.Configure)
 	}
 	for _, path := range o.Folders {
-		_, addErr := session.Do(ctx, api.AddFolder{Path: path})
-		err = errors.Join(err, addErr)
+		commands = append(commands, api.AddFolder{Path: path})
 	}
-	return err
+	for _, command := range commands {
+		reply, refusal := session.Do(ctx, command)
+		rev, err = max(rev, reply.Rev), errors.Join(err, refusal)
+	}
+	return rev, err
 }
 
 // NewLaunch describes a new session in this project.

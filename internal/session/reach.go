@@ -36,9 +36,10 @@ func (w *Window) run(options Options) {
 			continue
 		}
 		w.alert(noHost)
-		w.alert(w.apply(client, options))
+		applied, err := w.apply(client, options)
+		w.alert(err)
 		options = Options{}
-		if !w.relay(client) {
+		if !w.relay(client, applied) {
 			return
 		}
 	}
@@ -63,11 +64,13 @@ func (w *Window) showStored(options Options) (at Attachment, readOnly bool) {
 }
 
 // apply gives the session the choices that it was opened with, ahead of any other command.
-func (w *Window) apply(client api.Client, options Options) (err error) {
+func (w *Window) apply(client api.Client, options Options) (rev int64, err error) {
+	var moved api.Reply
 	if options.Here {
-		_, err = client.Do(w.ctx, api.Move{Project: w.manager.Project})
+		moved, err = client.Do(w.ctx, api.Move{Project: w.manager.Project})
 	}
-	return errors.Join(err, options.Apply(w.ctx, client))
+	rev, applyErr := options.Apply(w.ctx, client)
+	return max(moved.Rev, rev), errors.Join(err, applyErr)
 }
 
 // watchFromDisk shows the history of a session that cannot be reached, and waits before the next try.
@@ -90,8 +93,9 @@ func (w *Window) watchFromDisk(why error) {
 	}
 }
 
-// relay passes a client's updates on. It reports whether the window needs a new client.
-func (w *Window) relay(client api.Client) (again bool) {
+// relay passes a client's updates on. It reports whether the window needs a new client. The first
+// one that it passes on reaches the Rev applied, or the window would lose its flags for a moment.
+func (w *Window) relay(client api.Client, applied int64) (again bool) {
 	w.setClient(client, nil, 0)
 	began, closed := time.Now(), false
 	for {
@@ -102,6 +106,7 @@ func (w *Window) relay(client api.Client) (again bool) {
 			if !open {
 				return w.dropClient(client, closed, time.Since(began))
 			}
+			w.catchUp(client, &u, applied)
 			before := w.snapshot()
 			closed = u.Access == api.Closed
 			if closed {
@@ -120,6 +125,21 @@ func (w *Window) relay(client api.Client) (again bool) {
 				w.draft.claim()
 			}
 			w.setClient(client, nil, u.Rev)
+		}
+	}
+}
+
+// catchUp merges a client's next updates into one, until that has reached a Rev or no more can come.
+func (w *Window) catchUp(client api.Client, u *api.Update, rev int64) {
+	for u.Rev < rev {
+		select {
+		case next, open := <-client.Updates():
+			if !open {
+				return
+			}
+			u.Merge(next)
+		case <-w.ctx.Done():
+			return
 		}
 	}
 }
