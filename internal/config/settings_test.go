@@ -134,8 +134,8 @@ func TestAMistakeInSettingsIsNamedWithItsLine(t *testing.T) {
 		"\nworktree_copy = ['.env', '[']":             `:2: "[" is not a pattern`,
 		"worktree_copy = ['**/a[b']":                  `:1: "**/a[b" is not a pattern`,
 		"worktree_copy = ['../.env']":                 `:1: "../.env" is not a pattern`,
-		"notify_command = 'touch /tmp/x'":             `:1: notify_command: there is no program "touch /tmp/x"; to pass arguments, write a list`,
-		"notify_command = ['touch /tmp/x']":           `:1: notify_command: there is no program`,
+		"notify_command = 'whoami --help'":            `:1: notify_command: there is no program "whoami --help"; to pass arguments, write a list`,
+		"notify_command = ['whoami --help']":          `:1: notify_command: there is no program`,
 	} {
 		settings, err := loadSettings(t, text)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || settings.Mode != chat.ModeAsk {

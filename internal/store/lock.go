@@ -104,9 +104,11 @@ func (l *Lock) release() error {
 	return l.flock.Unlock()
 }
 
-// remove deletes the folder while it is still locked, so that nobody opens half of it.
-func (l *Lock) remove() error {
-	err := l.keepingMarks(func() error { return os.RemoveAll(l.Path("")) })
+func (l *Lock) remove() error { return l.keepingMarks(l.removeFolder) }
+
+// removeFolder deletes the folder while it is still locked, so that nobody opens half of it.
+func (l *Lock) removeFolder() error {
+	err := os.RemoveAll(l.Path(""))
 	unlocked := l.release()
 	if err != nil { // Windows keeps a file while it is locked
 		err = l.store.disk.retry(func() error {

@@ -36,6 +36,7 @@ var qwen = cli{
   "security": {"auth": {"selectedType": "openai"}},
   "general": {"enableAutoUpdate": false},
   "memory": {"enableManagedAutoMemory": false},
+  "ui": {"enableFollowupSuggestions": false},
   "privacy": {"usageStatisticsEnabled": false}
 }`)
 	},
