@@ -87,8 +87,8 @@ func subAgent(s *scene) {
 // background starts a command that goes on after its turn, and returns its task.
 func background(r *run, g *blocker) agents.Task {
 	r.s.Helper()
-	r.s.on("serve", call(standin.Run{Command: g.command, Ask: true, Background: true}))
-	t := r.say("serve").completes()
+	r.s.on("leave it running", call(standin.Run{Command: g.command, Ask: true, Background: true}))
+	t := r.say("leave it running").completes()
 	t.until("the command to run", g.occupied)
 	task := await(t, "the task", func(e agents.Tasks) bool { return len(e.Running) == 1 }).Running[0]
 	equal(r.s, "state", t.card(chat.ToolRun).State, chat.ToolBackground)
