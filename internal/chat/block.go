@@ -39,8 +39,8 @@ type Block struct {
 	CutOff      bool         `json:"cut_off,omitempty"` // its turn stopped here, unfinished
 	Ended       *Ending      `json:"ended,omitempty"`   // it is the last of a turn
 
-	// Continues marks more of the block before, which had grown too large.
-	Continues bool `json:"-"`
+	// MayBeginPage is that of its first record: the store can read the page before it.
+	MayBeginPage bool `json:"-"`
 
 	// Rev rises with every change, for caches.
 	Rev int `json:"-"`

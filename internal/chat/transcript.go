@@ -37,14 +37,21 @@ var blockKinds = map[RecordType]BlockKind{
 // BeginsBlock reports whether the record is the first of a block.
 func (r Record) BeginsBlock() bool { return blockKinds[r.Type] != "" && r.Ref == 0 }
 
+// MayBeginPage reports whether a conversation can be cut before the record. A turn's last
+// reply or call stays on the page of its end, unless megabytes of reasoning come between.
+func (r Record) MayBeginPage() bool {
+	return r.OpensExchange() || r.BeginsBlock() && (r.Type == RecordReply || r.Type == RecordTool || r.Continues)
+}
+
 // Apply folds one record into the transcript.
 func (t *Transcript) Apply(r Record) {
 	switch {
 	case !r.Usable():
 	case r.BeginsBlock():
 		t.Blocks = append(t.Blocks, &Block{
-			ID: r.Seq, Kind: blockKinds[r.Type], Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report, Continues: r.Continues,
+			ID: r.Seq, Kind: blockKinds[r.Type], Agent: r.Agent, Time: r.Time, Segments: r.Segments, Steer: r.Steer, Report: r.Report,
 			Text: r.Text, Question: r.Question, Tool: r.Tool, Decision: r.Decision, Notice: r.Notice, HandoffSize: r.HandoffSize,
+			MayBeginPage: r.MayBeginPage(),
 		})
 	case r.Type == RecordText, r.Type == RecordTool, r.Type == RecordRetract, r.Type == RecordLeft:
 		t.amend(r)

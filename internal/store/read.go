@@ -99,10 +99,8 @@ func (s *source) cursorHolds(c chat.Cursor) bool {
 }
 
 // beginsPage reports whether a page may begin at an entry, if that leaves the one in hand with so many bytes.
-// A turn's last reply or call is thus on the page of its end, unless megabytes of reasoning come between.
 func beginsPage(e entry, size int64) bool {
-	inExchange := e.BeginsBlock() && (e.Type == chat.RecordReply || e.Type == chat.RecordTool || e.Continues)
-	return e.OpensExchange() && size >= pageBytes || inExchange && size >= maxPageBytes
+	return e.OpensExchange() && size >= pageBytes || e.MayBeginPage() && size >= maxPageBytes
 }
 
 func opensPage(end int64) func(entry) bool {

@@ -42,7 +42,7 @@ func (p *part) cutPoint() (cut int) {
 	for i, b := range slices.Backward(p.Blocks) {
 		bytes += size(b)
 		count := len(p.Blocks) - i
-		if cut == 0 && (count >= maxBlocks/2 || bytes >= maxBytes/2) && mayBeginPage(b) {
+		if cut == 0 && (count >= maxBlocks/2 || bytes >= maxBytes/2) && b.MayBeginPage {
 			cut = i
 		}
 		if cut > 0 && (count > maxBlocks || bytes > maxBytes) {
@@ -50,11 +50,6 @@ func (p *part) cutPoint() (cut int) {
 		}
 	}
 	return 0
-}
-
-// mayBeginPage reports whether the store can read the page before a block. A turn's last reply or call stays with its end.
-func mayBeginPage(b *chat.Block) bool {
-	return b.OpensExchange() || b.Kind == chat.BlockReply || b.Kind == chat.BlockTool || b.Continues
 }
 
 // size is about how many bytes a block holds.
