@@ -128,6 +128,7 @@ func TestATornRecordAndANewerFormat(t *testing.T) {
 	s.tasuki("run", "--trust", "--agent", "codex", "before")
 	journal := s.latestPath("journal.jsonl")
 	extend := func(text string) string {
+		s.nothingLeft() // A host outlasts its window.
 		text = s.read(journal) + text
 		s.must(os.WriteFile(journal, []byte(text), 0o600))
 		return text

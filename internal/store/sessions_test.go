@@ -264,3 +264,12 @@ func TestDirs(t *testing.T) {
 	data, config = Dirs()
 	same(t, "TASUKI_HOME", []string{data, config}, []string{other, other})
 }
+
+// An editor empties a file before it writes it again.
+func TestClosingKeepsASessionWhoseJournalIsBeingRewritten(t *testing.T) {
+	sc := begin(t, newStore(t), project).turn("keep this", "yes")
+	check(t, sc.Flush(true))
+	check(t, os.Truncate(sc.Path(journalFile), 0))
+	check(t, sc.Close())
+	same(t, "the folder's being gone", absent(sc.Path("")), false)
+}

@@ -242,5 +242,8 @@ func (w *Writer) Close() error {
 	err := w.Flush(!w.state.Empty())
 	w.file.Close()
 	w.file = nil
+	if err == nil && !w.state.Empty() && w.flock.Locked() { // The file itself looks empty while another program rewrites it.
+		return w.release()
+	}
 	return errors.Join(err, w.Lock.Close())
 }
